@@ -1,0 +1,138 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { EntryKind, FileSystem } from '@specrail/core';
+import { nodeProcesses } from './processes.ts';
+
+/** Options of `nodeFileSystem`. */
+export interface NodeFileSystemOptions {
+  /** Whether writes wait for the disk, so that they survive a power cut as well as a kill. Default true. */
+  durable?: boolean;
+}
+
+const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
+const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG'];
+
+function unless<T>(codes: readonly string[], call: () => T): T | null {
+  try {
+    return call();
+  } catch (error) {
+    if (codes.includes(codeOf(error))) return null;
+    throw error;
+  }
+}
+
+const kindOf = (entry: fs.Dirent | fs.Stats): EntryKind =>
+  entry.isFile() ? 'file' : entry.isDirectory() ? 'directory' : entry.isSymbolicLink() ? 'link' : 'other';
+
+/**
+ * The filesystem port on a real folder. The calls behind it are synchronous: on a project's many small
+ * files they are about three times as fast as `fs/promises`.
+ */
+export function nodeFileSystem(folder: string, { durable = true }: NodeFileSystemOptions = {}): FileSystem {
+  const root = fs.realpathSync.native(folder);
+  const at = (relative: string): string => `${root}/${relative}`;
+  const lstat = (relative: string): fs.Stats | null =>
+    unless(ABSENT, () => fs.lstatSync(at(relative), { throwIfNoEntry: false })) ?? null;
+  return {
+    root,
+    processes: nodeProcesses,
+    read: async (file, maxBytes = Infinity) => unless(ABSENT, () => readUpTo(at(file), maxBytes)),
+    list: async (relative) =>
+      unless(ABSENT, () =>
+        fs
+          .readdirSync(at(relative), { withFileTypes: true })
+          .map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+      ),
+    async stat(relative) {
+      const stats = lstat(relative);
+      return stats && { kind: kindOf(stats), mode: stats.mode & 0o7777, modified: stats.mtimeMs };
+    },
+    async realPath(relative) {
+      const inside = path.relative(root, resolveLinks(at(relative)));
+      // On Windows, a path on another drive has no relative form.
+      return (path.isAbsolute(inside) ? `../${inside}` : inside).split(path.sep).join('/');
+    },
+    async create(file, bytes, mode) {
+      const descriptor = unless(['EEXIST', 'ENOENT', 'ENOTDIR'], () => fs.openSync(at(file), 'wx', mode));
+      if (descriptor === null) return false;
+      try {
+        // The mode given to `open` is cut down by the umask.
+        if (mode !== undefined) fs.fchmodSync(descriptor, mode);
+        fs.writeFileSync(descriptor, bytes);
+      } finally {
+        fs.closeSync(descriptor);
+      }
+      return true;
+    },
+    async makeFolder(relative) {
+      unless(['EEXIST'], () => fs.mkdirSync(at(relative)));
+    },
+    async remove(relative) {
+      const stats = lstat(relative);
+      if (stats)
+        unless(['ENOENT', 'ENOTEMPTY', 'EEXIST'], () =>
+          (stats.isDirectory() ? fs.rmdirSync : fs.unlinkSync)(at(relative)),
+        );
+    },
+    rename: async (from, to) => rename(at(from), at(to)),
+    async flush(paths) {
+      // Side by side, so that the filesystem can serve them with one journal commit.
+      if (durable) await Promise.all(paths.map((relative) => flush(at(relative))));
+    },
+  };
+}
+
+const scratch = Buffer.allocUnsafeSlow(64 * 1024);
+
+/** Most files fit the scratch buffer, which saves asking for their size. */
+function readUpTo(file: string, maxBytes: number): Uint8Array {
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    const length = fs.readSync(descriptor, scratch, 0, scratch.length, 0);
+    if (length < scratch.length) return Buffer.from(scratch.subarray(0, Math.min(length, maxBytes)));
+    const whole = Buffer.allocUnsafe(Math.min(fs.fstatSync(descriptor).size, maxBytes));
+    return whole.subarray(0, fs.readSync(descriptor, whole, 0, whole.length, 0));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+const MOST_LINK_HOPS = 40;
+
+/** Like `realpath`, but a path that does not exist yet resolves to where a write would land. */
+function resolveLinks(file: string, hops = 0): string {
+  const real = unless([...ABSENT, 'ELOOP'], () => fs.realpathSync.native(file));
+  if (real !== null || path.dirname(file) === file) return real ?? file;
+  const parent = resolveLinks(path.dirname(file), hops);
+  const own = path.join(parent, path.basename(file));
+  const target = hops < MOST_LINK_HOPS ? unless([...ABSENT, 'EINVAL', 'ELOOP'], () => fs.readlinkSync(own)) : null;
+  return target === null ? own : resolveLinks(path.resolve(parent, target), hops + 1);
+}
+
+function rename(from: string, to: string): void {
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    // A folder of the project can be a mount of its own, as in a development container.
+    if (codeOf(error) !== 'EXDEV' || !fs.lstatSync(from).isFile()) throw error;
+    const beside = path.join(path.dirname(to), `.${path.basename(to)}.staged`);
+    fs.copyFileSync(from, beside);
+    fs.renameSync(beside, to);
+    fs.unlinkSync(from);
+  }
+}
+
+async function flush(file: string): Promise<void> {
+  // Windows flushes only what is open for writing, and cannot flush a folder.
+  const descriptor = unless([...ABSENT, 'EPERM'], () => fs.openSync(file, process.platform === 'win32' ? 'r+' : 'r'));
+  if (descriptor === null) return;
+  try {
+    await new Promise<void>((resolve, reject) => {
+      fs.fsync(descriptor, (error) =>
+        error && !['EINVAL', 'EPERM'].includes(codeOf(error)) ? reject(error) : resolve(),
+      );
+    });
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

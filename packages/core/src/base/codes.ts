@@ -1,0 +1,13 @@
+import { reporter } from './result.ts';
+
+export const codes = {
+  'limit-exceeded': 'The input is past one of the stated limits.',
+  'not-utf8': 'A file is not valid UTF-8.',
+  'path-outside': 'A path leads outside the project, through `..`, an absolute path or a link.',
+  'yaml-invalid': 'A YAML file does not parse, or repeats a key.',
+  'field-invalid': 'A key is missing or has a value of the wrong kind.',
+  'unknown-key': 'A key is not part of the format and has no effect.',
+  'data-unreadable': "One of the library's own data files is damaged or comes from a newer release.",
+} as const;
+
+export const { error, warning } = reporter<keyof typeof codes>();

@@ -1,0 +1,36 @@
+import { type Diagnostic, formatDiagnostics, type Result } from './result.ts';
+
+const MARK = Symbol.for('specrail.error');
+
+/** The one error class: `io` when a port failed, `misuse` for a wrong call, `refused` from `unwrap`. */
+export class SpecrailError extends Error {
+  override readonly name = 'SpecrailError';
+  readonly diagnostics: Diagnostic[];
+
+  constructor(
+    readonly kind: 'io' | 'misuse' | 'refused',
+    message: string,
+    options: { cause?: unknown; diagnostics?: Diagnostic[] } = {},
+  ) {
+    super(message, options);
+    this.diagnostics = options.diagnostics ?? [];
+    Object.defineProperty(this, MARK, { value: true });
+  }
+
+  /** Like `instanceof`, and also true for an error from another installed copy of the library. */
+  static isInstance(value: unknown): value is SpecrailError {
+    return typeof value === 'object' && value !== null && MARK in value;
+  }
+}
+
+export const messageOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
+
+/** The value of a result. Throws a `SpecrailError` that lists the diagnostics when it failed. */
+export function unwrap<T>(outcome: Result<T>): T {
+  if (outcome.ok) return outcome.value;
+  throw new SpecrailError('refused', formatDiagnostics(outcome.diagnostics), { diagnostics: outcome.diagnostics });
+}
+
+export function expectString(value: unknown, what: string): asserts value is string {
+  if (typeof value !== 'string') throw new SpecrailError('misuse', `${what} must be a string.`);
+}

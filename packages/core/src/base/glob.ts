@@ -1,0 +1,32 @@
+import { braceExpand, Minimatch } from 'minimatch';
+import { limits, pastLimit } from './limits.ts';
+import { memoByText } from './memo.ts';
+import type { Diagnostic } from './result.ts';
+
+export const isGlob = (pattern: string): boolean =>
+  /[*?[]|[+@!]\(/.test(pattern) || (pattern.includes('{') && /,|\.\./.test(pattern));
+
+const compiled = memoByText(
+  (pattern) =>
+    new Minimatch(pattern.normalize('NFC'), { dot: true, nonegate: true, nocomment: true, platform: 'linux' }),
+);
+
+/** Wildcards match dot files too; a caller that skips those leaves them out of the paths. */
+export function matchesGlob(pattern: string, path: string): boolean {
+  const name = path.normalize('NFC');
+  return isGlob(pattern) ? compiled(pattern).match(name) : pattern.normalize('NFC') === name;
+}
+
+/** Refuses a pattern whose expansion or backtracking could take unbounded time. */
+export function checkGlob(pattern: string, file?: string, line?: number): Diagnostic[] {
+  if (!isGlob(pattern)) return [];
+  const expanded = pattern.length > 4096 ? null : braceExpand(pattern, { braceExpandMax: limits.globExpansion + 1 });
+  if (!expanded || expanded.length > limits.globExpansion) {
+    return [pastLimit('globExpansion', 'The expansion of this pattern', file, line)];
+  }
+  // A repeated group backtracks exponentially, so it counts as the whole allowance and more.
+  const weight = (segment: string): number =>
+    /[*+]\([^)]*[*+?|]/.test(segment) ? Infinity : (segment.match(/\*+|[+!]\(/g)?.length ?? 0);
+  const tooWild = expanded.some((one) => one.split('/').some((segment) => weight(segment) > limits.globWildcards));
+  return tooWild ? [pastLimit('globWildcards', 'The number of wildcards in one segment', file, line)] : [];
+}

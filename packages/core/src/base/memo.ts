@@ -1,0 +1,34 @@
+const MOST_ENTRIES = 256;
+const MOST_CHARACTERS = 4 * 1024 * 1024;
+
+/** Remembers a pure function of a text. The whole text is the key, so an answer cannot go stale. */
+export function memoByText<T>(compute: (text: string) => T): (text: string) => T {
+  const answers = new Map<string, T>();
+  let characters = 0;
+  return (text) => {
+    const known = answers.get(text);
+    if (known !== undefined) return known;
+    const answer = compute(text);
+    if (answers.size >= MOST_ENTRIES || characters > MOST_CHARACTERS) {
+      answers.clear();
+      characters = 0;
+    }
+    characters += text.length;
+    answers.set(text, answer);
+    return answer;
+  };
+}
+
+/** The entry for a key, made on first use. */
+export function entryOf<K, V>(
+  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}

@@ -1,0 +1,35 @@
+import { error } from './codes.ts';
+import { refuse } from './result.ts';
+
+// Every path in the library is project-relative with forward slashes. The root is ''.
+
+export const join = (folder: string, name: string): string => (folder && name ? `${folder}/${name}` : folder || name);
+
+export const dirname = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+export const basename = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+export const isWithin = (folder: string, path: string): boolean =>
+  folder === '' || path === folder || path.startsWith(`${folder}/`);
+
+export const isAbsolute = (path: string): boolean => /^(?:[\\/]|[a-z]:|~[\\/])/i.test(path);
+
+export const byCodeUnit = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** Resolves `.`, `..` and both kinds of slash. Gives null for a path that leaves its starting folder. */
+export function normalizePath(path: string): string | null {
+  if (isAbsolute(path) || path.includes('\0')) return null;
+  const segments: string[] = [];
+  for (const segment of path.split(/[\\/]/)) {
+    if (segment === '..') {
+      if (segments.pop() === undefined) return null;
+    } else if (segment !== '' && segment !== '.') segments.push(segment);
+  }
+  return segments.join('/');
+}
+
+/** Normalises a path that came from an argument or a file, and refuses one that leaves the project. */
+export function projectPath(path: string, file?: string): string {
+  const fix = 'Give a path relative to the project root that stays inside it.';
+  return normalizePath(path) ?? refuse(error('path-outside', `"${path}" leads outside the project.`, { file, fix }));
+}

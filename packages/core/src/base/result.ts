@@ -1,0 +1,91 @@
+/** One finding about the project. `code` is stable; `fix` is an action that the reader can take. */
+export interface Diagnostic {
+  code: string;
+  severity: 'error' | 'warning' | 'info';
+  message: string;
+  /** Project-relative, with forward slashes. */
+  file?: string;
+  /** Counted from 1. */
+  line?: number;
+  fix?: string;
+}
+
+/** What every call gives back. Bad input and refusals are results, not exceptions. */
+export type Result<T> = { ok: true; value: T; diagnostics: Diagnostic[] } | { ok: false; diagnostics: Diagnostic[] };
+
+export type Place = Pick<Diagnostic, 'file' | 'line' | 'fix'>;
+type Report<Code> = (code: Code, message: string, place?: Place) => Diagnostic;
+
+/** Makes the three constructors for one area, which accept only the codes in that area's `codes.ts`. */
+export function reporter<Code extends string>(): Record<Diagnostic['severity'], Report<Code>> {
+  const at =
+    (severity: Diagnostic['severity']): Report<Code> =>
+    (code, message, place) => ({ code, severity, message, ...(place && defined(place)) });
+  return { error: at('error'), warning: at('warning'), info: at('info') };
+}
+
+/** Drops keys whose value is undefined, so that a value survives a JSON round trip unchanged. */
+export function defined<T extends object>(value: T): T {
+  const kept: Partial<T> = {};
+  for (const key in value) if (value[key] !== undefined) kept[key] = value[key];
+  return kept as T;
+}
+
+export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error';
+
+export const fail = (diagnostics: Diagnostic[]): Result<never> => ({ ok: false, diagnostics });
+
+/** A success, unless one of the diagnostics is an error. */
+export function result<T>(value: T, diagnostics: Diagnostic[] = []): Result<T> {
+  return diagnostics.some(isError) ? fail(diagnostics) : { ok: true, value, diagnostics };
+}
+
+/** Appends without spreading into arguments, which overflows the stack on long lists. */
+export function pushAll<T>(target: T[], items: Iterable<T>): void {
+  for (const item of items) target.push(item);
+}
+
+/** Carries a refusal up to the nearest `attempt`. It never leaves the library. */
+export class Refusal {
+  constructor(readonly diagnostics: Diagnostic[]) {}
+}
+
+export function refuse(diagnostics: Diagnostic | Diagnostic[]): never {
+  throw new Refusal([diagnostics].flat());
+}
+
+/** The value of a success, with its diagnostics added to `notes`. A failure becomes a refusal. */
+export function orRefuse<T>(outcome: Result<T>, notes?: Diagnostic[]): T {
+  if (!outcome.ok) refuse(outcome.diagnostics);
+  if (notes) pushAll(notes, outcome.diagnostics);
+  return outcome.value;
+}
+
+export async function attempt<T>(work: () => Promise<T>): Promise<Result<T>> {
+  try {
+    return { ok: true, value: await work(), diagnostics: [] };
+  } catch (thrown) {
+    if (thrown instanceof Refusal) return fail(thrown.diagnostics);
+    throw thrown;
+  }
+}
+
+/** Turns the accepted errors into warnings that say so. */
+export function waive(diagnostics: Diagnostic[], accept: readonly string[]): Diagnostic[] {
+  if (accept.length === 0) return diagnostics;
+  return diagnostics.map(({ fix, ...rest }) =>
+    isError(rest) && accept.includes(rest.code)
+      ? { ...rest, severity: 'warning', message: `Accepted by the caller: ${rest.message}` }
+      : defined({ ...rest, fix }),
+  );
+}
+
+/** One line per diagnostic, and one more for its fix: `file:line: severity code: message`. */
+export function formatDiagnostics(diagnostics: readonly Diagnostic[]): string {
+  return diagnostics
+    .map(({ file, line, severity, code, message, fix }) => {
+      const place = file ? `${file}${line ? `:${line}` : ''}: ` : '';
+      return `${place}${severity} ${code}: ${message}${fix ? `\n  Fix: ${fix}` : ''}`;
+    })
+    .join('\n');
+}

@@ -1,0 +1,128 @@
+import * as z from 'zod/mini';
+import { error, warning } from './codes.ts';
+import { type Diagnostic, fail, pushAll, type Result, result } from './result.ts';
+import { closest } from './suggest.ts';
+import { quoteAll, stripBom } from './text.ts';
+import type { KeyPath } from './yaml.ts';
+
+export interface Origin {
+  file?: string;
+  lineOf?(path: KeyPath): number | undefined;
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const pathText = (path: KeyPath): string =>
+  path.map((step, i) => (typeof step === 'number' ? `[${step}]` : `${i ? '.' : ''}${String(step)}`)).join('');
+
+/**
+ * Checks data that a person typed. A key with no value counts as absent. An unknown key is a warning,
+ * unless its object is a `z.looseObject`.
+ */
+export function checkShape<T>(shape: z.ZodMiniType<T>, data: unknown, origin: Origin = {}): Result<T> {
+  const diagnostics: Diagnostic[] = [];
+  const tidied = tidy(shape, data, [], (path, known) => {
+    const likely = closest(String(path.at(-1)), known);
+    const fix = likely ? `Did you mean "${likely}"?` : `Remove it. The keys here are ${quoteAll(known)}.`;
+    const place = { file: origin.file, line: origin.lineOf?.(path), fix };
+    diagnostics.push(warning('unknown-key', `The key "${pathText(path)}" is unknown and has no effect.`, place));
+  });
+  const parsed = shape.safeParse(tidied, { reportInput: true });
+  if (parsed.success) return result(parsed.data, diagnostics);
+  pushAll(
+    diagnostics,
+    parsed.error.issues.map((issue) => {
+      const name = issue.path.length > 0 ? `"${pathText(issue.path)}"` : 'The content';
+      const wanted = expectation(issue);
+      const message = issue.input === undefined ? `${name} is missing.` : `${name} must be ${wanted}.`;
+      return error('field-invalid', message, {
+        file: origin.file,
+        line: origin.lineOf?.(issue.path),
+        fix: `Write ${wanted} there.`,
+      });
+    }),
+  );
+  return fail(diagnostics);
+}
+
+const KINDS: Record<string, string> = {
+  string: 'text',
+  array: 'a list',
+  object: 'a mapping of keys to values',
+  record: 'a mapping of keys to values',
+  boolean: 'true or false',
+  number: 'a number',
+  int: 'a whole number',
+};
+
+function expectation(issue: z.core.$ZodIssue): string {
+  switch (issue.code) {
+    case 'invalid_type':
+      return KINDS[issue.expected] ?? issue.expected;
+    case 'invalid_value':
+      return `one of ${quoteAll(issue.values.map(String))}`;
+    case 'too_small':
+      return issue.origin === 'number' ? `at least ${issue.minimum}` : 'a value that is not empty';
+    case 'too_big':
+      return `at most ${issue.maximum}${issue.origin === 'number' ? '' : ' long'}`;
+    case 'invalid_union':
+      return (
+        [...new Set(issue.errors.flatMap((issues) => issues.slice(0, 1).map(expectation)))].join(', or ') ||
+        'a known form'
+      );
+    default:
+      // A refinement's message is a noun phrase that says what is wanted.
+      return issue.message;
+  }
+}
+
+type OnUnknown = (path: KeyPath, known: string[]) => void;
+
+function tidy(shape: z.core.$ZodType, data: unknown, path: KeyPath, onUnknown: OnUnknown): unknown {
+  if (typeof data !== 'object' || data === null) return data;
+  const { def } = (shape as z.core.$ZodTypes)._zod;
+  const within = (inner: z.core.$ZodType, key: PropertyKey, value: unknown): unknown =>
+    tidy(inner, value, [...path, key], onUnknown);
+  if ('innerType' in def) return tidy(def.innerType, data, path, onUnknown);
+  if (def.type === 'lazy') return tidy(def.getter(), data, path, onUnknown);
+  if (def.type === 'pipe') return tidy(def.in, data, path, onUnknown);
+  if (def.type === 'union') {
+    const kinds = Array.isArray(data) ? ['array'] : ['object', 'record'];
+    const [only, other] = def.options.filter((option) => kinds.includes(option._zod.def.type));
+    return only && !other ? tidy(only, data, path, onUnknown) : data;
+  }
+  if (Array.isArray(data)) return def.type === 'array' ? data.map((item, i) => within(def.element, i, item)) : data;
+  const entries = Object.entries(data);
+  if (def.type === 'record')
+    return Object.fromEntries(entries.map(([key, value]) => [key, within(def.valueType, key, value)]));
+  if (def.type !== 'object') return data;
+  return Object.fromEntries(
+    entries.flatMap(([key, value]) => {
+      const field = Object.hasOwn(def.shape, key) ? def.shape[key] : undefined;
+      if (field) return value === null && !z.safeParse(field, null).success ? [] : [[key, within(field, key, value)]];
+      if (!def.catchall) onUnknown([...path, key], Object.keys(def.shape));
+      return [[key, value]];
+    }),
+  );
+}
+
+/** Reads one of the library's own JSON files, whose shape holds its format `version`. */
+export function parseStored<T>(shape: z.ZodMiniType<T>, text: string, file: string, fix: string): Result<T> {
+  let data: unknown;
+  try {
+    data = JSON.parse(stripBom(text));
+  } catch {
+    return fail([error('data-unreadable', 'This file is not valid JSON.', { file, fix })]);
+  }
+  const parsed = shape.safeParse(data);
+  if (parsed.success) return result(parsed.data);
+  const paths = parsed.error.issues.map((issue) => pathText(issue.path));
+  return fail([
+    paths.includes('version') && isRecord(data) && typeof data.version === 'number'
+      ? error('data-unreadable', `This file has format version ${data.version}.`, { file, fix: 'Upgrade specrail.' })
+      : error('data-unreadable', `This file is damaged at "${paths[0]}".`, { file, fix }),
+  ]);
+}
+
+export const storedText = (data: { version: number }): string => `${JSON.stringify(data, null, 2)}\n`;

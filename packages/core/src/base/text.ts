@@ -1,0 +1,68 @@
+import { sha256 as digest } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+
+const encoder = new TextEncoder();
+// The byte-order mark stays in the text, so that writing the text back keeps it.
+const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+export const encode = (text: string): Uint8Array => encoder.encode(text);
+
+/** Gives null for bytes that are not UTF-8. */
+export function decode(bytes: Uint8Array): string | null {
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    return null;
+  }
+}
+
+/** SHA-256 as lower-case hex. Text is hashed as UTF-8. */
+export type Sha256 = (content: string | Uint8Array) => string;
+
+export const sha256: Sha256 = (content) => bytesToHex(digest(typeof content === 'string' ? encode(content) : content));
+
+export const stripBom = (text: string): string => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
+
+export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
+
+export const splitLines = (text: string): string[] => toLf(text).split('\n');
+
+/** The line end in use at an offset: the next one, else the file's first. */
+export function lineEndAt(text: string, offset = 0): string {
+  const pattern = /\r\n?|\n/g;
+  pattern.lastIndex = offset;
+  return (pattern.exec(text) ?? pattern.exec(text))?.[0] ?? '\n';
+}
+
+export const withLineEnd = (text: string, lineEnd: string): string =>
+  lineEnd === '\n' ? toLf(text) : toLf(text).replaceAll('\n', lineEnd);
+
+/** The form in which typed names are compared: NFC, with each run of white space as one space. */
+export function canonical(text: string): string {
+  const trimmed = text.trim();
+  return /[^ -~]| {2}/.test(trimmed) ? trimmed.normalize('NFC').replace(/\s+/g, ' ') : trimmed;
+}
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+export const quoteAll = (names: Iterable<string>): string => Array.from(names, (name) => `"${name}"`).join(', ');
+
+export const clip = (text: string, length = 120): string => (text.length > length ? `${text.slice(0, length)}…` : text);
+
+/** Replaces the span from `start` up to `end`. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** The edits must be in order and must not overlap. */
+export function applyEdits(text: string, edits: readonly Edit[]): string {
+  let edited = '';
+  let position = 0;
+  for (const edit of edits) {
+    edited += text.slice(position, edit.start) + edit.text;
+    position = edit.end;
+  }
+  return edited + text.slice(position);
+}

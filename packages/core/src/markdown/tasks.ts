@@ -1,0 +1,141 @@
+import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
+import { suggest } from '../base/suggest.ts';
+import { error, warning } from './codes.ts';
+import { withoutComments } from './prose.ts';
+import { type Outline, scan } from './scan.ts';
+
+/** One checkbox of a task list. */
+export interface Task {
+  /** The written number, such as `2.1`. A task with no number of its own has `#` and its position, such as `#3`. */
+  id: string;
+  /** The text after the box, with its number. */
+  text: string;
+  done: boolean;
+  file: string;
+  line: number;
+  /** The text of each `Verify:` bullet under the task. */
+  verify: string[];
+}
+
+/** A task, and where the inside of its box stands in the file. */
+export interface LocatedTask extends Task {
+  box: { start: number; end: number };
+  indent: number;
+}
+
+export interface TaskList {
+  tasks: LocatedTask[];
+  diagnostics: Diagnostic[];
+}
+
+// A box holds at most one mark. A bracket straight after it makes it a link, as in `[x](url)`.
+const BOX = /\[(\s*(?:[^\s\]]\s*)?)\]/y;
+const NUMBER = /^\**(\d+(?:\.\d+)+[a-z]*|\d+(?=[.)]\s))(?![\w]|\.\d)/i;
+const VERIFY = /^\**(?:verify|验证)\**\s*[:：]\**(.*)$/is;
+const GROUP = /^(\d+)\.(?:\s|$)/;
+
+/** Reads the tasks of one or more files as one list. Boxes in code fences and comments are examples, not tasks. */
+export function parseTasks(
+  files: readonly { path: string; text: string }[],
+  options: { checkNumbers?: boolean } = {},
+): TaskList {
+  const list: TaskList = { tasks: [], diagnostics: [] };
+  const numbers = new Set<string>();
+  let firstItem: { file: string; line: number } | undefined;
+  for (const { path: file, text } of files) {
+    const outline = scan(text, { items: true });
+    list.diagnostics.push(...unclosedBlocks(outline, warning, file));
+    let group: string | undefined;
+    let nextHeading = 0;
+    let last: LocatedTask | undefined;
+    for (const { textStart, end, line, indent } of outline.items) {
+      firstItem ??= { file, line };
+      for (
+        let heading = outline.headings[nextHeading];
+        heading && heading.line < line;
+        heading = outline.headings[++nextHeading]
+      ) {
+        if (heading.level <= 2) group = GROUP.exec(heading.title)?.[1];
+        last = undefined;
+      }
+      const content = text.slice(textStart, end);
+      BOX.lastIndex = 0;
+      const inside = BOX.exec(content)?.[1];
+      const mark = inside?.trim();
+      if (inside === undefined || (mark !== '' && /[([]/.test(content.charAt(inside.length + 2)))) {
+        const check = VERIFY.exec(content)?.[1]?.trim();
+        if (check && withoutComments(check).trim()) last?.verify.push(check);
+        continue;
+      }
+      const label = content.slice(inside.length + 2).trim();
+      const number = NUMBER.exec(label)?.[1];
+      const isRepeat = number !== undefined && numbers.size === numbers.add(number).size;
+      if (options.checkNumbers && group !== undefined && number?.includes('.')) {
+        const fault = isRepeat
+          ? 'stands twice'
+          : Number.parseInt(number, 10) === Number(group)
+            ? ''
+            : `is in group ${group}`;
+        if (fault)
+          list.diagnostics.push(
+            warning('task-number', `Task ${number} ${fault}.`, { file, line, fix: 'Renumber the task.' }),
+          );
+      }
+      const id = number === undefined || isRepeat ? `#${list.tasks.length + 1}` : number;
+      const box = { start: textStart + 1, end: textStart + 1 + inside.length };
+      last = { id, text: label, done: mark === 'x' || mark === 'X', file, line, verify: [], box, indent };
+      list.tasks.push(last);
+    }
+  }
+  if (firstItem && list.tasks.length === 0) {
+    const fix = 'Write each task as "- [ ] 1.1 What to do".';
+    list.diagnostics.push(
+      warning('tasks-without-boxes', 'There are list items but no checkboxes, so no task counts.', {
+        ...firstItem,
+        fix,
+      }),
+    );
+  }
+  return list;
+}
+
+export function unclosedBlocks({ unclosed }: Outline, report: typeof error, file?: string): Diagnostic[] {
+  return unclosed.map(({ kind, line }) =>
+    kind === 'fence'
+      ? report('unclosed-block', 'This code fence is never closed.', {
+          file,
+          line,
+          fix: 'Add the closing fence where the code ends.',
+        })
+      : report('unclosed-block', 'This HTML comment is never closed.', {
+          file,
+          line,
+          fix: 'Add "-->" where the comment ends.',
+        }),
+  );
+}
+
+export const publicTask = ({ id, text, done, file, line, verify }: Task): Task => ({
+  id,
+  text,
+  done,
+  file,
+  line,
+  verify,
+});
+
+/** Finds a task by its id, or by `#` and its position. */
+export function findTask(tasks: readonly LocatedTask[], id: string): Result<LocatedTask> {
+  const task = /^#\d+$/.test(id) ? tasks[Number(id.slice(1)) - 1] : tasks.find((candidate) => candidate.id === id);
+  if (task) return result(task);
+  const fix = suggest(
+    id,
+    tasks.map((candidate) => candidate.id),
+  );
+  return fail([error('task-unknown', `There is no task "${id}".`, { file: tasks[0]?.file, fix })]);
+}
+
+/** The file's text with one box ticked or cleared, and every other byte as it was. */
+export function markTask(text: string, task: LocatedTask, done: boolean): string {
+  return task.done === done ? text : text.slice(0, task.box.start) + (done ? 'x' : ' ') + text.slice(task.box.end);
+}

@@ -1,0 +1,52 @@
+import { defined } from '../base/result.ts';
+import type { Sha256 } from '../base/text.ts';
+import type { Plan, PlanStep } from './plan.ts';
+import { Reader } from './reader.ts';
+
+/** A reader that also collects writes, and becomes a plan. `text` sees the pending writes; listings do not. */
+export class Draft extends Reader {
+  /** Another program's lock file, to hold while the plan is applied. */
+  claim?: string;
+  private readonly pending = new Map<string, string | null>();
+  private readonly moves: PlanStep[] = [];
+
+  override text(path: string): Promise<string | null> {
+    const pending = this.pending.get(path);
+    return pending === undefined ? super.text(path) : Promise.resolve(pending);
+  }
+
+  /** Sets a file's text, or removes the file when given null. */
+  async write(path: string, text: string | null): Promise<void> {
+    if (text === (await super.text(path))) this.pending.delete(path);
+    else this.pending.set(path, text);
+  }
+
+  /** Moves a folder, after all writes. */
+  move(path: string, to: string): void {
+    this.moves.push({ kind: 'move', path, to });
+  }
+
+  get isEmpty(): boolean {
+    return this.pending.size === 0 && this.moves.length === 0;
+  }
+
+  /** `stepsOnly` suits a plan that is applied under the lock that it was made under. */
+  toPlan(sha256: Sha256, { stepsOnly = false } = {}): Plan {
+    const steps: PlanStep[] = [];
+    const reads: Plan['reads'] = {};
+    const hashOf = (text: string | null | undefined): string | null => (typeof text === 'string' ? sha256(text) : null);
+    for (const [path, text] of this.pending) {
+      const expect = hashOf(this.texts.get(path));
+      steps.push(
+        text === null ? { kind: 'remove', path, expect: expect as string } : { kind: 'write', path, text, expect },
+      );
+    }
+    for (const [path, text] of stepsOnly ? [] : this.texts) if (!this.pending.has(path)) reads[path] = hashOf(text);
+    return defined({
+      steps: [...steps, ...this.moves],
+      reads,
+      searches: [...this.searches.values()],
+      claim: this.claim,
+    });
+  }
+}

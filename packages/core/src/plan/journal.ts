@@ -1,0 +1,141 @@
+import * as z from 'zod/mini';
+import { SpecrailError } from '../base/error.ts';
+import { dirname, isWithin, projectPath } from '../base/paths.ts';
+import { type Diagnostic, orRefuse } from '../base/result.ts';
+import { parseStored } from '../base/shape.ts';
+import { decode, encode } from '../base/text.ts';
+import type { FileSystem } from '../ports/fs.ts';
+import { releaseClaim } from './claim.ts';
+import { info, warning } from './codes.ts';
+import { isTicket, newNonce, type Store, WORK_FOLDER } from './lock.ts';
+import { Reader } from './reader.ts';
+
+export const JOURNAL = `${WORK_FOLDER}/journal.json`;
+
+const journalShape = z.object({
+  version: z.literal(1),
+  /** `before` is the old text and `after` the SHA-256 of the new; null stands for no file. */
+  files: z.array(
+    z.object({
+      path: z.string(),
+      before: z.nullable(z.string()),
+      after: z.nullable(z.string()),
+      mode: z.optional(z.number()),
+    }),
+  ),
+  moves: z.array(z.object({ path: z.string(), to: z.string() })),
+  /** The folders that the plan makes, parents first. */
+  folders: z.array(z.string()),
+  claim: z.optional(z.object({ path: z.string(), text: z.string() })),
+});
+
+/** What is needed to undo a plan. It is durable before the first visible step. */
+export type Journal = z.infer<typeof journalShape>;
+
+/** Writes a file into the work folder, from where one rename puts it in place. */
+export async function stage(
+  fs: FileSystem,
+  text: string,
+  mode?: number,
+  path = `${WORK_FOLDER}/staged-${newNonce()}`,
+): Promise<string> {
+  if (!(await fs.create(path, encode(text), mode))) throw new SpecrailError('io', `Cannot create "${path}".`);
+  return path;
+}
+
+/** Settles what a killed writer left: a plan that ran to its end stands, and any other is undone. Needs the lock. */
+export async function recover(store: Store): Promise<Diagnostic[]> {
+  const leftovers = await store.fs.list(WORK_FOLDER);
+  if (!leftovers?.some(({ name }) => !isTicket(name))) return [];
+  const journal = await readJournal(store.fs);
+  const notes: Diagnostic[] = [];
+  if (journal) {
+    const finished = await ranToEnd(store, journal);
+    if (finished) await pruneFolders(store.fs, journal);
+    else notes.push(...(await undo(store, journal)));
+    notes.push(info('recovered', `An interrupted write was ${finished ? 'finished' : 'undone'}.`));
+  }
+  await close(store.fs, journal);
+  return notes;
+}
+
+async function readJournal(fs: FileSystem): Promise<Journal | null> {
+  const bytes = (await fs.stat(JOURNAL))?.kind === 'file' ? await fs.read(JOURNAL) : null;
+  const text = bytes && decode(bytes);
+  // Only a whole journal ends in a line break, and no step runs before it is whole.
+  if (!text?.endsWith('\n')) return null;
+  const journal = orRefuse(
+    parseStored(journalShape, text, JOURNAL, `Check the project with git, then delete ${WORK_FOLDER}.`),
+  );
+  const reader = new Reader(fs);
+  const { files, moves, folders, claim } = journal;
+  for (const entry of [...files, ...moves, ...(claim ? [claim] : [])]) entry.path = await contained(reader, entry.path);
+  for (const move of moves) move.to = await contained(reader, move.to);
+  for (const [i, folder] of folders.entries()) folders[i] = await contained(reader, folder);
+  return journal;
+}
+
+const contained = (reader: Reader, path: string): Promise<string> => reader.realPath(projectPath(path, JOURNAL));
+
+async function hashAt({ fs, sha256 }: Store, path: string): Promise<string | null> {
+  const bytes = await fs.read(path);
+  return bytes && sha256(bytes);
+}
+
+const hasMoved = async (fs: FileSystem, move: Journal['moves'][number]): Promise<boolean> =>
+  !(await fs.stat(move.path)) && (await fs.stat(move.to)) !== null;
+
+async function ranToEnd(store: Store, { files, moves }: Journal): Promise<boolean> {
+  for (const move of moves) if (!(await hasMoved(store.fs, move))) return false;
+  for (const { path, before, after } of files) {
+    const move = moves.find((candidate) => isWithin(candidate.path, path));
+    const now = await hashAt(store, move ? move.to + path.slice(move.path.length) : path);
+    // After the moves, which come last, a file that matches neither side was written and then edited.
+    if (now !== after && (moves.length === 0 || now === (before === null ? null : store.sha256(before)))) return false;
+  }
+  return true;
+}
+
+/** Puts back every file that still holds what the plan wrote. It can be repeated after a kill. */
+export async function undo(store: Store, journal: Journal): Promise<Diagnostic[]> {
+  const { fs, sha256 } = store;
+  const notes: Diagnostic[] = [];
+  for (const move of journal.moves.toReversed()) if (await hasMoved(fs, move)) await fs.rename(move.to, move.path);
+  for (const { path, before, after, mode } of journal.files) {
+    const now = await hashAt(store, path);
+    if (now === (before === null ? null : sha256(before))) continue;
+    if (now !== after) {
+      const message = 'This file was edited after a write to it was interrupted, so it was left as it is.';
+      notes.push(warning('recovered', message, { file: path, fix: 'Check that it holds what you want.' }));
+    } else if (before === null) await fs.remove(path);
+    else {
+      const staged = await stage(fs, before, mode);
+      await fs.flush([staged]);
+      await fs.rename(staged, path);
+    }
+  }
+  await fs.flush(touchedFolders(journal));
+  return notes;
+}
+
+export function touchedFolders({ files, moves, folders }: Journal): string[] {
+  const paths = [...files.map(({ path }) => path), ...moves.flatMap(({ path, to }) => [path, to]), ...folders];
+  return [...new Set(paths.map(dirname))];
+}
+
+export async function pruneFolders(fs: FileSystem, { files }: Journal): Promise<void> {
+  for (const { path, after } of files) {
+    if (after === null) for (let folder = dirname(path); folder; folder = dirname(folder)) await fs.remove(folder);
+  }
+}
+
+/** Gives up the claim, drops new folders that stayed empty, and clears the work folder, the journal last. */
+export async function close(fs: FileSystem, journal: Journal | null): Promise<void> {
+  if (journal?.claim) await releaseClaim(fs, journal.claim);
+  for (const folder of journal?.folders.toReversed() ?? []) await fs.remove(folder);
+  for (const { name } of (await fs.list(WORK_FOLDER)) ?? []) {
+    const path = `${WORK_FOLDER}/${name}`;
+    if (!isTicket(name) && path !== JOURNAL) await fs.remove(path);
+  }
+  await fs.remove(JOURNAL);
+}

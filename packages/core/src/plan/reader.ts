@@ -1,0 +1,130 @@
+import { error } from '../base/codes.ts';
+import { limits, pastLimit } from '../base/limits.ts';
+import { basename, byCodeUnit, dirname, join } from '../base/paths.ts';
+import { refuse } from '../base/result.ts';
+import { decode } from '../base/text.ts';
+import type { EntryKind, FileSystem, FolderEntry } from '../ports/fs.ts';
+import type { PlanSearch } from './plan.ts';
+
+type Kind = 'file' | 'directory' | null;
+
+/**
+ * Reads for the length of one call: each file and folder once, within the limits, and never through a
+ * link that leaves the project. Paths must be normalised; see `projectPath`.
+ */
+export class Reader {
+  protected readonly texts = new Map<string, string | null>();
+  protected readonly searches = new Map<string, PlanSearch>();
+  private readonly kinds = new Map<string, Kind>([['', 'directory']]);
+  private readonly listings = new Map<string, FolderEntry[]>();
+  private readonly links = new Map<string, string>();
+
+  constructor(protected readonly fs: FileSystem) {}
+
+  /** What is at a path, after following links. */
+  async kind(path: string): Promise<Kind> {
+    const known = this.kinds.get(path);
+    if (known !== undefined) return known;
+    const parent = dirname(path);
+    let found: EntryKind | undefined;
+    if ((this.kinds.get(parent) ?? (await this.kind(parent))) === 'directory') {
+      const listing = this.listings.get(parent);
+      // Listing a folder records its files and folders, so a name that is still unknown is a link or absent.
+      if (!listing || this.links.has(path)) found = (await this.fs.stat(path))?.kind;
+    }
+    if (found === 'link') found = (await this.fs.stat(await this.follow(path)))?.kind;
+    const kind = found === 'file' || found === 'directory' ? found : null;
+    this.kinds.set(path, kind);
+    return kind;
+  }
+
+  private async follow(link: string): Promise<string> {
+    const target = await this.fs.realPath(link);
+    if (target === '..' || target.startsWith('../')) {
+      const place = { file: link, fix: 'Replace the link with a copy of what it points to.' };
+      refuse(error('path-outside', 'This link leads outside the project.', place));
+    }
+    this.links.set(link, target);
+    return target;
+  }
+
+  /** The path with every link in it resolved. */
+  async realPath(path: string): Promise<string> {
+    if (path === '') return path;
+    await this.kind(path);
+    return this.links.get(path) ?? join(await this.realPath(dirname(path)), basename(path));
+  }
+
+  /** Null when there is no such file. */
+  async bytes(path: string): Promise<Uint8Array | null> {
+    if ((this.kinds.get(path) ?? (await this.kind(path))) !== 'file') return null;
+    const bytes = await this.fs.read(path, limits.fileBytes + 1);
+    if (bytes && bytes.length > limits.fileBytes) refuse(pastLimit('fileBytes', 'The size of this file', path));
+    return bytes;
+  }
+
+  /** Null when there is no such file. A byte-order mark and line ends are kept as they are. */
+  async text(path: string): Promise<string | null> {
+    const known = this.texts.get(path);
+    if (known !== undefined) return known;
+    const bytes = await this.bytes(path);
+    const text = bytes && (decode(bytes) ?? refuseEncoding(path, bytes));
+    this.texts.set(path, text);
+    return text;
+  }
+
+  /** A folder's entries, sorted by name. Empty when there is no such folder. */
+  async list(folder: string): Promise<FolderEntry[]> {
+    const known = this.listings.get(folder);
+    if (known) return known;
+    const isFolder = (this.kinds.get(folder) ?? (await this.kind(folder))) === 'directory';
+    const entries = ((isFolder && (await this.fs.list(folder))) || []).sort((a, b) => byCodeUnit(a.name, b.name));
+    for (const { name, kind } of entries) {
+      const path = join(folder, name);
+      if (kind === 'file' || kind === 'directory') this.kinds.set(path, kind);
+      else if (kind === 'link' && !this.links.has(path)) this.links.set(path, path);
+    }
+    this.listings.set(folder, entries);
+    return entries;
+  }
+
+  /** The names of a folder's sub-folders, less dot folders and links. */
+  async folders(folder: string): Promise<string[]> {
+    const entries = await this.list(folder);
+    return entries.filter(({ name, kind }) => kind === 'directory' && name[0] !== '.').map(({ name }) => name);
+  }
+
+  /** Every file and link below a folder, relative to it and sorted. Dot entries and linked folders are not entered. */
+  async files(folder: string): Promise<string[]> {
+    const known = this.searches.get(folder);
+    if (known) return known.found;
+    const found: string[] = [];
+    const pending = [''];
+    for (const inner of pending) {
+      for (const { name, kind } of await this.list(join(folder, inner))) {
+        if (name[0] === '.' || kind === 'other') continue;
+        (kind === 'directory' ? pending : found).push(join(inner, name));
+      }
+      if (found.length + pending.length > limits.folderFiles)
+        refuse(pastLimit('folderFiles', 'The number of files', folder));
+    }
+    this.searches.set(folder, { folder, found: found.sort() });
+    return found;
+  }
+
+  /** The sub-folders of `folder` that hold the path `tail`. */
+  async foldersWith(folder: string, tail: string): Promise<string[]> {
+    const names = await this.folders(folder);
+    const hits = await Promise.all(names.map((name) => this.fs.stat(`${folder}/${name}/${tail}`)));
+    const found = names.filter((_, i) => hits[i]);
+    this.searches.set(`${folder}/*/${tail}`, { folder, tail, found });
+    return found;
+  }
+}
+
+function refuseEncoding(file: string, bytes: Uint8Array): never {
+  const lenient = new TextDecoder().decode(bytes);
+  const line = lenient.slice(0, lenient.indexOf('\ufffd')).split('\n').length;
+  const fix = 'Save the file as UTF-8. It may be in UTF-16 or a legacy encoding such as Latin-1 or GBK.';
+  return refuse(error('not-utf8', 'This file is not valid UTF-8.', { file, line, fix }));
+}

@@ -1,0 +1,12 @@
+/** The library's only source of time. */
+export interface Clock {
+  now(): Date;
+  /** Used while waiting for a lock. */
+  sleep(milliseconds: number): Promise<void>;
+}
+
+/** `YYYY-MM-DD` in the local time zone, as OpenSpec dates its folders. */
+export function localDate(clock: Clock): string {
+  const now = clock.now();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}

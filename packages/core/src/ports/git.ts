@@ -1,0 +1,53 @@
+/** Where a repository stands. */
+export interface GitState {
+  /** Null before the first commit. */
+  head: string | null;
+  /** Null on a detached HEAD. */
+  branch: string | null;
+  shallow: boolean;
+}
+
+/** A file as one commit left it. */
+export interface FileVersion {
+  commit: string;
+  text: string;
+}
+
+/** Paths mapped to ids that are equal exactly when the contents are. */
+export type FileTree = Map<string, string>;
+
+/** One commit of a range. */
+export interface CommitSummary {
+  id: string;
+  subject: string;
+}
+
+/**
+ * Read access to the repository that holds the project. Paths are relative to the project root, which
+ * may be a sub-folder; files outside it are left out. Commit ids are full. Call `state` first: the
+ * other methods throw where there is no repository, as all do when git fails.
+ * `gitContract` in `specrail/testing` checks an implementation.
+ */
+export interface Git {
+  /** Null when the project is in no repository. */
+  state(): Promise<GitState | null>;
+  /** The commit that a branch, a tag, `HEAD` or a full or short id names. Null when there is none. */
+  resolve(revision: string): Promise<string | null>;
+  /** The best common ancestor of two commits. Null when they share none. */
+  mergeBase(a: string, b: string): Promise<string | null>;
+  /**
+   * For each path, its newest versions among all ancestors of HEAD, on both sides of merges, children
+   * before parents. A path that was never committed has an empty list.
+   */
+  history(paths: readonly string[], limit: number): Promise<Map<string, FileVersion[]>>;
+  /** Each file's text at its commit, or null where it did not exist. */
+  readAt(files: readonly { commit: string; path: string }[]): Promise<(string | null)[]>;
+  /** The files of a commit. */
+  tree(commit: string): Promise<FileTree>;
+  /** The files as they are now, tracked or not, less the ignored ones. Ids compare with those of `tree`. */
+  workingTree(): Promise<FileTree>;
+  /** The commits in `base..head`, newest first. */
+  commits(base: string, head: string): Promise<CommitSummary[]>;
+  /** The difference between two commits, as `git diff --stat` and `git diff -U<context>` print it. */
+  diff(base: string, head: string, context: number): Promise<{ stat: string; patch: string }>;
+}

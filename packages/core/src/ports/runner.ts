@@ -1,0 +1,19 @@
+/** How one command ended. */
+export interface CommandOutcome {
+  /** Null when the command was killed or could not start. */
+  exitCode: number | null;
+  /** The end of its standard output and error, interleaved. */
+  output: string;
+  timedOut: boolean;
+}
+
+/** Where and for how long a command runs. */
+export interface CommandOptions {
+  /** Relative to the project root, which is the default. */
+  cwd?: string;
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+/** Runs a shell command line that the project's configuration names. A failing command is an outcome, not an error. */
+export type CommandRunner = (command: string, options: CommandOptions) => Promise<CommandOutcome>;

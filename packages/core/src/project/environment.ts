@@ -1,0 +1,61 @@
+import { messageOf, SpecrailError } from '../base/error.ts';
+import { normalizePath } from '../base/paths.ts';
+import { type Sha256, sha256 } from '../base/text.ts';
+import type { Store } from '../plan/lock.ts';
+import type { Clock } from '../ports/clock.ts';
+import type { FileSystem } from '../ports/fs.ts';
+import type { Git } from '../ports/git.ts';
+import type { CommandRunner } from '../ports/runner.ts';
+import type { SchemaSource } from '../schema/parse.ts';
+
+/** What `createProject` is made from. */
+export interface ProjectOptions {
+  fs: FileSystem;
+  clock: Clock;
+  /** Without it, the project counts as being in no repository. */
+  git?: Git;
+  /** Without it, no check can run. */
+  run?: CommandRunner;
+  /** Looked up after the project's own. The first with a name wins. */
+  schemas?: readonly SchemaSource[];
+  /** The folder that holds specs and changes. Default `openspec`. */
+  dir?: string;
+  /** How long a call waits for another process's write. Default 30,000. */
+  lockTimeoutMs?: number;
+  /** A faster SHA-256 than the portable default. */
+  sha256?: Sha256;
+}
+
+/** The options with their defaults filled in. Every call runs in one. */
+export interface Environment extends Store, Omit<ProjectOptions, keyof Store> {
+  dir: string;
+  schemas: readonly SchemaSource[];
+}
+
+export function createEnvironment(options: ProjectOptions): Environment {
+  if (!options?.fs || !options.clock) throw new SpecrailError('misuse', 'createProject needs an "fs" and a "clock".');
+  const dir = normalizePath(options.dir ?? 'openspec');
+  if (!dir) throw new SpecrailError('misuse', `"dir" must name a folder inside the project, not "${options.dir}".`);
+  return {
+    ...options,
+    dir,
+    schemas: options.schemas ?? [],
+    lockTimeoutMs: options.lockTimeoutMs ?? 30_000,
+    sha256: options.sha256 ?? sha256,
+  };
+}
+
+/** The key under which a project carries its environment, for the library's other entries. */
+export const ENVIRONMENT = Symbol.for('specrail.environment');
+
+export function environmentOf(project: object): Environment {
+  const environment = (project as { [ENVIRONMENT]?: Environment })?.[ENVIRONMENT];
+  if (!environment) throw new SpecrailError('misuse', 'This is not a project. Did you forget to await openProject?');
+  return environment;
+}
+
+/** Gives whatever a port or a caller's function threw the library's one error class. */
+export const asSpecrailError = (thrown: unknown): SpecrailError =>
+  SpecrailError.isInstance(thrown)
+    ? thrown
+    : new SpecrailError(thrown instanceof TypeError ? 'misuse' : 'io', messageOf(thrown), { cause: thrown });

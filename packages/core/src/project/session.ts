@@ -1,0 +1,150 @@
+import type * as z from 'zod/mini';
+import { entryOf } from '../base/memo.ts';
+import {
+  attempt,
+  type Diagnostic,
+  fail,
+  isError,
+  orRefuse,
+  pushAll,
+  type Result,
+  refuse,
+  result,
+} from '../base/result.ts';
+import { parseStored, storedText } from '../base/shape.ts';
+import { applyPlan } from '../plan/apply.ts';
+import { Draft } from '../plan/draft.ts';
+import type { Plan } from '../plan/plan.ts';
+import { consistently, exclusively, outlastTick } from '../plan/transaction.ts';
+import { appendEvent, type TraceEvent } from '../trace/events.ts';
+import { error } from './codes.ts';
+import { type Config, parseConfig } from './config.ts';
+import { asSpecrailError, type Environment } from './environment.ts';
+
+/** The folder for the library's own data, in a change and at the project root. */
+export const DATA_FOLDER = '.specrail';
+
+export const traceFile = (folder: string): string => `${folder}/${DATA_FOLDER}/trace.jsonl`;
+
+/** One call's view of the project. Nothing in it outlives the call, so nothing in it can go stale. */
+export class Session {
+  readonly files: Draft;
+  readonly specsFolder: string;
+  readonly changesFolder: string;
+  readonly archiveFolder: string;
+  /** Drafts what to write when the call is refused. All else that the call drafted is dropped. */
+  onRefusal?: (session: Session, diagnostics: Diagnostic[]) => Promise<void>;
+  private readonly answers = new Map<string, unknown>();
+
+  /** `notes` become the call's diagnostics. An error among them fails the call, and nothing is written. */
+  constructor(
+    readonly env: Environment,
+    readonly notes: Diagnostic[],
+  ) {
+    this.files = new Draft(env.fs);
+    this.specsFolder = `${env.dir}/specs`;
+    this.changesFolder = `${env.dir}/changes`;
+    this.archiveFolder = `${env.dir}/changes/archive`;
+  }
+
+  /** Computes an answer once per call. */
+  once<T>(key: string, compute: () => T): T {
+    return entryOf(this.answers, key, compute) as T;
+  }
+
+  note(diagnostics: Iterable<Diagnostic>): void {
+    pushAll(this.notes, diagnostics);
+  }
+
+  /** `config.yaml` with all its diagnostics. `file` is null when the project has none. */
+  readConfig(): Promise<{ file: string | null; parsed: Result<Config> }> {
+    return this.once('config', async () => {
+      for (const file of [`${this.env.dir}/config.yaml`, `${this.env.dir}/config.yml`]) {
+        const text = await this.files.text(file);
+        if (text !== null) return { file, parsed: parseConfig(text, file) };
+      }
+      return { file: null, parsed: result({}) };
+    });
+  }
+
+  /** Refuses when the config is broken, or sends the project to another repository. */
+  async config(): Promise<Config> {
+    const { file, parsed } = await this.readConfig();
+    const config = orRefuse(parsed);
+    if (config.store && !(await this.files.kind(this.specsFolder)) && !(await this.files.kind(this.changesFolder))) {
+      const place = { file: file ?? undefined, fix: "Open the store's own folder." };
+      refuse(
+        error('store-redirect', `This project keeps its specs and changes in the store "${config.store}".`, place),
+      );
+    }
+    return config;
+  }
+
+  /** One of the library's own JSON files, or null. `fix` says what to do when it is damaged. */
+  async readStored<T>(shape: z.ZodMiniType<T>, file: string, fix: string): Promise<T | null> {
+    const text = await this.files.text(file);
+    return text === null ? null : orRefuse(parseStored(shape, text, file, fix));
+  }
+
+  writeStored<T extends { version: number }>(file: string, data: T | null): Promise<void> {
+    return this.files.write(file, data && storedText(data));
+  }
+
+  /** Adds an event to the trace of a change, given its folder. It is written with the call's other files. */
+  async trace(folder: string, event: Omit<TraceEvent, 'ts'>): Promise<void> {
+    const file = traceFile(folder);
+    await this.files.write(
+      file,
+      appendEvent(await this.files.text(file), { ts: this.env.clock.now().toISOString(), ...event }),
+    );
+  }
+
+  toPlan(): Plan {
+    return this.files.toPlan(this.env.sha256);
+  }
+}
+
+type Work<T> = (session: Session) => Promise<T>;
+
+async function settle<T>(session: Session, work: Work<T>): Promise<Result<T>> {
+  const outcome = await attempt(() => work(session));
+  return outcome.ok ? result(outcome.value, session.notes) : fail([...session.notes, ...outcome.diagnostics]);
+}
+
+async function guarded<T>(call: () => Promise<Result<T>>): Promise<Result<T>> {
+  try {
+    const outcome = await attempt(call);
+    return outcome.ok ? outcome.value : outcome;
+  } catch (thrown) {
+    throw asSpecrailError(thrown);
+  }
+}
+
+/** Runs a call that writes nothing. `work` may run twice, so it must have no effects of its own. */
+export const read = <T>(env: Environment, work: Work<T>): Promise<Result<T>> =>
+  guarded(() => consistently(env, (notes) => settle(new Session(env, notes), work)));
+
+/**
+ * Runs a call under the lock and applies what it drafted, unless it was refused. `work` must not call
+ * the project or run a command, since every other call waits for it.
+ */
+export const write = <T>(env: Environment, work: Work<T>): Promise<Result<T>> =>
+  guarded(() =>
+    exclusively(env, async (notes) => {
+      let session = new Session(env, notes);
+      const outcome = await settle(session, work);
+      if (!outcome.ok) {
+        const { onRefusal } = session;
+        session = new Session(env, []);
+        await onRefusal?.(session, outcome.diagnostics.filter(isError));
+      }
+      if (!session.files.isEmpty) await commit(env, session.files.toPlan(env.sha256, { stepsOnly: true }));
+      return outcome;
+    }),
+  );
+
+/** Applies a plan. The caller holds the lock. */
+export async function commit(env: Environment, plan: Plan): Promise<void> {
+  await applyPlan(env, plan);
+  if (plan.steps.length > 1) await outlastTick(env).catch(() => undefined);
+}

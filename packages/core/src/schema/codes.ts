@@ -1,0 +1,12 @@
+import { reporter } from '../base/result.ts';
+
+export const codes = {
+  'schema-unknown': 'No schema has this name.',
+  'schema-duplicate': 'An id stands twice in a schema.',
+  'schema-reference': 'A schema names an artifact, phase, field, role or guard that it does not have.',
+  'schema-cycle': 'Artifacts, guards or `extends` depend on each other in a circle.',
+  'schema-tracks': '`apply.tracks` is not what any artifact generates.',
+  'template-missing': 'An artifact names a template that does not exist.',
+} as const;
+
+export const { error, warning } = reporter<keyof typeof codes>();

@@ -1,0 +1,33 @@
+import type { KeyPath } from '../base/yaml.ts';
+import type { GuardUse, Schema } from './shape.ts';
+
+export type GuardCall = Exclude<GuardUse, string>;
+
+export const asCall = (use: GuardUse): GuardCall => (typeof use === 'string' ? { use } : use);
+
+/** A guard and all those written inside it, each with its place in the file. */
+export function* callsIn(use: GuardUse | undefined, path: KeyPath): Generator<[GuardCall, KeyPath]> {
+  if (use === undefined) return;
+  const call = asCall(use);
+  yield [call, path];
+  for (const key of ['all', 'any'] as const) yield* callsInList(call[key], [...path, key]);
+  yield* callsIn(call.not, [...path, 'not']);
+}
+
+export function* callsInList(uses: readonly GuardUse[] | undefined, path: KeyPath): Generator<[GuardCall, KeyPath]> {
+  for (const [i, use] of (uses ?? []).entries()) yield* callsIn(use, [...path, i]);
+}
+
+/** Every guard that a schema writes. Lists with ids are addressed by id. */
+export function* guardCalls(schema: Schema): Generator<[GuardCall, KeyPath]> {
+  for (const { id, guards } of schema.events) yield* callsInList(guards, ['events', id, 'guards']);
+  for (const [name, uses] of Object.entries(schema.guards ?? {})) yield* callsInList(uses, ['guards', name]);
+  yield* callsInList(schema.archive?.guards, ['archive', 'guards']);
+  for (const { id, passing } of schema.detect ?? []) yield* callsIn(passing, ['detect', id, 'passing']);
+  for (const { id, write, advice = [] } of schema.phases) {
+    yield* callsInList(write?.requires, ['phases', id, 'write', 'requires']);
+    for (const [i, entry] of advice.entries()) {
+      for (const key of ['failing', 'passing'] as const) yield* callsIn(entry[key], ['phases', id, 'advice', i, key]);
+    }
+  }
+}

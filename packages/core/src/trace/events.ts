@@ -1,0 +1,19 @@
+/** One line of a trace. */
+export interface TraceEvent {
+  /** ISO time. */
+  ts: string;
+  /** The phase in which it happened. */
+  phase: string;
+  /** Such as `transition`, `refusal`, `waiver`, `check`, `approval`, `set` or `archive`. */
+  event: string;
+  /** For people. */
+  detail: string;
+  /** For programs. A transition has `event`, `from` and `to`; a refusal has `action` and `codes`. */
+  data?: Record<string, unknown>;
+}
+
+/** The trace's text with one more event. Each line carries its format version. */
+export function appendEvent(trace: string | null, event: TraceEvent): string {
+  const before = !trace || trace.endsWith('\n') ? (trace ?? '') : `${trace}\n`;
+  return `${before}${JSON.stringify({ version: 1, ...event })}\n`;
+}
