@@ -5,6 +5,7 @@ import { type Diagnostic, type Result, result } from '../base/result.ts';
 import { checkShape, isRecord } from '../base/shape.ts';
 import { encode } from '../base/text.ts';
 import { type KeyPath, parseYaml, type YamlFile } from '../base/yaml.ts';
+import { qaShape } from '../qa/settings.ts';
 import { warning } from './codes.ts';
 
 const maybe = z.optional;
@@ -19,6 +20,7 @@ export const configShape = z.object({
   checks: maybe(z.union([z.literal('none'), z.array(command), z.record(z.string(), command)])),
   checkTimeoutMs: maybe(z.int().check(z.gte(1))),
   write: maybe(z.object({ allow: maybe(z.array(z.string())) })),
+  qa: maybe(qaShape),
   store: maybe(z.string()),
   references: maybe(z.unknown()),
   githubCopilot: maybe(z.unknown()),

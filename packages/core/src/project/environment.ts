@@ -5,6 +5,7 @@ import type { Store } from '../plan/lock.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { FileSystem } from '../ports/fs.ts';
 import type { Git } from '../ports/git.ts';
+import type { HttpPost } from '../ports/http.ts';
 import type { CommandRunner } from '../ports/runner.ts';
 import type { SchemaSource } from '../schema/parse.ts';
 
@@ -16,6 +17,8 @@ export interface ProjectOptions {
   git?: Git;
   /** Without it, no check can run. */
   run?: CommandRunner;
+  /** Without it, no managed QA service can be called. */
+  http?: HttpPost;
   /** Looked up after the project's own. The first with a name wins. */
   schemas?: readonly SchemaSource[];
   /** The folder that holds specs and changes. Default `openspec`. */

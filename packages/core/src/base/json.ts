@@ -1,0 +1,14 @@
+import { splitLines, stripBom } from './text.ts';
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(stripBom(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Each line that is not blank, with its number. `data` is undefined where the line is not JSON. */
+export const jsonLines = (text: string): { line: number; data: unknown }[] =>
+  splitLines(text).flatMap((content, i) => (content.trim() ? { line: i + 1, data: parseJson(content) } : []));
