@@ -1,0 +1,64 @@
+import { byCodeUnit, encode } from '@specrail/core/internal';
+import { changedRuns, type Run } from './line-diff.ts';
+import { type Entries, isBinary, MODE, type TreeEntry, textOf } from './objects.ts';
+import { findRenames } from './renames.ts';
+
+/** A file on one side of a diff. */
+export interface Side extends TreeEntry {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** Two texts as lines that keep their ends, and where they differ. */
+export interface LineChanges {
+  before: string[];
+  after: string[];
+  runs: Run[];
+}
+
+export interface FileChange {
+  from?: Side;
+  to?: Side;
+  /** In percent. Only a rename has it. */
+  similarity?: number;
+  /** Null when either side is binary. */
+  lines: LineChanges | null;
+}
+
+export function fileChange(from: Side | undefined, to: Side | undefined, similarity?: number): FileChange {
+  if ([from, to].some((side) => side && isBinary(side.bytes))) return { from, to, similarity, lines: null };
+  const linesOf = (side?: Side): string[] => (side?.bytes.length ? textOf(side.bytes).split(/(?<=\n)/) : []);
+  const [before, after] = [linesOf(from), linesOf(to)];
+  return { from, to, similarity, lines: { before, after, runs: changedRuns(before, after) } };
+}
+
+/** The files that differ between two trees, in git's order, with renames paired. */
+export async function changesBetween(
+  before: Entries,
+  after: Entries,
+  blob: (id: string) => Promise<Uint8Array>,
+): Promise<FileChange[]> {
+  const load = async (path: string, entry?: TreeEntry): Promise<Side | undefined> =>
+    entry && {
+      ...entry,
+      path,
+      bytes: entry.mode === MODE.submodule ? encode(`Subproject commit ${entry.id}\n`) : await blob(entry.id),
+    };
+  const pairs: { from?: Side; to?: Side }[] = [];
+  for (const path of [...new Set([...before.keys(), ...after.keys()])].sort(byCodeUnit)) {
+    const [from, to] = [before.get(path), after.get(path)];
+    if (from?.id !== to?.id || from?.mode !== to?.mode)
+      pairs.push({ from: await load(path, from), to: await load(path, to) });
+  }
+  const renames = findRenames(
+    pairs.flatMap(({ from, to }) => (from && !to ? [from] : [])),
+    pairs.flatMap(({ from, to }) => (to && !from ? [to] : [])),
+  );
+  const moved = new Set(Array.from(renames.values(), ({ from }) => from));
+  return pairs
+    .filter(({ from }) => !(from && moved.has(from)))
+    .map(({ from, to }) => {
+      const rename = to && renames.get(to);
+      return fileChange(rename?.from ?? from, to, rename?.similarity);
+    });
+}

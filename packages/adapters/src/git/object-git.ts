@@ -1,0 +1,143 @@
+import type { FileTree, FileVersion, Git, GitState } from '@specrail/core';
+import { changesBetween } from './changes.ts';
+import { type Commit, type Entries, MODE, noCommit, type TreeEntry, textOf } from './objects.ts';
+import { formatPatch } from './patch.ts';
+import { formatStat } from './stat.ts';
+
+/** A repository's objects for the length of one call. Paths are relative to the project. */
+export interface ObjectStore {
+  /** The commit that a plain name or id stands for. */
+  lookUp(name: string): Promise<string | null>;
+  /** At the edge of a shallow clone, a commit has no parents. */
+  commit(id: string): Promise<Commit>;
+  entry(commit: string, path: string): Promise<TreeEntry | undefined>;
+  entries(commit: string): Promise<Entries>;
+  blob(id: string): Promise<Uint8Array>;
+  workingTree(): Promise<FileTree>;
+}
+
+/** The git port over bare objects, for the back ends that have no git program to ask. */
+export function objectGit(state: () => Promise<GitState | null>, open: () => Promise<ObjectStore>): Git {
+  return {
+    state,
+    resolve: async (revision) => resolve(await open(), revision),
+    async mergeBase(a, b) {
+      const store = await open();
+      const ofA = await ancestors(store, await commitOf(store, a));
+      return newestFirst(await ancestors(store, await commitOf(store, b))).find((id) => ofA.has(id)) ?? null;
+    },
+    async history(paths, limit) {
+      const store = await open();
+      const head = await store.lookUp('HEAD');
+      const commits = head ? await ancestors(store, head) : new Map<string, Commit>();
+      const order = newestFirst(commits);
+      const found = new Map<string, FileVersion[]>();
+      for (const path of paths) {
+        const versions: FileVersion[] = [];
+        for (const commit of order) {
+          if (versions.length >= limit) break;
+          const id = await blobAt(store, commit, path);
+          const parents = id ? (commits.get(commit) as Commit).parents : [];
+          const before = await Promise.all(parents.map((parent) => blobAt(store, parent, path)));
+          if (id && !before.includes(id)) versions.push({ commit, text: textOf(await store.blob(id)) });
+        }
+        found.set(path, versions);
+      }
+      return found;
+    },
+    async readAt(files) {
+      const store = await open();
+      const texts: (string | null)[] = [];
+      for (const { commit, path } of files) {
+        const id = await blobAt(store, await commitOf(store, commit), path);
+        texts.push(id ? textOf(await store.blob(id)) : null);
+      }
+      return texts;
+    },
+    async tree(commit) {
+      const store = await open();
+      return new Map(Array.from(await store.entries(await commitOf(store, commit)), ([path, { id }]) => [path, id]));
+    },
+    workingTree: async () => (await open()).workingTree(),
+    async commits(base, head) {
+      const store = await open();
+      const excluded = await ancestors(store, await commitOf(store, base));
+      const range = await ancestors(store, await commitOf(store, head), excluded);
+      return newestFirst(range).map((id) => ({ id, subject: subjectOf((range.get(id) as Commit).message) }));
+    },
+    async diff(base, head, context) {
+      const store = await open();
+      const before = await store.entries(await commitOf(store, base));
+      const after = await store.entries(await commitOf(store, head));
+      const changes = await changesBetween(before, after, (id) => store.blob(id));
+      return { stat: formatStat(changes), patch: formatPatch(changes, context) };
+    },
+  };
+}
+
+async function blobAt(store: ObjectStore, commit: string, path: string): Promise<string | undefined> {
+  const entry = await store.entry(commit, path);
+  return entry?.mode === MODE.submodule ? undefined : entry?.id;
+}
+
+/** A name, then any steps to ancestors such as `~2` or `^2`. */
+async function resolve(store: ObjectStore, revision: string): Promise<string | null> {
+  const [name = '', ...steps] = revision.split(/(?=[~^])/);
+  let id = await store.lookUp(name);
+  for (const step of steps) {
+    if (!/^.\d*$/.test(step)) return null;
+    const count = Number(step.slice(1) || 1);
+    const [hops, parent] = step[0] === '~' ? [count, 0] : [Math.min(count, 1), count - 1];
+    for (let hop = 0; id && hop < hops; hop++) id = (await store.commit(id)).parents[parent] ?? null;
+  }
+  return id;
+}
+
+async function commitOf(store: ObjectStore, revision: string): Promise<string> {
+  const id = await resolve(store, revision);
+  if (!id) throw noCommit(revision);
+  return id;
+}
+
+/** A commit and all that lead to it, with the commit itself first. */
+async function ancestors(
+  store: ObjectStore,
+  tip: string,
+  excluded?: Map<string, Commit>,
+): Promise<Map<string, Commit>> {
+  const found = new Map<string, Commit>();
+  const pending = new Set([tip]);
+  for (const id of pending) {
+    if (excluded?.has(id)) continue;
+    const commit = await store.commit(id);
+    found.set(id, commit);
+    for (const parent of commit.parents) pending.add(parent);
+  }
+  return found;
+}
+
+/** By time, but never a parent before its child, whatever the clocks said. */
+function newestFirst(commits: Map<string, Commit>): string[] {
+  const children = new Map<string, number>();
+  for (const { parents } of commits.values()) for (const id of parents) children.set(id, (children.get(id) ?? 0) + 1);
+  const timeOf = (id: string): number => (commits.get(id) as Commit).time;
+  const ready = [...commits.keys()].slice(0, 1);
+  const order: string[] = [];
+  for (let id = ready.shift(); id; id = ready.shift()) {
+    order.push(id);
+    for (const parent of (commits.get(id) as Commit).parents) {
+      const waiting = (children.get(parent) as number) - 1;
+      children.set(parent, waiting);
+      if (waiting === 0 && commits.has(parent))
+        ready.splice(ready.findLastIndex((other) => timeOf(other) >= timeOf(parent)) + 1, 0, parent);
+    }
+  }
+  return order;
+}
+
+/** The first paragraph, on one line. */
+function subjectOf(message: string): string {
+  const lines = message.split('\n').map((line) => line.trimEnd());
+  const rest = [...lines.slice(Math.max(0, lines.findIndex(Boolean))), ''];
+  return rest.slice(0, rest.indexOf('')).join(' ');
+}

@@ -1,0 +1,157 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { FileSystem, Git, GitState } from '@specrail/core';
+import { asSpecrailError } from '@specrail/core/internal';
+import { noCommit, noRepository } from '../git/objects.ts';
+import { findRepository, isFullId, nestedId, type Repository, readShallow, readState } from '../git/repository.ts';
+import { STAT_WIDTH } from '../git/stat.ts';
+import { nodeFileSystem } from './fs.ts';
+import { type Checkout, LOG, readFiles, readHistory, readTree } from './git-objects.ts';
+import { askGit, fieldsOf, GitMissing, PLAINLY, runGit } from './git-program.ts';
+import { readWorkingTree } from './git-working-tree.ts';
+import { sha256 } from './hash.ts';
+
+/**
+ * The git port on a real folder. It asks the `git` program, or isomorphic-git where there is none, and
+ * never writes. What it learns about commits is kept for the life of the process, within a bound.
+ */
+export function nodeGit(folder: string): Git {
+  const absolute = path.resolve(folder);
+  const program = programGit(absolute);
+  let fallback: Git | undefined;
+  async function call<T>(ask: (git: Git) => Promise<T>): Promise<T> {
+    try {
+      return await ask(fallback ?? program);
+    } catch (thrown) {
+      if (!(thrown instanceof GitMissing)) throw asSpecrailError(thrown);
+      const { isomorphicGit } = await import('../git/isomorphic.ts');
+      const { disk, inside } = onWholeDisk(absolute);
+      const readLink = async (link: string): Promise<string> => fs.readlinkSync(path.join(disk.root as string, link));
+      fallback = isomorphicGit(disk, { folder: inside, readLink });
+      return call(ask);
+    }
+  }
+  return {
+    state: () => call((git) => git.state()),
+    resolve: (revision) => call((git) => git.resolve(revision)),
+    mergeBase: (a, b) => call((git) => git.mergeBase(a, b)),
+    history: (paths, limit) => call((git) => git.history(paths, limit)),
+    readAt: (files) => call((git) => git.readAt(files)),
+    tree: (commit) => call((git) => git.tree(commit)),
+    workingTree: () => call((git) => git.workingTree()),
+    commits: (base, head) => call((git) => git.commits(base, head)),
+    diff: (base, head, context) => call((git) => git.diff(base, head, context)),
+  };
+}
+
+/** A repository can start above the project, and a linked worktree's can be anywhere. */
+function onWholeDisk(folder: string): { disk: FileSystem; inside: string } {
+  const real = fs.realpathSync.native(folder);
+  const { root } = path.parse(real);
+  return { disk: nodeFileSystem(root), inside: real.slice(root.length).replaceAll(path.sep, '/') };
+}
+
+interface Place extends Checkout {
+  disk: FileSystem;
+  repository: Repository;
+}
+
+async function locate(folder: string): Promise<Place | null> {
+  const { disk, inside } = onWholeDisk(folder);
+  const repository = await findRepository(disk, inside);
+  return repository && { disk, repository, top: disk.root + repository.top, prefix: repository.prefix };
+}
+
+async function stateOf({ disk, repository, top }: Place): Promise<GitState> {
+  return (
+    (await readState(disk, repository)) ?? {
+      head: await askGit(top, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+      branch: (await askGit(top, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null,
+      shallow: (await readShallow(disk, repository)) !== '',
+    }
+  );
+}
+
+async function resolve(place: Place, revision: string): Promise<string | null> {
+  if (revision === 'HEAD') return (await stateOf(place)).head;
+  // A colon would start a path or a search of messages.
+  if (/^$|[\s:\0]/.test(revision)) return null;
+  const input = `${revision}^{commit}\n`;
+  const answer = await askGit(place.top, [...PLAINLY, 'cat-file', '--batch-check=%(objectname)'], { input });
+  return answer && isFullId(answer) ? answer : null;
+}
+
+/** Only full ids go on a command line, so a revision can never act as an option. */
+async function idOf(place: Place, revision: string): Promise<string> {
+  const id = isFullId(revision) ? revision : await resolve(place, revision);
+  if (!id) throw noCommit(revision);
+  return id;
+}
+
+/** Git's defaults for the few settings that reach `git diff-tree`. */
+const DIFF_DEFAULTS = [
+  'core.quotePath=true',
+  'core.abbrev=7',
+  'core.attributesFile=',
+  'core.bigFileThreshold=512m',
+  'diff.indentHeuristic=true',
+  'diff.renameLimit=1000',
+  'diff.suppressBlankEmpty=false',
+];
+
+function programGit(folder: string): Git {
+  async function open(): Promise<Place> {
+    const place = await locate(folder);
+    if (!place) throw noRepository();
+    return place;
+  }
+  return {
+    async state() {
+      const place = await locate(folder);
+      return place && stateOf(place);
+    },
+    resolve: async (revision) => resolve(await open(), revision),
+    async mergeBase(a, b) {
+      const place = await open();
+      return askGit(place.top, [...PLAINLY, 'merge-base', await idOf(place, a), await idOf(place, b)]);
+    },
+    async history(paths, limit) {
+      const place = await open();
+      const { head, shallow } = await stateOf(place);
+      if (!head) return new Map(paths.map((file) => [file, []]));
+      const boundary = shallow ? sha256(await readShallow(place.disk, place.repository)) : '';
+      return readHistory(place, { head, boundary }, paths, limit);
+    },
+    async readAt(files) {
+      const place = await open();
+      const ids = new Map<string, string>();
+      for (const { commit } of files) if (!ids.has(commit)) ids.set(commit, await idOf(place, commit));
+      return readFiles(
+        place,
+        files.map((file) => ({ ...file, commit: ids.get(file.commit) as string })),
+      );
+    },
+    async tree(commit) {
+      const place = await open();
+      return readTree(place, await idOf(place, commit));
+    },
+    workingTree: async () => readWorkingTree(await open(), (nested) => nestedId(programGit(nested))),
+    async commits(base, head) {
+      const place = await open();
+      const range = `${await idOf(place, base)}..${await idOf(place, head)}`;
+      return fieldsOf(await runGit(place.top, [...LOG, '--format=%H %s', range, '--'])).map((line) => {
+        const space = line.indexOf(' ');
+        return { id: line.slice(0, space), subject: line.slice(space + 1) };
+      });
+    },
+    async diff(base, head, context) {
+      const place = await open();
+      const flags = ['-r', '-M', `--stat=${STAT_WIDTH}`, `-U${context}`, '--ignore-submodules=none'];
+      if (place.prefix) flags.push(`--relative=${place.prefix}/`);
+      const args = [...PLAINLY, 'diff-tree', ...flags, await idOf(place, base), await idOf(place, head), '--'];
+      const output = (await runGit(place.top, args, { config: DIFF_DEFAULTS })).toString();
+      const gap = output.indexOf('\n\n');
+      return { stat: output.slice(0, gap + 1), patch: output.slice(gap + 2) };
+    },
+  };
+}
