@@ -7,6 +7,7 @@ import type { FileSystem } from '../ports/fs.ts';
 import type { Git } from '../ports/git.ts';
 import type { HttpPost } from '../ports/http.ts';
 import type { CommandRunner } from '../ports/runner.ts';
+import type { ReviewPrompts } from '../review/dispatch.ts';
 import type { SchemaSource } from '../schema/parse.ts';
 
 /** What `createProject` is made from. */
@@ -21,6 +22,8 @@ export interface ProjectOptions {
   http?: HttpPost;
   /** Looked up after the project's own. The first with a name wins. */
   schemas?: readonly SchemaSource[];
+  /** What implementers and reviewers are told. Without them, no task loop can run. */
+  prompts?: ReviewPrompts;
   /** The folder that holds specs and changes. Default `openspec`. */
   dir?: string;
   /** How long a call waits for another process's write. Default 30,000. */

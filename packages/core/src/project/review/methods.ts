@@ -1,0 +1,108 @@
+import { expectString } from '../../base/error.ts';
+import { orRefuse, type Result } from '../../base/result.ts';
+import { lintPlan } from '../../review/lint.ts';
+import { briefOf, type PlanOptions, type TaskBrief, type TaskPlan } from '../../review/plan.ts';
+import type { Decision } from '../../review/questions.ts';
+import type { LoopFinding } from '../../review/state.ts';
+import type { Environment } from '../environment.ts';
+import { read, type Session, write } from '../session.ts';
+import { drive, type RunPlanOptions } from './drive.ts';
+import { type AgentReply, recordDecision, recordReply } from './record.ts';
+import { Repository, type ReviewPackage } from './repository.ts';
+import { type ReviewOptions, startLoop } from './start.ts';
+import { type DecisionStep, type DoneStep, nextStep, type ReviewStep } from './step.ts';
+import { Loop, loadPlan, planPathOf } from './store.ts';
+
+/** A task loop as it was last recorded. */
+export interface ReviewStatus {
+  /** The tasks that have ended. `earlier` means ticked, or complete in a ledger, before this loop began. */
+  done: { id: string; title: string; outcome: 'reviewed' | 'earlier' | 'skipped'; reason?: string }[];
+  /** The task in hand, or `final`. */
+  current: { task: string; stage: string; round: number } | null;
+  /** The commit that the final review passed. */
+  finished: string | null;
+  /** Every finding that was ever reported. */
+  findings: LoopFinding[];
+  /** The ledger's path. */
+  ledger: string;
+}
+
+/** Plans, and the loop that has each of their tasks implemented and reviewed. */
+export interface ReviewMethods {
+  /** Lists a plan's tasks. Fails when it cannot be run, and warns of what would leave an implementer guessing. */
+  lintPlan(
+    planPath: string,
+    options?: PlanOptions,
+  ): Promise<Result<{ tasks: { id: string; title: string; line: number }[] }>>;
+  /** One task's text, unchanged. */
+  taskBrief(planPath: string, taskId: string | number, options?: PlanOptions): Promise<Result<TaskBrief>>;
+  /** The commits, stat and diff from `base` to `head` (default HEAD). Refuses an empty or reversed range. */
+  reviewPackage(base: string, head?: string): Promise<Result<ReviewPackage>>;
+  /** Starts a plan's loop, or resumes it with these options, and gives the first step. */
+  startReview(planPath: string, options: ReviewOptions): Promise<Result<ReviewStep>>;
+  /** The step that the loop waits on, with its files in place. Asking twice gives the same step. */
+  nextReviewStep(planPath: string): Promise<Result<ReviewStep>>;
+  /** Records an agent's reply to a step, and gives the next. An unusable reply is a warning, and the job comes again. */
+  recordReply(planPath: string, step: number, reply: AgentReply): Promise<Result<ReviewStep>>;
+  /** Records a decision or ruling on a step, and gives the next. */
+  recordDecision(planPath: string, step: number, decision: Decision): Promise<Result<ReviewStep>>;
+  /** Progress and findings. It writes nothing. */
+  reviewStatus(planPath: string): Promise<Result<ReviewStatus>>;
+  /** Runs or resumes a whole plan. It ends at `done`, or at a question that `decide` did not answer. */
+  runPlan(planPath: string, options: RunPlanOptions): Promise<Result<DoneStep | DecisionStep>>;
+}
+
+export function reviewMethods(env: Environment): ReviewMethods {
+  const planAt = async (session: Session, path: string, options?: PlanOptions): Promise<TaskPlan> =>
+    loadPlan(session, await planPathOf(session, path), options);
+
+  /** Stores an answer before it looks for the next step, so that a refusal there cannot lose the answer. */
+  async function answer(planPath: string, record: (loop: Loop) => Promise<void>): Promise<Result<ReviewStep>> {
+    const recorded = await write(env, async (session) => {
+      const loop = await Loop.open(session, planPath);
+      await record(loop);
+      await loop.save();
+    });
+    if (!recorded.ok) return recorded;
+    const next = await methods.nextReviewStep(planPath);
+    return { ...next, diagnostics: [...recorded.diagnostics, ...next.diagnostics] };
+  }
+
+  const methods: ReviewMethods = {
+    lintPlan: (planPath, options) =>
+      read(env, async (session) => {
+        const plan = await planAt(session, planPath, options);
+        session.note(lintPlan(plan));
+        return { tasks: plan.tasks.filter(({ runs }) => runs).map(({ id, title, line }) => ({ id, title, line })) };
+      }),
+    taskBrief: (planPath, taskId, options) =>
+      read(env, async (session) => orRefuse(briefOf(await planAt(session, planPath, options), taskId), session.notes)),
+    reviewPackage: (base, head = 'HEAD') =>
+      read(env, async (session) => {
+        expectString(base, 'The base');
+        return (await Repository.open(session)).package(base, head);
+      }),
+    startReview: (planPath, options) =>
+      write(env, async (session) => nextStep(await startLoop(session, planPath, options))),
+    nextReviewStep: (planPath) => write(env, async (session) => nextStep(await Loop.open(session, planPath))),
+    recordReply: (planPath, step, reply) => answer(planPath, (loop) => recordReply(loop, step, reply)),
+    recordDecision: (planPath, step, decision) => answer(planPath, (loop) => recordDecision(loop, step, decision)),
+    reviewStatus: (planPath) =>
+      read(env, async (session) => {
+        const { state, home } = await Loop.open(session, planPath);
+        const { done, work, finished, findings } = state;
+        const current = work ? { task: work.task, stage: work.stage, round: work.round } : null;
+        return { done, current, finished: finished?.head ?? null, findings, ledger: home.ledgerFile };
+      }),
+    runPlan: (planPath, options) =>
+      drive(
+        {
+          start: (settings) => methods.startReview(planPath, settings),
+          reply: (step, reply) => methods.recordReply(planPath, step, reply),
+          decide: (step, decision) => methods.recordDecision(planPath, step, decision),
+        },
+        options,
+      ),
+  };
+  return methods;
+}

@@ -1,0 +1,166 @@
+import { basename } from '../../base/paths.ts';
+import { orRefuse, refuse, result } from '../../base/result.ts';
+import { checkShape } from '../../base/shape.ts';
+import { suggest } from '../../base/suggest.ts';
+import { error, info, warning } from '../../review/codes.ts';
+import { checkModel } from '../../review/decide.ts';
+import { checkFreeText } from '../../review/dispatch.ts';
+import { reportFile } from '../../review/handoff.ts';
+import { ledgerHeader, readLedger } from '../../review/ledger.ts';
+import { lintPlan } from '../../review/lint.ts';
+import type { PlanOptions, TaskPlan } from '../../review/plan.ts';
+import { openTask, resumeFrom } from '../../review/resume.ts';
+import { FINAL, type LoopState, modelFor, type Settings, settingsShape } from '../../review/state.ts';
+import { error as projectError } from '../codes.ts';
+import type { Session } from '../session.ts';
+import { Repository } from './repository.ts';
+import { findHome, type Home, homeIn, Loop, loadPlan, planPathOf, readState } from './store.ts';
+
+/** How a plan is run. */
+export interface ReviewOptions extends PlanOptions {
+  /** The host's model names, weakest first. The last does the final review. */
+  models: readonly string[];
+  /** One of `models`. Default: the middle one, or the upper of two. */
+  implementerModel?: string;
+  /** One of `models`, with the same default. */
+  reviewerModel?: string;
+  /** `one` reviewer gives both verdicts (the default). With `two`, spec and then quality are reviewed in turn. */
+  reviewers?: 'one' | 'two';
+  /** A few lines for every implementer on where the work fits. */
+  context?: string;
+  /** The branch that the work will merge into. The final review starts at the merge base. Default: HEAD at the start. */
+  base?: string;
+  /** The change that holds the state of a plan that lies outside it. */
+  change?: string;
+}
+
+/** Opens a new loop, or the existing one with these settings. */
+export async function startLoop(session: Session, planPath: string, options: ReviewOptions): Promise<Loop> {
+  const { base: parent, change, ...given }: Partial<ReviewOptions> = options ?? {};
+  const settings = orRefuse(checkShape(settingsShape, given), session.notes);
+  const { models, implementerModel, reviewerModel, context = '' } = settings;
+  const plan = await loadPlan(session, await planPathOf(session, planPath), settings);
+  const problems = [
+    ...checkModel(models, implementerModel),
+    ...checkModel(models, reviewerModel),
+    ...checkFreeText(context, 'context'),
+    ...lintPlan(plan),
+  ];
+  orRefuse(result(null, problems), session.notes);
+
+  const repository = await Repository.open(session, plan.file);
+  const base = parent === undefined ? undefined : await mergeBaseWith(repository, parent);
+  const home = await settleHome(session, plan.file, change);
+  const stored = await readState(session, home);
+  const state = stored
+    ? await retuned(repository, stored, settings, base)
+    : await newState(session, repository, home, plan, settings, base);
+  const loop = new Loop(session, home, { ...state, plan: plan.file });
+  if (!stored) await loop.trace('review-start', `Started the task loop for ${plan.file}.`, { base: state.base });
+  return loop;
+}
+
+async function mergeBaseWith(repository: Repository, parent: string): Promise<string> {
+  const fix = 'Give the branch that this one started from.';
+  const fork = await repository.forkPoint(await repository.resolve(parent));
+  return fork ?? refuse(error('range-reversed', `"${parent}" shares no history with HEAD.`, { fix }));
+}
+
+/** A loop that began without a change moves into the one that is named now. */
+async function settleHome(session: Session, plan: string, change: string | undefined): Promise<Home> {
+  const found = await findHome(session, plan);
+  if (change === undefined) return found;
+  const changes = await session.files.folders(session.changesFolder);
+  if (!changes.includes(change))
+    refuse(projectError('change-unknown', `There is no change "${change}".`, { fix: suggest(change, changes) }));
+  const home = homeIn(`${session.changesFolder}/${change}`, plan);
+  if (found.owner === home.owner) return home;
+  if (found.owner) {
+    const place = { file: plan, fix: 'Leave out "change", or copy the plan to a new path.' };
+    refuse(error('loop-elsewhere', `This plan's loop belongs to ${found.owner}.`, place));
+  }
+  for (const file of ['stateFile', 'ledgerFile'] as const) {
+    await session.files.write(home[file], await session.files.text(found[file]));
+    await session.files.write(found[file], null);
+  }
+  return home;
+}
+
+async function retuned(
+  repository: Repository,
+  state: LoopState,
+  settings: Settings,
+  base?: string,
+): Promise<LoopState> {
+  const tuned = { ...state, settings, base: base ?? state.base };
+  if (!state.work) return tuned;
+  const { task, model } = state.work;
+  const keepsBase = task !== FINAL && (await repository.forkPoint(state.work.base));
+  const work = {
+    ...state.work,
+    base: keepsBase ? state.work.base : tuned.base,
+    model: settings.models.includes(model) ? model : modelFor(settings, 'implementerModel'),
+  };
+  return { ...tuned, work };
+}
+
+async function newState(
+  session: Session,
+  repository: Repository,
+  home: Home,
+  plan: TaskPlan,
+  settings: Settings,
+  base?: string,
+): Promise<LoopState> {
+  const { files } = session;
+  const tasks = plan.tasks.filter(({ runs }) => runs);
+  const done = tasks
+    .filter(({ ticked }) => ticked)
+    .map(({ id, title }) => ({ id, title, outcome: 'earlier' as const }));
+  const planned = tasks.map(({ id }) => id);
+  let state: LoopState = {
+    version: 1,
+    plan: plan.file,
+    settings,
+    base: base ?? repository.head,
+    step: 0,
+    planned,
+    done,
+    findings: [],
+  };
+  let hasBase = base !== undefined;
+
+  const peer = `.superpowers/sdd/${basename(plan.file).replace(/\.md$/, '')}`;
+  let text = `${ledgerHeader(plan.file)}\n`;
+  for (const file of [home.ledgerFile, `${peer}/progress.md`]) {
+    const written = await files.text(file);
+    const ledger = written && readLedger(written, plan.file);
+    if (!written || !ledger) continue;
+    const complete = ledger.filter((entry) => entry.kind === 'complete' && entry.task !== FINAL);
+    const { task, entries } = openTask(ledger, tasks);
+    const rounds = entries.filter(({ kind }) => kind === 'round');
+    const start = base ?? (await repository.forkPoint(complete[0]?.base));
+    const taskBase = (await repository.forkPoint(complete.at(-1)?.head)) ?? start;
+    if (!taskBase && rounds.length > 0) {
+      const fix = 'Give "base": the branch that the work started from.';
+      refuse(error('revision-unknown', `The ledger does not show where task ${task?.id} began.`, { file, fix }));
+    }
+    const commits = {
+      taskBase: taskBase ?? repository.head,
+      reviewed: (await repository.find(rounds.at(-1)?.head)) ?? undefined,
+    };
+    state = resumeFrom({ ...state, base: start ?? state.base }, ledger, tasks, commits, await repository.uncommitted());
+    const report = task && (await files.text(reportFile(peer, task.id)));
+    if (task && report) await files.write(reportFile(home.handoffFolder, task.id), report);
+    session.note([info('loop-resumed', `This ledger ends ${state.done.length} of the tasks.`, { file })]);
+    hasBase = Boolean(start);
+    text = written;
+    break;
+  }
+  await files.write(home.ledgerFile, text);
+  if (!hasBase && state.done.length > 0) {
+    const place = { file: plan.file, fix: 'Start again with "base": the branch that the work will merge into.' };
+    session.note([warning('loop-base', 'The final review will not see the tasks that are already done.', place)]);
+  }
+  return state;
+}

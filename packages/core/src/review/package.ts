@@ -1,0 +1,25 @@
+import type { CommitSummary } from '../ports/git.ts';
+
+export const PACKAGE_CONTEXT = 10;
+
+export const short = (commit: string): string => commit.slice(0, 7);
+
+export const shortRange = (base: string, head: string): string => `${short(base)}..${short(head)}`;
+
+/** What a reviewer reads in place of the repository. */
+export function packageText(
+  base: string,
+  head: string,
+  commits: readonly CommitSummary[],
+  { stat, patch }: { stat: string; patch: string },
+): string {
+  const log = commits.map(({ id, subject }) => `${short(id)} ${subject}\n`).join('');
+  return [
+    `# Review package: ${base}..${head}\n`,
+    `## Commits\n${log}`,
+    `## Files changed\n${stat}`,
+    `## Diff\n${patch}`,
+  ]
+    .map((part) => (part.endsWith('\n') ? part : `${part}\n`))
+    .join('\n');
+}

@@ -1,0 +1,80 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createProject, unwrap } from 'specrail';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { isomorphicGit } from '../../packages/adapters/src/git/isomorphic.ts';
+import { nodeFileSystem } from '../../packages/adapters/src/node/fs.ts';
+import { nodeGit } from '../../packages/adapters/src/node/git.ts';
+import { reviewPrompts } from '../../packages/schemas/src/review.ts';
+import { models, planOf, review } from './world.ts';
+
+const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null' };
+const numbered = (count, edit = (line) => line) =>
+  Array.from({ length: count }, (_, i) => `${edit(`line ${i}`)}\n`).join('');
+
+describe.each([
+  ['the git program', (folder) => nodeGit(folder)],
+  ['isomorphic-git', (folder) => isomorphicGit(nodeFileSystem(folder))],
+])('on %s', (_, gitAt) => {
+  function repository() {
+    const folder = mkdtempSync(join(tmpdir(), 'specrail-review-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+        cwd: folder,
+        env,
+        encoding: 'utf8',
+      });
+    const commit = (files, ...flags) => {
+      for (const [name, content] of Object.entries(files)) {
+        if (content === null) rmSync(join(folder, name));
+        else writeFileSync(join(folder, name), content);
+      }
+      git('add', '-A');
+      git('commit', '-q', '-m', `Edit ${Object.keys(files)}\n\nBody.`, ...flags);
+      return git('rev-parse', 'HEAD').trim();
+    };
+    git('init', '-q', '-b', 'main');
+    const clock = { now: () => new Date(), sleep: (ms) => new Promise((done) => setTimeout(done, ms)) };
+    const project = createProject({ fs: nodeFileSystem(folder), git: gitAt(folder), clock, prompts: reviewPrompts });
+    return { folder, git, commit, project };
+  }
+
+  test('a package is what git prints', async () => {
+    const { git, commit, project } = repository();
+    const base = commit({ 'a.txt': numbered(80), 'old.txt': numbered(30, (line) => `old ${line}`), 'gone.txt': 'x\n' });
+    commit({ 'a.txt': numbered(80, (line) => line.replace(/^line (5|60)$/, 'edited')), 'gone.txt': null });
+    commit({ 'old.txt': null, 'new name.txt': numbered(31, (line) => `old ${line}`) });
+    const head = commit({ '文档.md': 'no line end', 'crlf.txt': 'a\r\nb\r\n', 'image.bin': Buffer.from([0, 1, 2]) });
+    const range = `${base}..${head}`;
+    const parts = [git('log', '--oneline', range), git('diff', '--stat', range), git('diff', '-U10', range)];
+    expect(unwrap(await project.reviewPackage(base.slice(0, 7)))).toEqual({
+      base,
+      head,
+      commits: 3,
+      text: `# Review package: ${range}\n\n## Commits\n${parts[0]}\n## Files changed\n${parts[1]}\n## Diff\n${parts[2]}`,
+    });
+    const refusal = async (...ends) => (await project.reviewPackage(...ends)).diagnostics[0].code;
+    expect(await refusal(head, head)).toBe('range-empty');
+    expect(await refusal(head, base)).toBe('range-reversed');
+    expect(await refusal('nowhere')).toBe('revision-unknown');
+  });
+
+  test('a plan runs, and an amended fix is reviewed from the base', async () => {
+    const { folder, git, commit, project } = repository();
+    const base = commit({ 'plan.md': planOf(1) });
+    const bases = [];
+    const agent = ({ role, readOnly, inputs }) => {
+      if (readOnly) bases.push(inputs.base);
+      if (readOnly) return { 'task-review': review('- leak'), 're-review': 'F1: ADDRESSED' }[role] ?? review();
+      appendFileSync(join(folder, inputs.report), 'Tests: a\nCommand: b\nOutput: c\n');
+      commit({ 'a.ts': role }, ...(role === 'fixer' ? ['--amend'] : []));
+      return 'Status: DONE';
+    };
+    expect(unwrap(await project.runPlan('plan.md', { models, agent })).kind).toBe('done');
+    expect(bases).toEqual([base, base, base]);
+    expect(git('log', '--name-only')).not.toContain('.specrail/work');
+  });
+});
