@@ -1,0 +1,179 @@
+import type { HookAnswer } from './decide.ts';
+
+/** The moments at which a client runs the hook. */
+export type HookEvent = 'start' | 'tool' | 'subagent-start' | 'subagent-stop';
+
+/** What the hook's process gives back. */
+export interface HookOutput {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+}
+
+type Say = (text: string, eventName: string) => HookOutput;
+
+/** How one client names its events and wants its answers. Clients fail on each other's keys, so none are mixed. */
+export interface Codec {
+  events: Partial<Record<HookEvent, { name: string; matcher?: string }>>;
+  deny: Say;
+  context?: Say;
+  /** Sends a subagent back to work or, where it has already ended, tells its parent. */
+  block?: Say;
+  rewrite?(input: Record<string, unknown>, eventName: string): HookOutput;
+  /** The most context that reaches the model whole. */
+  contextBytes?: number;
+  /** It may leave standard input open and send nothing. */
+  mayStall?: boolean;
+}
+
+export const SILENCE: HookOutput = { stdout: '', stderr: '', exitCode: 0 };
+
+const plain = (stdout: string): HookOutput => ({ ...SILENCE, stdout });
+const json = (value: object): HookOutput => plain(`${JSON.stringify(value)}\n`);
+const specific = (hookEventName: string, fields: object): HookOutput =>
+  json({ hookSpecificOutput: { hookEventName, ...fields } });
+
+const exitTwo = (reason: string): HookOutput => ({ stdout: '', stderr: `${reason}\n`, exitCode: 2 });
+const context: Say = (additionalContext, event) => specific(event, { additionalContext });
+const block: Say = (reason) => json({ decision: 'block', reason });
+const deny: Say = (permissionDecisionReason, event) =>
+  specific(event, { permissionDecision: 'deny', permissionDecisionReason });
+
+const start = { name: 'SessionStart', matcher: 'startup|clear|compact' };
+const anyStart = { name: 'SessionStart' };
+const beforeTool = (matcher: string): { name: string; matcher: string } => ({ name: 'PreToolUse', matcher });
+
+/** Role context goes in as the subagent starts. Rewriting its prompt would take an "allow", which skips the user's rules. */
+const likeClaude = (matcher: string): Codec => ({
+  events: {
+    start,
+    tool: beforeTool(matcher),
+    'subagent-start': { name: 'SubagentStart' },
+    'subagent-stop': { name: 'SubagentStop' },
+  },
+  deny,
+  context,
+  block,
+});
+
+export const CODEC_IDS = [
+  'claude',
+  'codex',
+  'gemini',
+  'opencode',
+  'cursor',
+  'github-copilot',
+  'devin-desktop',
+  'devin',
+  'qwen',
+  'kiro',
+  'qoder',
+  'amazon-q',
+  'factory',
+  'aone-copilot',
+] as const;
+
+/** A client whose hooks are understood. */
+export type CodecId = (typeof CODEC_IDS)[number];
+
+export const codecs: Record<CodecId, Codec> = {
+  claude: likeClaude('Write|Edit|MultiEdit|NotebookEdit'),
+  codex: likeClaude('apply_patch'),
+  gemini: {
+    events: {
+      start: anyStart,
+      tool: { name: 'BeforeTool', matcher: '^(write_file|replace|invoke_agent)$' },
+      'subagent-stop': { name: 'AfterTool', matcher: 'invoke_agent' },
+    },
+    deny: (reason) => json({ decision: 'deny', reason }),
+    context,
+    block: context,
+    rewrite: (input, event) => specific(event, { tool_input: input }),
+    contextBytes: 40_000,
+  },
+  // Its plugin starts the hook and reads these answers.
+  opencode: {
+    events: {
+      start: { name: 'session.created' },
+      tool: { name: 'tool.execute.before' },
+      'subagent-stop': { name: 'tool.execute.after' },
+    },
+    deny: exitTwo,
+    context: plain,
+    block: plain,
+    rewrite: json,
+    contextBytes: 40_000,
+  },
+  cursor: {
+    events: {
+      start: { name: 'sessionStart' },
+      tool: { name: 'preToolUse', matcher: 'Write|Delete|Task' },
+      'subagent-stop': { name: 'subagentStop' },
+    },
+    deny: (reason) => json({ permission: 'deny', agent_message: reason, user_message: reason }),
+    context: (text) => json({ additional_context: text }),
+    block: (text) => json({ followup_message: text }),
+    rewrite: (input) => json({ updated_input: input }),
+  },
+  'github-copilot': {
+    events: {
+      start: { name: 'sessionStart' },
+      tool: { name: 'preToolUse', matcher: 'create|edit|str_replace_editor|apply_patch' },
+      'subagent-start': { name: 'subagentStart' },
+      'subagent-stop': { name: 'subagentStop' },
+    },
+    deny: (reason) => json({ permissionDecision: 'deny', permissionDecisionReason: reason }),
+    context: (additionalContext) => json({ additionalContext }),
+    block,
+  },
+  'devin-desktop': { events: { tool: { name: 'pre_write_code' } }, deny: exitTwo },
+  devin: {
+    events: { start: anyStart, tool: beforeTool('write|edit|apply_patch|notebook_edit') },
+    deny: exitTwo,
+    context,
+  },
+  qwen: likeClaude('write_file|edit'),
+  kiro: {
+    events: { start: anyStart, tool: beforeTool('fs_write|fs_append|str_replace|delete_file') },
+    deny: exitTwo,
+    context: plain,
+    mayStall: true,
+  },
+  qoder: { ...likeClaude('Write|Edit|edit_file|delete_file'), deny: exitTwo },
+  'amazon-q': {
+    events: { start: { name: 'agentSpawn' }, tool: { name: 'preToolUse', matcher: 'fs_write' } },
+    deny: exitTwo,
+    context: plain,
+  },
+  // Its SubagentStop does not say which subagent stopped.
+  factory: {
+    events: { start, tool: beforeTool('Create|Write|Edit|ApplyPatch|Task') },
+    deny,
+    context,
+    rewrite: (updatedInput, event) => specific(event, { updatedInput }),
+  },
+  'aone-copilot': {
+    events: { start: { name: 'sessionStart' }, tool: { name: 'preToolUse', matcher: 'Write|Edit' } },
+    deny: exitTwo,
+    context,
+  },
+};
+
+/** Claude Code and Codex cut context at about 10,000 bytes. It also serves where no limit is known. */
+export const contextBytes = (codec: Codec): number => codec.contextBytes ?? 9800;
+
+/** `sentAs` is the event's name in the payload, where it has one. */
+export function encodeAnswer(codec: Codec, event: HookEvent, answer: HookAnswer, sentAs?: unknown): HookOutput {
+  const name = codec.events[event]?.name ?? '';
+  switch (answer.kind) {
+    case 'pass':
+      return SILENCE;
+    case 'deny':
+      // Other clients also run Claude's hooks, and all of them understand this exit code.
+      return (codec.deny === deny && sentAs !== name ? exitTwo : codec.deny)(answer.text, name);
+    case 'rewrite':
+      return codec.rewrite?.(answer.input, name) ?? SILENCE;
+    default:
+      return codec[answer.kind]?.(answer.text, name) ?? SILENCE;
+  }
+}

@@ -1,0 +1,66 @@
+import { type Diagnostic, encode, formatDiagnostics } from '@specrail/core/internal';
+import type { HookRequest } from './payload.ts';
+
+/** What to tell a client, in no client's words. */
+export type HookAnswer =
+  | { kind: 'pass' }
+  | { kind: 'deny' | 'context' | 'block'; text: string }
+  | { kind: 'rewrite'; input: Record<string, unknown> };
+
+/** What the project said about a request. */
+export interface HookFacts {
+  /** Why a write may not happen. */
+  refusals?: Diagnostic[];
+  /** Text for the model, most important first. */
+  context?: string[];
+  /** Why a subagent may not stop yet. */
+  unfinished?: string;
+}
+
+const PASS: HookAnswer = { kind: 'pass' };
+const MOST_REFUSALS = 10;
+
+/** The one decision behind every client's hooks. Context is kept within `maxBytes`. */
+export function decide(request: HookRequest, facts: HookFacts, maxBytes: number): HookAnswer {
+  const { refusals = [], context = [], unfinished } = facts;
+  if (refusals.length > 0) {
+    const more = refusals.length > MOST_REFUSALS ? `\nAnd ${refusals.length - MOST_REFUSALS} more.` : '';
+    return {
+      kind: 'deny',
+      text: `specrail denied this write.\n${formatDiagnostics(refusals.slice(0, MOST_REFUSALS))}${more}`,
+    };
+  }
+  if (unfinished) return { kind: 'block', text: cutTo(unfinished, maxBytes) };
+  const text = cutTo(joinParts(context), maxBytes);
+  if (!text) return PASS;
+  if (request.kind !== 'delegate' || !request.input) return { kind: 'context', text };
+  const { prompt } = request.input;
+  // A client that runs two platforms' hooks sends the same call twice.
+  if (typeof prompt !== 'string' || prompt.startsWith(text)) return PASS;
+  return { kind: 'rewrite', input: { ...request.input, prompt: `${text}\n\n# Your task\n\n${prompt}` } };
+}
+
+/** A write that could not be judged is denied. At any other time, the agent is told and goes on. */
+export function decideOnFailure(isWrite: boolean, cause: string): HookAnswer {
+  const fix = "Tell the user. If specrail's own files are damaged, its install call restores them.";
+  return isWrite
+    ? { kind: 'deny', text: `specrail could not check this write, so it is denied: ${cause}\n${fix}` }
+    : { kind: 'context', text: `specrail's hook failed: ${cause}\n${fix}` };
+}
+
+export const joinParts = (parts: string[]): string =>
+  parts
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join('\n\n');
+
+const CUT_NOTE = '\n[Cut here to fit.]';
+
+export function cutTo(text: string, maxBytes: number): string {
+  const bytes = encode(text);
+  if (bytes.length <= maxBytes) return text;
+  // As a stream, the decoder holds back a character that the cut has split.
+  return (
+    new TextDecoder().decode(bytes.subarray(0, Math.max(0, maxBytes - CUT_NOTE.length)), { stream: true }) + CUT_NOTE
+  );
+}

@@ -1,0 +1,17 @@
+/** Where `install` puts the hook and the server. */
+export const BIN = '.specrail/bin';
+
+/** What those programs know of the install. It also marks the project's root. */
+export const INSTALLED_FILE = `${BIN}/settings.json`;
+
+/** Its default export is the project's `guards` option. */
+export const GUARDS_FILE = '.specrail/guards.mjs';
+
+export interface Installed {
+  version: 1;
+  dir: string;
+  bootstrap: string;
+}
+
+/** The program that OpenCode loads into its own process. */
+export const PLUGIN = 'opencode.mjs';

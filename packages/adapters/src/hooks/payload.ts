@@ -1,0 +1,107 @@
+import { isRecord } from '@specrail/core/internal';
+import type { HookEvent } from './codecs.ts';
+
+// One reader serves every client, since several also run each other's hooks with their own payloads.
+
+type Fields = Record<string, unknown>;
+
+/** What a client asks, in no client's words. `role` is the subagent's name. */
+export type HookRequest =
+  | { kind: 'none' }
+  | { kind: 'start' }
+  /** No paths means that the client did not say which file. */
+  | { kind: 'write'; paths: string[]; role?: string }
+  /** `input` is the call that starts the subagent, where its prompt can still be changed. */
+  | { kind: 'delegate'; role: string; input?: Fields }
+  | { kind: 'stop'; role: string; output: string };
+
+const WRITE_TOOLS = new Set([
+  'write',
+  'edit',
+  'multiedit',
+  'notebookedit',
+  'create',
+  'delete',
+  'replace',
+  'patch',
+  'applypatch',
+  'writefile',
+  'editfile',
+  'createfile',
+  'deletefile',
+  'searchreplace',
+  'fswrite',
+  'fsappend',
+  'strreplace',
+  'strreplaceeditor',
+  'replacestringinfile',
+  'multireplacestringinfile',
+  'inserteditintofile',
+  'editnotebookfile',
+  'prewritecode',
+]);
+const DELEGATE_TOOLS = new Set(['task', 'agent', 'invokeagent']);
+const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'targetFile'];
+const ROLE_KEYS = ['subagent_type', 'agent_type', 'agent_name', 'agentName', 'agentType'];
+
+const toolKey = (name: string): string => name.toLowerCase().replaceAll('_', '');
+export const isWriteTool = (name: string): boolean => WRITE_TOOLS.has(toolKey(name));
+export const isDelegateTool = (name: string): boolean => DELEGATE_TOOLS.has(toolKey(name));
+
+export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
+const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
+const textAt = (fields: Fields, keys: string[]): string | undefined => keys.map((key) => fields[key]).find(isText);
+
+export function readRequest(event: HookEvent, payload: Fields): HookRequest {
+  if (event === 'start') return payload.source === 'resume' ? { kind: 'none' } : { kind: 'start' };
+  const { tool, input } = toolCall(payload);
+  const actor = textAt(payload, ROLE_KEYS);
+  const target = textAt(input, ROLE_KEYS);
+  if (event === 'tool') {
+    if (isDelegateTool(tool)) return target ? { kind: 'delegate', role: target, input } : { kind: 'none' };
+    // A call with no name matched the hook's write tools all the same.
+    if ((tool && !isWriteTool(tool)) || input.command === 'view') return { kind: 'none' };
+    return { kind: 'write', paths: targets(tool, input), ...(actor && { role: actor }) };
+  }
+  const role = target ?? actor;
+  if (!role) return { kind: 'none' };
+  return event === 'subagent-start' ? { kind: 'delegate', role } : { kind: 'stop', role, output: lastWords(payload) };
+}
+
+/** The folder that the payload's relative paths start from. */
+export const folderOf = (payload: Fields): string | undefined =>
+  [payload.cwd, payload.workspace_roots].flat().find(isText);
+
+function toolCall(payload: Fields): { tool: string; input: Fields } {
+  const [before, after] = [fieldsOf(payload.input), fieldsOf(payload.output)];
+  const tool = textAt(payload, ['tool_name', 'toolName', 'agent_action_name']) ?? textAt(before, ['tool']) ?? '';
+  const given = payload.tool_input ?? payload.toolArgs ?? payload.tool_info ?? after.args ?? before.args;
+  if (typeof given !== 'string') return { tool, input: fieldsOf(given) };
+  return { tool, input: given.trimStart().startsWith('{') ? fieldsOf(JSON.parse(given)) : { patch: given } };
+}
+
+function targets(tool: string, input: Fields): string[] {
+  const parts = [input, ...[input.replacements, input.edits].flat().map(fieldsOf)];
+  const named = parts.flatMap((part) => PATH_KEYS.map((key) => part[key]).filter(isText));
+  // A file's new content may quote a patch, so only a patch tool's text is searched.
+  const patches = /patch/i.test(tool) ? Object.values(input).flat().filter(isText) : [];
+  return [...new Set([...named, ...patches.flatMap(patchTargets)])];
+}
+
+/** Codex also takes an indented header, so that counts here too. */
+const patchTargets = (patch: string): string[] =>
+  patch.split('\n').flatMap((line) => {
+    const header = /^\*\*\* (?:Add File|Update File|Delete File|Move to):/.exec(line.trimStart());
+    return (header && line.trimStart().slice(header[0].length).trim()) || [];
+  });
+
+function lastWords(payload: Fields): string {
+  const parts = [fieldsOf(payload.tool_response).llmContent]
+    .flat()
+    .map((part) => (isText(part) ? part : fieldsOf(part).text));
+  return (
+    textAt(payload, ['last_assistant_message', 'response', 'summary', 'agent_output']) ??
+    textAt(fieldsOf(payload.output), ['output']) ??
+    parts.filter(isText).join('\n')
+  );
+}

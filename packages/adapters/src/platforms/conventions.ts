@@ -1,0 +1,67 @@
+import type { AgentFormat, CommandFormat, HookFormat, Platform } from './platform.ts';
+
+// The forms that several platforms share.
+
+export const SHARED_SKILLS = '.agents/skills';
+export const ARGUMENTS = { arguments: '$ARGUMENTS' };
+export const DESCRIBED = { description: '{description}' };
+export const HINTED = { frontMatter: { ...DESCRIBED, 'argument-hint': '{hint}' } };
+export const NAMED = { frontMatter: { name: 'specrail-{id}', ...DESCRIBED } };
+export const SLASH_NAMED = { frontMatter: { name: '/specrail-{id}', id: 'specrail-{id}', ...DESCRIBED } };
+export const SECONDS: HookFormat['timeout'] = { key: 'timeout', perSecond: 1 };
+export const MILLISECONDS: HookFormat['timeout'] = { key: 'timeout', perSecond: 1000 };
+export const AGENTS_MD = { path: 'AGENTS.md', block: true };
+
+/** A platform that keeps its skills in a folder of its own, which also shows that it is in use. */
+export const at = (folder: string, id: string, name: string, rest: Partial<Platform> = {}): Platform => ({
+  id,
+  name,
+  source: 'peer',
+  detect: [folder],
+  skills: [`${folder}/skills`],
+  ...rest,
+});
+
+export const flat = (folder: string, rest: Partial<CommandFormat> = {}, extension = 'md'): CommandFormat => ({
+  path: `${folder}/specrail-{id}.${extension}`,
+  invoke: '/specrail-{id}',
+  frontMatter: DESCRIBED,
+  ...rest,
+});
+
+export const nested = (folder: string, rest: Partial<CommandFormat> = {}, extension = 'md'): CommandFormat => ({
+  path: `${folder}/specrail/{id}.${extension}`,
+  invoke: '/specrail:{id}',
+  ...NAMED,
+  ...rest,
+});
+
+export const agentsIn = (folder: string, rest: Partial<AgentFormat> = {}): AgentFormat => ({
+  path: `${folder}/{name}.md`,
+  ...rest,
+});
+
+export const ruleIn = (folder: string): { path: string } => ({ path: `${folder}/specrail.md` });
+
+export const mdcRuleIn = (folder: string): Platform['rule'] => ({
+  path: `${folder}/specrail.mdc`,
+  frontMatter: { description: 'How work is done in this project', alwaysApply: true },
+});
+
+export const triggeredRuleIn = (folder: string): Platform['rule'] => ({
+  ...ruleIn(folder),
+  frontMatter: { trigger: 'always_on' },
+  maxCharacters: 12_000,
+});
+
+/** OpenCode and its forks. A Claude-style `tools` line stops them from starting. */
+export const openCodeAgentsIn = (folder: string): AgentFormat =>
+  agentsIn(folder, {
+    frontMatter: { ...DESCRIBED, mode: 'subagent' },
+    without: {
+      read: { permission: { read: 'deny', grep: 'deny', glob: 'deny' } },
+      write: { permission: { edit: 'deny' } },
+      shell: { permission: { bash: 'deny' } },
+      web: { permission: { webfetch: 'deny', websearch: 'deny' } },
+    },
+  });

@@ -1,0 +1,118 @@
+import { normalizePath } from '@specrail/core/internal';
+import * as z from 'zod/mini';
+import { CODEC_IDS } from '../hooks/codecs.ts';
+
+const maybe = z.optional;
+const text = z.string().check(z.minLength(1));
+const texts = z.array(text);
+const size = maybe(z.int().check(z.gte(1)));
+const fields = z.record(z.string(), z.unknown());
+const byCapability = <T extends z.ZodMiniType>(value: T) =>
+  z.object({ read: maybe(value), write: maybe(value), shell: maybe(value), web: maybe(value) });
+
+/** Whether files may be written at a path: it is in normal form, inside the project, and not git's. */
+export const isOwnPath = (given: string): boolean =>
+  given !== '' && normalizePath(given) === given && !/(?:^|\/)\.git(?:\/|$)/i.test(given);
+
+export const pathShape = z.string().check(z.refine(isOwnPath, { message: 'a plain path inside the project' }));
+const pathWith = (slot: string) =>
+  pathShape.check(z.refine((given) => given.includes(slot), { message: `a path with "${slot}" in it` }));
+
+/** `json` may hold comments, and `jsonc` trailing commas too. */
+export const syntaxShape = z.enum(['json', 'jsonc', 'toml']);
+
+const commands = z.object({
+  path: pathWith('{id}'),
+  /** What a person types, such as `/specrail:{id}`. */
+  invoke: text,
+  /** Default `markdown`. `heading` is Markdown that starts with the name. */
+  format: maybe(z.enum(['markdown', 'heading', 'toml'])),
+  /** Text values may hold `{id}`, `{description}` and `{hint}`. */
+  frontMatter: maybe(fields),
+  /** The placeholder for the whole argument string. */
+  arguments: maybe(text),
+  maxCharacters: size,
+});
+
+const agents = z.object({
+  path: pathWith('{name}'),
+  format: maybe(z.enum(['markdown', 'toml'])),
+  /** Text values may hold `{name}` and `{description}`. Default: those two under their own names. */
+  frontMatter: maybe(fields),
+  /** The tool names that each capability puts under `tools`, as a list or joined by `separator`. */
+  tools: maybe(z.object({ grants: byCapability(texts), always: texts, separator: maybe(text) })),
+  /** The fields that withhold each capability. */
+  without: maybe(byCapability(fields)),
+  maxCharacters: size,
+});
+
+const rule = z.object({
+  path: pathShape,
+  /** The file is the user's, and the rule is a marked block in it. */
+  block: maybe(z.boolean()),
+  /** The client reads only the first of these that exists, so the block goes there. */
+  firstOf: maybe(z.array(pathShape)),
+  frontMatter: maybe(fields),
+  maxCharacters: size,
+  /** The client drops what follows this many bytes. */
+  readsBytes: size,
+});
+
+const mcp = z.object({
+  file: pathShape,
+  syntax: maybe(syntaxShape),
+  /** The key that holds the servers. Default `mcpServers`. */
+  key: maybe(text),
+  /** Default `named`: `command` and `args` under the server's name. `argv` has one list; `listed` is a list item. */
+  layout: maybe(z.enum(['named', 'argv', 'listed'])),
+  fields: maybe(fields),
+  /** What the client expands to the project's folder. Without it, the server is found by walking up. */
+  root: maybe(text),
+});
+
+const hooks = z.object({
+  /** The built-in client whose events, payloads and answers these are. */
+  codec: z.enum(CODEC_IDS),
+  file: pathShape,
+  layout: z.enum(['nested', 'flat', 'listed', 'plugin']),
+  /** The events are the file's top-level keys, with no `hooks` around them. */
+  bare: maybe(z.boolean()),
+  /** What a new file starts with. */
+  base: maybe(fields),
+  /** More fields for each handler, and for the one that guards writes. */
+  fields: maybe(fields),
+  guardFields: maybe(fields),
+  /** The timeout's key, and its units in a second. */
+  timeout: maybe(z.object({ key: text, perSecond: z.int() })),
+  /** What the hook's shell expands to the project's folder. Without it, the hook is found by walking up. */
+  root: maybe(text),
+});
+
+export const platformShape = z.object({
+  id: z.string().check(z.regex(/^[a-z0-9][a-z0-9-]*$/, 'lower-case letters, digits and hyphens')),
+  name: text,
+  aliases: maybe(texts),
+  /** Where the facts come from: a run of the real client, the vendor's docs, or what a peer writes. */
+  source: maybe(z.enum(['run', 'vendor', 'peer'])),
+  /** Any of these paths shows that a project uses it. */
+  detect: maybe(z.array(pathShape)),
+  /** The folders that it reads skills from. The first is written, unless another platform needs one of the others. */
+  skills: z.array(pathShape).check(z.minLength(1)),
+  /** How a person starts a skill. Default `/{name}`. */
+  invokeSkill: maybe(text),
+  commands: maybe(commands),
+  agents: maybe(agents),
+  rule: maybe(rule),
+  mcp: maybe(z.array(mcp)),
+  hooks: maybe(z.array(hooks)),
+  /** What the person must do before the client uses the files. */
+  todo: maybe(texts),
+});
+
+/** Where one coding agent reads its files, as plain data. Pass a record of your own to `install` to add one. */
+export type Platform = z.infer<typeof platformShape>;
+export type CommandFormat = z.infer<typeof commands>;
+export type AgentFormat = z.infer<typeof agents>;
+export type McpFormat = z.infer<typeof mcp>;
+export type HookFormat = z.infer<typeof hooks>;
+export type Syntax = z.infer<typeof syntaxShape>;

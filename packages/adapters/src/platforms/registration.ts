@@ -1,0 +1,67 @@
+import { defined, dirname } from '@specrail/core/internal';
+import { codecs, type HookEvent } from '../hooks/codecs.ts';
+import { BIN, PLUGIN } from '../hooks/installed.ts';
+import type { RenderedFile, RenderedSettings, Setting } from './output.ts';
+import type { HookFormat, McpFormat } from './platform.ts';
+
+const SERVER_NAME = 'specrail';
+
+/**
+ * A script for `node -e` that runs the nearest such program above the working folder. It has no character that
+ * sh, cmd or PowerShell treats specially inside double quotes. Codex withdraws its approval when it changes.
+ */
+const launcher = (program: string): string =>
+  `for(var p=require('path'),d=process.cwd(),f;require('fs').existsSync(f=p.join(d,'${BIN}/${program}'))===false&&d>(d=p.dirname(d)););import(require('url').pathToFileURL(f))`;
+
+export function mcpSettings({
+  file,
+  syntax = 'json',
+  key = 'mcpServers',
+  layout,
+  fields,
+  root,
+}: McpFormat): RenderedSettings {
+  const args = root ? [`${root}/${BIN}/server.mjs`] : ['-e', launcher('server.mjs')];
+  const value = { ...fields, ...(layout === 'argv' ? { command: ['node', ...args] } : { command: 'node', args }) };
+  const entry: Setting =
+    layout === 'listed'
+      ? { keys: [key], value: { name: SERVER_NAME, ...value }, marker: SERVER_NAME }
+      : { keys: [key, SERVER_NAME], value };
+  return { path: file, syntax, entries: [entry] };
+}
+
+/** The stop check runs the project's check commands. */
+const TIMEOUT_SECONDS: Record<HookEvent, number> = { start: 30, tool: 30, 'subagent-start': 30, 'subagent-stop': 600 };
+
+export function hookSettings(format: HookFormat): RenderedSettings {
+  const { codec, root, timeout, layout } = format;
+  const program = root ? `"${root}/${BIN}/hook.mjs"` : `-e "${launcher('hook.mjs')}"`;
+  const entries = Object.entries(codecs[codec].events).map(([given, { name, matcher }]): Setting => {
+    const event = given as HookEvent;
+    const command = `node ${program} ${codec} ${event}`;
+    const limit = timeout && { [timeout.key]: TIMEOUT_SECONDS[event] * timeout.perSecond };
+    const fields = { ...format.fields, ...limit, ...(event === 'tool' && format.guardFields) };
+    const wrapper = format.bare ? [] : ['hooks'];
+    if (layout === 'listed') {
+      const value = {
+        name: `specrail-${event}`,
+        trigger: name,
+        matcher,
+        action: { type: 'command', command },
+        ...fields,
+      };
+      return { keys: wrapper, value: defined(value), marker: command };
+    }
+    const value =
+      layout === 'flat'
+        ? { matcher, command, ...fields }
+        : { matcher, hooks: [{ type: 'command', command, ...fields }] };
+    return { keys: [...wrapper, name], value: defined(value), marker: command };
+  });
+  return defined({ path: format.file, syntax: 'json', base: format.base, entries });
+}
+
+export function pluginFile({ file }: HookFormat): RenderedFile {
+  const toRoot = dirname(file).replace(/[^/]+/g, '..') || '.';
+  return { path: file, text: `export { Specrail } from '${toRoot}/${BIN}/${PLUGIN}';\n` };
+}

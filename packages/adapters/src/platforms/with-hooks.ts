@@ -1,0 +1,266 @@
+import {
+  AGENTS_MD,
+  ARGUMENTS,
+  agentsIn,
+  at,
+  flat,
+  HINTED,
+  MILLISECONDS,
+  mdcRuleIn,
+  nested,
+  openCodeAgentsIn,
+  ruleIn,
+  SECONDS,
+  SHARED_SKILLS,
+  SLASH_NAMED,
+} from './conventions.ts';
+import type { Platform } from './platform.ts';
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: The editor expands it.
+const WORKSPACE_FOLDER = '${workspaceFolder}';
+
+/** The platforms whose hooks enforce the rules. */
+export const withHooks: Platform[] = [
+  at('.claude', 'claude', 'Claude Code', {
+    aliases: ['claude-code', 'claudecode'],
+    source: 'run',
+    commands: nested('.claude/commands', { ...HINTED, ...ARGUMENTS }),
+    agents: agentsIn('.claude/agents', {
+      tools: {
+        grants: {
+          read: ['Read', 'Grep', 'Glob'],
+          write: ['Write', 'Edit', 'NotebookEdit'],
+          shell: ['Bash'],
+          web: ['WebFetch', 'WebSearch'],
+        },
+        always: ['Skill', 'mcp__specrail__*'],
+        separator: ', ',
+      },
+    }),
+    // A new CLAUDE.md would stop it from reading the project's AGENTS.md.
+    rule: ruleIn('.claude/rules'),
+    mcp: [{ file: '.mcp.json' }],
+    hooks: [
+      {
+        codec: 'claude',
+        file: '.claude/settings.json',
+        layout: 'nested',
+        timeout: SECONDS,
+        root: '$CLAUDE_PROJECT_DIR',
+        guardFields: { onFailure: 'block' },
+      },
+    ],
+    todo: [
+      'Start it in the project root, since it loads no project hooks in a sub-folder, and approve the "specrail" MCP server.',
+    ],
+  }),
+  at('.codex', 'codex', 'Codex CLI', {
+    aliases: ['codexcli'],
+    source: 'run',
+    skills: [SHARED_SKILLS],
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: A dollar sign, then the name.
+    invokeSkill: '${name}',
+    agents: { path: '.codex/agents/{name}.toml', format: 'toml', without: { write: { sandbox_mode: 'read-only' } } },
+    rule: { ...AGENTS_MD, readsBytes: 32 * 1024 },
+    mcp: [{ file: '.codex/config.toml', syntax: 'toml', key: 'mcp_servers' }],
+    hooks: [
+      {
+        codec: 'codex',
+        file: '.codex/hooks.json',
+        layout: 'nested',
+        timeout: SECONDS,
+        guardFields: { onFailure: 'block' },
+      },
+    ],
+    todo: ['Trust the project, then approve each hook with /hooks. Until then, no hook runs.'],
+  }),
+  at('.gemini', 'gemini', 'Gemini CLI', {
+    source: 'run',
+    skills: ['.gemini/skills', SHARED_SKILLS],
+    commands: nested(
+      '.gemini/commands',
+      { format: 'toml', frontMatter: { description: '{description}' }, arguments: '{{args}}' },
+      'toml',
+    ),
+    agents: agentsIn('.gemini/agents', {
+      tools: {
+        grants: {
+          read: ['read_file', 'list_directory', 'glob', 'grep_search'],
+          write: ['write_file', 'replace'],
+          shell: ['run_shell_command'],
+          web: ['web_fetch', 'google_web_search'],
+        },
+        always: ['activate_skill', 'mcp_specrail_*'],
+      },
+    }),
+    rule: { path: 'GEMINI.md', block: true },
+    mcp: [{ file: '.gemini/settings.json' }],
+    hooks: [{ codec: 'gemini', file: '.gemini/settings.json', layout: 'nested', timeout: MILLISECONDS }],
+    todo: ['Start it in the project root, trust the folder, and acknowledge the new subagents.'],
+  }),
+  at('.opencode', 'opencode', 'OpenCode', {
+    source: 'run',
+    detect: ['.opencode', 'opencode.json', 'opencode.jsonc'],
+    skills: ['.opencode/skills', SHARED_SKILLS, '.claude/skills'],
+    commands: flat('.opencode/commands', ARGUMENTS),
+    agents: openCodeAgentsIn('.opencode/agents'),
+    rule: { ...AGENTS_MD, firstOf: ['AGENTS.md', 'CLAUDE.md'] },
+    mcp: [{ file: 'opencode.json', syntax: 'jsonc', key: 'mcp', layout: 'argv', fields: { type: 'local' } }],
+    hooks: [{ codec: 'opencode', file: '.opencode/plugins/specrail.js', layout: 'plugin' }],
+  }),
+  at('.cursor', 'cursor', 'Cursor', {
+    aliases: ['cursor-agent'],
+    source: 'vendor',
+    skills: ['.cursor/skills', SHARED_SKILLS, '.claude/skills'],
+    commands: flat('.cursor/commands', SLASH_NAMED),
+    agents: agentsIn('.cursor/agents', { without: { write: { readonly: true } } }),
+    rule: mdcRuleIn('.cursor/rules'),
+    mcp: [{ file: '.cursor/mcp.json', root: WORKSPACE_FOLDER }],
+    // `failClosed` is left out, since it also blocks the silence that lets a write pass.
+    hooks: [{ codec: 'cursor', file: '.cursor/hooks.json', layout: 'flat', base: { version: 1 }, timeout: SECONDS }],
+    todo: ['Trust the workspace, and enable the "specrail" MCP server.'],
+  }),
+  at('.github', 'github-copilot', 'GitHub Copilot', {
+    aliases: ['copilot'],
+    source: 'vendor',
+    detect: [
+      'copilot-instructions.md',
+      'instructions',
+      'prompts',
+      'agents',
+      'skills',
+      '.mcp.json',
+      'workflows/copilot-setup-steps.yml',
+    ].map((name) => `.github/${name}`),
+    skills: ['.github/skills', SHARED_SKILLS, '.claude/skills'],
+    commands: flat('.github/prompts', {}, 'prompt.md'),
+    agents: {
+      path: '.github/agents/{name}.agent.md',
+      tools: {
+        grants: { read: ['read', 'search'], write: ['edit'], shell: ['execute'], web: ['web'] },
+        always: ['specrail/*'],
+      },
+      maxCharacters: 30_000,
+    },
+    rule: { path: '.github/instructions/specrail.instructions.md', frontMatter: { applyTo: '**' } },
+    mcp: [
+      { file: '.vscode/mcp.json', syntax: 'jsonc', key: 'servers', fields: { type: 'stdio' }, root: WORKSPACE_FOLDER },
+      { file: '.github/mcp.json', fields: { type: 'stdio' } },
+    ],
+    hooks: [
+      {
+        codec: 'github-copilot',
+        file: '.github/hooks/specrail.json',
+        layout: 'flat',
+        base: { version: 1 },
+        fields: { type: 'command', cwd: '.' },
+        timeout: { key: 'timeoutSec', perSecond: 1 },
+        root: '.',
+      },
+    ],
+    todo: ['Trust the folder, and start the "specrail" MCP server.'],
+  }),
+  at('.devin', 'devin', 'Devin (Windsurf)', {
+    aliases: ['windsurf'],
+    source: 'vendor',
+    detect: ['.devin', '.windsurf'],
+    commands: flat('.devin/workflows', { maxCharacters: 12_000 }),
+    agents: { path: '.devin/agents/{name}/AGENT.md' },
+    // Both the desktop app and the CLI read this one.
+    rule: AGENTS_MD,
+    mcp: [{ file: '.devin/mcp_config.json' }],
+    hooks: [
+      // The vendor documents the first file, and newer builds are reported to read the second.
+      {
+        codec: 'devin-desktop',
+        file: '.windsurf/hooks.json',
+        layout: 'flat',
+        fields: { show_output: true },
+        root: '.',
+      },
+      { codec: 'devin-desktop', file: '.devin/hooks.json', layout: 'flat', fields: { show_output: true }, root: '.' },
+      { codec: 'devin', file: '.devin/hooks.v1.json', layout: 'nested', bare: true, timeout: SECONDS },
+    ],
+    todo: ['Trust the workspace. No hook runs in Restricted Mode.'],
+  }),
+  at('.qwen', 'qwen', 'Qwen Code', {
+    aliases: ['qwencode'],
+    source: 'vendor',
+    commands: flat('.qwen/commands'),
+    agents: agentsIn('.qwen/agents', {
+      without: {
+        write: { disallowedTools: ['write_file', 'edit'] },
+        shell: { disallowedTools: ['run_shell_command'] },
+      },
+    }),
+    rule: ruleIn('.qwen/rules'),
+    mcp: [{ file: '.qwen/settings.json' }],
+    // Old and new builds both read a value of 1,000 or more as milliseconds.
+    hooks: [{ codec: 'qwen', file: '.qwen/settings.json', layout: 'nested', timeout: MILLISECONDS }],
+    todo: ['Trust the folder.'],
+  }),
+  at('.kiro', 'kiro', 'Kiro', {
+    commands: flat('.kiro/prompts', {}, 'prompt.md'),
+    agents: agentsIn('.kiro/agents'),
+    rule: { ...ruleIn('.kiro/steering'), frontMatter: { inclusion: 'always' } },
+    mcp: [{ file: '.kiro/settings/mcp.json' }],
+    hooks: [
+      { codec: 'kiro', file: '.kiro/hooks/specrail.json', layout: 'listed', base: { version: 'v1' }, timeout: SECONDS },
+    ],
+  }),
+  at('.qoder', 'qoder', 'Qoder', {
+    aliases: ['qodercli'],
+    source: 'vendor',
+    commands: nested('.qoder/commands'),
+    agents: agentsIn('.qoder/agents'),
+    rule: ruleIn('.qoder/rules'),
+    hooks: [{ codec: 'qoder', file: '.qoder/settings.json', layout: 'nested', timeout: SECONDS }],
+    todo: ['Restart the IDE.'],
+  }),
+  at('.amazonq', 'amazon-q', 'Amazon Q Developer', {
+    source: 'vendor',
+    commands: flat('.amazonq/prompts', { invoke: '@specrail-{id}' }),
+    rule: ruleIn('.amazonq/rules'),
+    mcp: [{ file: '.amazonq/mcp.json' }],
+    hooks: [
+      {
+        codec: 'amazon-q',
+        file: '.amazonq/cli-agents/specrail.json',
+        layout: 'flat',
+        base: { name: 'specrail', tools: ['*'], resources: ['file://.amazonq/rules/**/*.md'], useLegacyMcpJson: true },
+        timeout: { key: 'timeout_ms', perSecond: 1000 },
+      },
+    ],
+    todo: ['Choose the "specrail" agent. Hooks belong to that agent alone.'],
+  }),
+  at('.factory', 'factory', 'Factory Droid', {
+    aliases: ['droid', 'factorydroid'],
+    source: 'vendor',
+    commands: flat('.factory/commands', HINTED),
+    agents: agentsIn('.factory/droids'),
+    rule: AGENTS_MD,
+    mcp: [{ file: '.factory/mcp.json' }],
+    hooks: [
+      {
+        codec: 'factory',
+        file: '.factory/settings.json',
+        layout: 'nested',
+        timeout: SECONDS,
+        root: '$FACTORY_PROJECT_DIR',
+      },
+    ],
+    todo: ['Restart it.'],
+  }),
+  at('.aone_copilot', 'aone-copilot', 'Aone Copilot', {
+    hooks: [
+      {
+        codec: 'aone-copilot',
+        file: '.aone_copilot/hooks.json',
+        layout: 'nested',
+        base: { version: 1 },
+        timeout: SECONDS,
+      },
+    ],
+    todo: ['Check that a write is denied in a phase that forbids it. The vendor does not document its hooks.'],
+  }),
+];
