@@ -1,0 +1,53 @@
+import { encode, lineEndAt, refuse, stripBom, withLineEnd } from '@specrail/core/internal';
+import type { RenderedBlock } from '../platforms/output.ts';
+import { error } from './codes.ts';
+import type { BlockRecord, Policy, Reconciled } from './manifest.ts';
+
+const START = '<!-- specrail:start -->';
+const END = '<!-- specrail:end -->';
+const MARKER_LINE = /^<!-- specrail:(?:start|end) -->(?=[ \t]*$)/gm;
+
+/** Decides on the marked block of a Markdown file. Every byte outside it stays. */
+export function reconcileBlock(
+  file: string | null,
+  wanted: RenderedBlock | undefined,
+  written: BlockRecord | undefined,
+  { hash, overwrite }: Policy,
+): Reconciled<BlockRecord> {
+  const text = stripBom(file ?? '');
+  const bom = (file ?? '').slice(0, (file ?? '').length - text.length);
+  const lineEnd = lineEndAt(text);
+  // Indented, a marker in the rule's own text is no longer one.
+  const block = wanted && withLineEnd(`${START}\n${wanted.text.replace(MARKER_LINE, ' $&')}${END}`, lineEnd);
+  const span = findBlock(text);
+  if (!span) {
+    if (!block) return { text: file, kept: [] };
+    const isOnTop = text !== '' && encode(text + block).length + 8 > (wanted.readsBytes ?? Infinity);
+    const before = text === '' || isOnTop ? 0 : text.endsWith('\n') ? 1 : 2;
+    const after = isOnTop ? 2 : 1;
+    const added = lineEnd.repeat(before) + block + lineEnd.repeat(after);
+    const record = { hash: hash(block), before, after, madeFile: file === null };
+    return { text: bom + (isOnTop ? added + text : text + added), record, kept: [] };
+  }
+  const [head, found, tail] = [text.slice(0, span.start), text.slice(span.start, span.end), text.slice(span.end)];
+  const record = block ? { before: 0, after: 1, madeFile: false, ...written, hash: hash(block) } : undefined;
+  if (hash(found) === record?.hash) return { text: file, record, kept: [] };
+  if (hash(found) !== written?.hash && !overwrite) return { text: file, record: written, kept: ['The specrail block'] };
+  if (block) return { text: bom + head + block + tail, record, kept: [] };
+  const below = tail.replace(new RegExp(`^(?:\\r?\\n){0,${written?.after ?? 1}}`), '');
+  // Text that has since been added below still needs the line above it to end.
+  const before = Math.min(written?.before ?? 0, below ? 1 : 2);
+  const rest = bom + head.replace(new RegExp(`(?:\\r?\\n){${before}}$`), '') + below;
+  return { text: rest === '' && written?.madeFile ? null : rest, kept: [] };
+}
+
+function findBlock(text: string): { start: number; end: number } | null {
+  const [start, end, extra] = text.matchAll(MARKER_LINE);
+  if (!start) return null;
+  if (start[0] === START && end?.[0] === END && !extra) return { start: start.index, end: end.index + END.length };
+  const place = {
+    line: text.slice(0, (extra ?? start).index).split('\n').length,
+    fix: `Keep one ${START} and one ${END}, or neither.`,
+  };
+  return refuse(error('file-skipped', 'The markers of the specrail block do not make one pair.', place));
+}

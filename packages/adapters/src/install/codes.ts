@@ -1,0 +1,10 @@
+import { reporter } from '@specrail/core/internal';
+
+export const codes = {
+  'platform-undetected': 'No platform was named, none is installed, and the project shows no sign of one.',
+  'not-installed': '`update` found nothing that `install` had written.',
+  'file-kept': 'A file, block or setting was edited by hand or was there first, and was left as it is.',
+  'file-skipped': 'A file could not be read or safely edited, and was left as it is.',
+} as const;
+
+export const { error, warning } = reporter<keyof typeof codes>();

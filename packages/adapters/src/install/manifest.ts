@@ -1,0 +1,62 @@
+import { DATA_FOLDER } from '@specrail/core/internal';
+import * as z from 'zod/mini';
+import { contentShape } from '../platforms/content.ts';
+import { pathShape, platformShape, syntaxShape } from '../platforms/platform.ts';
+
+export const MANIFEST = `${DATA_FOLDER}/install.json`;
+
+const maybe = z.optional;
+const keys = z.array(z.string());
+const lineEnds = z.int().check(z.gte(0), z.lte(2));
+
+const block = z.object({
+  hash: z.string(),
+  /** The line ends that were added on each side. */
+  before: lineEnds,
+  after: lineEnds,
+  madeFile: z.boolean(),
+});
+
+const settings = z.object({
+  syntax: syntaxShape,
+  madeFile: z.boolean(),
+  base: maybe(z.record(z.string(), z.unknown())),
+  entries: z.array(z.object({ keys, value: z.unknown(), marker: maybe(z.string()) })),
+  /** The mappings and lists that were made, and those that were found empty, with the white space in them. */
+  containers: z.array(z.object({ keys, padding: maybe(z.string()) })),
+});
+
+export const choicesShape = z.object({
+  platforms: z.array(z.union([z.string(), platformShape])),
+  hooks: maybe(z.boolean()),
+  mcp: maybe(z.boolean()),
+  content: maybe(z.partial(contentShape)),
+});
+
+/** It holds nothing of the user's settings, which may be secret, and so can be committed. */
+export const manifestShape = z.object({
+  version: z.literal(1),
+  choices: choicesShape,
+  /** Hashes are of the text with LF line ends, so a checkout with CRLF is no edit. */
+  files: z.record(pathShape, z.string()),
+  blocks: z.record(pathShape, block),
+  settings: z.record(pathShape, settings),
+});
+
+export type Manifest = z.infer<typeof manifestShape>;
+export type Choices = z.infer<typeof choicesShape>;
+export type BlockRecord = z.infer<typeof block>;
+export type SettingsRecord = z.infer<typeof settings>;
+
+/** The outcome for one file. No record means that nothing in it is ours. */
+export interface Reconciled<Record> {
+  text: string | null;
+  record?: Record;
+  /** What was left as the user had it, each as the subject of a sentence. */
+  kept: string[];
+}
+
+export interface Policy {
+  overwrite: boolean;
+  hash(text: string): string;
+}

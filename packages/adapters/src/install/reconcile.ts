@@ -1,0 +1,107 @@
+import { attempt, byCodeUnit, dirname, isWithin, refuse, type Session, stripBom, toLf } from '@specrail/core/internal';
+import { BIN } from '../hooks/installed.ts';
+import type { RenderedBlock, Rendering } from '../platforms/output.ts';
+import { reconcileBlock } from './blocks.ts';
+import { error, warning } from './codes.ts';
+import { reconcileFile } from './files.ts';
+import type { Manifest, Reconciled } from './manifest.ts';
+import { loadEditor, reconcileSettings } from './settings.ts';
+
+export type Records = Pick<Manifest, 'files' | 'blocks' | 'settings'>;
+
+type Decide<Wanted, Record> = (
+  text: string | null,
+  wanted: Wanted | undefined,
+  written: Record | undefined,
+  path: string,
+) => Reconciled<Record> | Promise<Reconciled<Record>>;
+
+/** Drafts the step from what was written before to the rendering, and gives the new records. */
+export async function reconcile(
+  session: Session,
+  rendering: Rendering,
+  before: Records,
+  overwrite: boolean,
+): Promise<Records> {
+  const policy = { overwrite, hash: (text: string) => session.env.sha256(toLf(stripBom(text))) };
+  const settings = await each(session, rendering.settings, before.settings, async (text, wanted, written) =>
+    reconcileSettings(text, wanted, written, policy, await loadEditor(wanted?.syntax ?? written?.syntax ?? 'json')),
+  );
+  const blocks = await each(
+    session,
+    await placeBlocks(session, rendering.blocks),
+    before.blocks,
+    (text, wanted, written) => reconcileBlock(text, wanted, written, policy),
+  );
+  // A hook that is still registered would block every write once its program had gone.
+  const isInUse = Object.keys(settings).length > 0 && rendering.files.length === 0;
+  const files = await each(session, rendering.files, before.files, (text, wanted, written, path) =>
+    isInUse && isWithin(BIN, path) ? { text, record: written, kept: [] } : reconcileFile(text, wanted, written, policy),
+  );
+  return { files, blocks, settings };
+}
+
+/** One file's trouble is a warning, and the others are still written. */
+async function each<Wanted extends { path: string }, Record>(
+  session: Session,
+  outputs: Wanted[],
+  before: { [path: string]: Record },
+  decide: Decide<Wanted, Record>,
+): Promise<{ [path: string]: Record }> {
+  const skipping = async (file: string, work: () => Promise<unknown>): Promise<void> => {
+    const { diagnostics } = await attempt(work);
+    session.note(
+      diagnostics.map(({ message, line, fix }) =>
+        warning('file-skipped', `${message} It was left as it is.`, { file, line, fix }),
+      ),
+    );
+  };
+  // Projects often link one client's folder or rule file to another's.
+  const wanted = new Map<string, Wanted>();
+  for (const output of outputs) {
+    await skipping(output.path, async () => {
+      const path = await session.files.realPath(output.path);
+      wanted.set(path, { ...wanted.get(path), ...output });
+    });
+  }
+  const records = new Map(Object.entries(before));
+  for (const path of new Set([...records.keys(), ...wanted.keys()])) {
+    await skipping(path, async () => {
+      const written = records.get(path);
+      const { text, record, kept } = await decide(await session.files.text(path), wanted.get(path), written, path);
+      if (text !== null) await refuseIfBlocked(session, path);
+      await session.files.write(path, text);
+      if (record === undefined) records.delete(path);
+      else records.set(path, record);
+      const why = written === undefined ? 'was not written by specrail' : 'was edited by hand';
+      const fix = `Pass "overwrite: true" to ${wanted.has(path) ? 'replace' : 'remove'} it.`;
+      session.note(kept.map((what) => warning('file-kept', `${what} ${why}, and was kept.`, { file: path, fix })));
+    });
+  }
+  return Object.fromEntries([...records].sort(([a], [b]) => byCodeUnit(a, b)));
+}
+
+/** The applier would refuse the whole plan for this, as when `.clinerules` is a file. */
+async function refuseIfBlocked({ files }: Session, path: string): Promise<void> {
+  for (let at = path; at; at = dirname(at)) {
+    const kind = await files.kind(at);
+    if (kind === (at === path ? 'directory' : 'file')) {
+      refuse(
+        error('file-skipped', `The ${kind} "${at}" is in the way.`, { fix: 'Move it, then make the call again.' }),
+      );
+    }
+  }
+}
+
+/** A new rule file would hide the user's own from a client that reads only the first that it finds. */
+async function placeBlocks({ files }: Session, blocks: RenderedBlock[]): Promise<RenderedBlock[]> {
+  const present = new Set<string>();
+  for (const path of blocks.flatMap(({ firstOf = [] }) => firstOf)) {
+    const kind = await attempt(() => files.kind(path));
+    if (!kind.ok || kind.value === 'file') present.add(path);
+  }
+  const place = ({ path, firstOf }: RenderedBlock): string => firstOf?.find((one) => present.has(one)) ?? path;
+  // The files that this call makes count too, or the next call would choose differently.
+  for (const path of blocks.map(place)) present.add(path);
+  return blocks.map((block) => ({ ...block, path: place(block) }));
+}
