@@ -307,6 +307,29 @@ describe('starting', () => {
     expect(codesOf(await w.open().nextReviewStep(PLAN))).toEqual(['loop-unknown']);
   });
 
+  test('the final review starts at the merge base, also when resumed on the parent branch itself', async () => {
+    const branched = world(one);
+    branched.git.checkout('work', { create: true });
+    branched.commit();
+    unwrap(await branched.run({ base: 'main' }));
+    expect(branched.steps.at(-1).inputs.base).toBe(branched.start);
+
+    const onMain = world(undefined, (step, w) => (step.task === '2' && w.steps.length === 3 ? 'BLOCKED' : undefined));
+    unwrap(await onMain.run({ base: 'main' }));
+    unwrap(await onMain.run({ base: 'main', decide: choose('retry') }));
+    expect(onMain.steps.at(-1).inputs.base).toBe(onMain.start);
+  });
+
+  test('a task whose commits have left the branch is built again', async () => {
+    const w = world(one);
+    const step = unwrap(await w.open().startReview(PLAN, { models }));
+    w.git.checkout('work', { create: true });
+    w.fs.put({ '.gitignore': '.specrail\n' });
+    unwrap(await w.open().recordReply(PLAN, step.id, w.agent(step)));
+    w.git.checkout('main');
+    expect(unwrap(await w.open().nextReviewStep(PLAN))).toMatchObject({ role: 'implementer', task: '1' });
+  });
+
   test('plans with one name keep apart', async () => {
     const w = world({ 'a/tasks.md': '- [ ] 1.1 A\n', 'b/tasks.md': '- [ ] 1.1 B\n' });
     const [a, b] = await Promise.all(
@@ -331,6 +354,13 @@ describe('starting', () => {
       'review-reply',
       'review-complete',
     ]);
+  });
+
+  test("a change's plan of headings has its steps ticked", async () => {
+    const plan = 'openspec/changes/add/tasks.md';
+    const w = world({ [plan]: planOf(2) });
+    unwrap(await w.run({}, plan));
+    expect(w.text(plan)).toBe(planOf(2).replaceAll('[ ]', '[x]'));
   });
 
   test('a loop moves into the change that is named later, and is found there', async () => {

@@ -25,6 +25,10 @@ export const reportFile = (folder: string, task: string): string => `${stemOf(fo
 export const packageFile = (folder: string, base: string, head: string): string =>
   `${folder}/review-${shortRange(base, head)}.diff`;
 
+/** Whether the loop named this file. Anything else in its folder is an agent's, and stays. */
+export const isHandoffFile = (name: string): boolean =>
+  /(?:-(?:brief|report|findings|notes)|^(?:constraints|parked|deferred))\.md$|^review-.*\.diff$/.test(name);
+
 const listed = (findings: LoopFinding[]): string[] =>
   findings.map(({ id, task, severity, status, message, ruling }) => {
     const text = ruling ? `${message}\n\nRuling: ${ruling}` : message;

@@ -58,15 +58,14 @@ function* lintTask({ file, text, outline, form }: TaskPlan, task: PlanTask): Ite
   }
 }
 
-/** One warning for each gap between tasks that holds a checkbox. */
+/** One warning for each stretch outside the tasks that holds an open checkbox. */
 function* straySteps({ file, tasks, boxes }: TaskPlan): Iterable<Diagnostic> {
-  let reported: PlanTask | undefined;
-  for (const { box, line } of boxes) {
+  let reported = -1;
+  for (const { box, line, done } of boxes) {
     const next = indexFrom(tasks, box.start);
-    const before = tasks[next - 1];
-    if (!before || box.start < before.end || next === tasks.length || before === reported) continue;
-    reported = before;
-    const fix = `If it is part of task ${before.id}, make the heading above it deeper, or lengthen the fence around it.`;
+    if (done || next === reported || box.start < (tasks[next - 1]?.end ?? 0)) continue;
+    reported = next;
+    const fix = 'If it is work, move it into a task. A heading or a short fence may have ended its task early.';
     yield warning('plan-stray-step', 'This checkbox belongs to no task.', { file, line, fix });
   }
 }

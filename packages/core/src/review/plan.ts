@@ -1,6 +1,6 @@
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import { escapeRegExp } from '../base/text.ts';
+import { applyEdits, escapeRegExp } from '../base/text.ts';
 import { error as markdownError, warning as markdownWarning } from '../markdown/codes.ts';
 import { indexFrom } from '../markdown/prose.ts';
 import { type Heading, type Outline, scan } from '../markdown/scan.ts';
@@ -141,4 +141,13 @@ export function briefOf(plan: TaskPlan, taskId: string | number): Result<TaskBri
   const { id, title, line, start, end } = task;
   const brief = { id, title, text: text.slice(start, end), file, line, constraints };
   return result(brief, unclosedBlocks(outline, markdownWarning, file));
+}
+
+/** The plan's text with every box of one task ticked. */
+export function withTaskTicked({ text, tasks, boxes }: TaskPlan, id: string): string {
+  const { start = 0, end = 0 } = tasks.find((task) => task.id === id) ?? {};
+  const ticks = boxes.flatMap(({ box, done }) =>
+    !done && box.start >= start && box.start < end ? { ...box, text: 'x' } : [],
+  );
+  return applyEdits(text, ticks);
 }

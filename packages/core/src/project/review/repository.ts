@@ -69,6 +69,11 @@ export class Repository {
     return !known || this.differences(await this.tree(known), await this.tree(this.head)).length > 0;
   }
 
+  /** Whether HEAD is this commit, or follows it with nothing but bookkeeping. */
+  async standsAt(commit: string | undefined): Promise<boolean> {
+    return commit === this.head || ((await this.forkPoint(commit)) === commit && !(await this.movedSince(commit)));
+  }
+
   /** The files that differ from HEAD, less the documents and state of changes. A deleted one has the id ''. */
   async uncommitted(): Promise<Work['dirty']> {
     const now = await this.git.workingTree();

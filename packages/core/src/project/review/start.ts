@@ -8,7 +8,7 @@ import { checkFreeText } from '../../review/dispatch.ts';
 import { reportFile } from '../../review/handoff.ts';
 import { ledgerHeader, readLedger } from '../../review/ledger.ts';
 import { lintPlan } from '../../review/lint.ts';
-import type { PlanOptions, TaskPlan } from '../../review/plan.ts';
+import type { PlanOptions, PlanTask, TaskPlan } from '../../review/plan.ts';
 import { openTask, resumeFrom } from '../../review/resume.ts';
 import { FINAL, type LoopState, modelFor, type Settings, settingsShape } from '../../review/state.ts';
 import { error as projectError } from '../codes.ts';
@@ -60,9 +60,11 @@ export async function startLoop(session: Session, planPath: string, options: Rev
   return loop;
 }
 
-async function mergeBaseWith(repository: Repository, parent: string): Promise<string> {
+/** On the parent branch itself, the merge base is HEAD, and says nothing about where the work began. */
+async function mergeBaseWith(repository: Repository, parent: string): Promise<string | undefined> {
   const fix = 'Give the branch that this one started from.';
   const fork = await repository.forkPoint(await repository.resolve(parent));
+  if (fork === repository.head) return undefined;
   return fork ?? refuse(error('range-reversed', `"${parent}" shares no history with HEAD.`, { fix }));
 }
 
@@ -112,55 +114,66 @@ async function newState(
   settings: Settings,
   base?: string,
 ): Promise<LoopState> {
-  const { files } = session;
   const tasks = plan.tasks.filter(({ runs }) => runs);
-  const done = tasks
-    .filter(({ ticked }) => ticked)
-    .map(({ id, title }) => ({ id, title, outcome: 'earlier' as const }));
-  const planned = tasks.map(({ id }) => id);
-  let state: LoopState = {
+  const fresh: LoopState = {
     version: 1,
     plan: plan.file,
     settings,
     base: base ?? repository.head,
     step: 0,
-    planned,
-    done,
+    planned: tasks.map(({ id }) => id),
+    done: tasks.flatMap(({ id, title, ticked }) => (ticked ? { id, title, outcome: 'earlier' } : [])),
     findings: [],
   };
-  let hasBase = base !== undefined;
+  const state = await fromLedger(session, repository, home, fresh, tasks);
+  if (state.base === repository.head && state.done.length > 0) {
+    const place = { file: plan.file, fix: 'Start again with "base": the branch or commit that the work began from.' };
+    session.note([warning('loop-base', 'The final review will not see the tasks that are already done.', place)]);
+  }
+  return state;
+}
 
-  const peer = `.superpowers/sdd/${basename(plan.file).replace(/\.md$/, '')}`;
-  let text = `${ledgerHeader(plan.file)}\n`;
-  for (const file of [home.ledgerFile, `${peer}/progress.md`]) {
-    const written = await files.text(file);
-    const ledger = written && readLedger(written, plan.file);
-    if (!written || !ledger) continue;
-    const complete = ledger.filter((entry) => entry.kind === 'complete' && entry.task !== FINAL);
+/** Takes progress from the loop's own ledger, or else from the one that Superpowers keeps for the plan. */
+async function fromLedger(
+  session: Session,
+  repository: Repository,
+  home: Home,
+  fresh: LoopState,
+  tasks: PlanTask[],
+): Promise<LoopState> {
+  const { files } = session;
+  const superpowers = `.superpowers/sdd/${basename(home.plan).replace(/\.md$/, '')}`;
+  for (const file of [home.ledgerFile, `${superpowers}/progress.md`]) {
+    const text = await files.text(file);
+    const ledger = text && readLedger(text, home.plan);
+    if (!text || !ledger) continue;
+    const complete = ledger.filter(({ kind, task }) => kind === 'complete' && task !== FINAL);
     const { task, entries } = openTask(ledger, tasks);
-    const rounds = entries.filter(({ kind }) => kind === 'round');
-    const start = base ?? (await repository.forkPoint(complete[0]?.base));
-    const taskBase = (await repository.forkPoint(complete.at(-1)?.head)) ?? start;
-    if (!taskBase && rounds.length > 0) {
-      const fix = 'Give "base": the branch that the work started from.';
+    const round = entries.findLast(({ kind }) => kind === 'round');
+    const isKnown = fresh.base !== repository.head;
+    const base = isKnown ? fresh.base : await repository.forkPoint(complete[0]?.base);
+    const taskBase = (await repository.forkPoint(complete.at(-1)?.head)) ?? base;
+    if (!taskBase && round) {
+      const fix = 'Give "base": the branch or commit that the work began from.';
       refuse(error('revision-unknown', `The ledger does not show where task ${task?.id} began.`, { file, fix }));
     }
     const commits = {
       taskBase: taskBase ?? repository.head,
-      reviewed: (await repository.find(rounds.at(-1)?.head)) ?? undefined,
+      reviewed: (await repository.find(round?.head)) ?? undefined,
     };
-    state = resumeFrom({ ...state, base: start ?? state.base }, ledger, tasks, commits, await repository.uncommitted());
-    const report = task && (await files.text(reportFile(peer, task.id)));
+    const state = resumeFrom(
+      { ...fresh, base: base ?? fresh.base },
+      ledger,
+      tasks,
+      commits,
+      await repository.uncommitted(),
+    );
+    const report = task && (await files.text(reportFile(superpowers, task.id)));
     if (task && report) await files.write(reportFile(home.handoffFolder, task.id), report);
+    await files.write(home.ledgerFile, text);
     session.note([info('loop-resumed', `This ledger ends ${state.done.length} of the tasks.`, { file })]);
-    hasBase = Boolean(start);
-    text = written;
-    break;
+    return state;
   }
-  await files.write(home.ledgerFile, text);
-  if (!hasBase && state.done.length > 0) {
-    const place = { file: plan.file, fix: 'Start again with "base": the branch that the work will merge into.' };
-    session.note([warning('loop-base', 'The final review will not see the tasks that are already done.', place)]);
-  }
-  return state;
+  await files.write(home.ledgerFile, `${ledgerHeader(home.plan)}\n`);
+  return fresh;
 }

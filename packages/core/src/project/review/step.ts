@@ -1,11 +1,11 @@
 import { SpecrailError } from '../../base/error.ts';
+import { isWithin } from '../../base/paths.ts';
 import { defined, orRefuse, refuse } from '../../base/result.ts';
-import { applyEdits } from '../../base/text.ts';
 import { fenced } from '../../markdown/prose.ts';
 import { error } from '../../review/codes.ts';
 import { buildDispatch, type Dispatch } from '../../review/dispatch.ts';
-import { handoff } from '../../review/handoff.ts';
-import { briefOf, type TaskPlan } from '../../review/plan.ts';
+import { handoff, isHandoffFile } from '../../review/handoff.ts';
+import { briefOf, type TaskPlan, withTaskTicked } from '../../review/plan.ts';
 import { type Question, questionOf } from '../../review/questions.ts';
 import { FINAL, type LoopFinding, newWork, type Work } from '../../review/state.ts';
 import { tasksLeft } from '../../review/upcoming.ts';
@@ -70,7 +70,7 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
       await loop.save();
       return step;
     }
-    if (work && !loop.state.work && plan.form === 'checklist') plan = await loop.plan();
+    if (work && !loop.state.work) plan = await loop.plan();
   }
 }
 
@@ -94,18 +94,16 @@ async function advance(
   const { state } = loop;
   const position = { id: state.step, task: work.task, round: work.round, tasks };
   const isPlanned = plan.tasks.some(({ id, runs }) => runs && id === work.task);
-  if (!isPlanned && work.task !== FINAL) return void (await loop.apply({ type: 'removed' }));
+  if (!isPlanned && work.task !== FINAL) return loop.apply({ type: 'removed' });
   const brief = isPlanned ? orRefuse(briefOf(plan, work.task)).text : undefined;
   const question = questionOf(state);
   if (question) return defined<DecisionStep>({ kind: 'decision', ...position, ...question, brief });
-  if (work.stage === 'settle') return void (await close(loop, repository, plan, work));
+  if (work.stage === 'settle') return close(loop, repository, plan, work);
 
   const isReview = work.stage === 'review' || work.stage === 're-review';
   const since = isReview ? await rangeStart(repository, work) : await earlierAttempt(repository, work);
-  if (isReview && !since) return void (await loop.apply({ type: 'lost' }));
-  if (isReview && (await repository.movedSince(work.head))) {
-    return void (await loop.apply({ type: 'pinned', head: repository.head }));
-  }
+  if (isReview && !since) return loop.apply({ type: 'lost' });
+  if (isReview && !(await repository.standsAt(work.head))) return loop.apply({ type: 'pinned', head: repository.head });
   const dispatch = await prepare(loop, repository, work, { brief: brief ?? '', constraints: plan.constraints, since });
   return defined<DispatchStep>({
     kind: 'dispatch',
@@ -161,27 +159,18 @@ async function prepare(
   return dispatch;
 }
 
-async function close(loop: Loop, repository: Repository, plan: TaskPlan, work: Work): Promise<void> {
+async function close(loop: Loop, repository: Repository, plan: TaskPlan, work: Work): Promise<undefined> {
   const { session, home } = loop;
   await loop.apply({ type: 'closing', moved: await repository.movedSince(work.reviewed), digest: '' });
   if (loop.state.work) return;
   const { task, base, reviewed: head, round: rounds } = work;
   await loop.trace('review-complete', `Task ${task} is complete.`, { task, base, head, rounds });
-  const span = plan.form === 'checklist' && plan.tasks.find(({ id }) => id === task);
-  if (span) {
-    const boxes = plan.boxes.filter(({ box, done }) => !done && box.start >= span.start && box.start < span.end);
-    await session.files.write(
-      home.plan,
-      applyEdits(
-        plan.text,
-        boxes.map(({ box }) => ({ ...box, text: 'x' })),
-      ),
-    );
+  // A change cannot be archived with open boxes. A plan of headings elsewhere is left as it is.
+  if (plan.form === 'checklist' || isWithin(session.changesFolder, home.plan)) {
+    await session.files.write(home.plan, withTaskTicked(plan, task));
   }
   if (task !== FINAL || loop.state.findings.some(({ status }) => status === 'parked')) return;
   for (const { name, kind } of await session.files.list(home.handoffFolder)) {
-    if (kind === 'file' && HANDED_OVER.test(name)) await session.files.write(`${home.handoffFolder}/${name}`, null);
+    if (kind === 'file' && isHandoffFile(name)) await session.files.write(`${home.handoffFolder}/${name}`, null);
   }
 }
-
-const HANDED_OVER = /(?:brief|report|findings|notes|^constraints|^parked|^deferred)\.md$|^review-.*\.diff$/;

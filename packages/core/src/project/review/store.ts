@@ -88,7 +88,7 @@ export class Loop {
     return loadPlan(this.session, this.home.plan, this.state.settings);
   }
 
-  async apply(event: LoopEvent): Promise<void> {
+  async apply(event: LoopEvent): Promise<undefined> {
     const { state, lines } = orRefuse(transition(this.state, event), this.session.notes);
     this.state = state;
     await this.log(lines);
