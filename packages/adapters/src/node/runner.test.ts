@@ -23,7 +23,9 @@ describe('nodeRunner', () => {
       exitCode: null,
       output: expect.stringContaining('could not start in "absent"'),
     });
-    await expect(run('pwd', { cwd: '..', timeoutMs })).rejects.toMatchObject({ kind: 'misuse' });
+    fs.symlinkSync('..', `${folder}/link`);
+    for (const cwd of ['..', 'link'])
+      await expect(run('pwd', { cwd, timeoutMs })).rejects.toMatchObject({ kind: 'misuse' });
   });
 
   it('keeps only the end of long output', async () => {

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type CommandOutcome, type CommandRunner, SpecrailError } from '@specrail/core';
 import { messageOf, normalizePath } from '@specrail/core/internal';
+import { nodeFileSystem } from './fs.ts';
 
 const TAIL_LENGTH = 64 * 1024;
 /** How long a command has to clean up after being told to stop, and its children to let go of its output. */
@@ -22,7 +23,8 @@ const killRunning = (): void => {
 export function nodeRunner(folder: string): CommandRunner {
   const root = path.resolve(folder);
   return async (command, { cwd = '', timeoutMs, signal }) => {
-    const inside = normalizePath(cwd);
+    const given = normalizePath(cwd);
+    const inside = given && normalizePath(await nodeFileSystem(root).realPath(given));
     if (inside === null) throw new SpecrailError('misuse', `"${cwd}" is not a folder inside the project.`);
     if (signal?.aborted) return { exitCode: null, output: '', timedOut: false };
     return run(command, path.join(root, inside), timeoutMs, signal).catch((thrown) => ({
