@@ -1,0 +1,17 @@
+import type { Project, Result } from '@specrail/core';
+import { orRefuse } from '@specrail/core/internal';
+import { named, theOneNamed, workspacesOf } from './decide.ts';
+import { inRepository } from './survey.ts';
+import type { Workspace } from './workspace.ts';
+
+/** Every workspace of the repository, with the linked worktrees that other tools made, sorted by branch. */
+export const listWorkspaces = (project: Project): Promise<Result<Workspace[]>> =>
+  inRepository(project, async ({ survey }) => workspacesOf(survey).map(({ workspace }) => workspace));
+
+/** The workspace with this name or branch, or with no name the one that the project is in. Null when there is none. */
+export const findWorkspace = (project: Project, name?: string): Promise<Result<Workspace | null>> =>
+  inRepository(project, async ({ survey }) => {
+    if (name === undefined)
+      return workspacesOf(survey).find(({ checkout }) => checkout === survey.here)?.workspace ?? null;
+    return named(survey, name).length === 0 ? null : orRefuse(theOneNamed(survey, name)).workspace;
+  });

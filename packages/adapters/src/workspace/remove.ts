@@ -1,0 +1,56 @@
+import path from 'node:path';
+import { attempt, orRefuse, refuse } from '@specrail/core/internal';
+import { error, warning } from './codes.ts';
+import { checkRemovable, listed, theOneNamed } from './decide.ts';
+import { isCopyOf, looseFilesIn, setExcluded } from './files.ts';
+import { type Call, isAncestor, SWITCH, step, surveyOf } from './survey.ts';
+import type { Located, Survey } from './workspace.ts';
+
+/** Deletes the branch and the worktree that was made for it. Files in the project's own checkout stay. */
+export async function remove(survey: Survey, located: Located, base: string, force: boolean): Promise<void> {
+  const { workspace, record, checkout, own } = located;
+  const { top } = survey.here;
+  const fix = 'Clear what git objects to, and finish again.';
+  if (own) await step(top, ['worktree', 'remove', ...(force ? ['--force'] : []), own.top], 'remove the worktree', fix);
+  if (checkout === survey.here) await step(top, [...SWITCH, '--', base], `switch to "${base}"`, fix);
+  await step(top, ['branch', '--quiet', '-D', '--', workspace.branch], 'delete the branch', fix);
+  if (own && record?.worktree) await setExcluded(top, record.worktree, false);
+}
+
+/** Removes a merged workspace if nothing would be lost, and otherwise notes why not. */
+export async function removeMerged(
+  { root, notes }: Call,
+  branch: string,
+  base: string,
+  generated: Record<string, number>,
+): Promise<boolean> {
+  const outcome = await attempt(async () => {
+    const survey = await surveyOf(root);
+    const located = orRefuse(theOneNamed(survey, branch));
+    orRefuse(checkRemovable(survey, located));
+    const { own, record } = located;
+    const tips = [`refs/heads/${branch}`, ...(own?.present ? ['HEAD'] : [])];
+    for (const tip of tips) {
+      if (!(await isAncestor(own?.present ? own.top : root, tip, `refs/heads/${base}`)))
+        refuse(error('workspace-kept', `It has commits that "${base}" lacks.`, { fix: 'Finish again.' }));
+    }
+    const unsaved = own?.present ? await onlyIn(own.top, survey.here.top, { ...record?.generated, ...generated }) : [];
+    if (unsaved.length > 0) {
+      const fix = 'Save what you need of them, then discard the workspace.';
+      refuse(error('workspace-kept', `These are in no commit: ${listed(unsaved)}.`, { fix }));
+    }
+    await remove(survey, located, base, false);
+  });
+  for (const { message, fix } of outcome.diagnostics)
+    notes.push(warning('workspace-kept', `"${branch}" is merged, and its workspace stays. ${message}`, { fix }));
+  return outcome.ok;
+}
+
+/** Git would delete ignored files with the worktree. Only those that a command made, and plain copies, may go. */
+async function onlyIn(top: string, main: string, generated: Record<string, number>): Promise<string[]> {
+  const { uncommitted, ignored } = await looseFilesIn(top);
+  const unique = Object.keys(ignored).filter(
+    (file) => generated[file] !== ignored[file] && !isCopyOf(path.resolve(top, file), path.resolve(main, file)),
+  );
+  return [...uncommitted, ...unique];
+}

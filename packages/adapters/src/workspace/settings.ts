@@ -1,0 +1,56 @@
+import type { Result } from '@specrail/core';
+import {
+  checkShape,
+  type Environment,
+  orRefuse,
+  parseYaml,
+  projectPath,
+  read,
+  type Session,
+} from '@specrail/core/internal';
+import * as z from 'zod/mini';
+
+const FILES = ['.specrail/worktree.yaml', '.superharness/worktree.yaml'];
+const DEFAULT_TIMEOUT_MS = 600_000;
+
+const text = z.string().check(z.regex(/\S/, 'text that is not blank'));
+const list = z.optional(z.union([z.array(text), text]));
+const shape = z.object({ worktree_dir: z.optional(text), copy: list, post_create: list, verify: list });
+
+export interface Settings {
+  file: string;
+  /** Holds the worktrees. */
+  folder: string;
+  copy: string[];
+  postCreate: string[];
+  verify: string[] | 'none';
+  timeoutMs: number;
+}
+
+export const readSettings = (env: Environment): Promise<Result<Settings>> =>
+  read(env, async (session) => {
+    const { files } = session;
+    const { file, given } = await readFile(session);
+    const { checks = [], checkTimeoutMs = DEFAULT_TIMEOUT_MS } = await session.config();
+    const inside = (path: string): Promise<string> => files.realPath(projectPath(path, file));
+    const usual = !(await files.kind('.worktrees')) && (await files.kind('worktrees')) === 'directory';
+    const verify = [given.verify ?? []].flat();
+    return {
+      file,
+      folder: await inside(given.worktree_dir ?? (usual ? 'worktrees' : '.worktrees')),
+      copy: await Promise.all([given.copy ?? []].flat().map(inside)),
+      postCreate: [given.post_create ?? []].flat(),
+      verify: verify.length > 0 ? verify : checks === 'none' ? checks : Object.values(checks),
+      timeoutMs: checkTimeoutMs,
+    };
+  });
+
+async function readFile(session: Session): Promise<{ file: string; given: z.infer<typeof shape> }> {
+  for (const file of FILES) {
+    const source = await session.files.text(file);
+    if (source === null) continue;
+    const { data, lineOf } = orRefuse(parseYaml(source, file));
+    return { file, given: orRefuse(checkShape(shape, data ?? {}, { file, lineOf }), session.notes) };
+  }
+  return { file: FILES[0] as string, given: {} };
+}
