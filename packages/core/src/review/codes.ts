@@ -28,6 +28,7 @@ export const codes = {
   'step-stale': 'The reply or decision is not for the step that the loop waits on.',
   'decision-invalid': 'The choice is not on offer, has no reason, or would change nothing.',
   'review-incomplete': 'The task loop has not finished, or does not cover the current work.',
+  'review-skipped': 'The task loop finished, but gave up some tasks.',
 } as const;
 
 export const { error, warning, info } = reporter<keyof typeof codes>();

@@ -1,6 +1,5 @@
 import { type Diagnostic, pushAll } from '../base/result.ts';
 import { splitLines } from '../base/text.ts';
-import { error as markdownError } from '../markdown/codes.ts';
 import { indexFrom, proseOf, spansWithin } from '../markdown/prose.ts';
 import { unclosedBlocks } from '../markdown/tasks.ts';
 import { error, warning } from './codes.ts';
@@ -13,7 +12,7 @@ const VAGUE = /\b(?:(?:same as|similar to) task \d+|implement later|fill in (?:t
 
 /** The faults that make a plan unfit to run. */
 export function planErrors({ file, tasks, outline }: TaskPlan): Diagnostic[] {
-  const diagnostics = unclosedBlocks(outline, markdownError, file);
+  const diagnostics = unclosedBlocks(outline, 'error', file);
   if (tasks.length === 0) {
     const fix = 'Start each task with a heading such as "### Task 1: Name", or write it as "- [ ] 1.1 What to do".';
     diagnostics.push(error('plan-empty', 'This plan has no task.', { file, fix }));

@@ -24,7 +24,7 @@ export type LoopEvent =
   /** The plan no longer has the task. */
   | { type: 'removed' }
   /** Nothing is left to do but check that the review was of the current head. */
-  | { type: 'closing'; moved: boolean; digest: string };
+  | { type: 'closing'; moved: boolean };
 
 export interface Transition {
   state: LoopState;
@@ -43,7 +43,7 @@ export function transition(before: LoopState, event: LoopEvent): Result<Transiti
   else if (event.type === 'reviewed') reviewed(turn, event.reply);
   else if (event.type === 'decided') decided(turn, event.decision, event.moved);
   else if (event.type === 'pinned') work.head = event.head;
-  else if (event.type === 'closing') close(turn, event);
+  else if (event.type === 'closing') close(turn, event.moved);
   else if (event.type === 'removed') removed(turn);
   else if (event.type === 'lost') {
     Object.assign(work, { reviews: reviewsFor(before.settings, work.task), reviewed: undefined, fixed: undefined });
@@ -131,13 +131,13 @@ function removed(turn: Turn): void {
   turn.end('skipped', message);
 }
 
-function close(turn: Turn, { moved, digest }: LoopEvent & { type: 'closing' }): void {
+function close(turn: Turn, moved: boolean): void {
   const { work, state } = turn;
   if (moved || !work.reviewed) {
     turn.enter('re-review');
     return;
   }
   turn.log(entries.complete(work.base, work.reviewed, findingsOf(state, 'parked').length));
-  if (work.task === FINAL) state.finished = { head: work.reviewed, digest };
+  if (work.task === FINAL) state.finished = { head: work.reviewed };
   turn.end('reviewed');
 }

@@ -1,7 +1,7 @@
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { applyEdits, escapeRegExp } from '../base/text.ts';
-import { error as markdownError, warning as markdownWarning } from '../markdown/codes.ts';
+import { error as markdownError } from '../markdown/codes.ts';
 import { indexFrom } from '../markdown/prose.ts';
 import { type Heading, type Outline, scan } from '../markdown/scan.ts';
 import { type LocatedTask, parseTasks, unclosedBlocks } from '../markdown/tasks.ts';
@@ -140,7 +140,7 @@ export function briefOf(plan: TaskPlan, taskId: string | number): Result<TaskBri
   }
   const { id, title, line, start, end } = task;
   const brief = { id, title, text: text.slice(start, end), file, line, constraints };
-  return result(brief, unclosedBlocks(outline, markdownWarning, file));
+  return result(brief, unclosedBlocks(outline, 'warning', file));
 }
 
 /** The plan's text with every box of one task ticked. */

@@ -6,6 +6,8 @@ import type { ReviewFinding } from './review-reply.ts';
 /** The id under which the final review and its one fix wave run. */
 export const FINAL = 'final';
 
+export const DAMAGED_FIX = 'Delete the file and start the review again. It resumes from the ledger.';
+
 const maybe = z.optional;
 const text = z.string();
 const texts = z.array(text);
@@ -86,8 +88,8 @@ export const stateShape = z.object({
   ),
   findings: z.array(finding),
   work: maybe(work),
-  /** The commit that the final review passed, and the digest of its source. */
-  finished: maybe(z.object({ head: text, digest: text })),
+  /** The commit that the final review passed, and the change's source digest when it was last seen to match. */
+  finished: maybe(z.object({ head: text, digest: maybe(text) })),
 });
 
 export type LoopState = z.infer<typeof stateShape>;

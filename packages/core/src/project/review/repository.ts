@@ -55,10 +55,13 @@ export class Repository {
     return this.session.once(`review tree ${commit}`, () => this.git.tree(commit));
   }
 
+  isBookkeeping(path: string): boolean {
+    return path === this.plan || path.split('/').some((name) => BOOKKEEPING.has(name));
+  }
+
   private differences(a: FileTree, b: FileTree): string[] {
     return [...new Set([...a.keys(), ...b.keys()])].filter(
-      (path) =>
-        a.get(path) !== b.get(path) && path !== this.plan && !path.split('/').some((name) => BOOKKEEPING.has(name)),
+      (path) => a.get(path) !== b.get(path) && !this.isBookkeeping(path),
     );
   }
 

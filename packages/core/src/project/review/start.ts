@@ -1,7 +1,6 @@
 import { basename } from '../../base/paths.ts';
 import { orRefuse, refuse, result } from '../../base/result.ts';
 import { checkShape } from '../../base/shape.ts';
-import { suggest } from '../../base/suggest.ts';
 import { error, info, warning } from '../../review/codes.ts';
 import { checkModel } from '../../review/decide.ts';
 import { checkFreeText } from '../../review/dispatch.ts';
@@ -11,7 +10,7 @@ import { lintPlan } from '../../review/lint.ts';
 import type { PlanOptions, PlanTask, TaskPlan } from '../../review/plan.ts';
 import { openTask, resumeFrom } from '../../review/resume.ts';
 import { FINAL, type LoopState, modelFor, type Settings, settingsShape } from '../../review/state.ts';
-import { error as projectError } from '../codes.ts';
+import { changeFolder } from '../change.ts';
 import type { Session } from '../session.ts';
 import { Repository } from './repository.ts';
 import { findHome, type Home, homeIn, Loop, loadPlan, planPathOf, readState } from './store.ts';
@@ -72,10 +71,7 @@ async function mergeBaseWith(repository: Repository, parent: string): Promise<st
 async function settleHome(session: Session, plan: string, change: string | undefined): Promise<Home> {
   const found = await findHome(session, plan);
   if (change === undefined) return found;
-  const changes = await session.files.folders(session.changesFolder);
-  if (!changes.includes(change))
-    refuse(projectError('change-unknown', `There is no change "${change}".`, { fix: suggest(change, changes) }));
-  const home = homeIn(`${session.changesFolder}/${change}`, plan);
+  const home = homeIn(await changeFolder(session, change), plan);
   if (found.owner === home.owner) return home;
   if (found.owner) {
     const place = { file: plan, fix: 'Leave out "change", or copy the plan to a new path.' };

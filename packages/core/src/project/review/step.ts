@@ -9,6 +9,7 @@ import { briefOf, type TaskPlan, withTaskTicked } from '../../review/plan.ts';
 import { type Question, questionOf } from '../../review/questions.ts';
 import { FINAL, type LoopFinding, newWork, type Work } from '../../review/state.ts';
 import { tasksLeft } from '../../review/upcoming.ts';
+import { readSource } from '../source.ts';
 import { Repository } from './repository.ts';
 import { HANDOFF_FOLDER, type Loop } from './store.ts';
 
@@ -59,9 +60,9 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
     const tasks = { total: done.length + left.length, done: done.length };
     let step: ReviewStep | undefined;
     if (work) step = await advance(loop, repository, plan, work, tasks);
-    else if (left.length > 0 || !finished || (await repository.movedSince(finished.head)))
+    else if (left.length > 0 || !finished || !(await stillHolds(loop, repository, finished.head))) {
       await begin(loop, repository, left);
-    else {
+    } else {
       const leftovers = loop.state.findings.filter(({ status }) => status === 'deferred' || status === 'parked');
       const skipped = done.filter(({ outcome }) => outcome === 'skipped').map(({ id }) => id);
       step = { kind: 'done', head: finished.head, tasks, leftovers, skipped };
@@ -72,6 +73,16 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
     }
     if (work && !loop.state.work) plan = await loop.plan();
   }
+}
+
+/** Whether the final review still covers the work. If it covers the files on disk too, the guard gets their digest. */
+async function stillHolds(loop: Loop, repository: Repository, head: string): Promise<boolean> {
+  const change = await loop.change();
+  const source = change && (await readSource(loop.session, change));
+  const changed = await source?.changedFrom(head);
+  if (!changed?.every((path) => repository.isBookkeeping(path))) return !(await repository.movedSince(head));
+  loop.state = { ...loop.state, finished: { head, digest: source?.digest } };
+  return true;
 }
 
 /** Takes up the first task that is left, or else the final review. This is where BASE is recorded. */
@@ -161,7 +172,7 @@ async function prepare(
 
 async function close(loop: Loop, repository: Repository, plan: TaskPlan, work: Work): Promise<undefined> {
   const { session, home } = loop;
-  await loop.apply({ type: 'closing', moved: await repository.movedSince(work.reviewed), digest: '' });
+  await loop.apply({ type: 'closing', moved: await repository.movedSince(work.reviewed) });
   if (loop.state.work) return;
   const { task, base, reviewed: head, round: rounds } = work;
   await loop.trace('review-complete', `Task ${task} is complete.`, { task, base, head, rounds });

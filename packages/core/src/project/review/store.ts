@@ -1,13 +1,14 @@
 import { expectString } from '../../base/error.ts';
 import { basename, isWithin, join, projectPath } from '../../base/paths.ts';
-import { orRefuse, refuse } from '../../base/result.ts';
+import { attempt, orRefuse, refuse } from '../../base/result.ts';
 import { lineEndAt, sha256 } from '../../base/text.ts';
 import { error } from '../../review/codes.ts';
 import { ledgerHeader } from '../../review/ledger.ts';
 import { type LoopEvent, transition } from '../../review/loop.ts';
 import { type PlanOptions, readPlan, type TaskPlan } from '../../review/plan.ts';
-import { type LoopState, stateShape } from '../../review/state.ts';
+import { DAMAGED_FIX, type LoopState, stateShape } from '../../review/state.ts';
 import { DATA_FOLDER, type Session } from '../session.ts';
+import { loadTracked, type Tracked } from '../state.ts';
 
 export const HANDOFF_FOLDER = `${DATA_FOLDER}/work`;
 
@@ -66,7 +67,7 @@ export async function findHome(session: Session, plan: string): Promise<Home> {
 }
 
 export const readState = (session: Session, { stateFile }: Home): Promise<LoopState | null> =>
-  session.readStored(stateShape, stateFile, 'Delete the file and start the review again. It resumes from the ledger.');
+  session.readStored(stateShape, stateFile, DAMAGED_FIX);
 
 /** A plan's loop, open for one call. State, ledger and trace are drafted together, so they land together. */
 export class Loop {
@@ -102,10 +103,21 @@ export class Loop {
     await files.write(this.home.ledgerFile, `${before.trimEnd()}${end}${lines.join(end)}${end}`);
   }
 
+  /** The change that the loop belongs to. One that cannot be read does not stop the loop; its guards do that. */
+  change(): Promise<Tracked | null> {
+    const { session, home } = this;
+    return session.once('review change', async () => {
+      if (!home.owner) return null;
+      const loaded = await attempt(() => loadTracked(session, basename(home.owner), { orArchived: true }));
+      return loaded.ok ? loaded.value : null;
+    });
+  }
+
   /** Only a change has a trace. */
   async trace(event: string, detail: string, data: Record<string, unknown>): Promise<void> {
     const { owner, plan } = this.home;
-    if (owner) await this.session.trace(owner, { phase: '', event, detail, data: { plan, ...data } });
+    const phase = String((await this.change())?.state.phase ?? '');
+    if (owner) await this.session.trace(owner, { phase, event, detail, data: { plan, ...data } });
   }
 
   save(): Promise<void> {

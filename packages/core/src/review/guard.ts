@@ -1,0 +1,45 @@
+import { basename, dirname } from '../base/paths.ts';
+import type { Diagnostic } from '../base/result.ts';
+import { parseStored } from '../base/shape.ts';
+import type { GuardFacts } from '../workflow/facts.ts';
+import { fileOf, someOf } from '../workflow/guards.ts';
+import { error, warning } from './codes.ts';
+import { readPlan } from './plan.ts';
+import { DAMAGED_FIX, FINAL, type LoopState, stateShape } from './state.ts';
+import { tasksLeft } from './upcoming.ts';
+
+/** The change has a task loop, and each that it has is finished for the source as it is now. `path` or `field` picks one plan. */
+export function reviewComplete(facts: GuardFacts, args: Record<string, unknown>): Diagnostic[] {
+  const isPicked = args.path !== undefined || args.field !== undefined;
+  const plan = fileOf(facts, args);
+  const loops = Object.entries(facts.files)
+    .filter(([file]) => dirname(file) === `${facts.folder}/.specrail` && /^review-.*\.json$/.test(basename(file)))
+    .map(([file, text]) => parseStored(stateShape, text, file, DAMAGED_FIX))
+    .filter((loop) => !loop.ok || !isPicked || loop.value.plan === plan);
+  if (loops.length > 0) return loops.flatMap((loop) => (loop.ok ? shortfall(loop.value, facts) : loop.diagnostics));
+  const fix = `Start the review of the plan with change "${facts.change}", and follow its steps.`;
+  return [error('review-incomplete', 'No task loop has been started.', { file: plan ?? facts.folder, fix })];
+}
+
+function shortfall(state: LoopState, { files, source }: GuardFacts): Diagnostic[] {
+  const { plan: file, finished, work, done, settings } = state;
+  const unmet = (message: string, fix = 'Ask for the next review step, and follow it.'): Diagnostic[] => [
+    error('review-incomplete', message, { file, fix }),
+  ];
+  if (!finished)
+    return unmet(
+      `The task loop is ${work?.task === FINAL ? 'at the final review' : `not finished (${done.length} done)`}.`,
+    );
+  const text = files[file];
+  const left = text === undefined ? undefined : tasksLeft(state, readPlan(text, file, settings));
+  if (left && !left.ok) return left.diagnostics;
+  if (left?.value.length) return unmet(`The plan has new tasks: ${someOf(left.value.map(({ id }) => id))}.`);
+  if (source.digest === null || source.digest !== finished.digest) {
+    return unmet(
+      'The source is not what the final review saw.',
+      'Commit or undo all edits, then ask for the next review step.',
+    );
+  }
+  const skipped = done.filter(({ outcome }) => outcome === 'skipped').map(({ id }) => id);
+  return skipped.length > 0 ? [warning('review-skipped', `Tasks were skipped: ${someOf(skipped)}.`, { file })] : [];
+}
