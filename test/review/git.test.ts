@@ -2,12 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createProject, unwrap } from 'specrail';
+import { unwrap } from 'specrail';
+import { isomorphicGit } from 'specrail/adapters';
+import { nodeFileSystem, nodeGit, openProject } from 'specrail/node';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { isomorphicGit } from '../../packages/adapters/src/git/isomorphic.ts';
-import { nodeFileSystem } from '../../packages/adapters/src/node/fs.ts';
-import { nodeGit } from '../../packages/adapters/src/node/git.ts';
-import { reviewPrompts } from '../../packages/schemas/src/review.ts';
 import { models, planOf, review } from './world.ts';
 
 const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null' };
@@ -18,7 +16,7 @@ describe.each([
   ['the git program', (folder) => nodeGit(folder)],
   ['isomorphic-git', (folder) => isomorphicGit(nodeFileSystem(folder))],
 ])('on %s', (_, gitAt) => {
-  function repository() {
+  async function repository() {
     const folder = mkdtempSync(join(tmpdir(), 'specrail-review-'));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     const git = (...args) =>
@@ -37,13 +35,12 @@ describe.each([
       return git('rev-parse', 'HEAD').trim();
     };
     git('init', '-q', '-b', 'main');
-    const clock = { now: () => new Date(), sleep: (ms) => new Promise((done) => setTimeout(done, ms)) };
-    const project = createProject({ fs: nodeFileSystem(folder), git: gitAt(folder), clock, prompts: reviewPrompts });
+    const project = await openProject(folder, { git: gitAt(folder) });
     return { folder, git, commit, project };
   }
 
   test('a package is what git prints', async () => {
-    const { git, commit, project } = repository();
+    const { git, commit, project } = await repository();
     const base = commit({ 'a.txt': numbered(80), 'old.txt': numbered(30, (line) => `old ${line}`), 'gone.txt': 'x\n' });
     commit({ 'a.txt': numbered(80, (line) => line.replace(/^line (5|60)$/, 'edited')), 'gone.txt': null });
     commit({ 'old.txt': null, 'new name.txt': numbered(31, (line) => `old ${line}`) });
@@ -63,7 +60,7 @@ describe.each([
   });
 
   test('a plan runs, and an amended fix is reviewed from the base', async () => {
-    const { folder, git, commit, project } = repository();
+    const { folder, git, commit, project } = await repository();
     const base = commit({ 'plan.md': planOf(1) });
     const bases = [];
     const agent = ({ role, readOnly, inputs }) => {

@@ -1,6 +1,6 @@
 import { createProject, memoryFileSystem } from 'specrail';
-import { fakeGit } from '../../packages/adapters/src/testing/fake-git.ts';
-import { reviewPrompts } from '../../packages/schemas/src/review.ts';
+import { reviewPrompts } from 'specrail/schemas';
+import { fakeGit } from 'specrail/testing';
 
 export const PLAN = 'docs/plan.md';
 export const models = ['small', 'medium', 'large'];
