@@ -3,6 +3,13 @@ export { limits } from './base/limits.ts';
 export { type Diagnostic, formatDiagnostics, type Result } from './base/result.ts';
 export type { Sha256 } from './base/text.ts';
 export type { ConventionTemplate, StatedConvention } from './context/conventions.ts';
+export type { ContextProvider, Handoff, HandoffMode } from './context/handoff.ts';
+export type {
+  ApplyInstructions,
+  ArchiveInstructions,
+  ArtifactInstructions,
+  Instructions,
+} from './context/instructions.ts';
 export type { Task } from './markdown/tasks.ts';
 export type { Plan, PlanStep } from './plan/plan.ts';
 export type { Clock } from './ports/clock.ts';
@@ -11,7 +18,14 @@ export type { CommitSummary, FileTree, FileVersion, Git, GitState } from './port
 export type { HttpOptions, HttpOutcome, HttpPost } from './ports/http.ts';
 export { type FileContents, type MemoryFileSystem, memoryFileSystem } from './ports/memory-fs.ts';
 export type { CommandOptions, CommandOutcome, CommandRunner } from './ports/runner.ts';
-export type { ProjectOptions } from './project/environment.ts';
+export type { Archived, ArchiveOptions, ArchivePlan, SpecUpdate } from './project/archive.ts';
+export type { Listener, ProjectOptions } from './project/environment.ts';
+export type { Approver, CheckRun } from './project/evidence.ts';
+export type { Overview } from './project/guidance.ts';
+export type { HandoffOptions } from './project/handoff.ts';
+export type { NewChange } from './project/init.ts';
+export type { ChangeDetails, SchemaSummary, SpecSummary } from './project/listing.ts';
+export type { WriteOptions } from './project/policy.ts';
 export { createProject, type Project } from './project/project.ts';
 export type { ReviewProgress, RunAgent, RunPlanOptions } from './project/review/drive.ts';
 export type { ReviewMethods, ReviewStatus } from './project/review/methods.ts';
@@ -19,6 +33,9 @@ export type { AgentReply } from './project/review/record.ts';
 export type { ReviewPackage } from './project/review/repository.ts';
 export type { ReviewOptions } from './project/review/start.ts';
 export type { DecisionStep, DispatchStep, DoneStep, ReviewStep } from './project/review/step.ts';
+export type { Resolution } from './project/sync.ts';
+export type { Transition, TransitionOptions } from './project/transitions.ts';
+export type { ValidateOptions, Validation } from './project/validate.ts';
 export {
   buildDispatch,
   type Dispatch,
@@ -37,6 +54,7 @@ export {
 } from './review/replies.ts';
 export type { ReviewFinding } from './review/review-reply.ts';
 export type { LoopFinding } from './review/state.ts';
+export { type DefinedSchema, defineSchema, type IdOf } from './schema/define.ts';
 export { exportSchema } from './schema/export.ts';
 export { type ParseSchemaOptions, parseSchema, type SchemaFiles, type SchemaSource } from './schema/parse.ts';
 export type {
@@ -49,5 +67,15 @@ export type {
   SchemaDefinition,
   WorkflowEvent,
 } from './schema/shape.ts';
+export { type Delta, parseDelta } from './spec/delta.ts';
+export { type MergeCounts, type MergeOptions, mergeSpec } from './spec/merge.ts';
+export { type ParseOptions, parseSpec, type Requirement, type Scenario, type Spec } from './spec/spec.ts';
 export type { TraceEvent } from './trace/events.ts';
+export { type CheckSchemaOptions, checkSchema, type SchemaCheck } from './workflow/check-schema.ts';
+export type { Guard, GuardFacts } from './workflow/facts.ts';
 export type { Finding, Severity } from './workflow/finding.ts';
+export { graphToMermaid, machineToMermaid } from './workflow/mermaid.ts';
+export type { Diagnosis, NextStep } from './workflow/next.ts';
+export { type Scale, type ScaleCounts, type ScaleThresholds, scoreScale } from './workflow/scale.ts';
+export type { State } from './workflow/state.ts';
+export type { ArtifactStatus, Status } from './workflow/status.ts';

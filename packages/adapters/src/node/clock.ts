@@ -1,5 +1,6 @@
 import type { Clock } from '@specrail/core';
 
+/** The real time. */
 export const systemClock: Clock = {
   now: () => new Date(),
   sleep: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),

@@ -48,7 +48,7 @@ export function nodeFileSystem(folder: string, { durable = true }: NodeFileSyste
       return stats && { kind: kindOf(stats), mode: stats.mode & 0o7777, modified: stats.mtimeMs };
     },
     async realPath(relative) {
-      const inside = path.relative(root, resolveLinks(at(relative)));
+      const inside = path.relative(root, resolveLinks(path.isAbsolute(relative) ? relative : at(relative)));
       // On Windows, a path on another drive has no relative form.
       return (path.isAbsolute(inside) ? `../${inside}` : inside).split(path.sep).join('/');
     },

@@ -89,3 +89,13 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[]): string {
     })
     .join('\n');
 }
+
+/** Many changes can meet one fault of a spec or schema. It is reported once, at its gravest. */
+export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const kept = new Map<string, Diagnostic>();
+  for (const diagnostic of diagnostics) {
+    const key = `${diagnostic.file}\n${diagnostic.line}\n${diagnostic.code}\n${diagnostic.message}`;
+    if (!kept.has(key) || isError(diagnostic)) kept.set(key, diagnostic);
+  }
+  return [...kept.values()];
+}

@@ -107,6 +107,8 @@ function tidy(shape: z.core.$ZodType, data: unknown, path: KeyPath, onUnknown: O
   );
 }
 
+export const UPGRADE_FIX = 'Upgrade specrail.';
+
 /** Reads one of the library's own JSON files, whose shape holds its format `version`. */
 export function parseStored<T>(shape: z.ZodMiniType<T>, text: string, file: string, fix: string): Result<T> {
   let data: unknown;
@@ -120,7 +122,7 @@ export function parseStored<T>(shape: z.ZodMiniType<T>, text: string, file: stri
   const paths = parsed.error.issues.map((issue) => pathText(issue.path));
   return fail([
     paths.includes('version') && isRecord(data) && typeof data.version === 'number'
-      ? error('data-unreadable', `This file has format version ${data.version}.`, { file, fix: 'Upgrade specrail.' })
+      ? error('data-unreadable', `This file has format version ${data.version}.`, { file, fix: UPGRADE_FIX })
       : error('data-unreadable', `This file is damaged at "${paths[0]}".`, { file, fix }),
   ]);
 }

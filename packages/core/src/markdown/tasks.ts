@@ -44,7 +44,7 @@ export function parseTasks(
   let firstItem: { file: string; line: number } | undefined;
   for (const { path: file, text } of files) {
     const outline = scan(text, { items: true });
-    list.diagnostics.push(...unclosedBlocks(outline, warning, file));
+    list.diagnostics.push(...unclosedBlocks(outline, 'warning', file));
     let group: string | undefined;
     let nextHeading = 0;
     let last: LocatedTask | undefined;
@@ -99,7 +99,8 @@ export function parseTasks(
   return list;
 }
 
-export function unclosedBlocks({ unclosed }: Outline, report: typeof error, file?: string): Diagnostic[] {
+export function unclosedBlocks({ unclosed }: Outline, severity: 'error' | 'warning', file?: string): Diagnostic[] {
+  const report = { error, warning }[severity];
   return unclosed.map(({ kind, line }) =>
     kind === 'fence'
       ? report('unclosed-block', 'This code fence is never closed.', {

@@ -40,7 +40,10 @@ export interface FileSystem {
   list(path: string): Promise<FolderEntry[] | null>;
   /** Does not follow a link in the last segment. Null when nothing is there. */
   stat(path: string): Promise<FileInfo | null>;
-  /** Resolves links, also where the target does not exist. The answer starts with `../` when it is outside the root. */
+  /**
+   * Resolves links, also where the target does not exist. Only this call can be given `..` or an absolute path.
+   * The answer starts with `../` when it is outside the root.
+   */
   realPath(path: string): Promise<string>;
   /** Makes a new file. False when the path is taken or its folder is missing. */
   create(path: string, bytes: Uint8Array, mode?: number): Promise<boolean>;

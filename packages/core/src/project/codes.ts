@@ -21,7 +21,8 @@ export const codes = {
   'history-shallow': 'The clone is shallow, so the base of a delta may be out of reach.',
   'git-failed': 'Git could not answer.',
   'no-phases': 'The call needs a change whose schema has phases.',
-  'listener-refused': 'A function registered with `before` stopped the call.',
+  'listener-refused': 'A `before` listener stopped the call.',
+  'listener-failed': 'An `after` listener threw. The call itself succeeded.',
   'handoff-source-missing': 'A file that the handoff pack needs is absent or empty.',
   'checks-proposed': '`init` proposed check commands from the manifests that it found.',
 } as const;

@@ -1,6 +1,7 @@
 import { messageOf, SpecrailError } from '../base/error.ts';
 import { normalizePath } from '../base/paths.ts';
 import { type Sha256, sha256 } from '../base/text.ts';
+import type { ContextProvider } from '../context/handoff.ts';
 import type { Store } from '../plan/lock.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { FileSystem } from '../ports/fs.ts';
@@ -9,6 +10,10 @@ import type { HttpPost } from '../ports/http.ts';
 import type { CommandRunner } from '../ports/runner.ts';
 import type { ReviewPrompts } from '../review/dispatch.ts';
 import type { SchemaSource } from '../schema/parse.ts';
+import type { Guard } from '../workflow/facts.ts';
+
+/** Hears of an event. For an archive, `event` is `archive`. It may call the project. */
+export type Listener = (happening: { change: string; event: string }) => unknown;
 
 /** What `createProject` is made from. */
 export interface ProjectOptions {
@@ -24,6 +29,16 @@ export interface ProjectOptions {
   schemas?: readonly SchemaSource[];
   /** What implementers and reviewers are told. Without them, no task loop can run. */
   prompts?: ReviewPrompts;
+  /** Your own guards, by the name that schemas use. They must be pure. */
+  guards?: Record<string, Guard>;
+  /** Run before an event or an archive. One that returns a text stops it, with that text as the reason. */
+  before?: readonly Listener[];
+  /** Run once an event or an archive is written. */
+  after?: readonly Listener[];
+  /** Add their own sections to handoff packs. */
+  providers?: readonly ContextProvider[];
+  /** Globs of more files that agents may not write while a change has phases, such as a client's hook settings. */
+  protect?: readonly string[];
   /** The folder that holds specs and changes. Default `openspec`. */
   dir?: string;
   /** How long a call waits for another process's write. Default 30,000. */

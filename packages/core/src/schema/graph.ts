@@ -1,5 +1,5 @@
 import { entryOf } from '../base/memo.ts';
-import type { Artifact, Schema } from './shape.ts';
+import type { Artifact, Schema, WorkflowEvent } from './shape.ts';
 
 /** How a schema's artifacts depend on each other. */
 export interface ArtifactGraph {
@@ -66,3 +66,7 @@ export function trackedTasks({ apply, artifacts }: Schema): string | null {
 export function applyRequires({ apply, artifacts }: Schema): string[] {
   return apply?.requires ?? artifacts.filter(({ after, optional }) => !after && !optional).map(({ id }) => id);
 }
+
+/** An event that picks another workflow enters a phase of that schema, which answers for the rest. */
+export const leavesSchema = ({ state }: Schema, { set = {} }: WorkflowEvent): boolean =>
+  [state?.workflows?.field ?? []].flat().some((name) => name in set);

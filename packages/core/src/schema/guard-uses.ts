@@ -24,8 +24,7 @@ export function* guardCalls(schema: Schema): Generator<[GuardCall, KeyPath]> {
   for (const [name, uses] of Object.entries(schema.guards ?? {})) yield* callsInList(uses, ['guards', name]);
   yield* callsInList(schema.archive?.guards, ['archive', 'guards']);
   for (const { id, passing } of schema.detect ?? []) yield* callsIn(passing, ['detect', id, 'passing']);
-  for (const { id, write, advice = [] } of schema.phases) {
-    yield* callsInList(write?.requires, ['phases', id, 'write', 'requires']);
+  for (const { id, advice = [] } of schema.phases) {
     for (const [i, entry] of advice.entries()) {
       for (const key of ['failing', 'passing'] as const) yield* callsIn(entry[key], ['phases', id, 'advice', i, key]);
     }

@@ -4,7 +4,7 @@ import type { Origin } from '../base/shape.ts';
 import { suggest } from '../base/suggest.ts';
 import type { KeyPath } from '../base/yaml.ts';
 import { error, warning } from './codes.ts';
-import { findCycle } from './graph.ts';
+import { findCycle, leavesSchema } from './graph.ts';
 import { callsInList, guardCalls } from './guard-uses.ts';
 import type { Condition, Schema } from './shape.ts';
 
@@ -16,6 +16,7 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
     artifact: new Set(schema.artifacts.map(({ id }) => id)),
     phase: new Set(schema.phases.map(({ id }) => id)),
     event: new Set(schema.events.map(({ id }) => id)),
+    approval: new Set(Object.keys(schema.approvals ?? {})),
     role: new Set(schema.roles.map(({ id }) => id)),
     field: new Set(['phase', ...Object.keys(fields)]),
   };
@@ -37,7 +38,7 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
       need('field', name, ...path, name);
       const allowed = name === 'phase' ? [...known.phase] : fields[name]?.values?.map(String);
       for (const value of [given].flat()) {
-        if (value !== null && allowed && !allowed.includes(String(value)))
+        if (value !== null && !String(value).startsWith('$') && allowed && !allowed.includes(String(value)))
           unknown(`${name} value`, String(value), allowed, [...path, name]);
       }
     }
@@ -80,16 +81,16 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
     );
   }
   for (const phase of schema.phases) {
-    need('artifact', phase.artifacts, 'phases', phase.id, 'artifacts');
+    need('field', phase.write?.requires, 'phases', phase.id, 'write', 'requires');
     needGlobs([phase.write?.allow ?? [], phase.write?.deny ?? []].flat(), 'phases', phase.id, 'write');
     for (const [i, advice] of (phase.advice ?? []).entries()) {
       needConditions(advice, 'phases', phase.id, 'advice', i);
-      need('event', advice.event, 'phases', phase.id, 'advice', i, 'event');
     }
   }
   for (const event of schema.events) {
     need('phase', event.from, 'events', event.id, 'from');
-    need('phase', event.to, 'events', event.id, 'to');
+    if (!leavesSchema(schema, event)) need('phase', event.to, 'events', event.id, 'to');
+    need('approval', event.approves, 'events', event.id, 'approves');
     needValues(event.set, 'events', event.id, 'set');
   }
   for (const rule of schema.detect ?? []) {
@@ -97,17 +98,34 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
     needConditions(rule, 'detect', rule.id);
   }
   for (const { id, reads = [], writes = [] } of schema.roles) needGlobs([...reads, ...writes], 'roles', id);
-  for (const [call, path] of guardCalls(schema)) needConditions(call, ...path);
+  for (const [call, path] of guardCalls(schema)) {
+    needConditions(call, ...path);
+    // These argument names mean the same for every guard, a caller's own included.
+    for (const [key, kind] of [
+      ['field', 'field'],
+      ['artifacts', 'artifact'],
+      ['approval', 'approval'],
+    ] as const) {
+      need(kind, [call.with?.[key] ?? []].flat().map(String), ...path, 'with', key);
+    }
+  }
   need('phase', archive?.from, 'archive', 'from');
-  needValues(archive?.set, 'archive', 'set');
+  need('event', archive?.event, 'archive', 'event');
   need('field', Object.keys(archive?.stamp ?? {}), 'archive', 'stamp');
   for (const [name, { initial = null }] of Object.entries(fields)) needValues({ [name]: initial }, 'state', 'fields');
   for (const key of ['autoField', 'languageField'] as const) need('field', state?.[key], 'state', key);
   need('field', state?.workflows?.field, 'state', 'workflows', 'field');
-  need('field', scale?.field, 'scale', 'field');
+  for (const key of ['field', 'rebindOn'] as const) need('field', state?.branch?.[key], 'state', 'branch', key);
+  need(
+    'field',
+    scale?.base?.map((entry) => entry.split('#')[0] as string),
+    'scale',
+    'base',
+  );
+  for (const [id, { covers = [] }] of Object.entries(schema.approvals ?? {})) needGlobs(covers, 'approvals', id);
   for (const key of ['modeField', 'pathField', 'hashField'] as const) need('field', handoff?.[key], 'handoff', key);
   needGlobs(handoff?.sources ?? [], 'handoff', 'sources');
-  needGlobs([write?.allow ?? [], write?.protect ?? []].flat(), 'write');
+  needGlobs([write?.allow ?? [], write?.protect ?? [], write?.documents ?? []].flat(), 'write');
 
   needNoCycle(
     'Artifacts',

@@ -101,6 +101,7 @@ const field = z.object({
   owner: maybe(z.enum(['agent', 'host', 'machine'])),
   description: maybe(text),
   setting: flag,
+  optional: flag,
   command: maybe(name),
 });
 
@@ -114,6 +115,7 @@ const state = z.object({
   ),
   workflows: maybe(z.object({ field: oneOrMore, schemas: z.record(z.string(), name) })),
   settings: maybe(z.object({ file: path, section: maybe(name) })),
+  branch: maybe(z.object({ field: maybe(name), rebindOn: maybe(name) })),
   foreignField: maybe(name),
   autoField: maybe(name),
   languageField: maybe(name),
@@ -126,7 +128,6 @@ const advice = z.object({
   failing: maybe(guardUse),
   passing: maybe(guardUse),
   say: text,
-  event: maybe(name),
   ask: flag,
 });
 
@@ -135,13 +136,9 @@ const phase = z.object({
   description: maybe(text),
   skill: maybe(name),
   instruction: maybe(text),
-  artifacts: maybe(names),
-  apply: flag,
-  write: maybe(z.object({ source: flag, allow: maybe(paths), deny: maybe(paths), requires: guards })),
+  write: maybe(z.object({ source: flag, allow: maybe(paths), deny: maybe(paths), requires: maybe(names) })),
   advice: maybe(z.array(advice)),
 });
-
-const assignments = maybe(z.record(z.string(), value));
 
 const event = z.object({
   id: name,
@@ -149,7 +146,8 @@ const event = z.object({
   from: maybe(oneOrMore),
   to: maybe(name),
   guards,
-  set: assignments,
+  set: maybe(z.record(z.string(), value)),
+  approves: maybe(name),
   rework: flag,
   manual: flag,
 });
@@ -205,7 +203,6 @@ export const definitionShape = z.object({
       event: maybe(name),
       instruction: maybe(text),
       guards,
-      set: assignments,
       stamp: maybe(z.record(z.string(), z.record(z.string(), text))),
     }),
   ),
@@ -214,14 +211,16 @@ export const definitionShape = z.object({
   events: maybe(z.array(event)),
   detect: maybe(z.array(z.object({ id: name, ...conditional, passing: maybe(guardUse), phase: name }))),
   guards: maybe(z.record(z.string(), z.array(guardUse))),
+  approvals: maybe(
+    z.record(z.string(), z.object({ question: text, covers: maybe(paths), source: flag, agentReport: flag })),
+  ),
   roles: maybe(z.array(role)),
-  write: maybe(z.object({ allow: maybe(paths), protect: maybe(paths) })),
+  write: maybe(z.object({ allow: maybe(paths), protect: maybe(paths), documents: maybe(paths) })),
   scale: maybe(
     z.object({
       tasks: maybe(count),
       deltaSpecs: maybe(count),
       changedFiles: maybe(count),
-      field: maybe(name),
       base: maybe(names),
     }),
   ),
@@ -232,7 +231,10 @@ export const definitionShape = z.object({
       modeField: maybe(name),
       pathField: maybe(name),
       hashField: maybe(name),
-      header: maybe(z.record(z.string(), text)),
+      title: maybe(text),
+      compressedTitle: maybe(text),
+      generator: maybe(text),
+      phase: maybe(name),
     }),
   ),
   templates: maybe(z.record(z.string(), text)),

@@ -1,0 +1,70 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { createProject, type Project, type ProjectOptions, type SchemaFiles, SpecrailError } from '@specrail/core';
+import { messageOf } from '@specrail/core/internal';
+import { withBuiltIns } from '../built-ins.ts';
+import { systemClock } from './clock.ts';
+import { type NodeFileSystemOptions, nodeFileSystem } from './fs.ts';
+import { nodeGit } from './git.ts';
+import { sha256 } from './hash.ts';
+import { nodeHttp } from './http.ts';
+import { nodeRunner } from './runner.ts';
+
+/** Options of `openProject`. Any port can be replaced. */
+export interface OpenOptions extends Partial<ProjectOptions>, NodeFileSystemOptions {
+  /** Folders of `<name>/schema.yaml`, searched after the project's own schemas and before the built-in ones. */
+  schemaPaths?: readonly string[];
+  /** Open the nearest folder at or above the given one that is set up, if there is one. Default false. */
+  findRoot?: boolean;
+}
+
+/** Opens a project on disk, with git, a shell for its checks and the built-in schemas. */
+export async function openProject(folder: string, options: OpenOptions = {}): Promise<Project> {
+  const { schemaPaths = [], findRoot, durable, ...given } = options;
+  try {
+    const start = path.resolve(folder);
+    const files = nodeFileSystem((findRoot && rootAbove(start, given.dir)) || start, { durable });
+    const root = files.root as string;
+    const schemas = [...(given.schemas ?? []), ...schemaPaths.flatMap(schemasIn)];
+    const ports = {
+      fs: files,
+      git: nodeGit(root),
+      run: nodeRunner(root),
+      http: nodeHttp(),
+      clock: systemClock,
+      sha256,
+    };
+    return createProject(withBuiltIns({ ...ports, ...given, schemas }));
+  } catch (thrown) {
+    if (SpecrailError.isInstance(thrown)) throw thrown;
+    throw new SpecrailError(
+      thrown instanceof TypeError ? 'misuse' : 'io',
+      `Cannot open "${folder}": ${messageOf(thrown)}`,
+      { cause: thrown },
+    );
+  }
+}
+
+function rootAbove(folder: string, dir = 'openspec'): string | undefined {
+  if (['specs', 'changes', 'config.yaml', 'config.yml'].some((name) => fs.existsSync(path.join(folder, dir, name))))
+    return folder;
+  return path.dirname(folder) === folder ? undefined : rootAbove(path.dirname(folder), dir);
+}
+
+function schemasIn(folder: string): SchemaFiles[] {
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  return names
+    .filter((name) => fs.existsSync(path.join(folder, name, 'schema.yaml')))
+    .map((name) => {
+      const home = path.join(folder, name, 'templates');
+      const found = fs.existsSync(home) ? fs.readdirSync(home, { recursive: true, encoding: 'utf8' }) : [];
+      const templates = found
+        .filter((file) => fs.statSync(path.join(home, file)).isFile())
+        .map((file) => [file.split(path.sep).join('/'), fs.readFileSync(path.join(home, file), 'utf8')]);
+      return {
+        name,
+        yaml: fs.readFileSync(path.join(folder, name, 'schema.yaml'), 'utf8'),
+        templates: Object.fromEntries(templates),
+      };
+    });
+}

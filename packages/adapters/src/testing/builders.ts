@@ -1,0 +1,57 @@
+/** A requirement by its name alone, or with the parts that matter to a test. The rest is filled in. */
+export type RequirementInput =
+  string | { name: string; statement?: string; scenarios?: Record<string, [when: string, then: string] | string> };
+
+/** The text of one valid requirement block. A scenario is its WHEN and THEN steps, or the THEN step alone. */
+export function buildRequirement(input: RequirementInput): string {
+  const {
+    name,
+    statement = `The system SHALL provide ${name}.`,
+    scenarios = { 'Usual case': `${name} holds` },
+  } = typeof input === 'string' ? { name: input } : input;
+  const blocks = Object.entries(scenarios).map(([title, steps]) => {
+    const [trigger, outcome] = typeof steps === 'string' ? ['it is used', steps] : steps;
+    return `#### Scenario: ${title}\n- **WHEN** ${trigger}\n- **THEN** ${outcome}\n`;
+  });
+  return [`### Requirement: ${name}\n${statement}\n`, ...blocks].join('\n');
+}
+
+const PURPOSE = 'Describes one capability, in enough words to pass strict validation.';
+
+/** The text of a valid main spec. */
+export function buildSpec(
+  requirements: readonly RequirementInput[],
+  { title = 'Example', purpose = PURPOSE } = {},
+): string {
+  return [
+    `# ${title} Specification\n`,
+    `## Purpose\n${purpose}\n`,
+    '## Requirements\n',
+    ...requirements.map(buildRequirement),
+  ].join('\n');
+}
+
+/** The parts of a delta. `renamed` maps old names to new. */
+export interface DeltaInput {
+  purpose?: string;
+  added?: readonly RequirementInput[];
+  modified?: readonly RequirementInput[];
+  removed?: readonly string[];
+  renamed?: Record<string, string>;
+}
+
+/** The text of a valid delta. */
+export function buildDelta({ purpose, added = [], modified = [], removed = [], renamed = {} }: DeltaInput): string {
+  const sections = {
+    ADDED: added.map(buildRequirement),
+    MODIFIED: modified.map(buildRequirement),
+    REMOVED: removed.map((name) => `### Requirement: ${name}\n**Reason**: No longer needed.\n`),
+    RENAMED: Object.entries(renamed).map(
+      ([from, to]) => `- FROM: \`### Requirement: ${from}\`\n- TO: \`### Requirement: ${to}\`\n`,
+    ),
+  };
+  const written = Object.entries(sections).flatMap(([kind, entries]) =>
+    entries.length > 0 ? [`## ${kind} Requirements\n`, ...entries] : [],
+  );
+  return [...(purpose ? [`## Purpose\n${purpose}\n`] : []), ...written].join('\n');
+}

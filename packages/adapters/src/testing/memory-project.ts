@@ -1,0 +1,36 @@
+import {
+  createProject,
+  type FileContents,
+  type MemoryFileSystem,
+  memoryFileSystem,
+  type Project,
+  type ProjectOptions,
+} from '@specrail/core';
+import { withBuiltIns } from '../built-ins.ts';
+import { type FakeClock, fakeClock } from './fake-clock.ts';
+import { type FakeGit, fakeGit } from './fake-git.ts';
+import { type FakeRunner, fakeRunner } from './fake-runner.ts';
+
+/** A project in memory, with its fakes at hand. A port that the options replace is not the one here. */
+export interface MemoryProject extends Project {
+  fs: MemoryFileSystem;
+  /** A repository on `main` with no commits yet. */
+  git: FakeGit;
+  /** Every command succeeds until `run.outcomes` says otherwise. */
+  run: FakeRunner;
+  clock: FakeClock;
+}
+
+/** Options of `memoryProject`. */
+export interface MemoryOptions extends Partial<ProjectOptions> {
+  /** Shares another project's files, as a second process would. */
+  fs?: MemoryFileSystem;
+}
+
+/** Makes a project with no disk, git or shell behind it. `files` maps paths such as `openspec/config.yaml` to text. */
+export function memoryProject(files: FileContents = {}, options: MemoryOptions = {}): MemoryProject {
+  const fs = options.fs ?? memoryFileSystem();
+  fs.put(files);
+  const fakes = { fs, git: fakeGit(fs), run: fakeRunner(), clock: fakeClock() };
+  return { ...createProject(withBuiltIns({ ...fakes, ...options })), ...fakes };
+}

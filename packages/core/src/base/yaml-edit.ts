@@ -1,0 +1,39 @@
+import { isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
+import { applyEdits, type Edit, lineEndAt, stripBom, toLf, withLineEnd } from './text.ts';
+
+/** A value on one line, quoted only where YAML would misread it. */
+export function yamlScalar(value: unknown): string {
+  if (typeof value !== 'string' || /[\r\n]/.test(value)) return JSON.stringify(value);
+  return stringify(value, { lineWidth: 0, blockQuote: false }).trimEnd();
+}
+
+/** Sets top-level keys of valid YAML in place. Comments, order, other keys, line ends and a byte-order mark stay. */
+export function setYamlKeys(original: string, values: Record<string, unknown>): string {
+  const text = toLf(stripBom(original));
+  const document = parseDocument(text, { uniqueKeys: false });
+  const map = isMap(document.contents) ? document.contents : undefined;
+  const edits: Edit[] = [];
+  let appended = '';
+  for (const [name, value] of Object.entries(values)) {
+    const pair = map?.items.findLast(({ key }) => isScalar(key) && key.value === name);
+    const range = isNode(pair?.value) ? pair.value.range : undefined;
+    if (!range) {
+      appended += map?.flow
+        ? `${yamlScalar(name)}: ${JSON.stringify(value)}, `
+        : `${yamlScalar(name)}: ${yamlScalar(value)}\n`;
+      continue;
+    }
+    const [start, end] = [range[0], range[0] + text.slice(range[0], range[1]).trimEnd().length];
+    const spaced = `${text[start - 1] === ':' ? ' ' : ''}${map?.flow ? JSON.stringify(value) : yamlScalar(value)}${text[end] === '#' ? ' ' : ''}`;
+    edits.push({ start, end, text: spaced });
+  }
+  if (appended) {
+    const at = map?.flow ? map.range[0] + 1 : (/^\.\.\.\s*$/m.exec(text)?.index ?? text.length);
+    edits.push({ start: at, end: at, text: (map?.flow || at === 0 || text[at - 1] === '\n' ? '' : '\n') + appended });
+  }
+  const edited = applyEdits(
+    text,
+    edits.sort((a, b) => a.start - b.start),
+  );
+  return (original.startsWith('\ufeff') ? '\ufeff' : '') + withLineEnd(edited, lineEndAt(original));
+}

@@ -1,0 +1,26 @@
+import { splitLines } from '../base/text.ts';
+import { withoutComments } from './prose.ts';
+
+// What is left of a template line without its placeholders: a heading, a marker, a box, a number, a bold label.
+const SCAFFOLD = /^(?:#{1,6} .*|(?:[-*+]|\d+[.)])? ?(?:\[ ?\])? ?[\d.]* ?(?:\*\*[^*]*\*\*|Verify)?[ :`|-]*)$/;
+
+/** Whether a text is blank, or holds placeholder comments and nothing but the frame around them. */
+export function isUnfilled(text: string): boolean {
+  if (!text.includes('<!--')) return !/\S/.test(text);
+  return splitLines(withoutComments(text)).every(
+    (line) =>
+      line.length < 400 &&
+      SCAFFOLD.test(
+        line
+          .replace(/<[^<>]*>/g, '')
+          .replace(/\s+/g, ' ')
+          .trim(),
+      ),
+  );
+}
+
+const squeezed = (text: string): string => withoutComments(text).replace(/\s+/g, '');
+
+/** Whether a text says no more than its template, whatever its spacing and comments. */
+export const isStillTemplate = (text: string, template: string): boolean =>
+  text.length <= 2 * template.length + 16 && squeezed(text) === squeezed(template);

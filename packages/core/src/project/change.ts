@@ -1,0 +1,125 @@
+import { expectString } from '../base/error.ts';
+import { orRefuse, type Result, refuse } from '../base/result.ts';
+import { suggest } from '../base/suggest.ts';
+import { quoteAll } from '../base/text.ts';
+import type { Schema } from '../schema/shape.ts';
+import { error as workflowError } from '../workflow/codes.ts';
+import { workflowOf } from '../workflow/machine.ts';
+import { parseStateFile, REPAIR_FIX } from '../workflow/state.ts';
+import { DEFAULT_SCHEMA, type LoadedSchema, loadSchema, schemasKeeping } from './catalog.ts';
+import { error } from './codes.ts';
+import { type Metadata, parseMetadata } from './config.ts';
+import type { Session } from './session.ts';
+
+export const METADATA_FILE = '.openspec.yaml';
+
+/** A change's folder and the schema that governs it. */
+export interface Change {
+  id: string;
+  folder: string;
+  metadata: Metadata;
+  loaded: LoadedSchema;
+  schema: Schema;
+}
+
+export async function activeChangeIds(session: Session): Promise<string[]> {
+  return (await session.files.folders(session.changesFolder)).filter((name) => name !== 'archive');
+}
+
+const isFolderName = (id: string): boolean => !/^\.|[\\/\0]|^$|^archive$/i.test(id);
+
+/** The folder of an active change. With `orArchived`, also of an archived one, by its dated name or its id. */
+export async function changeFolder(session: Session, id: string, orArchived = false): Promise<string> {
+  expectString(id, 'The change id');
+  const folder = `${session.changesFolder}/${id}`;
+  if (isFolderName(id) && (await session.files.kind(folder)) === 'directory') return folder;
+  await session.config();
+  const active = await activeChangeIds(session);
+  const same = active.find((name) => name.normalize() === id.normalize());
+  if (same) return `${session.changesFolder}/${same}`;
+  const archived = (await session.files.folders(session.archiveFolder)).findLast(
+    (name) => name === id || name.slice(11) === id,
+  );
+  if (archived && orArchived) return `${session.archiveFolder}/${archived}`;
+  const fix = archived ? `It is archived as "${archived}".` : suggest(id, active);
+  return refuse(error('change-unknown', `There is no active change "${id}".`, { file: session.changesFolder, fix }));
+}
+
+export async function readMetadata(session: Session, folder: string): Promise<Result<Metadata>> {
+  const file = `${folder}/${METADATA_FILE}`;
+  return parseMetadata((await session.files.text(file)) ?? '', file);
+}
+
+export interface LoadOptions {
+  /** Overrides the change's own schema. Only calls that write nothing take it. */
+  schema?: string;
+  orArchived?: boolean;
+}
+
+export async function loadChange(session: Session, given: string, options: LoadOptions = {}): Promise<Change> {
+  const folder = await changeFolder(session, given, options.orArchived);
+  const id = folder.slice(folder.lastIndexOf('/') + 1);
+  const entries = await session.files.list(folder);
+  if (!entries.some(({ kind }) => kind !== 'directory')) await refuseIfNested(session, id, folder);
+  const metadata = orRefuse(await readMetadata(session, folder));
+  const named = options.schema ?? metadata.schema;
+  const stateFiles = options.schema
+    ? []
+    : entries.filter(({ name }) => name !== METADATA_FILE && name.endsWith('.yaml'));
+  let loaded: LoadedSchema | undefined;
+  for (const { name } of stateFiles) loaded ??= await schemaByState(session, folder, name, named);
+  if (!loaded && named !== undefined)
+    loaded = await loadSchema(session, named, options.schema ? {} : { file: `${folder}/${METADATA_FILE}` });
+  loaded ??= await defaultSchema(session);
+  return { id, folder, metadata, loaded, schema: loaded.schema };
+}
+
+export async function defaultSchema(session: Session): Promise<LoadedSchema> {
+  const { schema = DEFAULT_SCHEMA } = await session.config();
+  return loadSchema(session, schema, { file: (await session.readConfig()).file ?? undefined });
+}
+
+/** A state file that names a workflow outranks `.openspec.yaml`, which its own tool leaves at the default. */
+async function schemaByState(
+  session: Session,
+  folder: string,
+  fileName: string,
+  named: string | undefined,
+): Promise<LoadedSchema | undefined> {
+  const [keeper] = await schemasKeeping(session, fileName);
+  if (!keeper) return undefined;
+  const file = `${folder}/${fileName}`;
+  const { data } = orRefuse(parseStateFile((await session.files.text(file)) ?? '', file, keeper.schema));
+  return schemaForValues(session, named === undefined ? keeper : await loadSchema(session, named), keeper, data, file);
+}
+
+/** The schema for a state's workflow value. `current` stays if it is a variant of that workflow. */
+export async function schemaForValues(
+  session: Session,
+  current: LoadedSchema,
+  keeper: LoadedSchema,
+  values: Record<string, unknown>,
+  file?: string,
+): Promise<LoadedSchema> {
+  const own = Object.entries(current.schema.state?.fields ?? {}).map(([name, { initial }]) => [name, initial]);
+  const picked = workflowOf((current.schema.state?.workflows ? current : keeper).schema, values);
+  if (!picked || (picked.value !== '' && workflowOf(current.schema, Object.fromEntries(own))?.value === picked.value))
+    return current;
+  if (picked.schema !== undefined) return loadSchema(session, picked.schema, { file });
+  const known = quoteAll(Object.keys(keeper.schema.state?.workflows?.schemas ?? {}));
+  return refuse(
+    workflowError('state-unreadable', `The state names the workflow "${picked.value}", not one of ${known}.`, {
+      file,
+      fix: REPAIR_FIX,
+    }),
+  );
+}
+
+async function refuseIfNested(session: Session, id: string, folder: string): Promise<void> {
+  const inner = (await session.files.files(folder)).find((path) =>
+    /^(?!specs\/)(?:[^/]+\/){1,3}(?:proposal|tasks|design)\.md$/.test(path),
+  );
+  if (inner === undefined || (await session.files.kind(`${folder}/specs`))) return;
+  const place = { file: `${folder}/${inner}`, fix: `Move each change straight into ${session.changesFolder}/.` };
+  refuse(error('change-nested', `"${id}" only wraps other changes.`, place));
+}

@@ -1,0 +1,128 @@
+import { attempt, defined, type Result } from '../base/result.ts';
+import { graphOf } from '../schema/graph.ts';
+import type { Schema } from '../schema/shape.ts';
+import { type Delta, describeDelta } from '../spec/delta.ts';
+import { asWarnings, describeSpec, purposeOf, type Spec } from '../spec/spec.ts';
+import type { Status } from '../workflow/status.ts';
+import { exportedFiles, findSchema, loadSchema, schemaNames } from './catalog.ts';
+import { activeChangeIds } from './change.ts';
+import type { Metadata } from './config.ts';
+import { readDeltas } from './deltas.ts';
+import type { Environment } from './environment.ts';
+import { read, type Session } from './session.ts';
+import { capabilitiesIn, requireSpec, specPath } from './specs.ts';
+import { loadTracked } from './state.ts';
+import { readStatus } from './status.ts';
+
+/** A change with its deltas. */
+export interface ChangeDetails extends Status {
+  archived: boolean;
+  metadata: Metadata;
+  deltas: (Delta & { capability: string; path: string })[];
+}
+
+/** One row of `listSpecs`. */
+export interface SpecSummary {
+  id: string;
+  path: string;
+  purpose: string;
+  requirements: number;
+}
+
+/** One row of `listSchemas`. */
+export interface SchemaSummary {
+  name: string;
+  description?: string;
+  /** Absent for a schema that the caller supplied. */
+  path?: string;
+  /** In build order. */
+  artifacts: string[];
+  phases: string[];
+}
+
+export interface ListingMethods {
+  /** The active changes, or the archived ones under their dated names. */
+  listChanges(options?: { archived?: boolean }): Promise<Result<{ id: string; path: string }[]>>;
+  /** An active or archived change, with the requirements of its deltas. */
+  showChange(id: string): Promise<Result<ChangeDetails>>;
+  listSpecs(): Promise<Result<SpecSummary[]>>;
+  /** A spec's requirements and scenarios, with their names and lines. */
+  showSpec(id: string): Promise<Result<Spec & { id: string; path: string }>>;
+  /** The project's schemas and the supplied ones. One that does not load is a warning. */
+  listSchemas(): Promise<Result<SchemaSummary[]>>;
+  /** A schema with `extends` resolved. */
+  showSchema(name: string): Promise<Result<Schema>>;
+  /** The files of a schema's folder in the form that the OpenSpec CLI loads, templates included. */
+  exportSchema(name: string): Promise<Result<Record<string, string>>>;
+}
+
+export const listingMethods = (env: Environment): ListingMethods => ({
+  listChanges: (options) =>
+    read(env, async (session) => {
+      await session.config();
+      const folder = options?.archived ? session.archiveFolder : session.changesFolder;
+      const ids = await (options?.archived ? session.files.folders(folder) : activeChangeIds(session));
+      return ids.map((id) => ({ id, path: `${folder}/${id}` }));
+    }),
+  showChange: (id) =>
+    read(env, async (session) => {
+      const change = await loadTracked(session, id, { orArchived: true });
+      const { targets } = await readDeltas(session, change);
+      const deltas = targets.map(({ capability, delta }) => ({
+        capability,
+        path: delta.file as string,
+        ...describeDelta(delta),
+      }));
+      const archived = change.folder.startsWith(`${session.archiveFolder}/`);
+      return { ...(await readStatus(session, change)), archived, metadata: structuredClone(change.metadata), deltas };
+    }),
+  listSpecs: () =>
+    read(env, async (session) =>
+      readable(session, await capabilitiesIn(session, session.specsFolder), async (id) => {
+        const spec = await requireSpec(session, id);
+        return { id, path: specPath(session, id), purpose: purposeOf(spec), requirements: spec.requirements.length };
+      }),
+    ),
+  showSpec: (id) =>
+    read(env, async (session) => {
+      const spec = await requireSpec(session, id);
+      session.note(asWarnings(spec.diagnostics));
+      return { id, path: spec.file as string, ...describeSpec(spec) };
+    }),
+  listSchemas: () =>
+    read(env, async (session) =>
+      readable(session, await schemaNames(session), async (name) => {
+        const { schema, file } = await loadSchema(session, name);
+        const ids = (list: { id: string }[]): string[] => list.map(({ id }) => id);
+        return defined({
+          name,
+          description: schema.description,
+          path: file,
+          artifacts: ids(graphOf(schema).order),
+          phases: ids(schema.phases),
+        });
+      }),
+    ),
+  showSchema: (name) =>
+    read(env, async (session) => {
+      const { schema } = await loadSchema(session, name);
+      session.note((await findSchema(session, name)).diagnostics);
+      return schema;
+    }),
+  exportSchema: (name) => read(env, async (session) => exportedFiles(await loadSchema(session, name))),
+});
+
+/** One item that cannot be read does not hide the others. */
+async function readable<T>(
+  session: Session,
+  ids: readonly string[],
+  describe: (id: string) => Promise<T>,
+): Promise<T[]> {
+  const rows: T[] = [];
+  for (const id of ids) {
+    const row = await attempt(() => describe(id));
+    if (row.ok) rows.push(row.value);
+    else session.note(asWarnings(row.diagnostics));
+  }
+  return rows;
+}

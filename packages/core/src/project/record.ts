@@ -1,0 +1,102 @@
+import { type Diagnostic, orRefuse } from '../base/result.ts';
+import { setYamlKeys } from '../base/yaml-edit.ts';
+import type { TraceEvent } from '../trace/events.ts';
+import { allowsSource, phaseOf } from '../workflow/machine.ts';
+import { vanishedTasks, type WorkflowRecord } from '../workflow/record.ts';
+import type { State } from '../workflow/state.ts';
+import { draftExport } from './catalog.ts';
+import { METADATA_FILE, schemaForValues } from './change.ts';
+import { repository } from './git.ts';
+import type { Session } from './session.ts';
+import { readSource } from './source.ts';
+import { saveState, type Tracked } from './state.ts';
+import { readTasks } from './status.ts';
+
+/** The change's record. One that has none yet gets its baseline from how things stand now. */
+export async function recordOf(session: Session, change: Tracked): Promise<WorkflowRecord> {
+  if (change.record) return change.record;
+  const { schema, state } = change;
+  const repo = await repository(session);
+  const bound = state[schema.state?.branch?.field ?? ''];
+  const source = allowsSource(phaseOf(schema, state)) ? null : await readSource(session, change);
+  return {
+    version: 1,
+    schema: change.loaded.name,
+    state,
+    base: (repo.ok && repo.value?.head) || null,
+    branch: typeof bound === 'string' ? bound : null,
+    entered: await source?.mark(),
+    tasks: [],
+    evidence: [],
+    approvals: {},
+    spent: [],
+    reworks: 0,
+  };
+}
+
+/**
+ * Drafts a new state with its record. It notes the tasks once the work has begun, and follows a state that
+ * picks another workflow.
+ */
+export async function commitState(
+  session: Session,
+  change: Tracked,
+  state: State,
+  edits: Partial<WorkflowRecord> = {},
+): Promise<Tracked> {
+  const record = { ...(await recordOf(session, change)), ...edits };
+  const loaded = await schemaForValues(session, change.loaded, change.loaded, state);
+  if (change.schema.phases.length > 0 && (record.tasks.length > 0 || allowsSource(phaseOf(loaded.schema, state)))) {
+    const { tasks } = await readTasks(session, change);
+    record.tasks = [...tasks.map(({ id, text, done }) => ({ id, text, done })), ...vanishedTasks(record.tasks, tasks)];
+  }
+  if (loaded.name !== change.loaded.name && change.metadata.schema === change.loaded.name) {
+    const file = `${change.folder}/${METADATA_FILE}`;
+    await session.files.write(file, setYamlKeys((await session.files.text(file)) ?? '', { schema: loaded.name }));
+    await draftExport(session, loaded);
+  }
+  record.schema = loaded.name;
+  await saveState(session, change, state, record);
+  return { ...change, loaded, schema: loaded.schema, state, record };
+}
+
+/** Only a change with phases keeps a trace of its own accord. */
+export async function logEvent(
+  session: Session,
+  change: Tracked,
+  event: Omit<TraceEvent, 'ts' | 'phase'>,
+): Promise<void> {
+  if (change.schema.phases.length > 0)
+    await session.trace(change.folder, { phase: String(change.state.phase), ...event });
+}
+
+/** Arranges for a refusal of this call to be traced. */
+export function logRefusals(session: Session, change: Tracked, action: string): void {
+  session.onRefusal = (fresh, diagnostics) => {
+    const codes = [...new Set(diagnostics.map(({ code }) => code))];
+    return logEvent(fresh, change, {
+      event: 'refusal',
+      detail: `${action}: ${codes.join(', ')}`,
+      data: { action, codes },
+    });
+  };
+}
+
+/** Traces the waivers that a call used, and the choices and warnings that its guards passed with. */
+export async function logLeniency(
+  session: Session,
+  change: Tracked,
+  action: string,
+  before: readonly Diagnostic[],
+  accept: readonly string[],
+): Promise<void> {
+  for (const { code, severity, message } of before) {
+    if (severity === 'error' && accept.includes(code))
+      await logEvent(session, change, { event: 'waiver', detail: message, data: { action, code } });
+    else if (code === 'checks-none' || code === 'source-changed')
+      await logEvent(session, change, { event: code, detail: message, data: { action } });
+  }
+}
+
+export const currentBranch = async (session: Session): Promise<string | null> =>
+  orRefuse(await repository(session))?.branch ?? null;

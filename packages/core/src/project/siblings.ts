@@ -1,0 +1,105 @@
+import { entryOf } from '../base/memo.ts';
+import { attempt, type Diagnostic } from '../base/result.ts';
+import { clip } from '../base/text.ts';
+import { recordAlterations } from '../spec/bases.ts';
+import { readDelta } from '../spec/delta.ts';
+import { keyOf } from '../spec/document.ts';
+import { sameBlock } from '../spec/parts.ts';
+import { asWarnings } from '../spec/spec.ts';
+import { someOf } from '../workflow/guards.ts';
+import { info } from './codes.ts';
+import { readBases, type Target, writeBases } from './deltas.ts';
+import type { PlannedMerge } from './merges.ts';
+import type { Session } from './session.ts';
+
+export interface Sibling extends Target {
+  change: string;
+}
+
+/** The deltas that other active changes have for a capability. */
+export async function siblingsOf(
+  session: Session,
+  id: string,
+  { capability, delta }: Target,
+  notes: Diagnostic[] = [],
+): Promise<Sibling[]> {
+  const siblings = new Map<string, Sibling>();
+  for (const spelling of new Set([capability, capability.normalize('NFC'), capability.normalize('NFD')])) {
+    for (const change of await session.files.foldersWith(session.changesFolder, `specs/${spelling}/spec.md`)) {
+      if (change === id || change === 'archive' || siblings.has(change)) continue;
+      const file = `${session.changesFolder}/${change}/specs/${spelling}/spec.md`;
+      const text = await attempt(() => session.files.text(file));
+      if (text.ok)
+        siblings.set(change, { change, capability, delta: readDelta(text.value ?? '', delta.dialect, file) });
+      else notes.push(...asWarnings(text.diagnostics));
+    }
+  }
+  return [...siblings.values()];
+}
+
+/** Records, for each other change, the old text of the requirements that it touches and this merge alters. */
+export async function draftSiblingBases(session: Session, id: string, merge: PlannedMerge): Promise<void> {
+  const alterations = merge.outcomes.filter(({ before, after }) => before && !sameBlock(before, after));
+  for (const { change, capability, delta } of alterations.length > 0
+    ? await siblingsOf(session, id, merge, session.notes)
+    : []) {
+    const folder = `${session.changesFolder}/${change}`;
+    const bases = await attempt(() => readBases(session, folder));
+    // That change refuses to merge until its own file is mended, so nothing is lost by passing it over.
+    if (!bases.ok) session.note(asWarnings(bases.diagnostics));
+    else
+      await writeBases(
+        session,
+        folder,
+        bases.value.set(
+          capability,
+          recordAlterations(delta.operations, bases.value.get(capability) ?? [], alterations, id),
+        ),
+      );
+  }
+}
+
+/** For the changes that `isWanted` picks: the requirements that others touch too, or add for them. */
+export function findOverlaps(deltas: readonly Sibling[], isWanted: (change: string) => boolean): Diagnostic[] {
+  type Use = { change: string; name: string; isAdded: boolean; file?: string; line: number };
+  const uses = new Map<string, Use[]>();
+  const byCapability = new Map<string, Sibling[]>();
+  for (const sibling of deltas) entryOf(byCapability, sibling.capability, () => []).push(sibling);
+  for (const { change, capability, delta } of [...byCapability.values()].filter((list) => list.length > 1).flat()) {
+    for (const { from, to, line } of delta.operations) {
+      const names = from === to ? [from] : [from, to];
+      for (const name of names.filter((given) => given !== null)) {
+        entryOf(uses, `${capability}\n${keyOf(name)}`, () => []).push({
+          change,
+          name,
+          isAdded: name !== from,
+          file: delta.file,
+          line,
+        });
+      }
+    }
+  }
+  return [...uses.values()].flatMap((list) => {
+    const adder = list.find(({ isAdded }) => isAdded);
+    const all = [...new Set(list.map(({ change }) => change))];
+    const named = someOf(
+      all.map((change) => `"${change}"`),
+      5,
+    );
+    return (all.length > 1 ? list : []).flatMap(({ change, name, isAdded, file, line }) => {
+      if (!isWanted(change)) return [];
+      if (adder && adder.change !== change && !isAdded) {
+        return info(
+          'change-depends',
+          `"${change}" needs the requirement "${clip(name)}", which "${adder.change}" adds.`,
+          { file, line, fix: `Archive or sync "${adder.change}" first.` },
+        );
+      }
+      return info('changes-overlap', `The changes ${named} touch the requirement "${clip(name)}".`, {
+        file,
+        line,
+        fix: 'Edits to different lines will merge. Agree on any others.',
+      });
+    });
+  });
+}

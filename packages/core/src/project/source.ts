@@ -1,0 +1,110 @@
+import { matchesGlob } from '../base/glob.ts';
+import { limits, pastLimit } from '../base/limits.ts';
+import { isWithin, join } from '../base/paths.ts';
+import { refuse } from '../base/result.ts';
+import { decode, splitLines } from '../base/text.ts';
+import { WORK_FOLDER } from '../plan/lock.ts';
+import type { FileTree } from '../ports/git.ts';
+import { matchesAny } from '../workflow/paths.ts';
+import type { SourceMark } from '../workflow/record.ts';
+import { fieldsOf } from '../workflow/state.ts';
+import { askGit, repository } from './git.ts';
+import { DATA_FOLDER, type Session } from './session.ts';
+import type { Tracked } from './state.ts';
+
+/** The project's source as one change sees it: all files but the process's own documents. */
+export interface Source {
+  digest: string;
+  /** A mark to store, so that later changes can be named. */
+  mark(): Promise<SourceMark>;
+  /** The files that differ from a mark. Null when some do and git can no longer say which. */
+  changedSince(mark: SourceMark): Promise<string[] | null>;
+  /** The files that differ from a commit. */
+  changedFrom(commit: string): Promise<string[] | null>;
+}
+
+function sourceTest(session: Session, { id, folder, state, schema }: Tracked): (path: string) => boolean {
+  const own = [session.env.dir, DATA_FOLDER, WORK_FOLDER];
+  // Only prose can be exempted through a field, or naming a source file as the report would hide its edits.
+  const recorded = new Set(
+    Object.entries(fieldsOf(schema)).flatMap(([name, { type }]) =>
+      type === 'path' && /\.(?:md|markdown|txt)$/i.test(String(state[name])) ? String(state[name]) : [],
+    ),
+  );
+  const scope = { change: id, folder, state };
+  return (path) =>
+    !recorded.has(path) &&
+    !own.some((prefix) => isWithin(prefix, path)) &&
+    !matchesAny(schema.write?.documents, path, scope);
+}
+
+function differences(before: FileTree, after: FileTree): string[] {
+  const changed = [...before.keys()].filter((path) => !after.has(path));
+  for (const [path, id] of after) if (before.get(path) !== id) changed.push(path);
+  return changed.sort();
+}
+
+/** Null when git fails, since an unknown tree must not pass for an unchanged one. */
+export async function readSource(session: Session, change: Tracked): Promise<Source | null> {
+  const found = await repository(session);
+  if (!found.ok) return null;
+  const repo = found.value;
+  const listed = await session.once('working tree', () =>
+    askGit(() => (repo ? repo.git.workingTree() : treeWithoutGit(session))),
+  );
+  if (!listed.ok) return null;
+  const tree = listed.value;
+  const isSource = sourceTest(session, change);
+  const paths = [...tree.keys()].filter(isSource).sort();
+  const digest = session.env.sha256(paths.map((path) => `${path}\0${tree.get(path)}\n`).join(''));
+  const treeAt = async (commit: string | null): Promise<FileTree | null> => {
+    const outcome = await askGit(async () => (commit === null ? new Map() : ((await repo?.git.tree(commit)) ?? null)));
+    return outcome.ok ? outcome.value : null;
+  };
+  const changedFrom = (before: FileTree | null): string[] | null =>
+    before && differences(before, tree).filter(isSource);
+  return {
+    digest,
+    async mark() {
+      const committed = await treeAt(repo?.head ?? null);
+      const differing = (changedFrom(committed) ?? paths).map((path) => [path, tree.get(path) ?? null]);
+      return { digest, commit: committed ? (repo?.head ?? null) : null, differing: Object.fromEntries(differing) };
+    },
+    async changedSince(mark) {
+      if (mark.digest === digest) return [];
+      const committed = await treeAt(mark.commit);
+      const before = committed && new Map(committed);
+      for (const [path, id] of Object.entries(mark.differing))
+        id === null ? before?.delete(path) : before?.set(path, id);
+      return changedFrom(before);
+    },
+    changedFrom: async (commit) => changedFrom(await treeAt(commit)),
+  };
+}
+
+/** Outside a repository, every file is hashed but those that the root `.gitignore` names. */
+async function treeWithoutGit(session: Session): Promise<FileTree> {
+  const { fs, sha256, dir } = session.env;
+  const rules = splitLines(decode((await session.files.bytes('.gitignore')) ?? new Uint8Array()) ?? '').map((line) =>
+    line.trim(),
+  );
+  // A rule that takes files back in is beyond this reader, which then errs towards counting everything.
+  const ignored = rules.some((rule) => rule.startsWith('!')) ? [] : rules.filter((rule) => /^[^#]/.test(rule));
+  const globs = ['.git', 'node_modules', ...ignored]
+    .map((rule) => rule.replace(/\/$/, ''))
+    .map((rule) => (rule.includes('/') ? rule.replace(/^\//, '') : `**/${rule}`));
+  const tree: FileTree = new Map();
+  const pending = [''];
+  for (const folder of pending) {
+    for (const { name, kind } of (await fs.list(folder)) ?? []) {
+      const path = join(folder, name);
+      if (path === dir || path === DATA_FOLDER || path === WORK_FOLDER || globs.some((glob) => matchesGlob(glob, path)))
+        continue;
+      if (kind === 'directory') pending.push(path);
+      else if (kind !== 'other')
+        tree.set(path, sha256(kind === 'link' ? await fs.realPath(path) : ((await fs.read(path)) ?? '')));
+    }
+    if (tree.size > limits.folderFiles) refuse(pastLimit('folderFiles', 'The number of source files'));
+  }
+  return tree;
+}

@@ -1,0 +1,71 @@
+import { expectString } from '../base/error.ts';
+import { entryOf } from '../base/memo.ts';
+import { attempt, isError, refuse } from '../base/result.ts';
+import { suggest } from '../base/suggest.ts';
+import { type Dialect, dialectOf } from '../spec/dialect.ts';
+import { readSpec, type SpecFile } from '../spec/spec.ts';
+import { findSchema, projectSchemaNames } from './catalog.ts';
+import { error } from './codes.ts';
+import type { Session } from './session.ts';
+
+const SPEC_FILE = '/spec.md';
+
+export const specPath = (session: Session, capability: string): string =>
+  `${session.specsFolder}/${capability}${SPEC_FILE}`;
+
+/** The capabilities under a `specs` folder, of the project or of a change. */
+export async function capabilitiesIn(session: Session, folder: string): Promise<string[]> {
+  return (await session.files.files(folder)).flatMap((path) =>
+    path.endsWith(SPEC_FILE) ? path.slice(0, -SPEC_FILE.length) : [],
+  );
+}
+
+export async function loadSpec(session: Session, capability: string, dialect: Dialect): Promise<SpecFile | null> {
+  const file = specPath(session, capability);
+  const text = await session.files.text(file);
+  if (text === null) return null;
+  const byDialect = session.once(`spec ${file}`, () => new Map<Dialect, SpecFile>());
+  return entryOf(byDialect, dialect, () => readSpec(text, dialect, file));
+}
+
+/** A main spec names no schema. It is read with the standard words, else with the first schema's words that fit. */
+async function loadMainSpec(session: Session, capability: string): Promise<SpecFile | null> {
+  let best = await loadSpec(session, capability, dialectOf());
+  const faultsOf = ({ diagnostics }: SpecFile): number =>
+    diagnostics.filter((fault) => isError(fault) || fault.code === 'keyword-missing').length;
+  const isStandard = best && faultsOf(best) === 0 && best.requirements.every(({ form }) => form === 'labelled');
+  for (const dialect of best && !isStandard ? await ownDialects(session) : []) {
+    const other = await loadSpec(session, capability, dialect);
+    if (best && other && faultsOf(other) <= faultsOf(best)) best = other;
+  }
+  return best;
+}
+
+function ownDialects(session: Session): Promise<Dialect[]> {
+  return session.once('dialects', async () => {
+    const supplied = session.env.schemas.filter((source) =>
+      'yaml' in source ? /^spec:/m.test(source.yaml) : source.spec,
+    );
+    const dialects = new Set<Dialect>();
+    const own = await attempt(() => projectSchemaNames(session));
+    for (const name of [...(own.ok ? own.value : []), ...supplied.map((source) => source.name)]) {
+      const loaded = await findSchema(session, name);
+      if (loaded.ok && loaded.value.schema.spec) dialects.add(dialectOf(loaded.value.schema.spec));
+    }
+    return [...dialects];
+  });
+}
+
+export async function requireSpec(session: Session, id: string): Promise<SpecFile> {
+  expectString(id, 'The spec id');
+  const isPlain = !/(?:^|\/)(?:\.|\/|$)|[\\\0]/.test(id);
+  const found = isPlain ? await loadMainSpec(session, id) : null;
+  if (found) return found;
+  const known = await capabilitiesIn(session, session.specsFolder);
+  const same = known.find((other) => other !== id && other.normalize() === id.normalize());
+  return same
+    ? requireSpec(session, same)
+    : refuse(
+        error('spec-unknown', `There is no spec "${id}".`, { file: session.specsFolder, fix: suggest(id, known) }),
+      );
+}

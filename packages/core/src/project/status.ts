@@ -1,0 +1,110 @@
+import { isGlob, matchesGlob } from '../base/glob.ts';
+import { type Diagnostic, pushAll } from '../base/result.ts';
+import { decode } from '../base/text.ts';
+import { parseTasks, type TaskList } from '../markdown/tasks.ts';
+import { isStillTemplate, isUnfilled } from '../markdown/template.ts';
+import { generatesSpecs, trackedTasks } from '../schema/graph.ts';
+import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
+import type { Artifact } from '../schema/shape.ts';
+import { warning } from '../workflow/codes.ts';
+import { checkContent } from '../workflow/content.ts';
+import { isStateful } from '../workflow/state.ts';
+import { artifactStatuses, isSettled, type Output, type Status } from '../workflow/status.ts';
+import { DEFAULT_SCHEMA } from './catalog.ts';
+import type { Change } from './change.ts';
+import type { Session } from './session.ts';
+import type { Tracked } from './state.ts';
+
+/** The files of a folder that a path or glob names, from the project root. Wildcards skip dot files. */
+export async function filesMatching(session: Session, folder: string, pattern: string): Promise<string[]> {
+  if (!isGlob(pattern))
+    return (await session.files.kind(`${folder}/${pattern}`)) === 'file' ? [`${folder}/${pattern}`] : [];
+  const fixed = /^(?:[^*?[{(/]+\/)*/.exec(pattern)?.[0] ?? '';
+  const start = `${folder}/${fixed}`.slice(0, -1);
+  const found: string[] = [];
+  for (const path of await session.files.files(start)) {
+    if (matchesGlob(pattern, fixed + path) && (await session.files.kind(`${start}/${path}`)) === 'file')
+      found.push(`${start}/${path}`);
+  }
+  return found;
+}
+
+export function readTasks(session: Session, { folder, schema, loaded }: Change): Promise<TaskList> {
+  return session.once(`tasks ${folder} ${loaded.name}`, async () => {
+    const files: { path: string; text: string }[] = [];
+    // A change can keep a task list that its schema does not ask for, and open tasks there still count.
+    for (const path of await filesMatching(session, folder, trackedTasks(schema) ?? 'tasks.md')) {
+      files.push({ path, text: (await session.files.text(path)) ?? '' });
+    }
+    return parseTasks(files, { checkNumbers: loaded.name === DEFAULT_SCHEMA && loaded.file === undefined });
+  });
+}
+
+export const isDeltaPath = (pathInChange: string): boolean => /^specs\/.+\/spec\.md$/s.test(pathInChange);
+
+async function readOutput(session: Session, change: Change, artifact: Artifact, { tasks }: TaskList): Promise<Output> {
+  const { folder, loaded } = change;
+  const { generates, checks, template } = artifact;
+  const matched = await filesMatching(session, folder, generates);
+  // A file that archive would not merge does not stand in for a delta.
+  const wantsDeltas = generatesSpecs(artifact) && matchesGlob(generates, 'specs/capability/spec.md');
+  const files = wantsDeltas ? matched.filter((path) => isDeltaPath(path.slice(folder.length + 1))) : matched;
+  const blank =
+    files.length > 0 && template
+      ? await session.once(`template ${loaded.name} ${template}`, () => loaded.template(template))
+      : null;
+  const checkJson = files.length > 0 && (checks?.frontMatter || checks?.data) ? await loadJsonSchemaCheck() : undefined;
+  const problems: Diagnostic[] = [];
+  let isFilled = false;
+  for (const file of files) {
+    const text =
+      checks || file === tasks[0]?.file
+        ? await session.files.text(file)
+        : decode((await session.files.bytes(file)) ?? new Uint8Array());
+    // An artifact need not be text: a diagram can be one.
+    if (text !== null && (isUnfilled(text) || (blank && isStillTemplate(text, blank)))) continue;
+    isFilled = true;
+    if (!checks) break;
+    pushAll(problems, checkContent(checks, file, text ?? '', checkJson));
+  }
+  for (const { file, line, verify, id, indent } of checks?.verifyLines && isFilled ? tasks : []) {
+    if (verify.length > 0 || indent > 0 || !files.includes(file)) continue;
+    problems.push(
+      warning('verify-line-missing', `Task ${id} has no "Verify:" line.`, {
+        file,
+        line,
+        fix: 'Under it, add "- Verify: " and the command or check.',
+      }),
+    );
+  }
+  return { files, isFilled, problems };
+}
+
+export async function readStatus(session: Session, change: Tracked): Promise<Status> {
+  const { id, folder, schema, state } = change;
+  const list = await readTasks(session, change);
+  const outputs = new Map<string, Output>();
+  for (const artifact of schema.artifacts) outputs.set(artifact.id, await readOutput(session, change, artifact, list));
+  const tasks = { total: list.tasks.length, done: list.tasks.filter(({ done }) => done).length };
+  const hasOpenTasks = tasks.done < tasks.total || (tasks.total === 0 && trackedTasks(schema) !== null);
+  const artifacts = artifactStatuses({
+    schema,
+    folder,
+    outputs,
+    skipSpecs: change.metadata.skip_specs === true,
+    state,
+    hasOpenTasks,
+  });
+  const status: Status = {
+    id,
+    path: folder,
+    schema: change.loaded.name,
+    artifacts,
+    ready: artifacts.filter((artifact) => artifact.status === 'ready').map((artifact) => artifact.id),
+    planned: artifacts.every((artifact) => artifact.after || isSettled(artifact)),
+    tasks,
+  };
+  if (schema.phases.length > 0) status.phase = String(state.phase);
+  if (isStateful(schema)) status.state = state;
+  return status;
+}

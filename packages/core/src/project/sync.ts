@@ -1,0 +1,143 @@
+import { attempt, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
+import { UPGRADE_FIX } from '../base/shape.ts';
+import { readDelta } from '../spec/delta.ts';
+import { sameName } from '../spec/parts.ts';
+import { rebasedText, settledRecords, syncedRecords } from '../spec/rebase.ts';
+import { repairSpec } from '../spec/repair.ts';
+import { asWarnings } from '../spec/spec.ts';
+import type { Side } from '../spec/three-way.ts';
+import { archiveEvent, wrongPhase } from '../workflow/machine.ts';
+import { type ArchiveOptions, draftSpecs, judgeMerge, type SpecUpdate } from './archive.ts';
+import { type Bases, readBases, readDeltas, writeBases } from './deltas.ts';
+import type { Environment } from './environment.ts';
+import { gatherFacts } from './facts.ts';
+import { planChangeMerge } from './merges.ts';
+import { logEvent, logLeniency, logRefusals } from './record.ts';
+import { type Session, write } from './session.ts';
+import { capabilitiesIn, loadSpec, requireSpec, specPath } from './specs.ts';
+import { loadTracked } from './state.ts';
+import { judgeEvent } from './transitions.ts';
+
+/** Settles the conflicts of one requirement. Lines that only one side changed are kept either way. */
+export interface Resolution {
+  requirement: string;
+  /** Needed only when two capabilities have a requirement of this name. */
+  capability?: string;
+  take: Side;
+}
+
+export interface SyncMethods {
+  /** Merges a change's deltas into the specs and keeps it active. It can be edited, synced again and archived. */
+  sync(id: string, options?: ArchiveOptions): Promise<Result<{ specs: SpecUpdate[] }>>;
+  /** Rewrites a change's deltas to hold what the specs have gained since, and records the specs as their base. */
+  rebase(id: string, options?: { resolve?: readonly Resolution[] }): Promise<Result<{ rewritten: string[] }>>;
+  /** Declares that a change's deltas are written against the specs as they are now. The loss checks still apply. */
+  recordBase(id: string): Promise<Result<{ requirements: string[] }>>;
+  /** Mends the main specs that hold delta headings, or one of them. */
+  repair(spec?: string): Promise<Result<{ repaired: string[] }>>;
+}
+
+export const syncMethods = (env: Environment): SyncMethods => ({
+  sync: (id, options = {}) => write(env, (session) => sync(session, id, options)),
+  rebase: (id, { resolve = [] } = {}) => write(env, (session) => rebase(session, id, resolve)),
+  recordBase: (id) => write(env, (session) => recordBase(session, id)),
+  repair: (spec) => write(env, (session) => repair(session, spec)),
+});
+
+async function sync(session: Session, id: string, options: ArchiveOptions): Promise<{ specs: SpecUpdate[] }> {
+  const change = await loadTracked(session, id);
+  const { accept = [] } = options;
+  const event = archiveEvent(change.schema);
+  logRefusals(session, change, 'sync');
+  session.note(wrongPhase(change.schema, change.state, 'Syncing', event.from));
+  const merge = await judgeMerge(session, change, 'sync', options);
+  // With phases, the specs are what the guards protect, so a sync must not be a way round them.
+  if (change.schema.phases.length > 0) {
+    const found = await judgeEvent(
+      session,
+      change,
+      event,
+      await gatherFacts(session, change, { ...merge, diagnostics: [] }),
+    );
+    session.note(waive(found, accept));
+    await logLeniency(session, change, 'sync', found, accept);
+  }
+  if (session.notes.some(isError)) refuse([]);
+  const specs = await draftSpecs(session, change, merge);
+  const records = merge.merges.map(
+    ({ capability, outcomes }) => [capability, syncedRecords(outcomes, options.keepUnmentioned ?? false)] as const,
+  );
+  await writeBases(session, change.folder, new Map(records));
+  await logEvent(session, change, { event: 'sync', detail: specs.map(({ capability }) => capability).join(', ') });
+  return { specs };
+}
+
+/** Faults of a block's own content stay for its author to mend, and do not stop a rebase. */
+const STOPS_REBASE = [
+  'conflict',
+  'stale-text',
+  'unclosed-block',
+  'delta-duplicate',
+  'rename-unpaired',
+  'name-missing',
+  'delta-heading-in-spec',
+  'not-utf8',
+  'git-failed',
+  'limit-exceeded',
+];
+
+async function rebase(
+  session: Session,
+  id: string,
+  resolutions: readonly Resolution[],
+): Promise<{ rewritten: string[] }> {
+  const change = await loadTracked(session, id);
+  const { merges, bases, diagnostics } = await planChangeMerge(session, change, {
+    resolve: (inCapability) => (operation) =>
+      resolutions.find(
+        ({ requirement, capability = inCapability }) =>
+          capability === inCapability && [operation.from, operation.to].some((name) => sameName(name, requirement)),
+      )?.take,
+  });
+  session.note(diagnostics.flatMap((found) => (STOPS_REBASE.includes(found.code) ? found : asWarnings([found]))));
+  if (session.notes.some(isError)) refuse([]);
+  const rewritten: string[] = [];
+  for (const { capability, delta, spec, outcomes } of merges) {
+    const text = rebasedText(delta, outcomes);
+    if (text !== delta.text) rewritten.push(delta.file as string);
+    await session.files.write(delta.file as string, text);
+    bases.set(capability, settledRecords(spec, readDelta(text, delta.dialect), bases.get(capability) ?? []));
+  }
+  await writeBases(session, change.folder, bases);
+  return { rewritten };
+}
+
+async function recordBase(session: Session, id: string): Promise<{ requirements: string[] }> {
+  const change = await loadTracked(session, id);
+  const stored = await attempt(() => readBases(session, change.folder));
+  // This call is the way out of a damaged file, but a newer release's file is not damaged.
+  if (stored.diagnostics.some(({ fix }) => fix === UPGRADE_FIX)) refuse(stored.diagnostics);
+  const bases: Bases = stored.ok ? stored.value : new Map();
+  for (const { capability, delta } of (await readDeltas(session, change)).targets) {
+    const spec = await loadSpec(session, capability, delta.dialect);
+    bases.set(capability, spec ? settledRecords(spec, delta, bases.get(capability) ?? []) : []);
+  }
+  await writeBases(session, change.folder, bases);
+  await logEvent(session, change, { event: 'record-base', detail: 'The deltas were declared current' });
+  return { requirements: [...bases.values()].flat().map(({ name }) => name) };
+}
+
+async function repair(session: Session, only: string | undefined): Promise<{ repaired: string[] }> {
+  const repaired: string[] = [];
+  for (const id of only === undefined ? await capabilitiesIn(session, session.specsFolder) : [only]) {
+    const outcome = await attempt(async () => {
+      const spec = await requireSpec(session, id);
+      const text = orRefuse(repairSpec(spec, id));
+      if (text !== spec.text) repaired.push(id);
+      await session.files.write(spec.file ?? specPath(session, id), text);
+    });
+    // One spec that needs its author does not hold up the rest.
+    session.note(only === undefined ? asWarnings(outcome.diagnostics) : outcome.diagnostics);
+  }
+  return { repaired };
+}

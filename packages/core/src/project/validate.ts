@@ -1,0 +1,148 @@
+import { expectString } from '../base/error.ts';
+import { isWithin } from '../base/paths.ts';
+import { attempt, type Diagnostic, distinct, pushAll, type Result } from '../base/result.ts';
+import { suggest } from '../base/suggest.ts';
+import { parseYaml } from '../base/yaml.ts';
+import { guardCalls } from '../schema/guard-uses.ts';
+import { checkMachine } from '../workflow/check-schema.ts';
+import { unknownGuard } from '../workflow/evaluate.ts';
+import { findSchema, projectSchemaNames, schemaNames, templateOf } from './catalog.ts';
+import { activeChangeIds, defaultSchema } from './change.ts';
+import { warning } from './codes.ts';
+import { type Deltas, readBases, readDeltas } from './deltas.ts';
+import type { Environment } from './environment.ts';
+import { guardTable } from './guards.ts';
+import { readPasts } from './history.ts';
+import { planChangeMerge, wasSyncedPartially } from './merges.ts';
+import { read, type Session } from './session.ts';
+import { findOverlaps, type Sibling, siblingsOf } from './siblings.ts';
+import { capabilitiesIn, requireSpec } from './specs.ts';
+import { checkFieldSchemas, loadTracked, type Tracked } from './state.ts';
+import { readStatus, readTasks } from './status.ts';
+
+/** What to validate. With no target, the whole project. */
+export interface ValidateOptions {
+  change?: string;
+  spec?: string;
+  schema?: string;
+  /** Warnings about the target's own files fail it too. Their severity stays. */
+  strict?: boolean;
+}
+
+/** What was validated. */
+export interface Validation {
+  changes: string[];
+  specs: string[];
+  schemas: string[];
+}
+
+export interface ValidateMethods {
+  /** Checks the config, schemas, specs and changes. A change is checked by planning its merge. */
+  validate(options?: ValidateOptions): Promise<Result<Validation>>;
+}
+
+/** Warnings about circumstances, which no edit of the text would mend. */
+const NEVER_STRICT = ['history-shallow', 'recovered', 'already-applied'];
+
+export const validateMethods = (env: Environment): ValidateMethods => ({
+  async validate(options = {}) {
+    const outcome = await read(env, (session) => validate(session, options));
+    const { change, spec, schema, strict } = options;
+    const onlyIn = change !== undefined && spec === undefined && schema === undefined ? `${env.dir}/changes` : '';
+    const isStrictFault = ({ severity, code, file = '' }: Diagnostic): boolean =>
+      severity === 'warning' && !NEVER_STRICT.includes(code) && isWithin(onlyIn, file);
+    const diagnostics = distinct(outcome.diagnostics);
+    return strict && diagnostics.some(isStrictFault) ? { ok: false, diagnostics } : { ...outcome, diagnostics };
+  },
+});
+
+async function validate(session: Session, { change, spec, schema }: ValidateOptions): Promise<Validation> {
+  for (const target of [change, spec, schema]) if (target !== undefined) expectString(target, 'The target');
+  const isWhole = change === undefined && spec === undefined && schema === undefined;
+  const each = async <T>(items: readonly T[], check: (item: T) => Promise<unknown>): Promise<void> => {
+    for (const item of items) session.note((await attempt(() => check(item))).diagnostics);
+  };
+  const only = (target: string | undefined): string[] => (target === undefined ? [] : [target]);
+  const validation: Validation = isWhole
+    ? {
+        changes: await activeChangeIds(session),
+        specs: await capabilitiesIn(session, session.specsFolder),
+        schemas: await projectSchemaNames(session),
+      }
+    : { changes: only(change), specs: only(spec), schemas: only(schema) };
+  if (isWhole) await each([session], checkConfig);
+  await each(validation.schemas, (name) => checkSchemaFiles(session, name));
+  await each(validation.specs, async (id) => session.note((await requireSpec(session, id)).diagnostics));
+
+  const loaded: { change: Tracked; deltas: Deltas }[] = [];
+  await each(validation.changes, async (id) => {
+    const tracked = await loadTracked(session, id);
+    loaded.push({
+      change: tracked,
+      deltas: await readDeltas(session, tracked, wasSyncedPartially(await readBases(session, tracked.folder))),
+    });
+  });
+  const pasts = await readPasts(
+    session,
+    loaded.flatMap(({ deltas }) => deltas.targets),
+  );
+  const all: Sibling[] = [];
+  await each(loaded, async ({ change: tracked, deltas }) => {
+    session.note((await planChangeMerge(session, tracked, { read: { deltas, pasts } })).diagnostics);
+    for (const target of deltas.targets) {
+      all.push({ ...target, change: tracked.id });
+      if (!isWhole) pushAll(all, await siblingsOf(session, tracked.id, target));
+    }
+    await checkDocuments(session, tracked);
+  });
+  session.note(findOverlaps(all, (id) => isWhole || id === loaded[0]?.change.id));
+  return validation;
+}
+
+async function checkDocuments(session: Session, change: Tracked): Promise<void> {
+  session.note((await readTasks(session, change)).diagnostics);
+  session.note(await checkFieldSchemas(change.schema, change.state));
+  if (!change.schema.artifacts.some(({ checks }) => checks)) return;
+  // A blocking finding is a sound document saying no. It stops the archive, and does not make the change invalid.
+  for (const { problems = [] } of (await readStatus(session, change)).artifacts) {
+    session.note(
+      problems.map((problem) => (problem.code === 'artifact-blocks' ? { ...problem, severity: 'info' } : problem)),
+    );
+  }
+}
+
+async function checkConfig(session: Session): Promise<void> {
+  const { file, parsed } = await session.readConfig();
+  session.note(parsed.diagnostics);
+  if (!parsed.ok || file === null) return;
+  const usual = await defaultSchema(session);
+  const known = new Set(usual.schema.artifacts.map(({ id }) => id));
+  const unknown = (): string[] => Object.keys(parsed.value.rules ?? {}).filter((id) => !known.has(id));
+  for (const name of unknown().length > 0 ? await schemaNames(session) : []) {
+    const other = await findSchema(session, name);
+    for (const { id } of other.ok ? other.value.schema.artifacts : []) known.add(id);
+  }
+  for (const id of unknown()) {
+    const yaml = parseYaml((await session.files.text(file)) ?? '');
+    const line = yaml.ok ? yaml.value.lineOf(['rules', id]) : undefined;
+    session.note([
+      warning('rule-unknown-artifact', `No schema has an artifact "${id}", so its rules are never used.`, {
+        file,
+        line,
+        fix: suggest(id, known),
+      }),
+    ]);
+  }
+}
+
+async function checkSchemaFiles(session: Session, name: string): Promise<void> {
+  const found = await findSchema(session, name);
+  session.note(found.diagnostics);
+  if (!found.ok) return;
+  const { schema, file } = found.value;
+  for (const { template } of schema.artifacts) session.note((await templateOf(found.value, template)).diagnostics);
+  session.note(checkMachine(schema, file));
+  const guards = [...Object.keys(schema.guards ?? {}), ...Object.keys(guardTable(session.env))];
+  for (const [{ use }] of guardCalls(schema))
+    if (use !== undefined && !guards.includes(use)) session.note([unknownGuard(use, guards, file)]);
+}

@@ -1,0 +1,29 @@
+import { messageOf } from '../base/error.ts';
+import { entryOf } from '../base/memo.ts';
+
+/** What is wrong with a value, by a JSON Schema that a user supplied. */
+export type JsonSchemaCheck = (schema: Record<string, unknown>, value: unknown) => string[];
+
+let loading: Promise<JsonSchemaCheck> | undefined;
+
+/** ajv is slow to load and few schemas need it. A schema is draft 2020-12 unless its `$schema` names draft 7. */
+export function loadJsonSchemaCheck(): Promise<JsonSchemaCheck> {
+  loading ??= Promise.all([import('ajv'), import('ajv/dist/2020.js')]).then(([draft7, draft2020]) => {
+    const options = { allErrors: true, strict: false, validateFormats: false, logger: false } as const;
+    const compiled = new WeakMap<object, import('ajv').ValidateFunction>();
+    return (schema, value) => {
+      try {
+        const Ajv = String(schema.$schema).includes('draft-07') ? draft7.Ajv : draft2020.Ajv2020;
+        const validate = entryOf(compiled, schema, () => new Ajv(options).compile(schema));
+        return validate(value) === true
+          ? []
+          : (validate.errors ?? [{ instancePath: '', message: 'is not valid' }]).map(({ instancePath, message }) =>
+              `${instancePath} ${message}`.trim(),
+            );
+      } catch (thrown) {
+        return [`cannot be checked, since its JSON Schema is not valid: ${messageOf(thrown)}`];
+      }
+    };
+  });
+  return loading;
+}

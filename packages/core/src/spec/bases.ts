@@ -1,0 +1,104 @@
+import * as z from 'zod/mini';
+import { sha256 } from '../base/text.ts';
+import type { Operation } from './delta.ts';
+import { type Block, keyOf } from './document.ts';
+import { meaningOf, sameBlock, sameName } from './parts.ts';
+
+const block = z.nullable(z.object({ name: z.string(), body: z.string() }));
+
+const recordShape = z.object({
+  /** The name that the delta uses. */
+  name: z.string(),
+  /** The text that the delta was written against. Null for a requirement that it adds. */
+  base: block,
+  /** Of the delta's entry when this was recorded. */
+  hash: z.string(),
+  /** The name that the requirement has in the spec, or null once it is removed. */
+  now: z.nullable(z.string()),
+  /** The last other change that altered it. */
+  by: z.optional(z.string()),
+  /** The author confirmed the base, or a sync used it, so history has nothing to add. */
+  settled: z.optional(z.boolean()),
+  /** What a sync replaced, and with what. `partial` remembers `keepUnmentioned`. */
+  synced: z.optional(z.object({ before: block, after: block, partial: z.optional(z.boolean()) })),
+});
+
+/** The content of a change's `bases.json`. */
+export const basesShape = z.object({ version: z.literal(1), capabilities: z.record(z.string(), z.array(recordShape)) });
+
+export type BaseRecord = z.infer<typeof recordShape>;
+
+/** What a merge did to one requirement of the spec. */
+export interface Alteration {
+  before: Block | null;
+  after: Block | null;
+}
+
+export const operationHash = ({ from, to, block }: Operation): string =>
+  sha256(JSON.stringify([from && keyOf(from), to && keyOf(to), block && meaningOf(block.body)]));
+
+/** Pairs operations with their records: by the name that the delta used, else by the name that the spec has now. */
+export function matchRecords(
+  operations: readonly Operation[],
+  records: readonly BaseRecord[],
+): Map<Operation, BaseRecord> {
+  const matched = new Map<Operation, BaseRecord>();
+  if (records.length === 0) return matched;
+  const free = new Set(records);
+  const pair = (
+    nameOf: (record: BaseRecord) => string | null,
+    wanted: (operation: Operation) => string | null,
+  ): void => {
+    const index = new Map([...free].map((record) => [nameOf(record), record]));
+    for (const operation of operations) {
+      const name = matched.has(operation) ? null : wanted(operation);
+      const record = name === null ? undefined : index.get(name);
+      if (record && free.delete(record)) matched.set(operation, record);
+    }
+  };
+  pair(
+    ({ name, base }) => `${base ? 'old' : 'new'} ${keyOf(name)}`,
+    ({ from, to }) => `${from === null ? 'new' : 'old'} ${keyOf(from ?? to ?? '')}`,
+  );
+  pair(
+    ({ now }) => now && keyOf(now),
+    ({ from }) => from && keyOf(from),
+  );
+  return matched;
+}
+
+/** Another change's records, after the change `by` has altered the spec. An existing base is never overwritten. */
+export function recordAlterations(
+  operations: readonly Operation[],
+  records: readonly BaseRecord[],
+  alterations: readonly Alteration[],
+  by: string,
+): BaseRecord[] {
+  const altered = new Map(
+    alterations.flatMap((alteration) => (alteration.before ? [[keyOf(alteration.before.name), alteration]] : [])),
+  );
+  const matched = matchRecords(operations, records);
+  const hashes = new Map(Array.from(matched, ([operation, record]) => [record, operationHash(operation)]));
+  const updated = records.map((record): BaseRecord => {
+    const alteration = record.now === null ? undefined : altered.get(keyOf(record.now));
+    if (!alteration) return record;
+    // While the spec still equalled the base, an edited block could only have been written against it.
+    const hash = (!record.synced && sameBlock(record.base, alteration.before) && hashes.get(record)) || record.hash;
+    return { ...record, hash, now: alteration.after?.name ?? null, by };
+  });
+  for (const operation of operations) {
+    const { from, to, block } = operation;
+    if (from === null || matched.has(operation)) continue;
+    const isRenameApplied = block && to !== null && !sameName(from, to);
+    const alteration = altered.get(keyOf(from)) ?? (isRenameApplied ? altered.get(keyOf(to)) : undefined);
+    if (alteration)
+      updated.push({
+        name: from,
+        base: alteration.before,
+        hash: operationHash(operation),
+        now: alteration.after?.name ?? null,
+        by,
+      });
+  }
+  return updated;
+}

@@ -1,0 +1,45 @@
+import type { Diagnostic } from '../base/result.ts';
+import { fold } from '../base/suggest.ts';
+import { canonical, clip } from '../base/text.ts';
+import { error, info } from './codes.ts';
+import type { DeltaFile, Operation } from './delta.ts';
+import type { Drop } from './delta-entries.ts';
+import type { Losses } from './loss.ts';
+import { sameName } from './parts.ts';
+
+export const dropsFor = ({ drops }: DeltaFile, { from, to }: Operation): Drop[] =>
+  drops.filter(({ requirement }) => sameName(requirement, from) || sameName(requirement, to));
+
+export const declaresScenario = (drops: Drop[], name: string): boolean =>
+  drops.some(({ scenarios }) => scenarios.some((declared) => fold(declared) === fold(name)));
+
+const withoutBullet = (line: string): string => canonical(line).replace(/^[-*+] /, '');
+
+const declaresLine = (drops: Drop[], line: string): boolean =>
+  drops.some(({ text }) => text.some((start) => start === '*' || withoutBullet(line).startsWith(withoutBullet(start))));
+
+/** Refuses each loss that the delta does not declare. */
+export function reportLosses(delta: DeltaFile, operation: Operation, losses: Losses, found: Diagnostic[]): void {
+  if (losses.scenarios.length + losses.lines.length + losses.renamed.length === 0) return;
+  const name = operation.to ?? '';
+  const drops = dropsFor(delta, operation);
+  const place = { file: delta.file, line: operation.line };
+  const declaring = (entry: string): string =>
+    `Copy it into the block. If it goes on purpose, list it in this delta under "## DROPPED" as "- Requirement: ${name}" with "- ${entry}" below.`;
+  for (const { from, to } of losses.renamed) {
+    found.push(info('scenario-renamed', `In "${clip(name)}", the scenario "${from}" is renamed to "${to}".`, place));
+  }
+  for (const scenario of losses.scenarios) {
+    const message = `"${clip(name)}" loses the scenario "${scenario}".`;
+    if (declaresScenario(drops, scenario)) found.push(info('dropped-on-purpose', message, place));
+    else found.push(error('scenario-dropped', message, { ...place, fix: declaring(`Scenario: ${scenario}`) }));
+  }
+  for (const { scenario, text } of losses.lines) {
+    const message = `${scenario ? `The scenario "${scenario}"` : 'The statement'} of "${clip(name)}" loses a line: ${clip(text, 300)}`;
+    if (declaresLine(drops, text)) found.push(info('dropped-on-purpose', message, place));
+    else
+      found.push(
+        error('text-dropped', message, { ...place, fix: declaring(`Text: ${withoutBullet(text).slice(0, 60)}`) }),
+      );
+  }
+}

@@ -1,0 +1,240 @@
+import type { Diagnostic } from '../base/result.ts';
+import { fold } from '../base/suggest.ts';
+import { clip } from '../base/text.ts';
+import { type Alteration, type BaseRecord, matchRecords, operationHash } from './bases.ts';
+import { error, info, warning } from './codes.ts';
+import type { DeltaFile, Operation } from './delta.ts';
+import { unapplied } from './delta-entries.ts';
+import { type Block, blockOf, type Entry, keyOf } from './document.ts';
+import { History, type SpecPast } from './history.ts';
+import { type Attempt, intend, REBASE_FIX } from './intent.ts';
+import { Locator } from './locate.ts';
+import { findLosses, type Losses } from './loss.ts';
+import { reportLosses } from './loss-report.ts';
+import { meaningOf, partsOf, sameBlock, sameName, sameText } from './parts.ts';
+import type { SpecFile } from './spec.ts';
+import { type Conflict, type Merging, mergeBlocks, type Side } from './three-way.ts';
+
+export interface MergeContext {
+  records?: readonly BaseRecord[];
+  past?: SpecPast;
+  keepUnmentioned?: boolean;
+  /** Set for a rebase: gives the side that wins an operation's conflicts. */
+  resolve?: (operation: Operation) => Side | undefined;
+}
+
+/** What becomes of one requirement. `before` is its text in the spec. */
+export interface Outcome extends Alteration {
+  /** Absent for an entry that was synced and has since left the delta. */
+  operation?: Operation;
+  entry?: Entry;
+  record?: BaseRecord;
+  base: Block | null;
+  /** The text before any sync of this change, and what the delta makes of it. */
+  unsynced: Block | null;
+  wanted: Block | null;
+}
+
+interface Decider extends MergeContext {
+  spec: SpecFile;
+  delta: DeltaFile;
+  locator: Locator;
+  history?: History;
+  found: Diagnostic[];
+}
+
+/** Decides each requirement that the delta touches, and reports all that stands in the way. */
+export function decideOutcomes(
+  spec: SpecFile,
+  delta: DeltaFile,
+  context: MergeContext,
+  found: Diagnostic[],
+): Outcome[] {
+  const { records = [], past } = context;
+  const history = past && new History(spec, past);
+  const decider: Decider = { ...context, spec, delta, locator: new Locator(spec, delta.operations), history, found };
+  const matched = matchRecords(delta.operations, records);
+  const inUse = new Set(matched.values());
+  const withdrawn = records
+    .filter((record) => record.synced && !inUse.has(record))
+    .map((record) => decide(decider, undefined, record));
+  const outcomes = [
+    ...withdrawn,
+    ...delta.operations.map((operation) => decide(decider, operation, matched.get(operation))),
+  ];
+  checkNames(decider, outcomes);
+  for (const { name, line } of delta.mentions) {
+    const entry = decider.locator.twinOf(name);
+    if (entry && !outcomes.some((outcome) => outcome.entry === entry)) {
+      found.push(
+        unapplied(
+          delta,
+          line,
+          `"${clip(name)}" is a plain bullet`,
+          `Write it as "### ${delta.dialect.titles.requirement}: ${name}".`,
+        ),
+      );
+    }
+  }
+  return outcomes;
+}
+
+function decide(decider: Decider, operation: Operation | undefined, record: BaseRecord | undefined): Outcome {
+  const { spec, delta, locator, found } = decider;
+  const fate =
+    !record && operation?.from && !locator.find(operation) ? decider.history?.fateOf(operation.from) : undefined;
+  const entry = record ? locator.recorded(record) : operation && (locator.find(operation) ?? fate?.successor);
+  const before = entry ? blockOf(spec, entry) : null;
+  // A spec that is back at its text before the sync, with no other change involved, was reverted.
+  const synced = record?.synced && (record.by || !sameBlock(before, record.synced.before)) ? record.synced : undefined;
+  const unsynced = synced ? synced.before : before;
+  const outcome: Outcome = {
+    operation,
+    entry,
+    record,
+    before,
+    after: before,
+    unsynced,
+    wanted: unsynced,
+    base: record?.base ?? null,
+  };
+  const merging: Merging = { dialect: spec.dialect, conflicts: [], take: operation && decider.resolve?.(operation) };
+
+  if (!operation) outcome.wanted = unsynced;
+  else if (synced && record?.hash === operationHash(operation)) outcome.wanted = synced.after;
+  else if (operation.from === null || (synced && !synced.before)) {
+    if (!synced) return decideAddition(decider, outcome, operation);
+    outcome.wanted =
+      operation.to === null ? null : { name: operation.to, body: (operation.block ?? synced.after)?.body ?? '' };
+  } else if (!unsynced && !record && !fate) {
+    reportAbsent(decider, operation);
+    return outcome;
+  } else {
+    const keepUnmentioned = Boolean(decider.keepUnmentioned || synced?.partial);
+    const attempt = {
+      ...merging,
+      delta,
+      operation,
+      record,
+      history: decider.history,
+      keepUnmentioned,
+      isRebase: Boolean(decider.resolve),
+      found,
+    };
+    Object.assign(outcome, intend(attempt as Attempt, unsynced, fate?.last));
+  }
+
+  const after = synced
+    ? mergeBlocks({ base: synced.after, current: before, incoming: outcome.wanted }, merging)
+    : outcome.wanted;
+  const name = operation?.from ?? operation?.to ?? record?.name ?? '';
+  for (const conflict of merging.conflicts)
+    found.push(conflictIn(delta, name, operation?.line, record, entry, conflict));
+  if (merging.conflicts.length > 0) return outcome;
+  outcome.after = after;
+  if (entry && spec.repeated.has(keyOf(entry.name))) {
+    const place = { file: spec.file, line: entry.line, fix: 'Join the two, or rename one.' };
+    found.push(error('requirement-duplicate', `The delta cannot tell which "${clip(entry.name)}" it is about.`, place));
+  }
+  if (operation?.block && before && after && !decider.resolve) {
+    const losses = findLosses(before.body, after.body, spec.dialect);
+    reportLosses(delta, operation, synced ? beyondOwn(losses, synced, spec) : losses, found);
+  }
+  return outcome;
+}
+
+/** An author may take back what their own sync added. */
+function beyondOwn(losses: Losses, { before, after }: Alteration, { dialect }: SpecFile): Losses {
+  const namesIn = (block: Block | null): string[] => partsOf(block?.body ?? '', dialect).map(({ name }) => name);
+  const linesIn = (block: Block | null): string[] => meaningOf(block?.body ?? '');
+  const own = (listOf: typeof namesIn): Set<string> => {
+    const old = new Set(listOf(before));
+    return new Set(listOf(after).filter((item) => !old.has(item)));
+  };
+  const [names, lines] = [own(namesIn), own(linesIn)];
+  return {
+    ...losses,
+    scenarios: losses.scenarios.filter((name) => !names.has(name)),
+    lines: losses.lines.filter(({ text }) => !lines.has(text)),
+  };
+}
+
+function decideAddition({ delta, found }: Decider, outcome: Outcome, operation: Operation): Outcome {
+  const block = operation.block as Block;
+  if (outcome.before && sameText(outcome.before.body, block.body)) {
+    found.push(
+      info('already-applied', `The spec already has "${clip(block.name)}".`, {
+        file: delta.file,
+        line: operation.line,
+      }),
+    );
+    return outcome;
+  }
+  // Whether the name is free is known only when all renames are.
+  return { ...outcome, entry: undefined, before: null, unsynced: null, after: block, wanted: block };
+}
+
+const MOST_SUGGESTIONS = 200;
+
+function reportAbsent({ delta, locator, found }: Decider, { from, to, line, block }: Operation): void {
+  const name = clip(from ?? '');
+  // A removal must always be checked, since it passes when nothing is near.
+  const likely = to === null || found.length < MOST_SUGGESTIONS ? locator.nearMiss(from ?? '') : undefined;
+  const place = { file: delta.file, line };
+  if (to === null && !likely) {
+    found.push(
+      warning('already-applied', `The spec has no "${name}", so it counts as removed.`, {
+        ...place,
+        fix: 'Check the name and the capability.',
+      }),
+    );
+    return;
+  }
+  const fix = likely
+    ? `Did you mean "${likely.name}"?`
+    : block
+      ? 'Use its name from the spec. If it is new, list it under ADDED.'
+      : 'Use its name from the spec.';
+  found.push(error('requirement-missing', `The spec has no requirement "${name}".`, { ...place, fix }));
+}
+
+function conflictIn(
+  delta: DeltaFile,
+  name: string,
+  line: number | undefined,
+  record: BaseRecord | undefined,
+  entry: Entry | undefined,
+  conflict: Conflict,
+): Diagnostic {
+  const what = !entry ? 'removed' : sameName(entry.name, name) ? 'changed' : `renamed to "${entry.name}"`;
+  const sides = (['base', 'current', 'incoming'] as const).map(
+    (side) => `--- ${side}\n${conflict[side]?.trim() ?? '(absent)'}`,
+  );
+  const message = `"${clip(name)}" was ${what}${record?.by ? ` by "${record.by}"` : ''} after this delta was written, and the two disagree on ${conflict.where}.`;
+  return error('conflict', [message, ...sides].join('\n'), { file: delta.file, line, fix: REBASE_FIX });
+}
+
+/** No new name may equal, or differ only in letter case from, one that the spec will have. */
+function checkNames({ delta, locator, found }: Decider, outcomes: Outcome[]): void {
+  const isNewName = ({ before, after }: Outcome): boolean => !sameName(before?.name ?? null, after?.name ?? null);
+  const vacated = new Set(outcomes.filter(isNewName).map(({ entry }) => entry));
+  const taken = new Map<string, string>();
+  for (const { operation, after } of outcomes.filter(isNewName)) {
+    if (!after) continue;
+    const twin = locator.twinOf(after.name);
+    const other = twin && !vacated.has(twin) ? twin.name : taken.get(fold(after.name));
+    taken.set(fold(after.name), after.name);
+    if (other === undefined) continue;
+    const fix =
+      operation?.from === null
+        ? 'To replace its text, list it under MODIFIED. Otherwise choose another name.'
+        : 'Choose another name.';
+    found.push(
+      error('requirement-exists', `A requirement "${clip(other)}" already exists.`, {
+        file: delta.file,
+        line: operation?.line,
+        fix,
+      }),
+    );
+  }
+}

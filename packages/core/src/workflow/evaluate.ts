@@ -1,0 +1,80 @@
+import { messageOf } from '../base/error.ts';
+import { defined, isError } from '../base/result.ts';
+import { isRecord } from '../base/shape.ts';
+import { suggest } from '../base/suggest.ts';
+import { asCall, type GuardCall } from '../schema/guard-uses.ts';
+import type { GuardUse } from '../schema/shape.ts';
+import { error } from './codes.ts';
+import type { Guard, GuardFacts, Unmet } from './facts.ts';
+import { applies } from './state.ts';
+
+export type GuardTable = Readonly<Record<string, Guard>>;
+
+/** A guard that cannot be judged is neither a pass nor a failure that `not` could turn into one. */
+const isUnknown = ({ code, message }: Unmet): boolean =>
+  code === 'guard-unknown' || code === 'source-unknown' || message.startsWith(THREW);
+const THREW = 'A guard could not be judged';
+
+/** Runs every guard, and gives all that they found, in order and each once. */
+export function evaluateGuards(uses: readonly GuardUse[], facts: GuardFacts, table: GuardTable): Unmet[] {
+  const found = uses.flatMap((use) => evaluate(asCall(use), facts, table));
+  return [
+    ...new Map(found.map((unmet) => [`${unmet.code}\n${unmet.file}\n${unmet.line}\n${unmet.message}`, unmet])).values(),
+  ];
+}
+
+export const passes = (use: GuardUse, facts: GuardFacts, table: GuardTable): boolean =>
+  !evaluate(asCall(use), facts, table).some(isError);
+
+function evaluate(call: GuardCall, facts: GuardFacts, table: GuardTable): Unmet[] {
+  if (!applies(call, facts.state)) return [];
+  const { code, message, fix } = call;
+  return outcomeOf(call, facts, table).map((unmet) =>
+    isError(unmet) && !isUnknown(unmet) ? { ...unmet, ...defined<Partial<Unmet>>({ code, message, fix }) } : unmet,
+  );
+}
+
+function outcomeOf(call: GuardCall, facts: GuardFacts, table: GuardTable): Unmet[] {
+  if (call.all) return evaluateGuards(call.all, facts, table);
+  if (call.any) {
+    const outcomes = call.any.map((use) => evaluate(asCall(use), facts, table));
+    return outcomes.find((outcome) => !outcome.some(isError)) ?? outcomes.flat();
+  }
+  if (call.not !== undefined) {
+    const inner = evaluate(asCall(call.not), facts, table).filter(isError);
+    const name = asCall(call.not).use ?? 'inside "not"';
+    return inner.length > 0
+      ? inner.filter(isUnknown)
+      : [error('guard-failed', `The guard ${name} passes, and must not.`, { fix: 'Undo what makes it pass.' })];
+  }
+  const name = call.use ?? '';
+  const named = facts.schema.guards ?? {};
+  if (Object.hasOwn(named, name)) return evaluateGuards(named[name] ?? [], facts, table);
+  const guard = Object.hasOwn(table, name) ? table[name] : undefined;
+  return guard
+    ? run(name, guard, facts, call.with ?? {})
+    : [unknownGuard(name, [...Object.keys(named), ...Object.keys(table)])];
+}
+
+export const unknownGuard = (name: string, known: string[], file?: string): Unmet =>
+  error('guard-unknown', `There is no guard "${name}".`, {
+    file,
+    fix: `${suggest(name, known)} Pass your own in the "guards" option.`,
+  });
+
+function run(name: string, guard: Guard, facts: GuardFacts, args: Record<string, unknown>): Unmet[] {
+  const fix = `Meet the guard "${name}", then try again.`;
+  try {
+    const answer = guard(facts, args);
+    if (answer === true) return [];
+    if (answer === false || typeof answer === 'string')
+      return [error('guard-failed', answer || `The guard "${name}" did not pass.`, { fix })];
+    return [answer].flat().map((entry) => {
+      if (!isRecord(entry) || typeof entry.message !== 'string')
+        throw new TypeError('it must return a boolean, a text or diagnostics, and must not be async');
+      return { ...error('guard-failed', entry.message), ...entry };
+    });
+  } catch (thrown) {
+    return [error('guard-failed', `${THREW}: "${name}": ${messageOf(thrown)}.`, { fix: 'Mend the guard.' })];
+  }
+}

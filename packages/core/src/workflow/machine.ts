@@ -1,0 +1,69 @@
+import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
+import { suggest } from '../base/suggest.ts';
+import { quoteAll } from '../base/text.ts';
+import type { GuardUse, Phase, Schema, WorkflowEvent } from '../schema/shape.ts';
+import { error } from './codes.ts';
+import type { State } from './state.ts';
+
+export const phaseOf = ({ phases }: Schema, state: State): Phase | undefined =>
+  phases.find(({ id }) => id === state.phase);
+
+/** A phase that says nothing about writes restricts none. */
+export const allowsSource = (phase: Phase | undefined): boolean => !phase?.write || phase.write.source === true;
+
+/** The archive as an event: the schema's own, or one that leaves `archive.from` or the last phase. */
+export function archiveEvent({ archive, events, phases, artifacts }: Schema): WorkflowEvent {
+  const last = archive?.from ?? phases.at(-1)?.id ?? '';
+  const own = events.find(({ id }) => id === archive?.event) ?? { id: 'archive', from: [last], to: last };
+  // Whatever the schema adds, no archive passes open tasks, or a review that is due or that says no.
+  const judged = artifacts.filter(({ after, checks }) => after || checks?.verdict || checks?.blockingFindings);
+  const always: GuardUse[] = ['tasks-done', { use: 'artifacts-done', with: { artifacts: judged.map(({ id }) => id) } }];
+  return { ...own, guards: [...always, ...(own.guards ?? []), ...(archive?.guards ?? [])] };
+}
+
+/** The events that `transition` can fire from a phase. */
+export const eventsFrom = ({ events, archive }: Schema, phase: unknown): WorkflowEvent[] =>
+  events.filter(({ id, from }) => id !== archive?.event && from.includes(String(phase)));
+
+export function wrongPhase(schema: Schema, state: State, what: string, from: readonly string[]): Diagnostic[] {
+  if (schema.phases.length === 0 || from.includes(String(state.phase))) return [];
+  const possible = eventsFrom(schema, state.phase).map(({ id }) => id);
+  const fix = possible.length > 0 ? `Call next. The events from here are ${quoteAll(possible)}.` : 'Call next.';
+  return [
+    error('wrong-phase', `${what} needs the phase ${quoteAll(from)}, and the change is in "${state.phase}".`, { fix }),
+  ];
+}
+
+export function findEvent(schema: Schema, state: State, id: string): Result<WorkflowEvent> {
+  const event = schema.events.find((candidate) => candidate.id === id);
+  if (!event)
+    return fail([
+      error('event-unknown', `There is no event "${id}".`, {
+        fix: suggest(
+          id,
+          schema.events.map((known) => known.id),
+        ),
+      }),
+    ]);
+  if (id === schema.archive?.event)
+    return fail([error('wrong-phase', `"${id}" is fired by archiving the change.`, { fix: 'Call archive.' })]);
+  return result(event, wrongPhase(schema, state, `"${id}"`, event.from));
+}
+
+/** The schema that a state's workflow field picks, where its schema has such a field. */
+export function workflowOf(
+  { state: spec }: Schema,
+  values: Record<string, unknown>,
+): { value: string; schema: string | undefined } | undefined {
+  if (!spec?.workflows) return undefined;
+  const { field, schemas } = spec.workflows;
+  const value = String(
+    [field]
+      .flat()
+      .map((name) => values[name])
+      .find(Boolean) ?? '',
+  )
+    .trim()
+    .toLowerCase();
+  return { value, schema: Object.entries(schemas).find(([key]) => key.toLowerCase() === value)?.[1] };
+}

@@ -1,0 +1,117 @@
+import { type Diagnostic, defined, isError } from '../base/result.ts';
+import type { GuardUse, WorkflowEvent } from '../schema/shape.ts';
+import { evaluateGuards, type GuardTable, passes } from './evaluate.ts';
+import { type GuardFacts, type Need, type Unmet, withoutNeeds } from './facts.ts';
+import { archiveEvent, eventsFrom, phaseOf } from './machine.ts';
+import { applies, fieldsOf } from './state.ts';
+
+type Action = Need | { kind: 'fix' } | { kind: 'transition'; event: string } | { kind: 'archive' };
+
+/** The one thing to do next. `fix` means that `unmet` says what is wrong. */
+export type NextStep = Action & {
+  /** The step in a sentence. */
+  summary: string;
+  /** All that stands before the next event or the archive, this step's cause first. */
+  unmet: Diagnostic[];
+  phase?: string;
+  skill?: string;
+  role?: string;
+  /** The schema's advice for this state. With `ask`, the user must decide first. */
+  advice?: { text: string; ask: boolean };
+  /** Events that someone may choose in place of this step, such as sending the work back. */
+  alternatives?: string[];
+  /** False when the user wants to start each phase themselves. */
+  auto?: boolean;
+};
+
+/** The next step is whatever the first failing guard of the way forward needs. */
+export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
+  const { schema, state } = facts;
+  const phase = phaseOf(schema, state);
+  const archive = archiveEvent(schema);
+  const events = eventsFrom(schema, state.phase);
+  const planning: GuardUse[] = phase ? [] : ['artifacts-done', 'deltas-merge'];
+  const closing = { ...archive, guards: [...planning, ...(archive.guards ?? []), 'deltas-merge'] };
+  const forward = [
+    ...(!phase || archive.from.includes(phase.id) ? [closing] : []),
+    ...events.filter(({ manual, rework }) => !manual && !rework),
+  ];
+  const judged = (forward.length > 0 ? forward : events).map((event) => ({
+    event,
+    unmet: evaluateGuards(event.guards ?? [], facts, table).filter(isError),
+  }));
+  const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? judged[0] ?? {};
+  const step = stepFor(unmet[0], event, event === closing);
+  const artifact = step.kind === 'artifact' ? schema.artifacts.find(({ id }) => id === step.artifact) : undefined;
+  const owner = step.kind === 'task' ? schema.apply : artifact;
+  const alternatives = events.filter((other) => other !== event).map(({ id }) => id);
+  const autoField = schema.state?.autoField;
+  return defined({
+    ...step,
+    unmet: withoutNeeds(unmet),
+    phase: phase?.id,
+    skill: owner?.skill ?? phase?.skill,
+    role: owner?.role,
+    advice: adviceFor(facts, table),
+    alternatives: alternatives.length > 0 ? alternatives : undefined,
+    auto: autoField === undefined ? undefined : state[autoField] !== false,
+  });
+}
+
+function stepFor(
+  first: Unmet | undefined,
+  event: WorkflowEvent | undefined,
+  isArchive: boolean,
+): Action & { summary: string } {
+  if (!event) return { kind: 'fix', summary: 'No event leaves this phase. Add one to the schema.' };
+  if (!first)
+    return isArchive
+      ? { kind: 'archive', summary: 'Archive the change.' }
+      : { kind: 'transition', event: event.id, summary: `Fire the event "${event.id}".` };
+  const { need, message, fix = '' } = first;
+  if (need?.kind === 'task') return { ...need, summary: `Do the task: ${need.task.text}` };
+  if (need?.kind === 'artifact' && first.code === 'artifact-missing')
+    return { ...need, summary: `Write the artifact "${need.artifact}".` };
+  return { ...(need ?? { kind: 'fix' }), summary: `${message} ${fix}`.trim() };
+}
+
+function adviceFor(facts: GuardFacts, table: GuardTable): NextStep['advice'] {
+  const match = phaseOf(facts.schema, facts.state)?.advice?.find(
+    (advice) =>
+      applies(advice, facts.state) &&
+      (advice.passing === undefined || passes(advice.passing, facts, table)) &&
+      (advice.failing === undefined || !passes(advice.failing, facts, table)),
+  );
+  return match && { text: match.say.trim(), ask: match.ask ?? false };
+}
+
+/** What a change's files say of its progress, for picking it up after an interruption. */
+export interface Diagnosis {
+  /** The recorded phase. It always governs. */
+  phase?: string;
+  /** The first of the schema's `detect` rules that matches. With `conflict`, it points to another phase. */
+  detected?: { rule: string; phase: string; conflict: boolean };
+  /** `broken` is a path field whose file is gone. */
+  fields: Record<string, 'done' | 'pending' | 'broken'>;
+  tasks: { total: number; done: number };
+  next: NextStep;
+}
+
+export function diagnose(facts: GuardFacts, table: GuardTable): Diagnosis {
+  const { schema, state, tasks, files } = facts;
+  const rule = schema.detect?.find(
+    (entry) => applies(entry, state) && (entry.passing === undefined || passes(entry.passing, facts, table)),
+  );
+  const fields = Object.entries(fieldsOf(schema)).flatMap(([name, { type, optional }]) => {
+    const value = state[name] ?? null;
+    if (value === null) return optional ? [] : [[name, 'pending']];
+    return [[name, type === 'path' && files[String(value)] === undefined ? 'broken' : 'done']];
+  });
+  return defined({
+    phase: phaseOf(schema, state)?.id,
+    detected: rule && { rule: rule.id, phase: rule.phase, conflict: rule.phase !== state.phase },
+    fields: Object.fromEntries(fields),
+    tasks: { total: tasks.length, done: tasks.filter(({ done }) => done).length },
+    next: decideNext(facts, table),
+  });
+}

@@ -1,0 +1,38 @@
+import { matchesGlob } from '../base/glob.ts';
+import { isWithin } from '../base/paths.ts';
+import type { State } from './state.ts';
+
+/** What the `$` words in a schema's paths stand for. */
+export interface PathScope {
+  change: string;
+  folder: string;
+  state: State;
+}
+
+const IN_CHANGE = '$change/';
+
+/** `$change/` is the change's folder, `$id` its id, and `$name` alone the path in a state field. */
+export function expandPath(path: string, { change, folder, state }: PathScope): string | undefined {
+  if (/^\$\w+$/.test(path)) {
+    const value = state[path.slice(1)];
+    return typeof value === 'string' ? value : undefined;
+  }
+  return (
+    (path.startsWith(IN_CHANGE) ? `${folder}/${path.slice(IN_CHANGE.length)}` : path).replaceAll('$id', change) ||
+    undefined
+  );
+}
+
+/** The folder's name and a field's path are compared as text, so no character in them acts as a wildcard. */
+export function matchesPath(pattern: string, path: string, scope: PathScope): boolean {
+  if (pattern.startsWith(IN_CHANGE)) {
+    return (
+      isWithin(scope.folder, path) && matchesGlob(pattern.slice(IN_CHANGE.length), path.slice(scope.folder.length + 1))
+    );
+  }
+  const expanded = expandPath(pattern, scope);
+  return expanded !== undefined && (/^\$\w+$/.test(pattern) ? expanded === path : matchesGlob(expanded, path));
+}
+
+export const matchesAny = (patterns: readonly string[] | undefined, path: string, scope: PathScope): boolean =>
+  patterns?.some((pattern) => matchesPath(pattern, path, scope)) ?? false;

@@ -1,0 +1,67 @@
+name: comet-hotfix
+extends: comet-full
+description: A small fix that goes from open straight to build, and still needs evidence and a report.
+omit: [phases.design, events.design-complete]
+artifacts:
+  - id: design
+    optional: true
+
+state:
+  fields:
+    workflow: { initial: hotfix }
+    build_mode: { initial: direct }
+    tdd_mode: { initial: direct }
+    isolation: { initial: branch }
+    verify_mode: { initial: light }
+
+phases:
+  - id: open
+    instruction: Say what is broken in the proposal, and list the tasks that mend it.
+    advice: []
+  - id: build
+    skill: systematic-debugging
+    instruction: Find the cause, add a test that shows it, and make the smallest fix.
+    write: { requires: [] }
+    advice:
+      - failing: { use: scale-within, with: { changedFiles: 2 } }
+        ask: true
+        say: >-
+          This may have outgrown a hotfix. If it changes three or more files, a module boundary, a dependency, a
+          database schema or a public interface, ask the user whether to fire preset-escalate.
+
+events:
+  - id: open-complete
+    to: build
+    guards: [artifacts-done, tasks-exist]
+  - id: preset-escalate
+    description: Moves the change to the full workflow.
+    from: build
+    to: design
+    manual: true
+    approves: upgrade
+    guards: [{ use: approved, with: { approval: upgrade } }]
+    set:
+      workflow: full
+      classic_profile: full
+      design_doc: null
+      build_pause: null
+      build_mode: null
+      subagent_dispatch: null
+      tdd_mode: null
+      review_mode: null
+      isolation: null
+      verify_mode: null
+      direct_override: null
+
+approvals:
+  upgrade:
+    question: This change has outgrown its preset. Should it move to the full workflow?
+
+detect:
+  - { id: archived, when: { archived: true }, phase: archive }
+  - { id: verification-passed, when: { verify_result: pass }, phase: archive }
+  - { id: verification-failed, when: { verify_result: fail }, phase: build }
+  - { id: in-verify, when: { phase: verify }, phase: verify }
+  - { id: tasks-done, passing: { all: [tasks-exist, tasks-done] }, phase: verify }
+  - { id: in-build, when: { phase: build }, phase: build }
+  - { id: in-open, when: { phase: open }, phase: open }

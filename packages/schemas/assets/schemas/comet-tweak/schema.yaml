@@ -1,0 +1,20 @@
+name: comet-tweak
+extends: comet-hotfix
+description: A small adjustment with no design and no plan, which still needs evidence and a report.
+
+state:
+  fields:
+    workflow: { initial: tweak }
+
+phases:
+  - id: open
+    instruction: Say what should be different in the proposal, and list the tasks.
+  - id: build
+    skill: test-driven-development
+    instruction: Work through the tasks directly.
+    advice:
+      - failing: { use: scale-within, with: { changedFiles: 4, deltaSpecs: 0 } }
+        ask: true
+        say: >-
+          This may have outgrown a tweak. If it changes five or more files, crosses modules, adds five or more
+          tests, adds or removes a setting, or needs a delta, ask the user whether to fire preset-escalate.

@@ -1,0 +1,4 @@
+export type { Agent, Capability, Command, Content, Skill } from './content-types.ts';
+export { conventionTemplates } from './conventions.ts';
+export { reviewPrompts } from './review.ts';
+export { builtInSchemas } from './schemas.ts';
