@@ -1,23 +1,25 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { defineConfig } from 'tsup';
+import { loadBundles } from './packages/adapters/src/runtime/bundles.ts';
 
 // Every call path needs these, and they start several times faster as one tree-shaken file.
 const BUNDLED = ['zod', 'yaml', 'minimatch', 'brace-expansion', 'balanced-match', 'node-diff3', '@noble/hashes'];
 
-function writeNotices(): void {
+function writeNotices(folder: string): void {
   const notices = BUNDLED.map((name) => {
     const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[cs]e/i.test(entry));
     return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8')}`;
   });
-  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join('\n\n----\n\n'));
+  writeFileSync(`${folder}/THIRD-PARTY-NOTICES.txt`, notices.join('\n\n----\n\n'));
 }
 
-export default defineConfig({
+export default defineConfig(({ outDir = 'dist' }) => ({
   entry: {
     index: 'packages/core/src/index.ts',
     schemas: 'packages/schemas/src/index.ts',
     node: 'packages/adapters/src/node/index.ts',
     testing: 'packages/adapters/src/testing/index.ts',
+    adapters: 'packages/adapters/src/index.ts',
   },
   format: 'esm',
   target: 'es2023',
@@ -30,5 +32,15 @@ export default defineConfig({
   removeNodeProtocol: false,
   dts: { compilerOptions: { ignoreDeprecations: '6.0' } },
   loader: { '.md': 'text', '.yaml': 'text' },
-  onSuccess: async () => writeNotices(),
-});
+  esbuildPlugins: [
+    {
+      // The programs that `install` writes are built now, and travel as text in a chunk of their own.
+      name: 'embed-programs',
+      setup: (build) =>
+        build.onLoad({ filter: /runtime[\\/]bundles\.ts$/ }, async () => ({
+          contents: `export const loadBundles = async () => (${JSON.stringify(await loadBundles())});`,
+        })),
+    },
+  ],
+  onSuccess: async () => writeNotices(outDir),
+}));

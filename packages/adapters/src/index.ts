@@ -1,5 +1,18 @@
 export type { Agent, Capability, Command, Content, Skill } from '@specrail/schemas';
 export { type IsomorphicGitOptions, isomorphicGit } from './git/isomorphic.ts';
+export { detectPlatforms } from './install/detect.ts';
+export {
+  type Installation,
+  type InstallationPlan,
+  type InstallOptions,
+  install,
+  planInstall,
+  planUninstall,
+  type UninstallOptions,
+  type UpdateOptions,
+  uninstall,
+  update,
+} from './install/install.ts';
 export type { RenderedBlock, RenderedFile, RenderedSettings, Rendering, Setting } from './platforms/output.ts';
 export type { Platform } from './platforms/platform.ts';
 export { type PlatformChoice, platforms } from './platforms/platforms.ts';

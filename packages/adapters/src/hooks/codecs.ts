@@ -1,7 +1,5 @@
 import type { HookAnswer } from './decide.ts';
-
-/** The moments at which a client runs the hook. */
-export type HookEvent = 'start' | 'tool' | 'subagent-start' | 'subagent-stop';
+import type { HookEvent } from './payload.ts';
 
 /** What the hook's process gives back. */
 export interface HookOutput {
@@ -26,7 +24,7 @@ export interface Codec {
   mayStall?: boolean;
 }
 
-export const SILENCE: HookOutput = { stdout: '', stderr: '', exitCode: 0 };
+const SILENCE: HookOutput = { stdout: '', stderr: '', exitCode: 0 };
 
 const plain = (stdout: string): HookOutput => ({ ...SILENCE, stdout });
 const json = (value: object): HookOutput => plain(`${JSON.stringify(value)}\n`);
@@ -171,6 +169,8 @@ export function encodeAnswer(codec: Codec, event: HookEvent, answer: HookAnswer,
     case 'deny':
       // Other clients also run Claude's hooks, and all of them understand this exit code.
       return (codec.deny === deny && sentAs !== name ? exitTwo : codec.deny)(answer.text, name);
+    case 'warn':
+      return { ...SILENCE, stderr: `${answer.text}\n` };
     case 'rewrite':
       return codec.rewrite?.(answer.input, name) ?? SILENCE;
     default:

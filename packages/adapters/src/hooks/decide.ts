@@ -1,10 +1,10 @@
 import { type Diagnostic, encode, formatDiagnostics } from '@specrail/core/internal';
-import type { HookRequest } from './payload.ts';
+import type { HookEvent, HookRequest } from './payload.ts';
 
 /** What to tell a client, in no client's words. */
 export type HookAnswer =
   | { kind: 'pass' }
-  | { kind: 'deny' | 'context' | 'block'; text: string }
+  | { kind: 'deny' | 'context' | 'block' | 'warn'; text: string }
   | { kind: 'rewrite'; input: Record<string, unknown> };
 
 /** What the project said about a request. */
@@ -15,6 +15,8 @@ export interface HookFacts {
   context?: string[];
   /** Why a subagent may not stop yet. */
   unfinished?: string;
+  /** For the person, where the agent goes on. */
+  warning?: string;
 }
 
 const PASS: HookAnswer = { kind: 'pass' };
@@ -22,7 +24,7 @@ const MOST_REFUSALS = 10;
 
 /** The one decision behind every client's hooks. Context is kept within `maxBytes`. */
 export function decide(request: HookRequest, facts: HookFacts, maxBytes: number): HookAnswer {
-  const { refusals = [], context = [], unfinished } = facts;
+  const { refusals = [], context = [], unfinished, warning } = facts;
   if (refusals.length > 0) {
     const more = refusals.length > MOST_REFUSALS ? `\nAnd ${refusals.length - MOST_REFUSALS} more.` : '';
     return {
@@ -31,6 +33,7 @@ export function decide(request: HookRequest, facts: HookFacts, maxBytes: number)
     };
   }
   if (unfinished) return { kind: 'block', text: cutTo(unfinished, maxBytes) };
+  if (warning) return { kind: 'warn', text: warning };
   const text = cutTo(joinParts(context), maxBytes);
   if (!text) return PASS;
   if (request.kind !== 'delegate' || !request.input) return { kind: 'context', text };
@@ -40,12 +43,12 @@ export function decide(request: HookRequest, facts: HookFacts, maxBytes: number)
   return { kind: 'rewrite', input: { ...request.input, prompt: `${text}\n\n# Your task\n\n${prompt}` } };
 }
 
-/** A write that could not be judged is denied. At any other time, the agent is told and goes on. */
-export function decideOnFailure(isWrite: boolean, cause: string): HookAnswer {
+/** A write that could not be judged is denied. A failed stop check never blocks, since some clients would loop. */
+export function decideOnFailure(event: HookEvent, mayWrite: boolean, cause: string): HookAnswer {
   const fix = "Tell the user. If specrail's own files are damaged, its install call restores them.";
-  return isWrite
-    ? { kind: 'deny', text: `specrail could not check this write, so it is denied: ${cause}\n${fix}` }
-    : { kind: 'context', text: `specrail's hook failed: ${cause}\n${fix}` };
+  if (mayWrite) return { kind: 'deny', text: `specrail could not check this write, so it is denied: ${cause}\n${fix}` };
+  const text = `specrail's hook failed: ${cause}\n${fix}`;
+  return { kind: event === 'start' || event === 'subagent-start' ? 'context' : 'warn', text };
 }
 
 export const joinParts = (parts: string[]): string =>

@@ -10,6 +10,8 @@ export const GUARDS_FILE = '.specrail/guards.mjs';
 export interface Installed {
   version: 1;
   dir: string;
+  /** The files that register the hooks and the server, which an agent could otherwise edit to switch them off. */
+  protect: string[];
   bootstrap: string;
 }
 

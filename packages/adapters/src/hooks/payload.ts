@@ -1,9 +1,11 @@
 import { isRecord } from '@specrail/core/internal';
-import type { HookEvent } from './codecs.ts';
 
 // One reader serves every client, since several also run each other's hooks with their own payloads.
 
 type Fields = Record<string, unknown>;
+
+/** The moments at which a client runs the hook. */
+export type HookEvent = 'start' | 'tool' | 'subagent-start' | 'subagent-stop';
 
 /** What a client asks, in no client's words. `role` is the subagent's name. */
 export type HookRequest =
@@ -48,7 +50,7 @@ const toolKey = (name: string): string => name.toLowerCase().replaceAll('_', '')
 export const isWriteTool = (name: string): boolean => WRITE_TOOLS.has(toolKey(name));
 export const isDelegateTool = (name: string): boolean => DELEGATE_TOOLS.has(toolKey(name));
 
-export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
+const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 const isText = (value: unknown): value is string => typeof value === 'string' && value !== '';
 const textAt = (fields: Fields, keys: string[]): string | undefined => keys.map((key) => fields[key]).find(isText);
 

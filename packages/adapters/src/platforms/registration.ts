@@ -1,6 +1,7 @@
 import { defined, dirname } from '@specrail/core/internal';
-import { codecs, type HookEvent } from '../hooks/codecs.ts';
+import { codecs } from '../hooks/codecs.ts';
 import { BIN, PLUGIN } from '../hooks/installed.ts';
+import type { HookEvent } from '../hooks/payload.ts';
 import type { RenderedFile, RenderedSettings, Setting } from './output.ts';
 import type { HookFormat, McpFormat } from './platform.ts';
 

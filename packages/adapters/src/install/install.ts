@@ -1,0 +1,180 @@
+import type { Plan, Project, Result } from '@specrail/core';
+import {
+  checkShape,
+  defined,
+  draftInit,
+  environmentOf,
+  orRefuse,
+  read,
+  refuse,
+  type Session,
+  write,
+} from '@specrail/core/internal';
+import type { Content } from '@specrail/schemas';
+import type { Rendering } from '../platforms/output.ts';
+import { type PlatformChoice, platforms, resolvePlatforms } from '../platforms/platforms.ts';
+import { type RenderOptions, render } from '../platforms/render.ts';
+import { error } from './codes.ts';
+import { contentFor } from './content.ts';
+import { detect } from './detect.ts';
+import { type Choices, choicesShape, MANIFEST, type Manifest, manifestShape } from './manifest.ts';
+import { programFiles, programTodo } from './programs.ts';
+import { reconcile } from './reconcile.ts';
+
+/** Options of `update`. What is left out stays as it was last chosen. */
+export interface UpdateOptions extends RenderOptions {
+  /** Your own skills, commands and agents join the built-in ones, or replace those of the same name. So do `rule` and `bootstrap`. */
+  content?: Partial<Content>;
+  /** Replaces files, blocks and settings that were edited by hand or were there first. */
+  overwrite?: boolean;
+}
+
+/** Options of `install`. */
+export interface InstallOptions extends UpdateOptions {
+  /** Added to those already installed. With none of either, the platforms that the project shows signs of. */
+  platforms?: readonly PlatformChoice[];
+  /** The default schema, for a project that is not set up yet. */
+  schema?: string;
+}
+
+/** Options of `uninstall`. */
+export interface UninstallOptions {
+  /** Default: all. */
+  platforms?: readonly PlatformChoice[];
+  /** Also removes what was edited by hand. */
+  overwrite?: boolean;
+}
+
+/** What an install, update or uninstall does. */
+export interface Installation {
+  /** The ids of the platforms that are installed afterwards. */
+  platforms: string[];
+  written: string[];
+  removed: string[];
+  /** Files that were left as they are, wholly or in part. A diagnostic says why. */
+  kept: string[];
+  /** What the person must still do, such as approving hooks. */
+  todo: string[];
+}
+
+/** An installation that has not happened yet. `project.apply(plan)` carries it out. */
+export interface InstallationPlan extends Installation {
+  plan: Plan;
+}
+
+type Outcome<T> = Promise<Result<T>>;
+
+/**
+ * Writes skills, commands, subagents, the rule, hooks and the MCP server for coding agents, and sets the project up
+ * if need be. It can be repeated, and keeps what the user edited.
+ * @example await install(project, { platforms: ['claude', 'codex'] })
+ */
+export const install = async (project: Project, options: InstallOptions = {}): Outcome<Installation> =>
+  write(environmentOf(project), (session) => draftInstall(session, options));
+
+/** What `install` would do, with nothing written. With no platforms, it previews `update`. */
+export const planInstall = (project: Project, options: InstallOptions = {}): Outcome<InstallationPlan> =>
+  preview(project, (session) => draftInstall(session, options));
+
+/** Brings the installed files up to this version of the library, and to the project's current schemas. */
+export const update = async (project: Project, options: UpdateOptions = {}): Outcome<Installation> =>
+  write(environmentOf(project), async (session) => {
+    if ((await readManifest(session)).choices.platforms.length === 0) {
+      refuse(error('not-installed', 'No platform is installed here.', { fix: 'Call install.' }));
+    }
+    return draftInstall(session, options);
+  });
+
+/** Takes out what `install` wrote, and puts the user's files back as they were. Specs, changes and config stay. */
+export const uninstall = async (project: Project, options: UninstallOptions = {}): Outcome<Installation> =>
+  write(environmentOf(project), (session) => draftUninstall(session, options));
+
+/** What `uninstall` would do, with nothing written. */
+export const planUninstall = (project: Project, options: UninstallOptions = {}): Outcome<InstallationPlan> =>
+  preview(project, (session) => draftUninstall(session, options));
+
+const preview = async (
+  project: Project,
+  draft: (session: Session) => Promise<Installation>,
+): Outcome<InstallationPlan> =>
+  read(environmentOf(project), async (session) => ({ ...(await draft(session)), plan: session.toPlan() }));
+
+async function readManifest(session: Session): Promise<Manifest> {
+  const fix = 'Restore it from git. Or delete it, then call install with "overwrite: true".';
+  const manifest = await session.readStored(manifestShape, MANIFEST, fix);
+  return manifest ?? { version: 1, choices: { platforms: [] }, files: {}, blocks: {}, settings: {} };
+}
+
+const idOf = (choice: PlatformChoice): string => (typeof choice === 'string' ? choice : choice.id);
+
+/** A record of the user's can be named by its id once it is installed. */
+const recall = ({ choices }: Manifest, named: readonly PlatformChoice[]): PlatformChoice[] =>
+  named.map((choice) => choices.platforms.find((one) => idOf(one) === choice) ?? choice);
+
+async function draftInstall(session: Session, options: InstallOptions): Promise<Installation> {
+  const manifest = await readManifest(session);
+  const { overwrite, schema, ...chosen } = options;
+  const given = orRefuse(
+    checkShape(choicesShape, { ...defined(chosen), platforms: chosen.platforms ?? [] }),
+    session.notes,
+  );
+  const named = [...manifest.choices.platforms, ...recall(manifest, chosen.platforms ?? [])];
+  const wanted = named.length > 0 ? named : await detect(session);
+  if (wanted.length === 0) {
+    const fix = 'Name one, as in install(project, { platforms: ["claude"] }).';
+    refuse(error('platform-undetected', 'This project shows no sign of a coding agent.', { fix }));
+  }
+  await draftInit(session, defined({ schema }));
+  return draftChoices(session, manifest, { ...manifest.choices, ...given, platforms: wanted }, overwrite);
+}
+
+async function draftUninstall(session: Session, options: UninstallOptions): Promise<Installation> {
+  const manifest = await readManifest(session);
+  const installed = manifest.choices.platforms;
+  const leaving = (options.platforms ? orRefuse(resolvePlatforms(recall(manifest, options.platforms))) : installed).map(
+    idOf,
+  );
+  const staying = installed.filter((choice) => !leaving.includes(idOf(choice)));
+  return draftChoices(
+    session,
+    manifest,
+    staying.length > 0 ? { ...manifest.choices, platforms: staying } : { platforms: [] },
+    options.overwrite,
+  );
+}
+
+async function draftChoices(
+  session: Session,
+  before: Manifest,
+  choices: Choices,
+  overwrite = false,
+): Promise<Installation> {
+  const targets = orRefuse(resolvePlatforms(choices.platforms));
+  let rendering: Rendering = { files: [], blocks: [], settings: [], todo: [] };
+  if (targets.length > 0) {
+    const content = await contentFor(session, choices);
+    rendering = orRefuse(render(targets, content, choices), session.notes);
+    rendering.files.push(...(await programFiles(session.env.dir, content.bootstrap, rendering)));
+    rendering.todo.push(...(await programTodo(session)));
+  }
+  const records = await reconcile(session, rendering, before, overwrite);
+  // A built-in record is stored by its id, so that an update brings its new form.
+  const stored = targets.map((platform) => (platforms.includes(platform) ? platform.id : platform));
+  const isEmpty = targets.length === 0 && Object.values(records).every((byPath) => Object.keys(byPath).length === 0);
+  const manifest = manifestShape.parse({ version: 1, choices: { ...choices, platforms: stored }, ...records });
+  // A checkout may have changed its line ends, which is no reason to write it.
+  if (isEmpty || JSON.stringify(manifest) !== JSON.stringify(before))
+    await session.writeStored(MANIFEST, isEmpty ? null : manifest);
+  const { steps } = session.files.toPlan(session.env.sha256, { stepsOnly: true });
+  const pathsOf = (kind: string): string[] => steps.flatMap((step) => (step.kind === kind ? step.path : [])).sort();
+  const kept = session.notes.flatMap(
+    ({ code, file }) => ((code === 'file-kept' || code === 'file-skipped') && file) || [],
+  );
+  return {
+    platforms: targets.map(({ id }) => id),
+    written: pathsOf('write'),
+    removed: pathsOf('remove'),
+    kept: [...new Set(kept)].sort(),
+    todo: rendering.todo,
+  };
+}

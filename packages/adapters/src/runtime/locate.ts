@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import url from 'node:url';
+import type { ProjectOptions } from '@specrail/core';
+import { isRecord, stripBom } from '@specrail/core/internal';
+import { GUARDS_FILE, INSTALLED_FILE, type Installed } from '../hooks/installed.ts';
+
+/** The project that holds the running program. */
+export const OWN_ROOT = path.dirname(path.dirname(path.dirname(url.fileURLToPath(import.meta.url))));
+
+/** The project that an absolute path belongs to: ours, or a worktree or package inside ours with its own install. */
+export function rootOf(file: string): string {
+  for (let folder = path.resolve(file); folder.startsWith(OWN_ROOT + path.sep); folder = path.dirname(folder)) {
+    if (fs.existsSync(path.join(folder, INSTALLED_FILE))) return folder;
+  }
+  return OWN_ROOT;
+}
+
+export function readInstalled(root: string): Installed {
+  const installed = JSON.parse(stripBom(fs.readFileSync(path.join(root, INSTALLED_FILE), 'utf8')));
+  if (installed.version !== 1) throw new Error(`${INSTALLED_FILE} is from another version of specrail`);
+  return installed;
+}
+
+/** The options that the project was installed with, and its own guards. */
+export async function projectOptions(root: string): Promise<Pick<ProjectOptions, 'dir' | 'protect' | 'guards'>> {
+  const { dir, protect } = readInstalled(root);
+  const file = path.join(root, GUARDS_FILE);
+  if (!fs.existsSync(file)) return { dir, protect };
+  const guards = await import(url.pathToFileURL(file).href).then(
+    (module) => module.default,
+    (cause) => Promise.reject(new Error(`${GUARDS_FILE} does not load: ${cause}`)),
+  );
+  if (!isRecord(guards)) throw new Error(`${GUARDS_FILE} must export a record of guard functions as its default`);
+  return { dir, protect, guards: guards as ProjectOptions['guards'] };
+}

@@ -1,0 +1,4 @@
+import { open } from './library.ts';
+import { rootOf } from './locate.ts';
+
+await open(rootOf(process.cwd()));
