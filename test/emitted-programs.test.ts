@@ -1,0 +1,155 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { unwrap } from 'specrail';
+import { install, platforms, render } from 'specrail/adapters';
+import { openProject } from 'specrail/node';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { writeProject } from '../bench/make-project.mjs';
+
+// Each test runs what `install` wrote, by the registered command, in a copy at another path with a space in it.
+
+const scratch = mkdtempSync(join(tmpdir(), 'specrail-programs-'));
+const original = join(scratch, 'original');
+const hooked = platforms.filter(({ hooks }) => hooks);
+const { settings } = unwrap(render(hooked, { skills: [], commands: [], agents: [], rule: '', bootstrap: '' }));
+const PROPOSAL = 'docs/flow/changes/add-export/proposal.md';
+const SCHEMA = `name: gated
+artifacts: [{ id: proposal, generates: proposal.md }]
+phases: [{ id: think, write: { source: false } }, { id: make, write: { source: true } }]
+events: [{ id: go, from: think, to: make, guards: [house-rule] }]
+`;
+
+beforeAll(async () => {
+  writeProject(original, {
+    'src/deep/keep.js': '',
+    'docs/flow/conventions/guides/index.md': '# Guides\n\n- Money is in cents.\n',
+  });
+  const project = await openProject(original, { dir: 'docs/flow', durable: false });
+  unwrap(await install(project, { platforms: hooked, content: { bootstrap: 'BOOTSTRAP' } }));
+  unwrap(await project.createChange('add-export', { schema: 'comet-full' }));
+});
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+let copies = 0;
+function clone(files = {}) {
+  const root = join(scratch, `my clone ${copies++}`);
+  cpSync(original, root, { recursive: true });
+  writeProject(root, files);
+  return root;
+}
+
+const commandOf = (client, event) =>
+  settings.flatMap(({ entries }) => entries).find(({ marker }) => marker?.endsWith(` ${client} ${event}`)).marker;
+
+function runHook(root, client, event, payload) {
+  const command = commandOf(client, event);
+  const cwd = command.startsWith('node "./') ? root : join(root, 'src/deep');
+  const env = { PATH: dirname(process.execPath), CLAUDE_PROJECT_DIR: root, FACTORY_PROJECT_DIR: root };
+  const input = typeof payload === 'string' ? payload : JSON.stringify({ cwd: root, ...payload });
+  const { status, stdout, stderr } = spawnSync(command, { shell: true, cwd, env, input, encoding: 'utf8' });
+  return { status, stdout, stderr };
+}
+
+const captured = (root, name) =>
+  readFileSync(join(import.meta.dirname, `payloads/${name}.json`), 'utf8').replaceAll('"/project', `"${root}`);
+const writing = (file_path, rest = {}) => ({
+  hook_event_name: 'PreToolUse',
+  tool_name: 'Write',
+  tool_input: { file_path },
+  ...rest,
+});
+const SILENCE = { status: 0, stdout: '', stderr: '' };
+const said = ({ stdout, stderr }) => stdout + stderr;
+
+describe('the write guard', () => {
+  const clients = new Set(
+    hooked.flatMap(({ hooks }) => hooks.filter(({ layout }) => layout !== 'plugin').map(({ codec }) => codec)),
+  );
+  let root = '';
+  beforeAll(() => {
+    root = clone();
+  });
+
+  test.each([...clients])('on %s denies source and passes the proposal in silence', (client) => {
+    expect(said(runHook(root, client, 'tool', writing('src/a.js')))).toContain('src/a.js: error write-denied');
+    expect(runHook(root, client, 'tool', writing(join(root, PROPOSAL)))).toEqual(SILENCE);
+  });
+
+  test.each(['claude-PreToolUse-Edit', 'codex-PreToolUse-apply_patch-move-delete', 'gemini-BeforeTool-replace'])(
+    'denies the captured %s',
+    (name) => {
+      const { status, stdout } = runHook(root, name.split('-')[0], 'tool', `\ufeff${captured(root, name)}`);
+      const answer = JSON.parse(stdout);
+      expect([status, answer.decision ?? answer.hookSpecificOutput.permissionDecision]).toEqual([0, 'deny']);
+      expect(stdout).toContain('existing.txt: error write-denied');
+    },
+  );
+
+  test("judges every file of a patch, from the payload's folder", () => {
+    const command = `*** Begin Patch\n*** Add File: ../${PROPOSAL}\n${'+}\n'.repeat(50_000)}*** Delete File: b.js\n*** End Patch`;
+    const denial = said(
+      runHook(root, 'codex', 'tool', { cwd: join(root, 'src'), tool_name: 'apply_patch', tool_input: { command } }),
+    );
+    expect(denial.match(/\S+(?=: error)/g)).toEqual(['src/b.js']);
+  });
+
+  test('protects its own registration, and counts an unnamed file as source', () => {
+    expect(said(runHook(root, 'claude', 'tool', writing('.claude/settings.json')))).toContain('write-protected');
+    expect(said(runHook(root, 'kiro', 'tool', { tool_name: 'fs_write', tool_input: {} }))).toContain('write-denied');
+  });
+
+  test('answers when standard input stays open', async () => {
+    const child = spawn(process.execPath, [join(root, '.specrail/bin/hook.mjs'), 'amazon-q', 'tool'], { cwd: root });
+    child.stdin.write(JSON.stringify(writing('src/a.js')));
+    expect(await once(child, 'exit')).toEqual([2, null]);
+  });
+
+  test.each([
+    [{}, '{"tool_name":', 'JSON'],
+    [{ '.specrail/guards.mjs': 'export default {' }, writing(PROPOSAL), '.specrail/guards.mjs does not load'],
+    [{ '.specrail/bin/settings.json': '{"version":2}' }, writing(PROPOSAL), 'another version'],
+  ])('denies with the cause when it cannot judge (%#)', (files, payload, cause) => {
+    const { decision, reason } = JSON.parse(runHook(clone(files), 'gemini', 'tool', payload).stdout);
+    expect(decision).toBe('deny');
+    expect(reason).toContain(cause);
+  });
+
+  test('lets a worktree inside the project answer for its own files', () => {
+    const outer = clone();
+    const inner = join(outer, '.worktrees/other');
+    mkdirSync(dirname(inner));
+    cpSync(original, inner, { recursive: true });
+    rmSync(join(inner, 'docs/flow/changes/add-export'), { recursive: true });
+    expect(runHook(outer, 'claude', 'tool', writing(join(inner, 'src/a.js')))).toEqual(SILENCE);
+    expect(runHook(outer, 'claude', 'tool', writing('../../src/a.js', { cwd: inner })).stdout).toContain(
+      'write-denied',
+    );
+  });
+
+  test("follows the project's own schema", async () => {
+    const own = clone({ 'docs/flow/schemas/gated/schema.yaml': SCHEMA });
+    rmSync(join(own, 'docs/flow/changes/add-export'), { recursive: true });
+    const project = await openProject(own, { dir: 'docs/flow', guards: { 'house-rule': () => [] } });
+    unwrap(await project.createChange('mine', { schema: 'gated' }));
+    expect(runHook(own, 'claude', 'tool', writing('src/a.js')).stdout).toContain('think');
+    unwrap(await project.transition('mine', 'go'));
+    expect(runHook(own, 'claude', 'tool', writing('src/a.js'))).toEqual(SILENCE);
+  });
+});
+
+test("OpenCode's plugin throws on a denied write, and on nothing else", async () => {
+  const root = clone();
+  const { Specrail } = await import(pathToFileURL(join(root, '.opencode/plugins/specrail.js')).href);
+  const plugin = await Specrail({ directory: root });
+  const before = (name) => {
+    const { input, output } = JSON.parse(captured(root, `opencode-tool.execute.before-${name}`));
+    return plugin['tool.execute.before'](input, output);
+  };
+  for (const name of ['write', 'edit', 'apply_patch']) await expect(before(name)).rejects.toThrow('write-denied');
+  for (const name of ['bash', 'probe_ping', 'task']) await before(name);
+  await plugin['tool.execute.before']({ tool: 'write', sessionID: 's' }, { args: { filePath: PROPOSAL } });
+});
