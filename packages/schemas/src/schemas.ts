@@ -15,6 +15,11 @@ import specDesignTemplate from '../assets/schemas/spec-driven/templates/design.m
 import specProposalTemplate from '../assets/schemas/spec-driven/templates/proposal.md?raw';
 import specSpecTemplate from '../assets/schemas/spec-driven/templates/spec.md?raw';
 import specTasksTemplate from '../assets/schemas/spec-driven/templates/tasks.md?raw';
+import superharness from '../assets/schemas/superharness/schema.yaml?raw';
+import superharnessContract from '../assets/schemas/superharness/templates/contract.md?raw';
+import superharnessPlan from '../assets/schemas/superharness/templates/plan.md?raw';
+import superharnessPrd from '../assets/schemas/superharness/templates/prd.md?raw';
+import superharnessReview from '../assets/schemas/superharness/templates/review.md?raw';
 
 /** The schemas that `openProject` and `memoryProject` know. Each is parsed only when a change uses it. */
 export const builtInSchemas: readonly SchemaFiles[] = [
@@ -46,4 +51,14 @@ export const builtInSchemas: readonly SchemaFiles[] = [
   { name: 'comet-full', yaml: cometFull },
   { name: 'comet-hotfix', yaml: cometHotfix },
   { name: 'comet-tweak', yaml: cometTweak },
+  {
+    name: 'superharness',
+    yaml: superharness,
+    templates: {
+      'contract.md': superharnessContract,
+      'plan.md': superharnessPlan,
+      'prd.md': superharnessPrd,
+      'review.md': superharnessReview,
+    },
+  },
 ];

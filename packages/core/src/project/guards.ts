@@ -1,3 +1,4 @@
+import { qaClean } from '../qa/guard.ts';
 import { reviewComplete } from '../review/guard.ts';
 import type { GuardTable } from '../workflow/evaluate.ts';
 import { builtInGuards } from '../workflow/guards.ts';
@@ -7,5 +8,6 @@ import type { Environment } from './environment.ts';
 export const guardTable = (env: Environment): GuardTable => ({
   ...env.guards,
   ...builtInGuards,
+  'qa-clean': qaClean,
   'review-complete': reviewComplete,
 });

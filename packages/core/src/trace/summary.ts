@@ -45,7 +45,8 @@ function kindOf(entry: TraceEvent): Anomaly['kind'] | undefined {
   if (event === 'refusal' || event === 'waiver') return event;
   // Superharness logs every stop check under one name, so only a second one shows that the first failed.
   if (event === 'stop-blocked' || event === 'ralph_loop') return 'stop-loop';
-  return TROUBLE.test(stepOf(entry)) || data?.passed === false ? 'failure' : undefined;
+  const hasFailed = data?.passed === false || (event === 'check' && data?.exitCode !== 0);
+  return hasFailed || TROUBLE.test(stepOf(entry)) ? 'failure' : undefined;
 }
 
 /** Summarises events in one pass. `expected` is the workflow's phases in order. */
@@ -68,7 +69,7 @@ export function summarizeTrace(events: readonly TraceEvent[], expected: readonly
   let latest: number | undefined;
   for (const entry of events) {
     const moves = entry.event === 'transition' ? entry.data : undefined;
-    const phase = typeof moves?.from === 'string' ? moves.from : entry.phase;
+    const phase = typeof moves?.from === 'string' ? moves.from : entry.phase || (path.at(-1) ?? '');
     const time = Date.parse(entry.ts);
     if (latest !== undefined && time < latest)
       add({ kind: 'clock', phase, detail: `${entry.ts} is before an earlier event.` });

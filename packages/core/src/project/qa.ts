@@ -1,0 +1,158 @@
+import * as z from 'zod/mini';
+import { orRefuse, type Result, refuse, result } from '../base/result.ts';
+import { checkShape } from '../base/shape.ts';
+import { parseYaml } from '../base/yaml.ts';
+import { error } from '../qa/codes.ts';
+import { issuesText, reportText, wireIssue } from '../qa/outputs.ts';
+import { type QaRecord, RECORD_FIX, recordFile, recordShape } from '../qa/record.ts';
+import { applyRun, claimFixed, decide, type QaDecision, type QaRun } from '../qa/rounds.ts';
+import { type QaSettings, qaShape, withDefaults } from '../qa/settings.ts';
+import { type QaStatus, qaStatusOf } from '../qa/verdict.ts';
+import { sourceUnknown } from '../workflow/guards.ts';
+import { asSpecrailError, type Environment } from './environment.ts';
+import { callService } from './qa-services.ts';
+import { read, type Session, write } from './session.ts';
+import { readSource } from './source.ts';
+import { loadTracked, type Tracked } from './state.ts';
+import { traceStep } from './trace.ts';
+
+/** QA by outside services, and the rounds of fixing that follow. */
+export interface QaMethods {
+  /** Calls every configured service and records what they report. Fails if one gives no result; else see `clean`. */
+  runQa(id: string, options?: { signal?: AbortSignal }): Promise<Result<QaStatus>>;
+  /** Where QA stands for the source as it is now. It calls no service. */
+  qaStatus(id: string): Promise<Result<QaStatus>>;
+  /** Counts one attempt at an issue. Only the next run can close it. */
+  markQaFixed(id: string, issue: string): Promise<Result<QaStatus>>;
+  /** Records a person's decision about an open issue. Do not offer it to an agent. */
+  decideQa(id: string, issue: string, decision: QaDecision): Promise<Result<QaStatus>>;
+}
+
+const SUPERHARNESS_CONFIG = '.superharness/config.yaml';
+
+async function qaSettings(session: Session): Promise<QaSettings> {
+  const { qa } = await session.config();
+  const text = qa ? null : await session.files.text(SUPERHARNESS_CONFIG);
+  if (text === null) return withDefaults(qa);
+  const { data, lineOf } = orRefuse(parseYaml(text, SUPERHARNESS_CONFIG));
+  const checked = checkShape(z.looseObject({ qa: z.optional(qaShape) }), data ?? {}, {
+    file: SUPERHARNESS_CONFIG,
+    lineOf,
+  });
+  return withDefaults(orRefuse(checked, session.notes).qa);
+}
+
+export const readQa = (session: Session, { folder }: Tracked): Promise<QaRecord | null> =>
+  session.readStored(recordShape, recordFile(folder), RECORD_FIX);
+
+const digestOf = async (session: Session, change: Tracked): Promise<string> =>
+  ((await readSource(session, change)) ?? refuse(sourceUnknown())).digest;
+
+export async function qaStatus(session: Session, change: Tracked): Promise<QaStatus> {
+  const services = (await qaSettings(session)).services.map(({ name }) => name);
+  return qaStatusOf(await readQa(session, change), { source: (await readSource(session, change))?.digest, services });
+}
+
+async function save(session: Session, change: Tracked, record: QaRecord): Promise<QaStatus> {
+  await session.writeStored(recordFile(change.folder), record);
+  await session.files.write(`${change.folder}/qa-issues.json`, issuesText(record));
+  await session.files.write(`${change.folder}/qa-report.md`, reportText(record));
+  return qaStatus(session, change);
+}
+
+async function prepare(session: Session, id: string) {
+  const change = await loadTracked(session, id);
+  const settings = await qaSettings(session);
+  if (settings.services.length === 0)
+    refuse(
+      error('qa-unconfigured', 'No QA service is configured.', {
+        fix: 'Ask the user to list one under "qa.services" in config.yaml.',
+      }),
+    );
+  const { round = 0, issues = [] } = (await readQa(session, change)) ?? {};
+  const source = await digestOf(session, change);
+  const documents: Record<string, string | null> = {};
+  for (const name of await session.files.files(change.folder)) {
+    if (/\.md$/i.test(name) && name !== 'qa-report.md')
+      documents[name] = await session.files.text(`${change.folder}/${name}`);
+  }
+  const request = (service: string): string => {
+    const own = issues
+      .filter((issue) => issue.service === service)
+      .map((issue) => wireIssue({ ...issue, id: issue.key }));
+    return JSON.stringify({ version: 1, task: change.id, round: round + 1, source, documents, issues: own });
+  };
+  return { ...settings, change: change.id, source, request };
+}
+
+async function runQa(env: Environment, id: string, signal?: AbortSignal): Promise<Result<QaStatus>> {
+  const start = await read(env, (session) => prepare(session, id));
+  if (!start.ok) return start;
+  const { services, maxFixRounds, source, ...call } = start.value;
+  const replies: QaRun['replies'] = [];
+  for (const service of services) {
+    const reply = await callService(env, service, { ...call, signal }).catch((thrown) =>
+      Promise.reject(asSpecrailError(thrown)),
+    );
+    replies.push({ service: service.name, reply });
+  }
+  const failures = replies.flatMap(({ reply }) => reply.diagnostics);
+  // A failed run is recorded too, so that an earlier clean one stops counting.
+  const saved = await write(env, async (session) => {
+    const change = await loadTracked(session, id);
+    if ((await digestOf(session, change)) !== source) {
+      const fix =
+        "Run QA again. If a service writes files on every run, put them in the change's folder or have git ignore them.";
+      failures.push(error('qa-stale', 'The source changed while QA ran.', { fix }));
+    }
+    const at = env.clock.now().toISOString();
+    const { record, diagnostics } = applyRun(await readQa(session, change), { at, source, maxFixRounds, replies });
+    session.note(diagnostics);
+    const status = await save(session, change, record);
+    const { round, clean } = status;
+    await traceStep(session, change, 'qa-run', `Run ${round} is ${clean ? 'clean' : 'not clean'}.`, {
+      round,
+      passed: clean,
+    });
+    const turns = diagnostics.map(({ code, message }) => ({ event: code, detail: message }));
+    for (const code of new Set(turns.map(({ event }) => event)))
+      await traceStep(
+        session,
+        change,
+        code,
+        turns.flatMap(({ event, detail }) => (event === code ? detail : [])).join(' '),
+      );
+    return status;
+  });
+  return saved.ok ? result(saved.value, [...failures, ...saved.diagnostics]) : saved;
+}
+
+const said = z.string().check(z.regex(/\S/, 'text that is not empty'));
+const decisionShape = z.object({ decision: z.enum(['accept', 'retry']), by: said, reason: said });
+
+const recorded = async (session: Session, change: Tracked): Promise<QaRecord> =>
+  (await readQa(session, change)) ?? refuse(error('qa-missing', 'There are no QA issues yet.', { fix: 'Run QA.' }));
+
+export const qaMethods = (env: Environment): QaMethods => ({
+  runQa: (id, options) => runQa(env, id, options?.signal),
+  qaStatus: (id) => read(env, async (session) => qaStatus(session, await loadTracked(session, id))),
+  markQaFixed: (id, issue) =>
+    write(env, async (session) => {
+      const change = await loadTracked(session, id);
+      const record = orRefuse(claimFixed(await recorded(session, change), issue, await digestOf(session, change)));
+      await traceStep(session, change, 'qa-fix', `"${issue}" is marked as fixed.`, { issue });
+      return save(session, change, record);
+    }),
+  decideQa: (id, issue, given) =>
+    write(env, async (session) => {
+      const change = await loadTracked(session, id);
+      const decision = orRefuse(checkShape(decisionShape, given));
+      const record = orRefuse(decide(await recorded(session, change), issue, decision));
+      const event = decision.decision === 'accept' ? 'waiver' : 'qa-retry';
+      await traceStep(session, change, event, `QA issue "${issue}", by ${decision.by}: ${decision.reason}`, {
+        issue,
+        ...decision,
+      });
+      return save(session, change, record);
+    }),
+});

@@ -1,0 +1,92 @@
+import { type ResumeLine, resumeText, superharnessLines, unfinishedText } from '../context/resume.ts';
+import type { TraceEvent } from '../trace/events.ts';
+import type { NextStep } from '../workflow/next.ts';
+import { nextStep, overview } from './guidance.ts';
+import { leniently } from './lenient.ts';
+import { qaStatus, readQa } from './qa.ts';
+import { homeIn, readState } from './review/store.ts';
+import type { Session } from './session.ts';
+import { loadTracked } from './state.ts';
+import { readStatus } from './status.ts';
+import { superharnessFolder, superharnessTasks } from './superharness.ts';
+import { readTrace } from './trace.ts';
+
+/** What an agent needs to pick work up again. */
+export interface Resume {
+  /** Empty when nothing is unfinished. */
+  text: string;
+  /** The changes and Superharness tasks that it is about. */
+  ids: string[];
+  /** For one change, its next step. */
+  next?: NextStep;
+}
+
+const lastEvents = (events: readonly TraceEvent[] = []): ResumeLine[] =>
+  events.slice(-3).map(({ ts, event, detail }) => ['Recent', `${ts} ${event}${detail && `: ${detail}`}`]);
+
+/** With no id it reads no source and asks git nothing, so it suits the start of every session. */
+export async function resume(session: Session, id?: string): Promise<Resume> {
+  if (id === undefined) return unfinished(session);
+  const task =
+    (await superharnessFolder(session, id)) && (await superharnessTasks(session)).find((one) => one.id === id);
+  if (task)
+    return {
+      text: resumeText(`Superharness task ${id}`, [
+        ...superharnessLines(task),
+        ...lastEvents(await readTrace(session, id)),
+      ]),
+      ids: [id],
+    };
+  const change = await loadTracked(session, id);
+  const { path, schema, phase, artifacts, tasks } = await readStatus(session, change);
+  const next = await nextStep(session, id);
+  const qa = await leniently(session, async () => (await readQa(session, change)) && qaStatus(session, change));
+  const lines: ResumeLine[] = [
+    ['Next', next.summary],
+    ['Advice', next.advice?.text],
+    ['Folder', path],
+    ['Workflow', schema],
+    ['Phase', phase],
+    ['Branch', change.record?.branch ?? undefined],
+    ['Artifacts', artifacts.map((artifact) => `${artifact.id} (${artifact.status})`).join(', ')],
+    ['Tasks', tasks.total > 0 && `${tasks.done} of ${tasks.total} done`],
+  ];
+  for (const plan of artifacts.flatMap(({ files }) => files)) {
+    const loop = await leniently(session, () => readState(session, homeIn(path, plan)));
+    if (loop?.work)
+      lines.push([
+        'Task loop',
+        `${plan} is at task ${loop.work.task} (${loop.work.stage}). Ask for its next review step.`,
+      ]);
+  }
+  if (qa)
+    lines.push(['QA', qa.clean ? 'clean' : `not clean after run ${qa.round}; next: ${qa.next} ${qa.queue.join(', ')}`]);
+  const events = await leniently(session, () => readTrace(session, id));
+  return { text: resumeText(`Change ${change.id}`, [...lines, ...lastEvents(events)]), ids: [change.id], next };
+}
+
+async function unfinished(session: Session): Promise<Resume> {
+  const { changes, unreadable, selected, parked } = await overview(session);
+  const items = [
+    ...changes
+      .toSorted((a, b) => Number(b.id === selected) - Number(a.id === selected))
+      .map(({ id, phase, ready, planned, tasks }) => ({
+        id,
+        about: [
+          id === selected && 'selected',
+          parked.includes(id) && 'parked',
+          phase && `phase ${phase}`,
+          !planned && `to write: ${ready.join(' and ')}`,
+          `${tasks.done} of ${tasks.total} tasks done`,
+        ],
+      })),
+    ...unreadable.map((id) => ({ id, about: ['cannot be read; its status says why'] })),
+    ...(await superharnessTasks(session))
+      .filter(({ finished }) => !finished)
+      .map(({ id, current, status, phase }) => ({
+        id,
+        about: ['Superharness task', current && 'current', status, phase && `phase ${phase}`],
+      })),
+  ];
+  return { text: unfinishedText(items), ids: items.map(({ id }) => id) };
+}

@@ -1,0 +1,52 @@
+import { unwrap } from 'specrail';
+import { memoryProject } from 'specrail/testing';
+import { expect, it } from 'vitest';
+
+const FOLDER = 'openspec/changes/pay';
+const CHANGE = { [`${FOLDER}/.openspec.yaml`]: 'schema: superharness', [`${FOLDER}/prd.md`]: '# Pay\n\nBy card.' };
+
+it('counts only failures in a row, and reports the cap as unverified', async () => {
+  const project = memoryProject({ ...CHANGE, 'openspec/config.yaml': 'checks: [test]' });
+  const decisions = [];
+  for (const exit of [1, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1]) {
+    project.run.outcomes = { test: exit };
+    decisions.push(unwrap(await project.stopCheck({ role: 'check' })).decision[0]);
+  }
+  expect(decisions.join('')).toBe('baaaabbbbub');
+  expect(unwrap(await project.stopCheck({ role: 'debug' })).decision).toBe('allow');
+});
+
+it('gives a role its manifest and documents, and tells it the markers that it owes', async () => {
+  const project = memoryProject({ ...CHANGE, 'docs/a.md': 'Rule A', 'docs/b.md': 'x'.repeat(5000), 'docs/c.txt': '' });
+  unwrap(await project.addToManifest('pay', 'check', [{ file: 'docs', reason: 'Type check' }]));
+  expect((await project.addToManifest('pay', 'check', [{ file: 'gone.md' }])).ok).toBe(false);
+  expect(unwrap(await project.manifest('pay', 'check'))).toEqual([{ file: 'docs', reason: 'Type check' }]);
+  const context = unwrap(await project.roleContext('check', { maxBytes: 2000 }));
+  expect(context).toMatchObject({ included: ['docs/a.md', `${FOLDER}/prd.md`], overflow: ['docs/b.md'] });
+  expect(context.text).toContain('TYPE_CHECK_FINISH');
+  expect(unwrap(await project.stopCheck({ output: 'Done' })).decision).toBe('block');
+  expect(unwrap(await project.stopCheck({ output: 'TYPE_CHECK_FINISH' })).decision).toBe('allow');
+  expect(unwrap(await project.roleContext('general-purpose')).text).toBe('');
+});
+
+it('resumes changes and Superharness tasks', async () => {
+  expect(unwrap(await memoryProject().resume()).text).toBe('');
+  const task = '.superharness/tasks/03-01-login';
+  const project = memoryProject({
+    ...CHANGE,
+    '.superharness/tasks/.current-task': `${task}\r\n`,
+    '.superharness/tasks/02-01-old/task.json': '{"status":"completed"}',
+    [`${task}/task.json`]: '{"status":"in_progress","phase":"check","sprint":{"current":2,"total":5}}',
+    [`${task}/qa-issues.json`]: '[{"id":"qa-001","severity":"major","status":"pending"}]',
+    [`${task}/trace.jsonl`]: '{"phase":"brainstorm","event":"start"}\n{"phase":"check","event":"check:start"}',
+  });
+  const all = unwrap(await project.resume());
+  expect(all.ids).toEqual(['pay', '03-01-login']);
+  expect(all.text).toContain('"03-01-login": Superharness task, current, in_progress, phase check');
+  expect(unwrap(await project.resume('03-01-login')).text).toContain(
+    '- Sprint: 2 of 5\n- Open QA issues: qa-001 (important, pending)',
+  );
+  expect(unwrap(await project.resume('pay')).next).toMatchObject({ kind: 'artifact', artifact: 'contract' });
+  expect(unwrap(await project.traceDiff('03-01-login', '02-01-old')).onlyInA).toEqual(['brainstorm', 'check']);
+  expect(unwrap(await project.mindMap({ change: 'pay' })).text).toBe('# pay\n\n## prd.md\n\n### Pay\n');
+});
