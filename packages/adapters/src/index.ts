@@ -17,3 +17,5 @@ export type { RenderedBlock, RenderedFile, RenderedSettings, Rendering, Setting 
 export type { Platform } from './platforms/platform.ts';
 export { type PlatformChoice, platforms } from './platforms/platforms.ts';
 export { type RenderOptions, render } from './platforms/render.ts';
+export type { ApprovalRequest, ToolOptions } from './tools/definition.ts';
+export { agentTools, callTool, type Tool, type ToolName } from './tools/tools.ts';

@@ -1,0 +1,12 @@
+import { reporter } from '@specrail/core/internal';
+
+export const codes = {
+  'tool-unknown': 'No tool has this name.',
+  'tool-input': "A tool's input lacks a key that its action needs.",
+  'user-declined': 'The user was asked, and did not agree.',
+  'approval-outdated': 'What an approval covers changed while the user was being asked.',
+  'workflow-not-allowed': "An agent chose a schema that would escape the rules of the project's default.",
+  'diagnostics-omitted': "A tool's answer lists only the first diagnostics.",
+} as const;
+
+export const { error, info } = reporter<keyof typeof codes>();

@@ -1,0 +1,70 @@
+import type { Project, Result } from '@specrail/core';
+import { refuse } from '@specrail/core/internal';
+import * as z from 'zod/mini';
+import { error } from './codes.ts';
+
+/** A yes-or-no question for the person. */
+export interface ApprovalRequest {
+  change?: string;
+  /** The schema's approval, or `workflow` for a choice of schema, or `review` for a decision in the task loop. */
+  approval: string;
+  question: string;
+  /** The files that a yes would cover. */
+  files: string[];
+  /** Differs whenever the question, or what it covers, does. */
+  digest: string;
+}
+
+/** What the host decides for its agents. */
+export interface ToolOptions {
+  /** Puts a question to the person. Only `true` is a yes. Without it, an approval is recorded as the agent's report. */
+  approve?(request: ApprovalRequest): boolean | Promise<boolean>;
+  /** The diagnostic codes that agents may waive. Without any, no tool has an `accept` key. */
+  accept?: readonly string[];
+}
+
+/** All that one call runs with. */
+export interface Call extends ToolOptions {
+  project: Project;
+  /** How an answer from `approve` is recorded. */
+  via: 'host' | 'user';
+  signal?: AbortSignal;
+}
+
+/** A tool before it is bound to a project. Its input holds only what every vendor's tool calling accepts. */
+export interface Definition<Shape extends z.core.$ZodShape = z.core.$ZodShape> {
+  description: string;
+  input: Shape;
+  readOnly?: true;
+  /** Takes `accept`, where the host allows it. */
+  waives?: true;
+  run(input: z.infer<z.ZodMiniObject<Shape>> & { accept?: string[] }, call: Call): Promise<Result<unknown>>;
+}
+
+export const define = <Shape extends z.core.$ZodShape>(definition: Definition<Shape>): Definition<Shape> => definition;
+
+export function described<T extends z.ZodMiniType>(shape: T, description: string): T {
+  z.globalRegistry.add(shape as z.ZodMiniType, { description });
+  return shape;
+}
+
+export const text = (description: string) => described(z.string(), description);
+export const maybeText = (description: string) => z.optional(text(description));
+export const maybeFlag = (description: string) => z.optional(described(z.boolean(), description));
+export const maybeList = (description: string) => z.optional(described(z.array(z.string()), description));
+export const changeId = () => text("The change's id");
+
+/** A key that is optional for the tool, and that this action needs. */
+export function need<Input extends { action?: string }, Key extends keyof Input & string>(
+  input: Input,
+  key: Key,
+): NonNullable<Input[Key]> {
+  const fix = `Call it again with "${key}".`;
+  return input[key] ?? refuse(error('tool-input', `The action "${input.action}" needs "${key}".`, { fix }));
+}
+
+/** The result with less in its value. */
+export async function trimmed<T>(pending: Promise<Result<T>>, trim: (value: T) => unknown): Promise<Result<unknown>> {
+  const outcome = await pending;
+  return outcome.ok ? { ...outcome, value: trim(outcome.value) } : outcome;
+}

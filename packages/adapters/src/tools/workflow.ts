@@ -1,0 +1,116 @@
+import { defined } from '@specrail/core/internal';
+import * as z from 'zod/mini';
+import { allowSchema, recordApproval } from './consent.ts';
+import { changeId, define, described, maybeFlag, maybeList, maybeText, need, text, trimmed } from './definition.ts';
+
+export const change = define({
+  description:
+    'Manages a change. create: starts one. select: makes it the one that governs writes. park: sets it aside, if the ' +
+    'user wants that. set: records state fields. handoff: builds its handoff pack or, with "task", one task\'s context.',
+  input: {
+    action: z.enum(['create', 'select', 'park', 'set', 'handoff']),
+    change: text("The change's id: lower-case words joined by hyphens"),
+    schema: maybeText("create: only if the user asked for a workflow other than the project's default"),
+    fields: z.optional(
+      described(z.array(z.object({ name: z.string(), value: text('As text. "null" unsets it') })), 'set: the fields'),
+    ),
+    task: maybeText("handoff: a task's id"),
+  },
+  async run(input, call) {
+    const { project } = call;
+    const { change: id, schema, task } = input;
+    switch (input.action) {
+      case 'create':
+        if (schema) await allowSchema(call, id, schema);
+        return project.createChange(id, { schema: schema || undefined });
+      case 'select':
+        return project.select(id);
+      case 'park':
+        return project.park(id);
+      case 'set': {
+        const given = need(input, 'fields');
+        const fields = Object.fromEntries(given.map(({ name, value }) => [name, value === 'null' ? null : value]));
+        return trimmed(project.set(id, fields, { by: 'agent' }), (state) =>
+          Object.fromEntries(given.map(({ name }) => [name, state[name] ?? null])),
+        );
+      }
+      case 'handoff':
+        return trimmed(project.handoff(id, { task: task || undefined }), ({ files, text: pack }) =>
+          files ? { read: files.markdown } : pack,
+        );
+    }
+  },
+});
+
+export const checks = define({
+  description:
+    "Runs the project's own check commands and records the evidence that guards require. A run in your shell does not " +
+    'count, and evidence goes stale when the source changes. A failure comes with the end of its output.',
+  input: { change: changeId(), checks: maybeList('Names from the config. Default: all') },
+  run: ({ change: id, checks: names }, { project, signal }) =>
+    trimmed(project.runChecks(id, { checks: names?.length ? names : undefined, signal }), (runs) =>
+      runs.map(({ name, command, exitCode, output }) => ({ name, command, exitCode, output: output.slice(-500) })),
+    ),
+});
+
+export const approve = define({
+  description:
+    "Records the user's approval. Show them what it covers, put the question that next gave, and call this only after " +
+    'a clear yes. They may be asked to confirm. It lapses when what it covers changes.',
+  input: { change: changeId(), approval: text('The id that next gave') },
+  run: ({ change: id, approval }, call) => recordApproval(call, id, approval),
+});
+
+export const transition = define({
+  description: 'Fires an event, which moves a change to another phase. A refusal lists each failed guard and its fix.',
+  waives: true,
+  input: { change: changeId(), event: text('The event that next gave, or one of its alternatives') },
+  run: ({ change: id, event, accept }, { project }) =>
+    trimmed(project.transition(id, event, { by: 'agent', accept }), ({ from, to }) => ({ from, to })),
+});
+
+export const archive = define({
+  description:
+    "Merges a change's deltas into the specs. archive: also closes the change. preview: gives the diff, and writes " +
+    'nothing. sync: keeps the change active. Never merge or move these files yourself.',
+  waives: true,
+  input: {
+    change: changeId(),
+    action: z.optional(described(z.enum(['archive', 'preview', 'sync']), 'Default: archive')),
+    keepUnmentioned: maybeFlag('Keep the statement and scenarios that a MODIFIED block leaves out'),
+  },
+  run({ change: id, action, accept, keepUnmentioned }, { project }) {
+    const options = defined({ accept, keepUnmentioned });
+    if (action === 'preview') return trimmed(project.planArchive(id, options), ({ specs, diff }) => ({ specs, diff }));
+    return action === 'sync' ? project.sync(id, options) : project.archive(id, options);
+  },
+});
+
+export const repair = define({
+  description:
+    "Does what a diagnostic's fix names. repairState: restores a change's state. rebindBranch: binds it to this branch. " +
+    'rebase: brings its deltas up to the specs. recordBase: declares that they are written against the specs as they ' +
+    'are. repair: mends main specs that hold delta headings.',
+  input: {
+    action: z.enum(['repairState', 'rebindBranch', 'rebase', 'recordBase', 'repair']),
+    change: maybeText("The change's id. Every action but repair needs it"),
+    spec: maybeText("repair: a spec's id. Default: all"),
+    resolve: z.optional(
+      described(
+        z.array(
+          z.object({
+            requirement: z.string(),
+            capability: z.optional(z.string()),
+            take: described(z.enum(['current', 'incoming']), "The spec's text, or the change's"),
+          }),
+        ),
+        "rebase: the user's choice for each conflict",
+      ),
+    ),
+  },
+  run(input, { project }) {
+    if (input.action === 'repair') return project.repair(input.spec || undefined);
+    const id = need(input, 'change');
+    return input.action === 'rebase' ? project.rebase(id, { resolve: input.resolve }) : project[input.action](id);
+  },
+});
