@@ -108,3 +108,13 @@ it('holds a superharness change in QA until a person accepts the issue', async (
   expect(taken).toEqual(expected);
   expect(anomalies.map(({ kind }) => kind)).toEqual(['failure', 'refusal', 'waiver']);
 });
+
+it('does not count a run during which the source changed, even once the edit is undone', async () => {
+  const service = { name: 'e2e', type: 'autonomous', command: 'e2e', output: `${FOLDER}/out.json` };
+  const config = JSON.stringify({ qa: { services: [service] } });
+  const project = memoryProject({ 'openspec/config.yaml': config, [`${FOLDER}/proposal.md`]: 'Why', 'pay.js': 'old' });
+  project.run.outcomes = () => void project.fs.put({ [service.output]: '[]', 'pay.js': 'new' });
+  expect(codes(await project.runQa('pay'))).toEqual(['qa-stale']);
+  project.fs.put({ 'pay.js': 'old' });
+  expect(unwrap(await project.qaStatus('pay'))).toMatchObject({ clean: false, next: 'run' });
+});

@@ -100,13 +100,16 @@ async function runQa(env: Environment, id: string, signal?: AbortSignal): Promis
   // A failed run is recorded too, so that an earlier clean one stops counting.
   const saved = await write(env, async (session) => {
     const change = await loadTracked(session, id);
+    const at = env.clock.now().toISOString();
+    const { record, diagnostics } = applyRun(await readQa(session, change), { at, source, maxFixRounds, replies });
     if ((await digestOf(session, change)) !== source) {
       const fix =
         "Run QA again. If a service writes files on every run, put them in the change's folder or have git ignore them.";
-      failures.push(error('qa-stale', 'The source changed while QA ran.', { fix }));
+      const failure = 'The source changed while QA ran.';
+      failures.push(error('qa-stale', failure, { fix }));
+      // Undoing the edit must not turn this run into a pass.
+      record.services = record.services.map((service) => ({ failure, ...service }));
     }
-    const at = env.clock.now().toISOString();
-    const { record, diagnostics } = applyRun(await readQa(session, change), { at, source, maxFixRounds, replies });
     session.note(diagnostics);
     const status = await save(session, change, record);
     const { round, clean } = status;
