@@ -118,3 +118,11 @@ it('does not count a run during which the source changed, even once the edit is 
   project.fs.put({ 'pay.js': 'old' });
   expect(unwrap(await project.qaStatus('pay'))).toMatchObject({ clean: false, next: 'run' });
 });
+
+it("lets a superharness change skip QA only with the user's approval", async () => {
+  const { steps, archived } = unwrap(
+    await runAgent(memoryProject(), 'pay', { schema: 'superharness', fields: { qa: 'skip' } }),
+  );
+  expect(steps.flatMap(({ approval }) => approval ?? [])).toEqual(['design', 'skip-qa', 'merge']);
+  expect(archived).toBeDefined();
+});
