@@ -1,7 +1,7 @@
 // Times a write decision in a fresh process against an empty Node script, in an empty environment.
 // Usage: node scripts/time-hook.mjs [built folder, default dist] [runs, default 60]
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -27,10 +27,12 @@ for (const size of ['small', 'large']) {
       tool_name: 'Write',
       tool_input: { file_path: join(cwd, 'src/a.js') },
     };
-    const args = [join(cwd, '.specrail/bin/hook.mjs'), 'claude', 'tool'];
+    const { hooks } = JSON.parse(readFileSync(join(cwd, '.claude/settings.json'), 'utf8'));
+    const args = ['-e', hooks.PreToolUse[0].hooks[0].command.split('"')[1], 'claude', 'tool'];
     cases.push({
       name: `${size}, ${schema ?? 'no phases'}`,
       args,
+      cwd,
       input: JSON.stringify(payload),
       isDenied: Boolean(schema),
     });
@@ -40,9 +42,9 @@ for (const size of ['small', 'large']) {
 // The cases take turns, so that a busy machine slows them all alike.
 const times = cases.map(() => []);
 for (let run = 0; run < runs; run++) {
-  for (const [i, { name, args, input, isDenied }] of cases.entries()) {
+  for (const [i, { name, args, cwd, input, isDenied }] of cases.entries()) {
     const start = performance.now();
-    const { status, stdout } = spawnSync(process.execPath, args, { input, env: {}, encoding: 'utf8' });
+    const { status, stdout } = spawnSync(process.execPath, args, { cwd, input, env: {}, encoding: 'utf8' });
     times[i].push(performance.now() - start);
     if (status !== 0 || stdout.includes('denied this write') !== isDenied || (stdout !== '') !== isDenied)
       throw new Error(`${name}: ${stdout}`);

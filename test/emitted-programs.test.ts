@@ -47,7 +47,7 @@ const commandOf = (client, event) =>
 
 function runHook(root, client, event, payload) {
   const command = commandOf(client, event);
-  const cwd = command.startsWith('node "./') ? root : join(root, 'src/deep');
+  const cwd = command.startsWith('node .') ? root : command.includes('_PROJECT_DIR') ? scratch : join(root, 'src/deep');
   const env = { PATH: dirname(process.execPath), CLAUDE_PROJECT_DIR: root, FACTORY_PROJECT_DIR: root };
   const input = typeof payload === 'string' ? payload : JSON.stringify({ cwd: root, ...payload });
   const { status, stdout, stderr } = spawnSync(command, { shell: true, cwd, env, input, encoding: 'utf8' });
@@ -152,4 +152,72 @@ test("OpenCode's plugin throws on a denied write, and on nothing else", async ()
   for (const name of ['write', 'edit', 'apply_patch']) await expect(before(name)).rejects.toThrow('write-denied');
   for (const name of ['bash', 'probe_ping', 'task']) await before(name);
   await plugin['tool.execute.before']({ tool: 'write', sessionID: 's' }, { args: { filePath: PROPOSAL } });
+});
+
+describe('sessions and subagents', () => {
+  const contextOf = ({ stdout }) => JSON.parse(stdout).hookSpecificOutput.additionalContext;
+  const asRole = (root, name, role) => captured(root, name).replaceAll('"checker"', `"${role}"`);
+
+  async function withRoles(check = 'node -e "console.log(6 * 7); process.exit(1)"') {
+    const root = clone({ 'docs/flow/config.yaml': `checks: [${JSON.stringify(check)}]\n` });
+    rmSync(join(root, 'docs/flow/changes/add-export'), { recursive: true });
+    unwrap(await (await openProject(root, { dir: 'docs/flow' })).createChange('mine', { schema: 'superharness' }));
+    writeProject(root, { 'docs/flow/changes/mine/prd.md': '# Needs\n\nExport every loan.\n' });
+    return root;
+  }
+
+  test.each(['claude', 'codex', 'gemini'])(
+    '%s starts with the summary, the bootstrap and the conventions',
+    (client) => {
+      const root = clone({ 'docs/flow/conventions/guides/long.md': `# Long\n\n${'- 订单规则\n'.repeat(5000)}` });
+      const context = contextOf(runHook(root, client, 'start', captured(root, `${client}-SessionStart`)));
+      expect(context).toMatch(/add-export.*BOOTSTRAP.*Money is in cents.*did not fit.*long\.md/s);
+      expect(Buffer.byteLength(context)).toBeLessThanOrEqual(9800);
+    },
+  );
+
+  test("a role gets its context, and another's subagent gets nothing", async () => {
+    const root = await withRoles();
+    expect(
+      contextOf(runHook(root, 'claude', 'subagent-start', asRole(root, 'claude-SubagentStart', 'implement'))),
+    ).toContain('Export every loan.');
+    const { stdout } = runHook(root, 'gemini', 'tool', asRole(root, 'gemini-BeforeTool-invoke_agent', 'implement'));
+    expect(JSON.parse(stdout).hookSpecificOutput.tool_input).toEqual({
+      agent_name: 'implement',
+      prompt: expect.stringMatching(/Export every loan.*SUB_PROMPT$/s),
+    });
+    expect(runHook(root, 'claude', 'subagent-start', captured(root, 'claude-SubagentStart'))).toEqual(SILENCE);
+    expect(runHook(root, 'claude', 'subagent-stop', captured(root, 'claude-SubagentStop'))).toEqual(SILENCE);
+    expect(
+      runHook(root, 'claude', 'tool', asRole(root, 'claude-PreToolUse-Write-in-subagent', 'research')).stdout,
+    ).toContain('may write nothing');
+  });
+
+  test('the checker is sent back while a check fails, but not for ever', async () => {
+    const stop = (root) => runHook(root, 'codex', 'subagent-stop', asRole(root, 'codex-SubagentStop', 'check'));
+    const root = await withRoles();
+    for (let i = 0; i < 4; i++)
+      expect(JSON.parse(stop(root).stdout)).toEqual({ decision: 'block', reason: expect.stringContaining('42') });
+    expect(stop(root)).toEqual({ ...SILENCE, stderr: expect.stringContaining('not verified') });
+    expect(stop(await withRoles('node -e 0'))).toEqual(SILENCE);
+  });
+
+  test("OpenCode's plugin gives context, limits a subagent by its role, and reports the stop check", async () => {
+    const root = await withRoles();
+    const { Specrail } = await import(pathToFileURL(join(root, '.opencode/plugins/specrail.js')).href);
+    const plugin = await Specrail({ directory: root });
+    const payload = (name) => JSON.parse(asRole(root, `opencode-${name}`, 'check'));
+    const request = { system: [] };
+    await plugin['experimental.chat.system.transform']({ sessionID: 'main' }, request);
+    expect(request.system).toEqual([expect.stringContaining('BOOTSTRAP')]);
+    const task = payload('tool.execute.before-task');
+    await plugin['tool.execute.before'](task.input, task.output);
+    expect(task.output.args.prompt).toMatch(/Export every loan.*SUB_PROMPT$/s);
+    await plugin.event(payload('session.created-subagent'));
+    const write = payload('tool.execute.before-write-in-subagent');
+    await expect(plugin['tool.execute.before'](write.input, write.output)).rejects.toThrow('The role "check"');
+    const done = payload('tool.execute.after-task');
+    await plugin['tool.execute.after'](done.input, done.output);
+    expect(done.output.output).toMatch(/sub done.*A check exited with 1/s);
+  });
 });

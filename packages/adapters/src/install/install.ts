@@ -1,4 +1,4 @@
-import type { Plan, Project, Result } from '@specrail/core';
+import { type Plan, type Project, type Result, SpecrailError } from '@specrail/core';
 import {
   checkShape,
   defined,
@@ -108,17 +108,16 @@ async function readManifest(session: Session): Promise<Manifest> {
 const idOf = (choice: PlatformChoice): string => (typeof choice === 'string' ? choice : choice.id);
 
 /** A record of the user's can be named by its id once it is installed. */
-const recall = ({ choices }: Manifest, named: readonly PlatformChoice[]): PlatformChoice[] =>
-  named.map((choice) => choices.platforms.find((one) => idOf(one) === choice) ?? choice);
+function recall({ choices }: Manifest, named: readonly PlatformChoice[]): PlatformChoice[] {
+  if (!Array.isArray(named)) throw new SpecrailError('misuse', '"platforms" must be a list.');
+  return named.map((choice) => choices.platforms.find((one) => idOf(one) === choice) ?? choice);
+}
 
 async function draftInstall(session: Session, options: InstallOptions): Promise<Installation> {
   const manifest = await readManifest(session);
-  const { overwrite, schema, ...chosen } = options;
-  const given = orRefuse(
-    checkShape(choicesShape, { ...defined(chosen), platforms: chosen.platforms ?? [] }),
-    session.notes,
-  );
-  const named = [...manifest.choices.platforms, ...recall(manifest, chosen.platforms ?? [])];
+  const { overwrite, schema, platforms: added = [], ...chosen } = options;
+  const given = orRefuse(checkShape(choicesShape, { ...defined(chosen), platforms: [] }), session.notes);
+  const named = [...manifest.choices.platforms, ...recall(manifest, added)];
   const wanted = named.length > 0 ? named : await detect(session);
   if (wanted.length === 0) {
     const fix = 'Name one, as in install(project, { platforms: ["claude"] }).';
@@ -149,7 +148,7 @@ async function draftChoices(
   choices: Choices,
   overwrite = false,
 ): Promise<Installation> {
-  const targets = orRefuse(resolvePlatforms(choices.platforms));
+  const targets = orRefuse(resolvePlatforms(choices.platforms), session.notes);
   let rendering: Rendering = { files: [], blocks: [], settings: [], todo: [] };
   if (targets.length > 0) {
     const content = await contentFor(session, choices);

@@ -84,8 +84,10 @@ const hooks = z.object({
   guardFields: maybe(fields),
   /** The timeout's key, and its units in a second. */
   timeout: maybe(z.object({ key: text, perSecond: z.int() })),
-  /** What the hook's shell expands to the project's folder. Without it, the hook is found by walking up. */
-  root: maybe(text),
+  /** The client runs hooks in the project's root. Otherwise the hook is found by walking up. */
+  startsInRoot: maybe(z.boolean()),
+  /** The environment variable from whose folder that walk starts, when it is set. */
+  rootVariable: maybe(z.string().check(z.regex(/^[A-Z_][A-Z0-9_]*$/, 'the name of an environment variable'))),
 });
 
 export const platformShape = z.object({

@@ -11,8 +11,8 @@ const SERVER_NAME = 'specrail';
  * A script for `node -e` that runs the nearest such program above the working folder. It has no character that
  * sh, cmd or PowerShell treats specially inside double quotes. Codex withdraws its approval when it changes.
  */
-const launcher = (program: string): string =>
-  `for(var p=require('path'),d=process.cwd(),f;require('fs').existsSync(f=p.join(d,'${BIN}/${program}'))===false&&d>(d=p.dirname(d)););import(require('url').pathToFileURL(f))`;
+const launcher = (program: string, variable?: string): string =>
+  `for(var p=require('path'),d=${variable ? `process.env.${variable}||` : ''}process.cwd(),f;require('fs').existsSync(f=p.join(d,'${BIN}/${program}'))===false&&d>(d=p.dirname(d)););import(require('url').pathToFileURL(f))`;
 
 export function mcpSettings({
   file,
@@ -35,8 +35,8 @@ export function mcpSettings({
 const TIMEOUT_SECONDS: Record<HookEvent, number> = { start: 30, tool: 30, 'subagent-start': 30, 'subagent-stop': 600 };
 
 export function hookSettings(format: HookFormat): RenderedSettings {
-  const { codec, root, timeout, layout } = format;
-  const program = root ? `"${root}/${BIN}/hook.mjs"` : `-e "${launcher('hook.mjs')}"`;
+  const { codec, startsInRoot, rootVariable, timeout, layout } = format;
+  const program = startsInRoot ? `${BIN}/hook.mjs` : `-e "${launcher('hook.mjs', rootVariable)}"`;
   const entries = Object.entries(codecs[codec].events).map(([given, { name, matcher }]): Setting => {
     const event = given as HookEvent;
     const command = `node ${program} ${codec} ${event}`;

@@ -200,7 +200,7 @@ describe('hook and server entries', () => {
     expect(guardOf('claude', '.claude/settings.json', 'PreToolUse').value.hooks).toEqual([
       {
         type: 'command',
-        command: 'node "$CLAUDE_PROJECT_DIR/.specrail/bin/hook.mjs" claude tool',
+        command: expect.stringMatching(/^node -e "[^"$`%!]*env\.CLAUDE_PROJECT_DIR[^"$`%!]*" claude tool$/),
         timeout: 30,
         onFailure: 'block',
       },
