@@ -20,6 +20,7 @@ export default defineConfig(({ outDir = 'dist' }) => ({
     node: 'packages/adapters/src/node/index.ts',
     testing: 'packages/adapters/src/testing/index.ts',
     adapters: 'packages/adapters/src/index.ts',
+    mcp: 'packages/adapters/src/mcp/index.ts',
   },
   format: 'esm',
   target: 'es2023',

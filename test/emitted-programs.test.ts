@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { unwrap } from 'specrail';
 import { install, platforms, render } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { writeProject } from '../bench/make-project.mjs';
 
 // Each test runs what `install` wrote, by the registered command, in a copy at another path with a space in it.
@@ -219,5 +220,71 @@ describe('sessions and subagents', () => {
     const done = payload('tool.execute.after-task');
     await plugin['tool.execute.after'](done.input, done.output);
     expect(done.output.output).toMatch(/sub done.*A check exited with 1/s);
+  });
+});
+
+describe('the server', () => {
+  const run = (root, mode, input = '') =>
+    spawnSync(process.execPath, [join(root, '.specrail/bin/server.mjs'), mode], {
+      cwd: join(root, 'src'),
+      env: {},
+      input,
+      encoding: 'utf8',
+    });
+
+  test('speaks MCP from a sub-folder, by its registered command', async () => {
+    const root = clone();
+    const { args } = JSON.parse(readFileSync(join(root, '.mcp.json'), 'utf8')).mcpServers.specrail;
+    const child = spawn(process.execPath, args, { cwd: join(root, 'src/deep'), env: {} });
+    onTestFinished(() => void child.kill());
+    const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+    const ask = async (id, method, params) => {
+      child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+      return JSON.parse((await lines.next()).value).result;
+    };
+    const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
+    expect((await ask(1, 'initialize', hello)).serverInfo.name).toBe('specrail');
+    expect((await ask(2, 'tools/call', { name: 'status', arguments: {} })).content[0].text).toContain('add-export');
+    child.stdin.end();
+    expect(await once(child, 'exit')).toEqual([0, null]);
+  });
+
+  test('takes one call on standard input, and lists the tools', () => {
+    const root = clone();
+    const { status, stdout } = run(root, 'call', '{"tool":"status","input":{"change":"add-export"}}');
+    expect([status, JSON.parse(stdout).value.phase]).toEqual([0, 'open']);
+    expect(run(root, 'call', '{"tool":"status","arguments":{}}')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('unknown-key'),
+    });
+    expect(run(root, 'call', 'status')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Send one call as JSON'),
+    });
+    expect(JSON.parse(run(root, 'list').stdout)).toContainEqual({
+      name: 'status',
+      description: expect.any(String),
+      inputSchema: expect.objectContaining({ type: 'object' }),
+    });
+  });
+
+  test("runs the user's own guards", async () => {
+    const root = clone({
+      'docs/flow/schemas/gated/schema.yaml': SCHEMA,
+      '.specrail/guards.mjs': "export default { 'house-rule': () => 'Not on a Friday.' };",
+    });
+    unwrap(await (await openProject(root, { dir: 'docs/flow' })).createChange('mine', { schema: 'gated' }));
+    const refused = run(root, 'call', '{"tool":"transition","input":{"change":"mine","event":"go"}}');
+    expect(refused).toMatchObject({ status: 1, stdout: expect.stringContaining('Not on a Friday.') });
+  });
+
+  test('is stamped with the version, and names no path of the machine that built it', () => {
+    const repository = join(import.meta.dirname, '..');
+    const { version } = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'));
+    for (const name of ['hook', 'server', 'library', 'opencode']) {
+      const text = readFileSync(join(original, `.specrail/bin/${name}.mjs`), 'utf8');
+      expect(text.slice(0, 40)).toContain(`// specrail ${version}.`);
+      expect(text.includes(`${repository}/packages`)).toBe(false);
+    }
   });
 });

@@ -1,13 +1,36 @@
-import type { Project } from '@specrail/core';
+import type { Project, Result } from '@specrail/core';
+import { checkShape, fail } from '@specrail/core/internal';
+import * as z from 'zod/mini';
 import type { HookFacts } from '../hooks/decide.ts';
 import { type ContextRequest, gather } from '../hooks/gather.ts';
 import { openProject } from '../node/open.ts';
+import { agentTools, callTool } from '../tools/tools.ts';
 import { projectOptions, readInstalled } from './locate.ts';
 
 // The hook falls back on this where there is no git program.
 export { isomorphicGit } from '../git/isomorphic.ts';
 
-export const open = async (root: string): Promise<Project> => openProject(root, await projectOptions(root));
+const open = async (root: string): Promise<Project> => openProject(root, await projectOptions(root));
 
 export const hookFacts = async (root: string, request: ContextRequest, maxBytes: number): Promise<HookFacts> =>
   gather(await open(root), request, readInstalled(root).bootstrap, maxBytes);
+
+export async function serve(root: string): Promise<void> {
+  const { serveProject } = await import('../mcp/index.ts');
+  serveProject(await open(root));
+}
+
+export const listTools = async (root: string): Promise<object[]> =>
+  Object.values(agentTools(await open(root))).map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    inputSchema,
+  }));
+
+export async function callOnce(root: string, given: unknown): Promise<Result<unknown>> {
+  const call = checkShape(z.object({ tool: z.string(), input: z.optional(z.unknown()) }), given);
+  // Arguments under another key would otherwise be dropped without a word.
+  if (!call.ok || call.diagnostics.length > 0)
+    return fail(call.diagnostics.map((found) => ({ ...found, severity: 'error' })));
+  return callTool(await open(root), call.value.tool, call.value.input);
+}

@@ -1,4 +1,23 @@
-import { open } from './library.ts';
+import { messageOf } from '@specrail/core/internal';
+import { callOnce, listTools, serve } from './library.ts';
 import { rootOf } from './locate.ts';
+import { readJson, writeAll } from './stdio.ts';
 
-await open(rootOf(process.cwd()));
+const root = rootOf(process.cwd());
+const mode = process.argv[2];
+const print = (value: unknown): void => writeAll(1, `${JSON.stringify(value)}\n`);
+
+try {
+  if (mode === undefined) await serve(root);
+  else if (mode === 'list') print(await listTools(root));
+  else {
+    const outcome = await callOnce(root, await readJson());
+    print(outcome);
+    process.exit(outcome.ok ? 0 : 1);
+  }
+} catch (thrown) {
+  const hint =
+    thrown instanceof SyntaxError ? ' Send one call as JSON on standard input: {"tool":"status","input":{}}' : '';
+  writeAll(2, `specrail: ${messageOf(thrown)}.${hint}\n`);
+  process.exit(2);
+}
