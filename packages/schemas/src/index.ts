@@ -1,3 +1,4 @@
+export { builtInContent, type ContentOptions } from './content.ts';
 export type { Agent, Capability, Command, Content, Skill } from './content-types.ts';
 export { conventionTemplates } from './conventions.ts';
 export { reviewPrompts } from './review.ts';

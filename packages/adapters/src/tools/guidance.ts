@@ -35,6 +35,14 @@ export const next = define({
   run: ({ change }, { project }) => project.next(change),
 });
 
+export const resume = define({
+  description: 'What is unfinished, and where to pick it up. Call it in a new session, or after losing context.',
+  readOnly: true,
+  input: { change: maybeText("The change's id. Default: all that are unfinished") },
+  run: ({ change }, { project }) =>
+    trimmed(project.resume(change || undefined), (found) => found.text || 'Nothing is unfinished.'),
+});
+
 export const instructions = define({
   description: 'How to do one step: the output path, template, rules and files to read. Call it before you write.',
   readOnly: true,

@@ -1,19 +1,24 @@
-import { defined, orRefuse } from '@specrail/core/internal';
+import { buildDispatch } from '@specrail/core';
+import { defined, environmentOf, orRefuse } from '@specrail/core/internal';
+import { reviewPrompts } from '@specrail/schemas';
 import * as z from 'zod/mini';
 import { confirm } from './consent.ts';
-import { define, described, maybeList, maybeText, need, text, trimmed } from './definition.ts';
+import { define, described, maybeList, maybeText, need, trimmed } from './definition.ts';
 
 export const review = define({
   description:
     "Runs a plan's tasks through subagents, with a review after each. start: begins or resumes, and gives a step. For " +
     'a "dispatch" step, give its prompt unchanged to a subagent, then call reply. For a "decision" step, call decide. ' +
-    'Each gives the next step, until "done". next: the waiting step. status: progress and findings. lint: checks the plan.',
+    'Each gives the next step, until "done". next: the waiting step. status: progress and findings. lint: checks the plan. ' +
+    'Outside the loop, package: the commits and diff since "base". document: a prompt for reviewing a spec or its plan.',
   input: {
-    action: z.enum(['lint', 'start', 'next', 'reply', 'decide', 'status']),
-    plan: text("The plan's path, or that of a change's task list"),
+    action: z.enum(['lint', 'start', 'next', 'reply', 'decide', 'status', 'package', 'document']),
+    plan: maybeText("The plan's path, or that of a change's task list"),
+    spec: maybeText("document: the spec's or design's path"),
     models: maybeList('start: the models that your subagents can use, weakest first'),
     change: maybeText('start: the change that the plan is for, if it lies outside its folder'),
-    base: maybeText('start: the branch that the work will merge into'),
+    base: maybeText('start: the branch that the work will merge into. package: the commit before the work'),
+    head: maybeText('package: default HEAD'),
     context: maybeText('start: a few lines on where the work fits. No chat history'),
     reviewers: z.optional(described(z.enum(['one', 'two']), 'start: two reviews spec and quality in turn')),
     step: z.optional(described(z.int(), "reply, decide: the step's id")),
@@ -27,11 +32,21 @@ export const review = define({
       ),
     ),
     reason: maybeText('decide: why. For retry, what the implementer is told'),
-    model: maybeText("decide: for retry, the implementer's model from here on"),
+    model: maybeText("decide: for retry, the implementer's model from here on. document: the reviewer's"),
   },
   async run(input, call) {
     const { project } = call;
-    const { plan, change, base, context, reviewers, agent, failure, model } = input;
+    const { change, base, context, reviewers, agent, failure, model } = input;
+    if (input.action === 'package')
+      return trimmed(project.reviewPackage(need(input, 'base'), input.head || undefined), (found) => found.text);
+    if (input.action === 'document') {
+      const job = { model: need(input, 'model'), spec: need(input, 'spec') };
+      return buildDispatch(
+        input.plan ? { role: 'plan-review', plan: input.plan, ...job } : { role: 'spec-review', ...job },
+        environmentOf(project).prompts ?? reviewPrompts,
+      );
+    }
+    const plan = need(input, 'plan');
     switch (input.action) {
       case 'lint':
         return project.lintPlan(plan);

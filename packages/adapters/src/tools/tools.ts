@@ -3,14 +3,17 @@ import { attempt, checkShape, fail, isError, orRefuse, suggest } from '@specrail
 import * as z from 'zod/mini';
 import { error, info } from './codes.ts';
 import { type Call, type Definition, described, type ToolOptions } from './definition.ts';
-import { instructions, next, status, tasks, validate } from './guidance.ts';
+import { instructions, next, resume, status, tasks, validate } from './guidance.ts';
 import { type InputSchema, inputSchemaOf } from './input-schema.ts';
+import { conventions, mindmap } from './knowledge.ts';
+import { qa } from './qa.ts';
 import { review } from './review.ts';
 import { approve, archive, change, checks, repair, transition } from './workflow.ts';
 
 const DEFINITIONS = {
   status,
   next,
+  resume,
   instructions,
   validate,
   change,
@@ -21,6 +24,9 @@ const DEFINITIONS = {
   archive,
   repair,
   review,
+  qa,
+  conventions,
+  mindmap,
 };
 
 const MAX_DIAGNOSTICS = 40;

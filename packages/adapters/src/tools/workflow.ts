@@ -6,7 +6,7 @@ import { changeId, define, described, maybeFlag, maybeList, maybeText, need, tex
 export const change = define({
   description:
     'Manages a change. create: starts one. select: makes it the one that governs writes. park: sets it aside, if the ' +
-    'user wants that. set: records state fields. handoff: builds its handoff pack or, with "task", one task\'s context.',
+    'user wants that. set: records state fields. handoff: builds its handoff pack, or gives the context for a "task" or "role".',
   input: {
     action: z.enum(['create', 'select', 'park', 'set', 'handoff']),
     change: text("The change's id: lower-case words joined by hyphens"),
@@ -15,10 +15,11 @@ export const change = define({
       described(z.array(z.object({ name: z.string(), value: text('As text. "null" unsets it') })), 'set: the fields'),
     ),
     task: maybeText("handoff: a task's id"),
+    role: maybeText("handoff: a role's id"),
   },
   async run(input, call) {
     const { project } = call;
-    const { change: id, schema, task } = input;
+    const { change: id, schema, task, role } = input;
     switch (input.action) {
       case 'create':
         if (schema) await allowSchema(call, id, schema);
@@ -35,6 +36,7 @@ export const change = define({
         );
       }
       case 'handoff':
+        if (role) return trimmed(project.roleContext(role, { change: id }), (packed) => packed.text);
         return trimmed(project.handoff(id, { task: task || undefined }), ({ files, text: pack }) =>
           files ? { read: files.markdown } : pack,
         );

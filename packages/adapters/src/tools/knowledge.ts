@@ -1,0 +1,75 @@
+import { type MindNode, mindMap } from '@specrail/core';
+import { defined, orRefuse, result } from '@specrail/core/internal';
+import { conventionTemplates } from '@specrail/schemas';
+import * as z from 'zod/mini';
+import { define, described, maybeFlag, maybeList, maybeText, need, text, trimmed } from './definition.ts';
+
+const TEMPLATES = Object.keys(conventionTemplates) as (keyof typeof conventionTemplates)[];
+
+export const conventions = define({
+  description:
+    "The project's coding conventions. read: gives them. init: adds a template's empty files. discover: compares them " +
+    'with the manifests. record: saves what discover found. preview: shows where a stated convention would go, and ' +
+    "the entries there. add: saves it. Get the user's yes before init, record and add.",
+  input: {
+    action: z.enum(['read', 'init', 'discover', 'record', 'preview', 'add']),
+    template: z.optional(described(z.enum(TEMPLATES), 'init. Default: blank')),
+    only: maybeList('record: the entries of the differences that the user agreed to. Default: all'),
+    text: maybeText('preview, add: what the project does, in a sentence'),
+    topic: maybeText('preview, add: state, components, styling, api, security, data, tests or layers'),
+    replaces: maybeText('add: the entry that it contradicts'),
+    migrating: maybeFlag('add: keep that entry, marked as what the project is leaving'),
+    package: maybeText("In a monorepo, the package's name"),
+  },
+  async run(input, { project }) {
+    const { action, template = 'blank', only, topic, replaces, migrating } = input;
+    const stated = () => defined({ text: need(input, 'text'), topic, replaces, migrating, package: input.package });
+    switch (action) {
+      case 'read':
+        return trimmed(project.conventions(), (packed) => packed.text);
+      case 'init':
+        return project.initConventions(conventionTemplates[template], { package: input.package });
+      case 'discover':
+        return trimmed(project.discoverConventions(), ({ file, differences }) => ({ file, differences }));
+      case 'record':
+        return project.apply(orRefuse(await project.discoverConventions({ only })).plan);
+      case 'preview':
+        return trimmed(project.planConvention(stated()), ({ file, existing }) => ({ file, existing }));
+      case 'add':
+        return trimmed(project.addConvention(stated()), ({ file }) => ({ file }));
+    }
+  },
+});
+
+/** Tool calling has no portable way to describe a tree, so nodes come in order, each with its depth. */
+function treeOf(label: string, nodes: { label: string; depth: number }[]): MindNode {
+  const root = { label, children: [] as MindNode[] };
+  const open: { depth: number; children: MindNode[] }[] = [];
+  for (const node of nodes) {
+    while ((open.at(-1)?.depth ?? 0) >= node.depth) open.pop();
+    const children: MindNode[] = [];
+    (open.at(-1) ?? root).children.push({ label: node.label, children });
+    open.push({ depth: node.depth, children });
+  }
+  return root;
+}
+
+const depth = described(z.int().check(z.gte(1), z.lte(20)), '1 is a child of the title');
+
+export const mindmap = define({
+  description:
+    "Gives Markdown that Markmap draws as a mind map. change: a change's documents. plan: a plan's tasks. trace: the " +
+    'path that a change took. outline: your own nodes.',
+  readOnly: true,
+  input: {
+    action: z.enum(['change', 'plan', 'trace', 'outline']),
+    of: text("The change's id, the plan's path, or the outline's title"),
+    nodes: z.optional(described(z.array(z.object({ label: z.string(), depth })), 'outline: in reading order')),
+  },
+  async run(input, { project }) {
+    const { action, of } = input;
+    if (action === 'outline') return result(mindMap(treeOf(of, need(input, 'nodes'))));
+    const subject = { change: { change: of }, plan: { plan: of }, trace: { trace: of } }[action];
+    return trimmed(project.mindMap(subject), (map) => map.text);
+  },
+});
