@@ -201,3 +201,36 @@ describe('on disk', () => {
     expect(readFileSync(join(root, 'GEMINI.md'), 'utf8')).toBe('Mine\n');
   });
 });
+
+describe('the built-in content', () => {
+  const own =
+    'name: mine\nartifacts: [{ id: notes, generates: notes.md }]\nroles: [{ id: scribe, writes: [$change/notes.md] }]\n';
+
+  test("covers the project's own schemas, and a broken one costs only itself", async () => {
+    const files = {
+      ...CONFIG,
+      'openspec/schemas/mine/schema.yaml': own,
+      'openspec/schemas/bad/schema.yaml': 'name: [',
+    };
+    const outcome = await install(memoryProject(files), { platforms: ['claude'] });
+    expect(warningsOf(outcome)).toEqual([['yaml-invalid', 'openspec/schemas/bad/schema.yaml']]);
+    expect(unwrap(outcome).written).toEqual(
+      expect.arrayContaining([
+        '.claude/skills/workflow-mine/SKILL.md',
+        '.claude/agents/scribe.md',
+        '.claude/commands/specrail/propose.md',
+        '.claude/rules/specrail.md',
+      ]),
+    );
+  });
+
+  test('is the same after a set-up with another schema, and follows the options last chosen', async () => {
+    const project = memoryProject();
+    unwrap(await install(project, { platforms: ['claude'], schema: 'superharness' }));
+    expect(unwrap(await update(project)).written).toEqual([]);
+    expect(unwrap(await update(project, { superpowers: true })).removed).toContain(
+      '.claude/skills/brainstorming/SKILL.md',
+    );
+    expect(unwrap(await update(project)).written).toEqual([]);
+  });
+});

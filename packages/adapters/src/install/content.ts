@@ -1,10 +1,12 @@
-import type { Session } from '@specrail/core/internal';
-import type { Content } from '@specrail/schemas';
+import type { Schema } from '@specrail/core';
+import { DEFAULT_SCHEMA, findSchema, type Session, schemaNames } from '@specrail/core/internal';
+import { builtInContent, type Content } from '@specrail/schemas';
 import type { Choices } from './manifest.ts';
 
-/** The built-in content with the user's own laid over it. */
-export async function contentFor(_session: Session, { content: own = {} }: Choices): Promise<Content> {
-  const builtIn: Content = { skills: [], commands: [], agents: [], rule: '', bootstrap: '' };
+/** The built-in content with the user's own laid over it. `newDefault` is the schema of a set-up made in this call. */
+export async function contentFor(session: Session, choices: Choices, newDefault?: string): Promise<Content> {
+  const own = choices.content ?? {};
+  const builtIn = builtInContent(await usableSchemas(session, newDefault), choices);
   return {
     skills: laterWins([...builtIn.skills, ...(own.skills ?? [])], ({ name }) => name),
     commands: laterWins([...builtIn.commands, ...(own.commands ?? [])], ({ id }) => id),
@@ -12,6 +14,19 @@ export async function contentFor(_session: Session, { content: own = {} }: Choic
     rule: own.rule ?? builtIn.rule,
     bootstrap: own.bootstrap ?? builtIn.bootstrap,
   };
+}
+
+/** The default comes first, so that its roles win over others of the same name. A broken schema is left out. */
+async function usableSchemas(session: Session, newDefault = DEFAULT_SCHEMA): Promise<Schema[]> {
+  const { parsed } = await session.readConfig();
+  const first = (parsed.ok && parsed.value.schema) || newDefault;
+  const schemas: Schema[] = [];
+  for (const name of new Set([first, ...(await schemaNames(session))])) {
+    const found = await findSchema(session, name);
+    if (found.ok) schemas.push({ ...found.value.schema, name: found.value.name });
+    else session.note(found.diagnostics.map((problem) => ({ ...problem, severity: 'warning' })));
+  }
+  return schemas;
 }
 
 const laterWins = <T>(items: T[], keyOf: (item: T) => string): T[] => [

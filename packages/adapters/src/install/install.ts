@@ -10,7 +10,7 @@ import {
   type Session,
   write,
 } from '@specrail/core/internal';
-import type { Content } from '@specrail/schemas';
+import type { Content, ContentOptions } from '@specrail/schemas';
 import type { Rendering } from '../platforms/output.ts';
 import { type PlatformChoice, platforms, resolvePlatforms } from '../platforms/platforms.ts';
 import { type RenderOptions, render } from '../platforms/render.ts';
@@ -22,7 +22,7 @@ import { programFiles, programTodo } from './programs.ts';
 import { reconcile } from './reconcile.ts';
 
 /** Options of `update`. What is left out stays as it was last chosen. */
-export interface UpdateOptions extends RenderOptions {
+export interface UpdateOptions extends RenderOptions, ContentOptions {
   /** Your own skills, commands and agents join the built-in ones, or replace those of the same name. So do `rule` and `bootstrap`. */
   content?: Partial<Content>;
   /** Replaces files, blocks and settings that were edited by hand or were there first. */
@@ -123,8 +123,14 @@ async function draftInstall(session: Session, options: InstallOptions): Promise<
     const fix = 'Name one, as in install(project, { platforms: ["claude"] }).';
     refuse(error('platform-undetected', 'This project shows no sign of a coding agent.', { fix }));
   }
-  await draftInit(session, defined({ schema }));
-  return draftChoices(session, manifest, { ...manifest.choices, ...given, platforms: wanted }, overwrite);
+  const { created } = await draftInit(session, defined({ schema }));
+  return draftChoices(
+    session,
+    manifest,
+    { ...manifest.choices, ...given, platforms: wanted },
+    overwrite,
+    created ? schema : undefined,
+  );
 }
 
 async function draftUninstall(session: Session, options: UninstallOptions): Promise<Installation> {
@@ -147,11 +153,12 @@ async function draftChoices(
   before: Manifest,
   choices: Choices,
   overwrite = false,
+  newDefault?: string,
 ): Promise<Installation> {
   const targets = orRefuse(resolvePlatforms(choices.platforms), session.notes);
   let rendering: Rendering = { files: [], blocks: [], settings: [], todo: [] };
   if (targets.length > 0) {
-    const content = await contentFor(session, choices);
+    const content = await contentFor(session, choices, newDefault);
     rendering = orRefuse(render(targets, content, choices), session.notes);
     rendering.files.push(...(await programFiles(session.env.dir, content.bootstrap, rendering)));
     rendering.todo.push(...(await programTodo(session)));

@@ -30,6 +30,8 @@ export const choicesShape = z.object({
   platforms: z.array(z.union([z.string(), platformShape])),
   hooks: maybe(z.boolean()),
   mcp: maybe(z.boolean()),
+  language: maybe(z.enum(['en', 'zh'])),
+  superpowers: maybe(z.boolean()),
   content: maybe(z.partial(contentShape)),
 });
 
