@@ -101,7 +101,7 @@ async function take(
       return project.set(id, { [step.field]: script.fields?.[step.field] ?? step.values?.[0] ?? 'sample' });
     case 'write': {
       const path = step.path ?? `${folder}/${step.field}.md`;
-      const text = `# Notes\n\nWritten at step ${turn}, after ${(await textOf(path)).length} characters before.\n`;
+      const text = `${(await textOf(path)) || '# Notes\n'}\nWritten at step ${turn}.\n`;
       project.fs.put({ [path]: step.frontMatter ? setFrontMatter(text, step.frontMatter) : text });
       return step.path === undefined && step.field ? project.set(id, { [step.field]: path }) : undefined;
     }

@@ -15,5 +15,8 @@ export interface CommandOptions {
   signal?: AbortSignal;
 }
 
+/** How long a command may run when the project does not say. */
+export const COMMAND_TIMEOUT_MS = 600_000;
+
 /** Runs a shell command line that the project's configuration names. A failing command is an outcome, not an error. */
 export type CommandRunner = (command: string, options: CommandOptions) => Promise<CommandOutcome>;

@@ -10,12 +10,14 @@ import { WAIVABLE_MERGE_CODES } from '../spec/codes.ts';
 import { countsOf, type MergeCounts, render } from '../spec/merge.ts';
 import { asWarnings } from '../spec/spec.ts';
 import { archiveEvent, wrongPhase } from '../workflow/machine.ts';
-import { fieldsOf, type State } from '../workflow/state.ts';
+import { fieldPaths, type State } from '../workflow/state.ts';
+import { DATE_PREFIX } from './change.ts';
 import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
 import { gatherFacts } from './facts.ts';
 import { withListeners } from './listeners.ts';
 import { type ChangeMerge, planChangeMerge } from './merges.ts';
+import { proposalNotes } from './proposal.ts';
 import { logEvent, logLeniency, logRefusals } from './record.ts';
 import { draftDeselection } from './selection.ts';
 import { commit, read, type Session, write } from './session.ts';
@@ -161,7 +163,7 @@ async function draftArchive(
   const found = await judgeEvent(session, change, event, facts);
   session.note(waive(found, accept));
   session.note((await readTasks(session, change)).diagnostics);
-  const name = /^\d{4}-\d\d-\d\d-/.test(change.id) ? change.id : `${localDate(session.env.clock)}-${change.id}`;
+  const name = DATE_PREFIX.test(change.id) ? change.id : `${localDate(session.env.clock)}-${change.id}`;
   const path = `${session.archiveFolder}/${name}`;
   if (await session.files.kind(path))
     session.note([
@@ -169,6 +171,7 @@ async function draftArchive(
     ]);
   if (session.notes.some(isError)) refuse([]);
 
+  session.note(await proposalNotes(session, change, merge));
   const specs = await draftSpecs(session, change, merge, diffs);
   if (schema.phases.length > 0) {
     await draftStamps(session, change, name);
@@ -183,13 +186,8 @@ async function draftArchive(
 
 /** The state with each path that points into the change pointing into its archived folder. */
 function movedPaths({ schema, state, folder }: Tracked, to: string): State {
-  const moved = { ...state };
-  for (const [name, { type }] of Object.entries(fieldsOf(schema))) {
-    const value = state[name];
-    if (type === 'path' && typeof value === 'string' && isWithin(folder, value))
-      moved[name] = to + value.slice(folder.length);
-  }
-  return moved;
+  const inside = fieldPaths(schema, state).filter(([, path]) => isWithin(folder, path));
+  return { ...state, ...Object.fromEntries(inside.map(([name, path]) => [name, to + path.slice(folder.length)])) };
 }
 
 /** Notes the archive in the front matter of the documents that the schema names. */

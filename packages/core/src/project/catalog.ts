@@ -1,11 +1,12 @@
-import { join } from '../base/paths.ts';
+import { expectString } from '../base/error.ts';
 import { attempt, type Diagnostic, fail, orRefuse, type Result, refuse, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { stripBom, toLf } from '../base/text.ts';
+import { type KeyPath, parseYaml } from '../base/yaml.ts';
 import { error } from '../schema/codes.ts';
 import { exportSchema } from '../schema/export.ts';
-import { buildSchema, extendsCycle, readDefinition, type SchemaSource } from '../schema/parse.ts';
-import type { Schema } from '../schema/shape.ts';
+import { buildSchema, extendsCycle, inSchema, readDefinition, type SchemaSource } from '../schema/parse.ts';
+import type { Artifact, Schema } from '../schema/shape.ts';
 import type { Session } from './session.ts';
 
 /** The one schema that the OpenSpec CLI ships, and the default of the folder format. */
@@ -17,6 +18,8 @@ export interface LoadedSchema {
   schema: Schema;
   /** Absent for a schema that the caller supplied. */
   file?: string;
+  /** The line of a key in that file. Lists with ids are addressed by id. */
+  lineOf(path: KeyPath): number | undefined;
   template(name: string): Promise<string | null>;
 }
 
@@ -41,6 +44,7 @@ export function findSchema(
   name: string,
   place: Pick<Diagnostic, 'file' | 'line'> = {},
 ): Promise<Result<LoadedSchema>> {
+  expectString(name, 'The schema name');
   const found = session.once(`schema ${name}`, () => resolve(session, name.replace(/\.ya?ml$/, ''), []));
   return found.then((outcome) => outcome ?? unknown(session, name, place));
 }
@@ -51,67 +55,69 @@ export const loadSchema = async (
   place?: Pick<Diagnostic, 'file' | 'line'>,
 ): Promise<LoadedSchema> => orRefuse(await findSchema(session, name, place));
 
+/** The line of a key in a YAML file, for a diagnostic. */
+export async function lineIn(session: Session, file: string | undefined, key: KeyPath): Promise<number | undefined> {
+  const yaml = parseYaml((file && (await session.files.text(file))) || '');
+  return yaml.ok ? yaml.value.lineOf(key) : undefined;
+}
+
 async function unknown(
   session: Session,
   name: string,
-  place: Pick<Diagnostic, 'file' | 'line'>,
+  { file, line }: Pick<Diagnostic, 'file' | 'line'>,
 ): Promise<Result<never>> {
-  return fail([
-    error('schema-unknown', `There is no schema "${name}".`, {
-      ...place,
-      fix: suggest(name, await schemaNames(session)),
-    }),
-  ]);
+  const fix = suggest(name, await schemaNames(session));
+  const place = { file, line: line ?? (await lineIn(session, file, ['schema'])), fix };
+  return fail([error('schema-unknown', `There is no schema "${name}".`, place)]);
 }
 
-async function sourceOf(
-  session: Session,
-  name: string,
-  suppliedOnly: boolean,
-): Promise<{ source: SchemaSource; file?: string } | null> {
-  const supplied = session.env.schemas.find((source) => source.name === name);
+interface Found {
+  source: SchemaSource;
+  file?: string;
+}
+
+/** Every schema of this name, the one that governs first. */
+async function sourcesOf(session: Session, name: string): Promise<Found[]> {
+  const supplied = session.env.schemas.flatMap((source) => (source.name === name ? { source } : []));
   const file = `${schemasFolder(session)}/${name}/schema.yaml`;
-  const yaml = suppliedOnly || /^\.|[\\/\0]|^$/.test(name) ? null : await session.files.text(file);
+  const yaml = /^\.|[\\/\0]|^$/.test(name) ? null : await session.files.text(file);
   // An untouched export is only the CLI's copy, so the schema that it was made from still governs.
-  if (yaml !== null && !(supplied && isUntouchedExport(yaml))) return { source: { name, yaml }, file };
-  return supplied ? { source: supplied } : null;
+  const isOwn = yaml !== null && !(supplied.length > 0 && isCopy(yaml, yaml));
+  return isOwn ? [{ source: { name, yaml }, file }, ...supplied] : supplied;
 }
 
+/** `hidden` is how many schemas of this name to pass over, since a schema may extend the one that it hides. */
 async function resolve(
   session: Session,
   name: string,
   chain: string[],
-  suppliedOnly = false,
+  hidden = 0,
 ): Promise<Result<LoadedSchema> | null> {
   const outcome = await attempt(async () => {
-    const found = await sourceOf(session, name, suppliedOnly);
-    if (!found) return null;
-    const { source, file } = found;
+    const sources = await sourcesOf(session, name);
+    if (!sources[hidden]) return null;
+    const { source, file } = sources[hidden];
     const notes: Diagnostic[] = [];
-    const read = orRefuse(readDefinition(source, file), notes);
+    const read = orRefuse(inSchema(name, readDefinition(source, file)), notes);
+    const lineOf = (path: KeyPath): number | undefined => read.origin.lineOf?.(path);
     const parentName = read.definition.extends;
     let parent: LoadedSchema | undefined;
     if (parentName !== undefined) {
-      // A project's schema may extend the supplied one that it hides.
-      const hides = parentName === name && file !== undefined;
+      const hides = parentName === name && hidden + 1 < sources.length;
       if (!hides && [...chain, name].includes(parentName)) refuse(extendsCycle([...chain, name, parentName], read));
-      const place = { file, line: read.origin.lineOf?.(['extends']) };
       parent = orRefuse(
-        (await resolve(session, parentName, hides ? chain : [...chain, name], hides)) ??
-          (await unknown(session, parentName, place)),
+        (await resolve(session, parentName, hides ? chain : [...chain, name], hides ? hidden + 1 : 0)) ??
+          inSchema(name, await unknown(session, parentName, { file, line: lineOf(['extends']) })),
       );
     }
-    const built = buildSchema(read, parent?.schema);
+    const built = inSchema(name, buildSchema(read, parent?.schema));
     if (!built.ok) refuse([...notes, ...built.diagnostics]);
-    const template = async (path: string): Promise<string | null> =>
-      (suppliedOnly
-        ? null
-        : await session.files.text(`${schemasFolder(session)}/${name}/templates/${path.replaceAll('\\', '/')}`)) ??
-      source.templates?.[path] ??
-      read.definition.templates?.[path] ??
-      (await parent?.template(path)) ??
-      null;
-    return result({ name, schema: built.value, file, template }, [...notes, ...built.diagnostics]);
+    const template = async (path: string): Promise<string | null> => {
+      const own = hidden > 0 ? null : await ownFile(session, name, `templates/${path}`, file !== undefined);
+      const inline = [source.templates, read.definition.templates].find((given) => given && Object.hasOwn(given, path));
+      return own ?? inline?.[path] ?? (await parent?.template(path)) ?? null;
+    };
+    return result({ name, schema: built.value, file, lineOf, template }, [...notes, ...built.diagnostics]);
   });
   return outcome.ok ? outcome.value : outcome;
 }
@@ -121,14 +127,16 @@ export function schemasKeeping(session: Session, fileName: string): Promise<Load
   return session.once(`keepers ${fileName}`, async () => {
     const keepers: LoadedSchema[] = [];
     for (const name of await schemaNames(session)) {
-      const found = await attempt(() => sourceOf(session, name, false));
-      const source = found.ok ? found.value?.source : undefined;
+      const found = await attempt(() => sourcesOf(session, name));
+      const source = found.ok ? found.value[0]?.source : undefined;
       if (
         !source ||
         !('yaml' in source ? source.yaml.includes(fileName) : [source.state?.file].flat().includes(fileName))
       )
         continue;
       const loaded = await findSchema(session, name);
+      // Passing over a broken keeper would let its changes run with no phases at all.
+      if (!loaded.ok && (!('yaml' in source) || /\bworkflows:/.test(source.yaml))) refuse(loaded.diagnostics);
       if (
         loaded.ok &&
         loaded.value.schema.state?.workflows &&
@@ -140,19 +148,30 @@ export function schemasKeeping(session: Session, fileName: string): Promise<Load
   });
 }
 
-const EXPORT_MARK = /^# Copy for the OpenSpec CLI \((\w+)\)\..*\n/;
+/** The first line of an exported `schema.yaml`. It lists the checksum of each file as it was written. */
+const EXPORT_MARK = /^# Copy for the OpenSpec CLI \(([\w ]+)\)\..*\n/;
 
 /** FNV-1a. It only has to notice an edit, and must not cost a hook the loading of a hash library. */
-function checksum(text: string): string {
+function checksum(content: string): string {
+  const text = toLf(stripBom(content)).replace(EXPORT_MARK, '');
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return (hash >>> 0).toString(16);
 }
 
-function isUntouchedExport(yaml: string): boolean {
-  const text = toLf(stripBom(yaml));
-  const mark = EXPORT_MARK.exec(text);
-  return mark !== null && mark[1] === checksum(text.slice(mark[0].length));
+/** Whether a file of a schema's folder is as an export left it, given that folder's `schema.yaml`. */
+const isCopy = (text: string, yaml: string): boolean =>
+  EXPORT_MARK.exec(toLf(stripBom(yaml)))?.[1]
+    ?.split(' ')
+    .includes(checksum(text)) ?? false;
+
+/** A file in the project's folder for a schema. An untouched export counts only with `orCopy`. */
+async function ownFile(session: Session, name: string, path: string, orCopy = false): Promise<string | null> {
+  const folder = `${schemasFolder(session)}/${name}`;
+  const text = await session.files.text(`${folder}/${path}`);
+  return text === null || orCopy || !isCopy(text, (await session.files.text(`${folder}/schema.yaml`)) ?? '')
+    ? text
+    : null;
 }
 
 export async function exportedFiles(loaded: LoadedSchema): Promise<Record<string, string>> {
@@ -165,19 +184,23 @@ export async function exportedFiles(loaded: LoadedSchema): Promise<Record<string
 /** Copies a supplied schema into the project, so that the OpenSpec CLI can read the changes that use it. */
 export async function draftExport(session: Session, loaded: LoadedSchema): Promise<void> {
   if (loaded.file !== undefined || loaded.name === DEFAULT_SCHEMA) return;
-  for (const [name, text] of Object.entries(await exportedFiles(loaded))) {
-    const path = join(`${schemasFolder(session)}/${loaded.name}`, name);
-    const mark = `# Copy for the OpenSpec CLI (${checksum(text)}). specrail refreshes it until you edit it, and uses it from then on.\n`;
+  const copies: [string, string][] = [];
+  for (const copy of Object.entries(await exportedFiles(loaded)))
+    if ((await ownFile(session, loaded.name, copy[0])) === null) copies.push(copy);
+  const sums = copies.map(([, text]) => checksum(text)).join(' ');
+  const mark = `# Copy for the OpenSpec CLI (${sums}). specrail refreshes each file until you edit it, and uses it from then on.\n`;
+  for (const [name, text] of copies) {
+    const path = `${schemasFolder(session)}/${loaded.name}/${name}`;
     const wanted = name === 'schema.yaml' ? mark + text : text;
     if (toLf(stripBom((await session.files.text(path)) ?? '\0')) !== toLf(stripBom(wanted)))
       await session.files.write(path, wanted);
   }
 }
 
-export async function templateOf(loaded: LoadedSchema, name: string | undefined): Promise<Result<string>> {
-  const text = name === undefined ? '' : await loaded.template(name);
-  const place = { file: loaded.file, fix: `Add templates/${name} beside the schema, or remove the "template" key.` };
-  return text === null
-    ? fail([error('template-missing', `The schema "${loaded.name}" has no template "${name}".`, place)])
-    : result(stripBom(text));
+export async function templateOf(loaded: LoadedSchema, { id, template }: Artifact): Promise<Result<string>> {
+  const text = template === undefined ? '' : await loaded.template(template);
+  if (text !== null) return result(stripBom(text));
+  const fix = `Add templates/${template} beside the schema, or remove the "template" key.`;
+  const place = { file: loaded.file, line: loaded.lineOf(['artifacts', id, 'template']), fix };
+  return fail([error('template-missing', `The schema "${loaded.name}" has no template "${template}".`, place)]);
 }

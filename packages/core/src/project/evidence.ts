@@ -1,7 +1,7 @@
 import { expectString, SpecrailError } from '../base/error.ts';
 import { type Diagnostic, fail, type Result, refuse, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import type { CommandOutcome } from '../ports/runner.ts';
+import { COMMAND_TIMEOUT_MS, type CommandOutcome } from '../ports/runner.ts';
 import { error, info } from '../workflow/codes.ts';
 import { checksMissing, someOf, sourceUnknown } from '../workflow/guards.ts';
 import type { Approval, SourceMark } from '../workflow/record.ts';
@@ -32,8 +32,6 @@ export interface EvidenceMethods {
   /** Records one of the schema's approvals. It lapses when what it covers changes. */
   approve(id: string, approval: string, approver?: Approver): Promise<Result<{ approval: string; files: string[] }>>;
 }
-
-const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 
 export const evidenceMethods = (env: Environment): EvidenceMethods => ({
   runChecks: (id, options = {}) => runChecks(env, id, options),
@@ -98,7 +96,7 @@ async function runChecks(
     return {
       checks,
       mark: await (await requireSource(session, change)).mark(),
-      timeoutMs: (await session.config()).checkTimeoutMs ?? DEFAULT_TIMEOUT_MS,
+      timeoutMs: (await session.config()).checkTimeoutMs ?? COMMAND_TIMEOUT_MS,
     };
   });
   if (!start.ok) return start;

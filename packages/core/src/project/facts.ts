@@ -1,4 +1,4 @@
-import { isWithin, normalizePath } from '../base/paths.ts';
+import { normalizePath } from '../base/paths.ts';
 import { attempt, isError } from '../base/result.ts';
 import { applyEdits, decode, stripBom, toLf } from '../base/text.ts';
 import { frontMatterText } from '../markdown/front-matter.ts';
@@ -9,7 +9,7 @@ import { expandPath } from '../workflow/paths.ts';
 import { isSourceWrite } from '../workflow/policy.ts';
 import { vanishedTasks } from '../workflow/record.ts';
 import type { ScaleCounts } from '../workflow/scale.ts';
-import { fieldsOf } from '../workflow/state.ts';
+import { fieldPaths, fieldsOf } from '../workflow/state.ts';
 import { askGit, repository } from './git.ts';
 import { isHandoffFresh } from './handoff.ts';
 import { type ChangeMerge, planChangeMerge } from './merges.ts';
@@ -102,14 +102,6 @@ async function approvalFacts(
   return facts;
 }
 
-/** The documents that record a verdict on the work: those that fields name, and artifacts that follow it. */
-export function reportFiles({ schema, state }: Tracked, artifacts: GuardFacts['artifacts'] = []): string[] {
-  const named = Object.entries(fieldsOf(schema)).flatMap(([name, { type }]) =>
-    type === 'path' && state[name] ? String(state[name]) : [],
-  );
-  return [...named, ...artifacts.flatMap(({ after, files }) => (after ? files : []))];
-}
-
 async function readFiles(session: Session, change: Tracked): Promise<Record<string, string>> {
   const { folder, schema } = change;
   const data = `${folder}/${DATA_FOLDER}`;
@@ -123,7 +115,7 @@ async function readFiles(session: Session, change: Tracked): Promise<Record<stri
       .map((path) => `${folder}/${path}`)
       .filter((path) => /\.(?:md|markdown|txt|json|ya?ml)$/i.test(path)),
     ...(await session.files.list(data)).map(({ name }) => `${data}/${name}`).filter((path) => path.endsWith('.json')),
-    ...reportFiles(change),
+    ...fieldPaths(schema, change.state).map(([, path]) => path),
     ...named.map((path) => normalizePath(path) ?? ''),
   ]);
   const files: Record<string, string> = {};
@@ -175,6 +167,7 @@ export async function gatherFacts(session: Session, change: Tracked, merge?: Cha
     artifacts,
     tasks,
     deletedTasks: vanishedTasks(record?.tasks ?? [], tasks),
+    config: {},
     files: {},
     spentFiles: [],
     reworks: record?.reworks ?? 0,
@@ -195,10 +188,9 @@ export async function gatherFacts(session: Session, change: Tracked, merge?: Cha
     record?.spent.includes(contentHash(session, path, files[path] ?? '')) ?? false;
   return {
     ...facts,
+    config: await session.config(),
     files,
-    spentFiles: record?.spent.length
-      ? Object.keys(files).filter((path) => !isWithin(`${folder}/${DATA_FOLDER}`, path) && isSpent(path))
-      : [],
+    spentFiles: record?.spent.length ? Object.keys(files).filter(isSpent) : [],
     checks: await checkFacts(session, change, source),
     approvals: await approvalFacts(session, change, source),
     source: {

@@ -1,6 +1,6 @@
 import { expectString } from '../base/error.ts';
 import { matchesGlob } from '../base/glob.ts';
-import { basename, isWithin } from '../base/paths.ts';
+import { basename, dirname, isWithin } from '../base/paths.ts';
 import { attempt, type Diagnostic, type Result } from '../base/result.ts';
 import { WORK_FOLDER } from '../plan/lock.ts';
 import { error } from '../workflow/codes.ts';
@@ -18,7 +18,7 @@ import { activeChangeIds, changeFolder, METADATA_FILE } from './change.ts';
 import { repository } from './git.ts';
 import { readSelection } from './selection.ts';
 import { DATA_FOLDER, type Session } from './session.ts';
-import { loadTracked, recordFile, type Tracked } from './state.ts';
+import { loadTracked, type Tracked } from './state.ts';
 
 /** Options of `canWrite`. */
 export interface WriteOptions {
@@ -75,6 +75,10 @@ async function spellingsOf(session: Session, given: string): Promise<string[]> {
   return [written, relativeToRoot(real, fs.root)].filter((path) => path !== null);
 }
 
+/** While a change's schema is unknown, any other YAML file at its top could be its state. */
+const isStateFile = (folder: string, path: string): boolean =>
+  dirname(path) === folder && /\.ya?ml$/.test(path) && basename(path) !== METADATA_FILE;
+
 function candidate(session: Session, id: string, role: string | undefined): Promise<Candidate | null> {
   return session.once(`candidate ${id}`, async () => {
     const folder = `${session.changesFolder}/${id}`;
@@ -83,9 +87,9 @@ function candidate(session: Session, id: string, role: string | undefined): Prom
       const { phases, roles } = tracked.value.schema;
       return phases.length > 0 || roles.some((known) => known.id === role) ? { id, folder, tracked } : null;
     }
+    const entries = await attempt(() => session.files.list(folder));
     const hasState =
-      tracked.diagnostics.some(({ code }) => code.startsWith('state-')) ||
-      (await attempt(() => session.files.kind(recordFile(folder))).then((kind) => kind.ok && kind.value));
+      !entries.ok || entries.value.some(({ name }) => name === DATA_FOLDER || isStateFile(folder, `${folder}/${name}`));
     return hasState ? { id, folder, tracked } : null;
   });
 }
@@ -143,8 +147,7 @@ function isPolicyFile(session: Session, path: string, { folder, tracked }: Candi
     ...inChange,
   ];
   if (fixed.some((own) => isWithin(lenientPath(own), typed))) return true;
-  // While the schema is unknown, any YAML file at the top of the change could be its state.
-  if (!tracked.ok && typed.replace(/\/[^/]+\.ya?ml$/, '') === lenientPath(folder)) return true;
+  if (!tracked.ok && isStateFile(lenientPath(folder), typed)) return true;
   const scope = { change: '', folder: lenientPath(folder), state: {} };
   return (
     protect.some((glob) => matchesGlob(glob.toLowerCase(), typed)) ||

@@ -7,7 +7,7 @@ import { WORK_FOLDER } from '../plan/lock.ts';
 import type { FileTree } from '../ports/git.ts';
 import { matchesAny } from '../workflow/paths.ts';
 import type { SourceMark } from '../workflow/record.ts';
-import { fieldsOf } from '../workflow/state.ts';
+import { fieldPaths } from '../workflow/state.ts';
 import { askGit, repository } from './git.ts';
 import { DATA_FOLDER, type Session } from './session.ts';
 import type { Tracked } from './state.ts';
@@ -27,9 +27,9 @@ function sourceTest(session: Session, { id, folder, state, schema }: Tracked): (
   const own = [session.env.dir, DATA_FOLDER, WORK_FOLDER];
   // Only prose can be exempted through a field, or naming a source file as the report would hide its edits.
   const recorded = new Set(
-    Object.entries(fieldsOf(schema)).flatMap(([name, { type }]) =>
-      type === 'path' && /\.(?:md|markdown|txt)$/i.test(String(state[name])) ? String(state[name]) : [],
-    ),
+    fieldPaths(schema, state)
+      .map(([, path]) => path)
+      .filter((path) => /\.(?:md|markdown|txt)$/i.test(path)),
   );
   const scope = { change: id, folder, state };
   return (path) =>

@@ -33,7 +33,7 @@ export interface Tracked extends Change {
   isForeign?: boolean;
 }
 
-export const recordFile = (folder: string): string => `${folder}/${DATA_FOLDER}/workflow.json`;
+const recordFile = (folder: string): string => `${folder}/${DATA_FOLDER}/workflow.json`;
 
 export const readRecord = (session: Session, folder: string): Promise<WorkflowRecord | null> =>
   session.readStored(recordShape, recordFile(folder), REPAIR_FIX);
@@ -88,7 +88,7 @@ export async function loadTracked(session: Session, id: string, options: LoadOpt
   return { ...change, state, record, stateFile, isForeign: Boolean(yaml.data[schema.state?.foreignField ?? '']) };
 }
 
-export const guardedDifferences = (schema: Schema, known: State, found: State): string[] =>
+const guardedDifferences = (schema: Schema, known: State, found: State): string[] =>
   Object.entries(fieldsOf(schema)).flatMap(([name, field]) =>
     isGuardedField(field) && (known[name] ?? null) !== (found[name] ?? null) ? name : [],
   );

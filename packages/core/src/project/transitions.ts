@@ -13,13 +13,13 @@ import { schemaForValues } from './change.ts';
 import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
 import { withApproval } from './evidence.ts';
-import { contentHash, gatherFacts, reportFiles } from './facts.ts';
+import { contentHash, gatherFacts } from './facts.ts';
 import { repository } from './git.ts';
 import { guardTable } from './guards.ts';
 import { withListeners } from './listeners.ts';
 import { checkBranch } from './policy.ts';
 import { commitState, currentBranch, logEvent, logLeniency, logRefusals, recordOf } from './record.ts';
-import { type Session, write } from './session.ts';
+import { DATA_FOLDER, type Session, write } from './session.ts';
 import { readSource } from './source.ts';
 import { checkFieldSchemas, loadTracked, type Tracked, utcDate } from './state.ts';
 
@@ -158,8 +158,8 @@ export async function draftEvent(
   };
   if (accept.includes('tasks-deleted')) edits.tasks = facts.tasks.map(({ id, text, done }) => ({ id, text, done }));
   if (event.rework) {
-    const reports = reportFiles(change, facts.artifacts).flatMap((path) =>
-      facts.files[path] === undefined ? [] : contentHash(session, path, facts.files[path]),
+    const reports = Object.entries(facts.files).flatMap(([path, text]) =>
+      path.includes(`/${DATA_FOLDER}/`) ? [] : contentHash(session, path, text),
     );
     const approvals = Object.entries(record.approvals).filter(
       ([id, { source: mark }]) => !mark && id !== event.approves,

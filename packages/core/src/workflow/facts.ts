@@ -25,6 +25,8 @@ export interface GuardFacts {
   folder: string;
   schema: Schema;
   state: State;
+  /** The content of `config.yaml`. */
+  config: Record<string, unknown>;
   artifacts: ArtifactStatus[];
   tasks: Task[];
   /** Tasks that were open and are no longer in the list. */

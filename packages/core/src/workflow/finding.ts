@@ -28,18 +28,26 @@ export const severityOf = (word: string): Severity | undefined =>
 
 // A bullet, a heading, a table row or a bare line that opens with a label, as in `- **[P1]** text` or `P1: text`.
 const LABELLED =
-  /^[\s>#|*_`+-]*(?:\d+[.)][\s*_`]*)?(?:\[ ?\][\s*_`]*)?([[(【]?) ?([a-z]+|p\d) ?([\])】]?)[*_`]*\s*([:|–—-]?)[\s*_`]*(\S.*)$/i;
-const PLACE = /^([^\s:`]+):(\d+)`?[\s:–—-]*(.*)$/;
-const NOTHING = /^(?:none(?: found)?|no (?:findings|issues)|n\/a|0|无)[\s.。|*_]*$/i;
+  /^[ >#|*_`+-]*(?:\d+[.)][ *_`]*)?(?:\[ ?\][ *_`]*)?[[(【]? ?(p\d|[a-z]+)\b ?([\])】]?)[*_` ]*([:|–—-]?)[ *_`]*(.*)$/i;
+const PLACE = /^`?([^\s:`]+):(\d+)`?[\s:–—-]*(.*)$/;
+const NOTHING = /^(?:none(?: found)?|no (?:findings|issues)|n\/a|0|无|)[ .。|*_]*$/i;
+const BULLET = /^(?:[-*+]|\d+[.)]) /;
+const LABEL_LENGTH = 400;
 
-/** The findings of a report that lists them as `- [P1] path:line - problem`. */
+/** The findings of a report that lists them as `- [P1] path:line - problem`, or as bullets under a severity's heading. */
 export function labelledFindings(report: string): Finding[] {
-  return splitLines(proseOf(report, scan(report), 0, report.length)).flatMap((line) => {
-    const [, , label = '', closer, separator, rest = ''] =
-      LABELLED.exec(line.slice(0, 2000).normalize('NFKC').replace(/\s+/g, ' ')) ?? [];
-    const severity = closer || separator || /\d/.test(label) ? severityOf(label) : undefined;
-    if (!severity || NOTHING.test(rest)) return [];
-    const [, file, lineNumber, message] = PLACE.exec(rest) ?? [];
-    return [file ? { severity, message: message ?? '', file, line: Number(lineNumber) } : { severity, message: rest }];
+  let section: Severity | undefined;
+  return splitLines(proseOf(report, scan(report), 0, report.length)).flatMap((raw) => {
+    const line = raw.normalize('NFKC').replace(/\s+/g, ' ').trimEnd().slice(0, LABEL_LENGTH);
+    const [, label = '', closer, separator, rest = ''] = LABELLED.exec(line) ?? [];
+    const own = closer || separator || /\d/.test(label) ? severityOf(label) : undefined;
+    const isHeading = line.startsWith('#');
+    const isGroupTitle = isHeading && /^(?:findings|issues|\(.*\))?$/i.test(rest);
+    if (isHeading) section = isGroupTitle ? severityOf(label) : undefined;
+    const severity = own ?? (BULLET.test(line) ? section : undefined);
+    const text = own ? rest : line.replace(BULLET, '');
+    if (!severity || isGroupTitle || NOTHING.test(text)) return [];
+    const [, file, lineNumber, message = ''] = PLACE.exec(text) ?? [];
+    return [file ? { severity, message, file, line: Number(lineNumber) } : { severity, message: text }];
   });
 }

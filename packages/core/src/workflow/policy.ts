@@ -82,7 +82,8 @@ export function relativeToRoot(given: string, root: string | undefined): string 
   };
   const path = given.replace(/^(?:\\\\[?.]\\|\/(?=[a-z]:[\\/]))/i, '');
   const isAbsolute = /^(?:[\\/]|[a-z]:[\\/])/i.test(path);
-  if (root === undefined) return isAbsolute || segmentsOf(path)[0] === '..' ? null : segmentsOf(path).join('/');
+  // With no root to compare with, an absolute path could be anywhere, so it is judged as source.
+  if (root === undefined) return segmentsOf(path)[0] === '..' ? null : segmentsOf(path).join('/');
   const base = segmentsOf(root);
   const full = segmentsOf(isAbsolute ? path : `${root}/${path}`);
   const caseOf = (segment = ''): string => (/^(?:[a-z]:|\\\\)/i.test(root) ? segment.toLowerCase() : segment);

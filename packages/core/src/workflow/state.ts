@@ -19,6 +19,12 @@ export function fieldsOf({ state, phases }: Schema): Record<string, Field> {
   return { ...state?.fields, phase: { values, initial: values[0], owner: 'machine' } };
 }
 
+/** Each path field that is set, with its path. */
+export const fieldPaths = (schema: Schema, state: State): [string, string][] =>
+  Object.entries(schema.state?.fields ?? {}).flatMap(([name, { type }]) =>
+    type === 'path' && state[name] ? [[name, String(state[name])] as [string, string]] : [],
+  );
+
 export const isStateful = (schema: Schema): boolean => schema.phases.length > 0 || schema.state?.fields !== undefined;
 
 const matches = (condition: Condition, state: State): boolean =>

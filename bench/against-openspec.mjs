@@ -1,0 +1,89 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { unwrap } from 'specrail';
+import { openProject } from 'specrail/node';
+import { makeProject } from './make-project.mjs';
+import { ms, onDisk, race, table, verdict } from './measure.mjs';
+import { openspec } from './openspec.mjs';
+
+const CHANGE = 'change-0';
+
+const CALLS = {
+  validate: [(project) => project.validate(), (root) => openspec.validate(root)],
+  overview: [(project) => project.overview(), (root) => openspec.overview(root)],
+  'validate one change': [
+    (project) => project.validate({ change: CHANGE }),
+    (root) => openspec.validateChange(root, CHANGE),
+  ],
+  'validate one spec': [
+    (project) => project.validate({ spec: 'area-0' }),
+    (root) => openspec.validateSpec(root, 'area-0'),
+  ],
+  status: [(project) => project.status(CHANGE), (root) => openspec.status(root, CHANGE)],
+  instructions: [(project) => project.instructions(CHANGE, 'design'), (root) => openspec.instructions(root, CHANGE)],
+  planArchive: [(project) => project.planArchive(CHANGE), (root) => openspec.planArchive(root, CHANGE)],
+};
+
+const TENFOLD = ['validate large', 'validate wide', 'overview large'];
+
+function inRepository(root) {
+  for (const command of ['init -q', 'add -A', '-c user.name=bench -c user.email=bench@example.com commit -qm start']) {
+    execFileSync('git', command.split(' '), { cwd: root });
+  }
+  return root;
+}
+
+function row(name, size, { ours, theirs, floor }, target) {
+  return [
+    name,
+    size,
+    ms(ours),
+    ms(theirs),
+    ms(floor),
+    `${(theirs / ours).toFixed(1)}x`,
+    `${target}x ${verdict(theirs / ours >= target)}`,
+  ];
+}
+
+async function* rows(seed, wanted) {
+  for (const size of ['small', 'large', 'wide']) {
+    const files = makeProject(size, seed);
+    const places = { [size]: onDisk(files), [`${size}, in git`]: inRepository(onDisk(files)) };
+    for (const [place, root] of Object.entries(places)) {
+      for (const [name, [ours, theirs]] of Object.entries(CALLS)) {
+        // Only a merge asks git anything.
+        if ((place !== size && name !== 'validate' && name !== 'planArchive') || !wanted(`${name} ${place}`)) continue;
+        const contenders = {
+          ours: async () => unwrap(await ours(await openProject(root))),
+          theirs: () => theirs(root),
+        };
+        const read = Object.keys(files).filter((path) =>
+          name === 'validate' ? !/(?:proposal|design)\.md$/.test(path) : path.includes('/changes/'),
+        );
+        if (name === 'validate' || name === 'overview')
+          contenders.floor = () => read.map((path) => readFileSync(join(root, path), 'utf8'));
+        yield row(name, place, await race(contenders), TENFOLD.includes(`${name} ${size}`) ? 10 : 2);
+      }
+    }
+    if (!wanted(`archive ${size}`)) continue;
+    const contenders = {
+      ours: async (root) => unwrap(await (await openProject(root)).archive(CHANGE)),
+      theirs: (root) => openspec.archive(root, CHANGE),
+    };
+    // Flushed first, or the archive's own flush would pay for writing the whole copy.
+    const before = () => {
+      const root = onDisk(files);
+      execFileSync('sync', ['-f', root]);
+      return root;
+    };
+    yield row('archive, durable', size, await race(contenders, { before, most: 45 }), 1);
+  }
+}
+
+export default (seed, wanted) =>
+  table(
+    'Against OpenSpec, on disk',
+    ['Call', 'Project', 'specrail, ms', 'OpenSpec, ms', 'Reading the files, ms', 'Ratio', 'Target'],
+    rows(seed, wanted),
+  );

@@ -1,0 +1,49 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { writeProject } from './make-project.mjs';
+
+export const scratchRoot = mkdtempSync(join(tmpdir(), 'specrail-bench-'));
+process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }));
+
+/** Writes a project into a new folder. */
+export function onDisk(files) {
+  const folder = mkdtempSync(join(scratchRoot, 'project-'));
+  writeProject(folder, files);
+  return folder;
+}
+
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+/**
+ * Times several contenders in turns, so that a busy moment hits them alike, and gives each one's median in
+ * milliseconds. The first third of the rounds only warms up. What `before` returns is passed in, untimed.
+ */
+export async function race(contenders, { before, seconds = 2, fewest = 9, most = 600 } = {}) {
+  const times = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
+  const deadline = performance.now() + seconds * 1000;
+  for (let round = 0; round < most && (round < fewest || performance.now() < deadline); round++) {
+    for (const [name, run] of Object.entries(contenders)) {
+      const input = await before?.(name);
+      const start = performance.now();
+      await run(input);
+      times[name].push(performance.now() - start);
+    }
+  }
+  return Object.fromEntries(
+    Object.entries(times).map(([name, all]) => [name, median(all.slice(Math.floor(all.length / 3)))]),
+  );
+}
+
+export const ms = (time) => (time === undefined ? '' : time < 10 ? time.toFixed(2) : time.toFixed(0));
+
+export const verdict = (isMet) => (isMet ? 'met' : '**missed**');
+
+/** Prints a Markdown table, a row at a time as the rows arrive. */
+export async function table(title, header, rows) {
+  const line = (cells) => console.log(`| ${cells.join(' | ')} |`);
+  console.log(`\n## ${title}\n`);
+  line(header);
+  line(header.map(() => '---'));
+  for await (const row of rows) line(row);
+}

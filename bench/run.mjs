@@ -1,0 +1,9 @@
+import { availableParallelism, cpus } from 'node:os';
+import againstOpenspec from './against-openspec.mjs';
+
+// Usage: npm run bench [-- PATTERN]. The pattern picks rows, and SEED repeats a run's projects.
+const seed = Number(process.env.SEED ?? Math.floor(Math.random() * 1e6));
+const pattern = new RegExp(process.argv[2] ?? '');
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, seed ${seed}.`);
+for (const suite of [againstOpenspec]) await suite(seed, (row) => pattern.test(row));
