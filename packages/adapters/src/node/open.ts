@@ -46,7 +46,11 @@ export async function openProject(folder: string, options: OpenOptions = {}): Pr
 }
 
 function rootAbove(folder: string, dir = 'openspec'): string | undefined {
-  if (['specs', 'changes', 'config.yaml', 'config.yml'].some((name) => fs.existsSync(path.join(folder, dir, name))))
+  if (
+    ['specs', 'changes', 'config.yaml', 'config.yml'].some((name) =>
+      fs.existsSync(path.join(folder, ...dir.split('\\'), name)),
+    )
+  )
     return folder;
   return path.dirname(folder) === folder ? undefined : rootAbove(path.dirname(folder), dir);
 }

@@ -1,5 +1,5 @@
+import { parseJson } from '../base/json.ts';
 import { isRecord } from '../base/shape.ts';
-import { stripBom } from '../base/text.ts';
 
 /** The usual commands of an ecosystem, by a file at the project root that shows it. */
 const BY_MANIFEST: readonly [RegExp, string, Record<string, string>][] = [
@@ -35,13 +35,10 @@ export function proposeChecks(names: readonly string[], packageJson: string | nu
 }
 
 function scriptsOf(packageJson: string | null): string[] {
-  try {
-    const { scripts } = JSON.parse(stripBom(packageJson ?? '{}'));
-    // `npm init` writes a test script that always fails.
-    return ['build', 'typecheck', 'lint', 'test'].filter(
-      (name) => isRecord(scripts) && scripts[name] && !String(scripts[name]).includes('no test specified'),
-    );
-  } catch {
-    return [];
-  }
+  const manifest = parseJson(packageJson ?? '');
+  const scripts = isRecord(manifest) && isRecord(manifest.scripts) ? manifest.scripts : {};
+  // `npm init` writes a test script that always fails.
+  return ['build', 'typecheck', 'lint', 'test'].filter(
+    (name) => scripts[name] && !String(scripts[name]).includes('no test specified'),
+  );
 }

@@ -176,7 +176,10 @@ export function applyInstructions(briefing: Briefing, tasks: Task[]): ApplyInstr
     ready: 'Implement the change, one task at a time. Tick a task only when it is done and checked.',
     done: 'Every task is done. Ask for the next step.',
   }[state];
-  const listed = open.map(({ text, verify }) => [text, ...verify.map((check) => `  - Verify: ${check}`)].join('\n'));
+  // A task with no number of its own is ticked by an id that its text does not show.
+  const listed = open.map(({ id, text, verify }) =>
+    [id[0] === '#' ? `(${id}) ${text}` : text, ...verify.map((check) => `  - Verify: ${check}`)].join('\n'),
+  );
   const progress = `${tasks.length - open.length} of ${tasks.length} tasks are done.\n${bullets(listed)}`;
   const text = prompt(
     data,

@@ -2,6 +2,7 @@ import { expectString } from '../base/error.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
+import type { FolderEntry } from '../ports/fs.ts';
 import type { Schema } from '../schema/shape.ts';
 import { error as workflowError } from '../workflow/codes.ts';
 import { workflowOf } from '../workflow/machine.ts';
@@ -12,6 +13,8 @@ import { type Metadata, parseMetadata } from './config.ts';
 import type { Session } from './session.ts';
 
 export const METADATA_FILE = '.openspec.yaml';
+/** How the name of an archived folder starts. */
+export const DATE_PREFIX = /^\d{4}-\d\d-\d\d-/;
 
 /** A change's folder and the schema that governs it. */
 export interface Change {
@@ -38,7 +41,7 @@ export async function changeFolder(session: Session, id: string, orArchived = fa
   const same = active.find((name) => name.normalize() === id.normalize());
   if (same) return `${session.changesFolder}/${same}`;
   const archived = (await session.files.folders(session.archiveFolder)).findLast(
-    (name) => name === id || name.slice(11) === id,
+    (name) => name === id || name.replace(DATE_PREFIX, '') === id,
   );
   if (archived && orArchived) return `${session.archiveFolder}/${archived}`;
   const fix = archived ? `It is archived as "${archived}".` : suggest(id, active);
@@ -60,7 +63,6 @@ export async function loadChange(session: Session, given: string, options: LoadO
   const folder = await changeFolder(session, given, options.orArchived);
   const id = folder.slice(folder.lastIndexOf('/') + 1);
   const entries = await session.files.list(folder);
-  if (!entries.some(({ kind }) => kind !== 'directory')) await refuseIfNested(session, id, folder);
   const metadata = orRefuse(await readMetadata(session, folder));
   const named = options.schema ?? metadata.schema;
   const stateFiles = options.schema
@@ -71,6 +73,11 @@ export async function loadChange(session: Session, given: string, options: LoadO
   if (!loaded && named !== undefined)
     loaded = await loadSchema(session, named, options.schema ? {} : { file: `${folder}/${METADATA_FILE}` });
   loaded ??= await defaultSchema(session);
+  const inner = isChange(entries, loaded.schema) ? undefined : await changeBelow(session, folder, loaded.schema);
+  if (inner) {
+    const fix = `Move each change straight into ${session.changesFolder}/.`;
+    refuse(error('change-nested', `"${id}" only wraps other changes.`, { file: inner, fix }));
+  }
   return { id, folder, metadata, loaded, schema: loaded.schema };
 }
 
@@ -90,7 +97,9 @@ async function schemaByState(
   if (!keeper) return undefined;
   const file = `${folder}/${fileName}`;
   const { data } = orRefuse(parseStateFile((await session.files.text(file)) ?? '', file, keeper.schema));
-  return schemaForValues(session, named === undefined ? keeper : await loadSchema(session, named), keeper, data, file);
+  const current =
+    named === undefined ? keeper : await loadSchema(session, named, { file: `${folder}/${METADATA_FILE}` });
+  return schemaForValues(session, current, keeper, data, file);
 }
 
 /** The schema for a state's workflow value. `current` stays if it is a variant of that workflow. */
@@ -115,11 +124,24 @@ export async function schemaForValues(
   );
 }
 
-async function refuseIfNested(session: Session, id: string, folder: string): Promise<void> {
-  const inner = (await session.files.files(folder)).find((path) =>
-    /^(?!specs\/)(?:[^/]+\/){1,3}(?:proposal|tasks|design)\.md$/.test(path),
+/** Whether a folder has something of a change's own. `isWork` says which other files count. */
+function isChange(entries: FolderEntry[], { artifacts }: Schema, isWork = (name: string) => name[0] !== '.'): boolean {
+  return entries.some(({ name, kind }) =>
+    kind === 'directory'
+      ? name === 'specs' || artifacts.some(({ generates }) => generates.startsWith(`${name}/`))
+      : name === METADATA_FILE || isWork(name),
   );
-  if (inner === undefined || (await session.files.kind(`${folder}/specs`))) return;
-  const place = { file: `${folder}/${inner}`, fix: `Move each change straight into ${session.changesFolder}/.` };
-  refuse(error('change-nested', `"${id}" only wraps other changes.`, place));
+}
+
+/** The first change up to three levels below a folder. */
+async function changeBelow(session: Session, folder: string, schema: Schema, levels = 3): Promise<string | undefined> {
+  const isArtifact = (name: string): boolean => schema.artifacts.some(({ generates }) => generates === name);
+  for (const name of levels > 0 ? await session.files.folders(folder) : []) {
+    const inner = `${folder}/${name}`;
+    const found = isChange(await session.files.list(inner), schema, isArtifact)
+      ? inner
+      : await changeBelow(session, inner, schema, levels - 1);
+    if (found) return found;
+  }
+  return undefined;
 }

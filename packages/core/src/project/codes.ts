@@ -2,7 +2,8 @@ import { reporter } from '../base/result.ts';
 
 export const codes = {
   'store-redirect': 'The project keeps its specs in an OpenSpec store, which is another repository.',
-  'rule-as-text': 'A rule in `config.yaml` holds an unquoted colon, and was read as text.',
+  'rule-as-text': 'Context or a rule in `config.yaml` is not text to YAML, and was read as it was typed.',
+  'not-set-up': 'The project has no folder of specs and changes.',
   'rule-unknown-artifact': 'Rules in `config.yaml` name an artifact that no schema has.',
   'change-unknown': 'No active change has this id.',
   'change-exists': 'A change with this id exists.',
@@ -15,6 +16,10 @@ export const codes = {
   'delta-misplaced': 'A delta is not at `specs/<capability>/spec.md`.',
   'capability-clash': 'Two capability folders differ only in letter case or Unicode form.',
   'spec-emptied': 'The change removes the last requirement of a spec and does not set `retire_capabilities`.',
+  'proposal-section': 'A `spec-driven` proposal has no "Why" or no "What Changes".',
+  'proposal-length': 'The "Why" of a proposal is under 50 or over 1,000 characters.',
+  'many-deltas': 'A change has more than 10 entries in its deltas.',
+  'archived-open-tasks': 'An archived change has open tasks.',
   'archive-exists': 'The archive already has a folder of this name.',
   'changes-overlap': 'Two active changes touch the same requirement.',
   'change-depends': 'A change needs a requirement that another active change adds.',

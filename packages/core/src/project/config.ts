@@ -1,11 +1,13 @@
 import * as z from 'zod/mini';
 import { error as baseError } from '../base/codes.ts';
 import { entryOf } from '../base/memo.ts';
-import { type Diagnostic, type Result, result } from '../base/result.ts';
-import { checkShape, isRecord } from '../base/shape.ts';
+import { type Diagnostic, pushAll, type Result, refuse, result } from '../base/result.ts';
+import { checkShape, isRecord, type Origin, pathText } from '../base/shape.ts';
+import { closest } from '../base/suggest.ts';
 import { encode } from '../base/text.ts';
 import { type KeyPath, parseYaml, type YamlFile } from '../base/yaml.ts';
 import { qaShape } from '../qa/settings.ts';
+import { asWarnings } from '../spec/spec.ts';
 import { warning } from './codes.ts';
 
 const maybe = z.optional;
@@ -42,6 +44,38 @@ export const metadataShape = z.looseObject({
 /** The content of a change's `.openspec.yaml`. */
 export type Metadata = z.infer<typeof metadataShape>;
 
+/** A faulty value here is left out. Every other key decides something, so no default may stand in for it. */
+const DISPENSABLE = ['context', 'rules', 'operations', 'store', 'created', 'goal', 'affected_areas', 'initiative'];
+
+/**
+ * Other tools keep their own data in these files, so each key is read on its own. With `onUse`, a faulty
+ * key that decides something is a warning too, and refuses only the calls that read it.
+ */
+function checkEachKey<T extends object>(
+  shape: z.ZodMiniType<T>,
+  data: unknown,
+  origin: Origin,
+  { onUse = false } = {},
+): Result<T> {
+  const whole = checkShape(shape, data, origin);
+  if (whole.ok || !isRecord(data)) return whole;
+  const value = {} as T;
+  const notes: Diagnostic[] = [];
+  for (const [key, given] of Object.entries(data)) {
+    const one = checkShape(shape, { [key]: given }, origin);
+    const decides = !DISPENSABLE.includes(key);
+    pushAll(notes, decides && !onUse ? one.diagnostics : asWarnings(one.diagnostics));
+    if (one.ok) Object.assign(value, one.value);
+    else if (decides) Object.defineProperty(value, key, { get: () => refuse(one.diagnostics) });
+  }
+  return result(value, notes);
+}
+
+/** Reads every key, and so refuses a config in which one that decides something is faulty. */
+export function requireSound(config: Config): void {
+  for (const key of Object.getOwnPropertyNames(config)) Reflect.get(config, key);
+}
+
 const OPENSPEC_CONTEXT_BYTES = 51_200;
 
 export function parseConfig(text: string, file: string): Result<Config> {
@@ -49,7 +83,7 @@ export function parseConfig(text: string, file: string): Result<Config> {
   if (!parsed.ok) return parsed;
   const notes: Diagnostic[] = [];
   const { lineOf } = parsed.value;
-  const checked = checkShape(configShape, withAdviceAsText(parsed.value, file, notes), { file, lineOf });
+  const checked = checkEachKey(configShape, ownKeys(parsed.value, file, notes), { file, lineOf }, { onUse: true });
   if (!checked.ok) return checked;
   const { context = '' } = checked.value;
   if (context.length * 3 > OPENSPEC_CONTEXT_BYTES && encode(context).length > OPENSPEC_CONTEXT_BYTES) {
@@ -62,34 +96,29 @@ export function parseConfig(text: string, file: string): Result<Config> {
   return result(checked.value, [...checked.diagnostics, ...notes]);
 }
 
-/** Rules and guidance are prose, so an entry that YAML took for a mapping or a number is meant as it was typed. */
-function withAdviceAsText({ data, lineOf, sourceOf }: YamlFile, file: string, notes: Diagnostic[]): unknown {
+/** Leaves out other tools' keys, and keeps likely misspellings of ours. Prose is meant as typed, whatever YAML makes of it. */
+function ownKeys({ data, lineOf, sourceOf }: YamlFile, file: string, notes: Diagnostic[]): unknown {
   if (!isRecord(data)) return data ?? {};
-  const asText = (list: unknown, path: KeyPath): unknown => {
-    if (!Array.isArray(list)) return list === null ? [] : typeof list === 'string' ? [list] : list;
-    return list.flatMap((entry, i) => {
-      if (entry === null || typeof entry === 'string') return entry || [];
-      const text = sourceOf([...path, i])?.replace(/\s+/g, ' ') ?? String(entry);
-      const place = { file, line: lineOf([...path, i]), fix: 'Put the entry in quotes.' };
-      notes.push(
-        warning(
-          'rule-as-text',
-          `YAML does not read "${text}" as text. It is used as typed, but the OpenSpec CLI drops the whole list.`,
-          place,
-        ),
-      );
-      return text;
-    });
+  const asText = (value: unknown, path: KeyPath): unknown => {
+    if (value === null || value === undefined || typeof value === 'string') return value;
+    const text = sourceOf(path) ?? JSON.stringify(value);
+    const message = `YAML does not read "${pathText(path)}" as text. It is used as typed, but the OpenSpec CLI drops it.`;
+    notes.push(warning('rule-as-text', message, { file, line: lineOf(path), fix: 'Put it in quotes.' }));
+    return path.length > 1 ? text.replace(/\s+/g, ' ') : text;
   };
+  const asList = (list: unknown, path: KeyPath): unknown[] =>
+    (Array.isArray(list) ? list.map((entry, i) => asText(entry, [...path, i])) : [asText(list, path)]).filter(Boolean);
   const each = (section: unknown, change: (value: unknown, key: string) => unknown): unknown =>
     isRecord(section)
       ? Object.fromEntries(Object.entries(section).map(([key, value]) => [key, change(value, key)]))
       : section;
+  const known = Object.keys(configShape.shape);
   return {
-    ...data,
-    rules: each(data.rules ?? null, (list, id) => asText(list, ['rules', id])),
-    operations: each(data.operations ?? null, (operation, name) =>
-      each(operation, (list, key) => asText(list, ['operations', name, key])),
+    ...Object.fromEntries(Object.entries(data).filter(([key]) => closest(key, known))),
+    context: asText(data.context, ['context']),
+    rules: each(data.rules, (list, id) => asList(list, ['rules', id])),
+    operations: each(data.operations, (operation, name) =>
+      each(operation, (list, key) => asList(list, ['operations', name, key])),
     ),
   };
 }
@@ -100,7 +129,7 @@ export function parseMetadata(text: string, file: string): Result<Metadata> {
   const parsed = parseYaml(text, file);
   if (!parsed.ok) return parsed;
   const check = (): Result<Metadata> =>
-    checkShape(metadataShape, parsed.value.data ?? {}, { file, lineOf: parsed.value.lineOf });
+    checkEachKey(metadataShape, parsed.value.data ?? {}, { file, lineOf: parsed.value.lineOf });
   // Most changes have the same few lines here. Only a clean result is shared, since diagnostics name the file.
   const shared = entryOf(soundMetadata, parsed.value, check);
   return shared.diagnostics.length === 0 ? shared : check();

@@ -1,19 +1,17 @@
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { closest } from '../base/suggest.ts';
-import { decode } from '../base/text.ts';
 import { generatesSpecs } from '../schema/graph.ts';
 import { type BaseRecord, basesShape } from '../spec/bases.ts';
 import { error as specError } from '../spec/codes.ts';
 import { type DeltaFile, readDelta } from '../spec/delta.ts';
-import { dialectOf, isDeltaKind } from '../spec/dialect.ts';
-import { readDocument } from '../spec/document.ts';
+import { dialectOf } from '../spec/dialect.ts';
 import { applies } from '../workflow/state.ts';
 import { METADATA_FILE } from './change.ts';
 import { error, info } from './codes.ts';
 import { DATA_FOLDER, type Session } from './session.ts';
 import { capabilitiesIn, specPath } from './specs.ts';
 import type { Tracked } from './state.ts';
-import { isDeltaPath } from './status.ts';
+import { isDeltaPath, strayDeltaLine } from './status.ts';
 
 /** One delta of a change, and the capability that it is for. */
 export interface Target {
@@ -102,14 +100,12 @@ async function checkStray(session: Session, { folder, schema }: Tracked, path: s
         fix: 'Replace the link with the folder.',
       }),
     ];
-  if (!/\.(?:md|markdown|txt)$/i.test(path)) return [];
-  const text = decode((await session.files.bytes(file)) ?? new Uint8Array()) ?? '';
-  const section = readDocument(text, dialectOf(schema.spec)).sections.find(({ kind }) => isDeltaKind(kind));
-  if (!section && !/(?:^|\/)spec\.md$/i.test(path)) return [];
+  const line = await strayDeltaLine(session, schema, file);
+  if (!line) return [];
   const slash = path.lastIndexOf('/');
   const capability =
     slash === -1 ? path.replace(/\.\w+$/, '').replace(/^spec$/i, '<capability>') : path.slice(0, slash);
-  const place = { file, line: section?.heading.line ?? 1, fix: `Move it to ${folder}/specs/${capability}/spec.md.` };
+  const place = { file, line, fix: `Move it to ${folder}/specs/${capability}/spec.md.` };
   return [
     error('delta-misplaced', `This delta would not be merged: it belongs at specs/${capability}/spec.md.`, place),
   ];

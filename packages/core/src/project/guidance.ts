@@ -75,7 +75,7 @@ export const guidanceMethods = (env: Environment): GuidanceMethods => ({
       session.note(diagnostics);
       return tasks.map(publicTask);
     }),
-  tick: (id, task, { done = true } = {}) => write(env, (session) => tick(session, id, String(task), done)),
+  tick: (id, task, options) => write(env, (session) => tick(session, id, task, options?.done ?? true)),
   diagnose: (id) =>
     read(env, async (session) => diagnose(await gatherFacts(session, await loadTracked(session, id)), guardTable(env))),
   scale: (id) =>
@@ -124,7 +124,7 @@ async function instructions(session: Session, id: string, step: string, options?
   const briefing = { schema, status: await readStatus(session, change), context };
   const artifact = schema.artifacts.find((candidate) => candidate.id === step);
   if (artifact) {
-    const template = orRefuse(await templateOf(change.loaded, artifact.template));
+    const template = orRefuse(await templateOf(change.loaded, artifact));
     return artifactInstructions(
       { ...briefing, rules: (Object.hasOwn(rules, step) && rules[step]) || [] },
       artifact,
@@ -147,6 +147,8 @@ async function instructions(session: Session, id: string, step: string, options?
 }
 
 async function tick(session: Session, id: string, taskId: string, done: boolean): Promise<Task> {
+  // As a number, 1.10 would be task 1.1.
+  expectString(taskId, 'The task id');
   const change = await loadTracked(session, id);
   const { tasks } = await readTasks(session, change);
   const task = orRefuse(findTask(tasks, taskId));

@@ -1,4 +1,4 @@
-import { attempt, defined, type Result } from '../base/result.ts';
+import { defined, type Result } from '../base/result.ts';
 import { graphOf } from '../schema/graph.ts';
 import type { Schema } from '../schema/shape.ts';
 import { type Delta, describeDelta } from '../spec/delta.ts';
@@ -9,6 +9,7 @@ import { activeChangeIds } from './change.ts';
 import type { Metadata } from './config.ts';
 import { readDeltas } from './deltas.ts';
 import type { Environment } from './environment.ts';
+import { leniently } from './lenient.ts';
 import { read, type Session } from './session.ts';
 import { capabilitiesIn, requireSpec, specPath } from './specs.ts';
 import { loadTracked } from './state.ts';
@@ -59,15 +60,16 @@ export interface ListingMethods {
 export const listingMethods = (env: Environment): ListingMethods => ({
   listChanges: (options) =>
     read(env, async (session) => {
-      await session.config();
       const folder = options?.archived ? session.archiveFolder : session.changesFolder;
       const ids = await (options?.archived ? session.files.folders(folder) : activeChangeIds(session));
+      if (ids.length === 0) await session.config();
       return ids.map((id) => ({ id, path: `${folder}/${id}` }));
     }),
   showChange: (id) =>
     read(env, async (session) => {
       const change = await loadTracked(session, id, { orArchived: true });
-      const { targets } = await readDeltas(session, change);
+      const { targets, diagnostics } = await readDeltas(session, change);
+      session.note(asWarnings([...diagnostics, ...targets.flatMap(({ delta }) => delta.diagnostics)]));
       const deltas = targets.map(({ capability, delta }) => ({
         capability,
         path: delta.file as string,
@@ -77,12 +79,14 @@ export const listingMethods = (env: Environment): ListingMethods => ({
       return { ...(await readStatus(session, change)), archived, metadata: structuredClone(change.metadata), deltas };
     }),
   listSpecs: () =>
-    read(env, async (session) =>
-      readable(session, await capabilitiesIn(session, session.specsFolder), async (id) => {
+    read(env, async (session) => {
+      const ids = await capabilitiesIn(session, session.specsFolder);
+      if (ids.length === 0) await session.config();
+      return readable(session, ids, async (id) => {
         const spec = await requireSpec(session, id);
         return { id, path: specPath(session, id), purpose: purposeOf(spec), requirements: spec.requirements.length };
-      }),
-    ),
+      });
+    }),
   showSpec: (id) =>
     read(env, async (session) => {
       const spec = await requireSpec(session, id);
@@ -119,10 +123,6 @@ async function readable<T>(
   describe: (id: string) => Promise<T>,
 ): Promise<T[]> {
   const rows: T[] = [];
-  for (const id of ids) {
-    const row = await attempt(() => describe(id));
-    if (row.ok) rows.push(row.value);
-    else session.note(asWarnings(row.diagnostics));
-  }
+  for (const id of ids) await leniently(session, async () => rows.push(await describe(id)));
   return rows;
 }

@@ -15,9 +15,9 @@ export const specPath = (session: Session, capability: string): string =>
 
 /** The capabilities under a `specs` folder, of the project or of a change. */
 export async function capabilitiesIn(session: Session, folder: string): Promise<string[]> {
-  return (await session.files.files(folder)).flatMap((path) =>
-    path.endsWith(SPEC_FILE) ? path.slice(0, -SPEC_FILE.length) : [],
-  );
+  return (await session.files.files(folder))
+    .flatMap((path) => (path.endsWith(SPEC_FILE) ? path.slice(0, -SPEC_FILE.length) : []))
+    .sort();
 }
 
 export async function loadSpec(session: Session, capability: string, dialect: Dialect): Promise<SpecFile | null> {
@@ -62,6 +62,7 @@ export async function requireSpec(session: Session, id: string): Promise<SpecFil
   const found = isPlain ? await loadMainSpec(session, id) : null;
   if (found) return found;
   const known = await capabilitiesIn(session, session.specsFolder);
+  if (known.length === 0) await session.config();
   const same = known.find((other) => other !== id && other.normalize() === id.normalize());
   return same
     ? requireSpec(session, same)

@@ -5,7 +5,9 @@ import { parseTasks, type TaskList } from '../markdown/tasks.ts';
 import { isStillTemplate, isUnfilled } from '../markdown/template.ts';
 import { generatesSpecs, trackedTasks } from '../schema/graph.ts';
 import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
-import type { Artifact } from '../schema/shape.ts';
+import type { Artifact, Schema } from '../schema/shape.ts';
+import { dialectOf, isDeltaKind } from '../spec/dialect.ts';
+import { readDocument } from '../spec/document.ts';
 import { warning } from '../workflow/codes.ts';
 import { checkContent } from '../workflow/content.ts';
 import { isStateful } from '../workflow/state.ts';
@@ -32,8 +34,9 @@ export async function filesMatching(session: Session, folder: string, pattern: s
 export function readTasks(session: Session, { folder, schema, loaded }: Change): Promise<TaskList> {
   return session.once(`tasks ${folder} ${loaded.name}`, async () => {
     const files: { path: string; text: string }[] = [];
+    const tracked = await filesMatching(session, folder, trackedTasks(schema) ?? 'tasks.md');
     // A change can keep a task list that its schema does not ask for, and open tasks there still count.
-    for (const path of await filesMatching(session, folder, trackedTasks(schema) ?? 'tasks.md')) {
+    for (const path of tracked.length > 0 ? tracked : await filesMatching(session, folder, 'tasks.md')) {
       files.push({ path, text: (await session.files.text(path)) ?? '' });
     }
     return parseTasks(files, { checkNumbers: loaded.name === DEFAULT_SCHEMA && loaded.file === undefined });
@@ -42,13 +45,23 @@ export function readTasks(session: Session, { folder, schema, loaded }: Change):
 
 export const isDeltaPath = (pathInChange: string): boolean => /^specs\/.+\/spec\.md$/s.test(pathInChange);
 
+/** Where a file that is not at a delta's path shows that it was meant as one. */
+export async function strayDeltaLine(session: Session, { spec }: Schema, file: string): Promise<number | undefined> {
+  if (!/\.(?:md|markdown|txt)$/i.test(file)) return undefined;
+  const text = decode((await session.files.bytes(file)) ?? new Uint8Array()) ?? '';
+  const section = readDocument(text, dialectOf(spec)).sections.find(({ kind }) => isDeltaKind(kind));
+  return section?.heading.line ?? (/\/spec\.md$/i.test(file) ? 1 : undefined);
+}
+
 async function readOutput(session: Session, change: Change, artifact: Artifact, { tasks }: TaskList): Promise<Output> {
   const { folder, loaded } = change;
   const { generates, checks, template } = artifact;
-  const matched = await filesMatching(session, folder, generates);
-  // A file that archive would not merge does not stand in for a delta.
-  const wantsDeltas = generatesSpecs(artifact) && matchesGlob(generates, 'specs/capability/spec.md');
-  const files = wantsDeltas ? matched.filter((path) => isDeltaPath(path.slice(folder.length + 1))) : matched;
+  const files: string[] = [];
+  for (const file of await filesMatching(session, folder, generates)) {
+    // A delta that archive would not find is not written yet.
+    const isAside = generatesSpecs(artifact) && !isDeltaPath(file.slice(folder.length + 1));
+    if (!isAside || !(await strayDeltaLine(session, change.schema, file))) files.push(file);
+  }
   const blank =
     files.length > 0 && template
       ? await session.once(`template ${loaded.name} ${template}`, () => loaded.template(template))

@@ -1,18 +1,20 @@
-import { expectString } from '../base/error.ts';
+import { expectString, SpecrailError } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
-import { attempt, type Diagnostic, distinct, pushAll, type Result } from '../base/result.ts';
+import { attempt, type Diagnostic, defined, distinct, pushAll, type Result } from '../base/result.ts';
+import { isRecord } from '../base/shape.ts';
 import { suggest } from '../base/suggest.ts';
-import { parseYaml } from '../base/yaml.ts';
 import { guardCalls } from '../schema/guard-uses.ts';
 import { checkMachine } from '../workflow/check-schema.ts';
 import { unknownGuard } from '../workflow/evaluate.ts';
-import { findSchema, projectSchemaNames, schemaNames, templateOf } from './catalog.ts';
-import { activeChangeIds, defaultSchema } from './change.ts';
-import { warning } from './codes.ts';
+import { findSchema, lineIn, projectSchemaNames, schemaNames, templateOf } from './catalog.ts';
+import { activeChangeIds, defaultSchema, loadChange, readMetadata } from './change.ts';
+import { error, warning } from './codes.ts';
+import { requireSound } from './config.ts';
 import { type Deltas, readBases, readDeltas } from './deltas.ts';
 import type { Environment } from './environment.ts';
 import { guardTable } from './guards.ts';
 import { readPasts } from './history.ts';
+import { leniently } from './lenient.ts';
 import { planChangeMerge, wasSyncedPartially } from './merges.ts';
 import { read, type Session } from './session.ts';
 import { findOverlaps, type Sibling, siblingsOf } from './siblings.ts';
@@ -25,6 +27,8 @@ export interface ValidateOptions {
   change?: string;
   spec?: string;
   schema?: string;
+  /** Checks the archived changes instead, for tasks that were left open. */
+  archived?: boolean;
   /** Warnings about the target's own files fail it too. Their severity stays. */
   strict?: boolean;
 }
@@ -46,7 +50,11 @@ const NEVER_STRICT = ['history-shallow', 'recovered', 'already-applied'];
 
 export const validateMethods = (env: Environment): ValidateMethods => ({
   async validate(options = {}) {
-    const outcome = await read(env, (session) => validate(session, options));
+    if (!isRecord(options as unknown))
+      throw new SpecrailError('misuse', 'Name the target, as in validate({ change: id }).');
+    const outcome = await read(env, (session) =>
+      options.archived ? checkArchive(session) : validate(session, options),
+    );
     const { change, spec, schema, strict } = options;
     const onlyIn = change !== undefined && spec === undefined && schema === undefined ? `${env.dir}/changes` : '';
     const isStrictFault = ({ severity, code, file = '' }: Diagnostic): boolean =>
@@ -99,7 +107,28 @@ async function validate(session: Session, { change, spec, schema }: ValidateOpti
   return validation;
 }
 
+async function checkArchive(session: Session): Promise<Validation> {
+  const changes = await session.files.folders(session.archiveFolder);
+  for (const id of changes) {
+    // The schema of an old change may be gone, which is no fault of its tasks.
+    await leniently(session, async () => {
+      const open = (await readTasks(session, await loadChange(session, id, { orArchived: true }))).tasks.filter(
+        ({ done }) => !done,
+      );
+      const place = {
+        file: open[0]?.file,
+        line: open[0]?.line,
+        fix: 'Finish each and tick it, or move it to a new change.',
+      };
+      if (open.length > 0)
+        session.note([error('archived-open-tasks', `"${id}" was archived with open tasks: ${open.length}.`, place)]);
+    });
+  }
+  return { changes, specs: [], schemas: [] };
+}
+
 async function checkDocuments(session: Session, change: Tracked): Promise<void> {
+  session.note((await readMetadata(session, change.folder)).diagnostics);
   session.note((await readTasks(session, change)).diagnostics);
   session.note(await checkFieldSchemas(change.schema, change.state));
   if (!change.schema.artifacts.some(({ checks }) => checks)) return;
@@ -114,7 +143,13 @@ async function checkDocuments(session: Session, change: Tracked): Promise<void> 
 async function checkConfig(session: Session): Promise<void> {
   const { file, parsed } = await session.readConfig();
   session.note(parsed.diagnostics);
+  const { dir } = session.env;
+  if (!(await session.files.kind(dir)))
+    session.note([
+      warning('not-set-up', `There is no folder "${dir}".`, { fix: 'Open the project root, or call init.' }),
+    ]);
   if (!parsed.ok || file === null) return;
+  requireSound(parsed.value);
   const usual = await defaultSchema(session);
   const known = new Set(usual.schema.artifacts.map(({ id }) => id));
   const unknown = (): string[] => Object.keys(parsed.value.rules ?? {}).filter((id) => !known.has(id));
@@ -123,14 +158,10 @@ async function checkConfig(session: Session): Promise<void> {
     for (const { id } of other.ok ? other.value.schema.artifacts : []) known.add(id);
   }
   for (const id of unknown()) {
-    const yaml = parseYaml((await session.files.text(file)) ?? '');
-    const line = yaml.ok ? yaml.value.lineOf(['rules', id]) : undefined;
+    const fix = ['apply', 'archive'].includes(id) ? `Move them to "operations.${id}.guidance".` : suggest(id, known);
+    const place = { file, line: await lineIn(session, file, ['rules', id]), fix };
     session.note([
-      warning('rule-unknown-artifact', `No schema has an artifact "${id}", so its rules are never used.`, {
-        file,
-        line,
-        fix: suggest(id, known),
-      }),
+      warning('rule-unknown-artifact', `No schema has an artifact "${id}", so its rules are never used.`, place),
     ]);
   }
 }
@@ -139,10 +170,11 @@ async function checkSchemaFiles(session: Session, name: string): Promise<void> {
   const found = await findSchema(session, name);
   session.note(found.diagnostics);
   if (!found.ok) return;
-  const { schema, file } = found.value;
-  for (const { template } of schema.artifacts) session.note((await templateOf(found.value, template)).diagnostics);
-  session.note(checkMachine(schema, file));
+  const { schema, file, lineOf } = found.value;
+  for (const artifact of schema.artifacts) session.note((await templateOf(found.value, artifact)).diagnostics);
+  session.note(checkMachine(schema, file).map((fault) => defined({ line: lineOf(['phases']), ...fault })));
   const guards = [...Object.keys(schema.guards ?? {}), ...Object.keys(guardTable(session.env))];
-  for (const [{ use }] of guardCalls(schema))
-    if (use !== undefined && !guards.includes(use)) session.note([unknownGuard(use, guards, file)]);
+  for (const [{ use }, path] of guardCalls(schema))
+    if (use !== undefined && !guards.includes(use))
+      session.note([defined({ ...unknownGuard(use, guards, file), line: lineOf(path) })]);
 }

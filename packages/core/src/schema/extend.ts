@@ -1,3 +1,4 @@
+import { defined } from '../base/result.ts';
 import { isRecord } from '../base/shape.ts';
 import type { Schema, SchemaDefinition } from './shape.ts';
 
@@ -32,8 +33,15 @@ export function extend(parent: Schema, { extends: _, omit = [], ...child }: Sche
     });
     return [kind, [...kept, ...own.filter(({ id }) => !known.has(id))]];
   });
-  const requires = child.apply?.requires ?? parent.apply?.requires?.filter((id) => isKept(id, 'artifacts'));
-  return { ...merged, ...Object.fromEntries(lists), ...(requires && { apply: { ...merged.apply, requires } }) };
+  if (parent.apply) {
+    // What the parent's `apply` says of an omitted artifact goes with it.
+    const { requires, tracks } = parent.apply;
+    const kept = requires?.filter((id) => isKept(id, 'artifacts'));
+    const isOrphan = parent.artifacts.some(({ id, generates }) => generates === tracks && !isKept(id, 'artifacts'));
+    const apply = { ...parent.apply, requires: kept?.length ? kept : undefined, tracks: isOrphan ? undefined : tracks };
+    merged.apply = overlay(defined(apply), child.apply ?? {}) as Schema['apply'];
+  }
+  return { ...merged, ...Object.fromEntries(lists) };
 }
 
 export const omittable = (parent: Schema): string[] =>

@@ -104,6 +104,7 @@ export function buildSchema(read: ReadDefinition, parent?: Schema): Result<Schem
           required(artifact.generates, 'Name the file, such as "notes.md".', 'artifacts', artifact.id, 'generates') ??
             '',
         ),
+        ...(artifact.template && { template: tidyPath(artifact.template) }),
         description: artifact.description ?? '',
         requires: [...new Set(artifact.requires)],
       })),
@@ -145,6 +146,13 @@ export function extendsCycle(chain: readonly string[], { origin }: ReadDefinitio
   return error('schema-cycle', `Schemas extend each other: ${chain.join(' → ')}.`, place);
 }
 
+/** Names the schema in each diagnostic that has no file to tell it by. */
+export function inSchema<T>(name: string, outcome: Result<T>): Result<T> {
+  const named = (found: Diagnostic): Diagnostic =>
+    found.file ? found : { ...found, message: `In the schema "${name}": ${found.message}` };
+  return { ...outcome, diagnostics: outcome.diagnostics.map(named) };
+}
+
 /** Reads and checks the text of a `schema.yaml`, or a definition made with `defineSchema`. */
 export function parseSchema(
   yaml: string | SchemaSource,
@@ -166,10 +174,10 @@ export function parseSchema(
               schemas.map(({ name }) => name),
             )
           : 'Pass it in the "schemas" option.';
-      const line = read.value.origin.lineOf?.(['extends']);
+      const place = { file: read.value.origin.file, line: read.value.origin.lineOf?.(['extends']), fix };
       const resolved = found
-        ? resolve(found, [...chain, parentName])
-        : fail([error('schema-unknown', `There is no schema "${parentName}" to extend.`, { file, line, fix })]);
+        ? inSchema(parentName, resolve(found, [...chain, parentName]))
+        : fail([error('schema-unknown', `There is no schema "${parentName}" to extend.`, place)]);
       if (!resolved.ok) return resolved;
       parent = resolved.value;
     }
