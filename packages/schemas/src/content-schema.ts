@@ -59,15 +59,10 @@ export function phaseRule({ name, phases }: Schema): string {
   return `In ${code(name)} the phases are ${order}. Write source ${open.length > 0 ? `only in ${codes(open)}` : 'in none'}.`;
 }
 
-export function roleSlots({
-  id,
-  description,
-  instruction,
-  reads = [],
-  writes = [],
-  source,
-}: Role): Record<string, string> {
+export function roleSlots(role: Role, schema: Schema): Record<string, string> {
+  const { id, description, instruction, reads = [], writes = [], source } = role;
   return {
+    schema: plain(schema.name),
     role: id,
     description: sentence(description),
     instruction: plain(instruction),

@@ -61,16 +61,18 @@ export function builtInContent(schemas: readonly Schema[], options: ContentOptio
       ...document(TEMPLATES.preset, { ...workflowSlots(schema), preset: id }),
     })),
   ];
+  const generalists = Object.entries(ROLES).map(([name, file]) => ({ name, ...document(file) }));
   // Hooks know a role by the subagent's name, so a role whose id cannot be one gets no subagent.
-  const roles = distinct.flatMap((schema) => schema.roles).filter(({ id }) => isName(id, MAX_NAME));
-  const agents = [
-    ...roles.map((role) => ({
-      name: role.id,
-      ...document(TEMPLATES.role, roleSlots(role)),
-      capabilities: capabilitiesOf(role),
-    })),
-    ...Object.entries(ROLES).map(([name, file]) => ({ name, ...document(file) })),
-  ];
+  const roles = distinct.flatMap((schema) =>
+    schema.roles
+      .filter(({ id }) => isName(id, MAX_NAME))
+      .map((role) => ({
+        name: role.id,
+        ...document(TEMPLATES.role, roleSlots(role, schema)),
+        capabilities: capabilitiesOf(role),
+      })),
+  );
+  const agents = [...generalists.map((agent) => withRole(agent, roles)), ...roles];
   const phases = bullets(distinct.filter((schema) => schema.phases.length > 0).map(phaseRule));
   return {
     skills,
@@ -79,6 +81,14 @@ export function builtInContent(schemas: readonly Schema[], options: ContentOptio
     rule: fill(TEMPLATES.rule, { phases }).trim(),
     bootstrap: document(OWN_SKILLS['using-specrail']).body,
   };
+}
+
+/** Skills rely on the built-in subagents, so a schema's role of the same name adds to one and does not replace it. */
+function withRole(agent: Agent, roles: readonly Agent[]): Agent {
+  const role = roles.find(({ name }) => name === agent.name);
+  if (!role) return agent;
+  const capabilities = [...new Set([agent, role].flatMap((one) => one.capabilities ?? []))];
+  return { ...agent, body: `${agent.body}\n\n${role.body}`, capabilities };
 }
 
 function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {

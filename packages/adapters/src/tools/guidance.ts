@@ -61,7 +61,8 @@ export const validate = define({
   run: (target, { project }) => project.validate(target),
 });
 
-const line = ({ id, text, done }: Task): string => `[${done ? 'x' : ' '}] ${id} ${text}`;
+/** A task's text begins with its id, unless it has no number of its own. */
+const line = ({ id, text, done }: Task): string => `[${done ? 'x' : ' '}] ${id.startsWith('#') ? `${id} ` : ''}${text}`;
 
 export const tasks = define({
   description: 'Lists a change\'s tasks or, with "task", ticks one. Tick a task only when its work is done and proved.',

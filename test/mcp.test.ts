@@ -1,0 +1,128 @@
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { build } from 'esbuild';
+import { unwrap } from 'specrail';
+import { agentTools } from 'specrail/adapters';
+import { openProject } from 'specrail/node';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { scratch } from './support.ts';
+
+const APPROVE = { name: 'approve', arguments: { change: 'pay', approval: 'artifacts' } };
+const YES = { action: 'accept', content: { approve: true } };
+const CLIENT = { name: 'test', version: '1' };
+const folder = mkdtempSync(join(tmpdir(), 'specrail-mcp-'));
+const program = join(folder, 'server.mjs');
+
+beforeAll(() =>
+  build({
+    stdin: {
+      contents: `import { serveProject } from './packages/adapters/src/mcp/index.ts';
+        import { openProject } from './packages/adapters/src/node/index.ts';
+        serveProject(await openProject('.'), process.argv[2] ? { approve: () => true } : {});`,
+      resolveDir: join(import.meta.dirname, '..'),
+    },
+    outfile: program,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    loader: { '.md': 'text', '.yaml': 'text' },
+    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+  }),
+);
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** A server in a process of its own, on a project with one change. `answer` is what the person does. */
+async function connect(answer, ...args) {
+  const root = scratch({ 'openspec/config.yaml': 'schema: comet-full\n' });
+  const project = await openProject(root);
+  unwrap(await project.createChange('pay'));
+  const propose = (text) => writeFileSync(join(root, 'openspec/changes/pay/proposal.md'), text);
+  propose('Take cards\n');
+  const child = spawn(process.execPath, [program, ...args], { cwd: root, stdio: ['pipe', 'pipe', 'inherit'] });
+  const exited = new Promise((done) => child.on('exit', done));
+  const leave = () => child.stdin.end() && exited;
+  onTestFinished(leave);
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const send = (message) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  const asked = [];
+  let id = 0;
+  async function request(method, params) {
+    send({ id: ++id, method, params });
+    for (;;) {
+      const message = JSON.parse((await lines.next()).value);
+      if (!message.method) return message.result ?? message.error;
+      asked.push(message.params.message);
+      send({ id: message.id, result: answer });
+    }
+  }
+  async function initialize(capabilities) {
+    await request('initialize', { protocolVersion: '2025-06-18', capabilities, clientInfo: CLIENT });
+    send({ method: 'notifications/initialized' });
+  }
+  const approvals = async () =>
+    unwrap(await project.trace('pay')).flatMap(({ event, data }) => (event === 'approval' ? data.via : []));
+  return { project, propose, request, initialize, asked, approvals, leave };
+}
+
+it('lists the tools, answers, refuses, and ends with its client', async () => {
+  const { project, request, initialize, leave } = await connect();
+  await initialize({});
+  expect((await request('tools/list')).tools).toMatchObject(
+    Object.values(agentTools(project)).map(({ name, description, inputSchema, readOnly }) => ({
+      name,
+      description,
+      inputSchema: structuredClone(inputSchema),
+      annotations: { readOnlyHint: readOnly },
+    })),
+  );
+  const status = await request('tools/call', { name: 'status' });
+  expect(JSON.parse(status.content[0].text).changes).toMatchObject([{ id: 'pay', phase: 'open' }]);
+  expect(await request('tools/call', { name: 'archive', arguments: { change: 'pay', accept: ['x'] } })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('unknown-key') }],
+  });
+  expect(await leave()).toBe(0);
+});
+
+it.each([
+  [{ elicitation: {} }, YES, ['user']],
+  [{ elicitation: { form: {} } }, YES, ['user']],
+  [{ elicitation: {} }, { action: 'accept', content: { approve: false } }, []],
+  [{ elicitation: {} }, { action: 'decline' }, []],
+  [{ elicitation: {} }, { action: 'cancel' }, []],
+  [{ elicitation: { url: {} } }, undefined, ['agent']],
+  [{}, undefined, ['agent']],
+])('with the capabilities %j and the answer %j, records %j', async (capabilities, answer, recorded) => {
+  const { request, initialize, asked, approvals } = await connect(answer);
+  await initialize(capabilities);
+  expect((await request('tools/call', APPROVE)).isError).toBe(recorded.length === 0);
+  expect(asked).toEqual(answer ? [expect.stringMatching(/^pay: Do the proposal.*\n.*proposal\.md$/)] : []);
+  expect(await approvals()).toEqual(recorded);
+});
+
+it("prefers the host's callback", async () => {
+  const { request, initialize, asked, approvals } = await connect({ action: 'decline' }, 'host');
+  await initialize({ elicitation: {} });
+  await request('tools/call', APPROVE);
+  expect([asked, await approvals()]).toEqual([[], ['host']]);
+});
+
+it('asks a 2026 client in rounds, and again when the text has changed', async () => {
+  const { request, propose, approvals } = await connect();
+  const _meta = {
+    'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+    'io.modelcontextprotocol/clientInfo': CLIENT,
+    'io.modelcontextprotocol/clientCapabilities': { elicitation: { form: {} } },
+  };
+  const agree = ({ inputRequests }) =>
+    request('tools/call', { ...APPROVE, _meta, inputResponses: { [Object.keys(inputRequests)[0]]: YES } });
+  const first = await request('tools/call', { ...APPROVE, _meta });
+  propose('Take cash\n');
+  const second = await agree(first);
+  expect([second.resultType, await approvals()]).toEqual(['input_required', []]);
+  await agree(second);
+  expect(await approvals()).toEqual(['user']);
+});
