@@ -48,5 +48,8 @@ it('resumes changes and Superharness tasks', async () => {
   );
   expect(unwrap(await project.resume('pay')).next).toMatchObject({ kind: 'artifact', artifact: 'contract' });
   expect(unwrap(await project.traceDiff('03-01-login', '02-01-old')).onlyInA).toEqual(['brainstorm', 'check']);
-  expect(unwrap(await project.mindMap({ change: 'pay' })).text).toBe('# pay\n\n## prd.md\n\n### Pay\n');
+  expect(unwrap(await project.mindMap({ change: 'pay' }))).toEqual({
+    text: '# pay\n\n## prd.md\n\n### Pay\n',
+    tree: { label: 'pay', children: [{ label: 'prd.md', children: [{ label: 'Pay', children: [] }] }] },
+  });
 });

@@ -1,6 +1,6 @@
 import { basename, projectPath } from '../base/paths.ts';
 import { defined, orRefuse, type Result, refuse } from '../base/result.ts';
-import { documentTree, mindMap, outlineNodes, traceTree } from '../context/mind-map.ts';
+import { documentTree, type MindNode, mindMap, outlineNodes, traceTree } from '../context/mind-map.ts';
 import { error } from '../context/recovery-codes.ts';
 import { SUPERHARNESS_PATH } from '../context/resume-superharness.ts';
 import { diffText, diffTraces, type TraceDiff } from '../trace/diff.ts';
@@ -21,8 +21,10 @@ export interface TraceMethods {
   traceSummary(id: string): Promise<Result<TraceSummary & { text: string }>>;
   /** How two runs differ. */
   traceDiff(a: string, b: string): Promise<Result<TraceDiff & { text: string }>>;
-  /** Markmap Markdown of a change's documents, of a plan at a path, or of a run. */
-  mindMap(of: { change: string } | { plan: string } | { trace: string }): Promise<Result<{ text: string }>>;
+  /** A change's documents, a plan at a path, or a run: as Markmap Markdown, and as a tree to draw yourself. */
+  mindMap(
+    of: { change: string } | { plan: string } | { trace: string },
+  ): Promise<Result<{ text: string; tree: MindNode }>>;
 }
 
 /** Logs a step of QA or of the stop check, which a change without phases has too. */
@@ -47,15 +49,15 @@ async function summaryOf(session: Session, id: string): Promise<TraceSummary> {
   return summarizeTrace(await readTrace(session, id), expected);
 }
 
-async function mapOf(session: Session, of: Parameters<TraceMethods['mindMap']>[0]): Promise<string> {
-  if ('trace' in of) return mindMap(traceTree(of.trace, await summaryOf(session, of.trace)));
+async function mapOf(session: Session, of: Parameters<TraceMethods['mindMap']>[0]): Promise<MindNode> {
+  if ('trace' in of) return traceTree(of.trace, await summaryOf(session, of.trace));
   if ('plan' in of) {
     const file = projectPath(of.plan);
     const missing = error('map-source-missing', 'There is no such file.', {
       file,
       fix: "Give the plan's path from the project root.",
     });
-    return mindMap(documentTree(basename(file), (await session.files.text(file)) ?? refuse(missing)));
+    return documentTree(basename(file), (await session.files.text(file)) ?? refuse(missing));
   }
   const folder = (await superharnessFolder(session, of.change)) ?? (await changeFolder(session, of.change, true));
   const children = [];
@@ -63,7 +65,7 @@ async function mapOf(session: Session, of: Parameters<TraceMethods['mindMap']>[0
     if (/\.md$/i.test(name))
       children.push({ label: name, children: outlineNodes((await session.files.text(`${folder}/${name}`)) ?? '') });
   }
-  return mindMap({ label: of.change, children });
+  return { label: of.change, children };
 }
 
 export const traceMethods = (env: Environment): TraceMethods => ({
@@ -78,5 +80,9 @@ export const traceMethods = (env: Environment): TraceMethods => ({
       const diff = diffTraces(await summaryOf(session, a), await summaryOf(session, b));
       return { ...diff, text: diffText(a, b, diff) };
     }),
-  mindMap: (of) => read(env, async (session) => ({ text: await mapOf(session, of) })),
+  mindMap: (of) =>
+    read(env, async (session) => {
+      const tree = await mapOf(session, of);
+      return { text: mindMap(tree), tree };
+    }),
 });
