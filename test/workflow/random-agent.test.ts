@@ -111,10 +111,12 @@ test.each(phased)(
         else {
           project.fs.put({ 'src/app.js': 'mended\n' });
           const state = unwrap(await project.repairState('demo'));
-          const paths = Object.keys(state).filter(
-            (field) => state[field] === 'src/app.js' && schema.state.fields[field].type === 'path',
+          // An agent may take back its own choices, such as QA in a project with no service.
+          const chosen = Object.entries(schema.state.fields).filter(
+            ([field, { owner, type }]) =>
+              !owner && (field === 'qa' || (type === 'path' && state[field] === 'src/app.js')),
           );
-          unwrap(await project.set('demo', Object.fromEntries(paths.map((field) => [field, null])), AGENT));
+          unwrap(await project.set('demo', Object.fromEntries(chosen.map(([field]) => [field, null])), AGENT));
           expect(await runAgent(project, 'demo')).toBeOk();
         }
         expect(passedOn).toEqual({ make: sourceOf(project), 'make test': sourceOf(project) });
