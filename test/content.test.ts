@@ -1,10 +1,12 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
 import { parseSchema, unwrap } from 'specrail';
 import { agentTools, platforms, render } from 'specrail/adapters';
 import { builtInContent, builtInSchemas } from 'specrail/schemas';
 import { memoryProject } from 'specrail/testing';
 import { describe, expect, it } from 'vitest';
+import { scratch } from './support.ts';
 
 const project = memoryProject();
 const schemas = await Promise.all(builtInSchemas.map(async ({ name }) => unwrap(await project.showSchema(name))));
@@ -155,17 +157,14 @@ it("generates a user's workflow from its data, and keeps its words as text", () 
   expect(render(['claude'], own).ok).toBe(true);
 });
 
-it('stays out of a bundle of specrail/node', async () => {
-  const bundle = async (entry) => {
-    const { outputFiles } = await build({
-      entryPoints: [join(import.meta.dirname, '../packages', entry)],
-      bundle: true,
-      write: false,
-      platform: 'node',
-      format: 'esm',
-      loader: { '.md': 'text', '.yaml': 'text' },
-    });
-    return outputFiles[0].text.includes('# Systematic debugging');
+it('is not among the built files that specrail/node loads', () => {
+  const out = scratch();
+  const cwd = join(import.meta.dirname, '..');
+  execFileSync(process.execPath, ['node_modules/tsup/dist/cli-default.js', '--no-dts', '--out-dir', out], { cwd });
+  const loadsContent = (file) => {
+    const text = readFileSync(join(out, file), 'utf8');
+    const imports = found(/^(?:import|\} from|import .* from) "\.\/(.+)";$/gm, text).flat();
+    return text.includes('# Systematic debugging') || imports.some(loadsContent);
   };
-  expect([await bundle('adapters/src/node/index.ts'), await bundle('schemas/src/index.ts')]).toEqual([false, true]);
+  expect(['index.js', 'node.js', 'testing.js', 'schemas.js'].filter(loadsContent)).toEqual(['schemas.js']);
 });
