@@ -43,7 +43,7 @@ export type { ReviewPackage } from './project/review/repository.ts';
 export type { ReviewOptions } from './project/review/start.ts';
 export type { DecisionStep, DispatchStep, DoneStep, ReviewStep } from './project/review/step.ts';
 export type { StopOptions } from './project/stop-check.ts';
-export type { Resolution } from './project/sync.ts';
+export type { RebaseOptions, Resolution } from './project/sync.ts';
 export type { Transition, TransitionOptions } from './project/transitions.ts';
 export type { ValidateOptions, Validation } from './project/validate.ts';
 export type { QaIssue, QaServiceRun } from './qa/record.ts';

@@ -10,7 +10,8 @@ export interface NodeFileSystemOptions {
 }
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
-const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG'];
+const ABSENT = ['ENOENT', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG', 'ELOOP'];
+const MOST_OPEN = 128;
 
 function unless<T>(codes: readonly string[], call: () => T): T | null {
   try {
@@ -77,7 +78,8 @@ export function nodeFileSystem(folder: string, { durable = true }: NodeFileSyste
     rename: async (from, to) => rename(at(from), at(to)),
     async flush(paths) {
       // Side by side, so that the filesystem can serve them with one journal commit.
-      if (durable) await Promise.all(paths.map((relative) => flush(at(relative))));
+      for (let i = 0; durable && i < paths.length; i += MOST_OPEN)
+        await Promise.all(paths.slice(i, i + MOST_OPEN).map((relative) => flush(at(relative))));
     },
   };
 }
@@ -101,11 +103,11 @@ const MOST_LINK_HOPS = 40;
 
 /** Like `realpath`, but a path that does not exist yet resolves to where a write would land. */
 function resolveLinks(file: string, hops = 0): string {
-  const real = unless([...ABSENT, 'ELOOP'], () => fs.realpathSync.native(file));
+  const real = unless(ABSENT, () => fs.realpathSync.native(file));
   if (real !== null || path.dirname(file) === file) return real ?? file;
   const parent = resolveLinks(path.dirname(file), hops);
   const own = path.join(parent, path.basename(file));
-  const target = hops < MOST_LINK_HOPS ? unless([...ABSENT, 'EINVAL', 'ELOOP'], () => fs.readlinkSync(own)) : null;
+  const target = hops < MOST_LINK_HOPS ? unless([...ABSENT, 'EINVAL'], () => fs.readlinkSync(own)) : null;
   return target === null ? own : resolveLinks(path.resolve(parent, target), hops + 1);
 }
 

@@ -1,5 +1,5 @@
 import { diffIndices } from 'node-diff3';
-import { type Edit, splitLines } from './text.ts';
+import type { Edit } from './text.ts';
 
 /** A run of lines, starting at index `at` of the old text, and what stands in its place. */
 export interface Hunk {
@@ -28,37 +28,39 @@ export function diffLines(before: readonly string[], after: readonly string[]): 
 
 const CONTEXT = 3;
 
-/**
- * A unified diff for people to read, without line ends. Only the edited spans are compared, so the
- * cost follows the size of the edits and not of the file. `before` is null for a new file.
- */
+/** A unified diff that `git apply` takes. Only the edited lines are compared. `before` is null for a new file. */
 export function diffOfEdits(path: string, before: string | null, edits: readonly Edit[], deleted = false): string {
   const old = before ?? '';
-  const lineEnd = old.includes('\n') || !old.includes('\r') ? '\n' : '\r';
-  let diff = `--- ${before === null ? '/dev/null' : `a/${path}`}\n+++ ${deleted ? '/dev/null' : `b/${path}`}\n`;
-  let line = 1;
-  let counted = 0;
+  const lines = linesOf(old);
+  const hunks: Hunk[] = [];
+  let line = 0;
+  let offset = 0;
+  const lineAt = (wanted: number): number => {
+    while (offset < wanted) offset += (lines[line++] as string).length + 1;
+    return line;
+  };
+  for (const { start, end, text } of wholeLines(old, edits)) {
+    const first = lineAt(start);
+    for (const hunk of diffLines(lines.slice(first, lineAt(end)), linesOf(text)))
+      hunks.push({ ...hunk, at: first + hunk.at });
+  }
+  const name = path.includes(' ') ? `${path}\t` : path;
+  let diff = `--- ${before === null ? '/dev/null' : `a/${name}`}\n+++ ${deleted ? '/dev/null' : `b/${name}`}\n`;
   let growth = 0;
-  for (const window of windowsOf(old, edits, lineEnd)) {
-    for (let at = old.indexOf(lineEnd, counted); at !== -1 && at < window.start; at = old.indexOf(lineEnd, at + 1))
-      line++;
-    counted = window.start;
-    const from = linesOf(old.slice(window.start, window.end));
-    for (const group of groupsOf(diffLines(from, linesOf(window.text)))) {
-      const start = Math.max(0, (group[0] as Hunk).at - CONTEXT);
-      let body = '';
-      let position = start;
-      let grown = 0;
-      for (const { at, removed, added } of group) {
-        body += marked(' ', from.slice(position, at)) + marked('-', removed) + marked('+', added);
-        position = at + removed.length;
-        grown += added.length - removed.length;
-      }
-      const end = Math.min(from.length, position + CONTEXT);
-      const header = `@@ -${range(line + start, end - start)} +${range(line + start + growth, end - start + grown)} @@`;
-      diff += `${header}\n${body}${marked(' ', from.slice(position, end))}`;
-      growth += grown;
+  for (const group of groupsOf(hunks)) {
+    const start = Math.max(0, (group[0] as Hunk).at - CONTEXT);
+    let body = '';
+    let position = start;
+    let grown = 0;
+    for (const { at, removed, added } of group) {
+      body += marked(' ', lines.slice(position, at)) + marked('-', removed) + marked('+', added);
+      position = at + removed.length;
+      grown += added.length - removed.length;
     }
+    const end = Math.min(lines.length, position + CONTEXT);
+    const header = `@@ -${range(start + 1, end - start)} +${range(start + 1 + growth, end - start + grown)} @@`;
+    diff += `${header}\n${body}${marked(' ', lines.slice(position, end))}`;
+    growth += grown;
   }
   return diff;
 }
@@ -67,37 +69,28 @@ const range = (start: number, count: number): string => `${count === 0 ? start -
 
 const marked = (mark: string, lines: string[]): string => (lines.length ? `${mark}${lines.join(`\n${mark}`)}\n` : '');
 
+/** A last line with no line end carries the format's mark for that, so it differs from the same line with one. */
 function linesOf(text: string): string[] {
-  const lines = splitLines(text);
-  if (lines.at(-1) === '') lines.pop();
+  const lines = text.split('\n');
+  const last = lines.pop();
+  if (last) lines.push(`${last}\n\\ No newline at end of file`);
   return lines;
 }
 
-/** Widens each edit to whole lines with context, and joins those that then overlap. */
-function windowsOf(text: string, edits: readonly Edit[], lineEnd: string): Edit[] {
-  const windows: (Edit & { editedTo: number })[] = [];
-  for (const edit of edits) {
-    let start = edit.start;
-    let end = edit.end;
-    for (let i = 0; i <= CONTEXT; i++) {
-      start = start <= 0 ? -1 : text.lastIndexOf(lineEnd, start - 1);
-      end = text.indexOf(lineEnd, end) + 1 || text.length;
-    }
-    const last = windows.at(-1);
-    if (last && start + 1 < last.end) {
-      Object.assign(last, {
-        end,
-        text: last.text + text.slice(last.editedTo, edit.start) + edit.text,
-        editedTo: edit.end,
-      });
-    } else
-      windows.push({ start: start + 1, end, text: text.slice(start + 1, edit.start) + edit.text, editedTo: edit.end });
+/** Widens the edits to whole lines, and joins those that share one. */
+function wholeLines(text: string, edits: readonly Edit[]): Edit[] {
+  const widened: Edit[] = [];
+  let open: Edit | undefined;
+  for (const [i, edit] of edits.entries()) {
+    const start = open?.start ?? text.slice(0, edit.start).lastIndexOf('\n') + 1;
+    const head = (open?.text ?? '') + text.slice(open?.end ?? start, edit.start) + edit.text;
+    const next = edits[i + 1];
+    const lineEnd = text.slice(edit.end, next?.start).indexOf('\n');
+    open = next && lineEnd === -1 ? { start, end: edit.end, text: head } : undefined;
+    const end = lineEnd === -1 ? text.length : edit.end + lineEnd + 1;
+    if (!open) widened.push({ start, end, text: head + text.slice(edit.end, end) });
   }
-  return windows.map(({ start, end, editedTo, text: head }) => ({
-    start,
-    end,
-    text: head + text.slice(editedTo, end),
-  }));
+  return widened;
 }
 
 function groupsOf(hunks: Hunk[]): Hunk[][] {

@@ -1,15 +1,18 @@
 import { braceExpand, Minimatch } from 'minimatch';
 import { limits, pastLimit } from './limits.ts';
 import { memoByText } from './memo.ts';
-import type { Diagnostic } from './result.ts';
+import { type Diagnostic, refuse } from './result.ts';
+import { clip } from './text.ts';
 
 export const isGlob = (pattern: string): boolean =>
   /[*?[]|[+@!]\(/.test(pattern) || (pattern.includes('{') && /,|\.\./.test(pattern));
 
-const compiled = memoByText(
-  (pattern) =>
-    new Minimatch(pattern.normalize('NFC'), { dot: true, nonegate: true, nocomment: true, platform: 'linux' }),
-);
+/** A pattern past the limits is refused here too, since one from `config.yaml` has met no other check. */
+const compiled = memoByText((pattern) => {
+  const faults = checkGlob(pattern);
+  if (faults.length > 0) refuse(faults);
+  return new Minimatch(pattern.normalize('NFC'), { dot: true, nonegate: true, nocomment: true, platform: 'linux' });
+});
 
 /** Wildcards match dot files too; a caller that skips those leaves them out of the paths. */
 export function matchesGlob(pattern: string, path: string): boolean {
@@ -22,11 +25,13 @@ export function checkGlob(pattern: string, file?: string, line?: number): Diagno
   if (!isGlob(pattern)) return [];
   const expanded = pattern.length > 4096 ? null : braceExpand(pattern, { braceExpandMax: limits.globExpansion + 1 });
   if (!expanded || expanded.length > limits.globExpansion) {
-    return [pastLimit('globExpansion', 'The expansion of this pattern', file, line)];
+    return [pastLimit('globExpansion', `The expansion of "${clip(pattern)}"`, file, line)];
   }
   // A repeated group backtracks exponentially, so it counts as the whole allowance and more.
   const weight = (segment: string): number =>
     /[*+]\([^)]*[*+?|]/.test(segment) ? Infinity : (segment.match(/\*+|[+!]\(/g)?.length ?? 0);
   const tooWild = expanded.some((one) => one.split('/').some((segment) => weight(segment) > limits.globWildcards));
-  return tooWild ? [pastLimit('globWildcards', 'The number of wildcards in one segment', file, line)] : [];
+  return tooWild
+    ? [pastLimit('globWildcards', `The number of wildcards in one segment of "${clip(pattern)}"`, file, line)]
+    : [];
 }

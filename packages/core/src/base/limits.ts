@@ -21,6 +21,8 @@ export const limits = Object.freeze({
   folderFiles: 200_000,
   /** Lines in a requirement that a delta modifies. */
   requirementLines: 5000,
+  /** Names in one delta that its spec does not have. */
+  absentNames: 500,
   /** Committed versions of a spec that are searched for a base. */
   historyVersions: 200,
 });

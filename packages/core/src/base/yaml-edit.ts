@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, parseDocument, stringify } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, parseDocument, stringify } from 'yaml';
 import { applyEdits, type Edit, lineEndAt, stripBom, toLf, withLineEnd } from './text.ts';
 
 /** A value on one line, quoted only where YAML would misread it. */
@@ -13,6 +13,7 @@ export function setYamlKeys(original: string, values: Record<string, unknown>): 
   const document = parseDocument(text, { uniqueKeys: false });
   const map = isMap(document.contents) ? document.contents : undefined;
   const edits: Edit[] = [];
+  const indent = map && !map.flow ? ' '.repeat(map.range[0] - text.slice(0, map.range[0]).lastIndexOf('\n') - 1) : '';
   let appended = '';
   for (const [name, value] of Object.entries(values)) {
     const pair = map?.items.findLast(({ key }) => isScalar(key) && key.value === name);
@@ -20,15 +21,17 @@ export function setYamlKeys(original: string, values: Record<string, unknown>): 
     if (!range) {
       appended += map?.flow
         ? `${yamlScalar(name)}: ${JSON.stringify(value)}, `
-        : `${yamlScalar(name)}: ${yamlScalar(value)}\n`;
+        : `${indent}${yamlScalar(name)}: ${yamlScalar(value)}\n`;
       continue;
     }
     const [start, end] = [range[0], range[0] + text.slice(range[0], range[1]).trimEnd().length];
-    const spaced = `${text[start - 1] === ':' ? ' ' : ''}${map?.flow ? JSON.stringify(value) : yamlScalar(value)}${text[end] === '#' ? ' ' : ''}`;
+    // A list may stand level with its key, and no other value may.
+    const lead = text[start - 1] === ':' || (isSeq(pair?.value) && !pair.value.flow) ? ' ' : '';
+    const spaced = `${lead}${map?.flow ? JSON.stringify(value) : yamlScalar(value)}${text[end] === '#' ? ' ' : ''}`;
     edits.push({ start, end, text: spaced });
   }
   if (appended) {
-    const at = map?.flow ? map.range[0] + 1 : (/^\.\.\.\s*$/m.exec(text)?.index ?? text.length);
+    const at = map?.flow ? map.range[0] + 1 : (/^\.\.\.(?:\s|$)/m.exec(text)?.index ?? text.length);
     edits.push({ start: at, end: at, text: (map?.flow || at === 0 || text[at - 1] === '\n' ? '' : '\n') + appended });
   }
   const edited = applyEdits(

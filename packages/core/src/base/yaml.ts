@@ -1,7 +1,18 @@
-import { type Document, isAlias, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  type Pair,
+  parseDocument,
+  type YAMLMap,
+} from 'yaml';
 import { error } from './codes.ts';
 import { limits, pastLimit } from './limits.ts';
-import { memoByText } from './memo.ts';
+import { entryOf, memoByText } from './memo.ts';
 import { type Diagnostic, fail, type Result, result } from './result.ts';
 import { stripBom, toLf } from './text.ts';
 
@@ -106,13 +117,23 @@ function inspect(document: Document, lineAt: (offset: number) => number): Inspec
   return found;
 }
 
+const pairIndexes = new WeakMap<YAMLMap, Map<string | false, Pair>>();
+
+/** Indexed, since a line may be wanted for every key of a long mapping. */
+const pairsOf = (map: YAMLMap): Map<string | false, Pair> =>
+  entryOf(
+    pairIndexes,
+    map,
+    () => new Map(map.items.map((pair) => [isScalar(pair.key) && String(pair.key.value), pair])),
+  );
+
 function offsetOf(document: Document, path: KeyPath): number | undefined {
   let node: unknown = document.contents;
   let offset = isNode(node) ? node.range?.[0] : undefined;
   for (const step of path) {
     let marker: unknown;
     if (isMap(node)) {
-      const pair = node.items.findLast(({ key }) => isScalar(key) && String(key.value) === String(step));
+      const pair = pairsOf(node).get(String(step));
       marker = pair?.key;
       node = pair?.value;
     } else if (isCollection(node)) marker = node = node.items[Number(step)];

@@ -108,11 +108,14 @@ export function scan(text: string, options: { items?: boolean } = {}): Outline {
   let paragraph: 'none' | 'top' | 'nested' = 'none';
   let paragraphStart = 0;
   let paragraphLine = 0;
+  /** An outermost item with no text ends at a blank line. */
+  let emptyItemLine = -1;
 
   while (at.advance()) {
     const { start, end, line, indent } = at;
     let { first } = at;
     if (first === end) {
+      if (line === emptyItemLine + 1) listIndent = 0;
       paragraph = 'none';
       continue;
     }
@@ -173,6 +176,7 @@ export function scan(text: string, options: { items?: boolean } = {}): Outline {
       (paragraph !== 'top' || (textStart < end && (!isDigit(code) || /^0*1\D/.test(text.slice(first, textStart)))));
     if (isItem) {
       if (!inList) listIndent = indent + Math.max(2, textStart - first);
+      if (!inList && textStart === end) emptyItemLine = line;
       first = textStart;
       code = text.charCodeAt(first);
     }
@@ -199,7 +203,7 @@ export function scan(text: string, options: { items?: boolean } = {}): Outline {
 
     if (nested) paragraph = first === end ? 'none' : 'nested';
     else if (code === GREATER) {
-      paragraph = 'nested';
+      paragraph = /^[> \t]*(?:$|#{1,6}(?:\s|$))/.test(text.slice(first, end)) ? 'none' : 'nested';
       listIndent = 0;
     } else if (paragraph === 'none') {
       paragraph = 'top';
@@ -282,9 +286,10 @@ function fenceEnd(text: string, opener: Cursor, first: number, listIndent: numbe
   let previous = listIndent > 0 ? opener.copy() : undefined;
   while (at.advance()) {
     if (at.first === at.end) continue;
-    const hasMarks = text.startsWith(marks, at.first);
-    const closes = hasMarks && restIsBlank(text, runEnd(text, at.first), at.end);
-    if (itemEnd && hasMarks) return closes && at.indent === column ? at : itemEnd;
+    const closes = text.startsWith(marks, at.first) && restIsBlank(text, runEnd(text, at.first), at.end);
+    // The search stops at the next fence, so that no line is searched twice.
+    if (itemEnd && text.slice(at.first, at.end).includes(marks.slice(0, 3)))
+      return closes && at.indent === column ? at : itemEnd;
     if (closes && at.indent <= (listIndent > 0 ? column : 0) + 3) return at;
     if (previous && !itemEnd) {
       if (at.indent < listIndent) itemEnd = previous;

@@ -30,7 +30,7 @@ export interface TaskList {
 
 // A box holds at most one mark. A bracket straight after it makes it a link, as in `[x](url)`.
 const BOX = /\[(\s*(?:[^\s\]]\s*)?)\]/y;
-const NUMBER = /^\**(\d+(?:\.\d+)+[a-z]*|\d+(?=[.)]\s))(?![\w]|\.\d)/i;
+const NUMBER = /^\**(\d+(?:\.\d+){1,20}[a-z]*|\d+(?=[.)]\s))(?![\w]|\.\d)/i;
 const VERIFY = /^\**(?:verify|验证)\**\s*[:：]\**(.*)$/is;
 const GROUP = /^(\d+)\.(?:\s|$)/;
 

@@ -2,7 +2,7 @@ import { dirname, projectPath } from '../base/paths.ts';
 import { type Diagnostic, defined, refuse } from '../base/result.ts';
 import { newClaim, takeClaim } from './claim.ts';
 import { error } from './codes.ts';
-import { close, JOURNAL, type Journal, pruneFolders, stage, touchedFolders, undo } from './journal.ts';
+import { close, JOURNAL, type Journal, pruneFolders, stage, touchedFolders, undo, writablePath } from './journal.ts';
 import { type Store, WORK_FOLDER } from './lock.ts';
 import type { Plan } from './plan.ts';
 import { Reader } from './reader.ts';
@@ -79,9 +79,8 @@ async function prepare({ fs, sha256 }: Store, plan: Plan): Promise<{ journal: Jo
     await needFolder(dirname(folder));
     folders.add(folder);
   };
-  // Writing to a link's target keeps the link.
   const target = async (given: string): Promise<string> => {
-    const path = await reader.realPath(projectPath(given));
+    const path = await writablePath(reader, given);
     await needFolder(dirname(path));
     return path;
   };

@@ -38,7 +38,7 @@ export async function takeClaim(store: Store, { path, text }: Claim): Promise<vo
 }
 
 async function textAt(fs: FileSystem, path: string): Promise<string | null> {
-  const bytes = await fs.read(path, 1024);
+  const bytes = (await fs.stat(path))?.kind === 'file' ? await fs.read(path, 1024) : null;
   return bytes && decode(bytes);
 }
 

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import { error } from '../base/codes.ts';
 import { SpecrailError } from '../base/error.ts';
 import { dirname, isWithin, projectPath } from '../base/paths.ts';
-import { type Diagnostic, orRefuse } from '../base/result.ts';
+import { type Diagnostic, orRefuse, pushAll, refuse } from '../base/result.ts';
 import { parseStored } from '../base/shape.ts';
 import { decode, encode } from '../base/text.ts';
 import type { FileSystem } from '../ports/fs.ts';
@@ -52,7 +53,7 @@ export async function recover(store: Store): Promise<Diagnostic[]> {
   if (journal) {
     const finished = await ranToEnd(store, journal);
     if (finished) await pruneFolders(store.fs, journal);
-    else notes.push(...(await undo(store, journal)));
+    else pushAll(notes, await undo(store, journal));
     notes.push(info('recovered', `An interrupted write was ${finished ? 'finished' : 'undone'}.`));
   }
   await close(store.fs, journal);
@@ -64,21 +65,34 @@ async function readJournal(fs: FileSystem): Promise<Journal | null> {
   const text = bytes && decode(bytes);
   // Only a whole journal ends in a line break, and no step runs before it is whole.
   if (!text?.endsWith('\n')) return null;
-  const journal = orRefuse(
-    parseStored(journalShape, text, JOURNAL, `Check the project with git, then delete ${WORK_FOLDER}.`),
-  );
-  const reader = new Reader(fs);
+  const journal = orRefuse(parseStored(journalShape, text, JOURNAL, DISCARD_FIX));
   const { files, moves, folders, claim } = journal;
-  for (const entry of [...files, ...moves, ...(claim ? [claim] : [])]) entry.path = await contained(reader, entry.path);
-  for (const move of moves) move.to = await contained(reader, move.to);
-  for (const [i, folder] of folders.entries()) folders[i] = await contained(reader, folder);
+  const paths = [...files, ...moves, ...(claim ? [claim] : [])].map(({ path }) => path);
+  for (const path of [...paths, ...moves.map(({ to }) => to), ...folders]) await checked(fs, path);
   return journal;
 }
 
-const contained = (reader: Reader, path: string): Promise<string> => reader.realPath(projectPath(path, JOURNAL));
+const DISCARD_FIX = `Check the project with git, then delete ${WORK_FOLDER}.`;
+
+/**
+ * A journal can arrive with a clone, so it is trusted only with what the applier writes: paths with no link
+ * in them, outside git's own folder. A move can bring a link into a path, so each use checks again.
+ */
+async function checked(fs: FileSystem, path: string): Promise<string> {
+  if (path === (await writablePath(new Reader(fs), path, JOURNAL))) return path;
+  return refuse(error('path-outside', `"${path}" now leads elsewhere.`, { file: JOURNAL, fix: DISCARD_FIX }));
+}
+
+/** Where a write to a path lands. Writing to a link's target keeps the link. */
+export async function writablePath(reader: Reader, given: string, file?: string): Promise<string> {
+  const path = await reader.realPath(projectPath(given, file));
+  if (!/(?:^|\/)\.git(?:\/|$)/i.test(path)) return path;
+  const fix = file ? DISCARD_FIX : 'Give the path of a file of the project.';
+  return refuse(error('path-outside', `"${given}" leads into git's own folder.`, { file, fix }));
+}
 
 async function hashAt({ fs, sha256 }: Store, path: string): Promise<string | null> {
-  const bytes = await fs.read(path);
+  const bytes = (await fs.stat(await checked(fs, path)))?.kind === 'file' ? await fs.read(path) : null;
   return bytes && sha256(bytes);
 }
 
@@ -87,20 +101,23 @@ const hasMoved = async (fs: FileSystem, move: Journal['moves'][number]): Promise
 
 async function ranToEnd(store: Store, { files, moves }: Journal): Promise<boolean> {
   for (const move of moves) if (!(await hasMoved(store.fs, move))) return false;
+  let isLastDone = true;
   for (const { path, before, after } of files) {
     const move = moves.find((candidate) => isWithin(candidate.path, path));
     const now = await hashAt(store, move ? move.to + path.slice(move.path.length) : path);
-    // After the moves, which come last, a file that matches neither side was written and then edited.
-    if (now !== after && (moves.length === 0 || now === (before === null ? null : store.sha256(before)))) return false;
+    isLastDone = now === after;
+    if (!isLastDone && now === (before === null ? null : store.sha256(before))) return false;
   }
-  return true;
+  // Once the last step has run, a file that matches neither side was written and then edited.
+  return isLastDone || moves.length > 0;
 }
 
 /** Puts back every file that still holds what the plan wrote. It can be repeated after a kill. */
 export async function undo(store: Store, journal: Journal): Promise<Diagnostic[]> {
   const { fs, sha256 } = store;
   const notes: Diagnostic[] = [];
-  for (const move of journal.moves.toReversed()) if (await hasMoved(fs, move)) await fs.rename(move.to, move.path);
+  for (const move of journal.moves.toReversed())
+    if (await hasMoved(fs, move)) await fs.rename(await checked(fs, move.to), await checked(fs, move.path));
   for (const { path, before, after, mode } of journal.files) {
     const now = await hashAt(store, path);
     if (now === (before === null ? null : sha256(before))) continue;
@@ -111,6 +128,8 @@ export async function undo(store: Store, journal: Journal): Promise<Diagnostic[]
     else {
       const staged = await stage(fs, before, mode);
       await fs.flush([staged]);
+      // A removal leaves its folder empty, and git clears those.
+      for (const { index } of path.matchAll(/\//g)) await fs.makeFolder(path.slice(0, index));
       await fs.rename(staged, path);
     }
   }
@@ -125,14 +144,19 @@ export function touchedFolders({ files, moves, folders }: Journal): string[] {
 
 export async function pruneFolders(fs: FileSystem, { files }: Journal): Promise<void> {
   for (const { path, after } of files) {
-    if (after === null) for (let folder = dirname(path); folder; folder = dirname(folder)) await fs.remove(folder);
+    if (after === null)
+      for (let folder = dirname(path); folder; folder = dirname(folder)) await removeIfEmpty(fs, folder);
   }
+}
+
+async function removeIfEmpty(fs: FileSystem, folder: string): Promise<void> {
+  if ((await fs.stat(await checked(fs, folder)))?.kind === 'directory') await fs.remove(folder);
 }
 
 /** Gives up the claim, drops new folders that stayed empty, and clears the work folder, the journal last. */
 export async function close(fs: FileSystem, journal: Journal | null): Promise<void> {
-  if (journal?.claim) await releaseClaim(fs, journal.claim);
-  for (const folder of journal?.folders.toReversed() ?? []) await fs.remove(folder);
+  if (journal?.claim) await releaseClaim(fs, { ...journal.claim, path: await checked(fs, journal.claim.path) });
+  for (const folder of journal?.folders.toReversed() ?? []) await removeIfEmpty(fs, folder);
   for (const { name } of (await fs.list(WORK_FOLDER)) ?? []) {
     const path = `${WORK_FOLDER}/${name}`;
     if (!isTicket(name) && path !== JOURNAL) await fs.remove(path);

@@ -34,6 +34,15 @@ export const newNonce = (): string => Math.random().toString(36).slice(2).padEnd
  */
 export async function withLock<T>(store: Store, work: () => Promise<T>): Promise<T> {
   const { fs, clock } = store;
+  const found = await fs.stat(WORK_FOLDER);
+  if (found && found.kind !== 'directory') {
+    refuse(
+      error('path-taken', "The lock folder's name is taken by a file or link.", {
+        file: WORK_FOLDER,
+        fix: 'Remove it.',
+      }),
+    );
+  }
   const issued = String(clock.now().getTime()).padStart(15, '0');
   const ticket = `ticket_${issued}_${newNonce()}_${fs.processes?.self ?? 'local'}`;
   shared[HELD] ??= new Set();
@@ -43,8 +52,10 @@ export async function withLock<T>(store: Store, work: () => Promise<T>): Promise
     return await work();
   } finally {
     held.delete(ticket);
-    // The outcome stands even if this fails: the next call sees a dead ticket and clears it.
-    await release(fs, ticket).catch(() => undefined);
+    // Other processes wait for as long as the ticket stays, so one failure gets a second try. The outcome stands anyway.
+    await release(fs, ticket)
+      .catch(() => release(fs, ticket))
+      .catch(() => undefined);
   }
 }
 
@@ -56,15 +67,6 @@ async function release(fs: FileSystem, ticket: string): Promise<void> {
 async function acquire(store: Store, ticket: string): Promise<void> {
   const { fs, clock } = store;
   const path = `${WORK_FOLDER}/${ticket}`;
-  const found = await fs.stat(WORK_FOLDER);
-  if (found && found.kind !== 'directory') {
-    refuse(
-      error('path-taken', "The lock folder's name is taken by a file or link.", {
-        file: WORK_FOLDER,
-        fix: 'Remove it.',
-      }),
-    );
-  }
   let isDown = false;
   let rivals: string[] = [];
   for (let waited = 0, pause = 1; ; waited += pause, pause = Math.min(pause + 1, 10)) {
@@ -98,7 +100,7 @@ async function liveRivals({ fs, clock }: Store, ticket: string): Promise<string[
     if (owner === undefined || name === ticket) continue;
     const isOurs = owner === (fs.processes?.self ?? 'local');
     const isAlive = isOurs ? shared[HELD]?.has(name) : fs.processes?.isAlive(owner);
-    if (isAlive ?? clock.now().getTime() - Number(issued) < ABANDONED_AFTER_MS) rivals.push(name);
+    if (isAlive ?? Math.abs(clock.now().getTime() - Number(issued)) < ABANDONED_AFTER_MS) rivals.push(name);
     else await fs.remove(`${WORK_FOLDER}/${name}`);
   }
   return rivals;

@@ -69,6 +69,8 @@ export class Reader {
     if (known !== undefined) return known;
     const bytes = await this.bytes(path);
     const text = bytes && (decode(bytes) ?? refuseEncoding(path, bytes));
+    // UTF-16 with no byte-order mark can pass as UTF-8, with a zero beside each letter.
+    if (bytes && (bytes[0] === 0 || bytes[1] === 0)) refuseEncoding(path, bytes);
     this.texts.set(path, text);
     return text;
   }
@@ -124,7 +126,7 @@ export class Reader {
 
 function refuseEncoding(file: string, bytes: Uint8Array): never {
   const lenient = new TextDecoder().decode(bytes);
-  const line = lenient.slice(0, lenient.indexOf('\ufffd')).split('\n').length;
+  const line = lenient.slice(0, lenient.search(/[\0\ufffd]/)).split('\n').length;
   const fix = 'Save the file as UTF-8. It may be in UTF-16 or a legacy encoding such as Latin-1 or GBK.';
   return refuse(error('not-utf8', 'This file is not valid UTF-8.', { file, line, fix }));
 }

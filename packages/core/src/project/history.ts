@@ -1,6 +1,8 @@
 import { limits } from '../base/limits.ts';
+import { entryOf } from '../base/memo.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { toLf } from '../base/text.ts';
+import type { Dialect } from '../spec/dialect.ts';
 import type { SpecPast } from '../spec/history.ts';
 import { warning } from './codes.ts';
 import type { Target } from './deltas.ts';
@@ -20,6 +22,7 @@ const needsBase = ({ delta }: Target): boolean => delta.operations.some(({ from 
 /** Asks git about any number of deltas at once. */
 export async function readPasts(session: Session, all: readonly Target[]): Promise<Pasts> {
   const of = new Map<Target, SpecPast>();
+  const parsed = new Map<Dialect, SpecPast['parsed']>();
   const targets = all.filter(needsBase);
   const found = targets.length > 0 ? await repository(session) : undefined;
   const repo = found?.ok ? found.value : null;
@@ -30,7 +33,8 @@ export async function readPasts(session: Session, all: readonly Target[]): Promi
     for (const target of targets) {
       const versions = specs.get(pathOf(target))?.map(({ text }) => text) ?? [];
       const current = toLf((await session.files.text(pathOf(target)).catch(() => null)) ?? '');
-      if (versions.some((text) => toLf(text) !== current)) of.set(target, { versions, drafts: [] });
+      if (versions.some((text) => toLf(text) !== current))
+        of.set(target, { versions, drafts: [], parsed: entryOf(parsed, target.delta.dialect, () => new Map()) });
     }
     if (of.size === 0) return;
     const drafts = await repo.git.history(

@@ -1,8 +1,11 @@
 import { attempt, type Diagnostic, isError, pushAll } from '../base/result.ts';
+import { indexFrom } from '../markdown/prose.ts';
 import { error as specError } from '../spec/codes.ts';
+import { readDelta } from '../spec/delta.ts';
+import { dialectOf } from '../spec/dialect.ts';
 import { sectionText } from '../spec/document.ts';
 import { countsOf, type Merge, planMerge } from '../spec/merge.ts';
-import type { MergeContext } from '../spec/outcomes.ts';
+import type { Resolver } from '../spec/outcomes.ts';
 import { METADATA_FILE } from './change.ts';
 import { error } from './codes.ts';
 import { type Bases, capabilityMissing, type Deltas, readBases, readDeltas, type Target } from './deltas.ts';
@@ -24,7 +27,7 @@ export interface ChangeMerge {
 
 export interface ChangeMergeOptions {
   keepUnmentioned?: boolean;
-  resolve?: (capability: string) => MergeContext['resolve'];
+  resolve?: (capability: string) => Resolver;
   /** Given when many changes are merged in one call, so that git is asked once. */
   read?: { deltas: Deltas; pasts: Pasts };
 }
@@ -65,8 +68,25 @@ export async function planChangeMerge(
     if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change, target, merge));
     planned.merges.push({ ...target, ...merge, retires });
   };
-  for (const target of deltas.targets) pushAll(found, (await attempt(() => mergeOne(target))).diagnostics);
+  for (const target of [...deltas.targets, ...withdrawnTargets(change, deltas, bases)])
+    pushAll(found, (await attempt(() => mergeOne(target))).diagnostics);
   return planned;
+}
+
+/** An empty delta for each capability that was synced and whose file has since gone, so that the sync is taken back. */
+export function withdrawnTargets(
+  { folder, schema }: Tracked,
+  { targets, diagnostics }: Deltas,
+  bases: Bases,
+): Target[] {
+  // A file that could not be read is not a file that has gone.
+  if (bases.size === 0 || diagnostics.some((found) => isError(found) && found.code !== 'no-deltas')) return [];
+  const present = new Set(targets.map(({ capability }) => capability));
+  return [...bases].flatMap(([capability, records]) => {
+    if (present.has(capability) || !records.some(({ synced }) => synced)) return [];
+    const empty = readDelta('', dialectOf(schema.spec), `${folder}/specs/${capability}/spec.md`);
+    return { capability, delta: { ...empty, diagnostics: [] } };
+  });
 }
 
 export const wasSyncedPartially = (bases: Bases): boolean =>
@@ -97,7 +117,7 @@ function checkRetirement(
       const { kind, heading, end } = section;
       const hasMore =
         kind === 'requirements'
-          ? says(heading.end, entries.find((entry) => entry.section === section)?.start ?? end)
+          ? says(heading.end, Math.min(end, entries[indexFrom(entries, heading.end)]?.start ?? end))
           : sectionText(spec, section) !== '';
       return kind !== 'purpose' && hasMore ? heading.line : [];
     }),

@@ -1,12 +1,14 @@
 import { entryOf } from '../base/memo.ts';
-import { attempt, type Diagnostic } from '../base/result.ts';
+import { attempt, type Diagnostic, isError } from '../base/result.ts';
 import { clip } from '../base/text.ts';
 import { recordAlterations } from '../spec/bases.ts';
-import { readDelta } from '../spec/delta.ts';
+import { type DeltaFile, readDelta } from '../spec/delta.ts';
+import { type Dialect, dialectOf } from '../spec/dialect.ts';
 import { keyOf } from '../spec/document.ts';
 import { sameBlock } from '../spec/parts.ts';
 import { asWarnings } from '../spec/spec.ts';
 import { someOf } from '../workflow/guards.ts';
+import { loadChange } from './change.ts';
 import { info } from './codes.ts';
 import { readBases, type Target, writeBases } from './deltas.ts';
 import type { PlannedMerge } from './merges.ts';
@@ -28,13 +30,20 @@ export async function siblingsOf(
     for (const change of await session.files.foldersWith(session.changesFolder, `specs/${spelling}/spec.md`)) {
       if (change === id || change === 'archive' || siblings.has(change)) continue;
       const file = `${session.changesFolder}/${change}/specs/${spelling}/spec.md`;
-      const text = await attempt(() => session.files.text(file));
-      if (text.ok)
-        siblings.set(change, { change, capability, delta: readDelta(text.value ?? '', delta.dialect, file) });
-      else notes.push(...asWarnings(text.diagnostics));
+      const read = await attempt(() => readSibling(session, change, file, delta.dialect));
+      if (read.ok) siblings.set(change, { change, capability, delta: read.value });
+      else notes.push(...asWarnings(read.diagnostics));
     }
   }
   return [...siblings.values()];
+}
+
+/** A sibling nearly always has the same headings, so its schema is loaded only when its delta reads badly. */
+async function readSibling(session: Session, change: string, file: string, dialect: Dialect): Promise<DeltaFile> {
+  const text = (await session.files.text(file)) ?? '';
+  const delta = readDelta(text, dialect, file);
+  const loaded = delta.diagnostics.some(isError) ? await attempt(() => loadChange(session, change)) : undefined;
+  return loaded?.ok ? readDelta(text, dialectOf(loaded.value.schema.spec), file) : delta;
 }
 
 /** Records, for each other change, the old text of the requirements that it touches and this merge alters. */

@@ -1,17 +1,19 @@
 import { attempt, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
 import { UPGRADE_FIX } from '../base/shape.ts';
 import { readDelta } from '../spec/delta.ts';
+import { countsOf, render } from '../spec/merge.ts';
+import type { Resolver } from '../spec/outcomes.ts';
 import { sameName } from '../spec/parts.ts';
 import { rebasedText, settledRecords, syncedRecords } from '../spec/rebase.ts';
 import { repairSpec } from '../spec/repair.ts';
-import { asWarnings } from '../spec/spec.ts';
+import { asWarnings, readSpec } from '../spec/spec.ts';
 import type { Side } from '../spec/three-way.ts';
 import { archiveEvent, wrongPhase } from '../workflow/machine.ts';
 import { type ArchiveOptions, draftSpecs, judgeMerge, type SpecUpdate } from './archive.ts';
 import { type Bases, readBases, readDeltas, writeBases } from './deltas.ts';
 import type { Environment } from './environment.ts';
 import { gatherFacts } from './facts.ts';
-import { planChangeMerge } from './merges.ts';
+import { planChangeMerge, withdrawnTargets } from './merges.ts';
 import { logEvent, logLeniency, logRefusals } from './record.ts';
 import { type Session, write } from './session.ts';
 import { capabilitiesIn, loadSpec, requireSpec, specPath } from './specs.ts';
@@ -26,11 +28,16 @@ export interface Resolution {
   take: Side;
 }
 
+/** Options of `rebase`. */
+export interface RebaseOptions extends Pick<ArchiveOptions, 'keepUnmentioned'> {
+  resolve?: readonly Resolution[];
+}
+
 export interface SyncMethods {
   /** Merges a change's deltas into the specs and keeps it active. It can be edited, synced again and archived. */
   sync(id: string, options?: ArchiveOptions): Promise<Result<{ specs: SpecUpdate[] }>>;
   /** Rewrites a change's deltas to hold what the specs have gained since, and records the specs as their base. */
-  rebase(id: string, options?: { resolve?: readonly Resolution[] }): Promise<Result<{ rewritten: string[] }>>;
+  rebase(id: string, options?: RebaseOptions): Promise<Result<{ rewritten: string[] }>>;
   /** Declares that a change's deltas are written against the specs as they are now. The loss checks still apply. */
   recordBase(id: string): Promise<Result<{ requirements: string[] }>>;
   /** Mends the main specs that hold delta headings, or one of them. */
@@ -39,7 +46,7 @@ export interface SyncMethods {
 
 export const syncMethods = (env: Environment): SyncMethods => ({
   sync: (id, options = {}) => write(env, (session) => sync(session, id, options)),
-  rebase: (id, { resolve = [] } = {}) => write(env, (session) => rebase(session, id, resolve)),
+  rebase: (id, options = {}) => write(env, (session) => rebase(session, id, options)),
   recordBase: (id) => write(env, (session) => recordBase(session, id)),
   repair: (spec) => write(env, (session) => repair(session, spec)),
 });
@@ -64,9 +71,10 @@ async function sync(session: Session, id: string, options: ArchiveOptions): Prom
   }
   if (session.notes.some(isError)) refuse([]);
   const specs = await draftSpecs(session, change, merge);
-  const records = merge.merges.map(
-    ({ capability, outcomes }) => [capability, syncedRecords(outcomes, options.keepUnmentioned ?? false)] as const,
-  );
+  const records = merge.merges.map((one) => {
+    const frame = one.retires || (one.isNew && countsOf(one).added === 0) ? render(one).text : undefined;
+    return [one.capability, syncedRecords(one.outcomes, options.keepUnmentioned ?? false, frame)] as const;
+  });
   await writeBases(session, change.folder, new Map(records));
   await logEvent(session, change, { event: 'sync', detail: specs.map(({ capability }) => capability).join(', ') });
   return { specs };
@@ -81,6 +89,9 @@ const STOPS_REBASE = [
   'rename-unpaired',
   'name-missing',
   'delta-heading-in-spec',
+  'requirements-missing',
+  'requirement-duplicate',
+  'capability-clash',
   'not-utf8',
   'git-failed',
   'limit-exceeded',
@@ -89,24 +100,30 @@ const STOPS_REBASE = [
 async function rebase(
   session: Session,
   id: string,
-  resolutions: readonly Resolution[],
+  { resolve: resolutions = [], keepUnmentioned }: RebaseOptions,
 ): Promise<{ rewritten: string[] }> {
   const change = await loadTracked(session, id);
-  const { merges, bases, diagnostics } = await planChangeMerge(session, change, {
-    resolve: (inCapability) => (operation) =>
+  const resolve =
+    (inCapability: string): Resolver =>
+    (names) =>
       resolutions.find(
         ({ requirement, capability = inCapability }) =>
-          capability === inCapability && [operation.from, operation.to].some((name) => sameName(name, requirement)),
-      )?.take,
-  });
+          capability === inCapability && names.some((name) => sameName(name ?? null, requirement)),
+      )?.take;
+  const { merges, bases, diagnostics } = await planChangeMerge(session, change, { resolve, keepUnmentioned });
   session.note(diagnostics.flatMap((found) => (STOPS_REBASE.includes(found.code) ? found : asWarnings([found]))));
   if (session.notes.some(isError)) refuse([]);
   const rewritten: string[] = [];
   for (const { capability, delta, spec, outcomes } of merges) {
     const text = rebasedText(delta, outcomes);
-    if (text !== delta.text) rewritten.push(delta.file as string);
-    await session.files.write(delta.file as string, text);
-    bases.set(capability, settledRecords(spec, readDelta(text, delta.dialect), bases.get(capability) ?? []));
+    if (text !== delta.text) {
+      rewritten.push(delta.file as string);
+      await session.files.write(delta.file as string, text);
+    }
+    bases.set(
+      capability,
+      settledRecords(spec, readDelta(text, delta.dialect), bases.get(capability) ?? [], resolve(capability)),
+    );
   }
   await writeBases(session, change.folder, bases);
   return { rewritten };
@@ -118,9 +135,10 @@ async function recordBase(session: Session, id: string): Promise<{ requirements:
   // This call is the way out of a damaged file, but a newer release's file is not damaged.
   if (stored.diagnostics.some(({ fix }) => fix === UPGRADE_FIX)) refuse(stored.diagnostics);
   const bases: Bases = stored.ok ? stored.value : new Map();
-  for (const { capability, delta } of (await readDeltas(session, change)).targets) {
+  const deltas = await readDeltas(session, change);
+  for (const { capability, delta } of [...deltas.targets, ...withdrawnTargets(change, deltas, bases)]) {
     const spec = await loadSpec(session, capability, delta.dialect);
-    bases.set(capability, spec ? settledRecords(spec, delta, bases.get(capability) ?? []) : []);
+    bases.set(capability, settledRecords(spec ?? readSpec('', delta.dialect), delta, bases.get(capability) ?? []));
   }
   await writeBases(session, change.folder, bases);
   await logEvent(session, change, { event: 'record-base', detail: 'The deltas were declared current' });

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { normalizePath } from '../base/paths.ts';
 import { sha256 } from '../base/text.ts';
 import type { Operation } from './delta.ts';
 import { type Block, keyOf } from './document.ts';
@@ -19,12 +20,16 @@ const recordShape = z.object({
   by: z.optional(z.string()),
   /** The author confirmed the base, or a sync used it, so history has nothing to add. */
   settled: z.optional(z.boolean()),
-  /** What a sync replaced, and with what. `partial` remembers `keepUnmentioned`. */
-  synced: z.optional(z.object({ before: block, after: block, partial: z.optional(z.boolean()) })),
+  /** What a sync replaced, and with what. `partial` remembers `keepUnmentioned`, and `frame` the rest of a retired spec. */
+  synced: z.optional(
+    z.object({ before: block, after: block, partial: z.optional(z.boolean()), frame: z.optional(z.string()) }),
+  ),
 });
 
+const capability = z.string().check(z.refine((name) => name !== '' && normalizePath(name) === name));
+
 /** The content of a change's `bases.json`. */
-export const basesShape = z.object({ version: z.literal(1), capabilities: z.record(z.string(), z.array(recordShape)) });
+export const basesShape = z.object({ version: z.literal(1), capabilities: z.record(capability, z.array(recordShape)) });
 
 export type BaseRecord = z.infer<typeof recordShape>;
 

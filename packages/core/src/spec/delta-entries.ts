@@ -1,9 +1,11 @@
+import { entryOf } from '../base/memo.ts';
 import type { Diagnostic } from '../base/result.ts';
-import { clip } from '../base/text.ts';
+import { fold } from '../base/suggest.ts';
+import { canonical, clip } from '../base/text.ts';
 import { indexFrom, proseOf, withoutComments } from '../markdown/prose.ts';
 import type { Span } from '../markdown/scan.ts';
 import { error, info, warning } from './codes.ts';
-import { afterLabel, type Entry, liveLines, type Section, type SpecDocument } from './document.ts';
+import { afterLabel, type Entry, keyOf, liveLines, type Section, type SpecDocument } from './document.ts';
 
 // Reads each kind of delta section, and accounts for every line that is not an entry.
 
@@ -13,17 +15,21 @@ export interface Named extends Span {
 
 /** A loss that the author declares under `## DROPPED`. */
 export interface Drop {
-  requirement: string;
-  scenarios: string[];
-  /** The start of each line that goes. `*` stands for any. */
+  /** Folded names. */
+  scenarios: Set<string>;
+  /** The start of each line that goes, as `withoutBullet` gives it. `*` stands for any. */
   text: string[];
 }
 
 type Line = Span & { text: string };
 
 const BULLET = /^\s*(?:[-*+]|\d{1,9}[.)])\s+/;
-const NOTHING = /^[\s*_([（-]*(?:none|nothing|no\s|n\/a|无|なし|ningun)/i;
+/** How authors say that a section is empty. */
+const NOTHING =
+  /^[\s*_>([（-]*(?:none|nothing|no\s|n\/a|not applicable|empty\b|there (?:is|are) no\s|this (?:change|delta) (?:does not|\w+ no)\s|(?:暂|本次?(?:变更)?)?(?:无|没有)|本次?变更不|(?:該当)?なし|없음|ningun|nenhum|nessun|aucun|keine|нет)/i;
 const NOTE = /^\**(?:reason|migration|note)/i;
+
+export const withoutBullet = (line: string): string => canonical(line).replace(/^[-*+] /, '');
 
 export function unapplied({ file }: SpecDocument, line: number, what: string, fix: string): Diagnostic {
   return error('delta-unapplied', `${what}, so it would not be applied.`, { file, line, fix });
@@ -39,7 +45,13 @@ function namedIn({ dialect }: SpecDocument, text: string): { name: string; isLab
 }
 
 /** Reports the text between a block, or a section's heading, and the next heading. */
-export function checkLeftOut(document: SpecDocument, after: Span, limit: number, found: Diagnostic[]): void {
+export function checkLeftOut(
+  document: SpecDocument,
+  after: Span,
+  limit: number,
+  found: Diagnostic[],
+  report = warning,
+): void {
   const { text, outline, dialect, file } = document;
   if (limit - after.end < 4 || text.slice(after.end, limit).trim() === '') return;
   const isDivider = ({ start }: Line): boolean => outline.dividers[indexFrom(outline.dividers, start)]?.start === start;
@@ -53,14 +65,14 @@ export function checkLeftOut(document: SpecDocument, after: Span, limit: number,
   const fix = 'If it is part of one, move it above the divider or heading that cuts it off.';
   const prose = proseOf(text, outline, after.end, limit);
   if (dialect.keyword.test(prose) || /^#### /m.test(prose)) found.push(unapplied(document, line, what, fix));
-  else found.push(warning('text-left-out', `${what}, and is left out of the spec.`, { file, line, fix }));
+  else found.push(report('text-left-out', `${what}, and is left out of the spec.`, { file, line, fix }));
 }
 
 export function readBlocks(document: SpecDocument, section: Section, entries: Entry[], found: Diagnostic[]): Entry[] {
   const { file, dialect } = document;
   const fix = `Start a requirement with "### ${dialect.titles.requirement}: <name>".`;
   if (entries.length === 0) checkNoEntry(document, section, fix, found);
-  else checkLeftOut(document, section.heading, (entries[0] as Entry).start, found);
+  else checkLeftOut(document, section.heading, (entries[0] as Entry).start, found, info);
   return entries.filter((entry) => {
     const { form, name, line } = entry;
     if (form === 'bare')
@@ -98,7 +110,9 @@ export function readRemoved(
   for (const { text, ...span } of liveLines(document, section.heading, section.end)) {
     if (!BULLET.test(text)) continue;
     const { name, isLabelled } = namedIn(document, text.replace(BULLET, ''));
-    if (isLabelled) removed.push({ ...span, name });
+    // Under a heading, "- Requirement: X" may only say what takes its place.
+    const isInNotes = span.start > (entries[0]?.start ?? Infinity) && !text.includes('###');
+    if (isLabelled && !isInNotes) removed.push({ ...span, name });
     else if (!NOTE.test(name)) mentions.push({ ...span, name });
   }
   if (removed.length > 0 || entries.length > 0) return { removed, mentions };
@@ -131,7 +145,7 @@ export function readRenamed(
     const content = text.replace(BULLET, '').trim();
     const [, side, rest] = RENAME_LINE.exec(content) ?? [];
     if (rest === undefined) {
-      if (/^#|->|→/.test(content))
+      if (/^#|->|→/.test(content) && !NOTE.test(content))
         found.push(unapplied(document, span.line, `"${clip(content)}" is not a FROM or TO line`, fix));
       continue;
     }
@@ -150,22 +164,25 @@ export function readRenamed(
   return pairs;
 }
 
-export function readDrops(document: SpecDocument, section: Section, found: Diagnostic[]): Drop[] {
-  const drops: Drop[] = [];
+export function readDrops(
+  document: SpecDocument,
+  section: Section,
+  drops: Map<string, Drop>,
+  found: Diagnostic[],
+): void {
+  let drop: Drop | undefined;
   for (const { text, line } of liveLines(document, section.heading, section.end)) {
     if (!BULLET.test(text)) continue;
     const content = text.replace(BULLET, '').trim();
     const requirement = afterLabel(document.dialect.requirement, content);
     const scenario = afterLabel(document.dialect.scenario, content);
     const start = afterLabel(/^text\s*[:：]/i, content);
-    const drop = drops.at(-1);
-    if (requirement) drops.push({ requirement, scenarios: [], text: [] });
-    else if (drop && scenario) drop.scenarios.push(scenario);
-    else if (drop && start) drop.text.push(start);
+    if (requirement) drop = entryOf(drops, keyOf(requirement), () => ({ scenarios: new Set(), text: [] }));
+    else if (drop && scenario) drop.scenarios.add(fold(scenario));
+    else if (drop && start) drop.text.push(withoutBullet(start));
     else if (!NOTE.test(content)) {
       const fix = 'Write "- Requirement: <name>", and under it "- Scenario: <name>" or "- Text: <start of the line>".';
       found.push(warning('text-left-out', `"${clip(content)}" declares nothing.`, { file: document.file, line, fix }));
     }
   }
-  return drops;
 }

@@ -30,7 +30,8 @@ export interface DeltaFile extends SpecDocument {
   removed: Named[];
   renamed: { from: Named; to: Named }[];
   mentions: Named[];
-  drops: Drop[];
+  /** By the key of the requirement's name. */
+  drops: Map<string, Drop>;
   operations: Operation[];
   diagnostics: Diagnostic[];
 }
@@ -44,7 +45,7 @@ export function readDelta(text: string, dialect: Dialect, file?: string, { parti
     removed: [],
     renamed: [],
     mentions: [],
-    drops: [],
+    drops: new Map(),
     operations: [],
     diagnostics: [],
   };
@@ -68,7 +69,7 @@ export function readDelta(text: string, dialect: Dialect, file?: string, { parti
       pushAll(delta.mentions, mentions);
     } else if (kind === 'renamed') pushAll(delta.renamed, readRenamed(document, section, found));
     else {
-      if (kind === 'dropped') pushAll(delta.drops, readDrops(document, section, found));
+      if (kind === 'dropped') readDrops(document, section, delta.drops, found);
       checkOutside(document, section, own, found);
     }
   }
@@ -101,8 +102,14 @@ function checkOutside(
   );
   for (const { name, line } of lost)
     found.push(unapplied(document, line, `"${clip(name)}" is not in a delta section`, fix));
+  // "Modified files" is ordinary prose. "MODIFIED behaviour" was meant as a delta section.
+  const isProse =
+    /^\p{L}\p{Ll}+ /u.test(title) &&
+    !closest(title, titles) &&
+    entries.every(({ scenarios }) => scenarios.length === 0);
   if (
     likely &&
+    !isProse &&
     lost.length === 0 &&
     section?.heading.level === 2 &&
     document.text.slice(section.heading.end, section.end).trim()
@@ -151,7 +158,10 @@ function operationsOf(delta: DeltaFile): Operation[] {
     operation.places.push(from, to);
   }
   for (const place of delta.removed) {
-    const operation = existing(place);
+    const renamed = live.get(keyOf(place.name));
+    // It could mean the renamed requirement, or the one whose name that takes.
+    if (renamed) clash(place, renamed, 'Remove it in one change, and reuse its name in another.');
+    const operation = renamed ? undefined : existing(place);
     if (!operation) continue;
     live.delete(keyOf(place.name));
     gone.set(keyOf(place.name), { line: place.line, isRemoved: true });

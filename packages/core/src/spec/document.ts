@@ -106,7 +106,7 @@ function lineStart(text: string, offset: number): number {
   return start;
 }
 
-const LINK_DEFINITION = /^ {0,3}\[[^\]]+\]: *\S+(?: +["'(].*)?\s*$/;
+const LINK_DEFINITION = /^ {0,3}\[[^\]]+\]: *\S+(?: +["'(]|\s*$)/;
 
 /** A block stops at a divider after its last heading, and before closing comments and link definitions. */
 function blockEnd({ text, outline }: SpecDocument, lastHeadingEnd: number, limit: number): number {

@@ -13,24 +13,25 @@ export interface SpecPast {
   versions: string[];
   /** Each committed version of the delta, with the spec as that commit had it. */
   drafts: { delta: string; spec: string | null }[];
+  /** Versions by their text, shared by the deltas of one call so that each is parsed once. */
+  parsed: Map<string, SpecFile>;
 }
 
 const RENAME_LIKENESS = 0.6;
 
 /** Answers questions about a requirement's past. It parses a version only when a question reaches it. */
 export class History {
-  private readonly specs = new Map<string, SpecFile>();
   private readonly hashes = new Map<string, Set<string>>();
 
   constructor(
     private readonly spec: SpecFile,
     private readonly past: SpecPast,
   ) {
-    this.specs.set(spec.text, spec);
+    past.parsed.set(spec.text, spec);
   }
 
   private read(text: string): SpecFile {
-    return entryOf(this.specs, text, () => readSpec(text, this.spec.dialect));
+    return entryOf(this.past.parsed, text, () => readSpec(text, this.spec.dialect));
   }
 
   private blockIn(text: string, names: readonly string[]): Block | undefined {

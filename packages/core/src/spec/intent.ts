@@ -1,13 +1,13 @@
 import { limits, pastLimit } from '../base/limits.ts';
 import type { Diagnostic } from '../base/result.ts';
-import { clip } from '../base/text.ts';
+import { canonical, clip } from '../base/text.ts';
 import { type BaseRecord, operationHash } from './bases.ts';
 import { error, info } from './codes.ts';
 import type { DeltaFile, Operation } from './delta.ts';
 import type { Block } from './document.ts';
 import { closestBody, type History, revivedLines } from './history.ts';
-import { declaresScenario, dropsFor } from './loss-report.ts';
-import { joinParts, partsOf, sameBlock, sameName, sameText, withUnmentioned } from './parts.ts';
+import { declaresScenario, dropsFor, namesLine } from './loss-report.ts';
+import { joinParts, meaningOf, partsOf, sameBlock, sameName, sameText, withUnmentioned } from './parts.ts';
 import { type Merging, mergeBlocks } from './three-way.ts';
 
 /** One operation on a requirement that the spec has, or once had. */
@@ -42,8 +42,9 @@ export function intend(
     const base = record?.settled ? newest : (attempt.history?.seenBy(operation) ?? newest);
     return { wanted: mergeBlocks({ base, current, incoming: null }, attempt), base };
   }
-  // An edit alone leaves the name to the spec.
-  const name = sameName(from, to) && keepsSpelling(operation) ? newest.name : to;
+  // An edit alone leaves the name to the spec, unless it uses the name that this change's own sync gave.
+  const isEditAlone = operation.places.length === 1 && (!record?.synced || sameName(from, newest.name));
+  const name = isEditAlone ? newest.name : to;
   if (!block)
     return {
       wanted: mergeBlocks({ base: newest, current, incoming: { name, body: newest.body } }, attempt),
@@ -97,9 +98,6 @@ export function intend(
   return { wanted, base };
 }
 
-/** A rename between two spellings of one name is still a rename. */
-const keepsSpelling = ({ places }: Operation): boolean => places.length === 1;
-
 function olderBodies({ history, operation }: Attempt, newest: Block, current: Block | null): string[] {
   const bodies = history?.bodies([operation.from, newest.name]) ?? [];
   // Versions that came after a recorded base cannot be what the block was copied from.
@@ -107,7 +105,7 @@ function olderBodies({ history, operation }: Attempt, newest: Block, current: Bl
   return bodies.slice(since + 1).filter((body) => !sameText(body, newest.body) && !sameText(body, current?.body ?? ''));
 }
 
-/** A merge keeps a scenario that the base lacks, but one that the author names as dropped goes. */
+/** A merge keeps the scenarios and lines that the base lacks, but one that the author names as dropped goes. */
 function withoutDeclared({ delta, operation, dialect }: Attempt, merged: Block | null): Block | null {
   const drops = dropsFor(delta, operation);
   if (!merged || drops.length === 0) return merged;
@@ -115,5 +113,8 @@ function withoutDeclared({ delta, operation, dialect }: Attempt, merged: Block |
   const kept = partsOf(merged.body, dialect).filter(
     ({ key, name }) => written.has(key) || !declaresScenario(drops, name),
   );
-  return { ...merged, body: joinParts(kept) };
+  const writtenLines = new Set(meaningOf(operation.block?.body ?? ''));
+  const stays = (line: string): boolean => writtenLines.has(canonical(line)) || !namesLine(drops, line);
+  const trimmed = kept.map((part) => ({ ...part, body: part.body.split('\n').filter(stays).join('\n') }));
+  return { ...merged, body: joinParts(trimmed) };
 }

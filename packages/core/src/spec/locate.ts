@@ -3,7 +3,7 @@ import { fold, typoBudget, withinEdits } from '../base/suggest.ts';
 import type { BaseRecord } from './bases.ts';
 import type { Operation } from './delta.ts';
 import { blockOf, type Entry, keyOf } from './document.ts';
-import { sameName, sameText } from './parts.ts';
+import { sameBlock, sameName, sameText } from './parts.ts';
 import type { SpecFile } from './spec.ts';
 
 /** Numbers and short words tell siblings apart, as in "Rule 7" and "Plan B", so a typo leaves them alone. */
@@ -31,9 +31,16 @@ export class Locator {
     return name === null ? undefined : this.spec.byKey.get(keyOf(name));
   }
 
+  /** Whether the delta leaves a requirement with this name. */
+  produces(name: string): boolean {
+    return this.producers.has(keyOf(name));
+  }
+
   /** The spec may have gone back since the record was made, as after a git revert. */
-  recorded({ name, now, by }: BaseRecord): Entry | undefined {
-    return this.get(now) ?? (now === null && by ? undefined : this.get(name));
+  recorded({ name, base, now, by }: BaseRecord): Entry | undefined {
+    const entry = this.get(now) ?? this.get(name);
+    // After another change removed it, only the same text is the same requirement.
+    return entry && now === null && by && !sameBlock(base, blockOf(this.spec, entry)) ? undefined : entry;
   }
 
   find(operation: Operation): Entry | undefined {
@@ -43,18 +50,23 @@ export class Locator {
 
   /** Whether the new name is there already, and the old is absent or was reused by this same delta. */
   private isApplied(operation: Operation): boolean {
-    const target = this.get(operation.to);
-    if (!target) return false;
-    if (operation.from === null) return sameText(blockOf(this.spec, target).body, operation.block?.body ?? '');
-    if (!this.get(operation.from)) return true;
-    const known = this.applied.get(operation);
-    if (known !== undefined) return known;
-    // Names that are swapped look the same before and after, so a circle counts as not applied.
-    this.applied.set(operation, false);
-    const reuser = this.producers.get(keyOf(operation.from));
-    const isApplied = reuser !== undefined && this.isApplied(reuser);
-    this.applied.set(operation, isApplied);
-    return isApplied;
+    const chain: Operation[] = [];
+    let answer: boolean | undefined;
+    for (let link: Operation | undefined = operation; link && answer === undefined; ) {
+      const { from, to, block }: Operation = link;
+      const target = this.get(to);
+      answer = this.applied.get(link);
+      if (answer !== undefined) break;
+      // Names that are swapped look the same before and after, so a circle counts as not applied.
+      this.applied.set(link, false);
+      chain.push(link);
+      if (!target) answer = false;
+      else if (from === null) answer = sameText(blockOf(this.spec, target).body, block?.body ?? '');
+      else if (!this.get(from)) answer = true;
+      else link = this.producers.get(keyOf(from));
+    }
+    for (const link of chain) this.applied.set(link, answer ?? false);
+    return answer ?? false;
   }
 
   /** A requirement whose name differs at most in letter case. */

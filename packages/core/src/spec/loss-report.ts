@@ -1,28 +1,29 @@
 import type { Diagnostic } from '../base/result.ts';
 import { fold } from '../base/suggest.ts';
-import { canonical, clip } from '../base/text.ts';
+import { clip } from '../base/text.ts';
 import { error, info } from './codes.ts';
 import type { DeltaFile, Operation } from './delta.ts';
-import type { Drop } from './delta-entries.ts';
+import { type Drop, withoutBullet } from './delta-entries.ts';
+import { keyOf } from './document.ts';
 import type { Losses } from './loss.ts';
-import { sameName } from './parts.ts';
 
 export const dropsFor = ({ drops }: DeltaFile, { from, to }: Operation): Drop[] =>
-  drops.filter(({ requirement }) => sameName(requirement, from) || sameName(requirement, to));
+  [from, to].flatMap((name) => drops.get(keyOf(name ?? '')) ?? []);
 
 export const declaresScenario = (drops: Drop[], name: string): boolean =>
-  drops.some(({ scenarios }) => scenarios.some((declared) => fold(declared) === fold(name)));
+  drops.some(({ scenarios }) => scenarios.has(fold(name)));
 
-const withoutBullet = (line: string): string => canonical(line).replace(/^[-*+] /, '');
-
-const declaresLine = (drops: Drop[], line: string): boolean =>
-  drops.some(({ text }) => text.some((start) => start === '*' || withoutBullet(line).startsWith(withoutBullet(start))));
+export function namesLine(drops: Drop[], line: string): boolean {
+  const content = withoutBullet(line);
+  return drops.some(({ text }) => text.some((start) => start !== '*' && content.startsWith(start)));
+}
 
 /** Refuses each loss that the delta does not declare. */
 export function reportLosses(delta: DeltaFile, operation: Operation, losses: Losses, found: Diagnostic[]): void {
   if (losses.scenarios.length + losses.lines.length + losses.renamed.length === 0) return;
   const name = operation.to ?? '';
   const drops = dropsFor(delta, operation);
+  const dropsAny = drops.some(({ text }) => text.includes('*'));
   const place = { file: delta.file, line: operation.line };
   const declaring = (entry: string): string =>
     `Copy it into the block. If it goes on purpose, list it in this delta under "## DROPPED" as "- Requirement: ${name}" with "- ${entry}" below.`;
@@ -36,7 +37,7 @@ export function reportLosses(delta: DeltaFile, operation: Operation, losses: Los
   }
   for (const { scenario, text } of losses.lines) {
     const message = `${scenario ? `The scenario "${scenario}"` : 'The statement'} of "${clip(name)}" loses a line: ${clip(text, 300)}`;
-    if (declaresLine(drops, text)) found.push(info('dropped-on-purpose', message, place));
+    if (dropsAny || namesLine(drops, text)) found.push(info('dropped-on-purpose', message, place));
     else
       found.push(
         error('text-dropped', message, { ...place, fix: declaring(`Text: ${withoutBullet(text).slice(0, 60)}`) }),

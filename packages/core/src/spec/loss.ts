@@ -60,7 +60,7 @@ export class Bag {
 }
 
 const wordsOf = (line: string): string[] =>
-  line.toLowerCase().match(/[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\p{N}])+/gu) ?? [];
+  line.toLowerCase().match(/[\u3040-\u9fff]|[^\P{L}\u3040-\u9fff]+|\p{N}+/gu) ?? [];
 
 const MOSTLY = 0.6;
 

@@ -48,8 +48,9 @@ export function planMerge(
   target: MergeTarget,
   context: MergeContext = {},
 ): Merge {
+  const frame = context.records?.find(({ synced }) => synced?.frame)?.synced?.frame;
   const merge: Merge = {
-    spec: spec ?? newSpec(delta, target),
+    spec: spec ?? readSpec(frame ?? newSpec(delta, target), delta.dialect),
     isNew: !spec,
     outcomes: [],
     diagnostics: [...delta.diagnostics],
@@ -106,7 +107,7 @@ function oldFaults(spec: SpecFile, outcomes: readonly Outcome[]): Diagnostic[] {
 
 export const placeholderPurpose = (change: string): string => `${PLACEHOLDER} ${change}. Update Purpose after archive.`;
 
-function newSpec(delta: DeltaFile, { capability, change }: MergeTarget): SpecFile {
+function newSpec(delta: DeltaFile, { capability, change }: MergeTarget): string {
   const { titles } = delta.dialect;
   const purpose = purposeOf(delta)
     ? sectionText(
@@ -114,10 +115,7 @@ function newSpec(delta: DeltaFile, { capability, change }: MergeTarget): SpecFil
         delta.sections.find(({ kind }) => kind === 'purpose'),
       )
     : placeholderPurpose(change);
-  return readSpec(
-    `# ${capability} Specification\n\n## ${titles.purpose}\n${purpose}\n\n## ${titles.requirements}\n`,
-    delta.dialect,
-  );
+  return `# ${capability} Specification\n\n## ${titles.purpose}\n${purpose}\n\n## ${titles.requirements}\n`;
 }
 
 export function countsOf({ outcomes }: Merge): MergeCounts {
@@ -175,7 +173,7 @@ export function mergeSpec(
 
 function recordsFrom(text: string, current: SpecFile, delta: DeltaFile, dialect: Dialect): BaseRecord[] {
   const base = readSpec(text, dialect);
-  const history = new History(current, { versions: [text], drafts: [] });
+  const history = new History(current, { versions: [text], drafts: [], parsed: new Map() });
   return delta.operations.flatMap((operation) => {
     const name = operation.from;
     const entry = name === null ? undefined : base.byKey.get(keyOf(name));

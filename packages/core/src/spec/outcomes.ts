@@ -1,5 +1,5 @@
+import { limits, pastLimit } from '../base/limits.ts';
 import type { Diagnostic } from '../base/result.ts';
-import { fold } from '../base/suggest.ts';
 import { clip } from '../base/text.ts';
 import { type Alteration, type BaseRecord, matchRecords, operationHash } from './bases.ts';
 import { error, info, warning } from './codes.ts';
@@ -11,16 +11,20 @@ import { type Attempt, intend, REBASE_FIX } from './intent.ts';
 import { Locator } from './locate.ts';
 import { findLosses, type Losses } from './loss.ts';
 import { reportLosses } from './loss-report.ts';
+import { checkNames, checkTargets } from './names.ts';
 import { meaningOf, partsOf, sameBlock, sameName, sameText } from './parts.ts';
 import type { SpecFile } from './spec.ts';
 import { type Conflict, type Merging, mergeBlocks, type Side } from './three-way.ts';
+
+/** Gives the side that wins the conflicts of the requirement that goes by one of these names. */
+export type Resolver = (names: (string | null | undefined)[]) => Side | undefined;
 
 export interface MergeContext {
   records?: readonly BaseRecord[];
   past?: SpecPast;
   keepUnmentioned?: boolean;
-  /** Set for a rebase: gives the side that wins an operation's conflicts. */
-  resolve?: (operation: Operation) => Side | undefined;
+  /** Set for a rebase. */
+  resolve?: Resolver;
 }
 
 /** What becomes of one requirement. `before` is its text in the spec. */
@@ -35,7 +39,7 @@ export interface Outcome extends Alteration {
   wanted: Block | null;
 }
 
-interface Decider extends MergeContext {
+export interface Decider extends MergeContext {
   spec: SpecFile;
   delta: DeltaFile;
   locator: Locator;
@@ -54,6 +58,16 @@ export function decideOutcomes(
   const history = past && new History(spec, past);
   const decider: Decider = { ...context, spec, delta, locator: new Locator(spec, delta.operations), history, found };
   const matched = matchRecords(delta.operations, records);
+  const absent = delta.operations.filter(
+    (operation) => operation.from !== null && !matched.has(operation) && !decider.locator.get(operation.from),
+  );
+  // Each is compared with every name in the spec.
+  if (absent.length > limits.absentNames) {
+    found.push(
+      pastLimit('absentNames', 'The number of names that the spec does not have', delta.file, absent[0]?.line),
+    );
+    return [];
+  }
   const inUse = new Set(matched.values());
   const withdrawn = records
     .filter((record) => record.synced && !inUse.has(record))
@@ -63,9 +77,10 @@ export function decideOutcomes(
     ...delta.operations.map((operation) => decide(decider, operation, matched.get(operation))),
   ];
   checkNames(decider, outcomes);
+  const touched = checkTargets(decider, outcomes);
   for (const { name, line } of delta.mentions) {
     const entry = decider.locator.twinOf(name);
-    if (entry && !outcomes.some((outcome) => outcome.entry === entry)) {
+    if (entry && !touched.has(entry)) {
       found.push(
         unapplied(
           delta,
@@ -98,7 +113,8 @@ function decide(decider: Decider, operation: Operation | undefined, record: Base
     wanted: unsynced,
     base: record?.base ?? null,
   };
-  const merging: Merging = { dialect: spec.dialect, conflicts: [], take: operation && decider.resolve?.(operation) };
+  const take = decider.resolve?.([operation?.from, operation?.to, record?.name, entry?.name]);
+  const merging: Merging = { dialect: spec.dialect, conflicts: [], take };
 
   if (!operation) outcome.wanted = unsynced;
   else if (synced && record?.hash === operationHash(operation)) outcome.wanted = synced.after;
@@ -106,7 +122,7 @@ function decide(decider: Decider, operation: Operation | undefined, record: Base
     if (!synced) return decideAddition(decider, outcome, operation);
     outcome.wanted =
       operation.to === null ? null : { name: operation.to, body: (operation.block ?? synced.after)?.body ?? '' };
-  } else if (!unsynced && !record && !fate) {
+  } else if (!record && !fate && (!unsynced || isMistyped(decider, operation.from))) {
     reportAbsent(decider, operation);
     return outcome;
   } else {
@@ -143,6 +159,10 @@ function decide(decider: Decider, operation: Operation | undefined, record: Base
   return outcome;
 }
 
+/** A rename whose new name exists counts as applied, but not when its old name looks like a typo. */
+const isMistyped = ({ locator, history }: Decider, from: string): boolean =>
+  !locator.get(from) && locator.nearMiss(from) !== undefined && !history?.fateOf(from);
+
 /** An author may take back what their own sync added. */
 function beyondOwn(losses: Losses, { before, after }: Alteration, { dialect }: SpecFile): Losses {
   const namesIn = (block: Block | null): string[] => partsOf(block?.body ?? '', dialect).map(({ name }) => name);
@@ -174,12 +194,9 @@ function decideAddition({ delta, found }: Decider, outcome: Outcome, operation: 
   return { ...outcome, entry: undefined, before: null, unsynced: null, after: block, wanted: block };
 }
 
-const MOST_SUGGESTIONS = 200;
-
 function reportAbsent({ delta, locator, found }: Decider, { from, to, line, block }: Operation): void {
   const name = clip(from ?? '');
-  // A removal must always be checked, since it passes when nothing is near.
-  const likely = to === null || found.length < MOST_SUGGESTIONS ? locator.nearMiss(from ?? '') : undefined;
+  const likely = locator.nearMiss(from ?? '');
   const place = { file: delta.file, line };
   if (to === null && !likely) {
     found.push(
@@ -212,29 +229,4 @@ function conflictIn(
   );
   const message = `"${clip(name)}" was ${what}${record?.by ? ` by "${record.by}"` : ''} after this delta was written, and the two disagree on ${conflict.where}.`;
   return error('conflict', [message, ...sides].join('\n'), { file: delta.file, line, fix: REBASE_FIX });
-}
-
-/** No new name may equal, or differ only in letter case from, one that the spec will have. */
-function checkNames({ delta, locator, found }: Decider, outcomes: Outcome[]): void {
-  const isNewName = ({ before, after }: Outcome): boolean => !sameName(before?.name ?? null, after?.name ?? null);
-  const vacated = new Set(outcomes.filter(isNewName).map(({ entry }) => entry));
-  const taken = new Map<string, string>();
-  for (const { operation, after } of outcomes.filter(isNewName)) {
-    if (!after) continue;
-    const twin = locator.twinOf(after.name);
-    const other = twin && !vacated.has(twin) ? twin.name : taken.get(fold(after.name));
-    taken.set(fold(after.name), after.name);
-    if (other === undefined) continue;
-    const fix =
-      operation?.from === null
-        ? 'To replace its text, list it under MODIFIED. Otherwise choose another name.'
-        : 'Choose another name.';
-    found.push(
-      error('requirement-exists', `A requirement "${clip(other)}" already exists.`, {
-        file: delta.file,
-        line: operation?.line,
-        fix,
-      }),
-    );
-  }
 }

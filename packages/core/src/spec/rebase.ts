@@ -3,19 +3,21 @@ import { type BaseRecord, matchRecords, operationHash } from './bases.ts';
 import type { DeltaFile, Operation } from './delta.ts';
 import { blockOf, contentEnd, type Entry } from './document.ts';
 import { Locator } from './locate.ts';
-import type { Outcome } from './outcomes.ts';
+import type { Outcome, Resolver } from './outcomes.ts';
 import { sameName } from './parts.ts';
 import type { SpecFile } from './spec.ts';
 import { blockText, removalOf, renaming } from './splice.ts';
+import { mergeBlocks, type Side } from './three-way.ts';
 
 /** Rewrites a delta so that, read against the current spec alone, it gives the merged outcomes. */
 export function rebasedText(delta: DeltaFile, outcomes: readonly Outcome[]): string {
   const { text } = delta;
   const edits: Edit[] = [];
   let readded = '';
-  for (const { operation, before, after } of outcomes) {
+  for (const { operation, base, before, after, wanted } of outcomes) {
     const [first] = operation?.places ?? [];
-    if (!operation || !first) continue;
+    // An entry for a name that the spec never had is its author's to mend.
+    if (!operation || !first || !(before || base || wanted)) continue;
     const { from, to, block, places } = operation;
     const isRename = places.length > 1;
     const lostToSpec = to === null ? after !== null : after === null;
@@ -30,7 +32,12 @@ export function rebasedText(delta: DeltaFile, outcomes: readonly Outcome[]): str
       // The spec's own rename won, so only the edit is left.
       for (const place of places)
         edits.push(place === written ? renaming(text, place, after.name) : removalOf(text, place));
-    } else if (from !== null && before && !sameName(before.name, from) && !(isRename && sameName(before.name, to))) {
+    } else if (
+      before &&
+      from !== null &&
+      ![before.name, after?.name ?? null].some((name) => sameName(name, from)) &&
+      !(isRename && sameName(before.name, to))
+    ) {
       edits.push(renaming(text, first, before.name));
     }
     if (written && after && after.body !== block.body) {
@@ -55,30 +62,54 @@ export function rebasedText(delta: DeltaFile, outcomes: readonly Outcome[]): str
   );
 }
 
-/** Records that declare the delta as written against the spec as it is. */
-export function settledRecords(spec: SpecFile, delta: DeltaFile, old: readonly BaseRecord[]): BaseRecord[] {
+/** Records that declare the delta as written against the spec as it is. What it has synced can still be taken back. */
+export function settledRecords(
+  spec: SpecFile,
+  delta: DeltaFile,
+  old: readonly BaseRecord[],
+  resolve?: Resolver,
+): BaseRecord[] {
   const locator = new Locator(spec, delta.operations);
   const matched = matchRecords(delta.operations, old);
-  const settle = (operation: Operation): BaseRecord[] => {
+  const resynced = ({ name, synced }: BaseRecord, entry: Entry | undefined, take: Side = 'current'): BaseRecord => {
+    const current = entry ? blockOf(spec, entry) : null;
+    const versions = { base: synced?.after ?? null, current, incoming: synced?.before ?? null };
+    const before = mergeBlocks(versions, { dialect: spec.dialect, conflicts: [], take });
+    return {
+      name,
+      base: before,
+      hash: '',
+      now: entry?.name ?? null,
+      settled: true,
+      synced: { ...synced, before, after: current },
+    };
+  };
+  const settle = (operation: Operation): BaseRecord | [] => {
     const { from, to } = operation;
     const record = matched.get(operation);
     const entry = locator.find(operation);
-    // An entry that a sync removed or added must still be known as this change's own.
-    if (!entry) return record?.synced && !record.synced.after ? [record] : [];
-    const current = blockOf(spec, entry);
-    if (from !== null)
-      return [{ name: from, base: current, hash: operationHash(operation), now: entry.name, settled: true }];
-    return record?.synced
-      ? [{ name: to as string, base: null, hash: '', now: entry.name, synced: { before: null, after: current } }]
-      : [];
+    // An entry that a sync removed, or added under a name that has since changed, is still this change's own.
+    if (!entry) return record?.synced && (!record.synced.after || locator.recorded(record)) ? record : [];
+    if (record?.synced)
+      return resynced(
+        { ...record, name: from ?? (to as string) },
+        entry,
+        record.synced.before ? 'current' : 'incoming',
+      );
+    if (from === null) return [];
+    return { name: from, base: blockOf(spec, entry), hash: operationHash(operation), now: entry.name, settled: true };
   };
   const inUse = new Set(matched.values());
-  return [...old.filter((record) => record.synced && !inUse.has(record)), ...delta.operations.flatMap(settle)];
+  const withdrawn = old.filter((record) => record.synced && !inUse.has(record));
+  return [
+    ...withdrawn.map((record) => resynced(record, locator.recorded(record), resolve?.([record.name, record.now]))),
+    ...delta.operations.flatMap(settle),
+  ];
 }
 
-/** Records of what a sync applied, from which a later merge starts again. */
-export function syncedRecords(outcomes: readonly Outcome[], keepUnmentioned: boolean): BaseRecord[] {
-  return outcomes.flatMap(({ operation, record, base, unsynced, wanted, after }) => {
+/** Records of what a sync applied, from which a later merge starts again. `frame` is the rest of a spec that it retired. */
+export function syncedRecords(outcomes: readonly Outcome[], keepUnmentioned: boolean, frame?: string): BaseRecord[] {
+  const records = outcomes.flatMap<BaseRecord>(({ operation, record, base, unsynced, wanted, after }) => {
     if (!operation || (!unsynced && !wanted)) return [];
     const partial = keepUnmentioned || record?.synced?.partial;
     const isAdded = operation.from === null || (record !== undefined && !record.base);
@@ -92,4 +123,6 @@ export function syncedRecords(outcomes: readonly Outcome[], keepUnmentioned: boo
       synced: { before: unsynced, after: wanted, ...(partial && { partial }) },
     };
   });
+  if (records[0]?.synced && frame) records[0].synced.frame = frame;
+  return records;
 }

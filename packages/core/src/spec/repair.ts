@@ -1,8 +1,8 @@
 import { type Diagnostic, type Result, result } from '../base/result.ts';
-import { applyEdits, clip, type Edit, lineEndAt, withLineEnd } from '../base/text.ts';
+import { applyEdits, clip, type Edit, lineEndAt, toLf, withLineEnd } from '../base/text.ts';
 import { error } from './codes.ts';
 import { isDeltaKind } from './dialect.ts';
-import { keyOf, type Section } from './document.ts';
+import { contentEnd, keyOf, type Section } from './document.ts';
 import type { SpecFile } from './spec.ts';
 import { removalOf } from './splice.ts';
 
@@ -43,16 +43,20 @@ export function repairSpec(spec: SpecFile, capability: string): Result<string> {
     // A level-2 heading would end the Requirements section early.
     else if (isDeltaKind(kind) || isAmongRequirements) {
       const title = isDeltaKind(kind) ? `Formerly listed as ${kind}` : heading.title;
-      retitle(isAmongRequirements ? `---\n\n**${title}**` : `## ${title}`);
+      // Dashes straight under a line would make it a heading.
+      const isApart = /\n\s*\n/.test(toLf(text.slice(contentEnd(text, heading.start), heading.start)));
+      retitle(isAmongRequirements ? `${isApart ? '' : '\n'}---\n\n**${title}**` : `## ${title}`);
     }
   }
-  for (const { name, line, form, heading, section } of spec.entries) {
+  for (const { name, line, form, heading, scenarios, section } of spec.entries) {
     if (form !== 'labelled') continue;
     const live = spec.byKey.get(keyOf(name));
     if (section?.kind === 'removed' || section?.kind === 'renamed') {
       if (live && section.kind === 'removed')
         unclear(line, `"${clip(name)}" is both present and listed as removed.`, 'Delete the one that is wrong.');
       edits.push({ start: heading.start, end: heading.end, text: `**${name}**` });
+      // As headings, its scenarios would join the requirement above.
+      for (const { start, end, title } of scenarios) edits.push({ start, end, text: `**${title}**` });
     } else if (live && live.line !== line)
       unclear(line, `"${clip(name)}" also stands at line ${live.line}.`, 'Keep the one that holds today.');
   }

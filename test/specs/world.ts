@@ -1,0 +1,51 @@
+import { parseSpec, unwrap } from 'specrail';
+import { buildDelta, buildSpec, memoryProject } from 'specrail/testing';
+import '../support.ts';
+
+export const specPath = (capability = 'loans') => `openspec/specs/${capability}/spec.md`;
+export const deltaPath = (id, capability = 'loans') => `openspec/changes/${id}/specs/${capability}/spec.md`;
+export const SPEC = specPath();
+
+/** The requirement that most tests edit. A scenario given as null is left out. */
+export function borrow({ name = 'Borrow', statement = 'A member SHALL borrow up to five books.', ...scenarios } = {}) {
+  const all = Object.entries({ Free: 'the loan starts', Taken: 'a hold is offered', ...scenarios });
+  return { name, statement, scenarios: Object.fromEntries(all.filter(([, steps]) => steps !== null)) };
+}
+
+export const edit = (parts) => ({ modified: [borrow(parts)] });
+export const specWith = (parts) => buildSpec([borrow(parts), 'Return']);
+export const textOf = (delta) => (typeof delta === 'string' ? delta : buildDelta(delta));
+
+/** The files of a finished change with one delta. */
+export const change = (id, delta, capability = 'loans') => ({
+  [`openspec/changes/${id}/proposal.md`]:
+    '## Why\nMembers have asked for it at the desk many times this year.\n\n## What Changes\n- Loans\n',
+  [`openspec/changes/${id}/tasks.md`]: '- [x] 1.1 Build it\n',
+  [deltaPath(id, capability)]: textOf(delta),
+});
+
+export const filesWith = (changes = {}, files = {}) => ({
+  'openspec/config.yaml': 'schema: spec-driven\n',
+  [SPEC]: specWith(),
+  ...Object.assign({}, ...Object.entries(changes).map(([id, delta]) => change(id, delta))),
+  ...files,
+});
+
+export function world(changes, files) {
+  const project = memoryProject(filesWith(changes, files));
+  const text = (path = SPEC) => project.fs.snapshot()[path];
+  return {
+    ...project,
+    text,
+    names: () => unwrap(parseSpec(text())).requirements.map(({ name }) => name),
+    rewrite: (id, delta) => project.fs.put(change(id, delta)),
+    async archiveAll(...ids) {
+      for (const id of ids) unwrap(await project.archive(id));
+    },
+  };
+}
+
+export const ordersOf = (items) =>
+  items.length < 2
+    ? [items]
+    : items.flatMap((item, i) => ordersOf(items.toSpliced(i, 1)).map((rest) => [item, ...rest]));
