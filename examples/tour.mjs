@@ -2,14 +2,7 @@
 import { formatDiagnostics, graphToMermaid, unwrap } from 'specrail';
 import { memoryProject } from 'specrail/testing';
 
-const SPEC = `# loans Specification
-
-## Purpose
-Describes how members of the library borrow books and bring them back.
-
-## Requirements
-
-### Requirement: Borrow
+const BORROW = `### Requirement: Borrow
 The system SHALL lend a book for 14 days.
 
 #### Scenario: Book on the shelf
@@ -21,19 +14,18 @@ The system SHALL lend a book for 14 days.
 - **THEN** the loan is refused
 `;
 
+const SPEC = `# loans Specification
+
+## Purpose
+Describes how members of the library borrow books and bring them back.
+
+## Requirements
+
+${BORROW}`;
+
 const DELTA = `## MODIFIED Requirements
 
-### Requirement: Borrow
-The system SHALL lend a book for 21 days.
-
-#### Scenario: Book on the shelf
-- **WHEN** a member borrows an available book
-- **THEN** the loan starts
-
-#### Scenario: Book on loan
-- **WHEN** a member asks for a book that is out
-- **THEN** the loan is refused
-
+${BORROW.replace('14 days', '21 days')}
 ## ADDED Requirements
 
 ### Requirement: Renew

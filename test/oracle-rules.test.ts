@@ -97,6 +97,30 @@ test.each([
   expect(await theirs.change('edit')).toEqual(verdictsAt(severity));
 });
 
+test.each([
+  '## MODIFIED Requirements\n\nThis change does not modify any requirements.\n',
+  '## MODIFIED Requirements\n\nThere are no modified requirements.\n## REMOVED Requirements\n\n> Nenhum.\n',
+  '## REMOVED Requirements\n\n本次变更不移除任何需求。\n## RENAMED Requirements\n\n（暂无）\n',
+  '## Modified files\n- loans.ts\n',
+  `## ADDED Requirements\n\nThese cover fines.\n\n${buildRequirement('Fine')}`,
+  `${buildDelta({ renamed: { Borrow: 'Lend' } })}**Reason**: borrow → lend is clearer\n`,
+])('prose that asks for nothing is strictly valid to both (%#)', async (more) => {
+  const root = scratch(change(delta({ added: ['Renew'] }, `\n${more}`)));
+  expect(await (await openProject(root)).validate({ change: 'edit', strict: true })).toBeOk();
+  expect(await oracle(root).change('edit')).toEqual({ normal: true, strict: true });
+});
+
+test.each([
+  '## REMOVED Requirements\n\nReturn is no longer needed.\n',
+  '## REMOVED Requirements\n\nThis change removes Return.\n',
+  '## MODIFIED behaviour\n- Loans last longer\n',
+  '## Removed\n- Return\n',
+])('prose that asks for something is refused, where OpenSpec ignores it (%#)', async (more) => {
+  const files = change(delta({ added: ['Renew'] }, `\n${more}`));
+  const theirs = await expectRule(files, { change: 'edit' }, 'delta-unapplied', 'error');
+  expect(await theirs.change('edit')).toEqual({ normal: true, strict: true });
+});
+
 test('an archived change with open tasks fails only the check of the archive', async () => {
   const project = memoryProject({
     'openspec/changes/archive/2026-01-01-done/tasks.md': '- [x] 1.1 One\n',
