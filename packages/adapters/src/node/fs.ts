@@ -90,8 +90,8 @@ const scratch = Buffer.allocUnsafeSlow(64 * 1024);
 function readUpTo(file: string, maxBytes: number): Uint8Array {
   const descriptor = fs.openSync(file, 'r');
   try {
-    const length = fs.readSync(descriptor, scratch, 0, scratch.length, 0);
-    if (length < scratch.length) return Buffer.from(scratch.subarray(0, Math.min(length, maxBytes)));
+    const length = fs.readSync(descriptor, scratch, 0, Math.min(scratch.length, maxBytes), 0);
+    if (length < scratch.length) return Buffer.from(scratch.subarray(0, length));
     const whole = Buffer.allocUnsafe(Math.min(fs.fstatSync(descriptor).size, maxBytes));
     return whole.subarray(0, fs.readSync(descriptor, whole, 0, whole.length, 0));
   } finally {

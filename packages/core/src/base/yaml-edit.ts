@@ -1,4 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument, stringify } from 'yaml';
+import { memoByText } from './memo.ts';
 import { applyEdits, type Edit, lineEndAt, stripBom, toLf, withLineEnd } from './text.ts';
 
 /** A value on one line, quoted only where YAML would misread it. */
@@ -7,10 +8,12 @@ export function yamlScalar(value: unknown): string {
   return stringify(value, { lineWidth: 0, blockQuote: false }).trimEnd();
 }
 
+const documentOf = memoByText((text) => parseDocument(text, { uniqueKeys: false }));
+
 /** Sets top-level keys of valid YAML in place. Comments, order, other keys, line ends and a byte-order mark stay. */
 export function setYamlKeys(original: string, values: Record<string, unknown>): string {
   const text = toLf(stripBom(original));
-  const document = parseDocument(text, { uniqueKeys: false });
+  const document = documentOf(text);
   const map = isMap(document.contents) ? document.contents : undefined;
   const edits: Edit[] = [];
   const indent = map && !map.flow ? ' '.repeat(map.range[0] - text.slice(0, map.range[0]).lastIndexOf('\n') - 1) : '';

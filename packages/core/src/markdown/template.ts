@@ -4,20 +4,21 @@ import { withoutComments } from './prose.ts';
 // What is left of a template line without its placeholders: a heading, a marker, a box, a number, a bold label.
 const SCAFFOLD = /^(?:#{1,6} .*|(?:[-*+]|\d+[.)])? ?(?:\[ ?\])? ?[\d.]* ?(?:\*\*[^*]*\*\*|Verify)?[ :`|-]*)$/;
 
-/** Whether a text is blank, or holds placeholder comments and nothing but the frame around them. */
-export function isUnfilled(text: string): boolean {
-  if (!text.includes('<!--')) return !/\S/.test(text);
-  return splitLines(withoutComments(text)).every(
+/** Whether any line outside comments is more than a template's frame. */
+export const hasProse = (text: string): boolean =>
+  splitLines(withoutComments(text)).some(
     (line) =>
-      line.length < 400 &&
-      SCAFFOLD.test(
+      line.length >= 400 ||
+      !SCAFFOLD.test(
         line
           .replace(/<[^<>]*>/g, '')
           .replace(/\s+/g, ' ')
           .trim(),
       ),
   );
-}
+
+/** Whether a text is blank, or holds placeholder comments and nothing but the frame around them. */
+export const isUnfilled = (text: string): boolean => (text.includes('<!--') ? !hasProse(text) : !/\S/.test(text));
 
 const squeezed = (text: string): string => withoutComments(text).replace(/\s+/g, '');
 

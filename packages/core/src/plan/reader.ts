@@ -55,10 +55,10 @@ export class Reader {
     return this.links.get(path) ?? join(await this.realPath(dirname(path)), basename(path));
   }
 
-  /** Null when there is no such file. */
-  async bytes(path: string): Promise<Uint8Array | null> {
+  /** Null when there is no such file. With `most`, only the file's start is read. */
+  async bytes(path: string, most = limits.fileBytes + 1): Promise<Uint8Array | null> {
     if ((this.kinds.get(path) ?? (await this.kind(path))) !== 'file') return null;
-    const bytes = await this.fs.read(path, limits.fileBytes + 1);
+    const bytes = await this.fs.read(path, most);
     if (bytes && bytes.length > limits.fileBytes) refuse(pastLimit('fileBytes', 'The size of this file', path));
     return bytes;
   }

@@ -66,7 +66,7 @@ export async function planChangeMerge(
     const retires = removed > 0 && merge.spec.requirements.length + added === removed;
     pushAll(found, [...merge.diagnostics, ...pasts.caveats(target)]);
     if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change, target, merge));
-    planned.merges.push({ ...target, ...merge, retires });
+    planned.merges.push(Object.assign(merge, { capability, delta, retires }));
   };
   for (const target of [...deltas.targets, ...withdrawnTargets(change, deltas, bases)])
     pushAll(found, (await attempt(() => mergeOne(target))).diagnostics);

@@ -66,7 +66,7 @@ export async function loadTracked(session: Session, id: string, options: LoadOpt
     refuse(error('state-edited', `${what} outside the library.`, { file, fix: REPAIR_FIX }));
   if (record && record.schema !== change.loaded.name)
     edited(`The workflow was changed from "${record.schema}" to "${change.loaded.name}"`, folder);
-  if (!isStateful(schema)) return { ...change, state: {}, record };
+  if (!isStateful(schema)) return { state: {}, record, ...change };
   const stateFile = await stateFileOf(session, change);
   const text = stateFile === undefined ? null : await session.files.text(stateFile);
   if (stateFile === undefined || text === null) {

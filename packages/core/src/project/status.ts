@@ -2,7 +2,7 @@ import { isGlob, matchesGlob } from '../base/glob.ts';
 import { type Diagnostic, pushAll } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import { parseTasks, type TaskList } from '../markdown/tasks.ts';
-import { isStillTemplate, isUnfilled } from '../markdown/template.ts';
+import { hasProse, isStillTemplate, isUnfilled } from '../markdown/template.ts';
 import { generatesSpecs, trackedTasks } from '../schema/graph.ts';
 import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
 import type { Artifact, Schema } from '../schema/shape.ts';
@@ -53,6 +53,19 @@ export async function strayDeltaLine(session: Session, { spec }: Schema, file: s
   return section?.heading.line ?? (/\/spec\.md$/i.test(file) ? 1 : undefined);
 }
 
+const SAMPLE_BYTES = 8192;
+
+/** Null for a file that is plainly filled in: one that is not text, such as a diagram, or long and with prose at its start. */
+async function textIfSparse(session: Session, file: string, template: string | null): Promise<string | null> {
+  const most = SAMPLE_BYTES + 6 * (template?.length ?? 0);
+  const start = (await session.files.bytes(file, most)) ?? new Uint8Array();
+  if (start.length < most) return decode(start);
+  const lines = decode(start.subarray(0, start.lastIndexOf(0x0a, 1024) + 1));
+  return lines === null || (!lines.includes('<!--') && hasProse(lines))
+    ? null
+    : decode((await session.files.bytes(file)) ?? start);
+}
+
 async function readOutput(session: Session, change: Change, artifact: Artifact, { tasks }: TaskList): Promise<Output> {
   const { folder, loaded } = change;
   const { generates, checks, template } = artifact;
@@ -71,10 +84,7 @@ async function readOutput(session: Session, change: Change, artifact: Artifact, 
   let isFilled = false;
   for (const file of files) {
     const text =
-      checks || file === tasks[0]?.file
-        ? await session.files.text(file)
-        : decode((await session.files.bytes(file)) ?? new Uint8Array());
-    // An artifact need not be text: a diagram can be one.
+      checks || file === tasks[0]?.file ? await session.files.text(file) : await textIfSparse(session, file, blank);
     if (text !== null && (isUnfilled(text) || (blank && isStillTemplate(text, blank)))) continue;
     isFilled = true;
     if (!checks) break;

@@ -98,7 +98,7 @@ async function validate(session: Session, { change, spec, schema }: ValidateOpti
   await each(loaded, async ({ change: tracked, deltas }) => {
     session.note((await planChangeMerge(session, tracked, { read: { deltas, pasts } })).diagnostics);
     for (const target of deltas.targets) {
-      all.push({ ...target, change: tracked.id });
+      all.push({ change: tracked.id, ...target });
       if (!isWhole) pushAll(all, await siblingsOf(session, tracked.id, target));
     }
     await checkDocuments(session, tracked);

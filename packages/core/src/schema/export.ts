@@ -1,6 +1,10 @@
 import { stringify } from 'yaml';
+import { memoByText } from '../base/memo.ts';
 import { applyRequires, trackedTasks } from './graph.ts';
 import type { Schema } from './shape.ts';
+
+// Every new change exports its schema, and printing YAML is slow.
+const asYaml = memoByText((json) => stringify(JSON.parse(json), { lineWidth: 0 }));
 
 /**
  * The files of a schema folder that the OpenSpec CLI loads: `extends` flattened and its required fields
@@ -23,5 +27,5 @@ export function exportSchema(schema: Schema, templates: Record<string, string> =
   };
   const lists = Object.entries({ phases, events, roles }).filter(([, list]) => list.length > 0);
   const exported = { ...rest, artifacts, apply, ...Object.fromEntries(lists) };
-  return { 'schema.yaml': stringify(exported, { lineWidth: 0, aliasDuplicateObjects: false }), ...files };
+  return { 'schema.yaml': asYaml(JSON.stringify(exported)), ...files };
 }

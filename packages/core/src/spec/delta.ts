@@ -38,8 +38,7 @@ export interface DeltaFile extends SpecDocument {
 
 export function readDelta(text: string, dialect: Dialect, file?: string, { partial = false } = {}): DeltaFile {
   const document = readDocument(text, dialect, file);
-  const delta: DeltaFile = {
-    ...document,
+  const delta: DeltaFile = Object.assign(document, {
     added: [],
     modified: [],
     removed: [],
@@ -48,7 +47,7 @@ export function readDelta(text: string, dialect: Dialect, file?: string, { parti
     drops: new Map(),
     operations: [],
     diagnostics: [],
-  };
+  });
   const found = delta.diagnostics;
   checkMarkup(document, found);
   checkComments(document, found, warning);

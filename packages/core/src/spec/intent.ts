@@ -56,7 +56,9 @@ export function intend(
   }
 
   const older =
-    record?.settled || sameText(block.body, current?.body ?? '') ? [] : olderBodies(attempt, newest, current);
+    !attempt.history || record?.settled || sameText(block.body, current?.body ?? '')
+      ? []
+      : olderBodies(attempt, newest, current);
   const seen = older.length > 0 ? attempt.history?.seenBy(operation)?.body : undefined;
   const completed = (body: string): string =>
     attempt.keepUnmentioned ? withUnmentioned(body, block.body, dialect) : block.body;

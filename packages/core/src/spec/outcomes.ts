@@ -39,7 +39,7 @@ export interface Outcome extends Alteration {
   wanted: Block | null;
 }
 
-export interface Decider extends MergeContext {
+export interface Decider extends Pick<MergeContext, 'keepUnmentioned' | 'resolve'> {
   spec: SpecFile;
   delta: DeltaFile;
   locator: Locator;
@@ -54,9 +54,10 @@ export function decideOutcomes(
   context: MergeContext,
   found: Diagnostic[],
 ): Outcome[] {
-  const { records = [], past } = context;
+  const { records = [], past, keepUnmentioned, resolve } = context;
   const history = past && new History(spec, past);
-  const decider: Decider = { ...context, spec, delta, locator: new Locator(spec, delta.operations), history, found };
+  const locator = new Locator(spec, delta.operations);
+  const decider: Decider = { spec, delta, locator, history, found, keepUnmentioned, resolve };
   const matched = matchRecords(delta.operations, records);
   const absent = delta.operations.filter(
     (operation) => operation.from !== null && !matched.has(operation) && !decider.locator.get(operation.from),
@@ -128,7 +129,9 @@ function decide(decider: Decider, operation: Operation | undefined, record: Base
   } else {
     const keepUnmentioned = Boolean(decider.keepUnmentioned || synced?.partial);
     const attempt = {
-      ...merging,
+      dialect: spec.dialect,
+      conflicts: merging.conflicts,
+      take,
       delta,
       operation,
       record,

@@ -44,8 +44,16 @@ export const joinParts = (parts: readonly Part[]): string =>
 /** The lines that say something, in a form that ignores spacing. */
 export const meaningOf = (text: string): string[] => text.split('\n').map(canonical).filter(Boolean);
 
-export const sameText = (a: string, b: string): boolean =>
-  a === b || meaningOf(a).join('\n') === meaningOf(b).join('\n');
+/** Equal in `meaningOf`. Most texts that are compared differ, so it stops at the first line that does. */
+export function sameText(a: string, b: string): boolean {
+  if (a === b) return true;
+  const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
+  const [left, right] = [linesOf(a), linesOf(b)];
+  return (
+    left.length === right.length &&
+    left.every((line, i) => line === right[i] || canonical(line) === canonical(right[i] as string))
+  );
+}
 
 export const sameName = (a: string | null, b: string | null): boolean =>
   a === b || (a !== null && b !== null && keyOf(a) === keyOf(b));

@@ -22,7 +22,12 @@ const SHORT_PURPOSE = 50;
 
 export function readSpec(text: string, dialect: Dialect, file?: string): SpecFile {
   const document = readDocument(text, dialect, file);
-  const spec: SpecFile = { ...document, requirements: [], byKey: new Map(), repeated: new Set(), diagnostics: [] };
+  const spec: SpecFile = Object.assign(document, {
+    requirements: [],
+    byKey: new Map(),
+    repeated: new Set<string>(),
+    diagnostics: [],
+  });
   const found = spec.diagnostics;
   const strays = document.sections.filter(({ kind }) => isDeltaKind(kind));
   const home = document.sections.find(({ kind }) => kind === 'requirements');

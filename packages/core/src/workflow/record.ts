@@ -59,6 +59,7 @@ const wordingOf = ({ text }: SeenTask): string => canonical(withoutComments(text
 
 /** The open tasks that are no longer there. A task is still there under a new number, or reworded under its old one. */
 export function vanishedTasks(seen: readonly SeenTask[], tasks: readonly Task[]): SeenTask[] {
+  if (seen.every(({ done }) => done)) return [];
   let unmatched = [...seen];
   let free: SeenTask[] = [...tasks];
   for (const keyOf of [(task: SeenTask) => `${task.id} ${wordingOf(task)}`, wordingOf, (task: SeenTask) => task.id]) {

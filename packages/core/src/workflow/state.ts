@@ -1,3 +1,4 @@
+import { entryOf } from '../base/memo.ts';
 import { normalizePath } from '../base/paths.ts';
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { isRecord } from '../base/shape.ts';
@@ -12,11 +13,15 @@ export type State = Record<string, FieldValue>;
 
 export const REPAIR_FIX = 'Call repairState, which restores the last state that the library wrote.';
 
+const fieldTables = new WeakMap<Schema, Record<string, Field>>();
+
 /** The schema's fields, and `phase` when it has phases. */
-export function fieldsOf({ state, phases }: Schema): Record<string, Field> {
-  if (phases.length === 0) return state?.fields ?? {};
-  const values = phases.map(({ id }) => id);
-  return { ...state?.fields, phase: { values, initial: values[0], owner: 'machine' } };
+export function fieldsOf(schema: Schema): Record<string, Field> {
+  return entryOf(fieldTables, schema, () => {
+    const values = schema.phases.map(({ id }) => id);
+    const phase: Field = { values, initial: values[0], owner: 'machine' };
+    return { ...schema.state?.fields, ...(values.length > 0 && { phase }) };
+  });
 }
 
 /** Each path field that is set, with its path. */
@@ -54,6 +59,7 @@ export function expected({ values, type }: Field): string {
 
 /** Shell scripts write commands unquoted, so `echo a: b` needs its quotes before YAML can read it. */
 export function withCommandsQuoted(text: string, schema: Schema): string {
+  if (!/^[^:\n]*: .*: /m.test(text)) return text;
   const names = Object.entries(fieldsOf(schema)).flatMap(([name, { command }]) => (command ? escapeRegExp(name) : []));
   if (names.length === 0) return text;
   return text.replace(
