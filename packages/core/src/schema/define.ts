@@ -33,7 +33,7 @@ export type DefinedSchema<A extends string, P extends string, E extends string> 
 export type IdOf<S, K extends 'artifacts' | 'phases' | 'events'> =
   S extends DefinedSchema<infer A, infer P, infer E> ? { artifacts: A; phases: P; events: E }[K] : never;
 
-/** A schema in TypeScript, with the keys of `schema.yaml`. A misspelt artifact or phase id fails to compile. */
+/** A schema in TypeScript, with the keys of `schema.yaml`. Without `extends`, a misspelt artifact or phase id fails to compile. */
 export function defineSchema<
   A extends string = never,
   P extends string = never,

@@ -13,7 +13,8 @@ export function loadJsonSchemaCheck(): Promise<JsonSchemaCheck> {
     const compiled = new WeakMap<object, import('ajv').ValidateFunction>();
     return (schema, value) => {
       try {
-        const Ajv = String(schema.$schema).includes('draft-07') ? draft7.Ajv : draft2020.Ajv2020;
+        // A bundler that splits code gives a CommonJS module only its default export.
+        const Ajv = String(schema.$schema).includes('draft-07') ? draft7.default : draft2020.default;
         const validate = entryOf(compiled, schema, () => new Ajv(options).compile(schema));
         return validate(value) === true
           ? []
