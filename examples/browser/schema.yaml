@@ -1,0 +1,23 @@
+name: playground
+artifacts:
+  - { id: proposal, generates: proposal.md }
+  - id: specs
+    generates: specs/**/*.md
+    requires: [proposal]
+  - id: design
+    generates: design.md
+    requires: [proposal]
+  - id: tasks
+    generates: tasks.md
+    requires: [specs, design]
+phases:
+  - id: plan
+  - id: build
+  - id: verify
+events:
+  - { id: start, from: plan, to: build }
+  - { id: submit, from: build, to: verify }
+  - id: reject
+    from: verify
+    to: build
+    rework: true
