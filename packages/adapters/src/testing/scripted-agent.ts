@@ -1,5 +1,13 @@
-import { type Archived, type Artifact, type FieldValue, type NextStep, type Result, unwrap } from '@specrail/core';
-import { environmentOf, isGlob, markTask, parseTasks, setFrontMatter } from '@specrail/core/internal';
+import {
+  type Archived,
+  type Artifact,
+  type FieldValue,
+  type NextStep,
+  type Result,
+  SpecrailError,
+  unwrap,
+} from '@specrail/core';
+import { environmentOf, isGlob, markTask, parseTasks, setFrontMatter, suggest } from '@specrail/core/internal';
 import { buildDelta } from './builders.ts';
 import type { MemoryProject } from './memory-project.ts';
 
@@ -38,6 +46,7 @@ export async function runAgent(
   const known = unwrap(await project.listChanges()).some((change) => change.id === id);
   const created = known ? undefined : await project.createChange(id, { schema: script.schema });
   if (created && !created.ok) return created;
+  await checkNames(project, id, script);
   const steps: NextStep[] = [];
   const repeats = new Map<string, number>();
   for (;;) {
@@ -63,6 +72,20 @@ export async function runAgent(
     const taken = await take(project, id, step, script, steps.length);
     if (taken && !taken.ok) return taken;
   }
+}
+
+/** A misspelt name would be passed over, and the test would then pass for the wrong reason. */
+async function checkNames(project: MemoryProject, id: string, { artifacts = {}, until }: AgentScript): Promise<void> {
+  const status = await project.status(id);
+  if (!status.ok) return;
+  const schema = unwrap(await project.showSchema(status.value.schema));
+  const check = (kind: string, name: string, entries: { id: string }[]): void => {
+    const known = entries.map((entry) => entry.id);
+    if (!known.includes(name))
+      throw new SpecrailError('misuse', `"${schema.name}" has no ${kind} "${name}". ${suggest(name, known)}`);
+  };
+  for (const name of Object.keys(artifacts)) check('artifact', name, schema.artifacts);
+  if (typeof until === 'string') check('phase', until, schema.phases);
 }
 
 async function take(
@@ -98,7 +121,8 @@ async function take(
       });
     }
     case 'set':
-      return project.set(id, { [step.field]: script.fields?.[step.field] ?? step.values?.[0] ?? 'sample' });
+      // "1" fits a text, a whole number and a path alike.
+      return project.set(id, { [step.field]: script.fields?.[step.field] ?? step.values?.[0] ?? '1' });
     case 'write': {
       const path = step.path ?? `${folder}/${step.field}.md`;
       const text = `${(await textOf(path)) || '# Notes\n'}\nWritten at step ${turn}.\n`;

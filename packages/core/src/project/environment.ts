@@ -57,6 +57,8 @@ export function createEnvironment(options: ProjectOptions): Environment {
   if (!options?.fs || !options.clock) throw new SpecrailError('misuse', 'createProject needs an "fs" and a "clock".');
   const dir = normalizePath(options.dir ?? 'openspec');
   if (!dir) throw new SpecrailError('misuse', `"dir" must name a folder inside the project, not "${options.dir}".`);
+  if (options.schemas?.some((schema) => typeof schema?.name !== 'string'))
+    throw new SpecrailError('misuse', 'Each of "schemas" needs a name. Give YAML text as { name, yaml }.');
   return {
     ...options,
     dir,

@@ -1,5 +1,6 @@
-import { expectString } from '../base/error.ts';
+import { expectString, SpecrailError } from '../base/error.ts';
 import { attempt, type Result, refuse } from '../base/result.ts';
+import { isRecord } from '../base/shape.ts';
 import { quoteAll } from '../base/text.ts';
 import { yamlScalar } from '../base/yaml-edit.ts';
 import { proposeChecks } from '../context/check-commands.ts';
@@ -32,7 +33,11 @@ export interface InitMethods {
 
 export const initMethods = (env: Environment): InitMethods => ({
   init: (options) => write(env, (session) => draftInit(session, options)),
-  createChange: (id, options = {}) => write(env, (session) => createChange(session, id, options.schema)),
+  async createChange(id, options = {}) {
+    if (!isRecord(options as unknown))
+      throw new SpecrailError('misuse', 'Name the schema as in createChange(id, { schema }).');
+    return write(env, (session) => createChange(session, id, options.schema));
+  },
 });
 
 export async function draftInit(

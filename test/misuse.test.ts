@@ -1,0 +1,21 @@
+import { memoryProject, runAgent } from 'specrail/testing';
+import { expect, it } from 'vitest';
+
+const misuse = (text) => ({ kind: 'misuse', message: expect.stringContaining(text) });
+
+it('does not take the default schema when one is given in the wrong place', async () => {
+  const project = memoryProject();
+  await expect(project.createChange('a', 'research-first')).rejects.toMatchObject(misuse('{ schema }'));
+  expect(project.fs.snapshot()).toEqual({});
+});
+
+it('says how to pass a schema as YAML', () => {
+  expect(() => memoryProject({}, { schemas: ['name: mine\n'] })).toThrow('{ name, yaml }');
+});
+
+it.each([
+  [{ until: 'biuld' }, 'Did you mean "build"?'],
+  [{ artifacts: { propsal: 'Text' } }, 'Did you mean "proposal"?'],
+])('does not pass over a misspelt name in the script %j', async (script, hint) => {
+  await expect(runAgent(memoryProject(), 'a', { schema: 'comet-full', ...script })).rejects.toMatchObject(misuse(hint));
+});
