@@ -4,7 +4,10 @@ import { defineSchema, type Guard, type IdOf } from 'specrail';
 export const schema = defineSchema({
   name: 'sourced-research',
   extends: 'research-first',
-  artifacts: [{ id: 'decision', generates: 'decision.md', requires: ['proposal'] }],
+  artifacts: [
+    { id: 'research', checks: { headings: ['Findings'] } },
+    { id: 'decision', generates: 'decision.md', requires: ['proposal'] },
+  ],
   phases: [
     { id: 'investigate', write: { source: false } },
     { id: 'decide', write: { source: false } },
@@ -34,7 +37,7 @@ const findingsSourced: Guard = ({ files, folder }) => {
   const file = `${folder}/research.md`;
   let inFindings = false;
   return (files[file] ?? '').split('\n').flatMap((text, index) => {
-    if (text.startsWith('## ')) inFindings = /^## +findings\s*$/i.test(text);
+    if (/^##? /.test(text)) inFindings = /findings/i.test(text);
     if (!inFindings || !/^[-*+] /.test(text) || /https?:\/\/|\.\w{1,8}:\d/.test(text)) return [];
     return {
       code: 'finding-unsourced',
