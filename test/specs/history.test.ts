@@ -36,6 +36,7 @@ describe('a base from history', () => {
     ],
     ['a scenario dropped since', [{ Taken: null }], { B: 'b' }, { Taken: null, B: 'b' }],
     ['a rename', [{ name: 'Lend' }], { B: 'b' }, { name: 'Lend', B: 'b' }],
+    ['a new scenario written anew', [{ A: 'a' }], { A: ['x', 'y'] }, { A: ['x', 'y'] }],
     ['a second edit of a line', [{ Free: 'one' }], { Free: 'two' }, { Free: 'two' }],
   ])('%s', async (_, versions, block, result) => {
     const project = after(versions.map(specWith), edit(block));
@@ -64,11 +65,12 @@ describe('a base from history', () => {
 
   test.each([
     ['an edit', edit({ Free: 'two' })],
+    ['a scenario of the same title', edit({ A: 'mine' })],
     ['a removal', { removed: ['Borrow'] }],
   ])('%s that was committed before the spec changed is a conflict', async (_, delta) => {
     const project = after([], delta);
     project.git.commit();
-    project.fs.put({ [SPEC]: specWith({ Free: 'one' }) });
+    project.fs.put({ [SPEC]: specWith({ Free: 'one', A: 'theirs' }) });
     project.git.commit();
     expect(await project.archive('b')).toBeRefused('conflict');
   });

@@ -49,6 +49,16 @@ describe('files as they are saved', () => {
   });
 });
 
+test.each([
+  ['```yaml\nname: s\n```\n', 'code fence'],
+  ['name:\u00a0s\nversion: 1\n', 'no-break space'],
+  ['name：s\nversion: 1\n', 'full-width colon'],
+])('the refusal of %j names its cause', (yaml, cause) => {
+  expect(parseSchema(yaml).diagnostics).toMatchObject([
+    { code: 'yaml-invalid', line: 1, fix: expect.stringContaining(cause) },
+  ]);
+});
+
 describe('past a limit', () => {
   const schema = (generates, count = 1) =>
     `name: s\nartifacts:\n${many(count, (i) => `  - { id: a${i}, generates: "${generates}" }\n`).join('')}`;

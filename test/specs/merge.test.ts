@@ -147,6 +147,13 @@ describe('losses', () => {
     expect(unwrap(merge(current, delta, { base: specWith() })).text).toBe(specWith({ B: 'b' }));
   });
 
+  test('include a WHEN that goes while the THEN beside it grows', () => {
+    const delta = buildDelta(edit({ Free: 'it starts\n- **AND** it prints' })).replace('- **WHEN** it is used\n', '');
+    expect(merge(specWith(), delta).diagnostics).toMatchObject([
+      { code: 'text-dropped', message: expect.stringContaining('**WHEN**') },
+    ]);
+  });
+
   test('do not include text that is wrapped anew', () => {
     expect(
       merge(wordy, edit({ statement: 'A member SHALL borrow up to five books. A child MUST bring a parent.' })),

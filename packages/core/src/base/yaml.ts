@@ -37,6 +37,15 @@ export function parseYaml(text: string, file?: string, options: { lastKeyWins?: 
   return fail(problems.map((problem) => ({ ...problem, ...(file && { file }) })));
 }
 
+const USUAL_FIX = 'Correct the YAML there. Indent with spaces, and quote text that holds ": " or starts with a symbol.';
+
+/** Causes that the parser's own message does not name. */
+const CAUSES: [sign: RegExp, fix: string][] = [
+  [/^```/, 'Delete the lines of the Markdown code fence.'],
+  [/^ *\u00a0|:\u00a0/, 'Replace the no-break space on that line with an ordinary one.'],
+  [/^[^:]*：/, 'Write ": " in place of the full-width colon.'],
+];
+
 const parseOnce = memoByText((raw): Result<YamlFile> => {
   const text = toLf(stripBom(raw));
   const lines = new LineCounter();
@@ -53,7 +62,8 @@ const parseOnce = memoByText((raw): Result<YamlFile> => {
   if (problem?.code === 'RESOURCE_EXHAUSTION') return fail([pastLimit('yamlDepth', 'The nesting of this YAML')]);
   if (problem) {
     const line = lineAt(Math.min(problem.pos[0], Math.max(0, text.trimEnd().length - 1)));
-    const fix = 'Correct the YAML there. Indent with spaces, and quote text that holds ": " or starts with a symbol.';
+    const source = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
+    const fix = CAUSES.find(([sign]) => sign.test(source))?.[1] ?? USUAL_FIX;
     return fail([error('yaml-invalid', `This is not valid YAML: ${problem.message}.`, { line, fix })]);
   }
   const { duplicates, aliases, tooDeep } = inspect(document, lineAt);

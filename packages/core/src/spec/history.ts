@@ -17,10 +17,14 @@ export interface SpecPast {
   parsed: Map<string, SpecFile>;
 }
 
+/** A requirement that an older version lacks, with its lines. */
+type Newcomer = { entry: Entry; own: string[] };
+
 const RENAME_LIKENESS = 0.6;
 
 /** Answers questions about a requirement's past. It parses a version only when a question reaches it. */
 export class History {
+  private readonly newcomers = new Map<string, Newcomer[]>();
   private readonly hashes = new Map<string, Set<string>>();
 
   constructor(
@@ -58,18 +62,23 @@ export class History {
     return seen === null || operation.from === null ? undefined : this.blockIn(seen, [operation.from]);
   }
 
+  private addedSince(text: string): Newcomer[] {
+    const then = this.read(text).byKey;
+    return [...this.spec.byKey].flatMap(([key, entry]) =>
+      then.has(key) ? [] : { entry, own: meaningOf(blockOf(this.spec, entry).body) },
+    );
+  }
+
   /** For a name that the spec no longer has: its last text, and the requirement that it was renamed to, if any. */
   fateOf(name: string): { last: Block; successor?: Entry } | undefined {
     for (const text of this.past.versions) {
       const last = this.blockIn(text, [name]);
       if (!last) continue;
-      const then = this.read(text);
       const lines = meaningOf(last.body);
       const bag = new Bag(lines);
       let successor: Entry | undefined;
       let best = RENAME_LIKENESS;
-      for (const [key, entry] of this.spec.byKey) {
-        const own = then.byKey.has(key) ? [] : meaningOf(blockOf(this.spec, entry).body);
+      for (const { entry, own } of entryOf(this.newcomers, text, () => this.addedSince(text))) {
         const likeness = bag.overlap(own) / Math.max(own.length, lines.length);
         if (likeness >= best) [successor, best] = [entry, likeness];
       }
@@ -86,25 +95,28 @@ function placedLines(body: string, dialect: Dialect): string[] {
   );
 }
 
-/** The version that the incoming text was most likely copied from. Ties go to `seen`, and then to the newest. */
-export function closestBody(
-  incoming: string,
-  [newest, ...older]: [string, ...string[]],
-  seen: string | undefined,
-  dialect: Dialect,
-): string {
+/** Authors delete lines far more often than they type, word for word, a line of a version that they never saw. */
+const RETYPING_COST = 3;
+
+/**
+ * The version that the incoming text was most likely copied from, of `versions`, newest first. It was
+ * committed beside `seen`, so it cannot come from a later one. Ties go to the newest.
+ */
+export function closestBody(incoming: string, versions: string[], seen: string | undefined, dialect: Dialect): string {
+  const start = seen === undefined ? 0 : versions.findIndex((body) => sameText(body, seen));
+  const [newest = '', ...older] = versions.slice(Math.max(0, start));
   const lines = placedLines(incoming, dialect);
   const bag = new Bag(lines);
   const distanceTo = (body: string): number => {
     const own = placedLines(body, dialect);
-    return own.length + lines.length - 2 * bag.overlap(own);
+    const shared = bag.overlap(own);
+    return own.length - shared + RETYPING_COST * (lines.length - shared);
   };
   let closest = newest;
   let least = distanceTo(newest);
   for (const body of older) {
     const distance = distanceTo(body);
-    const isSeen = seen !== undefined && sameText(body, seen);
-    if (distance < least || (distance === least && isSeen)) [closest, least] = [body, distance];
+    if (distance < least) [closest, least] = [body, distance];
   }
   // A block that equals an old version has no edit of its own to merge: it can only be meant as a revert.
   return least === 0 ? newest : closest;

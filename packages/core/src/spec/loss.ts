@@ -1,4 +1,5 @@
 import { diffLines } from '../base/diff.ts';
+import { fold } from '../base/suggest.ts';
 import { isUnfilled } from '../markdown/template.ts';
 import type { Dialect } from './dialect.ts';
 import { alignParts, meaningOf, partsOf } from './parts.ts';
@@ -25,16 +26,22 @@ export function findLosses(before: string, after: string, dialect: Dialect): Los
     if (!next || next.body === body) continue;
     const lines = meaningOf(body).filter(saysSomething);
     const kept = isUnfilled(next.body) ? [] : meaningOf(next.body).filter(saysSomething);
+    const steps = new Set(kept.flatMap(stepOf));
+    const isStepGone = (line: string): boolean => steps.size > 0 && stepOf(line).some((step) => !steps.has(step));
     for (const { removed, added } of diffLines(lines, kept)) {
       // A line that only moved is still in the block as often as before.
       const gone = removed.filter((line) => linesAfter.count(line) < linesBefore.count(line));
-      for (const text of unreplaced(gone, added)) losses.lines.push({ scenario: name, text });
+      const lost = new Set(unreplaced(gone, added));
+      for (const text of gone) if (lost.has(text) || isStepGone(text)) losses.lines.push({ scenario: name, text });
     }
   }
   return losses;
 }
 
 const saysSomething = (line: string): boolean => /[\p{L}\p{N}]/u.test(line);
+
+/** No other kind of line takes the place of a scenario's only WHEN or only THEN. */
+const stepOf = (line: string): string[] => /^[-*+ ]*(WHEN|THEN)\b/i.exec(line)?.slice(1).map(fold) ?? [];
 
 export class Bag {
   private readonly counts = new Map<string, number>();
