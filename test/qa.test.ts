@@ -5,7 +5,8 @@ import path from 'node:path';
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
 import { memoryProject, runAgent } from 'specrail/testing';
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { codesOf } from './support.ts';
 
 const FOLDER = 'openspec/changes/pay';
 const BUG = { id: 'qa-001', severity: 'major', message: 'Rounds down' };
@@ -94,11 +95,8 @@ it('holds a superharness change in QA until a person accepts the issue', async (
   });
   project.run.outcomes = (command) =>
     void (command === 'e2e' && project.fs.put({ [`${FOLDER}/out.json`]: JSON.stringify([BUG]) }));
-  expect(codes(await runAgent(project, 'pay', { schema: 'superharness', fields: { qa: 'run' } }))).toEqual([
-    'qa-missing',
-  ]);
+  expect(codes(await runAgent(project, 'pay', { schema: 'superharness' }))).toEqual(['qa-missing']);
   unwrap(await project.runQa('pay'));
-  unwrap(await project.set('pay', { qa: 'skip' }));
   expect(codes(await project.transition('pay', 'qa-pass'))).toContain('qa-open');
   expect((await project.canWrite(`${FOLDER}/.specrail/qa.json`)).ok).toBe(false);
   expect(unwrap(await project.resume('pay')).text).toContain('- QA: not clean after run 1; next: fix qa-001');
@@ -119,10 +117,54 @@ it('does not count a run during which the source changed, even once the edit is 
   expect(unwrap(await project.qaStatus('pay'))).toMatchObject({ clean: false, next: 'run' });
 });
 
-it("lets a superharness change skip QA only with the user's approval", async () => {
-  const { steps, archived } = unwrap(
-    await runAgent(memoryProject(), 'pay', { schema: 'superharness', fields: { qa: 'skip' } }),
-  );
-  expect(steps.flatMap(({ approval }) => approval ?? [])).toEqual(['design', 'skip-qa', 'merge']);
+it('passes over the QA phase of a superharness change when the project has no service', async () => {
+  const { steps, archived } = unwrap(await runAgent(memoryProject(), 'pay', { schema: 'superharness' }));
+  expect(steps.flatMap(({ approval }) => approval ?? [])).toEqual(['design', 'merge']);
   expect(archived).toBeDefined();
+});
+
+describe.each(['openspec/config.yaml', '.superharness/config.yaml'])('with the services in %s', (file) => {
+  async function inQa(issues) {
+    const project = memoryProject({ 'openspec/config.yaml': 'checks: none\nqa: { max_fix_rounds: 2 }\n' });
+    const service = (name) => ({
+      name,
+      type: 'autonomous',
+      command: name,
+      output: `.superharness/tasks/{task}/${name}.json`,
+    });
+    const configure = (...names) =>
+      project.fs.put({ [file]: JSON.stringify({ checks: 'none', qa: { services: names.map(service) } }) });
+    project.run.outcomes = (name) =>
+      void project.fs.put({ [`.superharness/tasks/pay/${name}.json`]: JSON.stringify(issues) });
+    configure('e2e');
+    unwrap(await runAgent(project, 'pay', { schema: 'superharness', until: 'qa' }));
+    unwrap(await project.runQa('pay'));
+    return { project, configure, obstacles: async () => codesOf(await project.transition('pay', 'qa-pass')) };
+  }
+
+  it('the guard wants a run of a service that was added', async () => {
+    const { project, configure, obstacles } = await inQa([]);
+    configure('e2e', 'load');
+    expect(await obstacles()).toEqual(['qa-stale']);
+    unwrap(await project.runQa('pay'));
+    expect(await obstacles()).toEqual([]);
+  });
+
+  it('removing the services excuses no issue, and locks nobody out', async () => {
+    const { project, configure, obstacles } = await inQa([BUG]);
+    configure();
+    project.fs.put({ 'pay.js': 'edited' });
+    expect(await obstacles()).toEqual(['qa-open']);
+    unwrap(await project.decideQa('pay', 'qa-001', { decision: 'accept', by: 'owner', reason: 'Intended' }));
+    expect(await obstacles()).toEqual([]);
+  });
+
+  it.each([
+    ['checks: none\nqa: { services: [{ name: e2e }] }', 'field-invalid'],
+    [new Uint8Array([0xff, 0xfe, 0x71, 0]), 'not-utf8'],
+  ])('services that cannot be read are not taken for none', async (content, code) => {
+    const { project, obstacles } = await inQa([]);
+    project.fs.put({ [file]: content });
+    expect(await obstacles()).toContain(code);
+  });
 });

@@ -29,6 +29,15 @@ it('gives a role its manifest and documents, and tells it the markers that it ow
   expect(unwrap(await project.roleContext('general-purpose')).text).toBe('');
 });
 
+it("warns of a bad line in the shared manifest, and keeps a manifest's line ends", async () => {
+  const file = `${FOLDER}/spec.jsonl`;
+  const project = memoryProject({ ...CHANGE, [file]: '{"file":"a.md"}\r\na.md', 'a.md': 'A', 'b.md': 'B' });
+  expect((await project.roleContext('debug')).diagnostics).toMatchObject([{ code: 'manifest-line', file, line: 2 }]);
+  project.fs.put({ [file]: '{"file":"a.md"}\r\n' });
+  unwrap(await project.addToManifest('pay', 'spec', [{ file: 'b.md' }]));
+  expect(project.fs.snapshot()[file]).toBe('{"file":"a.md"}\r\n{"file":"b.md"}\r\n');
+});
+
 it('resumes changes and Superharness tasks', async () => {
   expect(unwrap(await memoryProject().resume()).text).toBe('');
   const task = '.superharness/tasks/03-01-login';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { unwrap } from 'specrail';
 import { isomorphicGit } from 'specrail/adapters';
 import { nodeFileSystem, nodeGit, openProject } from 'specrail/node';
@@ -27,6 +27,7 @@ describe.each([
       });
     const commit = (files, ...flags) => {
       for (const [name, content] of Object.entries(files)) {
+        mkdirSync(dirname(join(folder, name)), { recursive: true });
         if (content === null) rmSync(join(folder, name));
         else writeFileSync(join(folder, name), content);
       }
@@ -57,6 +58,24 @@ describe.each([
     expect(await refusal(head, head)).toBe('range-empty');
     expect(await refusal(head, base)).toBe('range-reversed');
     expect(await refusal('nowhere')).toBe('revision-unknown');
+  });
+
+  test('a package leaves out committed state, and nothing else', async () => {
+    const { git, commit, project } = await repository();
+    const base = commit({ 'a.txt': 'a\n' });
+    const state = [
+      '.specrail/review-plan-1.json',
+      '.specrail/review-plan-1.md',
+      'openspec/changes/[é] x/.specrail/qa.json',
+    ];
+    const work = ['.specrail/guards.mjs', 'src/.specrail/hidden.js'];
+    commit(Object.fromEntries(state.map((file) => [file, '{}\n'])));
+    expect((await project.reviewPackage(base)).diagnostics[0].code).toBe('range-empty');
+    commit(Object.fromEntries(work.map((file) => [file, `// ${file}\n`])));
+    const printed = (option) => git('diff', option, base, 'HEAD', '--', ...work);
+    expect(unwrap(await project.reviewPackage(base)).text.split('## Files changed\n')[1]).toBe(
+      `${printed('--stat')}Files of the process's own state, left out: 3\n\n## Diff\n${printed('-U10')}`,
+    );
   });
 
   test('a plan runs, and an amended fix is reviewed from the base', async () => {

@@ -37,6 +37,7 @@ export async function changesBetween(
   before: Entries,
   after: Entries,
   blob: (id: string) => Promise<Uint8Array>,
+  omit: readonly string[] = [],
 ): Promise<FileChange[]> {
   const load = async (path: string, entry?: TreeEntry): Promise<Side | undefined> =>
     entry && {
@@ -44,12 +45,16 @@ export async function changesBetween(
       path,
       bytes: entry.mode === MODE.submodule ? encode(`Subproject commit ${entry.id}\n`) : await blob(entry.id),
     };
-  const pairs: { from?: Side; to?: Side }[] = [];
-  for (const path of [...new Set([...before.keys(), ...after.keys()])].sort(byCodeUnit)) {
-    const [from, to] = [before.get(path), after.get(path)];
-    if (from?.id !== to?.id || from?.mode !== to?.mode)
-      pairs.push({ from: await load(path, from), to: await load(path, to) });
+  const paths = new Set<string>();
+  for (const path of before.keys()) if (!after.has(path)) paths.add(path);
+  for (const [path, { id, mode }] of after) {
+    const old = before.get(path);
+    if (old?.id !== id || old.mode !== mode) paths.add(path);
   }
+  for (const path of omit) paths.delete(path);
+  const pairs: { from?: Side; to?: Side }[] = [];
+  for (const path of [...paths].sort(byCodeUnit))
+    pairs.push({ from: await load(path, before.get(path)), to: await load(path, after.get(path)) });
   const renames = findRenames(
     pairs.flatMap(({ from, to }) => (from && !to ? [from] : [])),
     pairs.flatMap(({ from, to }) => (to && !from ? [to] : [])),

@@ -1,6 +1,6 @@
 import type { FileTree, FileVersion, Git, GitState } from '@specrail/core';
 import { changesBetween } from './changes.ts';
-import { type Commit, type Entries, MODE, noCommit, type TreeEntry, textOf } from './objects.ts';
+import { type Commit, type Entries, idsOf, MODE, noCommit, type TreeEntry, textOf } from './objects.ts';
 import { formatPatch } from './patch.ts';
 import { formatStat } from './stat.ts';
 
@@ -23,8 +23,10 @@ export function objectGit(state: () => Promise<GitState | null>, open: () => Pro
     resolve: async (revision) => resolve(await open(), revision),
     async mergeBase(a, b) {
       const store = await open();
-      const ofA = await ancestors(store, await commitOf(store, a));
-      return newestFirst(await ancestors(store, await commitOf(store, b))).find((id) => ofA.has(id)) ?? null;
+      const [first, second] = [await commitOf(store, a), await commitOf(store, b)];
+      if (await straightLine(store, first, second)) return first;
+      const ofFirst = await ancestors(store, first);
+      return newestFirst(await ancestors(store, second)).find((id) => ofFirst.has(id)) ?? null;
     },
     async history(paths, limit) {
       const store = await open();
@@ -56,20 +58,20 @@ export function objectGit(state: () => Promise<GitState | null>, open: () => Pro
     },
     async tree(commit) {
       const store = await open();
-      return new Map(Array.from(await store.entries(await commitOf(store, commit)), ([path, { id }]) => [path, id]));
+      return idsOf(await store.entries(await commitOf(store, commit)));
     },
     workingTree: async () => (await open()).workingTree(),
     async commits(base, head) {
       const store = await open();
-      const excluded = await ancestors(store, await commitOf(store, base));
-      const range = await ancestors(store, await commitOf(store, head), excluded);
+      const [from, to] = [await commitOf(store, base), await commitOf(store, head)];
+      const range = (await straightLine(store, from, to)) ?? (await ancestors(store, to, await ancestors(store, from)));
       return newestFirst(range).map((id) => ({ id, subject: subjectOf((range.get(id) as Commit).message) }));
     },
-    async diff(base, head, context) {
+    async diff(base, head, context, omit) {
       const store = await open();
       const before = await store.entries(await commitOf(store, base));
       const after = await store.entries(await commitOf(store, head));
-      const changes = await changesBetween(before, after, (id) => store.blob(id));
+      const changes = await changesBetween(before, after, (id) => store.blob(id), omit);
       return { stat: formatStat(changes), patch: formatPatch(changes, context) };
     },
   };
@@ -97,6 +99,18 @@ async function commitOf(store: ObjectStore, revision: string): Promise<string> {
   const id = await resolve(store, revision);
   if (!id) throw noCommit(revision);
   return id;
+}
+
+/** The commits of `base..head` when no merge lies between the two, which spares a walk of the whole history. */
+async function straightLine(store: ObjectStore, base: string, head: string): Promise<Map<string, Commit> | null> {
+  const line = new Map<string, Commit>();
+  for (let id = head; id !== base; ) {
+    const commit = await store.commit(id);
+    if (commit.parents.length !== 1) return null;
+    line.set(id, commit);
+    id = commit.parents[0] as string;
+  }
+  return line;
 }
 
 /** A commit and all that lead to it, with the commit itself first. */

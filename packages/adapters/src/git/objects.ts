@@ -1,6 +1,6 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
-import { SpecrailError } from '@specrail/core';
+import { type FileTree, SpecrailError } from '@specrail/core';
 import { encode } from '@specrail/core/internal';
 
 export interface Commit {
@@ -17,6 +17,12 @@ export interface TreeEntry {
 }
 
 export type Entries = ReadonlyMap<string, TreeEntry>;
+
+export function idsOf(entries: Entries): FileTree {
+  const ids: FileTree = new Map();
+  for (const [path, { id }] of entries) ids.set(path, id);
+  return ids;
+}
 
 export const MODE = { file: '100644', link: '120000', submodule: '160000' } as const;
 

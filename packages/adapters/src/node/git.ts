@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileSystem, Git, GitState } from '@specrail/core';
-import { asSpecrailError } from '@specrail/core/internal';
+import { asSpecrailError, join } from '@specrail/core/internal';
 import { noCommit, noRepository } from '../git/objects.ts';
 import { findRepository, isFullId, nestedId, type Repository, readShallow, readState } from '../git/repository.ts';
 import { STAT_WIDTH } from '../git/stat.ts';
@@ -40,7 +40,7 @@ export function nodeGit(folder: string): Git {
     tree: (commit) => call((git) => git.tree(commit)),
     workingTree: () => call((git) => git.workingTree()),
     commits: (base, head) => call((git) => git.commits(base, head)),
-    diff: (base, head, context) => call((git) => git.diff(base, head, context)),
+    diff: (...args) => call((git) => git.diff(...args)),
   };
 }
 
@@ -144,11 +144,13 @@ function programGit(folder: string): Git {
         return { id: line.slice(0, space), subject: line.slice(space + 1) };
       });
     },
-    async diff(base, head, context) {
+    async diff(base, head, context, omit = []) {
       const place = await open();
       const flags = ['-r', '-M', `--stat=${STAT_WIDTH}`, `-U${context}`, '--ignore-submodules=none'];
       if (place.prefix) flags.push(`--relative=${place.prefix}/`);
-      const args = [...PLAINLY, 'diff-tree', ...flags, await idOf(place, base), await idOf(place, head), '--'];
+      const range = [await idOf(place, base), await idOf(place, head)];
+      const excluded = omit.map((file) => `:(exclude,literal)${join(place.prefix, file)}`);
+      const args = ['--no-replace-objects', 'diff-tree', ...flags, ...range, '--', ...excluded];
       const output = (await runGit(place.top, args, { config: DIFF_DEFAULTS })).toString();
       const gap = output.indexOf('\n\n');
       return { stat: output.slice(0, gap + 1), patch: output.slice(gap + 2) };

@@ -1,9 +1,19 @@
-import { type Git, type MemoryFileSystem, SpecrailError } from '@specrail/core';
-import { dirname, encode, entryOf, join, memoByText, quoteAll } from '@specrail/core/internal';
+import { type Git, type MemoryEntry, type MemoryFileSystem, SpecrailError } from '@specrail/core';
+import { dirname, encode, entryOf, join, quoteAll } from '@specrail/core/internal';
 import { diff3Merge } from 'node-diff3';
 import { type IgnoreFiles, isIgnored, withIgnoreFile } from '../git/ignore.ts';
 import { type ObjectStore, objectGit } from '../git/object-git.ts';
-import { blobId, type Commit, gitError, MODE, noRepository, type TreeEntry } from '../git/objects.ts';
+import {
+  blobId,
+  type Commit,
+  gitError,
+  idsOf,
+  isBinary,
+  MODE,
+  noRepository,
+  type TreeEntry,
+  textOf,
+} from '../git/objects.ts';
 
 /** The conditions that a fake repository can be in. Each can also be assigned later. */
 export interface FakeGitOptions {
@@ -28,34 +38,36 @@ export interface FakeGit extends Git, Required<FakeGitOptions> {
   makeShallow(): void;
 }
 
-type Texts = Map<string, string>;
-type FakeCommit = Commit & { files: Texts };
+type Blob = TreeEntry & { bytes: Uint8Array };
+type Files = ReadonlyMap<string, Blob>;
+type FakeCommit = Commit & { files: Files };
 
-const idOf = memoByText((text) => blobId(encode(text)));
+const NO_FILES: Files = new Map();
+const hashed = new WeakMap<Uint8Array, Blob>();
+/** A file is hashed once for each time that it is written. */
+const blobOf = (bytes: Uint8Array): Blob =>
+  entryOf(hashed, bytes, () => ({ id: blobId(bytes), mode: MODE.file, bytes }));
 const misuse = (message: string): SpecrailError => new SpecrailError('misuse', message);
 
 /**
  * Makes a repository over the live files of `fs`, on the branch `main` with no commits. It obeys
- * `.gitignore` files. It sees files as UTF-8 text, and has no index and no file modes.
+ * `.gitignore` files. It has no index and no file modes.
  */
 export function fakeGit(fs: MemoryFileSystem, { repository = true, failure = null }: FakeGitOptions = {}): FakeGit {
   const commits = new Map<string, FakeCommit>();
   const branches = new Map<string, string>();
-  const blobs = new Map<string, string>();
+  const blobs = new Map<string, Uint8Array>();
   let branch: string | null = 'main';
   let head: string | null = null;
   let shallow = false;
   let made = 0;
 
   const at = (id: string): FakeCommit => commits.get(id) as FakeCommit;
-  const filesOf = (id: string | null | undefined): Texts => (id ? at(id).files : new Map());
-  const entryFor = (text: string): TreeEntry => {
-    blobs.set(idOf(text), text);
-    return { id: idOf(text), mode: MODE.file };
-  };
+  const filesOf = (id: string | null | undefined): Files => (id ? at(id).files : NO_FILES);
 
   function lookUp(name: string): string | null {
     if (name === 'HEAD') return head;
+    if (commits.has(name)) return name;
     const ids = name.length < 4 ? [] : [...commits.keys()].filter((id) => id.startsWith(name));
     return branches.get(name.replace(/^refs\/heads\//, '')) ?? (ids.length === 1 ? (ids[0] as string) : null);
   }
@@ -72,7 +84,8 @@ export function fakeGit(fs: MemoryFileSystem, { repository = true, failure = nul
     return found;
   }
 
-  function record(message: string, files: Texts, merged: string[] = []): string {
+  function record(message: string, files: Files, merged: string[] = []): string {
+    for (const { id, bytes } of files.values()) blobs.set(id, bytes);
     const time = ++made;
     const parents = head ? [head, ...merged] : merged;
     head = blobId(encode(`${time} ${parents} ${message}`));
@@ -82,12 +95,13 @@ export function fakeGit(fs: MemoryFileSystem, { repository = true, failure = nul
   }
 
   /** Writes the files in which `target` differs from HEAD. */
-  function moveFilesTo(target: Texts): void {
-    const [current, now] = [filesOf(head), new Map(Object.entries(fs.snapshot()))];
-    const paths = [...new Set([...current.keys(), ...target.keys()])].filter(
-      (path) => current.get(path) !== target.get(path),
-    );
-    const edited = paths.filter((path) => now.has(path) && now.get(path) !== current.get(path));
+  function moveFilesTo(target: Files): void {
+    const current = filesOf(head);
+    const paths = pathsOf(current, target).filter((path) => current.get(path)?.id !== target.get(path)?.id);
+    const edited = paths.filter((path) => {
+      const now = blobIn(fs.peek(path));
+      return now && now.id !== current.get(path)?.id;
+    });
     if (edited.length > 0) throw misuse(`This would overwrite uncommitted edits to ${quoteAll(edited)}.`);
     for (const path of paths) {
       if (target.has(path)) continue;
@@ -95,19 +109,16 @@ export function fakeGit(fs: MemoryFileSystem, { repository = true, failure = nul
       // Git takes a folder away with its last file. The memory filesystem does so before `remove` returns.
       for (let folder = dirname(path); folder; folder = dirname(folder)) void fs.remove(folder);
     }
-    for (const path of paths) if (target.has(path)) fs.put({ [path]: target.get(path) as string });
+    for (const path of paths) if (target.has(path)) fs.put({ [path]: (target.get(path) as Blob).bytes });
   }
 
   const store: ObjectStore = {
     lookUp: async (name) => lookUp(name),
     commit: async (id) => at(id),
-    async entry(id, path) {
-      const text = at(id).files.get(path);
-      return text === undefined ? undefined : entryFor(text);
-    },
-    entries: async (id) => new Map(Array.from(at(id).files, ([path, text]) => [path, entryFor(text)])),
-    blob: async (id) => encode(blobs.get(id) as string),
-    workingTree: async () => new Map(Array.from(visibleFiles(fs, filesOf(head)), ([path, text]) => [path, idOf(text)])),
+    entry: async (id, path) => at(id).files.get(path),
+    entries: async (id) => at(id).files,
+    blob: async (id) => blobs.get(id) as Uint8Array,
+    workingTree: async () => idsOf(visibleFiles(fs, filesOf(head))),
   };
 
   function isPresent(): boolean {
@@ -149,41 +160,47 @@ export function fakeGit(fs: MemoryFileSystem, { repository = true, failure = nul
   return git;
 }
 
-/** Every file that is tracked or not ignored. */
-function visibleFiles(fs: MemoryFileSystem, tracked: Texts): Texts {
-  const files: Texts = new Map(Object.entries(fs.snapshot()));
-  const folders = new Map<string, IgnoreFiles | null>();
-  /** Null for an ignored folder. */
-  const rulesIn = (folder: string): IgnoreFiles | null =>
-    entryOf(folders, folder, () => {
-      const outer = folder ? rulesIn(dirname(folder)) : [];
-      if (!outer || isIgnored(outer, folder, true)) return null;
-      return withIgnoreFile(outer, folder, files.get(join(folder, '.gitignore')));
-    });
-  return new Map(
-    [...files].filter(([path]) => {
-      const rules = rulesIn(dirname(path));
-      return tracked.has(path) || (rules && !isIgnored(rules, path, false));
-    }),
-  );
+const pathsOf = (a: Files, b: Files): string[] => [...new Set([...a.keys(), ...b.keys()])];
+
+const blobIn = (entry?: MemoryEntry): Blob | undefined => (entry?.kind === 'file' ? blobOf(entry.bytes) : undefined);
+
+/** Every file that is tracked or not ignored. An ignored folder is not walked. */
+function visibleFiles(fs: MemoryFileSystem, tracked: Files): Files {
+  const files = new Map<string, Blob>();
+  const visit = (path: string, entry: MemoryEntry, outer: IgnoreFiles): void => {
+    if (path && outer.length > 0 && !tracked.has(path) && isIgnored(outer, path, entry.kind === 'directory')) return;
+    if (entry.kind === 'file') files.set(path, blobOf(entry.bytes));
+    else {
+      const own = entry.entries.get('.gitignore');
+      const rules = withIgnoreFile(outer, path, own?.kind === 'file' ? textOf(own.bytes) : null);
+      for (const [name, inner] of entry.entries) visit(join(path, name), inner, rules);
+    }
+  };
+  visit('', fs.peek('') as MemoryEntry, []);
+  for (const path of tracked.keys()) {
+    const hidden = files.has(path) ? undefined : blobIn(fs.peek(path));
+    if (hidden) files.set(path, hidden);
+  }
+  return files;
 }
 
-function mergeFiles(ours: Texts, base: Texts, theirs: Texts, resolved: Record<string, string | null>): Texts {
-  const mergeFile = (path: string): string | null | undefined => {
+function mergeFiles(ours: Files, base: Files, theirs: Files, resolved: Record<string, string | null>): Files {
+  const mergeFile = (path: string): Blob | undefined => {
     const [mine, old, other] = [ours.get(path), base.get(path), theirs.get(path)];
-    if (Object.hasOwn(resolved, path)) return resolved[path];
-    if (mine === old || mine === other) return other;
-    if (other === old) return mine;
-    const lines = (text = ''): string[] => text.split('\n');
+    const given = Object.hasOwn(resolved, path) ? resolved[path] : undefined;
+    if (given !== undefined) return given === null ? undefined : blobOf(encode(given));
+    if (mine?.id === old?.id || mine?.id === other?.id) return other;
+    if (other?.id === old?.id) return mine;
+    const lines = (blob?: Blob): string[] => (blob ? textOf(blob.bytes) : '').split('\n');
     const regions = diff3Merge(lines(mine), lines(old), lines(other));
-    if (mine === undefined || other === undefined || regions.some((region) => region.conflict))
+    if (!mine || !other || isBinary(mine.bytes) || isBinary(other.bytes) || regions.some(({ conflict }) => conflict))
       throw misuse(`The branches conflict in "${path}". Give its text in "resolved".`);
-    return regions.flatMap((region) => region.ok ?? []).join('\n');
+    return blobOf(encode(regions.flatMap((region) => region.ok ?? []).join('\n')));
   };
-  const merged: Texts = new Map();
-  for (const path of new Set([...ours.keys(), ...theirs.keys()])) {
-    const text = mergeFile(path);
-    if (typeof text === 'string') merged.set(path, text);
+  const merged = new Map<string, Blob>();
+  for (const path of pathsOf(ours, theirs)) {
+    const blob = mergeFile(path);
+    if (blob) merged.set(path, blob);
   }
   return merged;
 }

@@ -41,6 +41,14 @@ describe('fakeGit', () => {
     expect(fs.snapshot()).toEqual({ a: 'both\n' });
   });
 
+  it('keeps bytes that are not text', async () => {
+    const { fs, git } = branched({ image: new Uint8Array([0xff, 0]) });
+    git.checkout('side');
+    expect([...(await fs.read('image'))]).toEqual([0xff, 0]);
+    fs.put({ image: new Uint8Array([0xfe, 0]) });
+    expect((await git.workingTree()).get('image')).not.toBe((await git.tree('HEAD')).get('image'));
+  });
+
   it('fails and recovers on demand', async () => {
     const git = fakeGit(memoryFileSystem(), { failure: 'index is corrupt' });
     await expect(git.state()).rejects.toThrow('index is corrupt');

@@ -228,6 +228,11 @@ const RULES: Record<string, (repo: GitFixture) => Promise<void>> = {
       'diff --git a/dir/new b/dir/new\nnew file mode 100644\nindex\n--- /dev/null\n+++ b/dir/new\n@@ -0,0 +1 @@\n+hi\n\\ No newline at end of file\n',
       'diff --git a/gone b/gone\ndeleted file mode 100644\nindex\n--- a/gone\n+++ /dev/null\n@@ -1 +0,0 @@\n-bye\n',
     ]);
+    same('omitted files', (await repo.git.diff(base, head, 1, ['a.js', 'dir/new', 'g*'])).stat.split('\n'), [
+      ' gone | 1 -',
+      ' 1 file changed, 1 deletion(-)',
+      '',
+    ]);
     same('no difference', await repo.git.diff(head, head, 3), { stat: '', patch: '' });
   },
 };

@@ -6,6 +6,7 @@ import {
   type Project,
   type ProjectOptions,
 } from '@specrail/core';
+import { memoByText, sha256 } from '@specrail/core/internal';
 import { withBuiltIns } from '../built-ins.ts';
 import { type FakeClock, fakeClock } from './fake-clock.ts';
 import { type FakeGit, fakeGit } from './fake-git.ts';
@@ -27,10 +28,15 @@ export interface MemoryOptions extends Partial<ProjectOptions> {
   fs?: MemoryFileSystem;
 }
 
+// The portable hash is slow, and a write hashes each text three times: as new, as read, and as replaced.
+const hashText = memoByText(sha256);
+const hash = (content: string | Uint8Array): string =>
+  typeof content === 'string' ? hashText(content) : sha256(content);
+
 /** Makes a project with no disk, git or shell behind it. `files` maps paths such as `openspec/config.yaml` to text. */
 export function memoryProject(files: FileContents = {}, options: MemoryOptions = {}): MemoryProject {
   const fs = options.fs ?? memoryFileSystem();
   fs.put(files);
   const fakes = { fs, git: fakeGit(fs), run: fakeRunner(), clock: fakeClock() };
-  return { ...createProject(withBuiltIns({ ...fakes, ...options })), ...fakes };
+  return { ...createProject(withBuiltIns({ sha256: hash, ...fakes, ...options })), ...fakes };
 }

@@ -1,5 +1,5 @@
 import { SpecrailError } from '@specrail/core';
-import { defined, refuse } from '@specrail/core/internal';
+import { defined, failureOf, refuse } from '@specrail/core/internal';
 import { error, info } from './codes.ts';
 import { listed } from './decide.ts';
 import { generatedBetween, looseFilesIn } from './files.ts';
@@ -22,17 +22,9 @@ export async function firstFailure({ env }: Call, site: Site, commands: readonly
   const { folder: cwd, settings, signal } = site;
   for (const command of commands) {
     if (!env.run) throw new SpecrailError('misuse', `The project has no "run" port, so "${command}" cannot run.`);
-    const { exitCode, timedOut, output } = await env.run(
-      command,
-      defined({ cwd, timeoutMs: settings.timeoutMs, signal }),
-    );
-    if (exitCode === 0 && !timedOut) continue;
-    const ending = timedOut
-      ? `timed out after ${settings.timeoutMs} ms`
-      : exitCode === null
-        ? 'was stopped, or could not start'
-        : `exited with ${exitCode}`;
-    return `"${command}" ${ending}.\n${output.slice(-SHOWN_OUTPUT)}`.trimEnd();
+    const outcome = await env.run(command, defined({ cwd, timeoutMs: settings.timeoutMs, signal }));
+    const failure = failureOf(outcome);
+    if (failure) return `"${command}" ${failure}.\n${outcome.output.slice(-SHOWN_OUTPUT)}`.trimEnd();
   }
   return null;
 }

@@ -8,7 +8,8 @@ import { firstFailure, type Site } from './commands.ts';
 import { listed, planCreation, reach, theOneNamed } from './decide.ts';
 import { generatedBetween, looseFilesIn, setExcluded } from './files.ts';
 import { readSettings } from './settings.ts';
-import { type Call, inRepository, SWITCH, step, surveyOf, writeRecord } from './survey.ts';
+import { type Call, SWITCH, step, surveyOf, writeRecord } from './survey.ts';
+import { traced } from './trace.ts';
 import type { Workspace, WorkspaceRecord } from './workspace.ts';
 
 /** Options of `createWorkspace`. */
@@ -32,7 +33,7 @@ export function createWorkspace(
   name: string,
   options: CreateWorkspaceOptions = {},
 ): Promise<Result<Workspace>> {
-  return inRepository(project, async (call) => {
+  return traced(project, name, 'create', async (call) => {
     const { env, root, survey, notes } = call;
     const { kind = 'worktree', branch = `specrail/${name}`, base, signal } = options;
     expectString(name, 'The name');

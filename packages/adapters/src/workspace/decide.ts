@@ -1,16 +1,13 @@
 import path from 'node:path';
 import type { Result } from '@specrail/core';
-import { clip, fail, join, quoteAll, result } from '@specrail/core/internal';
+import { clip, fail, join, result, someOf } from '@specrail/core/internal';
 import { error } from './codes.ts';
 import { type Located, relative, type Survey, type Workspace, type WorkspaceRecord } from './workspace.ts';
 
 const refusal = (code: Parameters<typeof error>[0], message: string, fix: string): Result<never> =>
   fail([error(code, message, { fix })]);
 
-const MOST_LISTED = 10;
-
-export const listed = (paths: readonly string[]): string =>
-  quoteAll(paths.slice(0, MOST_LISTED)) + (paths.length > MOST_LISTED ? ` and ${paths.length - MOST_LISTED} more` : '');
+export const listed = (paths: readonly string[]): string => someOf(paths.map((file) => `"${file}"`));
 
 /** The recorded workspaces, and the linked worktrees that other tools made. */
 export function workspacesOf({ prefix, here, worktrees, heads, records }: Survey): Located[] {

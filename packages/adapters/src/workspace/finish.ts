@@ -8,7 +8,8 @@ import { looseFilesIn } from './files.ts';
 import { mergeVerified } from './merge.ts';
 import { remove, removeMerged } from './remove.ts';
 import { readSettings } from './settings.ts';
-import { type Call, inRepository } from './survey.ts';
+import type { Call } from './survey.ts';
+import { traced } from './trace.ts';
 import type { Located, Workspace } from './workspace.ts';
 
 const ACTIONS = ['merge', 'pull-request', 'keep', 'discard'] as const;
@@ -46,7 +47,7 @@ export function finishWorkspace(
   name: string,
   options: FinishWorkspaceOptions,
 ): Promise<Result<FinishedWorkspace>> {
-  return inRepository(project, async (call) => {
+  return traced(project, name, options?.action, async (call) => {
     expectString(name, 'The name');
     if (!ACTIONS.includes(options?.action))
       throw new SpecrailError('misuse', `"action" is one of ${quoteAll(ACTIONS)}.`);
@@ -86,7 +87,7 @@ export const verifyWorkspace = (
   name: string,
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<Result<{ verified: string[] }>> =>
-  inRepository(project, async (call) => {
+  traced(project, name, 'verify', async (call) => {
     const located = orRefuse(theOneNamed(call.survey, name));
     const { verified } = await verify(call, await siteOf(call, located, signal), `"${located.workspace.branch}"`);
     return { verified };

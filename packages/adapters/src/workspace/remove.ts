@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { attempt, orRefuse, refuse } from '@specrail/core/internal';
+import { attempt, join, orRefuse, refuse, SCRATCH_IGNORE_FILE, WORKSPACE_TRACE } from '@specrail/core/internal';
 import { error, warning } from './codes.ts';
 import { checkRemovable, listed, theOneNamed } from './decide.ts';
 import { isCopyOf, looseFilesIn, setExcluded } from './files.ts';
@@ -34,7 +34,7 @@ export async function removeMerged(
       if (!(await isAncestor(own?.present ? own.top : root, tip, `refs/heads/${base}`)))
         refuse(error('workspace-kept', `It has commits that "${base}" lacks.`, { fix: 'Finish again.' }));
     }
-    const unsaved = own?.present ? await onlyIn(own.top, survey.here.top, { ...record?.generated, ...generated }) : [];
+    const unsaved = own?.present ? await onlyIn(own.top, survey, { ...record?.generated, ...generated }) : [];
     if (unsaved.length > 0) {
       const fix = 'Save what you need of them, then discard the workspace.';
       refuse(error('workspace-kept', `These are in no commit: ${listed(unsaved)}.`, { fix }));
@@ -46,11 +46,18 @@ export async function removeMerged(
   return outcome.ok;
 }
 
-/** Git would delete ignored files with the worktree. Only those that a command made, and plain copies, may go. */
-async function onlyIn(top: string, main: string, generated: Record<string, number>): Promise<string[]> {
+/** What a finished task loop, or a call made from inside the worktree, leaves behind. */
+const DISPENSABLE = [SCRATCH_IGNORE_FILE, WORKSPACE_TRACE];
+
+/** Git would delete ignored files with the worktree. Only plain copies, and what a command or a call made, may go. */
+async function onlyIn(top: string, { here, prefix }: Survey, generated: Record<string, number>): Promise<string[]> {
   const { uncommitted, ignored } = await looseFilesIn(top);
+  const ours = DISPENSABLE.map((file) => join(prefix, file));
   const unique = Object.keys(ignored).filter(
-    (file) => generated[file] !== ignored[file] && !isCopyOf(path.resolve(top, file), path.resolve(main, file)),
+    (file) =>
+      generated[file] !== ignored[file] &&
+      !ours.includes(file) &&
+      !isCopyOf(path.resolve(top, file), path.resolve(here.top, file)),
   );
   return [...uncommitted, ...unique];
 }

@@ -1,7 +1,10 @@
 import type { Result } from '@specrail/core';
 import {
+  COMMAND_TIMEOUT_MS,
   checkShape,
+  checksOf,
   type Environment,
+  filledText,
   orRefuse,
   parseYaml,
   projectPath,
@@ -11,11 +14,9 @@ import {
 import * as z from 'zod/mini';
 
 const FILES = ['.specrail/worktree.yaml', '.superharness/worktree.yaml'];
-const DEFAULT_TIMEOUT_MS = 600_000;
 
-const text = z.string().check(z.regex(/\S/, 'text that is not blank'));
-const list = z.optional(z.union([z.array(text), text]));
-const shape = z.object({ worktree_dir: z.optional(text), copy: list, post_create: list, verify: list });
+const list = z.optional(z.union([z.array(filledText), filledText]));
+const shape = z.object({ worktree_dir: z.optional(filledText), copy: list, post_create: list, verify: list });
 
 export interface Settings {
   file: string;
@@ -31,7 +32,7 @@ export const readSettings = (env: Environment): Promise<Result<Settings>> =>
   read(env, async (session) => {
     const { files } = session;
     const { file, given } = await readFile(session);
-    const { checks = [], checkTimeoutMs = DEFAULT_TIMEOUT_MS } = await session.config();
+    const checks = (await checksOf(session)) ?? [];
     const inside = (path: string): Promise<string> => files.realPath(projectPath(path, file));
     const usual = !(await files.kind('.worktrees')) && (await files.kind('worktrees')) === 'directory';
     const verify = [given.verify ?? []].flat();
@@ -40,8 +41,8 @@ export const readSettings = (env: Environment): Promise<Result<Settings>> =>
       folder: await inside(given.worktree_dir ?? (usual ? 'worktrees' : '.worktrees')),
       copy: await Promise.all([given.copy ?? []].flat().map(inside)),
       postCreate: [given.post_create ?? []].flat(),
-      verify: verify.length > 0 ? verify : checks === 'none' ? checks : Object.values(checks),
-      timeoutMs: checkTimeoutMs,
+      verify: verify.length > 0 ? verify : checks === 'none' ? checks : checks.map(({ command }) => command),
+      timeoutMs: (await session.config()).checkTimeoutMs ?? COMMAND_TIMEOUT_MS,
     };
   });
 

@@ -360,3 +360,28 @@ describe('finishWorkspace', () => {
     await expect(finishWorkspace(project, 'x', {})).rejects.toMatchObject({ kind: 'misuse' });
   });
 });
+
+describe('the trace', () => {
+  it("holds a workspace's calls beside its change's events, and stays out of git", async () => {
+    const trace = 'openspec/changes/x/.specrail/trace.jsonl';
+    const event = (year, name) => `${JSON.stringify({ ts: `${year}-01-01T00:00:00.000Z`, phase: 'a', event: name })}\n`;
+    const { repo, project } = await withWork({ [trace]: event(2001, 'start') + event(2999, 'archive') });
+    await finishWorkspace(project, 'specrail/x', { action: 'discard' });
+    unwrap(await finishWorkspace(project, 'x', MERGE));
+    unwrap(await createWorkspace(project, 'y'));
+    const events = async (id) => unwrap(await project.trace(id)).map((one) => one.event);
+    expect(await events('x')).toEqual(['start', 'workspace-create', 'refusal', 'workspace-merge', 'archive']);
+    expect(await events('y')).toEqual(['workspace-create']);
+    expect(repo.git('status', '--short')).toBe('');
+  });
+
+  it.each([
+    [{}, true],
+    [{ '.specrail/work/plan/task-1-report.md': 'Parked' }, false],
+  ])("does not keep a merged worktree, as an agent's report does", async (files, removed) => {
+    const { project, work } = await withWork();
+    unwrap(await verifyWorkspace(open(work.folder), 'x'));
+    work.put(files);
+    expect(unwrap(await finishWorkspace(project, 'x', MERGE)).removed).toBe(removed);
+  });
+});

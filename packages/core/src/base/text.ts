@@ -37,6 +37,12 @@ export function lineEndAt(text: string, offset = 0): string {
 export const withLineEnd = (text: string, lineEnd: string): string =>
   lineEnd === '\n' ? toLf(text) : toLf(text).replaceAll('\n', lineEnd);
 
+/** The text with more lines at its end, in its own line ends. */
+export function withLines(text: string, lines: readonly string[]): string {
+  const end = lineEndAt(text);
+  return `${text}${text === '' || text.endsWith(end) || text.endsWith('\n') ? '' : end}${lines.join(end)}${end}`;
+}
+
 /** The form in which typed names are compared: NFC, with each run of white space as one space. */
 export function canonical(text: string): string {
   const trimmed = text.trim();

@@ -43,5 +43,5 @@ function toEntry(data: unknown): ManifestEntry | string {
   return defined<ManifestEntry>({ file: path || '.', type: type ?? undefined, reason: reason?.trim() || undefined });
 }
 
-export const manifestLines = (entries: readonly ManifestEntry[]): string =>
-  entries.map(({ file, type, reason }) => `${JSON.stringify({ file, type, reason })}\n`).join('');
+export const manifestLines = (entries: readonly ManifestEntry[]): string[] =>
+  entries.map(({ file, type, reason }) => JSON.stringify({ file, type, reason }));

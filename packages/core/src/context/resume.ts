@@ -1,10 +1,10 @@
-import { clip } from '../base/text.ts';
+import { canonical, clip } from '../base/text.ts';
 import type { SuperharnessTask } from './resume-superharness.ts';
 
 /** A label and its value. One with no value is left out. */
 export type ResumeLine = [label: string, value: string | false | undefined];
 
-const oneLine = (text: string): string => clip(text.replace(/\s+/g, ' ').trim(), 400);
+const oneLine = (text: string): string => clip(canonical(text), 400);
 
 export const resumeText = (title: string, lines: readonly ResumeLine[]): string =>
   `# ${oneLine(title)}\n\n${lines.flatMap(([label, value]) => (value ? `- ${label}: ${oneLine(value)}\n` : [])).join('')}`;

@@ -1,5 +1,5 @@
 import { fenced } from '../markdown/prose.ts';
-import type { CommandOutcome } from '../ports/runner.ts';
+import { type CommandOutcome, failureOf } from '../ports/runner.ts';
 
 /** Whether an agent may stop. `unverified` lets it stop, and is not a pass. */
 export interface StopDecision {
@@ -24,7 +24,7 @@ export interface StopFacts {
 
 /** The role that may stop only on verified work. */
 export const CHECKING_ROLE = 'check';
-export const MOST_STOP_FAILURES = 5;
+const MOST_STOP_FAILURES = 5;
 const OUTPUT_TAIL = 2000;
 
 /** `Type check` gives `TYPE_CHECK_FINISH`. */
@@ -55,14 +55,9 @@ function hasMarker(output: string, marker: string): boolean {
 
 function faultOf({ checks, markers, output = '' }: StopFacts): string | undefined {
   if (checks !== 'none' && checks.length > 0) {
-    const failed = checks.find(({ exitCode, timedOut }) => exitCode !== 0 || timedOut);
+    const failed = checks.find(failureOf);
     if (!failed) return undefined;
-    const how = failed.timedOut
-      ? 'timed out'
-      : failed.exitCode === null
-        ? 'did not finish'
-        : `exited with ${failed.exitCode}`;
-    return `A check ${how}. Fix the cause before you stop.\n${fenced(`$ ${failed.command}\n${failed.output.slice(-OUTPUT_TAIL)}`)}`;
+    return `A check ${failureOf(failed)}. Fix the cause before you stop.\n${fenced(`$ ${failed.command}\n${failed.output.slice(-OUTPUT_TAIL)}`)}`;
   }
   const said = output.normalize('NFC').replaceAll('\\_', '_');
   const missing = markers.filter((marker) => !hasMarker(said, marker));

@@ -48,6 +48,6 @@ export interface Git {
   workingTree(): Promise<FileTree>;
   /** The commits in `base..head`, newest first. */
   commits(base: string, head: string): Promise<CommitSummary[]>;
-  /** The difference between two commits, as `git diff --stat` and `git diff -U<context>` print it. */
-  diff(base: string, head: string, context: number): Promise<{ stat: string; patch: string }>;
+  /** The difference between two commits, as `git diff --stat` and `git diff -U<context>` print it, less the files in `omit`. */
+  diff(base: string, head: string, context: number, omit?: readonly string[]): Promise<{ stat: string; patch: string }>;
 }

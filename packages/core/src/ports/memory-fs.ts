@@ -6,12 +6,19 @@ import type { FileSystem } from './fs.ts';
 /** Paths mapped to contents. */
 export type FileContents = Record<string, string | Uint8Array>;
 
-/** A filesystem with no disk behind it, and two synchronous calls for tests. It has no links. */
+/** A file or folder in memory. A file's `bytes` are the same array until it is written, and must not be edited. */
+export type MemoryEntry =
+  | { readonly kind: 'file'; readonly bytes: Uint8Array }
+  | { readonly kind: 'directory'; readonly entries: ReadonlyMap<string, MemoryEntry> };
+
+/** A filesystem with no disk behind it, and synchronous calls for tests. It has no links. */
 export interface MemoryFileSystem extends FileSystem {
   /** Writes files, making their folders. Null removes a file or a whole folder. */
   put(files: Record<string, string | Uint8Array | null>): void;
   /** Every file as text, sorted by path. */
   snapshot(): Record<string, string>;
+  /** What is at a path, live and not copied. */
+  peek(path: string): MemoryEntry | undefined;
 }
 
 type File = { kind: 'file'; bytes: Uint8Array; mode: number; modified: number };
@@ -85,6 +92,7 @@ export function memoryFileSystem(files: FileContents = {}): MemoryFileSystem {
       place(from, null);
     },
     async flush() {},
+    peek: find,
     put(contents) {
       for (const [given, content] of Object.entries(contents)) {
         const path = normalizePath(given);

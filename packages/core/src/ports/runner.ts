@@ -20,3 +20,10 @@ export const COMMAND_TIMEOUT_MS = 600_000;
 
 /** Runs a shell command line that the project's configuration names. A failing command is an outcome, not an error. */
 export type CommandRunner = (command: string, options: CommandOptions) => Promise<CommandOutcome>;
+
+/** How a command failed, in words that follow its name. Undefined when it passed. */
+export function failureOf({ exitCode, timedOut }: CommandOutcome): string | undefined {
+  if (timedOut) return 'timed out';
+  if (exitCode === null) return 'was stopped, or could not start';
+  return exitCode === 0 ? undefined : `exited with ${exitCode}`;
+}

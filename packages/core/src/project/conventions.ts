@@ -14,6 +14,7 @@ import { type PackedFiles, type PackSource, packFiles } from '../context/manifes
 import { error } from '../context/recovery-codes.ts';
 import { withoutComments } from '../markdown/prose.ts';
 import type { Plan } from '../plan/plan.ts';
+import { markdownIn } from './documents.ts';
 import type { Environment } from './environment.ts';
 import { leniently } from './lenient.ts';
 import { read, type Session, write } from './session.ts';
@@ -47,9 +48,6 @@ export async function conventionsFolder(session: Session): Promise<string> {
   const own = `${session.env.dir}/conventions`;
   return !(await session.files.kind(own)) && (await session.files.kind(SUPERHARNESS_SPECS)) ? SUPERHARNESS_SPECS : own;
 }
-
-const markdownIn = async (session: Session, folder: string): Promise<string[]> =>
-  (await session.files.files(folder)).filter((file) => /\.md$/i.test(file));
 
 /** The files that say something, without their comments, index files first. */
 export async function conventionSources(session: Session): Promise<PackSource[]> {

@@ -1,5 +1,5 @@
 import { normalizePath } from '../base/paths.ts';
-import { attempt, isError } from '../base/result.ts';
+import { attempt, isError, result } from '../base/result.ts';
 import { applyEdits, decode, stripBom, toLf } from '../base/text.ts';
 import { frontMatterText } from '../markdown/front-matter.ts';
 import { parseTasks, publicTask } from '../markdown/tasks.ts';
@@ -14,6 +14,7 @@ import { askGit, repository } from './git.ts';
 import { isHandoffFresh } from './handoff.ts';
 import { type ChangeMerge, planChangeMerge } from './merges.ts';
 import { governorOf } from './policy.ts';
+import { qaServiceNames } from './qa-settings.ts';
 import { DATA_FOLDER, type Session } from './session.ts';
 import { readSource, type Source } from './source.ts';
 import { capabilitiesIn } from './specs.ts';
@@ -22,10 +23,10 @@ import { filesMatching, readStatus, readTasks } from './status.ts';
 
 const UNNAMED = '(git no longer has the commit to compare with)';
 
-/** The project's checks, with those that the change's command fields replace or add. */
+/** The project's checks, with those that a change's command fields replace or add. */
 export async function checksOf(
   session: Session,
-  { schema, state }: Tracked,
+  change?: Tracked,
 ): Promise<{ name: string; command: string }[] | 'none' | null> {
   const { checks } = await session.config();
   const commands = new Map(
@@ -35,8 +36,8 @@ export async function checksOf(
         ? Object.entries(checks)
         : [],
   );
-  for (const [name, { command }] of Object.entries(fieldsOf(schema)))
-    if (command && state[name]) commands.set(command, String(state[name]));
+  for (const [name, { command }] of Object.entries(change ? fieldsOf(change.schema) : {}))
+    if (command && change?.state[name]) commands.set(command, String(change.state[name]));
   if (commands.size === 0) return checks === 'none' ? checks : null;
   return Array.from(commands, ([name, command]) => ({ name, command }));
 }
@@ -156,7 +157,10 @@ export async function countScale(session: Session, change: Tracked, source: Sour
 /** Gathers all that guards may look at. A schema that names no guard of its own needs none of the costly part. */
 export async function gatherFacts(session: Session, change: Tracked, merge?: ChangeMerge): Promise<GuardFacts> {
   const { id, folder, schema, state, record } = change;
-  const { artifacts } = await readStatus(session, change);
+  const hasOwnGuards = schema.phases.length > 0 || Boolean(schema.archive?.guards?.length);
+  // With the merge in hand the call is an archive, whose standing guards look only at artifacts that judge the work.
+  const needsArtifacts = hasOwnGuards || !merge || schema.artifacts.some(({ after, checks }) => after || checks);
+  const artifacts = needsArtifacts ? (await readStatus(session, change)).artifacts : [];
   const tasks = (await readTasks(session, change)).tasks.map(publicTask);
   const deltaErrors = (merge ?? (await planChangeMerge(session, change))).diagnostics.filter(isError);
   const facts: GuardFacts = {
@@ -173,12 +177,13 @@ export async function gatherFacts(session: Session, change: Tracked, merge?: Cha
     reworks: record?.reworks ?? 0,
     deltaErrors,
     checks: null,
+    qaServices: result([]),
     approvals: {},
     source: { digest: null, strayChanges: [] },
     counts: { tasks: tasks.length, deltaSpecs: null, changedFiles: null },
     isHandoffFresh: false,
   };
-  if (schema.phases.length === 0 && !schema.archive?.guards?.length) return facts;
+  if (!hasOwnGuards) return facts;
 
   const source = await readSource(session, change);
   const files = await readFiles(session, change);
@@ -192,6 +197,7 @@ export async function gatherFacts(session: Session, change: Tracked, merge?: Cha
     files,
     spentFiles: record?.spent.length ? Object.keys(files).filter(isSpent) : [],
     checks: await checkFacts(session, change, source),
+    qaServices: await attempt(() => qaServiceNames(session)),
     approvals: await approvalFacts(session, change, source),
     source: {
       digest: source?.digest ?? null,

@@ -2,9 +2,10 @@ import { projectPath } from '../base/paths.ts';
 import { attempt, fail, type Result, refuse } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import { Reader } from '../plan/reader.ts';
+import { COMMAND_TIMEOUT_MS } from '../ports/runner.ts';
 import { error } from '../qa/codes.ts';
 import { parseReply, type Reply } from '../qa/reply.ts';
-import { DEFAULT_TIMEOUT_MS, MOST_REPLY_BYTES, type QaService } from '../qa/settings.ts';
+import { MOST_REPLY_BYTES, type QaService } from '../qa/settings.ts';
 import type { Environment } from './environment.ts';
 
 type Of<Type> = Extract<QaService, { type: Type }>;
@@ -17,7 +18,7 @@ export interface QaCall {
   signal?: AbortSignal;
 }
 
-const timedOut = ({ name, timeout_ms = DEFAULT_TIMEOUT_MS }: QaService): never =>
+const timedOut = ({ name, timeout_ms = COMMAND_TIMEOUT_MS }: QaService): never =>
   refuse(
     error('qa-timeout', `"${name}" did not finish in ${timeout_ms} ms.`, {
       fix: 'Run QA again, or ask the user to raise "timeout_ms".',
@@ -37,7 +38,7 @@ async function callManaged(
   service: Of<'managed'>,
   { request, signal }: QaCall,
 ): Promise<Result<Reply>> {
-  const options = { timeoutMs: service.timeout_ms ?? DEFAULT_TIMEOUT_MS, maxBytes: MOST_REPLY_BYTES, signal };
+  const options = { timeoutMs: service.timeout_ms ?? COMMAND_TIMEOUT_MS, maxBytes: MOST_REPLY_BYTES, signal };
   const outcome = await (http ?? lacksPort(service, 'http'))(service.endpoint, request(service.name), options);
   if ('failure' in outcome) return outcome.timedOut ? timedOut(service) : failed(service, `${outcome.failure}.`);
   if (outcome.status !== 200 && outcome.status !== 201) failed(service, `HTTP status ${outcome.status}.`);
@@ -56,7 +57,7 @@ async function callAutonomous(
   const writtenAt = async (): Promise<number | undefined> =>
     (await fs.stat(await new Reader(fs).realPath(file)))?.modified;
   const before = await writtenAt();
-  const options = { timeoutMs: service.timeout_ms ?? DEFAULT_TIMEOUT_MS, signal };
+  const options = { timeoutMs: service.timeout_ms ?? COMMAND_TIMEOUT_MS, signal };
   const outcome = await (run ?? lacksPort(service, 'run'))(filled(service.command), options);
   const tail = outcome.output.slice(-2000);
   if (outcome.timedOut) timedOut(service);

@@ -1,16 +1,16 @@
 import * as z from 'zod/mini';
 import { orRefuse, type Result, refuse, result } from '../base/result.ts';
-import { checkShape } from '../base/shape.ts';
-import { parseYaml } from '../base/yaml.ts';
-import { error } from '../qa/codes.ts';
+import { checkShape, filledText } from '../base/shape.ts';
+import { error, unconfigured } from '../qa/codes.ts';
 import { issuesText, reportText, wireIssue } from '../qa/outputs.ts';
 import { type QaRecord, RECORD_FIX, recordFile, recordShape } from '../qa/record.ts';
 import { applyRun, claimFixed, decide, type QaDecision, type QaRun } from '../qa/rounds.ts';
-import { type QaSettings, qaShape, withDefaults } from '../qa/settings.ts';
 import { type QaStatus, qaStatusOf } from '../qa/verdict.ts';
 import { sourceUnknown } from '../workflow/guards.ts';
+import { documentsIn } from './documents.ts';
 import { asSpecrailError, type Environment } from './environment.ts';
 import { callService } from './qa-services.ts';
+import { qaServiceNames, qaSettings } from './qa-settings.ts';
 import { read, type Session, write } from './session.ts';
 import { readSource } from './source.ts';
 import { loadTracked, type Tracked } from './state.ts';
@@ -28,19 +28,7 @@ export interface QaMethods {
   decideQa(id: string, issue: string, decision: QaDecision): Promise<Result<QaStatus>>;
 }
 
-const SUPERHARNESS_CONFIG = '.superharness/config.yaml';
-
-async function qaSettings(session: Session): Promise<QaSettings> {
-  const { qa } = await session.config();
-  const text = qa ? null : await session.files.text(SUPERHARNESS_CONFIG);
-  if (text === null) return withDefaults(qa);
-  const { data, lineOf } = orRefuse(parseYaml(text, SUPERHARNESS_CONFIG));
-  const checked = checkShape(z.looseObject({ qa: z.optional(qaShape) }), data ?? {}, {
-    file: SUPERHARNESS_CONFIG,
-    lineOf,
-  });
-  return withDefaults(orRefuse(checked, session.notes).qa);
-}
+const REPORT = 'qa-report.md';
 
 export const readQa = (session: Session, { folder }: Tracked): Promise<QaRecord | null> =>
   session.readStored(recordShape, recordFile(folder), RECORD_FIX);
@@ -49,33 +37,24 @@ const digestOf = async (session: Session, change: Tracked): Promise<string> =>
   ((await readSource(session, change)) ?? refuse(sourceUnknown())).digest;
 
 export async function qaStatus(session: Session, change: Tracked): Promise<QaStatus> {
-  const services = (await qaSettings(session)).services.map(({ name }) => name);
+  const services = await qaServiceNames(session);
   return qaStatusOf(await readQa(session, change), { source: (await readSource(session, change))?.digest, services });
 }
 
 async function save(session: Session, change: Tracked, record: QaRecord): Promise<QaStatus> {
   await session.writeStored(recordFile(change.folder), record);
   await session.files.write(`${change.folder}/qa-issues.json`, issuesText(record));
-  await session.files.write(`${change.folder}/qa-report.md`, reportText(record));
+  await session.files.write(`${change.folder}/${REPORT}`, reportText(record));
   return qaStatus(session, change);
 }
 
 async function prepare(session: Session, id: string) {
   const change = await loadTracked(session, id);
-  const settings = await qaSettings(session);
-  if (settings.services.length === 0)
-    refuse(
-      error('qa-unconfigured', 'No QA service is configured.', {
-        fix: 'Ask the user to list one under "qa.services" in config.yaml.',
-      }),
-    );
+  const settings = await qaSettings(session, session.notes);
+  if (settings.services.length === 0) refuse(unconfigured());
   const { round = 0, issues = [] } = (await readQa(session, change)) ?? {};
   const source = await digestOf(session, change);
-  const documents: Record<string, string | null> = {};
-  for (const name of await session.files.files(change.folder)) {
-    if (/\.md$/i.test(name) && name !== 'qa-report.md')
-      documents[name] = await session.files.text(`${change.folder}/${name}`);
-  }
+  const { [REPORT]: _, ...documents } = await documentsIn(session, change.folder);
   const request = (service: string): string => {
     const own = issues
       .filter((issue) => issue.service === service)
@@ -117,21 +96,16 @@ async function runQa(env: Environment, id: string, signal?: AbortSignal): Promis
       round,
       passed: clean,
     });
-    const turns = diagnostics.map(({ code, message }) => ({ event: code, detail: message }));
-    for (const code of new Set(turns.map(({ event }) => event)))
-      await traceStep(
-        session,
-        change,
-        code,
-        turns.flatMap(({ event, detail }) => (event === code ? detail : [])).join(' '),
-      );
+    for (const code of new Set(diagnostics.map((turn) => turn.code))) {
+      const messages = diagnostics.flatMap((turn) => (turn.code === code ? turn.message : []));
+      await traceStep(session, change, code, messages.join(' '));
+    }
     return status;
   });
-  return saved.ok ? result(saved.value, [...failures, ...saved.diagnostics]) : saved;
+  return saved.ok ? result(saved.value, [...start.diagnostics, ...failures, ...saved.diagnostics]) : saved;
 }
 
-const said = z.string().check(z.regex(/\S/, 'text that is not empty'));
-const decisionShape = z.object({ decision: z.enum(['accept', 'retry']), by: said, reason: said });
+const decisionShape = z.object({ decision: z.enum(['accept', 'retry']), by: filledText, reason: filledText });
 
 const recorded = async (session: Session, change: Tracked): Promise<QaRecord> =>
   (await readQa(session, change)) ?? refuse(error('qa-missing', 'There are no QA issues yet.', { fix: 'Run QA.' }));

@@ -13,7 +13,7 @@ import { superharnessTasks } from './superharness.ts';
 
 /** Context for agents as they start, stop and come back. */
 export interface RecoveryMethods {
-  /** Where a change or Superharness task stands. With no id, all that are unfinished, briefly. */
+  /** Where a change, a plan's task loop or a Superharness task stands. With no id, all that are unfinished, briefly. */
   resume(id?: string): Promise<Result<Resume>>;
   /** A role's manifest and the files that the schema has it read, within `maxBytes` (default 128 KiB). Empty for an unknown role. */
   roleContext(role: string, options?: { change?: string; maxBytes?: number }): Promise<Result<PackedFiles>>;

@@ -1,10 +1,11 @@
 import { type ResumeLine, resumeText, superharnessLines, unfinishedText } from '../context/resume.ts';
+import type { LoopState } from '../review/state.ts';
 import type { TraceEvent } from '../trace/events.ts';
 import type { NextStep } from '../workflow/next.ts';
 import { nextStep, overview } from './guidance.ts';
 import { leniently } from './lenient.ts';
 import { qaStatus, readQa } from './qa.ts';
-import { homeIn, readState } from './review/store.ts';
+import { isPlanPath, Loop, loopsOf } from './review/store.ts';
 import type { Session } from './session.ts';
 import { loadTracked } from './state.ts';
 import { readStatus } from './status.ts';
@@ -15,7 +16,7 @@ import { readTrace } from './trace.ts';
 export interface Resume {
   /** Empty when nothing is unfinished. */
   text: string;
-  /** The changes and Superharness tasks that it is about. */
+  /** The changes, plans and Superharness tasks that it is about. */
   ids: string[];
   /** For one change, its next step. */
   next?: NextStep;
@@ -23,6 +24,12 @@ export interface Resume {
 
 const lastEvents = (events: readonly TraceEvent[] = []): ResumeLine[] =>
   events.slice(-3).map(({ ts, event, detail }) => ['Recent', `${ts} ${event}${detail && `: ${detail}`}`]);
+
+function loopText({ work, done, planned, finished }: LoopState): string {
+  if (finished) return 'task loop finished';
+  const place = work ? ` at task ${work.task} (${work.stage})` : '';
+  return `task loop${place}, ${done.length} of ${planned.length} tasks ended; ask for its next review step`;
+}
 
 /** With no id it reads no source and asks git nothing, so it suits the start of every session. */
 export async function resume(session: Session, id?: string): Promise<Resume> {
@@ -37,6 +44,11 @@ export async function resume(session: Session, id?: string): Promise<Resume> {
       ]),
       ids: [id],
     };
+  if (await isPlanPath(session, id)) {
+    const { state } = await Loop.open(session, id);
+    const lines: ResumeLine[] = [['Progress', loopText(state)], ...lastEvents(await readTrace(session, id))];
+    return { text: resumeText(`Plan ${state.plan}`, lines), ids: [state.plan] };
+  }
   const change = await loadTracked(session, id);
   const { path, schema, phase, artifacts, tasks } = await readStatus(session, change);
   const next = await nextStep(session, id);
@@ -51,14 +63,7 @@ export async function resume(session: Session, id?: string): Promise<Resume> {
     ['Artifacts', artifacts.map((artifact) => `${artifact.id} (${artifact.status})`).join(', ')],
     ['Tasks', tasks.total > 0 && `${tasks.done} of ${tasks.total} done`],
   ];
-  for (const plan of artifacts.flatMap(({ files }) => files)) {
-    const loop = await leniently(session, () => readState(session, homeIn(path, plan)));
-    if (loop?.work)
-      lines.push([
-        'Task loop',
-        `${plan} is at task ${loop.work.task} (${loop.work.stage}). Ask for its next review step.`,
-      ]);
-  }
+  for (const loop of await loopsOf(session, path)) lines.push(['Plan', `${loop.plan}: ${loopText(loop)}`]);
   if (qa)
     lines.push(['QA', qa.clean ? 'clean' : `not clean after run ${qa.round}; next: ${qa.next} ${qa.queue.join(', ')}`]);
   const events = await leniently(session, () => readTrace(session, id));
@@ -81,6 +86,9 @@ async function unfinished(session: Session): Promise<Resume> {
         ],
       })),
     ...unreadable.map((id) => ({ id, about: ['cannot be read; its status says why'] })),
+    ...(await loopsOf(session, '')).flatMap((loop) =>
+      loop.finished ? [] : { id: loop.plan, about: [loopText(loop)] },
+    ),
     ...(await superharnessTasks(session))
       .filter(({ finished }) => !finished)
       .map(({ id, current, status, phase }) => ({

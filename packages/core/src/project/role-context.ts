@@ -2,11 +2,13 @@ import { expectString } from '../base/error.ts';
 import { isGlob } from '../base/glob.ts';
 import { basename, join, projectPath } from '../base/paths.ts';
 import { refuse } from '../base/result.ts';
+import { withLines } from '../base/text.ts';
 import { type Manifest, type ManifestEntry, manifestLines, parseManifest } from '../context/manifest.ts';
 import { type PackedFiles, type PackSource, packFiles } from '../context/manifest-pack.ts';
 import { error, warning } from '../context/recovery-codes.ts';
 import { CHECKING_ROLE, markersOf } from '../context/stop.ts';
 import { fenced } from '../markdown/prose.ts';
+import { asWarnings } from '../spec/spec.ts';
 import { expandPath } from '../workflow/paths.ts';
 import { activeChangeIds } from './change.ts';
 import { conventionSources } from './conventions.ts';
@@ -71,8 +73,7 @@ export async function extendManifest(
   const added = wanted
     .map((entry) => ({ ...entry, file: projectPath(entry.file) }))
     .filter((entry) => known.size < known.add(entry.file).size);
-  if (added.length > 0)
-    await session.files.write(file, `${before}${/[^\n]$/.test(before) ? '\n' : ''}${manifestLines(added)}`);
+  if (added.length > 0) await session.files.write(file, withLines(before, manifestLines(added)));
   return readManifest(session, change, role);
 }
 
@@ -87,8 +88,9 @@ export async function roleContext(
   if (!change || !(declared || (await session.files.kind(manifestFile(change, role)))))
     return packFiles('', [], maxBytes);
   const own = await readManifest(session, change, role);
-  const { entries } = own.entries.length > 0 ? own : await readManifest(session, change, 'spec');
-  session.note(own.diagnostics.map((problem) => ({ ...problem, severity: 'warning' })));
+  const shared = own.entries.length > 0 || role === 'spec' ? undefined : await readManifest(session, change, 'spec');
+  const { entries } = shared ?? own;
+  session.note(asWarnings([...own.diagnostics, ...(shared?.diagnostics ?? [])]));
 
   const reasons = new Map<string, string | undefined>();
   for (const { file, reason } of entries) {

@@ -91,8 +91,11 @@ export class Session {
   }
 
   /** Adds an event to the trace of a change, given its folder. It is written with the call's other files. */
-  async trace(folder: string, event: Omit<TraceEvent, 'ts'>): Promise<void> {
-    const file = traceFile(folder);
+  trace(folder: string, event: Omit<TraceEvent, 'ts'>): Promise<void> {
+    return this.traceTo(traceFile(folder), event);
+  }
+
+  async traceTo(file: string, event: Omit<TraceEvent, 'ts'>): Promise<void> {
     await this.files.write(
       file,
       appendEvent(await this.files.text(file), { ts: this.env.clock.now().toISOString(), ...event }),

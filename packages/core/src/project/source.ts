@@ -38,7 +38,7 @@ function sourceTest(session: Session, { id, folder, state, schema }: Tracked): (
     !matchesAny(schema.write?.documents, path, scope);
 }
 
-function differences(before: FileTree, after: FileTree): string[] {
+export function differences(before: FileTree, after: FileTree): string[] {
   const changed = [...before.keys()].filter((path) => !after.has(path));
   for (const [path, id] of after) if (before.get(path) !== id) changed.push(path);
   return changed.sort();

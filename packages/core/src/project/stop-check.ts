@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { SpecrailError } from '../base/error.ts';
 import { type Result, result } from '../base/result.ts';
 import { CHECKING_ROLE, decideStop, type StopDecision } from '../context/stop.ts';
-import type { CommandOutcome } from '../ports/runner.ts';
+import { type CommandOutcome, failureOf } from '../ports/runner.ts';
 import { asSpecrailError, type Environment } from './environment.ts';
 import { checksOf } from './facts.ts';
 import { leniently } from './lenient.ts';
@@ -23,6 +23,7 @@ export interface StopOptions {
 
 const counterShape = z.object({ version: z.literal(1), failures: z.number(), at: z.string() });
 const FORGET_AFTER_MS = 30 * 60_000;
+// Shorter than other commands get, since a client's hook waits for these.
 const CHECK_TIMEOUT_MS = 120_000;
 
 /** Takes the environment and not a session, since the checks run between a read and a write, outside the lock. */
@@ -53,7 +54,7 @@ export async function stopCheck(
     if (!env.run) throw new SpecrailError('misuse', 'The stop check needs the "run" option.');
     const outcome = await env.run(command, { timeoutMs }).catch((thrown) => Promise.reject(asSpecrailError(thrown)));
     runs.push({ command, ...outcome });
-    if (outcome.exitCode !== 0) break;
+    if (failureOf(outcome)) break;
   }
   return write(env, async (session) => {
     const change = await loadTracked(session, changeId);

@@ -1,19 +1,22 @@
 import { basename, projectPath } from '../base/paths.ts';
-import { defined, orRefuse, type Result, refuse } from '../base/result.ts';
+import { attempt, defined, orRefuse, type Result, refuse } from '../base/result.ts';
 import { documentTree, type MindNode, mindMap, outlineNodes, traceTree } from '../context/mind-map.ts';
 import { error } from '../context/recovery-codes.ts';
 import { SUPERHARNESS_PATH } from '../context/resume-superharness.ts';
 import { diffText, diffTraces, type TraceDiff } from '../trace/diff.ts';
 import type { TraceEvent } from '../trace/events.ts';
-import { parseTrace } from '../trace/read.ts';
+import { interleaved, parseTrace } from '../trace/read.ts';
 import { summarizeTrace, summaryText, type TraceSummary } from '../trace/summary.ts';
 import { changeFolder, loadChange } from './change.ts';
+import { documentsIn } from './documents.ts';
 import type { Environment } from './environment.ts';
+import { isPlanPath, Loop } from './review/store.ts';
+import { WORKSPACE_TRACE } from './scratch.ts';
 import { read, type Session, traceFile } from './session.ts';
 import type { Tracked } from './state.ts';
 import { superharnessFolder } from './superharness.ts';
 
-/** Views of a run. An id names a change, active or archived, or a folder of `.superharness/tasks/`. */
+/** Views of a run. An id is a change, active or archived, a workspace, a folder of `.superharness/tasks/`, or a plan's path. */
 export interface TraceMethods {
   /** Every event, oldest first. */
   trace(id: string): Promise<Result<TraceEvent[]>>;
@@ -36,17 +39,34 @@ export const traceStep = (
   data?: TraceEvent['data'],
 ): Promise<void> => session.trace(folder, defined({ phase: String(state.phase ?? ''), event, detail, data }));
 
-export async function readTrace(session: Session, id: string): Promise<TraceEvent[]> {
+const eventsIn = async (session: Session, file: string): Promise<TraceEvent[]> =>
+  orRefuse(parseTrace((await session.files.text(file)) ?? '', file), session.notes);
+
+/** The events of a run, and the phases that it is meant to go through. Those are read only when asked for. */
+async function runOf(session: Session, id: string): Promise<{ events: TraceEvent[]; path?(): Promise<string[]> }> {
   const task = await superharnessFolder(session, id);
-  const file = task ? `${task}/trace.jsonl` : traceFile(await changeFolder(session, id, true));
-  return orRefuse(parseTrace((await session.files.text(file)) ?? '', file), session.notes);
+  if (task) return { events: await eventsIn(session, `${task}/trace.jsonl`), path: async () => SUPERHARNESS_PATH };
+  if (await isPlanPath(session, id)) {
+    const { home } = await Loop.open(session, id);
+    const shared = home.owner ? await eventsIn(session, traceFile(home.owner)) : [];
+    const own = await eventsIn(session, home.traceFile);
+    return { events: [...own, ...shared.filter(({ data }) => data?.plan === home.plan)] };
+  }
+  const ofWorkspace = (await eventsIn(session, WORKSPACE_TRACE)).filter(({ data }) => data?.workspace === id);
+  const folder = await attempt(() => changeFolder(session, id, true));
+  if (!folder.ok && ofWorkspace.length > 0) return { events: ofWorkspace };
+  return {
+    events: interleaved(await eventsIn(session, traceFile(orRefuse(folder))), ofWorkspace),
+    path: async () => (await loadChange(session, id, { orArchived: true })).schema.phases.map((phase) => phase.id),
+  };
 }
 
+export const readTrace = async (session: Session, id: string): Promise<TraceEvent[]> =>
+  (await runOf(session, id)).events;
+
 async function summaryOf(session: Session, id: string): Promise<TraceSummary> {
-  const expected = (await superharnessFolder(session, id))
-    ? SUPERHARNESS_PATH
-    : (await loadChange(session, id, { orArchived: true })).schema.phases.map((phase) => phase.id);
-  return summarizeTrace(await readTrace(session, id), expected);
+  const { events, path } = await runOf(session, id);
+  return summarizeTrace(events, await path?.());
 }
 
 async function mapOf(session: Session, of: Parameters<TraceMethods['mindMap']>[0]): Promise<MindNode> {
@@ -60,11 +80,8 @@ async function mapOf(session: Session, of: Parameters<TraceMethods['mindMap']>[0
     return documentTree(basename(file), (await session.files.text(file)) ?? refuse(missing));
   }
   const folder = (await superharnessFolder(session, of.change)) ?? (await changeFolder(session, of.change, true));
-  const children = [];
-  for (const name of await session.files.files(folder)) {
-    if (/\.md$/i.test(name))
-      children.push({ label: name, children: outlineNodes((await session.files.text(`${folder}/${name}`)) ?? '') });
-  }
+  const documents = await documentsIn(session, folder);
+  const children = Object.entries(documents).map(([label, text]) => ({ label, children: outlineNodes(text) }));
   return { label: of.change, children };
 }
 

@@ -1,4 +1,4 @@
-import { reporter } from '../base/result.ts';
+import { type Diagnostic, reporter } from '../base/result.ts';
 
 export const codes = {
   'qa-unconfigured': 'No QA service is configured, or the project lacks the port that one needs.',
@@ -18,3 +18,8 @@ export const codes = {
 } as const;
 
 export const { error, warning } = reporter<keyof typeof codes>();
+
+export const unconfigured = (): Diagnostic =>
+  error('qa-unconfigured', 'No QA service is configured.', {
+    fix: 'Ask the user to list one under "qa.services" in config.yaml.',
+  });

@@ -3,19 +3,29 @@ import type { Diagnostic } from '../base/result.ts';
 import { checkShape, parseStored } from '../base/shape.ts';
 import { severityShape } from '../schema/shape.ts';
 import type { GuardFacts } from '../workflow/facts.ts';
+import { unconfigured } from './codes.ts';
 import { RECORD_FIX, recordFile, recordShape } from './record.ts';
-import { qaObstacles } from './verdict.ts';
+import { openIssues, qaObstacles } from './verdict.ts';
 
-const argsShape = z.object({ blocking: z.optional(z.array(severityShape)), ifRun: z.optional(z.boolean()) });
+const argsShape = z.object({ blocking: z.optional(z.array(severityShape)), ifConfigured: z.optional(z.boolean()) });
 
-/** QA is clean for the source as it is now. `blocking` names the severities that count; `ifRun` passes a change that never had QA. */
-export function qaClean({ files, folder, source }: GuardFacts, args: Record<string, unknown>): Diagnostic[] {
+/**
+ * QA is clean for the source and the services as they are now. `blocking` names the severities that count.
+ * `ifConfigured` passes a project with no service, unless a service that it once had left an issue open.
+ */
+export function qaClean(
+  { files, folder, source, qaServices }: GuardFacts,
+  args: Record<string, unknown>,
+): Diagnostic[] {
   const checked = checkShape(argsShape, args);
   if (!checked.ok) return checked.diagnostics;
-  const now = { source: source.digest ?? undefined, services: [] };
+  if (!qaServices.ok) return qaServices.diagnostics;
   const file = recordFile(folder);
   const text = files[file];
-  if (text === undefined) return checked.value.ifRun ? [] : qaObstacles(null, now);
-  const record = parseStored(recordShape, text, file, RECORD_FIX);
-  return record.ok ? qaObstacles(record.value, now, checked.value.blocking) : record.diagnostics;
+  const stored = text === undefined ? undefined : parseStored(recordShape, text, file, RECORD_FIX);
+  if (stored && !stored.ok) return stored.diagnostics;
+  const { blocking, ifConfigured } = checked.value;
+  const [record, services] = [stored?.value ?? null, qaServices.value];
+  if (services.length > 0) return qaObstacles(record, { source: source.digest ?? undefined, services }, blocking);
+  return [...(ifConfigured ? [] : [unconfigured()]), ...(record ? openIssues(record, blocking) : [])];
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { parseJson } from '../base/json.ts';
 import { type Diagnostic, defined, fail, isError, type Result, result } from '../base/result.ts';
-import { checkShape, isRecord } from '../base/shape.ts';
+import { checkShape, filledText, isRecord } from '../base/shape.ts';
 import { clip, sha256 } from '../base/text.ts';
 import { type Finding, type Severity, severityOf } from '../workflow/finding.ts';
 import { error } from './codes.ts';
@@ -27,7 +27,7 @@ const issueShape = z.looseObject({
   severity: z
     .string()
     .check(z.refine((word) => severityOf(word) !== undefined, { message: 'critical, major, minor or suggestion' })),
-  message: z.string().check(z.regex(/\S/, 'text that is not empty')),
+  message: filledText,
   category: maybe(z.string()),
   file: maybe(z.string()),
   line: maybe(z.union([count, z.string().check(z.regex(/^\d{1,9}$/, 'a line number'))])),

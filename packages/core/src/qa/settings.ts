@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
+import { filledText } from '../base/shape.ts';
 
-const text = z.string().check(z.regex(/\S/, 'text that is not empty'));
-const common = { name: text, timeout_ms: z.optional(z.int().check(z.gte(1), z.lte(2 ** 31 - 1))) };
+const common = { name: filledText, timeout_ms: z.optional(z.int().check(z.gte(1), z.lte(2 ** 31 - 1))) };
 
 const service = z.discriminatedUnion('type', [
   z.object({
@@ -11,7 +11,7 @@ const service = z.discriminatedUnion('type', [
       .string()
       .check(z.regex(/^https?:\/\/[^\s/@]+(?:\/\S*)?$/i, 'an http or https address with no user name')),
   }),
-  z.object({ ...common, type: z.literal('autonomous'), command: text, output: text }),
+  z.object({ ...common, type: z.literal('autonomous'), command: filledText, output: filledText }),
 ]);
 
 /** The `qa` key of a configuration file. Its names are Superharness's. */
@@ -33,10 +33,12 @@ export interface QaSettings {
   services: QaService[];
 }
 
-export const withDefaults = (qa: z.infer<typeof qaShape> = {}): QaSettings => ({
-  maxFixRounds: qa.max_fix_rounds ?? 3,
-  services: qa.services ?? [],
+type Given = z.infer<typeof qaShape>;
+
+/** Each key comes from the first configuration that has it. */
+export const qaSettingsOf = (own: Given = {}, inherited: Given = {}): QaSettings => ({
+  maxFixRounds: own.max_fix_rounds ?? inherited.max_fix_rounds ?? 3,
+  services: own.services ?? inherited.services ?? [],
 });
 
-export const DEFAULT_TIMEOUT_MS = 600_000;
 export const MOST_REPLY_BYTES = 8 * 1024 * 1024;

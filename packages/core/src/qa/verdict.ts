@@ -35,9 +35,12 @@ export function qaObstacles(
         : error('qa-incomplete', `The last QA run is incomplete. ${failure}`, { fix: RUN_AGAIN }),
     ),
     ...stale.map((message) => error('qa-stale', message, { fix: RUN_AGAIN })),
-    ...bySeverity(record.issues.filter((issue) => isOpen(issue) && blocking.includes(issue.severity))).map(openIssue),
+    ...openIssues(record, blocking),
   ];
 }
+
+export const openIssues = ({ issues }: QaRecord, blocking: readonly Severity[] = BLOCKING): Diagnostic[] =>
+  bySeverity(issues.filter((issue) => isOpen(issue) && blocking.includes(issue.severity))).map(openIssue);
 
 function openIssue({ id, severity, message, file, line, status, note }: QaIssue): Diagnostic {
   const what = `QA issue "${id}" (${severity}): ${clip(message, 300)}`;

@@ -5,7 +5,7 @@ import type { GuardFacts } from '../workflow/facts.ts';
 import { fileOf, someOf } from '../workflow/guards.ts';
 import { error, warning } from './codes.ts';
 import { readPlan } from './plan.ts';
-import { DAMAGED_FIX, FINAL, type LoopState, stateShape } from './state.ts';
+import { DAMAGED_FIX, FINAL, isLoopFile, type LoopState, stateShape } from './state.ts';
 import { tasksLeft } from './upcoming.ts';
 
 /** The change has a task loop, and each that it has is finished for the source as it is now. `path` or `field` picks one plan. */
@@ -13,7 +13,7 @@ export function reviewComplete(facts: GuardFacts, args: Record<string, unknown>)
   const isPicked = args.path !== undefined || args.field !== undefined;
   const plan = fileOf(facts, args);
   const loops = Object.entries(facts.files)
-    .filter(([file]) => dirname(file) === `${facts.folder}/.specrail` && /^review-.*\.json$/.test(basename(file)))
+    .filter(([file]) => dirname(file) === `${facts.folder}/.specrail` && isLoopFile(basename(file)))
     .map(([file, text]) => parseStored(stateShape, text, file, DAMAGED_FIX))
     .filter((loop) => !loop.ok || !isPicked || loop.value.plan === plan);
   if (loops.length > 0) return loops.flatMap((loop) => (loop.ok ? shortfall(loop.value, facts) : loop.diagnostics));

@@ -1,3 +1,4 @@
+import { entryOf, memoByText } from '../base/memo.ts';
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { applyEdits, escapeRegExp } from '../base/text.ts';
@@ -59,8 +60,14 @@ export const taskKey = (id: string): string =>
     .toLowerCase()
     .replace(/(?<!\d)0+(?=\d)/g, '');
 
+// Every step of a loop reads its plan, and most find it unchanged.
+const readingsOf = memoByText(() => new Map<string, TaskPlan>());
+
 /** A plan with task headings is read by those. Any other is read by its checkboxes. */
-export function readPlan(text: string, file: string, { taskWords = [] }: PlanOptions = {}): TaskPlan {
+export const readPlan = (text: string, file: string, { taskWords = [] }: PlanOptions = {}): TaskPlan =>
+  entryOf(readingsOf(text), JSON.stringify([file, taskWords]), () => parsePlan(text, file, taskWords));
+
+function parsePlan(text: string, file: string, taskWords: readonly string[]): TaskPlan {
   const outline = scan(text, { items: true });
   const { headings } = outline;
   const ends = sectionEnds(headings, text.length);

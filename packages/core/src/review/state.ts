@@ -6,6 +6,9 @@ import type { ReviewFinding } from './review-reply.ts';
 /** The id under which the final review and its one fix wave run. */
 export const FINAL = 'final';
 
+/** Whether a file of a data folder, given by its name, holds a loop's state. */
+export const isLoopFile = (name: string): boolean => /^review-.*\.json$/.test(name);
+
 export const DAMAGED_FIX = 'Delete the file and start the review again. It resumes from the ledger.';
 
 const maybe = z.optional;

@@ -1,3 +1,5 @@
+import { withLines } from '../base/text.ts';
+
 /** One line of a trace. */
 export interface TraceEvent {
   /** ISO time. */
@@ -13,7 +15,5 @@ export interface TraceEvent {
 }
 
 /** The trace's text with one more event. Each line carries its format version. */
-export function appendEvent(trace: string | null, event: TraceEvent): string {
-  const before = !trace || trace.endsWith('\n') ? (trace ?? '') : `${trace}\n`;
-  return `${before}${JSON.stringify({ version: 1, ...event })}\n`;
-}
+export const appendEvent = (trace: string | null, event: TraceEvent): string =>
+  withLines(trace ?? '', [JSON.stringify({ version: 1, ...event })]);

@@ -19,6 +19,17 @@ export function parseTrace(text: string, file?: string): Result<TraceEvent[]> {
   return result(events, [warning('trace-line-unreadable', message, { file, line: unreadable[0], fix })]);
 }
 
+/** Two traces as one, by time. Each keeps its own order, so a clock that went back still shows. */
+export function interleaved(events: readonly TraceEvent[], others: readonly TraceEvent[]): TraceEvent[] {
+  const merged: TraceEvent[] = [];
+  let taken = 0;
+  for (const event of events) {
+    for (let other = others[taken]; other && other.ts < event.ts; other = others[++taken]) merged.push(other);
+    merged.push(event);
+  }
+  return merged.concat(others.slice(taken));
+}
+
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 
 function toEvent(line: unknown): TraceEvent | undefined {

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../base/result.ts';
+import type { Diagnostic, Result } from '../base/result.ts';
 import type { Task } from '../markdown/tasks.ts';
 import type { FieldValue, Schema } from '../schema/shape.ts';
 import type { Approval, SeenTask } from './record.ts';
@@ -41,6 +41,8 @@ export interface GuardFacts {
   deltaErrors: Diagnostic[];
   /** `none` when the project has chosen to have no checks, and null when it has not said. */
   checks: CheckFact[] | 'none' | null;
+  /** The names of the configured QA services, or why they cannot be read. */
+  qaServices: Result<string[]>;
   approvals: Record<string, ApprovalFact>;
   /** `digest` is null when the tree could not be read. `strayChanges` are writes that the phase did not allow. */
   source: { digest: string | null; strayChanges: string[] };

@@ -1,5 +1,5 @@
 import { expectString } from '../../base/error.ts';
-import { orRefuse, type Result } from '../../base/result.ts';
+import { orRefuse, type Result, refuse } from '../../base/result.ts';
 import { lintPlan } from '../../review/lint.ts';
 import { briefOf, type PlanOptions, type TaskBrief, type TaskPlan } from '../../review/plan.ts';
 import type { Decision } from '../../review/questions.ts';
@@ -56,13 +56,17 @@ export function reviewMethods(env: Environment): ReviewMethods {
   const planAt = async (session: Session, path: string, options?: PlanOptions): Promise<TaskPlan> =>
     loadPlan(session, await planPathOf(session, path), options);
 
-  /** Stores an answer before it looks for the next step, so that a refusal there cannot lose the answer. */
+  /** One write serves an answer and the next step. When that step fails, the answer is stored alone, and so not lost. */
   async function answer(planPath: string, record: (loop: Loop) => Promise<void>): Promise<Result<ReviewStep>> {
-    const recorded = await write(env, async (session) => {
-      const loop = await Loop.open(session, planPath);
-      await record(loop);
-      await loop.save();
-    });
+    const recordAnd = <T>(finish: (loop: Loop) => Promise<T>): Promise<Result<T>> =>
+      write(env, async (session) => {
+        const loop = await Loop.open(session, planPath);
+        await record(loop);
+        return finish(loop);
+      });
+    const both = await recordAnd((loop) => nextStep(loop).catch(() => refuse([])));
+    if (both.ok) return both;
+    const recorded = await recordAnd((loop) => loop.save());
     if (!recorded.ok) return recorded;
     const next = await methods.nextReviewStep(planPath);
     return { ...next, diagnostics: [...recorded.diagnostics, ...next.diagnostics] };

@@ -1,11 +1,14 @@
-import { isWithin } from '../../base/paths.ts';
-import { refuse } from '../../base/result.ts';
+import { dirname, isWithin } from '../../base/paths.ts';
+import { orRefuse, refuse } from '../../base/result.ts';
 import { WORK_FOLDER } from '../../plan/lock.ts';
 import type { FileTree, Git } from '../../ports/git.ts';
 import { error } from '../../review/codes.ts';
 import { PACKAGE_CONTEXT, packageText, shortRange } from '../../review/package.ts';
 import type { Work } from '../../review/state.ts';
+import { repository } from '../git.ts';
+import { SCRATCH_FOLDER } from '../scratch.ts';
 import { DATA_FOLDER, type Session } from '../session.ts';
+import { differences } from '../source.ts';
 
 /** The commits, stat and diff of a range, as one text. */
 export interface ReviewPackage {
@@ -16,7 +19,12 @@ export interface ReviewPackage {
   text: string;
 }
 
-const BOOKKEEPING = new Set([DATA_FOLDER, WORK_FOLDER, '.superpowers']);
+/** Whether tools write this file to keep their place. The programs and settings in `.specrail/` are work like any other. */
+function isState({ changesFolder }: Session, path: string): boolean {
+  if (dirname(path) === DATA_FOLDER) return /\.jsonl?$|\/review-[^/]*\.md$/.test(path);
+  if (isWithin(changesFolder, path)) return path.includes(`/${DATA_FOLDER}/`);
+  return [SCRATCH_FOLDER, WORK_FOLDER, '.superpowers'].some((folder) => isWithin(folder, path));
+}
 
 /** What the loop needs to know from git, for the length of one call. */
 export class Repository {
@@ -29,9 +37,8 @@ export class Repository {
 
   /** Edits to `plan` do not count as work, since ticking a box is one. */
   static async open(session: Session, plan?: string): Promise<Repository> {
-    const { git } = session.env;
-    const head = (await git?.state())?.head;
-    if (git && head) return new Repository(session, git, head, plan);
+    const found = orRefuse(await repository(session));
+    if (found?.head) return new Repository(session, found.git, found.head, plan);
     const fix = 'Run "git init" if need be, and make a first commit.';
     return refuse(error('commit-required', 'Reviews read commits, and this project has none.', { fix }));
   }
@@ -56,20 +63,18 @@ export class Repository {
   }
 
   isBookkeeping(path: string): boolean {
-    return path === this.plan || path.split('/').some((name) => BOOKKEEPING.has(name));
+    return path === this.plan || isState(this.session, path);
   }
 
-  private differences(a: FileTree, b: FileTree): string[] {
-    return [...new Set([...a.keys(), ...b.keys()])].filter(
-      (path) => a.get(path) !== b.get(path) && !this.isBookkeeping(path),
-    );
+  private workBetween(a: FileTree, b: FileTree): string[] {
+    return differences(a, b).filter((path) => !this.isBookkeeping(path));
   }
 
   /** Whether HEAD holds other work than a commit did. A commit that is gone counts as different. */
   async movedSince(commit: string | undefined): Promise<boolean> {
     if (commit === this.head) return false;
     const known = await this.find(commit);
-    return !known || this.differences(await this.tree(known), await this.tree(this.head)).length > 0;
+    return !known || this.workBetween(await this.tree(known), await this.tree(this.head)).length > 0;
   }
 
   /** Whether HEAD is this commit, or follows it with nothing but bookkeeping. */
@@ -80,7 +85,7 @@ export class Repository {
   /** The files that differ from HEAD, less the documents and state of changes. A deleted one has the id ''. */
   async uncommitted(): Promise<Work['dirty']> {
     const now = await this.git.workingTree();
-    const paths = this.differences(await this.tree(this.head), now);
+    const paths = this.workBetween(await this.tree(this.head), now);
     return paths.flatMap((path) =>
       isWithin(this.session.changesFolder, path) ? [] : { path, id: now.get(path) ?? '' },
     );
@@ -93,9 +98,12 @@ export class Repository {
     if ((await this.git.mergeBase(base, head)) !== base) {
       refuse(error('range-reversed', `In ${range}, the base is not an ancestor of the head.`, { fix }));
     }
-    const diff = await this.git.diff(base, head, PACKAGE_CONTEXT);
+    const omit = differences(await this.tree(base), await this.tree(head)).filter((path) =>
+      isState(this.session, path),
+    );
+    const diff = await this.git.diff(base, head, PACKAGE_CONTEXT, omit);
     if (diff.patch === '') refuse(error('range-empty', `${range} changes nothing.`, { fix }));
     const commits = await this.git.commits(base, head);
-    return { base, head, commits: commits.length, text: packageText(base, head, commits, diff) };
+    return { base, head, commits: commits.length, text: packageText(base, head, commits, diff, omit.length) };
   }
 }

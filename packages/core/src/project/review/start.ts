@@ -77,7 +77,7 @@ async function settleHome(session: Session, plan: string, change: string | undef
     const place = { file: plan, fix: 'Leave out "change", or copy the plan to a new path.' };
     refuse(error('loop-elsewhere', `This plan's loop belongs to ${found.owner}.`, place));
   }
-  for (const file of ['stateFile', 'ledgerFile'] as const) {
+  for (const file of ['stateFile', 'ledgerFile', 'traceFile'] as const) {
     await session.files.write(home[file], await session.files.text(found[file]));
     await session.files.write(found[file], null);
   }

@@ -9,9 +9,10 @@ import { briefOf, type TaskPlan, withTaskTicked } from '../../review/plan.ts';
 import { type Question, questionOf } from '../../review/questions.ts';
 import { FINAL, type LoopFinding, newWork, type Work } from '../../review/state.ts';
 import { tasksLeft } from '../../review/upcoming.ts';
+import { ignoreScratch } from '../scratch.ts';
 import { readSource } from '../source.ts';
 import { Repository } from './repository.ts';
-import { HANDOFF_FOLDER, type Loop } from './store.ts';
+import type { Loop } from './store.ts';
 
 interface Position {
   /** Give this back with the reply or decision. */
@@ -54,8 +55,9 @@ export type ReviewStep = DispatchStep | DecisionStep | DoneStep;
 /** Makes every move that needs no agent and no decision, and drafts the files for the step that does. */
 export async function nextStep(loop: Loop): Promise<ReviewStep> {
   const repository = await Repository.open(loop.session, loop.home.plan);
-  for (let plan = await loop.plan(); ; ) {
-    const left = orRefuse(tasksLeft(loop.state, plan));
+  let plan = await loop.plan();
+  let left = orRefuse(tasksLeft(loop.state, plan));
+  for (;;) {
     const { done, work, finished } = loop.state;
     const tasks = { total: done.length + left.length, done: done.length };
     let step: ReviewStep | undefined;
@@ -71,7 +73,10 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
       await loop.save();
       return step;
     }
-    if (work && !loop.state.work) plan = await loop.plan();
+    if (work && !loop.state.work) {
+      plan = await loop.plan();
+      left = orRefuse(tasksLeft(loop.state, plan));
+    }
   }
 }
 
@@ -162,7 +167,7 @@ async function prepare(
     if ('report' in input && !(await session.files.text(input.report)))
       files.set(input.report, 'There is no report.\n');
   }
-  files.set(`${HANDOFF_FOLDER}/.gitignore`, '*\n');
+  await ignoreScratch(session);
   for (const [path, text] of files) await session.files.write(path, text);
   const dispatch = orRefuse(buildDispatch(input, prompts));
   const problem = work.problems.at(-1);

@@ -1,16 +1,16 @@
 import { expectString } from '../../base/error.ts';
-import { basename, isWithin, join, projectPath } from '../../base/paths.ts';
+import { basename, isWithin, join, normalizePath, projectPath } from '../../base/paths.ts';
 import { attempt, orRefuse, refuse } from '../../base/result.ts';
-import { lineEndAt, sha256 } from '../../base/text.ts';
+import { sha256, withLines } from '../../base/text.ts';
 import { error } from '../../review/codes.ts';
 import { ledgerHeader } from '../../review/ledger.ts';
 import { type LoopEvent, transition } from '../../review/loop.ts';
 import { type PlanOptions, readPlan, type TaskPlan } from '../../review/plan.ts';
-import { DAMAGED_FIX, type LoopState, stateShape } from '../../review/state.ts';
+import { DAMAGED_FIX, isLoopFile, type LoopState, stateShape } from '../../review/state.ts';
+import { leniently } from '../lenient.ts';
+import { SCRATCH_FOLDER } from '../scratch.ts';
 import { DATA_FOLDER, type Session } from '../session.ts';
 import { loadTracked, type Tracked } from '../state.ts';
-
-export const HANDOFF_FOLDER = `${DATA_FOLDER}/work`;
 
 /** Where one plan's loop keeps its files. */
 export interface Home {
@@ -19,6 +19,8 @@ export interface Home {
   owner: string;
   stateFile: string;
   ledgerFile: string;
+  /** For the events of the time in which no change holds the loop. */
+  traceFile: string;
   handoffFolder: string;
 }
 
@@ -35,7 +37,8 @@ export function homeIn(owner: string, plan: string): Home {
     owner,
     stateFile: `${stem}.json`,
     ledgerFile: `${stem}.md`,
-    handoffFolder: `${HANDOFF_FOLDER}/${key}`,
+    traceFile: `${stem}.jsonl`,
+    handoffFolder: `${SCRATCH_FOLDER}/${key}`,
   };
 }
 
@@ -43,6 +46,13 @@ export function homeIn(owner: string, plan: string): Home {
 export async function planPathOf(session: Session, given: string): Promise<string> {
   expectString(given, "The plan's path");
   return session.files.realPath(projectPath(given));
+}
+
+/** Whether an id that may also name a change is the path of a file. */
+export async function isPlanPath({ files }: Session, id: string): Promise<boolean> {
+  expectString(id, 'The id');
+  const path = /[\\/]|\.md$/i.test(id) && normalizePath(id);
+  return Boolean(path && (await files.kind(path)) === 'file');
 }
 
 export async function loadPlan(session: Session, path: string, options?: PlanOptions): Promise<TaskPlan> {
@@ -68,6 +78,18 @@ export async function findHome(session: Session, plan: string): Promise<Home> {
 
 export const readState = (session: Session, { stateFile }: Home): Promise<LoopState | null> =>
   session.readStored(stateShape, stateFile, DAMAGED_FIX);
+
+/** The loops that a change's folder holds, or with '' those that belong to no change. A damaged one is a warning. */
+export async function loopsOf(session: Session, owner: string): Promise<LoopState[]> {
+  const folder = join(owner, DATA_FOLDER);
+  const loops: LoopState[] = [];
+  for (const { name } of (await leniently(session, () => session.files.list(folder))) ?? []) {
+    if (!isLoopFile(name)) continue;
+    const loop = await leniently(session, () => session.readStored(stateShape, `${folder}/${name}`, DAMAGED_FIX));
+    if (loop) loops.push(loop);
+  }
+  return loops;
+}
 
 /** A plan's loop, open for one call. State, ledger and trace are drafted together, so they land together. */
 export class Loop {
@@ -99,8 +121,7 @@ export class Loop {
     if (lines.length === 0) return;
     const { files } = this.session;
     const before = (await files.text(this.home.ledgerFile)) || `${ledgerHeader(this.home.plan)}\n`;
-    const end = lineEndAt(before);
-    await files.write(this.home.ledgerFile, `${before.trimEnd()}${end}${lines.join(end)}${end}`);
+    await files.write(this.home.ledgerFile, withLines(before, lines));
   }
 
   /** The change that the loop belongs to. One that cannot be read does not stop the loop; its guards do that. */
@@ -113,11 +134,12 @@ export class Loop {
     });
   }
 
-  /** Only a change has a trace. */
-  async trace(event: string, detail: string, data: Record<string, unknown>): Promise<void> {
-    const { owner, plan } = this.home;
-    const phase = String((await this.change())?.state.phase ?? '');
-    if (owner) await this.session.trace(owner, { phase, event, detail, data: { plan, ...data } });
+  /** Logs to the change's trace. A plan with no change has a trace of its own, in which each task is a phase. */
+  async trace(event: string, detail: string, data: { task?: string } & Record<string, unknown>): Promise<void> {
+    const { session, home } = this;
+    const entry = { event, detail, data: { plan: home.plan, ...data } };
+    if (!home.owner) return session.traceTo(home.traceFile, { phase: data.task ? `task ${data.task}` : '', ...entry });
+    return session.trace(home.owner, { phase: String((await this.change())?.state.phase ?? ''), ...entry });
   }
 
   save(): Promise<void> {

@@ -47,15 +47,10 @@ state:
   fields:
     workspace:
       description: The branch or worktree that holds the work.
-    qa:
-      values: [skip, run]
-      description: Whether QA services run. Skipping them needs the user's approval.
 approvals:
   design:
     question: Are the requirements and the definition of done right?
     covers: [$change/prd.md, $change/contract.md]
-  skip-qa:
-    question: May this change go on without QA?
   merge:
     question: Is the work ready to merge or hand over?
     source: true
@@ -68,10 +63,7 @@ guards:
     - { use: artifacts-done, with: { artifacts: [review] } }
     - { use: file-rewritten, with: { path: $change/review.md } }
   qa-settled:
-    - { use: field, with: { field: qa } }
-    - { use: qa-clean, when: { qa: run } }
-    - { use: qa-clean, with: { ifRun: true }, when: { qa: skip } }
-    - { use: approved, with: { approval: skip-qa }, when: { qa: skip } }
+    - { use: qa-clean, with: { ifConfigured: true } }
 phases:
   - id: brainstorm
     description: Agree with the user on what to build.
@@ -89,7 +81,7 @@ phases:
     description: Review against the requirements, then for quality.
     write: { source: false }
   - id: qa
-    description: Run the QA services, and fix what they report, gravest first.
+    description: Run the QA services, if the project has any, and fix what they report, gravest first.
     write: { source: true }
   - id: merge
     description: Archive the change, then merge or hand over its workspace.
@@ -106,7 +98,8 @@ events:
 archive:
   guards: [designed, built, qa-settled, { use: approved, with: { approval: merge } }]
 write:
-  protect: [.superharness/config.yaml]
+  protect: [.superharness/config.yaml, .superharness/worktree.yaml]
+  documents: [.superharness/tasks/**, .superharness/config.yaml]
 roles:
   - id: implement
     description: Builds one task test-first.

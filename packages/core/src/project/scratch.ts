@@ -1,0 +1,11 @@
+import { DATA_FOLDER, type Session } from './session.ts';
+
+/** Holds what belongs to one checkout and to no commit, such as agents' reports. Agents may write there. */
+export const SCRATCH_FOLDER = `${DATA_FOLDER}/work`;
+
+export const SCRATCH_IGNORE_FILE = `${SCRATCH_FOLDER}/.gitignore`;
+
+/** Workspace events stay out of git, where they would be uncommitted edits in the way of the merge that they record. */
+export const WORKSPACE_TRACE = `${SCRATCH_FOLDER}/workspaces.jsonl`;
+
+export const ignoreScratch = (session: Session): Promise<void> => session.files.write(SCRATCH_IGNORE_FILE, '*\n');
