@@ -2,15 +2,16 @@ import { basename } from '../base/paths.ts';
 import { attempt, type Result, refuse } from '../base/result.ts';
 import { UPGRADE_FIX } from '../base/shape.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
+import { phaseOf } from '../workflow/machine.ts';
 import { fieldsOf, isGuardedField, parseStateFile, readFields, type State } from '../workflow/state.ts';
 import { type LoadedSchema, loadSchema, schemasKeeping } from './catalog.ts';
 import { changeFolder, defaultSchema, loadChange, METADATA_FILE, readMetadata } from './change.ts';
 import type { Environment } from './environment.ts';
 import { judgeWrites, type WriteOptions } from './policy.ts';
-import { logEvent, recordOf } from './record.ts';
+import { entryMark, logEvent, recordOf } from './record.ts';
 import { readSelection, type Selection, writeSelection } from './selection.ts';
 import { DATA_FOLDER, read, type Session, write } from './session.ts';
-import { loadTracked, readRecord, saveState, startingState, stateFileOf, type Tracked } from './state.ts';
+import { loadTracked, RECORD_FILE, readRecord, saveState, startingState, stateFileOf, type Tracked } from './state.ts';
 
 export interface ControlMethods {
   /** Whether an agent may write a path now. `ok` means yes. A denial names the way forward. */
@@ -95,15 +96,7 @@ async function repairState(session: Session, id: string, adopt: boolean): Promis
     await session.files.write(file, null);
   };
   if (stateFile !== undefined && yaml && !yaml.ok) await keepCopy(stateFile);
-  const metadataFile = `${folder}/${METADATA_FILE}`;
-  const metadata = await readMetadata(session, folder);
-  if (!metadata.ok) await keepCopy(metadataFile);
-  if (!metadata.ok || (metadata.value.schema !== loaded.name && !schema.state?.workflows)) {
-    await session.files.write(
-      metadataFile,
-      setYamlKeys((await session.files.text(metadataFile)) ?? '', { schema: loaded.name }),
-    );
-  }
+  if (!stored.ok) await keepCopy(`${folder}/${RECORD_FILE}`);
   const change: Tracked = {
     id: basename(folder),
     folder,
@@ -114,7 +107,20 @@ async function repairState(session: Session, id: string, adopt: boolean): Promis
     record,
     stateFile,
   };
-  await saveState(session, change, state, { ...(await recordOf(session, { ...change, state })), schema: loaded.name });
+  const mended = { ...(await recordOf(session, { ...change, state })), schema: loaded.name };
+  // What was adopted may be in another phase, or on another branch.
+  if (record && record.state.phase !== state.phase)
+    mended.entered = await entryMark(session, change, phaseOf(schema, state));
+  const bound = state[schema.state?.branch?.field ?? ''];
+  await saveState(session, change, state, typeof bound === 'string' ? { ...mended, branch: bound } : mended);
+  const metadataFile = `${folder}/${METADATA_FILE}`;
+  const metadata = await readMetadata(session, folder);
+  if (!metadata.ok) await keepCopy(metadataFile);
+  const reloaded = await attempt(() => loadChange(session, id));
+  if (!metadata.ok || !reloaded.ok || reloaded.value.loaded.name !== loaded.name) {
+    const kept = (await session.files.text(metadataFile)) ?? '';
+    await session.files.write(metadataFile, setYamlKeys(kept, { schema: loaded.name }));
+  }
   await logEvent(
     session,
     { ...change, state },

@@ -7,7 +7,7 @@ import { checksMissing, someOf, sourceUnknown } from '../workflow/guards.ts';
 import type { Approval, SourceMark } from '../workflow/record.ts';
 import { asSpecrailError, type Environment } from './environment.ts';
 import { checksOf, coveredFiles } from './facts.ts';
-import { commitState, logEvent, recordOf } from './record.ts';
+import { commitState, logEvent, logRefusals, recordOf } from './record.ts';
 import { read, type Session, write } from './session.ts';
 import { readSource, type Source } from './source.ts';
 import { loadTracked, type Tracked } from './state.ts';
@@ -22,7 +22,7 @@ export interface CheckRun extends CommandOutcome {
 export interface Approver {
   /** A name for the record. */
   by: string;
-  /** `user` is a person's own answer, and `agent` an agent's report of one. Default `host`. */
+  /** `user` is a person's own answer, and `agent` an agent's report of one. Default `host`, unless `by` is `agent`. */
   via?: Approval['via'];
 }
 
@@ -39,7 +39,9 @@ export const evidenceMethods = (env: Environment): EvidenceMethods => ({
     write(env, async (session) => {
       expectString(approval, 'The approval');
       expectString(approver.by, '"by"');
-      const change = await withApproval(session, await loadTracked(session, id), approval, approver);
+      const loaded = await loadTracked(session, id);
+      logRefusals(session, loaded, 'approve');
+      const change = await withApproval(session, loaded, approval, approver);
       await commitState(session, change, change.state);
       return { approval, files: Object.keys(change.record?.approvals[approval]?.files ?? {}) };
     }),
@@ -53,8 +55,10 @@ export async function withApproval(
   session: Session,
   change: Tracked,
   id: string,
-  { by, via = 'host' }: Approver,
+  { by, via = by === 'agent' ? 'agent' : 'host' }: Approver,
 ): Promise<Tracked> {
+  if (!['host', 'user', 'agent'].includes(via))
+    throw new SpecrailError('misuse', '"via" must be "host", "user" or "agent".');
   const known = change.schema.approvals ?? {};
   const wanted = Object.hasOwn(known, id) ? known[id] : undefined;
   if (!wanted)

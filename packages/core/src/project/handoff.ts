@@ -1,11 +1,13 @@
+import { SpecrailError } from '../base/error.ts';
 import { dirname } from '../base/paths.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
+import { toLf } from '../base/text.ts';
 import { buildPack, describesSources, type Handoff, type HandoffMode, type Source } from '../context/handoff.ts';
 import { findTask, publicTask } from '../markdown/tasks.ts';
 import { generatesSpecs, graphOf } from '../schema/graph.ts';
 import { expandPath } from '../workflow/paths.ts';
 import { error } from './codes.ts';
-import type { Environment } from './environment.ts';
+import { asSpecrailError, type Environment } from './environment.ts';
 import { commitState } from './record.ts';
 import { DATA_FOLDER, read, type Session, write } from './session.ts';
 import { loadTracked, type Tracked } from './state.ts';
@@ -64,22 +66,28 @@ export async function isHandoffFresh(session: Session, change: Tracked): Promise
   for (const mode of modes) {
     const { markdown, json } = packFiles(change, mode);
     if (!(await session.files.kind(dirname(json)))) return false;
-    const pack = buildPack(
-      { change: change.id, mode, sources: await readSources(session, change), format },
-      session.env.sha256,
-    );
-    const isRecorded = !format?.hashField || change.state[format.hashField] === pack.hash;
-    if (
-      isRecorded &&
-      describesSources(pack, (await session.files.text(markdown)) ?? '', (await session.files.text(json)) ?? '')
-    )
-      return true;
+    const found = await readSources(session, change);
+    // A checkout that turns LF into CRLF has not changed what the sources say.
+    const plain = found.some(({ text }) => text.includes('\r'))
+      ? [found.map((one) => ({ ...one, text: toLf(one.text) }))]
+      : [];
+    for (const sources of [found, ...plain]) {
+      const pack = buildPack({ change: change.id, mode, sources, format }, session.env.sha256);
+      const isRecorded = !format?.hashField || change.state[format.hashField] === pack.hash;
+      if (
+        isRecorded &&
+        describesSources(pack, (await session.files.text(markdown)) ?? '', (await session.files.text(json)) ?? '')
+      )
+        return true;
+    }
   }
   return false;
 }
 
 export const handoffMethods = (env: Environment): HandoffMethods => ({
   async handoff(id, options = {}) {
+    if (![undefined, 'off', 'beta'].includes(options.mode))
+      throw new SpecrailError('misuse', '"mode" must be "off" or "beta".');
     const isWritten = options.task === undefined && !options.preview;
     const gather = async (session: Session) => {
       const change = await loadTracked(session, id, { orArchived: !isWritten });
@@ -104,8 +112,12 @@ export const handoffMethods = (env: Environment): HandoffMethods => ({
       const gathered = await read(env, gather);
       if (!gathered.ok) return gathered;
       const { sources, task } = gathered.value;
-      for (const provider of env.providers)
-        extras.push({ name: provider.name, text: await provider.provide({ change: id, task, sources }) });
+      try {
+        for (const provider of env.providers)
+          extras.push({ name: provider.name, text: await provider.provide({ change: id, task, sources }) });
+      } catch (thrown) {
+        throw asSpecrailError(thrown);
+      }
     }
     return (isWritten ? write : read)(env, async (session) => {
       const { change, sources, task } = await gather(session);

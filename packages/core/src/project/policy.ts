@@ -16,9 +16,10 @@ import {
 } from '../workflow/policy.ts';
 import { activeChangeIds, changeFolder, METADATA_FILE } from './change.ts';
 import { repository } from './git.ts';
+import { SCRATCH_FOLDER } from './scratch.ts';
 import { readSelection } from './selection.ts';
 import { DATA_FOLDER, type Session } from './session.ts';
-import { loadTracked, type Tracked } from './state.ts';
+import { loadTracked, RECORD_FILE, type Tracked } from './state.ts';
 
 /** Options of `canWrite`. */
 export interface WriteOptions {
@@ -27,9 +28,6 @@ export interface WriteOptions {
   /** The writer's role. A name that the schema does not have restricts nothing. */
   role?: string;
 }
-
-/** Where agents leave reports and hand-off files. */
-const WORK_FILES = `${DATA_FOLDER}/work`;
 
 /** A change that has a say in writes. It is unreadable when its state is. */
 interface Candidate {
@@ -148,6 +146,13 @@ function isPolicyFile(session: Session, path: string, { folder, tracked }: Candi
   ];
   if (fixed.some((own) => isWithin(lenientPath(own), typed))) return true;
   if (!tracked.ok && isStateFile(lenientPath(folder), typed)) return true;
+  // State forged for another change, or a new one, would let that change govern in a phase of the agent's choosing.
+  const forgeable = [RECORD_FILE, ...[state?.file ?? []].flat()];
+  if (
+    isWithin(lenientPath(session.changesFolder), typed) &&
+    forgeable.some((own) => typed.endsWith(`/${lenientPath(own)}`))
+  )
+    return true;
   const scope = { change: '', folder: lenientPath(folder), state: {} };
   return (
     protect.some((glob) => matchesGlob(glob.toLowerCase(), typed)) ||
@@ -160,17 +165,22 @@ function isPolicyFile(session: Session, path: string, { folder, tracked }: Candi
 }
 
 async function judge(session: Session, path: string, options: WriteOptions): Promise<Diagnostic[]> {
-  if (isWithin(WORK_FILES, path)) return [];
+  if (isWithin(SCRATCH_FOLDER, path)) return [];
   const changes = await governing(session, path, options);
   // The policy's own files stay protected while a change is parked, or parking would be a way to edit them.
   const mayBeOwn =
     /^\.|\/\./.test(path) ||
     isWithin(lenientPath(session.env.dir), lenientPath(path)) ||
     session.env.protect?.some((glob) => matchesGlob(glob.toLowerCase(), lenientPath(path)));
-  const guardians = mayBeOwn ? await allCandidates(session, options.role) : changes;
-  if (guardians.some((guardian) => hasPhases(guardian) && isPolicyFile(session, path, guardian))) {
+  const guardians = mayBeOwn || !changes.some(hasPhases) ? await allCandidates(session, options.role) : changes;
+  // A change made by hand could pick a schema with no guards.
+  const makesChange =
+    lenientPath(path).endsWith(`/${METADATA_FILE}`) &&
+    dirname(dirname(lenientPath(path))) === lenientPath(session.changesFolder) &&
+    !(await session.files.kind(path));
+  if (guardians.some((guardian) => hasPhases(guardian) && (makesChange || isPolicyFile(session, path, guardian)))) {
     const fix =
-      'Use set, transition or repairState for state, and run the checks for evidence. Ask the user to change settings.';
+      'Use createChange, set, transition or repairState for state, and run the checks for evidence. Ask the user to change settings.';
     return [
       error('write-protected', 'This file holds workflow state, evidence or the write policy.', { file: path, fix }),
     ];

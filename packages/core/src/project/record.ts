@@ -1,16 +1,23 @@
 import { type Diagnostic, orRefuse } from '../base/result.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
+import type { Phase } from '../schema/shape.ts';
 import type { TraceEvent } from '../trace/events.ts';
 import { allowsSource, phaseOf } from '../workflow/machine.ts';
-import { vanishedTasks, type WorkflowRecord } from '../workflow/record.ts';
+import { type SourceMark, vanishedTasks, type WorkflowRecord } from '../workflow/record.ts';
 import type { State } from '../workflow/state.ts';
 import { draftExport } from './catalog.ts';
 import { METADATA_FILE, schemaForValues } from './change.ts';
 import { repository } from './git.ts';
 import type { Session } from './session.ts';
 import { readSource } from './source.ts';
-import { saveState, type Tracked } from './state.ts';
+import { refusalEvent, saveState, type Tracked } from './state.ts';
 import { readTasks } from './status.ts';
+
+/** The source as a read-only phase begins. One that cannot be read gets a mark that nothing will match. */
+export async function entryMark(session: Session, change: Tracked, phase?: Phase): Promise<SourceMark | undefined> {
+  if (allowsSource(phase)) return undefined;
+  return (await readSource(session, change))?.mark() ?? { digest: '', commit: 'unknown', differing: {} };
+}
 
 /** The change's record. One that has none yet gets its baseline from how things stand now. */
 export async function recordOf(session: Session, change: Tracked): Promise<WorkflowRecord> {
@@ -18,14 +25,13 @@ export async function recordOf(session: Session, change: Tracked): Promise<Workf
   const { schema, state } = change;
   const repo = await repository(session);
   const bound = state[schema.state?.branch?.field ?? ''];
-  const source = allowsSource(phaseOf(schema, state)) ? null : await readSource(session, change);
   return {
     version: 1,
     schema: change.loaded.name,
     state,
     base: (repo.ok && repo.value?.head) || null,
     branch: typeof bound === 'string' ? bound : null,
-    entered: await source?.mark(),
+    entered: await entryMark(session, change, phaseOf(schema, state)),
     tasks: [],
     evidence: [],
     approvals: {},
@@ -33,6 +39,9 @@ export async function recordOf(session: Session, change: Tracked): Promise<Workf
     reworks: 0,
   };
 }
+
+const isUnderWay = ({ schema, state, record }: Pick<Tracked, 'schema' | 'state' | 'record'>): boolean =>
+  schema.phases.length > 0 && (Boolean(record?.tasks.length) || allowsSource(phaseOf(schema, state)));
 
 /**
  * Drafts a new state with its record. It notes the tasks once the work has begun, and follows a state that
@@ -46,7 +55,7 @@ export async function commitState(
 ): Promise<Tracked> {
   const record = { ...(await recordOf(session, change)), ...edits };
   const loaded = await schemaForValues(session, change.loaded, change.loaded, state);
-  if (change.schema.phases.length > 0 && (record.tasks.length > 0 || allowsSource(phaseOf(loaded.schema, state)))) {
+  if (isUnderWay({ schema: loaded.schema, state, record })) {
     const { tasks } = await readTasks(session, change);
     record.tasks = [...tasks.map(({ id, text, done }) => ({ id, text, done })), ...vanishedTasks(record.tasks, tasks)];
   }
@@ -72,13 +81,11 @@ export async function logEvent(
 
 /** Arranges for a refusal of this call to be traced. */
 export function logRefusals(session: Session, change: Tracked, action: string): void {
-  session.onRefusal = (fresh, diagnostics) => {
-    const codes = [...new Set(diagnostics.map(({ code }) => code))];
-    return logEvent(fresh, change, {
-      event: 'refusal',
-      detail: `${action}: ${codes.join(', ')}`,
-      data: { action, codes },
-    });
+  session.onRefusal = async (fresh, diagnostics) => {
+    await logEvent(fresh, change, refusalEvent(action, diagnostics));
+    // The tasks that a refusal names are the likeliest to be deleted next, so they are noted now.
+    if (diagnostics.some(({ code }) => code === 'open-tasks') && isUnderWay(change) && !change.isForeign)
+      await commitState(fresh, change, change.state);
   };
 }
 

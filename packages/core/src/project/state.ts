@@ -1,10 +1,11 @@
-import { type Diagnostic, orRefuse, refuse } from '../base/result.ts';
+import { attempt, type Diagnostic, orRefuse, refuse } from '../base/result.ts';
 import { isRecord } from '../base/shape.ts';
 import { quoteAll } from '../base/text.ts';
 import { parseYaml } from '../base/yaml.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
 import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
 import type { Schema } from '../schema/shape.ts';
+import type { TraceEvent } from '../trace/events.ts';
 import { error } from '../workflow/codes.ts';
 import { recordShape, type WorkflowRecord } from '../workflow/record.ts';
 import {
@@ -20,7 +21,7 @@ import {
   type State,
   withCommandsQuoted,
 } from '../workflow/state.ts';
-import { type Change, type LoadOptions, loadChange } from './change.ts';
+import { type Change, changeFolder, type LoadOptions, loadChange } from './change.ts';
 import { DATA_FOLDER, type Session } from './session.ts';
 
 /** A change with its workflow state. */
@@ -33,7 +34,27 @@ export interface Tracked extends Change {
   isForeign?: boolean;
 }
 
-const recordFile = (folder: string): string => `${folder}/${DATA_FOLDER}/workflow.json`;
+export const RECORD_FILE = `${DATA_FOLDER}/workflow.json`;
+const recordFile = (folder: string): string => `${folder}/${RECORD_FILE}`;
+const STATE_FAULTS = ['state-edited', 'state-unreadable', 'data-unreadable'];
+
+/** The trace event of a refused call. */
+export function refusalEvent(action: string, diagnostics: readonly Diagnostic[]): Omit<TraceEvent, 'ts' | 'phase'> {
+  const codes = [...new Set(diagnostics.map(({ code }) => code))];
+  return { event: 'refusal', detail: `${action}: ${codes.join(', ')}`, data: { action, codes } };
+}
+
+/** A call that broken state stops is traced too, where what is left shows that the change has phases. */
+async function traceBrokenState(session: Session, id: string, diagnostics: Diagnostic[]): Promise<void> {
+  if (!diagnostics.some(({ code }) => STATE_FAULTS.includes(code))) return;
+  await attempt(async () => {
+    const folder = await changeFolder(session, id);
+    const record = await attempt(() => readRecord(session, folder));
+    const phase = record.ok ? record.value?.state.phase : undefined;
+    if (phase || (await loadChange(session, id)).schema.phases.length > 0)
+      await session.trace(folder, { phase: String(phase ?? 'unknown'), ...refusalEvent('read-state', diagnostics) });
+  });
+}
 
 export const readRecord = (session: Session, folder: string): Promise<WorkflowRecord | null> =>
   session.readStored(recordShape, recordFile(folder), REPAIR_FIX);
@@ -58,12 +79,18 @@ export async function stateFileOf(
 
 /** Refuses state that cannot be read, or that was changed behind the library's back. */
 export async function loadTracked(session: Session, id: string, options: LoadOptions = {}): Promise<Tracked> {
+  session.onRefusal ??= (fresh, diagnostics) => traceBrokenState(fresh, id, diagnostics);
   const change = await loadChange(session, id, options);
   const { schema, folder } = change;
   const hasData = (await session.files.kind(`${folder}/${DATA_FOLDER}`)) !== null;
   const record = hasData && !options.schema ? await readRecord(session, folder) : null;
   const edited = (what: string, file: string): never =>
-    refuse(error('state-edited', `${what} outside the library.`, { file, fix: REPAIR_FIX }));
+    refuse(
+      error('state-edited', `${what} outside the library.`, {
+        file,
+        fix: `${REPAIR_FIX} If the user or another tool meant the edit, the host can pass "adopt" to keep it.`,
+      }),
+    );
   if (record && record.schema !== change.loaded.name)
     edited(`The workflow was changed from "${record.schema}" to "${change.loaded.name}"`, folder);
   if (!isStateful(schema)) return { state: {}, record, ...change };
@@ -85,6 +112,11 @@ export async function loadTracked(session: Session, id: string, options: LoadOpt
   if (problems.length > 0) refuse(problems);
   const drifted = record ? guardedDifferences(schema, record.state, state) : [];
   if (drifted.length > 0) edited(`${quoteAll(drifted)} changed`, stateFile);
+  const auto = schema.state?.autoField;
+  if (auto && (state[auto] ?? null) === null) {
+    const defaults = await attempt(() => startingState(session, schema, null));
+    if (defaults.ok && defaults.value[auto] === false) state[auto] = false;
+  }
   return { ...change, state, record, stateFile, isForeign: Boolean(yaml.data[schema.state?.foreignField ?? '']) };
 }
 

@@ -1,26 +1,27 @@
 import { expectString } from '../base/error.ts';
+import { isWithin } from '../base/paths.ts';
 import { type Diagnostic, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
 import type { WorkflowEvent } from '../schema/shape.ts';
 import { warning, error as workflowError } from '../workflow/codes.ts';
 import { evaluateGuards } from '../workflow/evaluate.ts';
 import { type GuardFacts, withoutNeeds } from '../workflow/facts.ts';
 import { strayChanges } from '../workflow/guards.ts';
-import { allowsSource, findEvent, phaseOf } from '../workflow/machine.ts';
+import { findEvent, phaseOf, wasSentBack } from '../workflow/machine.ts';
+import { isProse, matchesAny } from '../workflow/paths.ts';
 import type { WorkflowRecord } from '../workflow/record.ts';
 import { scoreScale } from '../workflow/scale.ts';
-import { type Actor, assign, checkAssignments, type State } from '../workflow/state.ts';
+import { type Actor, assign, checkAssignments, fieldPaths, type State } from '../workflow/state.ts';
 import { schemaForValues } from './change.ts';
 import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
 import { withApproval } from './evidence.ts';
 import { contentHash, gatherFacts } from './facts.ts';
-import { repository } from './git.ts';
+import { askGit, repository } from './git.ts';
 import { guardTable } from './guards.ts';
 import { withListeners } from './listeners.ts';
 import { checkBranch } from './policy.ts';
-import { commitState, currentBranch, logEvent, logLeniency, logRefusals, recordOf } from './record.ts';
+import { commitState, currentBranch, entryMark, logEvent, logLeniency, logRefusals, recordOf } from './record.ts';
 import { DATA_FOLDER, type Session, write } from './session.ts';
-import { readSource } from './source.ts';
 import { checkFieldSchemas, loadTracked, type Tracked, utcDate } from './state.ts';
 
 /** Options of `transition`. */
@@ -59,13 +60,8 @@ export const transitionMethods = (env: Environment): TransitionMethods => ({
   rebindBranch: (id) =>
     write(env, async (session) => {
       const change = requirePhases(await loadTracked(session, id));
-      const branch = await currentBranch(session);
-      await commitState(session, change, bound(change, change.state, branch), { branch });
-      await logEvent(session, change, {
-        event: 'rebind',
-        detail: `Bound to ${branch ?? 'no branch'}`,
-        data: { from: change.record?.branch ?? null, to: branch },
-      });
+      const { state, branch } = await rebind(session, change, change.state);
+      await commitState(session, change, state, { branch });
       return { branch };
     }),
 });
@@ -80,10 +76,46 @@ function requirePhases(change: Tracked): Tracked {
   );
 }
 
-/** Keeps a state file's own note of the branch true, where it has one. */
-function bound({ schema }: Tracked, state: State, branch: string | null): State {
-  const field = schema.state?.branch?.field;
-  return field !== undefined && field in state ? { ...state, [field]: branch } : state;
+/** Traces a binding to the current branch, and keeps a state file's own note of it true, where it has one. */
+async function rebind(
+  session: Session,
+  change: Tracked,
+  state: State,
+): Promise<{ state: State; branch: string | null }> {
+  const branch = await currentBranch(session);
+  const from = (await recordOf(session, change)).branch;
+  if (from !== branch)
+    await logEvent(session, change, {
+      event: 'rebind',
+      detail: `Bound to ${branch ?? 'no branch'}`,
+      data: { from, to: branch },
+    });
+  const field = change.schema.state?.branch?.field;
+  return { branch, state: field !== undefined && field in state ? { ...state, [field]: branch } : state };
+}
+
+/** Prose that a path field names stops counting as source, so an agent may not name a file that the project had before. */
+async function checkDocuments(session: Session, change: Tracked, values: State): Promise<Diagnostic[]> {
+  const { schema, folder } = change;
+  const outside = fieldPaths(schema, values).filter(
+    ([name, path]) =>
+      path !== change.state[name] &&
+      isProse(path) &&
+      !isWithin(folder, path) &&
+      !matchesAny(schema.write?.documents, path, { ...change, change: change.id }),
+  );
+  if (outside.length === 0) return [];
+  const repo = orRefuse(await repository(session));
+  if (!repo?.head) return [];
+  const { head, git } = repo;
+  const base = change.record?.base ?? head;
+  const before = orRefuse(await askGit(async () => git.tree((await git.resolve(base)) ?? head)));
+  const fix = `Write a file of its own in ${folder}/, or ask the user to set the field.`;
+  return outside.flatMap(([name, file]) =>
+    before.has(file)
+      ? workflowError('field-protected', `"${name}" cannot name a file that is older than the change.`, { file, fix })
+      : [],
+  );
 }
 
 const phaseLacking = ({ phase }: State): Diagnostic =>
@@ -97,15 +129,17 @@ async function set(session: Session, id: string, fields: Record<string, unknown>
   logRefusals(session, change, 'set');
   const values = orRefuse(checkAssignments(schema, fields, by));
   session.note(await checkFieldSchemas(schema, values));
+  if (by !== 'host') session.note(await checkDocuments(session, change, values));
   if (Object.keys(values).length === 0) return change.state;
   // Fields that pick the workflow are kept in step, since the first outranks the others.
   const selectors = [schema.state?.workflows?.field ?? []].flat();
   const picked = selectors.find((name) => name in values);
   for (const name of selectors) if (picked && name in change.state) values[name] = values[picked] ?? null;
-  const rebinds = (schema.state?.branch?.rebindOn ?? '') in values;
-  const branch = rebinds ? await currentBranch(session) : null;
-  const state = rebinds ? bound(change, { ...change.state, ...values }, branch) : { ...change.state, ...values };
-  const saved = await commitState(session, change, state, rebinds ? { branch } : {});
+  const assigned = { ...change.state, ...values };
+  const { state, ...edits } = values[schema.state?.branch?.rebindOn ?? '']
+    ? await rebind(session, change, assigned)
+    : { state: assigned };
+  const saved = await commitState(session, change, state, edits);
   if (schema.phases.length > 0 && !phaseOf(saved.schema, state)) refuse(phaseLacking(state));
   await logEvent(session, change, {
     event: 'set',
@@ -148,28 +182,28 @@ export async function draftEvent(
   const scale = scoreScale(facts.counts, schema.scale).mode;
   const state = assign(schema, base, { ...event.set, phase: event.to }, { today: utcDate(session), head, scale });
   const record = await recordOf(session, change);
-  const entered = phaseOf((await schemaForValues(session, change.loaded, change.loaded, state)).schema, state);
+  const next = await schemaForValues(session, change.loaded, change.loaded, state);
+  const entered = phaseOf(next.schema, state);
   if (!entered) refuse(phaseLacking(state));
-  const source = allowsSource(entered) ? null : await readSource(session, change);
   const edits: Partial<WorkflowRecord> = {
     branch: record.branch ?? branch,
-    entered: await source?.mark(),
-    approvals: record.approvals,
+    entered: await entryMark(session, change, entered),
   };
+  // Another workflow plans the work anew.
+  if (next.name !== change.loaded.name) edits.tasks = [];
   if (accept.includes('tasks-deleted')) edits.tasks = facts.tasks.map(({ id, text, done }) => ({ id, text, done }));
-  if (event.rework) {
+  // Where another tool sent the work back, this is the first chance to note what was written before.
+  if (event.rework || (record.reworks === 0 && wasSentBack(schema, change.state))) {
     const reports = Object.entries(facts.files).flatMap(([path, text]) =>
       path.includes(`/${DATA_FOLDER}/`) ? [] : contentHash(session, path, text),
     );
+    edits.spent = [...new Set([...record.spent, ...reports])];
+  }
+  if (event.rework) {
     const approvals = Object.entries(record.approvals).filter(
       ([id, { source: mark }]) => !mark && id !== event.approves,
     );
-    Object.assign(edits, {
-      evidence: [],
-      approvals: Object.fromEntries(approvals),
-      spent: [...new Set([...record.spent, ...reports])],
-      reworks: record.reworks + 1,
-    });
+    Object.assign(edits, { evidence: [], approvals: Object.fromEntries(approvals), reworks: record.reworks + 1 });
   }
   await commitState(session, { ...change, record }, state, edits);
   return state;

@@ -1,15 +1,19 @@
 import type { SchemaDefinition } from './shape.ts';
 
 type DeepReadonly<T> = T extends object ? { readonly [K in keyof T]: DeepReadonly<T[K]> } : T;
-type Entry<K extends 'artifacts' | 'phases' | 'events'> = DeepReadonly<NonNullable<SchemaDefinition[K]>[number]>;
+type Section<K extends keyof SchemaDefinition> = DeepReadonly<NonNullable<SchemaDefinition[K]>>;
+type Entry<K extends 'artifacts' | 'phases' | 'events' | 'detect'> = Section<K>[number];
 
 /** With `extends`, ids can come from the parent, which the compiler cannot see. */
 type Known<Id, Parent> = [Parent] extends [never] ? NoInfer<Id> : string;
 
 type Typed<A extends string, P extends string, E extends string, Parent> = DeepReadonly<
-  Omit<SchemaDefinition, 'artifacts' | 'phases' | 'events' | 'extends'>
+  Omit<SchemaDefinition, 'artifacts' | 'phases' | 'events' | 'extends' | 'apply' | 'archive' | 'detect'>
 > & {
   extends?: Parent;
+  apply?: Omit<Section<'apply'>, 'requires'> & { requires?: readonly Known<A, Parent>[] };
+  archive?: Omit<Section<'archive'>, 'from' | 'event'> & { from?: Known<P, Parent>; event?: Known<E, Parent> };
+  detect?: readonly (Omit<Entry<'detect'>, 'phase'> & { phase: Known<P, Parent> })[];
   artifacts?: readonly (Omit<Entry<'artifacts'>, 'id' | 'requires'> & {
     id: A;
     requires?: readonly Known<A, Parent>[];

@@ -72,7 +72,7 @@ function run(name: string, guard: Guard, facts: GuardFacts, args: Record<string,
     return [answer].flat().map((entry) => {
       if (!isRecord(entry) || typeof entry.message !== 'string')
         throw new TypeError('it must return a boolean, a text or diagnostics, and must not be async');
-      return { ...error('guard-failed', entry.message), ...entry };
+      return { ...error('guard-failed', entry.message), ...defined(entry) };
     });
   } catch (thrown) {
     return [error('guard-failed', `${THREW}: "${name}": ${messageOf(thrown)}.`, { fix: 'Mend the guard.' })];

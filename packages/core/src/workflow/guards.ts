@@ -1,3 +1,4 @@
+import { isWithin } from '../base/paths.ts';
 import { type Diagnostic, defined } from '../base/result.ts';
 import { isRecord } from '../base/shape.ts';
 import { clip, quoteAll } from '../base/text.ts';
@@ -7,9 +8,9 @@ import { isUnfilled } from '../markdown/template.ts';
 import type { FieldValue } from '../schema/shape.ts';
 import { error, info } from './codes.ts';
 import type { CheckFact, GuardFacts, Need, Unmet } from './facts.ts';
-import { expandPath } from './paths.ts';
+import { expandPath, isProse } from './paths.ts';
 import { type ScaleThresholds, scoreScale } from './scale.ts';
-import { expected, fieldsOf } from './state.ts';
+import { expected, fieldPaths, fieldsOf } from './state.ts';
 import { isSettled } from './status.ts';
 
 type Args = Record<string, unknown>;
@@ -110,6 +111,13 @@ export function fileOf(
   return expandPath(args.field === undefined ? String(args.path ?? '') : `$${args.field}`, { folder, change, state });
 }
 
+/** Source, an artifact, another field's file, or one of the change's hidden files. */
+const isBorrowed = ({ artifacts, schema, state, folder }: GuardFacts, path: string, field: unknown): boolean =>
+  !(isProse(path) || isWithin(folder, path)) ||
+  path.startsWith(`${folder}/.`) ||
+  artifacts.some(({ files, after }) => !after && files.includes(path)) ||
+  fieldPaths(schema, state).some(([name, other]) => name !== field && other === path);
+
 const file: BuiltIn = (facts, args) => {
   const path = fileOf(facts, args);
   const text = path === undefined ? undefined : facts.files[path];
@@ -132,6 +140,11 @@ const file: BuiltIn = (facts, args) => {
         }),
       ),
     ];
+  if (args.own && isBorrowed(facts, path, args.field)) {
+    const fix = `Write a file of its own, and set "${args.field}" to its path.`;
+    const unmet = error('file-missing', `"${args.field}" names a file that has another job.`, { file: path, fix });
+    return [needing({ ...need, path: undefined }, unmet)];
+  }
   if (text === undefined || isUnfilled(text)) {
     return [
       needing(
@@ -237,9 +250,24 @@ const approved: BuiltIn = ({ schema, approvals }, args) => {
 export function strayChanges({ source }: GuardFacts, report = error): Diagnostic[] {
   const message = `Source changed in a phase that allows no source writes: ${someOf(source.strayChanges)}.`;
   return source.strayChanges.length > 0
-    ? [report('source-changed', message, { fix: "Undo these changes, unless they are the user's own." })]
+    ? [
+        report('source-changed', message, {
+          fix: `Undo these changes. If they are the user's own, the user can accept "source-changed".`,
+        }),
+      ]
     : [];
 }
+
+/** Only the counts that it names matter. A misspelt one would make a guard that cannot fail. */
+const scaleWithin: BuiltIn = ({ counts }, args) => {
+  const names = Object.keys(args);
+  if (names.length === 0 || names.some((name) => !Object.hasOwn(counts, name) || typeof args[name] !== 'number'))
+    throw new TypeError(`"with" must give numbers for some of ${quoteAll(Object.keys(counts))}`);
+  const named = Object.entries(counts).map(([name, count]) => [name, name in args ? count : 0]);
+  return scoreScale(Object.fromEntries(named), args as ScaleThresholds).reasons.map((reason) =>
+    error('scale-exceeded', reason, { fix: 'Make the change smaller, or move it to a fuller workflow.' }),
+  );
+};
 
 /** The guards that every schema can name. `docs/workflows.md` lists their arguments. */
 export const builtInGuards: Record<string, BuiltIn> = {
@@ -265,15 +293,7 @@ export const builtInGuards: Record<string, BuiltIn> = {
           ),
         ],
   'source-unchanged': (facts) => (facts.source.digest === null ? [sourceUnknown()] : strayChanges(facts)),
-  'scale-within': ({ counts }, args) =>
-    scoreScale(counts, {
-      tasks: Infinity,
-      deltaSpecs: Infinity,
-      changedFiles: Infinity,
-      ...(args as ScaleThresholds),
-    }).reasons.map((reason) =>
-      error('scale-exceeded', reason, { fix: 'Make the change smaller, or move it to a fuller workflow.' }),
-    ),
+  'scale-within': scaleWithin,
   'reworks-below': ({ reworks }, args) =>
     reworks < Number(args.count)
       ? []

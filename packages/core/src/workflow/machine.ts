@@ -25,6 +25,17 @@ export function archiveEvent({ archive, events, phases, artifacts }: Schema): Wo
 export const eventsFrom = ({ events, archive }: Schema, phase: unknown): WorkflowEvent[] =>
   events.filter(({ id, from }) => id !== archive?.event && from.includes(String(phase)));
 
+/** Whether a state shows a value that a rework event has just set, as when another tool fired it. */
+export const wasSentBack = ({ events, state: spec }: Schema, state: State): boolean =>
+  events.some(
+    ({ rework, to, set = {} }) =>
+      rework &&
+      to === state.phase &&
+      Object.entries(set).some(
+        ([name, value]) => value && value === state[name] && value !== spec?.fields?.[name]?.initial,
+      ),
+  );
+
 export function wrongPhase(schema: Schema, state: State, what: string, from: readonly string[]): Diagnostic[] {
   if (schema.phases.length === 0 || from.includes(String(state.phase))) return [];
   const possible = eventsFrom(schema, state.phase).map(({ id }) => id);

@@ -34,5 +34,8 @@ export function matchesPath(pattern: string, path: string, scope: PathScope): bo
   return expanded !== undefined && (/^\$\w+$/.test(pattern) ? expanded === path : matchesGlob(expanded, path));
 }
 
+/** Only such a file stops counting as source when a path field names it. */
+export const isProse = (path: string): boolean => /\.(?:md|markdown|txt)$/i.test(path);
+
 export const matchesAny = (patterns: readonly string[] | undefined, path: string, scope: PathScope): boolean =>
   patterns?.some((pattern) => matchesPath(pattern, path, scope)) ?? false;

@@ -55,11 +55,9 @@ export function denyWrite(path: string, governor: Governor, roleId?: string): Di
 export function branchDrift(change: string, bound: string | null | undefined, branch: string | null): Diagnostic[] {
   if (!bound || bound === branch) return [];
   const message = `The change "${change}" is bound to the branch "${bound}", and the checkout is ${branch ? `on "${branch}"` : 'on no branch'}.`;
-  return [
-    error('branch-drift', message, {
-      fix: `Check out "${bound}". If the work has moved here on purpose, call rebindBranch.`,
-    }),
-  ];
+  const midway = branch ? '' : ' During a rebase, park the change until the rebase is over.';
+  const fix = `Check out "${bound}". If the work has moved here on purpose, call rebindBranch.${midway}`;
+  return [error('branch-drift', message, { fix })];
 }
 
 /** The form in which protected paths are compared. Windows and macOS open one file under all these spellings. */

@@ -163,8 +163,12 @@ export function checkAssignments(schema: Schema, values: Record<string, unknown>
           fix: 'Call next, and fire the event that it names.',
         }),
       );
-    } else if (by === 'agent' && (isGuardedField(field) || selectors.includes(name))) {
-      found.push(error('field-protected', `"${name}" is not an agent's to set.`, { fix: 'Ask the user to set it.' }));
+    } else if (by !== 'host' && (isGuardedField(field) || selectors.includes(name))) {
+      found.push(
+        error('field-protected', `"${name}" is not an agent's to set.`, {
+          fix: 'Ask the user to set it through the host.',
+        }),
+      );
     } else if (value === undefined)
       found.push(
         error('field-value', `"${name}" must be ${expected(field)}.`, { fix: `Give ${expected(field)}, or null.` }),

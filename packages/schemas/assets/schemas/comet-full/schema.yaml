@@ -87,11 +87,12 @@ phases:
       - when: { build_mode: subagent-driven-development, subagent_dispatch: null }
         ask: true
         say: Confirm that real subagents are available, or switch to executing-plans.
+      - { when: { verify_result: fail }, say: Verification failed last time. Mend what its report names before you go on. }
+      - { when: { plan: null }, failing: tasks-done, say: "There is no plan yet. Write it, and set plan to its path." }
       - when: { build_mode: subagent-driven-development }
         failing: tasks-done
         say: Only coordinate. If git shows that the first open task is built, tick it; otherwise dispatch a subagent for it.
       - { failing: tasks-done, say: "Go on at the first open task. If the scope has grown by half, ask the user whether to split it." }
-      - { when: { verify_result: fail }, say: Verification failed last time. Mend what its report names before you go on. }
   - id: verify
     description: Prove that it works.
     skill: verification-before-completion
@@ -100,15 +101,21 @@ phases:
       mode, also check each scenario, the design and the proposal's goals. Then have the user decide on the branch.
     write: { source: true, allow: [docs/superpowers/**] }
     advice:
-      - failing: { use: reworks-below, with: { count: 3 } }
+      - { when: { verify_result: fail }, ask: true, say: "Verification failed. Ask the user whether to fire verify-fail and mend it, or accept the deviation." }
+      - failing: { any: [retries-left, report] }
         ask: true
-        say: Verification has failed three times. If it fails again, ask the user whether to go on.
+        say: The work has been sent back three times. If verification fails again, ask the user whether to go on.
       - { failing: report, say: "Verify to the depth that verify_mode names, and write the report. If it fails, ask the user whether to fix or accept the deviation." }
       - { when: { branch_status: [pending, null] }, ask: true, say: "Ask the user what to do with the branch: merge, pull request, keep or discard." }
   - id: archive
     description: Merge the deltas and close the change.
     instruction: Have the user confirm, then archive.
     write: { deny: [$change/**] }
+    advice:
+      - failing: { all: [verified, work-done, deltas-merge, report] }
+        say: The change's files cannot be written in this phase. To mend one, fire archive-reopen first.
+      - { failing: evidence, say: "Run the checks. If one fails, fire archive-reopen and mend the cause." }
+      - { failing: { use: approved, with: { approval: archive } }, ask: true, say: Ask the user whether to archive now. }
 
 events:
   - id: open-complete
@@ -152,7 +159,7 @@ events:
     rework: true
     approves: retry
     guards:
-      - any: [{ use: reworks-below, with: { count: 3 } }, { use: approved, with: { approval: retry } }]
+      - any: [retries-left, { use: approved, with: { approval: retry } }]
     set: { verify_result: fail, verify_failures: $increment }
   - id: archive-reopen
     from: archive
@@ -193,8 +200,11 @@ guards:
     - tasks-done
     - { use: file, with: { field: design_doc }, unless: { design_doc: null } }
   report:
-    - { use: file, with: { field: verification_report }, code: report-missing }
+    - { use: file, with: { field: verification_report, own: true }, code: report-missing }
     - { use: file-rewritten, with: { field: verification_report }, code: report-stale }
+  retries-left:
+    - { use: reworks-below, with: { count: 3 } }
+    - { use: field, with: { field: verify_failures, is: [null, 0, 1, 2] }, fix: Ask the user how to go on. }
   verified:
     - { use: field, with: { field: verify_result, is: pass }, fix: Fire archive-reopen and verify again. }
 
