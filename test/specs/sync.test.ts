@@ -1,4 +1,5 @@
-import { unwrap } from 'specrail';
+import fc from 'fast-check';
+import { parseSpec, unwrap } from 'specrail';
 import { buildSpec } from 'specrail/testing';
 import { expect, test } from 'vitest';
 import { borrow, change, deltaPath, edit, SPEC, specPath, specWith, world } from './world.ts';
@@ -147,4 +148,36 @@ test("a sibling's edit lands once a synced removal is withdrawn", async () => {
   project.rewrite('a', { added: ['Renew'] });
   await project.archiveAll('a', 'b');
   expect(project.text()).toBe(buildSpec(['Return', borrow({ B: 'b' }), 'Renew']));
+});
+
+test('any run of syncs, edits, rebases and commits by three siblings ends with the last text of each', async () => {
+  const ids = ['a', 'b', 'c'];
+  const step = fc.tuple(
+    fc.constantFrom('sync', 'sync', 'edit', 'edit', 'rebase', 'commit', 'archive'),
+    fc.constantFrom(...ids),
+  );
+  const property = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 14, size: 'max' }), async (steps) => {
+    const project = world(Object.fromEntries(ids.map((id) => [id, edit({ [id]: `${id}0` })])));
+    const edits = { a: 0, b: 0, c: 0 };
+    const archived = new Set();
+    for (const [call, id] of [...steps, ...ids.map((last) => ['archive', last])]) {
+      if (archived.has(id)) continue;
+      if (call === 'commit') project.git.commit();
+      else if (call === 'edit')
+        project.rewrite(id, project.text(deltaPath(id)).replace(`${id}${edits[id]}`, `${id}${++edits[id]}`));
+      else {
+        const outcome = await project[call](id);
+        if (outcome.diagnostics.some(({ code }) => code === 'base-unclear')) {
+          unwrap(await project.rebase(id));
+          unwrap(await project[call](id));
+        } else unwrap(outcome);
+        if (call === 'archive') archived.add(id);
+      }
+    }
+    const ends = unwrap(parseSpec(project.text()))
+      .requirements[0].scenarios.slice(2)
+      .map(({ steps: text }) => text.split(' ').at(-1));
+    expect(ends.sort()).toEqual(ids.map((id) => `${id}${edits[id]}`));
+  });
+  await fc.assert(property, { seed: 3, numRuns: 100 });
 });

@@ -55,11 +55,8 @@ export function intend(
     return { wanted: current, base: newest };
   }
 
-  const older =
-    !attempt.history || record?.settled || sameText(block.body, current?.body ?? '')
-      ? []
-      : olderBodies(attempt, newest, current);
-  const seen = older.length > 0 ? attempt.history?.seenBy(operation)?.body : undefined;
+  const isPlain = record?.settled || sameText(block.body, current?.body ?? '');
+  const { older, seen }: Versions = isPlain ? { older: [] } : olderBodies(attempt, newest, current);
   const completed = (body: string): string =>
     attempt.keepUnmentioned ? withUnmentioned(body, block.body, dialect) : block.body;
   const base =
@@ -100,11 +97,19 @@ export function intend(
   return { wanted, base };
 }
 
-function olderBodies({ history, operation }: Attempt, newest: Block, current: Block | null): string[] {
+/** The other texts that a block may have been copied from, and the one that it was committed beside. */
+type Versions = { older: string[]; seen?: string };
+
+function olderBodies({ history, operation }: Attempt, newest: Block, current: Block | null): Versions {
   const bodies = history?.bodies([operation.from, newest.name]) ?? [];
   // Versions that came after a recorded base cannot be what the block was copied from.
   const since = newest === current ? -1 : bodies.findIndex((body) => sameText(body, newest.body));
-  return bodies.slice(since + 1).filter((body) => !sameText(body, newest.body) && !sameText(body, current?.body ?? ''));
+  const older = bodies
+    .slice(since + 1)
+    .filter((body) => !sameText(body, newest.body) && !sameText(body, current?.body ?? ''));
+  // A recorded base that was never committed has no place in the order, so no commit can rule it out.
+  const isOrdered = older.length > 0 && (newest === current || since !== -1);
+  return { older, seen: isOrdered ? history?.seenBy(operation)?.body : undefined };
 }
 
 /** A merge keeps the scenarios and lines that the base lacks, but one that the author names as dropped goes. */
