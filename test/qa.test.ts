@@ -168,3 +168,16 @@ describe.each(['openspec/config.yaml', '.superharness/config.yaml'])('with the s
     expect(await obstacles()).toContain(code);
   });
 });
+
+it.each([
+  ['type: Managed', '"qa.services[0].type" must be one of "managed", "autonomous".'],
+  ['type: managed', '"qa.services[0].endpoint" is missing.'],
+  [
+    'type: autonomous, command: e2e, output: out.json, timeout: 5',
+    'The key "qa.services[0].timeout" is unknown and has no effect.',
+  ],
+])('names the fault of a service with %s', async (keys, message) => {
+  const config = `qa: { services: [{ name: e2e, ${keys} }] }`;
+  const project = memoryProject({ '.superharness/config.yaml': config, [`${FOLDER}/proposal.md`]: 'Why' });
+  expect((await project.runQa('pay')).diagnostics[0].message).toBe(message);
+});

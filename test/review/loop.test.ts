@@ -299,6 +299,19 @@ describe('starting', () => {
     expect(Object.keys(w.fs.snapshot())).toEqual([PLAN]);
   });
 
+  test.each(['###\u00a0Task 1', '###\u3000任务 1', '###Task 1', '    ### Task 1'])(
+    'the task of %j is not passed over',
+    async (typed) => {
+      const { run } = world({ [PLAN]: `# Plan\n\n${typed}: First\n\n### Task 2: Second\n` });
+      expect((await run()).diagnostics).toContainEqual(expect.objectContaining({ code: 'plan-task-unread', line: 3 }));
+    },
+  );
+
+  test("a task's name stays as it was typed", async () => {
+    const project = world({ [PLAN]: '### 任务１：温度（℃）\n' }).open();
+    expect((await project.taskBrief(PLAN, 1)).value.title).toBe('温度（℃）');
+  });
+
   test('needs a plan, a commit and a started loop', async () => {
     const w = world();
     expect(codesOf(await w.open().startReview('none.md', { models }))).toEqual(['plan-missing']);

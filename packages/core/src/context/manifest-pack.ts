@@ -22,7 +22,7 @@ export interface PackedFiles {
 const size = (text: string): number => encode(text).length;
 
 /** The leading lines that fit a budget. */
-export function linesWithin(lines: readonly string[], maxBytes: number): string[] {
+function linesWithin(lines: readonly string[], maxBytes: number): string[] {
   let room = maxBytes;
   const past = lines.findIndex((line) => {
     room -= size(line);

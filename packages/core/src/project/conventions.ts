@@ -62,7 +62,7 @@ export async function conventionSources(session: Session): Promise<PackSource[]>
   return sources.sort((a, b) => rank(a) - rank(b));
 }
 
-export async function conventionsOf(
+async function conventionsOf(
   session: Session,
   { maxBytes = 32 * 1024 }: { maxBytes?: number } = {},
 ): Promise<PackedFiles> {

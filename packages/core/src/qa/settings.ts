@@ -1,23 +1,30 @@
 import * as z from 'zod/mini';
 import { filledText } from '../base/shape.ts';
 
-const common = { name: filledText, timeout_ms: z.optional(z.int().check(z.gte(1), z.lte(2 ** 31 - 1))) };
+const maybe = z.optional;
+const common = { name: filledText, timeout_ms: maybe(z.int().check(z.gte(1), z.lte(2 ** 31 - 1))) };
+const managed = {
+  endpoint: z.string().check(z.regex(/^https?:\/\/[^\s/@]+(?:\/\S*)?$/i, 'an http or https address with no user name')),
+};
+const autonomous = { command: filledText, output: filledText };
 
-const service = z.discriminatedUnion('type', [
+// A union alone would name neither the types on offer nor a misspelt key.
+const service = z.pipe(
   z.object({
+    ...z.partial(z.object({ ...managed, ...autonomous })).shape,
     ...common,
-    type: z.literal('managed'),
-    endpoint: z
-      .string()
-      .check(z.regex(/^https?:\/\/[^\s/@]+(?:\/\S*)?$/i, 'an http or https address with no user name')),
+    type: z.enum(['managed', 'autonomous']),
   }),
-  z.object({ ...common, type: z.literal('autonomous'), command: filledText, output: filledText }),
-]);
+  z.discriminatedUnion('type', [
+    z.object({ ...common, type: z.literal('managed'), ...managed }),
+    z.object({ ...common, type: z.literal('autonomous'), ...autonomous }),
+  ]),
+);
 
 /** The `qa` key of a configuration file. Its names are Superharness's. */
 export const qaShape = z.object({
-  max_fix_rounds: z.optional(z.int().check(z.gte(1))),
-  services: z.optional(
+  max_fix_rounds: maybe(z.int().check(z.gte(1))),
+  services: maybe(
     z.array(service).check(
       z.refine((services) => new Set(services.map(({ name }) => name)).size === services.length, {
         message: 'a list of services with different names',

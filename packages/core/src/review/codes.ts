@@ -4,6 +4,7 @@ export const codes = {
   'plan-missing': 'There is no plan file at this path.',
   'plan-empty': 'The plan has neither task headings nor checkboxes.',
   'plan-task-repeated': 'Two tasks of a plan have the same id.',
+  'plan-task-unread': 'A line looks like a task heading, but Markdown does not read it as one.',
   'plan-task-thin': 'A task lacks its files or its steps, or a checkbox lacks its number.',
   'plan-header': 'The plan does not state its goal.',
   'plan-placeholder': 'A task leaves something to be filled in, or points at another task for its content.',

@@ -22,7 +22,7 @@ const stemOf = (folder: string, task: string): string =>
 
 export const reportFile = (folder: string, task: string): string => `${stemOf(folder, task)}-report.md`;
 
-export const packageFile = (folder: string, base: string, head: string): string =>
+const packageFile = (folder: string, base: string, head: string): string =>
   `${folder}/review-${shortRange(base, head)}.diff`;
 
 /** Whether the loop named this file. Anything else in its folder is an agent's, and stays. */

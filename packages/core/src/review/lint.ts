@@ -11,8 +11,12 @@ const MARKER = /\b(?:TBD|TODO|FIXME)\b|待定|待补充/;
 const VAGUE = /\b(?:(?:same as|similar to) task \d+|implement later|fill in (?:the )?details)|同任务 ?\d+/i;
 
 /** The faults that make a plan unfit to run. */
-export function planErrors({ file, tasks, outline }: TaskPlan): Diagnostic[] {
+export function planErrors({ file, tasks, outline, unread }: TaskPlan): Diagnostic[] {
   const diagnostics = unclosedBlocks(outline, 'error', file);
+  for (const line of unread) {
+    const fix = 'Start the line with "#" marks and one ordinary space. Put an example in a code fence.';
+    diagnostics.push(error('plan-task-unread', 'This is not read as a task heading.', { file, line, fix }));
+  }
   if (tasks.length === 0) {
     const fix = 'Start each task with a heading such as "### Task 1: Name", or write it as "- [ ] 1.1 What to do".';
     diagnostics.push(error('plan-empty', 'This plan has no task.', { file, fix }));

@@ -33,6 +33,8 @@ export interface TaskPlan {
   form: 'headings' | 'checklist';
   tasks: PlanTask[];
   boxes: LocatedTask[];
+  /** The lines that were meant as task headings and are none, so that their tasks would never be built. */
+  unread: number[];
   /** The `Global Constraints` section as written, or ''. */
   constraints: string;
 }
@@ -72,13 +74,19 @@ function parsePlan(text: string, file: string, taskWords: readonly string[]): Ta
   const { headings } = outline;
   const ends = sectionEnds(headings, text.length);
   const boxes = parseTasks([{ path: file, text }]).tasks;
-  const headed = headingTasks(text, headings, ends, taskWords);
+  const taskOf = taskReader(taskWords);
+  const headed = headingTasks(text, headings, ends, taskOf);
   const tasks = headed.length > 0 ? headed : checklistTasks(text, outline, boxes);
   const at = headings.findIndex(({ title }) => CONSTRAINTS.test(title));
   const from = headings[at]?.start ?? text.length;
   const to = Math.min(ends[at] ?? from, headed.find(({ start }) => start > from)?.start ?? text.length);
   const form = headed.length > 0 ? 'headings' : 'checklist';
-  return { file, text, outline, form, tasks, boxes, constraints: text.slice(from, to) };
+  const ids = new Set(headed.map(({ id }) => id));
+  const unread = outline.lookalikes.flatMap(({ start, end, line }) => {
+    const meant = taskOf(/^\s*#+(.*)/.exec(text.slice(start, end))?.[1] ?? '');
+    return meant && !ids.has(meant.id) ? line : [];
+  });
+  return { file, text, outline, form, tasks, boxes, unread, constraints: text.slice(from, to) };
 }
 
 /** For each heading, where the next one of the same or a higher level starts. */
@@ -97,15 +105,25 @@ function sectionEnds(headings: readonly Heading[], length: number): number[] {
   return ends;
 }
 
-function headingTasks(text: string, headings: Heading[], ends: number[], extra: readonly string[]): PlanTask[] {
+type TaskReader = (heading: string) => { id: string; title: string } | undefined;
+
+function taskReader(extra: readonly string[]): TaskReader {
   const words = ['Task', '任务', ...extra].map((word) => escapeRegExp(word.normalize('NFKC'))).join('|');
   const pattern = new RegExp(String.raw`^[^\p{L}\d]{0,12}(?:\[x\] ?)?(?:${words})\s{0,9}#?(${ID})(?!\d)`, 'iu');
+  return (heading) => {
+    const [opening, id] = pattern.exec(heading.normalize('NFKC')) ?? [];
+    if (!opening || !id) return undefined;
+    // Only the opening is matched in its normal form. The name stays as it was typed.
+    let end = 0;
+    while (end < heading.length && heading.slice(0, end).normalize('NFKC').length < opening.length) end++;
+    return { id: taskKey(id), title: heading.slice(end).replace(/^[\s*_:：.．)）、–—-]+|\*\*$/g, '') };
+  };
+}
+
+function headingTasks(text: string, headings: Heading[], ends: number[], taskOf: TaskReader): PlanTask[] {
   const found = headings.flatMap((heading, index) => {
-    const title = heading.title.normalize('NFKC');
-    const [opening, id] = pattern.exec(title) ?? [];
-    if (!opening || !id) return [];
-    const name = title.slice(opening.length).replace(/^[\s*_:.)、–—-]+|\*\*$/g, '');
-    return [{ heading, id: taskKey(id), title: name, end: ends[index] as number }];
+    const task = taskOf(heading.title);
+    return task ? { heading, ...task, end: ends[index] as number } : [];
   });
   return found.map(({ heading, id, title, end }, index) => {
     const next = found[index + 1]?.heading.start ?? Infinity;

@@ -204,3 +204,28 @@ test('junk never passes', () => {
     { seed: 5 },
   );
 });
+
+describe('a qualified answer', () => {
+  const isApproved = (reply, kind) => parseReviewReply(reply, kind).value?.approved;
+
+  test.each([
+    ['ADDRESSED in part', false],
+    ['Addressed (partially)', false],
+    ['Fixed: no', false],
+    ['Addressed, but the leak remains', undefined],
+    ['ADDRESSED: no leak is left', true],
+    ['ADDRESSED in parts.ts:3', true],
+  ])('F1: %s', (answer, approved) => {
+    expect(isApproved(`F1: ${answer}`, { role: 're-review', open: ['F1'] })).toBe(approved);
+  });
+
+  test.each([
+    ['Approved, but the check at a.ts:3 must be fixed first', false],
+    ['Approved, except for the leak', false],
+    ['Approved\n<details><summary><b>Critical</b></summary>\n\n- It crashes\n</details>', false],
+    ['Approved\n<details><summary>Critical</summary>\n\nNone\n</details>', true],
+    ['Approved, but a shorter name would read better', true],
+  ])('Task quality: %j', (answer, approved) => {
+    expect(isApproved(`Task quality: ${answer}`, { role: 'task-review', scope: 'quality' })).toBe(approved);
+  });
+});

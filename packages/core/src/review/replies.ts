@@ -131,9 +131,11 @@ const NAMES: Partial<Record<Section, string>> = {
 
 const FINDING_ID = /^[^\p{L}]{0,8}(?:finding )?(F\d+)\b/iu;
 const STILL_OPEN =
-  /\b(?:(?:not|partial(?:ly)?|partly|mostly)[ _-](?:\w+ )?(?:addressed|fixed|resolved)|un(?:addressed|resolved)|(?:still|remains?) open)\b|❌|未(?:解决|修复)/iu;
+  /\b(?:(?:not|partial(?:ly)?|partly|mostly)[ _-](?:\w+ )?(?:addressed|fixed|resolved)|un(?:addressed|resolved)|(?:still|remains?) open|(?:addressed|fixed|resolved)(?:,? \(?(?:in part|partial(?:ly)?|partly)|[:?] no(?= ?(?:$|[^\p{L} ]))))\b|❌|未(?:解决|修复)/iu;
 const GONE =
   /(?:^|[:|.)\]→✅–—-]|\bF\d+(?: is)?) ?[[(]?(?:(?:addressed|fixed|resolved)(?= ?(?:$|[^\p{L} ?]|(?:in|at|by) ))|已(?:解决|修复))/iu;
+
+const HEDGED = /\b(?:addressed|fixed|resolved)[ ,;(–—-]{1,4}(?:but|except|however|only|apart from)\b/i;
 
 function judge({ verdicts, findings, rest }: SortedReview, open: readonly string[]): ReturnType<typeof readReview> {
   const judged = new Map<string, boolean>();
@@ -147,7 +149,7 @@ function judge({ verdicts, findings, rest }: SortedReview, open: readonly string
     // The verdict may end a line that is longer than `plain`.
     const words = `${line.plain} ${line.text.slice(Math.max(600, line.text.length - 200)).replaceAll('*', '')}`.trim();
     if (id && STILL_OPEN.test(words)) judged.set(id, false);
-    else if (id && GONE.test(words) && !judged.has(id)) judged.set(id, true);
+    else if (id && GONE.test(words) && !HEDGED.test(words) && !judged.has(id)) judged.set(id, true);
   }
   const addressed = open.filter((one) => judged.get(one));
   const approved = addressed.length === open.length && !findings.some(blocks);

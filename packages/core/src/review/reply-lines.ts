@@ -33,6 +33,12 @@ function unwrapped(lines: string[]): string[] {
   return wraps ? [...before, ...lines.slice(opener + 1, -1)] : lines;
 }
 
+/** A folded section's `<summary>` is its title. */
+const withoutTags = (line: string): string =>
+  /^\s{0,9}<\/?(?:details|summary)\b/i.test(line)
+    ? line.replace(/<\/?(?:details(?: open)?|b|strong)>/gi, '').replace(/<\/?summary>/gi, '**')
+    : line;
+
 export function replyLines(reply: string): ReplyLine[] {
   const written = unwrapped(splitLines(withoutThinking(stripBom(reply)).trim()));
   const whole = written.join('\n');
@@ -42,7 +48,7 @@ export function replyLines(reply: string): ReplyLine[] {
     for (const index of whole.slice(start, end).split('\n').keys()) quoted.add(line - 1 + index);
   }
   return written.flatMap((raw, index): ReplyLine[] => {
-    const trimmed = raw.trim();
+    const trimmed = withoutTags(raw).trim();
     const indent = raw.length - raw.trimStart().length;
     if (quoted.has(index) || trimmed.startsWith('>')) return [{ text: raw, plain: '', kind: 'quoted', depth: indent }];
     const isRow = trimmed.startsWith('|');
@@ -85,7 +91,7 @@ const PASS =
 const FAIL =
   /^(?:❌|✗|✘|(?:not (?:yet )?(?:spec[ -])?(?:approved|compliant|ready)|non[ _-]?compliant|needs?[ _](?:fix(?:es)?|changes|work)|changes[ _]requested|request changes|issues found|with fixes|rejected|fail(?:ed|s)?|partial(?:ly)?)\b|no(?= ?(?:$|[^\p{L} ]))|不通过|未通过|不符合|需要?修[改复]|否)/iu;
 const CONDITION =
-  /^[^.。;]{0,30}?(?:\b(?:if|once|after|pending|provided|assuming|unless|subject to|with (?:\w+ )?(?:fixes|changes)|needs fixes|not (?:approved|compliant|ready))\b|❌)/i;
+  /^[^.。;]{0,30}?(?:\b(?:if|once|after|pending|provided|assuming|unless|except|but [^;]{0,200}?(?:must|needs? to|ha(?:s|ve) to)|subject to|with (?:\w+ )?(?:fixes|changes)|needs fixes|not (?:approved|compliant|ready))\b|❌)/i;
 
 /** Reads the verdict that opens a text. A copy of the template, with both answers in it, gives none. */
 export function verdictOf(text: string): boolean | undefined {
