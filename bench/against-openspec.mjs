@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
 import { makeProject } from './make-project.mjs';
-import { ms, onDisk, race, table, verdict } from './measure.mjs';
+import { inRepository, ms, onDisk, race, table, verdict } from './measure.mjs';
 import { openspec } from './openspec.mjs';
 
 const CHANGE = 'change-0';
@@ -26,13 +26,6 @@ const CALLS = {
 };
 
 const TENFOLD = ['validate large', 'validate wide', 'overview large'];
-
-function inRepository(root) {
-  for (const command of ['init -q', 'add -A', '-c user.name=bench -c user.email=bench@example.com commit -qm start']) {
-    execFileSync('git', command.split(' '), { cwd: root });
-  }
-  return root;
-}
 
 function row(name, size, { ours, theirs, floor }, target) {
   return [

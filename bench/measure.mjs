@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -13,7 +14,19 @@ export function onDisk(files) {
   return folder;
 }
 
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+/** Commits a folder's files to a new repository. */
+export function inRepository(root) {
+  for (const command of [
+    'init -q -b main',
+    'add -A',
+    '-c user.name=bench -c user.email=bench@example.com commit -qm start',
+  ]) {
+    execFileSync('git', command.split(' '), { cwd: root });
+  }
+  return root;
+}
+
+export const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
 /**
  * Times several contenders in turns, so that a busy moment hits them alike, and gives each one's median in
@@ -41,9 +54,11 @@ export const verdict = (isMet) => (isMet ? 'met' : '**missed**');
 
 /** Prints a Markdown table, a row at a time as the rows arrive. */
 export async function table(title, header, rows) {
-  const line = (cells) => console.log(`| ${cells.join(' | ')} |`);
-  console.log(`\n## ${title}\n`);
-  line(header);
-  line(header.map(() => '---'));
-  for await (const row of rows) line(row);
+  const line = (cells) => `| ${cells.join(' | ')} |`;
+  let isOpen = false;
+  for await (const row of rows) {
+    if (!isOpen) console.log(`\n## ${title}\n\n${line(header)}\n${line(header.map(() => '---'))}`);
+    isOpen = true;
+    console.log(line(row));
+  }
 }

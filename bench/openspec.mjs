@@ -24,6 +24,7 @@ const { ArchiveCommand } = await core('archive');
 const changeDir = (root, id) => join(root, 'openspec/changes', id);
 const specsDir = (root) => join(root, 'openspec/specs');
 const changeIds = (root) => readdirSync(join(root, 'openspec/changes')).filter((name) => name !== 'archive');
+const specIds = (root) => readdirSync(specsDir(root)).filter((name) => name[0] !== '.');
 const CLI_CONCURRENCY = 6;
 
 export const openspec = {
@@ -33,7 +34,7 @@ export const openspec = {
   async validate(root) {
     const jobs = [
       ...changeIds(root).map((id) => () => openspec.validateChange(root, id)),
-      ...readdirSync(specsDir(root)).map((id) => () => openspec.validateSpec(root, id)),
+      ...specIds(root).map((id) => () => openspec.validateSpec(root, id)),
     ];
     const work = async () => {
       while (jobs.length > 0) await jobs.pop()();

@@ -1,0 +1,117 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { unwrap } from 'specrail';
+import { openProject } from 'specrail/node';
+import { makeProject } from './make-project.mjs';
+import { inRepository, ms, onDisk, race, table, verdict } from './measure.mjs';
+
+const CHANGE = 'openspec/changes/change-0';
+const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+
+const oneSpec = (seed) => (n) => makeProject({ specs: 1, requirements: 5 * n, changes: 1, edits: n / 2 }, seed);
+const manySpecs = (seed) => (n) => makeProject(n === 100 ? 'large' : 'huge', seed);
+
+const withArtifacts = (n) => ({
+  'openspec/schemas/long/schema.yaml': `name: long\nartifacts:\n${times(n, (i) => `  - { id: a${i}, generates: a${i}.md, requires: [${i ? `a${i - 1}` : ''}] }\n`).join('')}`,
+  [`${CHANGE}/.openspec.yaml`]: 'schema: long\n',
+  ...Object.fromEntries(times(n / 2, (i) => [`${CHANGE}/a${i}.md`, 'Done.\n'])),
+});
+const withTasks = (n) => ({
+  [`${CHANGE}/tasks.md`]: `## 1. Work\n${times(n, (i) => `- [ ] 1.${i + 1} Step ${i}\n  - Verify: run it\n`).join('')}`,
+});
+const withEvents = (n) => ({
+  [`${CHANGE}/proposal.md`]: 'Why.\n',
+  [`${CHANGE}/.specrail/trace.jsonl`]: times(
+    n,
+    (i) =>
+      `${JSON.stringify({ version: 1, ts: new Date(i * 1000).toISOString(), phase: 'build', event: 'task', detail: `1.${i} done` })}\n`,
+  ).join(''),
+});
+
+/** The peak that validation adds to a process that has loaded the library, and the whole peak. */
+function peakMemory(root) {
+  const { before, after } = JSON.parse(
+    execFileSync(process.execPath, [fileURLToPath(new URL('peak-memory.mjs', import.meta.url)), root]),
+  );
+  return { added: after - before, whole: after };
+}
+
+async function* rows(seed, wanted) {
+  const growth = [
+    ['validate, `large` to `huge`', manySpecs(seed), (p) => p.validate(), true],
+    ['overview, `large` to `huge`', manySpecs(seed), (p) => p.overview()],
+    ['validate, 500 to 5,000 requirements', oneSpec(seed), (p) => p.validate(), true],
+    ['planArchive, 500 to 5,000 requirements', oneSpec(seed), (p) => p.planArchive('change-0')],
+    ['status, 100 to 1,000 artifacts', withArtifacts, (p) => p.status('change-0')],
+    ['tasks, 100 to 1,000', withTasks, (p) => p.tasks('change-0')],
+    ['taskBrief, 100 to 1,000 tasks', withTasks, (p) => p.taskBrief(`${CHANGE}/tasks.md`, '1.50')],
+    ['traceSummary, 100 to 1,000 events', withEvents, (p) => p.traceSummary('change-0')],
+  ];
+  const on = (root, call) => async () => unwrap(await call(await openProject(root)));
+  for (const [name, filesOf, call, weighs] of growth.filter(([title]) => wanted(`scaling ${title}`))) {
+    const [few, many] = [onDisk(filesOf(100)), onDisk(filesOf(1000))];
+    const { before, after } = await race({ before: on(few, call), after: on(many, call) });
+    yield [
+      name,
+      `${ms(before)} ms`,
+      `${ms(after)} ms`,
+      `${(after / before).toFixed(1)}x`,
+      `13x ${verdict(after / before <= 13)}`,
+    ];
+    if (!weighs) continue;
+    const [small, big] = [peakMemory(few), peakMemory(many)];
+    const ratio = big.added / small.added;
+    yield [
+      'its added memory',
+      `${small.added.toFixed(0)} MB`,
+      `${big.added.toFixed(0)} MB`,
+      `${ratio.toFixed(1)}x`,
+      `13x ${verdict(ratio <= 13)}`,
+    ];
+    yield [
+      "its process's peak",
+      `${small.whole.toFixed(0)} MB`,
+      `${big.whole.toFixed(0)} MB`,
+      '',
+      `256 MB ${verdict(big.whole <= 256)}`,
+    ];
+  }
+  if (wanted('scaling archived')) {
+    const files = makeProject('small', seed);
+    const archived = Object.fromEntries(
+      times(1000, (i) => [`openspec/changes/archive/2026-01-01-old-${i}/proposal.md`, 'Why.\n']),
+    );
+    const status = (p) => p.status('change-0');
+    const { before, after } = await race({
+      before: on(onDisk(files), status),
+      after: on(onDisk({ ...files, ...archived }), status),
+    });
+    yield [
+      'status, 0 to 1,000 archived changes',
+      `${ms(before)} ms`,
+      `${ms(after)} ms`,
+      `${(after / before).toFixed(1)}x`,
+      `1.1x ${verdict(after / before <= 1.1)}`,
+    ];
+  }
+  if (wanted('scaling digest')) {
+    const source = Object.fromEntries(
+      times(5000, (i) => [`src/area-${i % 100}/file-${i}.js`, `export const value = ${i + seed};\n`.repeat(40)]),
+    );
+    const root = inRepository(onDisk({ ...source, [`${CHANGE}/.comet.yaml`]: 'workflow: hotfix\nphase: build\n' }));
+    // Git trusts its index only for files that are older than it.
+    await new Promise((resolve) => setTimeout(resolve, 1100));
+    const gitStatus = () => execFileSync('git', ['status', '--porcelain'], { cwd: root });
+    const { before, after } = await race({ before: gitStatus, after: on(root, (p) => p.scale('change-0')) });
+    yield [
+      '`git status` to the source digest, 5,000 files',
+      `${ms(before)} ms`,
+      `${ms(after)} ms`,
+      `${(after / before).toFixed(1)}x`,
+      `3x ${verdict(after / before < 3)}`,
+    ];
+  }
+}
+
+export default (seed, wanted) =>
+  table('Growth, on disk', ['Call', 'From', 'To', 'Ratio', 'Target'], rows(seed, wanted));
