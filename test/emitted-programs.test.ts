@@ -99,8 +99,27 @@ describe('the write guard', () => {
   });
 
   test('protects its own registration, and counts an unnamed file as source', () => {
-    expect(said(runHook(root, 'claude', 'tool', writing('.claude/settings.json')))).toContain('write-protected');
+    for (const file of [
+      '.codex/hooks.json',
+      '.opencode/plugins/specrail.js',
+      'opencode.json',
+      '.specrail/bin/hook.mjs',
+    ])
+      expect(said(runHook(root, 'claude', 'tool', writing(file)))).toContain('write-protected');
     expect(said(runHook(root, 'kiro', 'tool', { tool_name: 'fs_write', tool_input: {} }))).toContain('write-denied');
+  });
+
+  test("keeps Codex's read-only subagents from writing, which Codex does not", () => {
+    const as = (agent_type) => runHook(root, 'codex', 'tool', writing(PROPOSAL, { agent_type }));
+    expect(said(as('spec-reviewer'))).toContain('may not write files');
+    expect([as('implement'), as('someone-else')]).toEqual([SILENCE, SILENCE]);
+  });
+
+  test.each(['', '{"tool_name":'])('denies when standard input stalls after %j', async (sent) => {
+    const child = spawn(process.execPath, [join(root, '.specrail/bin/hook.mjs'), 'gemini', 'tool'], { cwd: root });
+    child.stdin.write(sent);
+    const [answer] = await once(child.stdout, 'data');
+    expect(JSON.parse(answer)).toMatchObject({ decision: 'deny', reason: expect.stringContaining('no JSON in time') });
   });
 
   test('answers when standard input stays open', async () => {

@@ -16,6 +16,17 @@ it('counts only failures in a row, and reports the cap as unverified', async () 
   expect(unwrap(await project.stopCheck({ role: 'debug' })).decision).toBe('allow');
 });
 
+it('finds the one change that governs among several, and picks none of two', async () => {
+  const plain = { 'openspec/changes/a/proposal.md': 'A', 'openspec/changes/z/proposal.md': 'Z' };
+  const project = memoryProject({ ...CHANGE, ...plain, 'openspec/config.yaml': 'checks: [test]' });
+  project.run.outcomes = { test: 1 };
+  expect(unwrap(await project.roleContext('implement')).text).toContain('By card.');
+  expect(unwrap(await project.stopCheck()).decision).toBe('block');
+  project.fs.put({ 'openspec/changes/other/.openspec.yaml': 'schema: superharness' });
+  expect(unwrap(await project.roleContext('implement')).text).toBe('');
+  expect(unwrap(await project.stopCheck()).decision).toBe('unverified');
+});
+
 it('gives a role its manifest and documents, and tells it the markers that it owes', async () => {
   const project = memoryProject({ ...CHANGE, 'docs/a.md': 'Rule A', 'docs/b.md': 'x'.repeat(5000), 'docs/c.txt': '' });
   unwrap(await project.addToManifest('pay', 'check', [{ file: 'docs', reason: 'Type check' }]));

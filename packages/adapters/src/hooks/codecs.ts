@@ -20,8 +20,8 @@ export interface Codec {
   rewrite?(input: Record<string, unknown>, eventName: string): HookOutput;
   /** The most context that reaches the model whole. */
   contextBytes?: number;
-  /** It may leave standard input open and send nothing. */
-  mayStall?: boolean;
+  /** It ignores the limits in a subagent's file, so the hook keeps those without `write` from writing. */
+  ignoresLimits?: boolean;
 }
 
 const SILENCE: HookOutput = { stdout: '', stderr: '', exitCode: 0 };
@@ -76,7 +76,7 @@ export type CodecId = (typeof CODEC_IDS)[number];
 
 export const codecs: Record<CodecId, Codec> = {
   claude: likeClaude('Write|Edit|MultiEdit|NotebookEdit'),
-  codex: likeClaude('apply_patch'),
+  codex: { ...likeClaude('apply_patch'), ignoresLimits: true },
   gemini: {
     events: {
       start: anyStart,
@@ -135,7 +135,6 @@ export const codecs: Record<CodecId, Codec> = {
     events: { start: anyStart, tool: beforeTool('fs_write|fs_append|str_replace|delete_file') },
     deny: exitTwo,
     context: plain,
-    mayStall: true,
   },
   qoder: { ...likeClaude('Write|Edit|edit_file|delete_file'), deny: exitTwo },
   'amazon-q': {

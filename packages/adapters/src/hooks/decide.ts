@@ -43,6 +43,14 @@ export function decide(request: HookRequest, facts: HookFacts, maxBytes: number)
   return { kind: 'rewrite', input: { ...request.input, prompt: `${text}\n\n# Your task\n\n${prompt}` } };
 }
 
+/** For a subagent that was installed without the `write` capability. */
+export const readOnly = (role: string): Diagnostic => ({
+  code: 'write-denied',
+  severity: 'error',
+  message: `The subagent "${role}" may not write files.`,
+  fix: 'Say in your reply what should change.',
+});
+
 /** A write that could not be judged is denied. A failed stop check never blocks, since some clients would loop. */
 export function decideOnFailure(event: HookEvent, mayWrite: boolean, cause: string): HookAnswer {
   const fix = "Tell the user. If specrail's own files are damaged, its install call restores them.";

@@ -12,6 +12,8 @@ export interface Installed {
   dir: string;
   /** The files that register the hooks and the server, which an agent could otherwise edit to switch them off. */
   protect: string[];
+  /** The subagents that may not write. */
+  readers: string[];
   bootstrap: string;
 }
 

@@ -160,7 +160,7 @@ async function draftChoices(
   if (targets.length > 0) {
     const content = await contentFor(session, choices, newDefault);
     rendering = orRefuse(render(targets, content, choices), session.notes);
-    rendering.files.push(...(await programFiles(session.env.dir, content.bootstrap, rendering)));
+    rendering.files.push(...(await programFiles(session, targets, content, rendering)));
     rendering.todo.push(...(await programTodo(session)));
   }
   const records = await reconcile(session, rendering, before, overwrite);

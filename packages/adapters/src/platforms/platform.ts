@@ -107,6 +107,8 @@ export const platformShape = z.object({
   rule: maybe(rule),
   mcp: maybe(z.array(mcp)),
   hooks: maybe(z.array(hooks)),
+  /** Other files in which the hooks could be switched off. The write policy protects them too. */
+  overrides: maybe(z.array(pathShape)),
   /** What the person must do before the client uses the files. */
   todo: maybe(texts),
 });

@@ -19,6 +19,9 @@ import type { Platform } from './platform.ts';
 // biome-ignore lint/suspicious/noTemplateCurlyInString: The editor expands it.
 const WORKSPACE_FOLDER = '${workspaceFolder}';
 
+/** A call of `checks` lasts as long as the project's tests, and a client's own limit can be one minute. */
+const TOOL_SECONDS = 3600;
+
 /** The platforms whose hooks enforce the rules. */
 export const withHooks: Platform[] = [
   at('.claude', 'claude', 'Claude Code', {
@@ -50,6 +53,7 @@ export const withHooks: Platform[] = [
         guardFields: { onFailure: 'block' },
       },
     ],
+    overrides: ['.claude/settings.local.json'],
     todo: [
       'Start it in the project root, since it loads no project hooks in a sub-folder, and approve the "specrail" MCP server.',
     ],
@@ -62,7 +66,9 @@ export const withHooks: Platform[] = [
     invokeSkill: '${name}',
     agents: { path: '.codex/agents/{name}.toml', format: 'toml', without: { write: { sandbox_mode: 'read-only' } } },
     rule: { ...AGENTS_MD, readsBytes: 32 * 1024 },
-    mcp: [{ file: '.codex/config.toml', syntax: 'toml', key: 'mcp_servers' }],
+    mcp: [
+      { file: '.codex/config.toml', syntax: 'toml', key: 'mcp_servers', fields: { tool_timeout_sec: TOOL_SECONDS } },
+    ],
     hooks: [
       {
         codec: 'codex',
@@ -72,7 +78,10 @@ export const withHooks: Platform[] = [
         guardFields: { onFailure: 'block' },
       },
     ],
-    todo: ['Trust the project, then approve each hook with /hooks. Until then, no hook runs.'],
+    todo: [
+      'Trust the project, then approve each hook with /hooks. Until then, no hook runs.',
+      'Allow the "specrail" tools when it asks. `codex exec` cannot ask, so give it -c mcp_servers.specrail.default_tools_approval_mode=approve.',
+    ],
   }),
   at('.gemini', 'gemini', 'Gemini CLI', {
     source: 'run',
@@ -94,7 +103,7 @@ export const withHooks: Platform[] = [
       },
     }),
     rule: { path: 'GEMINI.md', block: true },
-    mcp: [{ file: '.gemini/settings.json' }],
+    mcp: [{ file: '.gemini/settings.json', fields: { timeout: TOOL_SECONDS * 1000 } }],
     hooks: [{ codec: 'gemini', file: '.gemini/settings.json', layout: 'nested', timeout: MILLISECONDS }],
     todo: ['Start it in the project root, trust the folder, and acknowledge the new subagents.'],
   }),
@@ -105,7 +114,15 @@ export const withHooks: Platform[] = [
     commands: flat('.opencode/commands', ARGUMENTS),
     agents: openCodeAgentsIn('.opencode/agents'),
     rule: { ...AGENTS_MD, firstOf: ['AGENTS.md', 'CLAUDE.md'] },
-    mcp: [{ file: 'opencode.json', syntax: 'jsonc', key: 'mcp', layout: 'argv', fields: { type: 'local' } }],
+    mcp: [
+      {
+        file: 'opencode.json',
+        syntax: 'jsonc',
+        key: 'mcp',
+        layout: 'argv',
+        fields: { type: 'local', timeout: TOOL_SECONDS * 1000 },
+      },
+    ],
     hooks: [{ codec: 'opencode', file: '.opencode/plugins/specrail.js', layout: 'plugin' }],
   }),
   at('.cursor', 'cursor', 'Cursor', {

@@ -3,13 +3,13 @@ import type { Diagnostic } from '@specrail/core';
 import { createEnvironment, entryOf, isError, isRecord, judgeWrites, messageOf, read } from '@specrail/core/internal';
 import { builtInSchemas } from '@specrail/schemas';
 import { type CodecId, codecs, contextBytes, encodeAnswer } from '../hooks/codecs.ts';
-import { decide, decideOnFailure, type HookAnswer, type HookFacts } from '../hooks/decide.ts';
+import { decide, decideOnFailure, type HookAnswer, type HookFacts, readOnly } from '../hooks/decide.ts';
 import { folderOf, type HookEvent, type HookRequest, readRequest } from '../hooks/payload.ts';
 import { systemClock } from '../node/clock.ts';
 import { nodeFileSystem } from '../node/fs.ts';
 import { nodeGit } from '../node/git.ts';
 import { sha256 } from '../node/hash.ts';
-import { projectOptions, rootOf } from './locate.ts';
+import { projectOptions, readInstalled, rootOf } from './locate.ts';
 import { readJson, writeAll } from './stdio.ts';
 
 // A client runs this before every write, so it holds the write policy alone and loads the library for the rest.
@@ -44,6 +44,9 @@ async function refusalsOf(paths: string[], role: string | undefined, folder: str
 
 async function factsFor(request: HookRequest, folder: string, maxBytes: number): Promise<HookFacts> {
   if (request.kind === 'none') return {};
+  if (request.kind === 'write' && request.role && codec?.ignoresLimits) {
+    if (readInstalled(rootOf(folder)).readers.includes(request.role)) return { refusals: [readOnly(request.role)] };
+  }
   if (request.kind === 'write') return { refusals: await refusalsOf(request.paths, request.role, folder) };
   return (await import('./library.ts')).hookFacts(rootOf(folder), request, maxBytes);
 }
@@ -60,7 +63,7 @@ let answer: HookAnswer;
 let sentAs: unknown;
 let mayWrite = event === 'tool';
 try {
-  const payload = await readJson(codec.mayStall);
+  const payload = await readJson();
   if (!isRecord(payload)) throw new Error('the payload is not a JSON object');
   sentAs = payload.hook_event_name;
   const request = readRequest(event, payload);

@@ -103,6 +103,11 @@ async function allCandidates(session: Session, role: string | undefined): Promis
 
 const hasPhases = ({ tracked }: Candidate): boolean => !tracked.ok || tracked.value.schema.phases.length > 0;
 
+/** The changes that are not parked, and have phases or know the role. */
+export async function contenders(session: Session, parked: string[], role: string | undefined): Promise<Candidate[]> {
+  return (await allCandidates(session, role)).filter(({ id }) => !parked.includes(id));
+}
+
 /** The changes that could govern a path, by the first rule that speaks. More than one means that none is selected. */
 async function governing(session: Session, path: string, { change, role }: WriteOptions): Promise<Candidate[]> {
   const only = async (id: string): Promise<Candidate[]> =>
@@ -114,7 +119,7 @@ async function governing(session: Session, path: string, { change, role }: Write
   if (change !== undefined) return only(basename(await changeFolder(session, change)));
   const { selected, parked } = await readSelection(session);
   if (selected !== null && !/\.md$/i.test(path)) return only(selected);
-  const all = (await allCandidates(session, role)).filter(({ id }) => !parked.includes(id));
+  const all = await contenders(session, parked, role);
   const claimants = all.filter(({ id, tracked }) => {
     if (!tracked.ok) return false;
     const { state, schema, folder } = tracked.value;

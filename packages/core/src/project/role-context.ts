@@ -14,16 +14,18 @@ import { activeChangeIds } from './change.ts';
 import { conventionSources } from './conventions.ts';
 import { checksOf } from './facts.ts';
 import { leniently } from './lenient.ts';
+import { contenders } from './policy.ts';
 import { readSelection } from './selection.ts';
 import type { Session } from './session.ts';
 import { loadTracked, type Tracked } from './state.ts';
 import { filesMatching } from './status.ts';
 
-/** The named change, else the selected one, else the only one that is not parked. */
-export async function changeInHand(session: Session, id?: string): Promise<Tracked | undefined> {
+/** The named change, else the selected one, else the only one that is not parked, else the one that governs the role's writes. */
+export async function changeInHand(session: Session, role: string, id?: string): Promise<Tracked | undefined> {
   if (id !== undefined) return loadTracked(session, id);
   const { selected, parked } = await readSelection(session);
-  const [only, other] = selected ? [selected] : (await activeChangeIds(session)).filter((one) => !parked.includes(one));
+  const open = selected ? [selected] : (await activeChangeIds(session)).filter((one) => !parked.includes(one));
+  const [only, other] = open.length > 1 ? (await contenders(session, parked, role)).map((one) => one.id) : open;
   return only !== undefined && other === undefined ? loadTracked(session, only) : undefined;
 }
 
@@ -83,7 +85,7 @@ export async function roleContext(
   { change: id, maxBytes = 128 * 1024 }: { change?: string; maxBytes?: number } = {},
 ): Promise<PackedFiles> {
   expectString(role, 'The role');
-  const change = isRoleName(role) ? await changeInHand(session, id) : undefined;
+  const change = isRoleName(role) ? await changeInHand(session, role, id) : undefined;
   const declared = change?.schema.roles.find((known) => known.id === role);
   if (!change || !(declared || (await session.files.kind(manifestFile(change, role)))))
     return packFiles('', [], maxBytes);

@@ -17,7 +17,7 @@ export interface StopOptions {
   role?: string;
   /** The agent's last message. */
   output?: string;
-  /** Default: the selected change, else the only one. */
+  /** Default: the selected change, else the only one, else the one that governs writes. */
   change?: string;
 }
 
@@ -34,7 +34,7 @@ export async function stopCheck(
   if (role !== CHECKING_ROLE)
     return result({ decision: 'allow', reason: `The role "${role}" has no stop check.`, failures: 0 });
   const start = await read(env, async (session) => {
-    const change = await changeInHand(session, id);
+    const change = await changeInHand(session, role, id);
     const timeoutMs = (await session.config()).checkTimeoutMs ?? CHECK_TIMEOUT_MS;
     return (
       change && {
