@@ -77,6 +77,12 @@ describe('an agent cannot', () => {
     expect(await project.transition('demo', 'build-complete')).toBeRefused('tasks-deleted');
   });
 
+  test('leave design with the approved tasks gone', async () => {
+    const project = await driven('comet-full', before('design-complete'));
+    project.fs.put({ [TASKS]: 'Nothing to do.\n' });
+    expect(await project.transition('demo', 'design-complete')).toBeRefused('no-tasks');
+  });
+
   test('pass for the host by a slip in "by" or a missing "via"', async () => {
     const project = await driven('comet-full', 'design');
     expect(await project.set('demo', { verify_command: 'true' }, { by: 'Agent' })).toBeRefused('field-protected');
@@ -211,6 +217,12 @@ describe('a change that Comet left', () => {
     expect(unwrap(await project.next('demo')).advice.text).toContain('failed last time');
     unwrap(await runAgent(project, 'demo', { until: 'verify' }));
     expect(await project.transition('demo', 'verify-pass')).toBeRefused('report-stale');
+  });
+
+  test('as archived, but not moved, cannot be reopened and can be moved', async () => {
+    const project = cometChange(`${HOTFIX}phase: archive\nverify_result: pass\narchived: true\n`);
+    expect(await project.transition('demo', 'archive-reopen')).toBeRefused('field-required');
+    expect(await runAgent(project, 'demo')).toBeOk();
   });
 
   test('after three failures needs the user for a fourth', async () => {

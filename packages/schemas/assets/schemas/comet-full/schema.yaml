@@ -127,6 +127,7 @@ events:
     to: build
     guards:
       - artifacts-done
+      - tasks-exist
       - handoff-fresh
       - use: file
         with:
@@ -165,13 +166,14 @@ events:
     from: archive
     to: verify
     rework: true
+    guards: [not-archived]
     set: { verify_result: pending, verified_at: null, verify_failures: 0, archive_confirmation: null }
   - id: archive-confirm
     from: archive
     to: archive
     manual: true
     approves: archive
-    guards: [verified, { use: approved, with: { approval: archive } }]
+    guards: [not-archived, verified, { use: approved, with: { approval: archive } }]
     set: { archive_confirmation: confirmed }
   - id: archived
     from: archive
@@ -205,6 +207,8 @@ guards:
   retries-left:
     - { use: reworks-below, with: { count: 3 } }
     - { use: field, with: { field: verify_failures, is: [null, 0, 1, 2] }, fix: Ask the user how to go on. }
+  not-archived:
+    - { use: field, with: { field: archived, is: [false, null] }, fix: Call archive to move its folder. }
   verified:
     - { use: field, with: { field: verify_result, is: pass }, fix: Fire archive-reopen and verify again. }
 
