@@ -103,7 +103,7 @@ describe('the write guard', () => {
       '.codex/hooks.json',
       '.opencode/plugins/specrail.js',
       'opencode.json',
-      '.specrail/bin/hook.mjs',
+      '.specrail/bin/hook.cjs',
     ])
       expect(said(runHook(root, 'claude', 'tool', writing(file)))).toContain('write-protected');
     expect(said(runHook(root, 'kiro', 'tool', { tool_name: 'fs_write', tool_input: {} }))).toContain('write-denied');
@@ -116,14 +116,14 @@ describe('the write guard', () => {
   });
 
   test.each(['', '{"tool_name":'])('denies when standard input stalls after %j', async (sent) => {
-    const child = spawn(process.execPath, [join(root, '.specrail/bin/hook.mjs'), 'gemini', 'tool'], { cwd: root });
+    const child = spawn(process.execPath, [join(root, '.specrail/bin/hook.cjs'), 'gemini', 'tool'], { cwd: root });
     child.stdin.write(sent);
     const [answer] = await once(child.stdout, 'data');
     expect(JSON.parse(answer)).toMatchObject({ decision: 'deny', reason: expect.stringContaining('no JSON in time') });
   });
 
   test('answers when standard input stays open', async () => {
-    const child = spawn(process.execPath, [join(root, '.specrail/bin/hook.mjs'), 'amazon-q', 'tool'], { cwd: root });
+    const child = spawn(process.execPath, [join(root, '.specrail/bin/hook.cjs'), 'amazon-q', 'tool'], { cwd: root });
     child.stdin.write(JSON.stringify(writing('src/a.js')));
     expect(await once(child, 'exit')).toEqual([2, null]);
   });
@@ -300,8 +300,8 @@ describe('the server', () => {
   test('is stamped with the version, and names no path of the machine that built it', () => {
     const repository = join(import.meta.dirname, '..');
     const { version } = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'));
-    for (const name of ['hook', 'server', 'library', 'opencode']) {
-      const text = readFileSync(join(original, `.specrail/bin/${name}.mjs`), 'utf8');
+    for (const name of ['hook.cjs', 'policy.mjs', 'server.mjs', 'library.mjs', 'opencode.mjs']) {
+      const text = readFileSync(join(original, `.specrail/bin/${name}`), 'utf8');
       expect(text.slice(0, 40)).toContain(`// specrail ${version}.`);
       expect(text.includes(`${repository}/packages`)).toBe(false);
     }

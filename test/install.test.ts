@@ -84,7 +84,7 @@ describe('in memory', () => {
     const project = memoryProject();
     const { plan, ...preview } = unwrap(await planInstall(project, { platforms: ['windsurf'] }));
     expect(preview.written).toEqual(
-      expect.arrayContaining(['openspec/config.yaml', '.specrail/bin/hook.mjs', '.specrail/bin/server.mjs']),
+      expect.arrayContaining(['openspec/config.yaml', '.specrail/bin/hook.cjs', '.specrail/bin/server.mjs']),
     );
     expect(preview).toEqual(unwrap(await install(memoryProject(), { platforms: ['devin'] })));
     expect(warningsOf(await update(project))).toEqual([['not-installed', undefined]]);
@@ -154,7 +154,7 @@ describe('in memory', () => {
     });
     expect(warningsOf(outcome)).toEqual([['file-skipped', file]]);
     expect(unwrap(outcome).written).not.toContain(file);
-    expect(unwrap(outcome).written).toContain('.specrail/bin/hook.mjs');
+    expect(unwrap(outcome).written).toContain('.specrail/bin/hook.cjs');
   });
 
   test('a file where a folder is needed costs only what belongs in that folder', async () => {
@@ -182,7 +182,7 @@ describe('on disk', () => {
     unwrap(await install(project, { platforms: ['claude'] }));
     put({ '.claude/settings.json': files()['.claude/settings.json'].replace('"timeout": 30', '"timeout": 5') });
     expect(unwrap(await uninstall(project)).kept).toEqual(['.claude/settings.json']);
-    expect(files()).toHaveProperty(['.specrail/bin/hook.mjs']);
+    expect(files()).toHaveProperty(['.specrail/bin/hook.cjs']);
     unwrap(await uninstall(project, { overwrite: true }));
     expect(files()).toEqual(CONFIG);
   });

@@ -4,6 +4,9 @@ export const BIN = '.specrail/bin';
 /** What those programs know of the install. It also marks the project's root. */
 export const INSTALLED_FILE = `${BIN}/settings.json`;
 
+/** What the hook remembers between runs. */
+export const CACHE_FILE = `${BIN}/cache.json`;
+
 /** Its default export is the project's `guards` option. */
 export const GUARDS_FILE = '.specrail/guards.mjs';
 

@@ -18,7 +18,7 @@ import { error } from './codes.ts';
 import { contentFor } from './content.ts';
 import { detect } from './detect.ts';
 import { type Choices, choicesShape, MANIFEST, type Manifest, manifestShape } from './manifest.ts';
-import { programFiles, programTodo } from './programs.ts';
+import { programFiles, programTodo, removeCache } from './programs.ts';
 import { reconcile } from './reconcile.ts';
 
 /** Options of `update`. What is left out stays as it was last chosen. */
@@ -162,7 +162,7 @@ async function draftChoices(
     rendering = orRefuse(render(targets, content, choices), session.notes);
     rendering.files.push(...(await programFiles(session, targets, content, rendering)));
     rendering.todo.push(...(await programTodo(session)));
-  }
+  } else await removeCache(session);
   const records = await reconcile(session, rendering, before, overwrite);
   // A built-in record is stored by its id, so that an update brings its new form.
   const stored = targets.map((platform) => (platforms.includes(platform) ? platform.id : platform));

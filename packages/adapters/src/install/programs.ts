@@ -1,6 +1,6 @@
-import { attempt, type Session, storedText } from '@specrail/core/internal';
+import { attempt, basename, type Session, storedText } from '@specrail/core/internal';
 import type { Content } from '@specrail/schemas';
-import { BIN, GUARDS_FILE, INSTALLED_FILE, type Installed, PLUGIN } from '../hooks/installed.ts';
+import { BIN, CACHE_FILE, GUARDS_FILE, INSTALLED_FILE, type Installed, PLUGIN } from '../hooks/installed.ts';
 import { NEUTRAL, spell } from '../platforms/documents.ts';
 import type { RenderedFile, Rendering } from '../platforms/output.ts';
 import type { Platform } from '../platforms/platform.ts';
@@ -33,8 +33,12 @@ export async function programFiles(
       name !== PLUGIN || plugins.length > 0 ? { path: `${BIN}/${name}`, text } : [],
     ),
     { path: INSTALLED_FILE, text: storedText(installed) },
+    { path: `${BIN}/.gitignore`, text: `${basename(CACHE_FILE)}*\n` },
   ];
 }
+
+/** The hook wrote it, so the manifest does not list it. One that is not text stays. */
+export const removeCache = ({ files }: Session): Promise<unknown> => attempt(() => files.write(CACHE_FILE, null));
 
 /** The programs run apart from the host, so they cannot see what it passed in code. */
 export async function programTodo({ env, files }: Session): Promise<string[]> {

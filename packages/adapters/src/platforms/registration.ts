@@ -12,7 +12,7 @@ const SERVER_NAME = 'specrail';
  * sh, cmd or PowerShell treats specially inside double quotes. Codex withdraws its approval when it changes.
  */
 const launcher = (program: string, variable?: string): string =>
-  `for(var p=require('path'),d=${variable ? `process.env.${variable}||` : ''}process.cwd(),f;require('fs').existsSync(f=p.join(d,'${BIN}/${program}'))===false&&d>(d=p.dirname(d)););import(require('url').pathToFileURL(f))`;
+  `for(var p=require('path'),d=${variable ? `process.env.${variable}||` : ''}process.cwd(),f;require('fs').existsSync(f=p.join(d,'${BIN}/${program}'))===false&&d>(d=p.dirname(d)););${program.endsWith('.cjs') ? 'require(f)' : "import(require('url').pathToFileURL(f))"}`;
 
 export function mcpSettings({
   file,
@@ -36,7 +36,7 @@ const TIMEOUT_SECONDS: Record<HookEvent, number> = { start: 30, tool: 30, 'subag
 
 export function hookSettings(format: HookFormat): RenderedSettings {
   const { codec, startsInRoot, rootVariable, timeout, layout } = format;
-  const program = startsInRoot ? `${BIN}/hook.mjs` : `-e "${launcher('hook.mjs', rootVariable)}"`;
+  const program = startsInRoot ? `${BIN}/hook.cjs` : `-e "${launcher('hook.cjs', rootVariable)}"`;
   const entries = Object.entries(codecs[codec].events).map(([given, { name, matcher }]): Setting => {
     const event = given as HookEvent;
     const command = `node ${program} ${codec} ${event}`;

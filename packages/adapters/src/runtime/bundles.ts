@@ -1,12 +1,12 @@
+import { hash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { parse } from 'yaml';
 
 // From source, this builds the programs on first use. The package's build puts the result in this module's place.
 
 const REPOSITORY = fileURLToPath(new URL('../../../../', import.meta.url));
-const PROGRAMS = ['hook', 'server', 'library', 'opencode'];
 /** For the CommonJS packages in the library. */
 const REQUIRE = "\nconst require = process.getBuiltinModule('node:module').createRequire(import.meta.url);";
 
@@ -14,8 +14,21 @@ let bundles: Promise<Record<string, string>> | undefined;
 
 /** The text of each program in `.specrail/bin`, by its file name. */
 export function loadBundles(): Promise<Record<string, string>> {
-  bundles ??= Promise.all(PROGRAMS.map(async (name) => [`${name}.mjs`, await bundle(name)])).then(Object.fromEntries);
+  bundles ??= bundleAll();
   return bundles;
+}
+
+async function bundleAll(): Promise<Record<string, string>> {
+  const modules = await Promise.all(
+    ['policy', 'server', 'library', 'opencode'].map(async (name) => [`${name}.mjs`, await bundle(name)]),
+  ).then(Object.fromEntries);
+  const policyHash = JSON.stringify(hash('sha256', modules['policy.mjs']));
+  // As CommonJS, the hook does not wait for Node's loader of ES modules.
+  const hook = await bundle('hook', {
+    format: 'cjs',
+    define: { POLICY_HASH: policyHash, 'import.meta.dirname': '__dirname' },
+  });
+  return { 'hook.cjs': hook, ...modules };
 }
 
 /** Keeps the small programs small, and does at build time what they would otherwise do at every start. */
@@ -23,6 +36,9 @@ const quickStart: Plugin = {
   name: 'quick-start',
   setup(bundler) {
     bundler.onResolve({ filter: /\/(?:library|isomorphic)\.ts$/ }, () => ({ path: './library.mjs', external: true }));
+    bundler.onResolve({ filter: /^\.\/policy\.ts$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { path: './policy.mjs', external: true } : undefined,
+    );
     bundler.onResolve({ filter: /^node:|^@specrail\/schemas$/ }, ({ path }) => ({ path, namespace: 'quick' }));
     // An import of one of Node's modules loads it with all its lazy exports, whether or not it is used.
     bundler.onLoad({ filter: /^node:/, namespace: 'quick' }, ({ path }) => ({
@@ -40,7 +56,7 @@ const quickStart: Plugin = {
   },
 };
 
-async function bundle(name: string): Promise<string> {
+async function bundle(name: string, options: Pick<BuildOptions, 'format' | 'define'> = {}): Promise<string> {
   const { version } = JSON.parse(readFileSync(`${REPOSITORY}package.json`, 'utf8'));
   const { outputFiles, metafile } = await build({
     absWorkingDir: REPOSITORY,
@@ -61,6 +77,7 @@ async function bundle(name: string): Promise<string> {
     },
     external: ['node:*'],
     plugins: name === 'library' ? [] : [quickStart],
+    ...options,
   });
   const used = Object.values(metafile.outputs).flatMap(({ inputs }) =>
     Object.keys(inputs).filter((input) => inputs[input]?.bytesInOutput),

@@ -6,7 +6,7 @@ import { isRecord, stripBom } from '@specrail/core/internal';
 import { GUARDS_FILE, INSTALLED_FILE, type Installed } from '../hooks/installed.ts';
 
 /** The project that holds the running program. */
-export const OWN_ROOT = path.dirname(path.dirname(path.dirname(url.fileURLToPath(import.meta.url))));
+export const OWN_ROOT = path.dirname(path.dirname(import.meta.dirname));
 
 /** The project that an absolute path belongs to: ours, or a worktree or package inside ours with its own install. */
 export function rootOf(file: string): string {

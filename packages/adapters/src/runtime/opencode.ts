@@ -5,7 +5,7 @@ import { type HookEvent, isDelegateTool, isWriteTool } from '../hooks/payload.ts
 
 // OpenCode has no hook commands. It loads this plugin into its own runtime, which then starts the hook under Node.
 
-const HOOK = url.fileURLToPath(new URL('hook.mjs', import.meta.url));
+const HOOK = url.fileURLToPath(new URL('hook.cjs', import.meta.url));
 
 interface ToolCall {
   tool: string;

@@ -13,7 +13,8 @@ export interface Origin {
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-export const filledText = z.string().check(z.regex(/\S/, 'text that is not empty'));
+// Marked as pure, or a hook that wants only `isRecord` would load zod.
+export const filledText = /* @__PURE__ */ (() => z.string().check(z.regex(/\S/, 'text that is not empty')))();
 
 export const pathText = (path: KeyPath): string =>
   path.map((step, i) => (typeof step === 'number' ? `[${step}]` : `${i ? '.' : ''}${String(step)}`)).join('');

@@ -15,6 +15,7 @@ import { conventionSources } from './conventions.ts';
 import { checksOf } from './facts.ts';
 import { leniently } from './lenient.ts';
 import { contenders } from './policy.ts';
+import { policySource } from './policy-source.ts';
 import { readSelection } from './selection.ts';
 import type { Session } from './session.ts';
 import { loadTracked, type Tracked } from './state.ts';
@@ -25,7 +26,8 @@ export async function changeInHand(session: Session, role: string, id?: string):
   if (id !== undefined) return loadTracked(session, id);
   const { selected, parked } = await readSelection(session);
   const open = selected ? [selected] : (await activeChangeIds(session)).filter((one) => !parked.includes(one));
-  const [only, other] = open.length > 1 ? (await contenders(session, parked, role)).map((one) => one.id) : open;
+  const [only, other] =
+    open.length > 1 ? (await contenders(policySource(session), parked, role)).map((one) => one.id) : open;
   return only !== undefined && other === undefined ? loadTracked(session, only) : undefined;
 }
 

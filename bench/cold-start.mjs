@@ -1,0 +1,133 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { unwrap } from 'specrail';
+import { install } from 'specrail/adapters';
+import { openProject } from 'specrail/node';
+import { makeProject } from './make-project.mjs';
+import { ms, onDisk, race, table, verdict } from './measure.mjs';
+
+// Every contender is a fresh process in an empty environment, timed from its start to its exit.
+
+const OPENSPEC = fileURLToPath(new URL('../node_modules/@fission-ai/openspec/bin/openspec.js', import.meta.url));
+const ROUNDS = { seconds: 4, fewest: 30 };
+
+function node(args, expected, options) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { env: {}, encoding: 'utf8', ...options });
+  if (status !== 0 || !expected.test(stdout)) throw new Error(`node ${args.join(' ')}\n${stdout}${stderr}`);
+}
+
+const readJson = (root, file) => JSON.parse(readFileSync(join(root, file), 'utf8'));
+
+/** A project in a repository, so that a change is bound to a branch. */
+async function installed(size, seed, schema) {
+  const root = onDisk(makeProject(size, seed));
+  spawnSync('git', ['init', '-q'], { cwd: root });
+  const project = await openProject(root, { durable: false });
+  unwrap(await install(project, { platforms: ['claude'] }));
+  if (schema) unwrap(await project.createChange('governing', { schema }));
+  return root;
+}
+
+/** Runs the registered command, less the shell, on a new file each time. */
+function hook(cwd, folder, expected) {
+  const { command } = readJson(cwd, '.claude/settings.json').hooks.PreToolUse[0].hooks[0];
+  const args = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+  let count = 0;
+  return () => {
+    const tool_input = { file_path: join(cwd, folder, `file-${count++}`) };
+    const input = JSON.stringify({ cwd, hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input });
+    node(args.slice(1), expected, { cwd, input });
+  };
+}
+
+async function firstToolCall(cwd) {
+  const child = spawn(process.execPath, readJson(cwd, '.mcp.json').mcpServers.specrail.args, { cwd, env: {} });
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const ask = async (id, method, params) => {
+    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+    return JSON.parse((await lines.next()).value).result;
+  };
+  await ask(1, 'initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'b', version: '1' },
+  });
+  const answer = await ask(2, 'tools/call', { name: 'status', arguments: { change: 'change-0' } });
+  child.stdin.end();
+  await once(child, 'exit');
+  if (answer.isError) throw new Error(answer.content[0].text);
+}
+
+const STATUS = `import { openProject } from ${JSON.stringify(import.meta.resolve('specrail/node'))};
+console.log(JSON.stringify(await (await openProject('.')).status('change-0')));`;
+
+const WRITES = [
+  ['no phases', undefined, 'src', /^$/],
+  ['denied', 'comet-full', 'src', /write-denied/],
+  ['allowed', 'comet-full', 'openspec/changes/governing/specs', /^$/],
+];
+
+async function* rows(seed, wanted) {
+  const scripts = onDisk({ 'empty.js': '', 'status.mjs': STATUS });
+  const empty = () => node([join(scripts, 'empty.js')], /^$/);
+  const row = (name, size, time, floor, target = '') => [
+    name,
+    size,
+    ms(time),
+    ms(floor),
+    `${(time / floor).toFixed(2)}x`,
+    target,
+  ];
+  for (const size of ['small', 'large']) {
+    for (const [name, schema, folder, expected] of WRITES) {
+      if (!wanted(`cold hook ${name} ${size}`)) continue;
+      const root = await installed(size, seed, schema);
+      const write = hook(root, folder, expected);
+      const before = (turn) => turn === 'first' && rmSync(join(root, '.specrail/bin/cache.json'), { force: true });
+      const times = await race({ empty, first: write, steady: write }, { ...ROUNDS, before });
+      yield row(`hook, ${name}, first run`, size, times.first, times.empty);
+      yield row(
+        `hook, ${name}`,
+        size,
+        times.steady,
+        times.empty,
+        `at most 2x ${verdict(times.steady <= 2 * times.empty)}`,
+      );
+    }
+    if (wanted(`cold status ${size}`)) {
+      const cwd = onDisk(makeProject(size, seed));
+      const env = { HOME: onDisk({}), OPENSPEC_TELEMETRY: '0', DO_NOT_TRACK: '1', OPENSPEC_NO_UPDATE_CHECK: '1' };
+      const contenders = {
+        empty,
+        ours: () => node([join(scripts, 'status.mjs')], /^{"ok":true/, { cwd }),
+        theirs: () => node([OPENSPEC, 'status', '--change', 'change-0', '--json'], /"artifacts"/, { cwd, env }),
+      };
+      const times = await race(contenders, { ...ROUNDS, fewest: 15 });
+      const lead = times.theirs / times.ours;
+      yield row('openspec status', size, times.theirs, times.empty);
+      yield row(
+        'import and status',
+        size,
+        times.ours,
+        times.empty,
+        `${lead.toFixed(1)}x as fast as OpenSpec; 3x ${verdict(lead >= 3)}`,
+      );
+    }
+    if (wanted(`cold mcp ${size}`)) {
+      const root = await installed(size, seed);
+      const times = await race({ empty, server: () => firstToolCall(root) }, { ...ROUNDS, fewest: 15 });
+      yield row('MCP server, start and first call', size, times.server, times.empty);
+    }
+  }
+}
+
+export default (seed, wanted) =>
+  table(
+    'Fresh processes',
+    ['Job', 'Project', 'Time, ms', 'An empty script, ms', 'Ratio', 'Target'],
+    rows(seed, wanted),
+  );

@@ -1,0 +1,45 @@
+import type { Diagnostic, FileSystem } from '@specrail/core';
+import {
+  createEnvironment,
+  isError,
+  judgeWrites,
+  type PolicySnapshot,
+  read,
+  snapshotPolicy,
+} from '@specrail/core/internal';
+import { builtInSchemas } from '@specrail/schemas';
+import { GUARDS_FILE } from '../hooks/installed.ts';
+import { systemClock } from '../node/clock.ts';
+import { nodeGit } from '../node/git.ts';
+import { sha256 } from '../node/hash.ts';
+import { projectOptions } from './locate.ts';
+
+// The parsers behind the write policy. The hook loads this program only when its snapshot does not serve.
+
+/** Well inside the hook's own timeout, past which most clients let the write through. */
+const LOCK_TIMEOUT_MS = 10_000;
+
+/** Judges from the files, and takes a snapshot for later writes. */
+export async function judgeAfresh(
+  fs: FileSystem,
+  paths: string[],
+  role: string | undefined,
+): Promise<{ refusals: Diagnostic[]; snapshot?: PolicySnapshot }> {
+  const root = fs.root as string;
+  // A guards file that stops loading is reported at the next write, so it counts among the snapshot's reads.
+  await fs.read(GUARDS_FILE);
+  const ports = { fs, git: nodeGit(root), clock: systemClock, sha256 };
+  const env = createEnvironment({
+    ...ports,
+    ...(await projectOptions(root)),
+    schemas: builtInSchemas,
+    lockTimeoutMs: LOCK_TIMEOUT_MS,
+  });
+  let snapshot: PolicySnapshot | undefined;
+  const verdict = await read(env, async (session) => {
+    // A fault in a file that this write does not depend on only means that there is no snapshot.
+    snapshot = await snapshotPolicy(session).catch(() => undefined);
+    return judgeWrites(session, paths, { role });
+  });
+  return { refusals: verdict.diagnostics.filter(isError), snapshot };
+}

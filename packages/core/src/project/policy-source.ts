@@ -1,0 +1,92 @@
+import { basename, dirname } from '../base/paths.ts';
+import { attempt, type Result, result } from '../base/result.ts';
+import type { GitState } from '../ports/git.ts';
+import { activeChangeIds, changeFolder, METADATA_FILE } from './change.ts';
+import type { Environment } from './environment.ts';
+import { repository } from './git.ts';
+import { readSelection, type Selection } from './selection.ts';
+import { DATA_FOLDER, type Session } from './session.ts';
+import { loadTracked, type Tracked } from './state.ts';
+
+/** A change that can have a say in writes. It is unreadable when its state is. */
+export interface Candidate {
+  id: string;
+  folder: string;
+  tracked: Result<Pick<Tracked, 'schema' | 'state'> & { branch: string | null }>;
+}
+
+/** All that the write policy asks of a project. */
+export interface PolicySource {
+  env: Pick<Environment, 'fs' | 'dir' | 'protect'>;
+  /** The change that the caller named, in place of the selected one. */
+  chosen?(): Promise<string>;
+  selection(): Promise<Selection>;
+  /** Among these changes, or among all the active ones. */
+  candidates(ids?: readonly string[]): Promise<Candidate[]>;
+  /** The project's own allow globs. */
+  allow(): Promise<Result<readonly string[]>>;
+  exists(path: string): Promise<boolean>;
+  repository(): Promise<Result<GitState | null>>;
+}
+
+/** What a project's files say to the write policy, as plain JSON. */
+export interface PolicySnapshot {
+  active: string[];
+  selection: Selection;
+  candidates: Candidate[];
+  allow: Result<readonly string[]>;
+}
+
+/** Reads only what is asked for. */
+export const policySource = (session: Session, change?: string): PolicySource => ({
+  env: session.env,
+  chosen: change === undefined ? undefined : async () => basename(await changeFolder(session, change)),
+  selection: () => readSelection(session),
+  async candidates(ids) {
+    const found: Candidate[] = [];
+    for (const id of ids ?? (await activeChangeIds(session))) {
+      const one = await session.once(`candidate ${id}`, () => candidate(session, id));
+      if (one) found.push(one);
+    }
+    return found;
+  },
+  allow: () => attempt(() => allowGlobs(session)),
+  exists: async (path) => (await session.files.kind(path)) !== null,
+  repository: () => repository(session),
+});
+
+export async function snapshotPolicy(session: Session): Promise<PolicySnapshot> {
+  const source = policySource(session);
+  return {
+    active: await activeChangeIds(session),
+    selection: await source.selection(),
+    candidates: await source.candidates(),
+    allow: await source.allow(),
+  };
+}
+
+export const allowGlobs = async (session: Session): Promise<readonly string[]> =>
+  (await session.config()).write?.allow ?? [];
+
+export function boundBranch({ record, state, schema }: Tracked): string | null {
+  const branch = record ? record.branch : state[schema.state?.branch?.field ?? ''];
+  return typeof branch === 'string' ? branch : null;
+}
+
+/** While a change's schema is unknown, any other YAML file at its top could be its state. */
+export const isStateFile = (folder: string, path: string): boolean =>
+  dirname(path) === folder && /\.ya?ml$/.test(path) && basename(path) !== METADATA_FILE;
+
+async function candidate(session: Session, id: string): Promise<Candidate | null> {
+  const folder = `${session.changesFolder}/${id}`;
+  const tracked = await attempt(() => loadTracked(session, id));
+  if (tracked.ok) {
+    const { schema, state } = tracked.value;
+    if (schema.phases.length === 0 && schema.roles.length === 0) return null;
+    return { id, folder, tracked: result({ schema, state, branch: boundBranch(tracked.value) }) };
+  }
+  const entries = await attempt(() => session.files.list(folder));
+  const hasState =
+    !entries.ok || entries.value.some(({ name }) => name === DATA_FOLDER || isStateFile(folder, `${folder}/${name}`));
+  return hasState ? { id, folder, tracked } : null;
+}
