@@ -33,12 +33,12 @@ async function installed(size, seed, schema) {
 }
 
 /** Runs the registered command, less the shell, on a new file each time. */
-function hook(cwd, folder, expected) {
+function hook(cwd, file, expected) {
   const { command } = readJson(cwd, '.claude/settings.json').hooks.PreToolUse[0].hooks[0];
   const args = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
   let count = 0;
   return () => {
-    const tool_input = { file_path: join(cwd, folder, `file-${count++}`) };
+    const tool_input = { file_path: join(cwd, file.replace('%', `file-${count++}`)) };
     const input = JSON.stringify({ cwd, hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input });
     node(args.slice(1), expected, { cwd, input });
   };
@@ -66,9 +66,10 @@ const STATUS = `import { openProject } from ${JSON.stringify(import.meta.resolve
 console.log(JSON.stringify(await (await openProject('.')).status('change-0')));`;
 
 const WRITES = [
-  ['no phases', undefined, 'src', /^$/],
-  ['denied', 'comet-full', 'src', /write-denied/],
-  ['allowed', 'comet-full', 'openspec/changes/governing/specs', /^$/],
+  ['no phases', undefined, 'src/%.js', /^$/],
+  ['denied', 'comet-full', 'src/%.js', /write-denied/],
+  ['allowed', 'comet-full', 'openspec/changes/governing/specs/a/%.md', /^$/],
+  ['allowed by a glob', 'comet-full', '%.md', /^$/],
 ];
 
 async function* rows(seed, wanted) {
@@ -83,10 +84,10 @@ async function* rows(seed, wanted) {
     target,
   ];
   for (const size of ['small', 'large']) {
-    for (const [name, schema, folder, expected] of WRITES) {
+    for (const [name, schema, file, expected] of WRITES) {
       if (!wanted(`cold hook ${name} ${size}`)) continue;
       const root = await installed(size, seed, schema);
-      const write = hook(root, folder, expected);
+      const write = hook(root, file, expected);
       const before = (turn) => turn === 'first' && rmSync(join(root, '.specrail/bin/cache.json'), { force: true });
       const times = await race({ empty, first: write, steady: write }, { ...ROUNDS, before });
       yield row(`hook, ${name}, first run`, size, times.first, times.empty);

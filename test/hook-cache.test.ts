@@ -74,6 +74,8 @@ test('one run serves later writes to any path, and leaves nothing for git or for
     'pass',
     'write-protected',
   ]);
+  writeProject(root, { 'openspec/config.yaml': 'write: { allow: ["{doc,docs}/*.md"] }\n' });
+  expect([verdict(root), cachedVerdict(root, 'docs/a.md')]).toEqual(['write-denied', 'pass']);
   expect(git(root, 'status --porcelain -uall')).not.toContain('cache.json');
 });
 
@@ -197,10 +199,6 @@ test('uninstall takes the cache with it', async () => {
   expect(fs.existsSync(join(root, '.specrail/bin'))).toBe(false);
 });
 
-test('the hook holds neither the YAML parser nor zod', () => {
-  const hook = fs.readFileSync(join(original, HOOK[0]), 'utf8');
-  expect(hook.match(/^\/\/ \S+(?= \(\S+\)$)/gm)).not.toEqual(
-    expect.arrayContaining([expect.stringMatching(/yaml|zod/)]),
-  );
-  expect(hook.length).toBeLessThan(100_000);
+test('the hook itself holds no parser', () => {
+  expect(fs.statSync(join(original, HOOK[0])).size).toBeLessThan(36_000);
 });

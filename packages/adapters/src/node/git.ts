@@ -72,6 +72,12 @@ async function stateOf({ disk, repository, top }: Place): Promise<GitState> {
   );
 }
 
+/** The port's `state` with no fallback, for a program that must stay small. */
+export async function gitState(folder: string): Promise<GitState | null> {
+  const place = await locate(folder);
+  return place && stateOf(place);
+}
+
 async function resolve(place: Place, revision: string): Promise<string | null> {
   if (revision === 'HEAD') return (await stateOf(place)).head;
   // A colon would start a path or a search of messages.
@@ -106,10 +112,7 @@ function programGit(folder: string): Git {
     return place;
   }
   return {
-    async state() {
-      const place = await locate(folder);
-      return place && stateOf(place);
-    },
+    state: () => gitState(folder),
     resolve: async (revision) => resolve(await open(), revision),
     async mergeBase(a, b) {
       const place = await open();

@@ -27,8 +27,9 @@ async function bundleAll(): Promise<Record<string, string>> {
   const hook = await bundle('hook', {
     format: 'cjs',
     define: { POLICY_HASH: policyHash, 'import.meta.dirname': '__dirname' },
+    plugins: [quickStart, lazyGlob],
   });
-  return { 'hook.cjs': hook, ...modules };
+  return { 'hook.cjs': hook, 'glob.cjs': await bundle('glob', { format: 'cjs' }), ...modules };
 }
 
 /** Keeps the small programs small, and does at build time what they would otherwise do at every start. */
@@ -40,10 +41,9 @@ const quickStart: Plugin = {
       kind === 'dynamic-import' ? { path: './policy.mjs', external: true } : undefined,
     );
     bundler.onResolve({ filter: /^node:|^@specrail\/schemas$/ }, ({ path }) => ({ path, namespace: 'quick' }));
-    // An import of one of Node's modules loads it with all its lazy exports, whether or not it is used.
+    // An import of one of Node's modules would also load all its lazy exports.
     bundler.onLoad({ filter: /^node:/, namespace: 'quick' }, ({ path }) => ({
-      contents: `const get = (_, key) => (key === '__esModule' ? false : process.getBuiltinModule('${path}')[key]);
-        module.exports = Object.create(new Proxy({}, { get }));`,
+      contents: `export default /* @__PURE__ */ process.getBuiltinModule('${path}');`,
     }));
     // Parsing a schema's YAML in a cold process takes as long as starting Node.
     bundler.onLoad({ filter: /schemas$/, namespace: 'quick' }, () => {
@@ -56,7 +56,21 @@ const quickStart: Plugin = {
   },
 };
 
-async function bundle(name: string, options: Pick<BuildOptions, 'format' | 'define'> = {}): Promise<string> {
+const lazyGlob: Plugin = {
+  name: 'lazy-glob',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^minimatch$/ }, ({ path }) => ({ path, namespace: 'lazy' }));
+    bundler.onLoad({ filter: /^/, namespace: 'lazy' }, () => ({
+      contents: `export const braceExpand = (...given) => require('./glob.cjs').braceExpand(...given);
+        export function Minimatch(...given) { return new (require('./glob.cjs').Minimatch)(...given); }`,
+    }));
+  },
+};
+
+async function bundle(
+  name: string,
+  options: Pick<BuildOptions, 'format' | 'define' | 'plugins'> = {},
+): Promise<string> {
   const { version } = JSON.parse(readFileSync(`${REPOSITORY}package.json`, 'utf8'));
   const { outputFiles, metafile } = await build({
     absWorkingDir: REPOSITORY,
@@ -75,7 +89,7 @@ async function bundle(name: string, options: Pick<BuildOptions, 'format' | 'defi
     banner: {
       js: `// specrail ${version}. Written by install, which replaces it on an update.${name === 'library' ? REQUIRE : ''}`,
     },
-    external: ['node:*'],
+    external: ['node:*', './glob.cjs'],
     plugins: name === 'library' ? [] : [quickStart],
     ...options,
   });

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import type { FileSystem, FolderEntry } from '@specrail/core';
-import { checksumOf } from '@specrail/core/internal';
 import { BIN, CACHE_FILE } from '../hooks/installed.ts';
 
 // A value is kept with every read that produced it, and is given back only while each read gives the same again.
@@ -42,8 +41,8 @@ export async function recall<T>(files: FileSystem, key: string): Promise<T | und
   try {
     const file = `${files.root}/${CACHE_FILE}`;
     if (!isPrivate(fs.lstatSync(file))) return undefined;
-    const [seal, body = ''] = fs.readFileSync(file, 'utf8').split('\n');
-    if (seal !== sealOf(key, body)) return undefined;
+    const [head, body = '', twin] = fs.readFileSync(file, 'utf8').split('\n');
+    if (head !== headOf(key) || body !== twin) return undefined;
     const { reads, value } = JSON.parse(body) as { reads: Read[]; value: T };
     for (const [call, path, gave, most] of reads)
       if ((await LOOKS[call](files, path, most ?? undefined)) !== gave) return undefined;
@@ -56,17 +55,18 @@ export async function recall<T>(files: FileSystem, key: string): Promise<T | und
 /** Replaces the file in one step, so that no reader sees half of it. Where that fails, the next run is only slower. */
 export async function keep(files: FileSystem, key: string, reads: Read[], value: unknown): Promise<void> {
   const body = JSON.stringify({ reads, value });
+  // A second copy shows damage in less time than a checksum would.
+  const text = [headOf(key), body, body].join('\n');
   const staged = `${CACHE_FILE}.${process.pid}`;
   try {
     if ((await files.realPath(BIN)) !== BIN) return;
-    if (await files.create(staged, Buffer.from(`${sealOf(key, body)}\n${body}`), 0o600))
-      await files.rename(staged, CACHE_FILE);
+    if (await files.create(staged, Buffer.from(text), 0o600)) await files.rename(staged, CACHE_FILE);
   } catch {
     await files.remove(staged).catch(() => undefined);
   }
 }
 
-const sealOf = (key: string, body: string): string => JSON.stringify({ version: 1, key, checksum: checksumOf(body) });
+const headOf = (key: string): string => JSON.stringify({ version: 1, key });
 
 /** Windows has no owners or modes here. There the file has the rights of its folder, as the hook itself has. */
 const isPrivate = (stats: fs.Stats): boolean =>

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Diagnostic } from '@specrail/core';
-import { askGit, entryOf, judgeFrom, type PolicySnapshot, type PolicySource } from '@specrail/core/internal';
+import { entryOf, judgeFrom, type PolicySnapshot, type PolicySource, result } from '@specrail/core/internal';
 import { nodeFileSystem } from '../node/fs.ts';
-import { nodeGit } from '../node/git.ts';
+import { gitState } from '../node/git.ts';
 import { keep, type Read, recall, recording } from './cache.ts';
 import { readInstalled, rootOf } from './locate.ts';
 
@@ -53,5 +53,5 @@ const sourceOf = (
   },
   allow: async () => allow,
   exists: () => Promise.reject(new Error('The snapshot lists no files.')),
-  repository: () => askGit(() => nodeGit(env.fs.root as string).state()),
+  repository: async () => result(await gitState(env.fs.root as string)),
 });

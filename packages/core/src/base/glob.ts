@@ -17,7 +17,15 @@ const compiled = memoByText((pattern) => {
 /** Wildcards match dot files too; a caller that skips those leaves them out of the paths. */
 export function matchesGlob(pattern: string, path: string): boolean {
   const name = path.normalize('NFC');
-  return isGlob(pattern) ? compiled(pattern).match(name) : pattern.normalize('NFC') === name;
+  const glob = pattern.normalize('NFC');
+  return isGlob(glob) ? mayMatch(glob, name) && compiled(pattern).match(name) : glob === name;
+}
+
+/** A plain first folder or extension rules most names out, and a fresh process compiles patterns slowly. */
+function mayMatch(glob: string, name: string): boolean {
+  const [folder = ''] = (!glob.includes('..') && /^\.?\w[\w.-]*(?=\/)/.exec(glob)) || [];
+  const [extension = ''] = /\.\w+$/.exec(glob) ?? [];
+  return name.startsWith(folder) && name.includes(extension);
 }
 
 /** Refuses a pattern whose expansion or backtracking could take unbounded time. */
