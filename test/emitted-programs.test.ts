@@ -131,11 +131,20 @@ describe('the write guard', () => {
   test.each([
     [{}, '{"tool_name":', 'JSON'],
     [{ '.specrail/guards.mjs': 'export default {' }, writing(PROPOSAL), '.specrail/guards.mjs does not load'],
+    [{ '.specrail/guards.mjs': 'await new Promise(() => {});' }, writing(PROPOSAL), 'never ends'],
     [{ '.specrail/bin/settings.json': '{"version":2}' }, writing(PROPOSAL), 'another version'],
   ])('denies with the cause when it cannot judge (%#)', (files, payload, cause) => {
     const { decision, reason } = JSON.parse(runHook(clone(files), 'gemini', 'tool', payload).stdout);
     expect(decision).toBe('deny');
     expect(reason).toContain(cause);
+  });
+
+  test('denies when its own program is damaged', () => {
+    const damaged = clone({ '.specrail/bin/hook.cjs': '<<<<<<< HEAD\n' });
+    expect(runHook(damaged, 'gemini', 'tool', writing(PROPOSAL))).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('hook.cjs SyntaxError'),
+    });
   });
 
   test('lets a worktree inside the project answer for its own files', () => {

@@ -202,6 +202,18 @@ describe('on disk', () => {
   });
 });
 
+test('protects a linked settings file under both its names, and the file that overrides it', async () => {
+  const { root, project, files } = await onDisk({ ...CONFIG, 'team/claude.json': '{}\n', '.claude/keep': '' });
+  symlinkSync('../team/claude.json', join(root, '.claude/settings.json'));
+  unwrap(await install(project, { platforms: ['claude'] }));
+  expect(JSON.parse(files()['.specrail/bin/settings.json']).protect.sort()).toEqual([
+    '.claude/settings.json',
+    '.claude/settings.local.json',
+    '.mcp.json',
+    'team/claude.json',
+  ]);
+});
+
 describe('the built-in content', () => {
   const own =
     'name: mine\nartifacts: [{ id: notes, generates: notes.md }]\nroles: [{ id: scribe, writes: [$change/notes.md] }]\n';

@@ -5,6 +5,7 @@ import type { BlockRecord, Policy, Reconciled } from './manifest.ts';
 
 const START = '<!-- specrail:start -->';
 const END = '<!-- specrail:end -->';
+const LINE_END = '(?:\\r\\n|\\r(?!\\n)|\\n)';
 const MARKER_LINE = /^<!-- specrail:(?:start|end) -->(?=[ \t]*$)/gm;
 
 /** Decides on the marked block of a Markdown file. Every byte outside it stays. */
@@ -23,7 +24,7 @@ export function reconcileBlock(
   if (!span) {
     if (!block) return { text: file, kept: [] };
     const isOnTop = text !== '' && encode(text + block).length + 8 > (wanted.readsBytes ?? Infinity);
-    const before = text === '' || isOnTop ? 0 : text.endsWith('\n') ? 1 : 2;
+    const before = text === '' || isOnTop ? 0 : /[\r\n]$/.test(text) ? 1 : 2;
     const after = isOnTop ? 2 : 1;
     const added = lineEnd.repeat(before) + block + lineEnd.repeat(after);
     const record = { hash: hash(block), before, after, madeFile: file === null };
@@ -34,10 +35,10 @@ export function reconcileBlock(
   if (hash(found) === record?.hash) return { text: file, record, kept: [] };
   if (hash(found) !== written?.hash && !overwrite) return { text: file, record: written, kept: ['The specrail block'] };
   if (block) return { text: bom + head + block + tail, record, kept: [] };
-  const below = tail.replace(new RegExp(`^(?:\\r?\\n){0,${written?.after ?? 1}}`), '');
+  const below = tail.replace(new RegExp(`^${LINE_END}{0,${written?.after ?? 1}}`), '');
   // Text that has since been added below still needs the line above it to end.
   const before = Math.min(written?.before ?? 0, below ? 1 : 2);
-  const rest = bom + head.replace(new RegExp(`(?:\\r?\\n){${before}}$`), '') + below;
+  const rest = bom + head.replace(new RegExp(`${LINE_END}{${before}}$`), '') + below;
   return { text: rest === '' && written?.madeFile ? null : rest, kept: [] };
 }
 

@@ -6,6 +6,8 @@ export type Container = Record<string | number, unknown>;
 
 /** Edits the text of a settings file. `remove` undoes `add` byte for byte, once the padding is put back. */
 export interface Editor {
+  /** What a new file starts as, where that is not empty. */
+  blank?: string;
   /** Refuses broken text. Undefined for text with no value in it. */
   parse(text: string): unknown;
   /** Adds a key or a last item to a container that exists. With no keys, it adds the root. */

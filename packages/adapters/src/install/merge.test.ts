@@ -89,7 +89,14 @@ describe('settings', () => {
     '[[hooks.Pre]]\ncommand = "theirs"\n',
     '[servers]\n',
     '# only a comment\n',
+    '# mine  \na = 1 \t\n \n[servers.other] \nb = 2  \n\n[z]  \nc = 3  \n',
+    'a = 1\r\nb = 2\n\r\n[servers.other]\nc = 3\r\n',
+    'a = 1  ',
   ])('TOML %j comes back byte for byte', (text) => roundTrip(text, wanted('toml')).then(() => undefined));
+
+  test('a new TOML file ends its last line', async () => {
+    expect((await merge(null, wanted('toml'))).text).toMatch(/^\[.*[^\n]\n$/s);
+  });
 
   test.each([
     ['json', '{\n"a": 1,\n}', 3],
@@ -132,7 +139,7 @@ describe('settings', () => {
 describe('marked blocks', () => {
   const rule = { path: 'AGENTS.md', text: 'Rule $&\n<!-- specrail:end -->\n', readsBytes: 200 };
 
-  test.each([null, '', 'Mine', 'Mine\n', 'Mine\n\n\n', '\ufeffA\r\nB\r\n', `\ufeff${'long\n'.repeat(50)}`])(
+  test.each([null, '', 'Mine', 'Mine\n', 'Mine\n\n\n', '\ufeffA\r\nB\r\n', 'A\rB\r', `\ufeff${'long\n'.repeat(50)}`])(
     '%j comes back byte for byte',
     (text) => {
       const added = reconcileBlock(text, rule, undefined, policy);

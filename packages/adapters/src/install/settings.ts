@@ -87,7 +87,7 @@ export function reconcileSettings(
   editor: Editor,
 ): Reconciled<SettingsRecord> {
   const previous = text === null ? undefined : written;
-  const file = new SettingsFile(text ?? '', [...(previous?.containers ?? [])], editor);
+  const file = new SettingsFile(text ?? editor.blank ?? '', [...(previous?.containers ?? [])], editor);
   const [old, next] = [previous?.entries ?? [], wanted?.entries ?? []];
   let base = previous?.base;
   if (wanted?.base && isEmpty(file.at([]) ?? {})) {

@@ -8,11 +8,15 @@ import type { HookFormat, McpFormat } from './platform.ts';
 const SERVER_NAME = 'specrail';
 
 /**
- * A script for `node -e` that runs the nearest such program above the working folder. It has no character that
- * sh, cmd or PowerShell treats specially inside double quotes. Codex withdraws its approval when it changes.
+ * The start of a script for `node -e`, which sets `f` to the nearest such program above the working folder. The scripts
+ * have no character that sh, cmd or PowerShell treats specially inside double quotes. Codex withdraws its approval
+ * of a hook when its script changes.
  */
-const launcher = (program: string, variable?: string): string =>
-  `for(var p=require('path'),d=${variable ? `process.env.${variable}||` : ''}process.cwd(),f;require('fs').existsSync(f=p.join(d,'${BIN}/${program}'))===false&&d>(d=p.dirname(d)););${program.endsWith('.cjs') ? 'require(f)' : "import(require('url').pathToFileURL(f))"}`;
+const find = (program: string, variable?: string): string =>
+  `for(var p=require('path'),d=${variable ? `process.env.${variable}||` : ''}process.cwd(),f;require('fs').existsSync(f=p.join(d,'${BIN}/${program}'))===false&&d>(d=p.dirname(d)););`;
+
+/** A program that is missing or damaged would exit with 1, and most clients then let the write through. */
+const RUN_OR_DENY = 'try{require(f)}catch(e){console.error(f,String(e));process.exit(2)}';
 
 export function mcpSettings({
   file,
@@ -22,7 +26,9 @@ export function mcpSettings({
   fields,
   root,
 }: McpFormat): RenderedSettings {
-  const args = root ? [`${root}/${BIN}/server.mjs`] : ['-e', launcher('server.mjs')];
+  const args = root
+    ? [`${root}/${BIN}/server.mjs`]
+    : ['-e', `${find('server.mjs')}import(require('url').pathToFileURL(f))`];
   const value = { ...fields, ...(layout === 'argv' ? { command: ['node', ...args] } : { command: 'node', args }) };
   const entry: Setting =
     layout === 'listed'
@@ -36,9 +42,10 @@ const TIMEOUT_SECONDS: Record<HookEvent, number> = { start: 30, tool: 30, 'subag
 
 export function hookSettings(format: HookFormat): RenderedSettings {
   const { codec, startsInRoot, rootVariable, timeout, layout } = format;
-  const program = startsInRoot ? `${BIN}/hook.cjs` : `-e "${launcher('hook.cjs', rootVariable)}"`;
   const entries = Object.entries(codecs[codec].events).map(([given, { name, matcher }]): Setting => {
     const event = given as HookEvent;
+    const script = find('hook.cjs', rootVariable) + (event === 'tool' ? RUN_OR_DENY : 'require(f)');
+    const program = startsInRoot ? `${BIN}/hook.cjs` : `-e "${script}"`;
     const command = `node ${program} ${codec} ${event}`;
     const limit = timeout && { [timeout.key]: TIMEOUT_SECONDS[event] * timeout.perSecond };
     const fields = { ...format.fields, ...limit, ...(event === 'tool' && format.guardFields) };

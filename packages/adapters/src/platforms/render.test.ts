@@ -220,7 +220,7 @@ describe('hook and server entries', () => {
 
   test("Codex's command never changes, since that would withdraw the user's approval", () => {
     expect(guardOf('codex', '.codex/hooks.json', 'PreToolUse').value.hooks[0].command).toBe(
-      `node -e "for(var p=require('path'),d=process.cwd(),f;require('fs').existsSync(f=p.join(d,'.specrail/bin/hook.cjs'))===false&&d>(d=p.dirname(d)););require(f)" codex tool`,
+      `node -e "for(var p=require('path'),d=process.cwd(),f;require('fs').existsSync(f=p.join(d,'.specrail/bin/hook.cjs'))===false&&d>(d=p.dirname(d)););try{require(f)}catch(e){console.error(f,String(e));process.exit(2)}" codex tool`,
     );
   });
 });

@@ -20,7 +20,9 @@ async function factsFor(codec: Codec, request: HookRequest, folder: string, maxB
 
 async function run(codec: Codec, event: HookEvent): Promise<never> {
   // Should the user's guards file wait for ever, Node would otherwise end as though the write had passed.
-  process.exitCode = 1;
+  const stuck = new Promise<never>((_, reject) =>
+    process.once('beforeExit', () => reject(new Error('it waits for something that never ends'))),
+  );
   let answer: HookAnswer;
   let sentAs: unknown;
   let mayWrite = event === 'tool';
@@ -33,7 +35,7 @@ async function run(codec: Codec, event: HookEvent): Promise<never> {
     // A subagent's prompt is not cut as context is.
     const maxBytes = request.kind === 'delegate' && request.input ? 64 * 1024 : contextBytes(codec);
     const folder = path.resolve(folderOf(payload) ?? '.');
-    answer = decide(request, await factsFor(codec, request, folder, maxBytes), maxBytes);
+    answer = decide(request, await Promise.race([factsFor(codec, request, folder, maxBytes), stuck]), maxBytes);
   } catch (thrown) {
     answer = decideOnFailure(event, mayWrite, messageOf(thrown));
   }
