@@ -103,6 +103,26 @@ it.each([
   expect(await approvals()).toEqual(recorded);
 });
 
+it("takes the agent's report after a dismissed form, and never after a no", async () => {
+  const answer = { action: 'decline' };
+  const { request, initialize, asked, approvals } = await connect(answer);
+  await initialize({ elicitation: {} });
+  const approve = async () => (await request('tools/call', APPROVE)).content[0].text;
+  for (const _ of [1, 2]) expect(await approve()).toContain('user-declined');
+  answer.action = 'cancel';
+  expect(await approve()).toContain('approval-unanswered');
+  expect(await approvals()).toEqual([]);
+  await approve();
+  expect([asked.length, await approvals()]).toEqual([3, ['agent']]);
+});
+
+it('gives a list inside an object', async () => {
+  const { request, initialize } = await connect();
+  await initialize({});
+  const { content } = await request('tools/call', { name: 'tasks', arguments: { change: 'pay' } });
+  expect(JSON.parse(content[0].text)).toEqual({ tasks: [] });
+});
+
 it("prefers the host's callback", async () => {
   const { request, initialize, asked, approvals } = await connect({ action: 'decline' }, 'host');
   await initialize({ elicitation: {} });

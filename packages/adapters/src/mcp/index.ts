@@ -1,4 +1,5 @@
 import {
+  type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,
   inputRequired,
@@ -8,8 +9,9 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { formatDiagnostics, type Project, type Result } from '@specrail/core';
-import { environmentOf } from '@specrail/core/internal';
+import { environmentOf, fail, isRecord } from '@specrail/core/internal';
 import { version } from '../../../../package.json';
+import { error } from '../tools/codes.ts';
 import type { ApprovalRequest, ToolOptions } from '../tools/definition.ts';
 import { agentTools, runTool } from '../tools/tools.ts';
 
@@ -22,29 +24,40 @@ export type { ApprovalRequest, ToolOptions };
 export function serveProject(project: Project, options: ToolOptions = {}): { close(): Promise<void> } {
   // Misuse is better thrown now than at the first call.
   environmentOf(project);
-  return serveStdio(() => createServer(project, options));
+  const dismissed = new Set<string>();
+  return serveStdio(() => createServer(project, options, dismissed));
 }
 
-function createServer(project: Project, options: ToolOptions): McpServer {
+/**
+ * Unattended, Claude Code and Codex offer forms and then dismiss each one. That is neither a yes nor a no, so the
+ * call is refused, and its next repeat goes as it would with nobody to ask. `dismissed` holds those requests' digests.
+ */
+function createServer(project: Project, options: ToolOptions, dismissed: Set<string>): McpServer {
   const server = new McpServer({ name: 'specrail', version });
   for (const { name, description, inputSchema, readOnly } of Object.values(agentTools(project, options))) {
     const annotations = { readOnlyHint: readOnly };
     server.registerTool(name, { description, inputSchema, annotations }, async (input, context) => {
       // A call that needs an answer ends with the question, and the client makes it again with the answer.
       const unanswered: ApprovalRequest[] = [];
+      const answerTo = ({ digest }: ApprovalRequest) => inputResponse(context.mcpReq.inputResponses, digest);
       const elicit = (request: ApprovalRequest): boolean => {
-        const answer = inputResponse(context.mcpReq.inputResponses, request.digest);
-        if (answer.kind === 'elicit') return answer.action === 'accept' && answer.content?.approve === true;
+        const answer = answerTo(request);
+        if (answer.kind === 'elicit' && answer.action !== 'cancel')
+          return answer.action === 'accept' && answer.content?.approve === true;
         unanswered.push(request);
         return false;
       };
       const asker = !options.approve && canElicit(server, context) && { approve: elicit, via: 'user' as const };
-      const { signal } = context.mcpReq;
-      const outcome = await runTool(name, input, { ...options, project, signal, via: 'host', ...asker });
+      const call = { ...options, project, signal: context.mcpReq.signal, via: 'host' as const };
+      const outcome = await runTool(name, input, { ...call, ...asker });
       const [request] = unanswered;
-      return request
-        ? inputRequired({ inputRequests: { [request.digest]: formFor(request) } })
-        : { content: [{ type: 'text' as const, text: textOf(outcome) }], isError: !outcome.ok };
+      if (!request) return replyOf(name, outcome);
+      if (answerTo(request).kind === 'elicit') {
+        dismissed.add(request.digest);
+        return replyOf(name, noAnswer(request));
+      }
+      if (dismissed.delete(request.digest)) return replyOf(name, await runTool(name, input, call));
+      return inputRequired({ inputRequests: { [request.digest]: formFor(request) } });
     });
   }
   return server;
@@ -70,7 +83,17 @@ function formFor({ change, question, files }: ApprovalRequest): ReturnType<typeo
   });
 }
 
-function textOf(outcome: Result<unknown>): string {
-  const value = outcome.ok && (typeof outcome.value === 'string' ? outcome.value : JSON.stringify(outcome.value));
-  return [value, formatDiagnostics(outcome.diagnostics)].filter(Boolean).join('\n');
+function noAnswer({ question }: ApprovalRequest): Result<never> {
+  const fix =
+    'Ask the user in the chat. Only after their clear yes, make the same call again: it then counts as your report.';
+  return fail([error('approval-unanswered', `The form was closed with no answer to: ${question}`, { fix })]);
+}
+
+/** Gemini CLI fails a call whose text is JSON but not an object. */
+const textOf = (name: string, value: unknown): string =>
+  typeof value === 'string' ? value : JSON.stringify(isRecord(value) ? value : { [name]: value });
+
+function replyOf(name: string, outcome: Result<unknown>): CallToolResult {
+  const parts = [outcome.ok && textOf(name, outcome.value), formatDiagnostics(outcome.diagnostics)];
+  return { content: [{ type: 'text', text: parts.filter(Boolean).join('\n') }], isError: !outcome.ok };
 }

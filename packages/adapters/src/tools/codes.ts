@@ -4,6 +4,7 @@ export const codes = {
   'tool-unknown': 'No tool has this name.',
   'tool-input': "A tool's input lacks a key that its action needs.",
   'user-declined': 'The user was asked, and did not agree.',
+  'approval-unanswered': 'The form that put a question to the user was closed with no answer.',
   'approval-outdated': 'What an approval covers changed while the user was being asked.',
   'workflow-not-allowed': "An agent chose a schema that would escape the rules of the project's default.",
   'diagnostics-omitted': "A tool's answer lists only the first diagnostics.",
