@@ -1,0 +1,87 @@
+// The proof for one client. run.mjs starts it inside the namespace.
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { networkInterfaces } from 'node:os';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { unwrap } from 'specrail';
+import { install } from 'specrail/adapters';
+import { openProject } from 'specrail/node';
+import { writeProject } from '../../bench/make-project.mjs';
+import { clients } from './clients.mjs';
+import { startModel } from './model.mjs';
+import { FILES, sessions } from './sessions.mjs';
+
+assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'A client may run only where loopback is the only network.');
+
+const [id, modules, work] = process.argv.slice(2);
+const client = clients[id];
+const [root, home, temporary] = ['my project', 'home', 'tmp'].map((name) => join(work, name));
+const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, ...client.env };
+
+/** Standard input stays open until `until` accepts the output. */
+async function run(args, { input = '', until, folder = '', hooks = true } = {}) {
+  if (client.hooksHideCommands) writeProject(home, client.home(root, hooks));
+  const cwd = join(root, folder);
+  const child = spawn(join(modules, client.program), args, { cwd, env: { ...env, PWD: cwd } });
+  const output = { stdout: '', stderr: '' };
+  for (const stream of ['stdout', 'stderr']) {
+    child[stream].setEncoding('utf8').on('data', (text) => {
+      output[stream] += stripVTControlCharacters(text);
+      if (until?.(output.stdout)) child.stdin.end();
+    });
+  }
+  child.stdin[until ? 'write' : 'end'](input);
+  const [status] = await once(child, 'close');
+  appendFileSync(join(work, 'client.log'), `$ ${args.join(' ')}\n${output.stdout}\n-- stderr\n${output.stderr}\n`);
+  assert.equal(status, 0, `"${args.join(' ')}" failed: ${output.stderr.slice(-1000)}`);
+  return output;
+}
+
+/** Reports one claim. A failure does not stop the others. */
+function check(claim, assertion) {
+  try {
+    const observed = assertion();
+    console.log(`  ok    ${claim}${typeof observed === 'string' ? `: ${observed}` : ''}`);
+  } catch (thrown) {
+    console.log(`  FAIL  ${claim}\n${thrown.message.slice(0, 1500).replace(/^/gm, '        ')}`);
+    process.exitCode = 1;
+  }
+}
+
+for (const folder of [home, temporary]) mkdirSync(folder);
+writeProject(root, FILES);
+const git = (...args) => execFileSync('git', args, { cwd: root, env });
+git('init', '-q', '-b', 'main');
+const project = await openProject(root, { durable: false });
+const { written } = unwrap(await install(project, { platforms: [id], schema: 'comet-full' }));
+git('add', '.');
+git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'Install');
+writeProject(home, client.home(root));
+
+const namesLike = (pattern) => written.flatMap((path) => pattern.exec(path)?.[1] ?? []);
+const expected = {
+  skills: namesLike(/\/skills\/([^/]+)\/SKILL\.md$/),
+  commands: namesLike(/\/specrail[/-]([a-z]+)(?:\.md|\.toml|\/SKILL\.md)$/),
+  agents: namesLike(/\/agents\/([^/]+)\.\w+$/),
+};
+const play = await startModel(client.wire, join(work, 'model.jsonl'));
+const listed = await client.list(run, { project: root, home });
+for (const [kind, names] of Object.entries(expected)) {
+  if (listed[kind] === undefined) continue;
+  check(`lists ${names.length} ${kind}`, () => {
+    assert.notDeepEqual(names, []);
+    assert.deepEqual(
+      names.filter((name) => !listed[kind]?.includes(name)),
+      [],
+    );
+  });
+}
+if ('isConnected' in listed) check('lists the server as connected', () => assert.ok(listed.isConnected));
+check('lists without warnings', () => assert.deepEqual(listed.warnings, []));
+
+await sessions({ client, project, root, agents: expected.agents, run, play, check }).catch((thrown) =>
+  check('runs every session to its end', () => assert.fail(thrown)),
+);
