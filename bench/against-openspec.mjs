@@ -22,6 +22,7 @@ const CALLS = {
   ],
   status: [(project) => project.status(CHANGE), (root) => openspec.status(root, CHANGE)],
   instructions: [(project) => project.instructions(CHANGE, 'design'), (root) => openspec.instructions(root, CHANGE)],
+  diff: [(project) => project.diff(CHANGE), (root) => openspec.planArchive(root, CHANGE)],
   planArchive: [(project) => project.planArchive(CHANGE), (root) => openspec.planArchive(root, CHANGE)],
 };
 
@@ -46,7 +47,8 @@ async function* rows(seed, wanted) {
     for (const [place, root] of Object.entries(places)) {
       for (const [name, [ours, theirs]] of Object.entries(CALLS)) {
         // Only a merge asks git anything.
-        if ((place !== size && name !== 'validate' && name !== 'planArchive') || !wanted(`${name} ${place}`)) continue;
+        if ((place !== size && !['validate', 'diff', 'planArchive'].includes(name)) || !wanted(`${name} ${place}`))
+          continue;
         const contenders = {
           ours: async () => unwrap(await ours(await openProject(root))),
           theirs: () => theirs(root),

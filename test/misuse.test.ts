@@ -9,6 +9,10 @@ it('does not take the default schema when one is given in the wrong place', asyn
   expect(project.fs.snapshot()).toEqual({});
 });
 
+it('does not take a misspelt target for the whole project', async () => {
+  await expect(memoryProject().validate({ id: 'a' })).rejects.toMatchObject(misuse('{ change: id }'));
+});
+
 it('says how to pass a schema as YAML', () => {
   expect(() => memoryProject({}, { schemas: ['name: mine\n'] })).toThrow('{ name, yaml }');
 });

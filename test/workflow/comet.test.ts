@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { scoreScale, unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
-import { memoryProject, runAgent } from 'specrail/testing';
+import { buildDelta, memoryProject, runAgent } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { CORPUS, codesOf, hasCorpus } from '../support.ts';
@@ -140,6 +140,17 @@ describe('events', () => {
       phase: 'build',
       data: { action: 'build-complete' },
     });
+  });
+
+  test('the diff of the specs can be seen in any phase, and writes nothing', async () => {
+    const project = await driven('comet-full', 'design');
+    project.fs.put({ [`${FOLDER}/specs/demo/spec.md`]: buildDelta({ added: ['Export'] }) });
+    const files = project.fs.snapshot();
+    expect(unwrap(await project.diff('demo'))).toMatchObject({
+      specs: [{ action: 'created', added: 1 }],
+      diff: expect.stringContaining('+### Requirement: Export\n'),
+    });
+    expect(project.fs.snapshot()).toEqual(files);
   });
 
   test('a waiver covers its own code alone, and is traced', async () => {

@@ -24,7 +24,7 @@ export type { CommitSummary, FileTree, FileVersion, Git, GitState } from './port
 export type { HttpOptions, HttpOutcome, HttpPost } from './ports/http.ts';
 export { type FileContents, type MemoryEntry, type MemoryFileSystem, memoryFileSystem } from './ports/memory-fs.ts';
 export type { CommandOptions, CommandOutcome, CommandRunner } from './ports/runner.ts';
-export type { Archived, ArchiveOptions, ArchivePlan, SpecUpdate } from './project/archive.ts';
+export type { Archived, ArchivePlan } from './project/archive.ts';
 export type { PlacedConvention } from './project/conventions.ts';
 export type { Discovery } from './project/conventions-discover.ts';
 export type { Listener, ProjectOptions } from './project/environment.ts';
@@ -42,6 +42,7 @@ export type { AgentReply } from './project/review/record.ts';
 export type { ReviewPackage } from './project/review/repository.ts';
 export type { ReviewOptions } from './project/review/start.ts';
 export type { DecisionStep, DispatchStep, DoneStep, ReviewStep } from './project/review/step.ts';
+export type { ArchiveOptions, SpecUpdate } from './project/spec-updates.ts';
 export type { StopOptions } from './project/stop-check.ts';
 export type { RebaseOptions, Resolution } from './project/sync.ts';
 export type { Transition, TransitionOptions } from './project/transitions.ts';

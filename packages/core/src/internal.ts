@@ -28,6 +28,5 @@ export * from './project/scratch.ts';
 export * from './project/session.ts';
 export { readSource } from './project/source.ts';
 export { loadTracked } from './project/state.ts';
-export { asWarnings } from './spec/spec.ts';
 export { someOf } from './workflow/guards.ts';
 export { allowsSource } from './workflow/machine.ts';

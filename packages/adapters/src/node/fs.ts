@@ -84,14 +84,21 @@ export function nodeFileSystem(folder: string, { durable = true }: NodeFileSyste
   };
 }
 
-const scratch = Buffer.allocUnsafeSlow(64 * 1024);
+const SMALL_FILE = 64 * 1024;
+const SLAB = 8 * SMALL_FILE;
+let slab = Buffer.alloc(0);
 
-/** Most files fit the scratch buffer, which saves asking for their size. */
+/** Most files are small. They are read straight into a shared slab, which saves asking for a size and allocating. */
 function readUpTo(file: string, maxBytes: number): Uint8Array {
   const descriptor = fs.openSync(file, 'r');
   try {
-    const length = fs.readSync(descriptor, scratch, 0, Math.min(scratch.length, maxBytes), 0);
-    if (length < scratch.length) return Buffer.from(scratch.subarray(0, length));
+    if (slab.length < SMALL_FILE) slab = Buffer.allocUnsafeSlow(SLAB);
+    const length = fs.readSync(descriptor, slab, 0, Math.min(SMALL_FILE, maxBytes), 0);
+    if (length < SMALL_FILE) {
+      const bytes = slab.subarray(0, length);
+      slab = slab.subarray(length);
+      return bytes;
+    }
     const whole = Buffer.allocUnsafe(Math.min(fs.fstatSync(descriptor).size, maxBytes));
     return whole.subarray(0, fs.readSync(descriptor, whole, 0, whole.length, 0));
   } finally {

@@ -5,9 +5,15 @@ const MOST_CHARACTERS = 4 * 1024 * 1024;
 export function memoByText<T>(compute: (text: string) => T): (text: string) => T {
   const answers = new Map<string, T>();
   let characters = 0;
+  let last: { text: string; answer: T } | undefined;
   return (text) => {
+    // Comparing a long text is far cheaper than hashing it.
+    if (last?.text === text) return last.answer;
     const known = answers.get(text);
-    if (known !== undefined) return known;
+    if (known !== undefined) {
+      last = { text, answer: known };
+      return known;
+    }
     const answer = compute(text);
     if (answers.size >= MOST_ENTRIES || characters > MOST_CHARACTERS) {
       answers.clear();

@@ -99,3 +99,7 @@ export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   }
   return [...kept.values()];
 }
+
+/** For faults that are worth knowing and do not stop this call. */
+export const asWarnings = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+  diagnostics.map((diagnostic) => (isError(diagnostic) ? { ...diagnostic, severity: 'warning' } : diagnostic));

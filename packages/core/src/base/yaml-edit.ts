@@ -2,10 +2,12 @@ import { isMap, isNode, isScalar, isSeq, parseDocument, stringify } from 'yaml';
 import { memoByText } from './memo.ts';
 import { applyEdits, type Edit, lineEndAt, stripBom, toLf, withLineEnd } from './text.ts';
 
+const printed = memoByText((text) => stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd());
+
 /** A value on one line, quoted only where YAML would misread it. */
 export function yamlScalar(value: unknown): string {
   if (typeof value !== 'string' || /[\r\n]/.test(value)) return JSON.stringify(value);
-  return stringify(value, { lineWidth: 0, blockQuote: false }).trimEnd();
+  return printed(value);
 }
 
 const documentOf = memoByText((text) => parseDocument(text, { uniqueKeys: false }));

@@ -39,6 +39,7 @@ export interface Outline {
 }
 
 const TAB = 9;
+const LF = 10;
 const SPACE = 32;
 const HASH = 35;
 const STAR = 42;
@@ -73,7 +74,8 @@ class Cursor {
   advance(): boolean {
     const { text, next: start } = this;
     if (start >= text.length) return false;
-    if (this.nextLf < start) this.nextLf = (text.indexOf('\n', start) + 1 || text.length + 1) - 1;
+    if (text.charCodeAt(start) === LF) this.nextLf = start;
+    else if (this.nextLf < start) this.nextLf = (text.indexOf('\n', start) + 1 || text.length + 1) - 1;
     if (this.nextCr < start) this.nextCr = (text.indexOf('\r', start) + 1 || text.length + 1) - 1;
     const end = Math.min(this.nextLf, this.nextCr);
     this.next = end === this.nextCr && this.nextLf === end + 1 ? end + 2 : end + 1;

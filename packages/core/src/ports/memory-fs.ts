@@ -31,16 +31,24 @@ export function memoryFileSystem(files: FileContents = {}): MemoryFileSystem {
   const newFile = (bytes: Uint8Array, mode = 0o644): File => ({ kind: 'file', bytes, mode, modified: ++tick });
   const root = newFolder();
 
+  // Walking from the root on every call was the largest cost of a workflow in memory.
+  const folders = new Map<string, Folder>();
+
   function find(path: string): File | Folder | undefined {
-    let node: File | Folder | undefined = root;
-    if (path)
-      for (const name of path.split('/')) node = node?.kind === 'directory' ? node.entries.get(name) : undefined;
-    return node;
+    if (path === '') return root;
+    const above = dirname(path);
+    const parent = folders.get(above) ?? find(above);
+    if (parent?.kind !== 'directory') return undefined;
+    folders.set(above, parent);
+    return parent.entries.get(basename(path));
   }
 
   function place(path: string, node: File | Folder | null): void {
     const parent = find(dirname(path));
     if (parent?.kind !== 'directory') throw new SpecrailError('io', `There is no folder to hold "${path}".`);
+    const old = parent.entries.get(basename(path));
+    if (old?.kind === 'directory' && old.entries.size > 0) folders.clear();
+    folders.delete(path);
     if (node) parent.entries.set(basename(path), node);
     else parent.entries.delete(basename(path));
     parent.modified = ++tick;

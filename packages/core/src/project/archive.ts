@@ -1,14 +1,10 @@
-import { diffOfEdits } from '../base/diff.ts';
 import { isWithin } from '../base/paths.ts';
-import { attempt, distinct, isError, type Result, refuse, waive } from '../base/result.ts';
+import { asWarnings, attempt, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
 import { readFrontMatter, setFrontMatter } from '../markdown/front-matter.ts';
 import { checkInputs } from '../plan/apply.ts';
 import { error as planError } from '../plan/codes.ts';
 import { type Plan, planShape } from '../plan/plan.ts';
 import { localDate } from '../ports/clock.ts';
-import { WAIVABLE_MERGE_CODES } from '../spec/codes.ts';
-import { countsOf, type MergeCounts, render } from '../spec/merge.ts';
-import { asWarnings } from '../spec/spec.ts';
 import { archiveEvent, wrongPhase } from '../workflow/machine.ts';
 import { fieldPaths, type State } from '../workflow/state.ts';
 import { DATE_PREFIX } from './change.ts';
@@ -16,31 +12,15 @@ import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
 import { gatherFacts } from './facts.ts';
 import { withListeners } from './listeners.ts';
-import { type ChangeMerge, planChangeMerge } from './merges.ts';
 import { proposalNotes } from './proposal.ts';
 import { logEvent, logLeniency, logRefusals } from './record.ts';
 import { draftDeselection } from './selection.ts';
 import { commit, read, type Session, write } from './session.ts';
 import { draftSiblingBases } from './siblings.ts';
-import { specPath } from './specs.ts';
+import { type ArchiveOptions, draftSpecs, judgeMerge, type SpecUpdate } from './spec-updates.ts';
 import { loadTracked, type Tracked } from './state.ts';
 import { readTasks } from './status.ts';
 import { draftEvent, judgeEvent } from './transitions.ts';
-
-/** Options of `planArchive`, `archive` and `sync`. */
-export interface ArchiveOptions {
-  /** Codes of refusals to waive, each on its own, such as `open-tasks` or `scenario-dropped`. */
-  accept?: readonly string[];
-  /** Keep the statement and the scenarios that a MODIFIED block does not mention. */
-  keepUnmentioned?: boolean;
-}
-
-/** What a merge does to one spec. */
-export interface SpecUpdate extends MergeCounts {
-  capability: string;
-  path: string;
-  action: 'created' | 'updated' | 'retired' | 'unchanged';
-}
 
 /** A change that was archived. */
 export interface Archived {
@@ -59,6 +39,8 @@ export interface ArchivePlan extends Plan, Archived {
 }
 
 export interface ArchiveMethods {
+  /** What a change's deltas would do to the specs, as a unified diff. It needs no phase and runs no guard. */
+  diff(id: string, options?: ArchiveOptions): Promise<Result<{ specs: SpecUpdate[]; diff: string }>>;
   /** Everything that `archive` would do, with a diff, and nothing written. */
   planArchive(id: string, options?: ArchiveOptions): Promise<Result<ArchivePlan>>;
   /** Writes a plan, wholly or not at all. One whose files have changed since is refused. */
@@ -67,10 +49,14 @@ export interface ArchiveMethods {
   archive(id: string, options?: ArchiveOptions): Promise<Result<Archived>>;
 }
 
-const OPENSPEC_LOCK = '.openspec-archive.lock';
-const WAIVABLE = [...WAIVABLE_MERGE_CODES, 'no-deltas', 'git-failed'];
-
 export const archiveMethods = (env: Environment): ArchiveMethods => ({
+  diff: (id, options = {}) =>
+    read(env, async (session) => {
+      const change = await loadTracked(session, id);
+      const diffs: string[] = [];
+      const specs = await draftSpecs(session, await judgeMerge(session, change, 'diff', options), diffs);
+      return { specs, diff: diffs.join('') };
+    }),
   planArchive: (id, options = {}) =>
     read(env, async (session) => {
       const diffs: string[] = [];
@@ -89,8 +75,10 @@ export const archiveMethods = (env: Environment): ArchiveMethods => ({
           refuse(
             planError('plan-invalid', 'This is not a plan.', { fix: 'Pass the "value" of the result that made it.' }),
           );
+        const tracked = change === undefined ? undefined : await attempt(() => loadTracked(session, change));
+        if (tracked?.ok) logRefusals(session, tracked.value, 'archive');
         await checkInputs(env, plan);
-        if (change !== undefined) await recheckGuards(session, change, accept);
+        if (tracked) await recheckGuards(session, orRefuse(tracked), accept);
         await commit(env, plan);
         return { written: plan.steps.map((step) => (step.kind === 'move' ? step.to : step.path)) };
       });
@@ -99,51 +87,10 @@ export const archiveMethods = (env: Environment): ArchiveMethods => ({
 });
 
 /** A plan's inputs are files of the project, but guards also look at the source tree and the branch. */
-async function recheckGuards(session: Session, id: string, accept: readonly string[]): Promise<void> {
-  const change = await loadTracked(session, id);
-  logRefusals(session, change, 'archive');
+async function recheckGuards(session: Session, change: Tracked, accept: readonly string[]): Promise<void> {
   const facts = await gatherFacts(session, change, { merges: [], bases: new Map(), diagnostics: [] });
   const failed = waive(await judgeEvent(session, change, archiveEvent(change.schema), facts), accept).filter(isError);
   if (failed.length > 0) refuse(failed);
-}
-
-/** Plans a change's merge with the caller's waivers, and notes what it found. */
-export async function judgeMerge(
-  session: Session,
-  change: Tracked,
-  action: string,
-  { accept = [], keepUnmentioned }: ArchiveOptions,
-): Promise<ChangeMerge> {
-  const merge = await planChangeMerge(session, change, { keepUnmentioned });
-  const waivers = accept.filter((code) => WAIVABLE.includes(code));
-  const diagnostics = distinct(waive(merge.diagnostics, waivers));
-  session.note(diagnostics);
-  await logLeniency(session, change, action, merge.diagnostics, waivers);
-  return { ...merge, diagnostics };
-}
-
-/** Drafts the merged specs and the other changes' bases, under the lock that the OpenSpec CLI takes too. */
-export async function draftSpecs(
-  session: Session,
-  change: Tracked,
-  { merges }: ChangeMerge,
-  diffs?: string[],
-): Promise<SpecUpdate[]> {
-  session.files.claim = `${session.archiveFolder}/${OPENSPEC_LOCK}`;
-  const updates: SpecUpdate[] = [];
-  for (const merge of merges) {
-    const { capability, isNew, retires, spec } = merge;
-    const path = specPath(session, capability);
-    const { text, edits } = render(merge);
-    const action = retires ? 'retired' : edits.length === 0 ? 'unchanged' : isNew ? 'created' : 'updated';
-    updates.push({ capability, path, action, ...countsOf(merge) });
-    if (action === 'unchanged') continue;
-    await session.files.write(path, retires ? null : text);
-    await draftSiblingBases(session, change.id, merge);
-    const whole = [{ start: 0, end: isNew ? 0 : spec.text.length, text: retires ? '' : text }];
-    diffs?.push(diffOfEdits(path, isNew ? null : spec.text, action === 'updated' ? edits : whole, retires));
-  }
-  return updates;
 }
 
 async function draftArchive(
@@ -172,7 +119,8 @@ async function draftArchive(
   if (session.notes.some(isError)) refuse([]);
 
   session.note(await proposalNotes(session, change, merge));
-  const specs = await draftSpecs(session, change, merge, diffs);
+  const specs = await draftSpecs(session, merge, diffs);
+  await draftSiblingBases(session, change.id, merge);
   if (schema.phases.length > 0) {
     await draftStamps(session, change, name);
     await logLeniency(session, change, 'archive', found, accept);

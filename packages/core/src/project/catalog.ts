@@ -80,7 +80,7 @@ interface Found {
 
 /** Every schema of this name, the one that governs first. */
 async function sourcesOf(session: Session, name: string): Promise<Found[]> {
-  const supplied = session.env.schemas.flatMap((source) => (source.name === name ? { source } : []));
+  const supplied = session.env.schemas.filter((source) => source.name === name).map((source) => ({ source }));
   const file = `${schemasFolder(session)}/${name}/schema.yaml`;
   const yaml = /^\.|[\\/\0]|^$/.test(name) ? null : await session.files.text(file);
   // An untouched export is only the CLI's copy, so the schema that it was made from still governs.

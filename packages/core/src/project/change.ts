@@ -110,8 +110,9 @@ export async function schemaForValues(
   values: Record<string, unknown>,
   file?: string,
 ): Promise<LoadedSchema> {
-  const own = Object.entries(current.schema.state?.fields ?? {}).map(([name, { initial }]) => [name, initial]);
-  const picked = workflowOf((current.schema.state?.workflows ? current : keeper).schema, values);
+  const { fields, workflows } = current.schema.state ?? {};
+  const own = [workflows?.field ?? []].flat().map((name) => [name, fields?.[name]?.initial]);
+  const picked = workflowOf((workflows ? current : keeper).schema, values);
   if (!picked || (picked.value !== '' && workflowOf(current.schema, Object.fromEntries(own))?.value === picked.value))
     return current;
   if (picked.schema !== undefined) return loadSchema(session, picked.schema, { file });

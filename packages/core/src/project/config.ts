@@ -1,13 +1,12 @@
 import * as z from 'zod/mini';
 import { error as baseError } from '../base/codes.ts';
 import { entryOf } from '../base/memo.ts';
-import { type Diagnostic, pushAll, type Result, refuse, result } from '../base/result.ts';
+import { asWarnings, type Diagnostic, pushAll, type Result, refuse, result } from '../base/result.ts';
 import { checkShape, isRecord, type Origin, pathText } from '../base/shape.ts';
 import { closest } from '../base/suggest.ts';
 import { encode } from '../base/text.ts';
 import { type KeyPath, parseYaml, type YamlFile } from '../base/yaml.ts';
 import { qaShape } from '../qa/settings.ts';
-import { asWarnings } from '../spec/spec.ts';
 import { warning } from './codes.ts';
 
 const maybe = z.optional;
@@ -78,12 +77,23 @@ export function requireSound(config: Config): void {
 
 const OPENSPEC_CONTEXT_BYTES = 51_200;
 
+const checkedConfigs = new WeakMap<YamlFile, Map<string, Result<Config>>>();
+
+/** Equal texts share one result, so treat it as read-only. */
 export function parseConfig(text: string, file: string): Result<Config> {
   const parsed = parseYaml(text, file);
   if (!parsed.ok) return parsed;
+  return entryOf(
+    entryOf(checkedConfigs, parsed.value, () => new Map()),
+    file,
+    () => checkConfig(parsed.value, file),
+  );
+}
+
+function checkConfig(yaml: YamlFile, file: string): Result<Config> {
   const notes: Diagnostic[] = [];
-  const { lineOf } = parsed.value;
-  const checked = checkEachKey(configShape, ownKeys(parsed.value, file, notes), { file, lineOf }, { onUse: true });
+  const { lineOf } = yaml;
+  const checked = checkEachKey(configShape, ownKeys(yaml, file, notes), { file, lineOf }, { onUse: true });
   if (!checked.ok) return checked;
   const { context = '' } = checked.value;
   if (context.length * 3 > OPENSPEC_CONTEXT_BYTES && encode(context).length > OPENSPEC_CONTEXT_BYTES) {

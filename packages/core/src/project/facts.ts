@@ -106,18 +106,16 @@ async function approvalFacts(
 async function readFiles(session: Session, change: Tracked): Promise<Record<string, string>> {
   const { folder, schema } = change;
   const data = `${folder}/${DATA_FOLDER}`;
-  const named = Array.from(
-    guardCalls(schema),
-    ([call]) =>
-      (typeof call.with?.path === 'string' && expandPath(call.with.path, { ...change, change: change.id })) || '',
-  );
+  const named = guardCalls(schema)
+    .map(([call]) => call.with?.path)
+    .filter((path) => typeof path === 'string');
   const paths = new Set([
     ...(await session.files.files(folder))
       .map((path) => `${folder}/${path}`)
       .filter((path) => /\.(?:md|markdown|txt|json|ya?ml)$/i.test(path)),
     ...(await session.files.list(data)).map(({ name }) => `${data}/${name}`).filter((path) => path.endsWith('.json')),
     ...fieldPaths(schema, change.state).map(([, path]) => path),
-    ...named.map((path) => normalizePath(path) ?? ''),
+    ...named.map((path) => normalizePath(expandPath(path, { ...change, change: change.id }) ?? '') ?? ''),
   ]);
   const files: Record<string, string> = {};
   for (const path of paths) {

@@ -1,5 +1,5 @@
 import { expectString } from '../base/error.ts';
-import { attempt, type Diagnostic, distinct, orRefuse, type Result, refuse } from '../base/result.ts';
+import { asWarnings, attempt, type Diagnostic, distinct, orRefuse, type Result, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import {
   applyInstructions,
@@ -8,7 +8,6 @@ import {
   type Instructions,
 } from '../context/instructions.ts';
 import { findTask, markTask, publicTask, type Task } from '../markdown/tasks.ts';
-import { asWarnings } from '../spec/spec.ts';
 import { type Diagnosis, decideNext, diagnose, type NextStep } from '../workflow/next.ts';
 import { type Scale, scoreScale } from '../workflow/scale.ts';
 import type { Status } from '../workflow/status.ts';

@@ -1,5 +1,4 @@
-import { attempt } from '../base/result.ts';
-import { asWarnings } from '../spec/spec.ts';
+import { asWarnings, attempt } from '../base/result.ts';
 import type { Session } from './session.ts';
 
 /** For context that is worth giving in part: a refusal inside `work` becomes warnings, and the answer undefined. */

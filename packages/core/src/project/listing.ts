@@ -1,8 +1,8 @@
-import { defined, type Result } from '../base/result.ts';
+import { asWarnings, defined, type Result } from '../base/result.ts';
 import { graphOf } from '../schema/graph.ts';
 import type { Schema } from '../schema/shape.ts';
 import { type Delta, describeDelta } from '../spec/delta.ts';
-import { asWarnings, describeSpec, purposeOf, type Spec } from '../spec/spec.ts';
+import { describeSpec, purposeOf, type Spec } from '../spec/spec.ts';
 import type { Status } from '../workflow/status.ts';
 import { exportedFiles, findSchema, loadSchema, schemaNames } from './catalog.ts';
 import { activeChangeIds } from './change.ts';

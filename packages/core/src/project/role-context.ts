@@ -1,14 +1,13 @@
 import { expectString } from '../base/error.ts';
 import { isGlob } from '../base/glob.ts';
 import { basename, join, projectPath } from '../base/paths.ts';
-import { refuse } from '../base/result.ts';
+import { asWarnings, refuse } from '../base/result.ts';
 import { withLines } from '../base/text.ts';
 import { type Manifest, type ManifestEntry, manifestLines, parseManifest } from '../context/manifest.ts';
 import { type PackedFiles, type PackSource, packFiles } from '../context/manifest-pack.ts';
 import { error, warning } from '../context/recovery-codes.ts';
 import { CHECKING_ROLE, markersOf } from '../context/stop.ts';
 import { fenced } from '../markdown/prose.ts';
-import { asWarnings } from '../spec/spec.ts';
 import { expandPath } from '../workflow/paths.ts';
 import { activeChangeIds } from './change.ts';
 import { conventionSources } from './conventions.ts';

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import { attempt } from '../base/result.ts';
-import { asWarnings } from '../spec/spec.ts';
+import { asWarnings, attempt } from '../base/result.ts';
 import { DATA_FOLDER, type Session } from './session.ts';
 
 const FILE = `${DATA_FOLDER}/selection.json`;

@@ -148,6 +148,10 @@ export const write = <T>(env: Environment, work: Work<T>): Promise<Result<T>> =>
 
 /** Applies a plan. The caller holds the lock. */
 export async function commit(env: Environment, plan: Plan): Promise<void> {
-  await applyPlan(env, plan);
-  if (plan.steps.length > 1) await outlastTick(env).catch(() => undefined);
+  try {
+    await applyPlan(env, plan);
+  } finally {
+    // Also after a failure, since a reader may have seen the steps that were then undone.
+    if (plan.steps.length > 1) await outlastTick(env).catch(() => undefined);
+  }
 }

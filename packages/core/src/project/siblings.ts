@@ -1,17 +1,16 @@
 import { entryOf } from '../base/memo.ts';
-import { attempt, type Diagnostic, isError } from '../base/result.ts';
+import { asWarnings, attempt, type Diagnostic, isError } from '../base/result.ts';
 import { clip } from '../base/text.ts';
 import { recordAlterations } from '../spec/bases.ts';
 import { type DeltaFile, readDelta } from '../spec/delta.ts';
 import { type Dialect, dialectOf } from '../spec/dialect.ts';
 import { keyOf } from '../spec/document.ts';
 import { sameBlock } from '../spec/parts.ts';
-import { asWarnings } from '../spec/spec.ts';
 import { someOf } from '../workflow/guards.ts';
 import { loadChange } from './change.ts';
 import { info } from './codes.ts';
 import { readBases, type Target, writeBases } from './deltas.ts';
-import type { PlannedMerge } from './merges.ts';
+import type { ChangeMerge } from './merges.ts';
 import type { Session } from './session.ts';
 
 export interface Sibling extends Target {
@@ -47,24 +46,19 @@ async function readSibling(session: Session, change: string, file: string, diale
 }
 
 /** Records, for each other change, the old text of the requirements that it touches and this merge alters. */
-export async function draftSiblingBases(session: Session, id: string, merge: PlannedMerge): Promise<void> {
-  const alterations = merge.outcomes.filter(({ before, after }) => before && !sameBlock(before, after));
-  for (const { change, capability, delta } of alterations.length > 0
-    ? await siblingsOf(session, id, merge, session.notes)
-    : []) {
-    const folder = `${session.changesFolder}/${change}`;
-    const bases = await attempt(() => readBases(session, folder));
-    // That change refuses to merge until its own file is mended, so nothing is lost by passing it over.
-    if (!bases.ok) session.note(asWarnings(bases.diagnostics));
-    else
-      await writeBases(
-        session,
-        folder,
-        bases.value.set(
-          capability,
-          recordAlterations(delta.operations, bases.value.get(capability) ?? [], alterations, id),
-        ),
-      );
+export async function draftSiblingBases(session: Session, id: string, { merges }: ChangeMerge): Promise<void> {
+  for (const merge of merges) {
+    const alterations = merge.outcomes.filter(({ before, after }) => before && !sameBlock(before, after));
+    if (alterations.length === 0) continue;
+    for (const { change, capability, delta } of await siblingsOf(session, id, merge, session.notes)) {
+      const folder = `${session.changesFolder}/${change}`;
+      const stored = await attempt(() => readBases(session, folder));
+      // That change refuses to merge until its own file is mended, so nothing is lost by passing it over.
+      session.note(asWarnings(stored.diagnostics));
+      if (!stored.ok) continue;
+      const records = recordAlterations(delta.operations, stored.value.get(capability) ?? [], alterations, id);
+      await writeBases(session, folder, stored.value.set(capability, records));
+    }
   }
 }
 

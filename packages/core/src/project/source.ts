@@ -5,7 +5,7 @@ import { refuse } from '../base/result.ts';
 import { decode, splitLines } from '../base/text.ts';
 import { WORK_FOLDER } from '../plan/lock.ts';
 import type { FileTree } from '../ports/git.ts';
-import { matchesAny } from '../workflow/paths.ts';
+import { isProse, matchesAny } from '../workflow/paths.ts';
 import type { SourceMark } from '../workflow/record.ts';
 import { fieldPaths } from '../workflow/state.ts';
 import { askGit, repository } from './git.ts';
@@ -29,7 +29,7 @@ function sourceTest(session: Session, { id, folder, state, schema }: Tracked): (
   const recorded = new Set(
     fieldPaths(schema, state)
       .map(([, path]) => path)
-      .filter((path) => /\.(?:md|markdown|txt)$/i.test(path)),
+      .filter(isProse),
   );
   const scope = { change: id, folder, state };
   return (path) =>

@@ -117,12 +117,12 @@ export async function loadTracked(session: Session, id: string, options: LoadOpt
     const defaults = await attempt(() => startingState(session, schema, null));
     if (defaults.ok && defaults.value[auto] === false) state[auto] = false;
   }
-  return { ...change, state, record, stateFile, isForeign: Boolean(yaml.data[schema.state?.foreignField ?? '']) };
+  return { state, record, stateFile, isForeign: Boolean(yaml.data[schema.state?.foreignField ?? '']), ...change };
 }
 
 const guardedDifferences = (schema: Schema, known: State, found: State): string[] =>
-  Object.entries(fieldsOf(schema)).flatMap(([name, field]) =>
-    isGuardedField(field) && (known[name] ?? null) !== (found[name] ?? null) ? name : [],
+  Object.keys(fieldsOf(schema)).filter(
+    (name) => (known[name] ?? null) !== (found[name] ?? null) && isGuardedField(fieldsOf(schema)[name] ?? {}),
   );
 
 export const utcDate = (session: Session): string => session.env.clock.now().toISOString().slice(0, 10);

@@ -1,4 +1,4 @@
-import { attempt, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
+import { asWarnings, attempt, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
 import { UPGRADE_FIX } from '../base/shape.ts';
 import { readDelta } from '../spec/delta.ts';
 import { countsOf, render } from '../spec/merge.ts';
@@ -6,16 +6,17 @@ import type { Resolver } from '../spec/outcomes.ts';
 import { sameName } from '../spec/parts.ts';
 import { rebasedText, settledRecords, syncedRecords } from '../spec/rebase.ts';
 import { repairSpec } from '../spec/repair.ts';
-import { asWarnings, readSpec } from '../spec/spec.ts';
+import { readSpec } from '../spec/spec.ts';
 import type { Side } from '../spec/three-way.ts';
 import { archiveEvent, wrongPhase } from '../workflow/machine.ts';
-import { type ArchiveOptions, draftSpecs, judgeMerge, type SpecUpdate } from './archive.ts';
 import { type Bases, readBases, readDeltas, writeBases } from './deltas.ts';
 import type { Environment } from './environment.ts';
 import { gatherFacts } from './facts.ts';
 import { planChangeMerge, withdrawnTargets } from './merges.ts';
 import { logEvent, logLeniency, logRefusals } from './record.ts';
 import { type Session, write } from './session.ts';
+import { draftSiblingBases } from './siblings.ts';
+import { type ArchiveOptions, draftSpecs, judgeMerge, type SpecUpdate } from './spec-updates.ts';
 import { capabilitiesIn, loadSpec, requireSpec, specPath } from './specs.ts';
 import { loadTracked } from './state.ts';
 import { judgeEvent } from './transitions.ts';
@@ -70,7 +71,8 @@ async function sync(session: Session, id: string, options: ArchiveOptions): Prom
     await logLeniency(session, change, 'sync', found, accept);
   }
   if (session.notes.some(isError)) refuse([]);
-  const specs = await draftSpecs(session, change, merge);
+  const specs = await draftSpecs(session, merge);
+  await draftSiblingBases(session, change.id, merge);
   const records = merge.merges.map((one) => {
     const frame = one.retires || (one.isNew && countsOf(one).added === 0) ? render(one).text : undefined;
     return [one.capability, syncedRecords(one.outcomes, options.keepUnmentioned ?? false, frame)] as const;

@@ -45,12 +45,14 @@ export interface ValidateMethods {
   validate(options?: ValidateOptions): Promise<Result<Validation>>;
 }
 
+const OPTIONS = ['change', 'spec', 'schema', 'archived', 'strict'];
+
 /** Warnings about circumstances, which no edit of the text would mend. */
 const NEVER_STRICT = ['history-shallow', 'recovered', 'already-applied'];
 
 export const validateMethods = (env: Environment): ValidateMethods => ({
   async validate(options = {}) {
-    if (!isRecord(options as unknown))
+    if (!isRecord(options as unknown) || Object.keys(options).some((key) => !OPTIONS.includes(key)))
       throw new SpecrailError('misuse', 'Name the target, as in validate({ change: id }).');
     const outcome = await read(env, (session) =>
       options.archived ? checkArchive(session) : validate(session, options),

@@ -1,3 +1,4 @@
+import { entryOf } from '../base/memo.ts';
 import type { KeyPath } from '../base/yaml.ts';
 import type { GuardUse, Schema } from './shape.ts';
 
@@ -18,8 +19,13 @@ export function* callsInList(uses: readonly GuardUse[] | undefined, path: KeyPat
   for (const [i, use] of (uses ?? []).entries()) yield* callsIn(use, [...path, i]);
 }
 
+const known = new WeakMap<Schema, [GuardCall, KeyPath][]>();
+
 /** Every guard that a schema writes. Lists with ids are addressed by id. */
-export function* guardCalls(schema: Schema): Generator<[GuardCall, KeyPath]> {
+export const guardCalls = (schema: Schema): [GuardCall, KeyPath][] =>
+  entryOf(known, schema, () => [...callsOf(schema)]);
+
+function* callsOf(schema: Schema): Generator<[GuardCall, KeyPath]> {
   for (const { id, guards } of schema.events) yield* callsInList(guards, ['events', id, 'guards']);
   for (const [name, uses] of Object.entries(schema.guards ?? {})) yield* callsInList(uses, ['guards', name]);
   yield* callsInList(schema.archive?.guards, ['archive', 'guards']);

@@ -113,7 +113,8 @@ function blockEnd({ text, outline }: SpecDocument, lastHeadingEnd: number, limit
   const divider = outline.dividers[indexFrom(outline.dividers, lastHeadingEnd)];
   let end = contentEnd(text, Math.min(limit, divider?.start ?? limit));
   while (end > lastHeadingEnd) {
-    const last = outline.verbatim[indexFrom(outline.verbatim, end) - 1];
+    const before = indexFrom(outline.verbatim, end);
+    const last = before > 0 ? outline.verbatim[before - 1] : undefined;
     let start = end;
     if (last?.end === end) {
       const isOwnLines =

@@ -15,7 +15,7 @@ export class Locator {
   private readonly named = new Set<string>();
   private readonly applied = new Map<Operation, boolean>();
   private lookalikes?: Map<string, { folded: string; entry: Entry }[]>;
-  private folded?: Map<string, Entry>;
+  private folded?: Map<string, string>;
 
   constructor(
     private readonly spec: SpecFile,
@@ -71,8 +71,13 @@ export class Locator {
 
   /** A requirement whose name differs at most in letter case. */
   twinOf(name: string): Entry | undefined {
-    this.folded ??= new Map(Array.from(this.spec.byKey, ([key, entry]) => [key.toLowerCase(), entry]));
-    return this.get(name) ?? this.folded.get(keyOf(name).toLowerCase());
+    const { byKey } = this.spec;
+    if (!this.folded) {
+      this.folded = new Map();
+      for (const key of byKey.keys()) this.folded.set(key.toLowerCase(), key);
+    }
+    const key = keyOf(name);
+    return byKey.get(key) ?? byKey.get(this.folded.get(key.toLowerCase()) ?? key);
   }
 
   /** A requirement that an absent name is probably a typo of. */

@@ -14,7 +14,7 @@ export interface Losses {
 
 export function findLosses(before: string, after: string, dialect: Dialect): Losses {
   const losses: Losses = { scenarios: [], lines: [], renamed: [] };
-  if (after.startsWith(before) && (after[before.length] ?? '\n') === '\n') return losses;
+  if (after.slice(0, before.length) === before && (after[before.length] ?? '\n') === '\n') return losses;
   const old = partsOf(before, dialect);
   const now = new Map(alignParts(old, partsOf(after, dialect)).map((part) => [part.key, part]));
   const linesBefore = new Bag(meaningOf(before));

@@ -1,5 +1,5 @@
 import { expectString } from '../base/error.ts';
-import { type Diagnostic, isError, pushAll, type Result, result, waive } from '../base/result.ts';
+import { asWarnings, type Diagnostic, isError, pushAll, type Result, result, waive } from '../base/result.ts';
 import { applyEdits, type Edit } from '../base/text.ts';
 import type { BaseRecord } from './bases.ts';
 import { operationHash } from './bases.ts';
@@ -10,7 +10,7 @@ import { blockOf, keyOf, sectionText } from './document.ts';
 import { History } from './history.ts';
 import { decideOutcomes, type MergeContext, type Outcome } from './outcomes.ts';
 import { sameText } from './parts.ts';
-import { asWarnings, PLACEHOLDER, purposeOf, readSpec, type SpecFile } from './spec.ts';
+import { PLACEHOLDER, purposeOf, readSpec, type SpecFile } from './spec.ts';
 import { editsFor } from './splice.ts';
 
 /** How many requirements a merge alters. What was already applied does not count. */

@@ -44,16 +44,24 @@ export const joinParts = (parts: readonly Part[]): string =>
 /** The lines that say something, in a form that ignores spacing. */
 export const meaningOf = (text: string): string[] => text.split('\n').map(canonical).filter(Boolean);
 
-/** Equal in `meaningOf`. Most texts that are compared differ, so it stops at the first line that does. */
-export function sameText(a: string, b: string): boolean {
-  if (a === b) return true;
-  const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
-  const [left, right] = [linesOf(a), linesOf(b)];
-  return (
-    left.length === right.length &&
-    left.every((line, i) => line === right[i] || canonical(line) === canonical(right[i] as string))
-  );
+/** Most texts that are compared differ, and nearly all of those in a plain character, which needs no normalising to see. */
+function plainlyDiffer(a: string, b: string): boolean {
+  for (let i = a.length - 1, j = b.length - 1; i >= 0 && j >= 0; ) {
+    const left = a.charCodeAt(i);
+    const right = b.charCodeAt(j);
+    if (left <= 32) i--;
+    else if (right <= 32) j--;
+    else if (left !== right) return left < 128 && right < 128;
+    else {
+      i--;
+      j--;
+    }
+  }
+  return false;
 }
+
+export const sameText = (a: string, b: string): boolean =>
+  a === b || (!plainlyDiffer(a, b) && meaningOf(a).join('\n') === meaningOf(b).join('\n'));
 
 export const sameName = (a: string | null, b: string | null): boolean =>
   a === b || (a !== null && b !== null && keyOf(a) === keyOf(b));

@@ -1,5 +1,5 @@
 import { expectString } from '../base/error.ts';
-import { type Diagnostic, defined, isError, type Result } from '../base/result.ts';
+import { asWarnings, type Diagnostic, defined, type Result } from '../base/result.ts';
 import { clip, toLf } from '../base/text.ts';
 import { proseOf } from '../markdown/prose.ts';
 import { error, info, warning } from './codes.ts';
@@ -178,10 +178,6 @@ export const describeSpec = (spec: SpecFile): Spec =>
     purpose: purposeOf(spec),
     requirements: spec.requirements.map((entry) => describeRequirement(spec, entry)),
   });
-
-/** Reading a damaged file succeeds, and reports its faults as warnings. Validation is what fails it. */
-export const asWarnings = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
-  diagnostics.map((diagnostic) => (isError(diagnostic) ? { ...diagnostic, severity: 'warning' } : diagnostic));
 
 /** Options of `parseSpec` and `parseDelta`. */
 export interface ParseOptions {

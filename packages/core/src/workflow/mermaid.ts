@@ -1,3 +1,4 @@
+import { SpecrailError } from '../base/error.ts';
 import { graphOf } from '../schema/graph.ts';
 import { callsInList } from '../schema/guard-uses.ts';
 import type { Schema, WorkflowEvent } from '../schema/shape.ts';
@@ -12,6 +13,9 @@ const FILLS = { done: '#c8e6c9', ready: '#fff3b0', blocked: '#eeeeee', skipped: 
 
 /** A Mermaid flowchart of a schema's artifacts, or of a change's with their status. */
 export function graphToMermaid(source: Schema | Status): string {
+  if (!('planned' in source || 'phases' in source)) {
+    throw new SpecrailError('misuse', 'Pass a status or a parsed schema, as in unwrap(parseSchema(definition)).');
+  }
   const artifacts: { id: string; requires: string[]; status?: keyof typeof FILLS }[] =
     'planned' in source ? source.artifacts : graphOf(source).order;
   const nodes = new Map(artifacts.map(({ id }, i) => [id, `a${i}`]));

@@ -26,9 +26,9 @@ export function fieldsOf(schema: Schema): Record<string, Field> {
 
 /** Each path field that is set, with its path. */
 export const fieldPaths = (schema: Schema, state: State): [string, string][] =>
-  Object.entries(schema.state?.fields ?? {}).flatMap(([name, { type }]) =>
-    type === 'path' && state[name] ? [[name, String(state[name])] as [string, string]] : [],
-  );
+  Object.keys(state)
+    .filter((name) => state[name] && schema.state?.fields?.[name]?.type === 'path')
+    .map((name) => [name, String(state[name])]);
 
 export const isStateful = (schema: Schema): boolean => schema.phases.length > 0 || schema.state?.fields !== undefined;
 

@@ -1,0 +1,60 @@
+import { diffOfEdits } from '../base/diff.ts';
+import { distinct, waive } from '../base/result.ts';
+import { WAIVABLE_MERGE_CODES } from '../spec/codes.ts';
+import { countsOf, type MergeCounts, render } from '../spec/merge.ts';
+import { type ChangeMerge, planChangeMerge } from './merges.ts';
+import { logLeniency } from './record.ts';
+import type { Session } from './session.ts';
+import { specPath } from './specs.ts';
+import type { Tracked } from './state.ts';
+
+/** Options of `diff`, `planArchive`, `archive` and `sync`. */
+export interface ArchiveOptions {
+  /** Codes of refusals to waive, each on its own, such as `open-tasks` or `scenario-dropped`. */
+  accept?: readonly string[];
+  /** Keep the statement and the scenarios that a MODIFIED block does not mention. */
+  keepUnmentioned?: boolean;
+}
+
+/** What a merge does to one spec. */
+export interface SpecUpdate extends MergeCounts {
+  capability: string;
+  path: string;
+  action: 'created' | 'updated' | 'retired' | 'unchanged';
+}
+
+const OPENSPEC_LOCK = '.openspec-archive.lock';
+const WAIVABLE = [...WAIVABLE_MERGE_CODES, 'no-deltas', 'git-failed'];
+
+/** Plans a change's merge with the caller's waivers, and notes what it found. */
+export async function judgeMerge(
+  session: Session,
+  change: Tracked,
+  action: string,
+  { accept = [], keepUnmentioned }: ArchiveOptions,
+): Promise<ChangeMerge> {
+  const merge = await planChangeMerge(session, change, { keepUnmentioned });
+  const waivers = accept.filter((code) => WAIVABLE.includes(code));
+  const diagnostics = distinct(waive(merge.diagnostics, waivers));
+  session.note(diagnostics);
+  await logLeniency(session, change, action, merge.diagnostics, waivers);
+  return { ...merge, diagnostics };
+}
+
+/** Drafts the merged specs, under the lock that the OpenSpec CLI takes too. */
+export async function draftSpecs(session: Session, { merges }: ChangeMerge, diffs?: string[]): Promise<SpecUpdate[]> {
+  session.files.claim = `${session.archiveFolder}/${OPENSPEC_LOCK}`;
+  const updates: SpecUpdate[] = [];
+  for (const merge of merges) {
+    const { capability, isNew, retires, spec } = merge;
+    const path = specPath(session, capability);
+    const { text, edits } = render(merge);
+    const action = retires ? 'retired' : edits.length === 0 ? 'unchanged' : isNew ? 'created' : 'updated';
+    updates.push({ capability, path, action, ...countsOf(merge) });
+    if (action === 'unchanged') continue;
+    await session.files.write(path, retires ? null : text);
+    const whole = [{ start: 0, end: isNew ? 0 : spec.text.length, text: retires ? '' : text }];
+    diffs?.push(diffOfEdits(path, isNew ? null : spec.text, action === 'updated' ? edits : whole, retires));
+  }
+  return updates;
+}
