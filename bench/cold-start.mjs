@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { unwrap } from 'specrail';
 import { install } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
-import { makeProject } from './make-project.mjs';
+import { makeProject, writeProject } from './make-project.mjs';
 import { ms, onDisk, race, table, verdict } from './measure.mjs';
 
 // Every contender is a fresh process in an empty environment, timed from its start to its exit.
@@ -22,13 +22,16 @@ function node(args, expected, options) {
 
 const readJson = (root, file) => JSON.parse(readFileSync(join(root, file), 'utf8'));
 
-/** A project in a repository, so that a change is bound to a branch. */
-async function installed(size, seed, schema) {
+/** A project in a repository. With a phase, a `comet-full` change governs, bound to the branch. */
+async function installed(size, seed, phase) {
+  const state = `workflow: full\nphase: ${phase}\ndesign_doc: design.md\nbound_branch: main\n`;
   const root = onDisk(makeProject(size, seed));
-  spawnSync('git', ['init', '-q'], { cwd: root });
+  spawnSync('git', ['init', '-q', '-b', 'main'], { cwd: root });
   const project = await openProject(root, { durable: false });
   unwrap(await install(project, { platforms: ['claude'] }));
-  if (schema) unwrap(await project.createChange('governing', { schema }));
+  if (phase === 'open') unwrap(await project.createChange('governing', { schema: 'comet-full' }));
+  // Comet's own tools leave a change like this, and no guard has to pass first.
+  else if (phase) writeProject(root, { 'openspec/changes/governing/.comet.yaml': state });
   return root;
 }
 
@@ -67,9 +70,10 @@ console.log(JSON.stringify(await (await openProject('.')).status('change-0')));`
 
 const WRITES = [
   ['no phases', undefined, 'src/%.js', /^$/],
-  ['denied', 'comet-full', 'src/%.js', /write-denied/],
-  ['allowed', 'comet-full', 'openspec/changes/governing/specs/a/%.md', /^$/],
-  ['allowed by a glob', 'comet-full', '%.md', /^$/],
+  ['source denied', 'open', 'src/%.js', /write-denied/],
+  ['source allowed', 'build', 'src/%.js', /^$/],
+  ['artifact allowed', 'open', 'openspec/changes/governing/specs/%/spec.md', /^$/],
+  ['allowed by a glob', 'open', '%.md', /^$/],
 ];
 
 async function* rows(seed, wanted) {
@@ -84,9 +88,9 @@ async function* rows(seed, wanted) {
     target,
   ];
   for (const size of ['small', 'large']) {
-    for (const [name, schema, file, expected] of WRITES) {
+    for (const [name, phase, file, expected] of WRITES) {
       if (!wanted(`cold hook ${name} ${size}`)) continue;
-      const root = await installed(size, seed, schema);
+      const root = await installed(size, seed, phase);
       const write = hook(root, file, expected);
       const before = (turn) => turn === 'first' && rmSync(join(root, '.specrail/bin/cache.json'), { force: true });
       const times = await race({ empty, first: write, steady: write }, { ...ROUNDS, before });

@@ -57,7 +57,7 @@ export async function keep(files: FileSystem, key: string, reads: Read[], value:
   const body = JSON.stringify({ reads, value });
   // A second copy shows damage in less time than a checksum would.
   const text = [headOf(key), body, body].join('\n');
-  const staged = `${CACHE_FILE}.${process.pid}`;
+  const staged = `${CACHE_FILE}${Math.random().toString(36).slice(1)}`;
   try {
     if ((await files.realPath(BIN)) !== BIN) return;
     if (await files.create(staged, Buffer.from(text), 0o600)) await files.rename(staged, CACHE_FILE);
