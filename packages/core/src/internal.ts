@@ -1,6 +1,5 @@
 // What the other workspaces share with core. It is not published.
 
-export * from './base/checksum.ts';
 export * from './base/diff.ts';
 export * from './base/error.ts';
 export * from './base/glob.ts';
@@ -20,7 +19,6 @@ export { DEFAULT_SCHEMA, findSchema, loadSchema, schemaNames } from './project/c
 export { defaultSchema } from './project/change.ts';
 export * from './project/environment.ts';
 export { checksOf, coveredFiles } from './project/facts.ts';
-export { askGit } from './project/git.ts';
 export * from './project/init.ts';
 export * from './project/policy.ts';
 export { type PolicySnapshot, type PolicySource, snapshotPolicy } from './project/policy-source.ts';

@@ -1,4 +1,3 @@
-import { checksumOf } from '../base/checksum.ts';
 import { expectString } from '../base/error.ts';
 import { memoByText } from '../base/memo.ts';
 import { attempt, type Diagnostic, fail, orRefuse, type Result, refuse, result } from '../base/result.ts';
@@ -153,7 +152,13 @@ export function schemasKeeping(session: Session, fileName: string): Promise<Load
 /** The first line of an exported `schema.yaml`. It lists the checksum of each file as it was written. */
 const EXPORT_MARK = /^# Copy for the OpenSpec CLI \(([\w ]+)\)\..*\n/;
 
-const checksum = memoByText((content) => checksumOf(toLf(stripBom(content)).replace(EXPORT_MARK, '')));
+/** FNV-1a. It only has to notice an edit, and must not cost a hook the loading of a hash library. */
+const checksum = memoByText((content): string => {
+  const text = toLf(stripBom(content)).replace(EXPORT_MARK, '');
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return (hash >>> 0).toString(16);
+});
 
 /** Whether a file of a schema's folder is as an export left it, given that folder's `schema.yaml`. */
 const isCopy = (text: string, yaml: string): boolean =>
