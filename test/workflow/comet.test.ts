@@ -86,6 +86,7 @@ describe('the state file', () => {
     project.fs.put({ [STATE]: null });
     expect(unwrap(await project.status('demo')).phase).toBe('open');
     expect(await project.transition('demo', 'open-complete')).toBeRefused('state-foreign');
+    expect(unwrap(await project.next('demo')).summary).toContain('Go on in that program');
   });
 
   test.skipIf(!hasCorpus)('every .comet.yaml of the corpus opens', async () => {

@@ -46,7 +46,7 @@ export function pushAll<T>(target: T[], items: Iterable<T>): void {
 }
 
 /** Carries a refusal up to the nearest `attempt`. It never leaves the library. */
-export class Refusal {
+class Refusal {
   constructor(readonly diagnostics: Diagnostic[]) {}
 }
 

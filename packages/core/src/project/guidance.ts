@@ -22,7 +22,7 @@ import { commitState, logEvent } from './record.ts';
 import { readSelection } from './selection.ts';
 import { read, type Session, write } from './session.ts';
 import { readSource } from './source.ts';
-import { loadTracked } from './state.ts';
+import { foreignState, loadTracked } from './state.ts';
 import { readStatus, readTasks } from './status.ts';
 
 /** Every active change at a glance. */
@@ -103,12 +103,12 @@ export async function overview(session: Session): Promise<Overview> {
 export async function nextStep(session: Session, id: string, options?: SchemaOption): Promise<NextStep> {
   const change = await loadTracked(session, id, { schema: options?.schema });
   const step = decideNext(await gatherFacts(session, change), guardTable(session.env));
-  const [drift] = await checkBranch(session, change);
-  return drift
+  const [obstacle] = change.isForeign ? [foreignState(change)] : await checkBranch(session, change);
+  return obstacle
     ? {
         kind: 'fix',
-        summary: `${drift.message} ${drift.fix}`,
-        unmet: [drift, ...step.unmet],
+        summary: `${obstacle.message} ${obstacle.fix}`,
+        unmet: [obstacle, ...step.unmet],
         phase: String(change.state.phase),
       }
     : step;

@@ -46,6 +46,7 @@ export interface ListingMethods {
   listChanges(options?: { archived?: boolean }): Promise<Result<{ id: string; path: string }[]>>;
   /** An active or archived change, with the requirements of its deltas. */
   showChange(id: string): Promise<Result<ChangeDetails>>;
+  /** Every capability, with its Purpose and its number of requirements. */
   listSpecs(): Promise<Result<SpecSummary[]>>;
   /** A spec's requirements and scenarios, with their names and lines. */
   showSpec(id: string): Promise<Result<Spec & { id: string; path: string }>>;

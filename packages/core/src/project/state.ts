@@ -162,6 +162,12 @@ export async function checkFieldSchemas(schema: Schema, state: State): Promise<D
   return found;
 }
 
+export const foreignState = ({ stateFile }: Tracked): Diagnostic =>
+  error('state-foreign', "Another program's runtime owns this state, so it is read-only here.", {
+    file: stateFile,
+    fix: 'Go on in that program.',
+  });
+
 /** Drafts the state file and the record together. Only the keys that changed are touched. */
 export async function saveState(
   session: Session,
@@ -170,13 +176,7 @@ export async function saveState(
   record: WorkflowRecord,
 ): Promise<void> {
   const { stateFile, schema, folder } = change;
-  if (change.isForeign)
-    refuse(
-      error('state-foreign', "Another program's runtime owns this state, so it is read-only here.", {
-        file: stateFile,
-        fix: 'Go on in that program.',
-      }),
-    );
+  if (change.isForeign) refuse(foreignState(change));
   if (stateFile !== undefined) {
     const text = await session.files.text(stateFile);
     const changed = Object.entries(state).filter(([name, value]) => text === null || change.state[name] !== value);

@@ -7,7 +7,7 @@ export type GuardCall = Exclude<GuardUse, string>;
 export const asCall = (use: GuardUse): GuardCall => (typeof use === 'string' ? { use } : use);
 
 /** A guard and all those written inside it, each with its place in the file. */
-export function* callsIn(use: GuardUse | undefined, path: KeyPath): Generator<[GuardCall, KeyPath]> {
+function* callsIn(use: GuardUse | undefined, path: KeyPath): Generator<[GuardCall, KeyPath]> {
   if (use === undefined) return;
   const call = asCall(use);
   yield [call, path];

@@ -45,13 +45,7 @@ function namedIn({ dialect }: SpecDocument, text: string): { name: string; isLab
 }
 
 /** Reports the text between a block, or a section's heading, and the next heading. */
-export function checkLeftOut(
-  document: SpecDocument,
-  after: Span,
-  limit: number,
-  found: Diagnostic[],
-  report = warning,
-): void {
+function checkLeftOut(document: SpecDocument, after: Span, limit: number, found: Diagnostic[], report = warning): void {
   const { text, outline, dialect, file } = document;
   if (limit - after.end < 4 || text.slice(after.end, limit).trim() === '') return;
   const isDivider = ({ start }: Line): boolean => outline.dividers[indexFrom(outline.dividers, start)]?.start === start;

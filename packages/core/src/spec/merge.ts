@@ -105,7 +105,7 @@ function oldFaults(spec: SpecFile, outcomes: readonly Outcome[]): Diagnostic[] {
   return asWarnings(faults.filter((fault) => !isMended(fault)));
 }
 
-export const placeholderPurpose = (change: string): string => `${PLACEHOLDER} ${change}. Update Purpose after archive.`;
+const placeholderPurpose = (change: string): string => `${PLACEHOLDER} ${change}. Update Purpose after archive.`;
 
 function newSpec(delta: DeltaFile, { capability, change }: MergeTarget): string {
   const { titles } = delta.dialect;

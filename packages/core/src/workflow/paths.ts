@@ -24,7 +24,7 @@ export function expandPath(path: string, { change, folder, state }: PathScope): 
 }
 
 /** The folder's name and a field's path are compared as text, so no character in them acts as a wildcard. */
-export function matchesPath(pattern: string, path: string, scope: PathScope): boolean {
+function matchesPath(pattern: string, path: string, scope: PathScope): boolean {
   if (pattern.startsWith(IN_CHANGE)) {
     return (
       isWithin(scope.folder, path) && matchesGlob(pattern.slice(IN_CHANGE.length), path.slice(scope.folder.length + 1))
