@@ -89,7 +89,7 @@ trust_level = "trusted"
       warnings: [...hooks.warnings, ...hooks.errors, ...skills.errors],
     };
   },
-  turn: (prompt) => ['exec', ...['-c', 'mcp_servers.specrail.default_tools_approval_mode=approve'], prompt],
+  turn: (prompt) => ['exec', '-c', 'mcp_servers.specrail.default_tools_approval_mode=approve', prompt],
   subFolders: true,
   command(id, words) {
     return this.turn(`$specrail-${id} ${words}`);

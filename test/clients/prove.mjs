@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { unwrap } from 'specrail';
 import { install } from 'specrail/adapters';
@@ -22,22 +23,28 @@ const [root, home, temporary] = ['my project', 'home', 'tmp'].map((name) => join
 const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, ...client.env };
 
 /** Standard input stays open until `until` accepts the output. */
-async function run(args, { input = '', until, folder = '', hooks = true } = {}) {
+async function run(args, { input, until, folder = '', hooks = true } = {}) {
   if (client.hooksHideCommands) writeProject(home, client.home(root, hooks));
   const cwd = join(root, folder);
-  const child = spawn(join(modules, client.program), args, { cwd, env: { ...env, PWD: cwd } });
-  const output = { stdout: '', stderr: '' };
-  for (const stream of ['stdout', 'stderr']) {
-    child[stream].setEncoding('utf8').on('data', (text) => {
-      output[stream] += stripVTControlCharacters(text);
-      if (until?.(output.stdout)) child.stdin.end();
-    });
-  }
-  child.stdin[until ? 'write' : 'end'](input);
-  const [status] = await once(child, 'close');
-  appendFileSync(join(work, 'client.log'), `$ ${args.join(' ')}\n${output.stdout}\n-- stderr\n${output.stderr}\n`);
-  assert.equal(status, 0, `"${args.join(' ')}" failed: ${output.stderr.slice(-1000)}`);
-  return output;
+  // Files, since OpenCode can exit before a pipe has taken all its output.
+  const files = ['stdout', 'stderr'].map((name) => join(work, name));
+  const descriptors = files.map((file) => openSync(file, 'w'));
+  const read = () => files.map((file) => stripVTControlCharacters(readFileSync(file, 'utf8')));
+  const child = spawn(join(modules, client.program), args, {
+    cwd,
+    env: { ...env, PWD: cwd },
+    stdio: ['pipe', ...descriptors],
+  });
+  const closed = once(child, 'close');
+  if (input) child.stdin.write(input);
+  while (until && child.exitCode === null && !until(read()[0])) await sleep(100);
+  child.stdin.end();
+  const [status] = await closed;
+  for (const descriptor of descriptors) closeSync(descriptor);
+  const [stdout, stderr] = read();
+  appendFileSync(join(work, 'client.log'), `$ ${args.join(' ')}\n${stdout}\n-- stderr\n${stderr}\n`);
+  assert.equal(status, 0, `"${args.join(' ')}" failed: ${stderr.slice(-1000)}`);
+  return { stdout, stderr };
 }
 
 /** Reports one claim. A failure does not stop the others. */
