@@ -58,7 +58,12 @@ async function* rows(seed, wanted) {
         );
         if (name === 'validate' || name === 'overview')
           contenders.floor = () => read.map((path) => readFileSync(join(root, path), 'utf8'));
-        yield row(name, place, await race(contenders), TENFOLD.includes(`${name} ${size}`) ? 10 : 2);
+        yield row(
+          name,
+          place,
+          await race(contenders, { fewest: size === 'large' ? 30 : 9 }),
+          TENFOLD.includes(`${name} ${size}`) ? 10 : 2,
+        );
       }
     }
     if (!wanted(`archive ${size}`)) continue;

@@ -34,7 +34,7 @@ export async function openProject(folder: string, options: OpenOptions = {}): Pr
       clock: systemClock,
       sha256,
     };
-    return createProject(withBuiltIns({ ...ports, ...given, schemas }));
+    return createProject(withBuiltIns(Object.assign(ports, given, { schemas })));
   } catch (thrown) {
     if (SpecrailError.isInstance(thrown)) throw thrown;
     throw new SpecrailError(

@@ -41,8 +41,8 @@ export function diffOfEdits(path: string, before: string | null, edits: readonly
   };
   for (const { start, end, text } of wholeLines(old, edits)) {
     const first = lineAt(start);
-    for (const hunk of diffLines(lines.slice(first, lineAt(end)), linesOf(text)))
-      hunks.push({ ...hunk, at: first + hunk.at });
+    for (const { at, removed, added } of diffLines(lines.slice(first, lineAt(end)), linesOf(text)))
+      hunks.push({ at: first + at, removed, added });
   }
   const name = path.includes(' ') ? `${path}\t` : path;
   let diff = `--- ${before === null ? '/dev/null' : `a/${name}`}\n+++ ${deleted ? '/dev/null' : `b/${name}`}\n`;

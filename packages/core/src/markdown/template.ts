@@ -18,7 +18,7 @@ export const hasProse = (text: string): boolean =>
   );
 
 /** Whether a text is blank, or holds placeholder comments and nothing but the frame around them. */
-export const isUnfilled = (text: string): boolean => (text.includes('<!--') ? !hasProse(text) : !/\S/.test(text));
+export const isUnfilled = (text: string): boolean => (text.includes('<!--') ? !hasProse(text) : text.trim() === '');
 
 const squeezed = (text: string): string => withoutComments(text).replace(/\s+/g, '');
 

@@ -117,8 +117,8 @@ export class Reader {
   /** The sub-folders of `folder` that hold the path `tail`. */
   async foldersWith(folder: string, tail: string): Promise<string[]> {
     const names = await this.folders(folder);
-    const hits = await Promise.all(names.map((name) => this.fs.stat(`${folder}/${name}/${tail}`)));
-    const found = names.filter((_, i) => hits[i]);
+    const found: string[] = [];
+    for (const name of names) if (await this.fs.stat(`${folder}/${name}/${tail}`)) found.push(name);
     this.searches.set(`${folder}/*/${tail}`, { folder, tail, found });
     return found;
   }

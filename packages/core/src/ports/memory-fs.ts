@@ -32,23 +32,21 @@ export function memoryFileSystem(files: FileContents = {}): MemoryFileSystem {
   const root = newFolder();
 
   // Walking from the root on every call was the largest cost of a workflow in memory.
-  const folders = new Map<string, Folder>();
+  const byPath = new Map<string, File | Folder>([['', root]]);
+  const find = (path: string): File | Folder | undefined => byPath.get(path);
 
-  function find(path: string): File | Folder | undefined {
-    if (path === '') return root;
-    const above = dirname(path);
-    const parent = folders.get(above) ?? find(above);
-    if (parent?.kind !== 'directory') return undefined;
-    folders.set(above, parent);
-    return parent.entries.get(basename(path));
+  function index(path: string, node: File | Folder | undefined, isPresent: boolean): void {
+    if (node && isPresent) byPath.set(path, node);
+    else byPath.delete(path);
+    if (node?.kind === 'directory')
+      for (const [name, child] of node.entries) index(`${path}/${name}`, child, isPresent);
   }
 
   function place(path: string, node: File | Folder | null): void {
     const parent = find(dirname(path));
     if (parent?.kind !== 'directory') throw new SpecrailError('io', `There is no folder to hold "${path}".`);
-    const old = parent.entries.get(basename(path));
-    if (old?.kind === 'directory' && old.entries.size > 0) folders.clear();
-    folders.delete(path);
+    index(path, find(path), false);
+    if (node) index(path, node, true);
     if (node) parent.entries.set(basename(path), node);
     else parent.entries.delete(basename(path));
     parent.modified = ++tick;

@@ -61,7 +61,7 @@ export const archiveMethods = (env: Environment): ArchiveMethods => ({
     read(env, async (session) => {
       const diffs: string[] = [];
       const archived = await draftArchive(session, id, options, diffs);
-      return { ...session.toPlan(), ...archived, diff: diffs.join(''), accept: [...(options.accept ?? [])] };
+      return Object.assign(session.toPlan(), archived, { diff: diffs.join(''), accept: [...(options.accept ?? [])] });
     }),
   archive: (id, options = {}) =>
     withListeners(env, { change: id, event: 'archive' }, () =>

@@ -59,13 +59,12 @@ export function createEnvironment(options: ProjectOptions): Environment {
   if (!dir) throw new SpecrailError('misuse', `"dir" must name a folder inside the project, not "${options.dir}".`);
   if (options.schemas?.some((schema) => typeof schema?.name !== 'string'))
     throw new SpecrailError('misuse', 'Each of "schemas" needs a name. Give YAML text as { name, yaml }.');
-  return {
-    ...options,
+  return Object.assign({}, options, {
     dir,
     schemas: options.schemas ?? [],
     lockTimeoutMs: options.lockTimeoutMs ?? 30_000,
     sha256: options.sha256 ?? sha256,
-  };
+  });
 }
 
 /** The key under which a project carries its environment, for the library's other entries. */

@@ -70,7 +70,7 @@ export async function coveredFiles(
 ): Promise<Record<string, string>> {
   const hashes: Record<string, string> = {};
   for (const pattern of change.schema.approvals?.[approval]?.covers ?? []) {
-    const expanded = expandPath(pattern, { ...change, change: change.id }) ?? '';
+    const expanded = expandPath(pattern, { change: change.id, ...change }) ?? '';
     const folder = pattern.startsWith('$change/')
       ? change.folder
       : expanded.slice(0, Math.max(0, expanded.indexOf('/')));
@@ -115,7 +115,7 @@ async function readFiles(session: Session, change: Tracked): Promise<Record<stri
       .filter((path) => /\.(?:md|markdown|txt|json|ya?ml)$/i.test(path)),
     ...(await session.files.list(data)).map(({ name }) => `${data}/${name}`).filter((path) => path.endsWith('.json')),
     ...fieldPaths(schema, change.state).map(([, path]) => path),
-    ...named.map((path) => normalizePath(expandPath(path, { ...change, change: change.id }) ?? '') ?? ''),
+    ...named.map((path) => normalizePath(expandPath(path, { change: change.id, ...change }) ?? '') ?? ''),
   ]);
   const files: Record<string, string> = {};
   for (const path of paths) {

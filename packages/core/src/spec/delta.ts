@@ -53,7 +53,8 @@ export function readDelta(text: string, dialect: Dialect, file?: string, { parti
   checkComments(document, found, warning);
   const entries = new Map<Section | undefined, Entry[]>();
   for (const entry of document.entries) entryOf(entries, entry.section, () => []).push(entry);
-  checkOutside(document, undefined, entries.get(undefined) ?? [], found);
+  const leading = entries.get(undefined);
+  if (leading) checkOutside(document, undefined, leading, found);
   for (const section of document.sections) {
     const { kind } = section;
     const own = entries.get(section) ?? [];

@@ -13,7 +13,7 @@ export interface SpecWords {
 }
 
 export interface Dialect {
-  /** By folded title. */
+  /** By title, folded and as it is usually written. */
   sections: Map<string, SectionKind>;
   /** Matches the label and colon that open a heading. */
   requirement: RegExp;
@@ -54,7 +54,7 @@ const compile = memoByText((json): Dialect => {
   for (const kind of Object.keys(STANDARD) as HeadingKind[]) {
     titles[kind] = spellings(kind)[0] as string;
     if (kind !== 'requirement' && kind !== 'scenario')
-      for (const title of spellings(kind)) sections.set(fold(title), kind);
+      for (const title of spellings(kind)) sections.set(fold(title), kind).set(title, kind);
   }
   const wholeWord = (word: string): string =>
     `${/^\w/.test(word) ? '\\b' : ''}${escapeRegExp(word)}${/\w$/.test(word) ? '\\b' : ''}`;
@@ -65,4 +65,4 @@ const compile = memoByText((json): Dialect => {
 export const dialectOf = (words?: SpecWords): Dialect => compile(words ? JSON.stringify(words) : '{}');
 
 export const sectionKind = (dialect: Dialect, title: string): SectionKind | undefined =>
-  dialect.sections.get(fold(title).replace(/[:：]$/, ''));
+  dialect.sections.get(title) ?? dialect.sections.get(fold(title).replace(/[:：]$/, ''));

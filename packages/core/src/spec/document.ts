@@ -41,12 +41,13 @@ export interface Block {
 export function readDocument(text: string, dialect: Dialect, file?: string): SpecDocument {
   const outline = scan(text);
   const document: SpecDocument = { text, file, dialect, outline, sections: [], entries: [] };
+  const hasLinkDefinitions = text.includes(']:');
   let section: Section | undefined;
   let entry: Entry | undefined;
   const closeEntry = (limit: number): void => {
     if (!entry) return;
     entry.limit = limit;
-    entry.end = blockEnd(document, (entry.scenarios.at(-1) ?? entry.heading).end, limit);
+    entry.end = blockEnd(document, (entry.scenarios.at(-1) ?? entry.heading).end, limit, hasLinkDefinitions);
     if (entry.form === 'group' && entry.scenarios.length > 0) entry.form = 'bare';
     entry = undefined;
   };
@@ -85,8 +86,10 @@ export function afterLabel(label: RegExp, title: string): string | undefined {
   return found ? title.slice(found[0].length).trim() : undefined;
 }
 
+const NEEDS_TIDYING = /[^ -;=-~]| {2}|^ | $/;
+
 /** The form in which requirement names are matched. */
-export const keyOf = (name: string): string => canonical(withoutComments(name));
+export const keyOf = (name: string): string => (NEEDS_TIDYING.test(name) ? canonical(withoutComments(name)) : name);
 
 export const scenarioName = (dialect: Dialect, title: string): string => afterLabel(dialect.scenario, title) ?? title;
 
@@ -109,7 +112,12 @@ function lineStart(text: string, offset: number): number {
 const LINK_DEFINITION = /^ {0,3}\[[^\]]+\]: *\S+(?: +["'(]|\s*$)/;
 
 /** A block stops at a divider after its last heading, and before closing comments and link definitions. */
-function blockEnd({ text, outline }: SpecDocument, lastHeadingEnd: number, limit: number): number {
+function blockEnd(
+  { text, outline }: SpecDocument,
+  lastHeadingEnd: number,
+  limit: number,
+  hasLinkDefinitions: boolean,
+): number {
   const divider = outline.dividers[indexFrom(outline.dividers, lastHeadingEnd)];
   let end = contentEnd(text, Math.min(limit, divider?.start ?? limit));
   while (end > lastHeadingEnd) {
@@ -120,7 +128,7 @@ function blockEnd({ text, outline }: SpecDocument, lastHeadingEnd: number, limit
       const isOwnLines =
         last.kind === 'comment' && text.startsWith('<', last.start) && last.start === lineStart(text, last.start);
       if (isOwnLines && withoutComments(text.slice(last.start, end)).trim() === '') start = last.start;
-    } else {
+    } else if (hasLinkDefinitions) {
       const candidate = lineStart(text, end);
       if (text[candidate] === '[' && LINK_DEFINITION.test(text.slice(candidate, end))) start = candidate;
     }

@@ -15,7 +15,7 @@ export class Locator {
   private readonly named = new Set<string>();
   private readonly applied = new Map<Operation, boolean>();
   private lookalikes?: Map<string, { folded: string; entry: Entry }[]>;
-  private folded?: Map<string, string>;
+  private readonly foldedByLength = new Map<number, Map<string, string>>();
 
   constructor(
     private readonly spec: SpecFile,
@@ -72,12 +72,14 @@ export class Locator {
   /** A requirement whose name differs at most in letter case. */
   twinOf(name: string): Entry | undefined {
     const { byKey } = this.spec;
-    if (!this.folded) {
-      this.folded = new Map();
-      for (const key of byKey.keys()) this.folded.set(key.toLowerCase(), key);
-    }
     const key = keyOf(name);
-    return byKey.get(key) ?? byKey.get(this.folded.get(key.toLowerCase()) ?? key);
+    // Folding is slow, and a name can only equal one of its own length.
+    const folded = entryOf(this.foldedByLength, key.length, () => {
+      const keys = new Map<string, string>();
+      for (const known of byKey.keys()) if (known.length === key.length) keys.set(known.toLowerCase(), known);
+      return keys;
+    });
+    return byKey.get(key) ?? byKey.get(folded.get(key.toLowerCase()) ?? key);
   }
 
   /** A requirement that an absent name is probably a typo of. */

@@ -1,12 +1,11 @@
 import type { Diagnostic } from '../base/result.ts';
 import { clip } from '../base/text.ts';
-import { withoutComments } from '../markdown/prose.ts';
 import type { Heading } from '../markdown/scan.ts';
 import { unclosedBlocks } from '../markdown/tasks.ts';
 import { isUnfilled } from '../markdown/template.ts';
 import { error, info, warning } from './codes.ts';
 import { isDeltaKind, sectionKind } from './dialect.ts';
-import { type Entry, type SpecDocument, statementOf, stepsOf } from './document.ts';
+import { type Entry, keyOf, type SpecDocument, statementOf, stepsOf } from './document.ts';
 
 // The rules that specs and deltas share.
 
@@ -16,7 +15,7 @@ const LONG_STATEMENT = 500;
 export function checkRequirement(document: SpecDocument, entry: Entry, found: Diagnostic[], partial = false): void {
   const { file, dialect } = document;
   const { name, line } = entry;
-  if (withoutComments(name).trim() === '') {
+  if (keyOf(name) === '') {
     found.push(
       error('name-missing', 'This requirement has no name.', { file, line, fix: 'Write its name after the colon.' }),
     );
@@ -78,11 +77,11 @@ export function checkMarkup(document: SpecDocument, found: Diagnostic[]): void {
 }
 
 function meantLevel({ dialect }: SpecDocument, title: string, level = 0): number | undefined {
-  if (level !== 3 && dialect.requirement.test(title)) return 3;
+  if (dialect.requirement.test(title)) return 3;
   // A deeper scenario is part of the one above it, and harms nothing.
-  if (level < 4 && dialect.scenario.test(title)) return 4;
-  if (level === 2 || level > 3 || (level === 3 && dialect.requirement.test(title))) return undefined;
-  return isDeltaKind(sectionKind(dialect, title)) ? 2 : undefined;
+  if (level > 3) return undefined;
+  if (dialect.scenario.test(title)) return 4;
+  return level !== 2 && isDeltaKind(sectionKind(dialect, title)) ? 2 : undefined;
 }
 
 export const differs = ({ file }: SpecDocument, line: number, how: string, fix: string, report = warning): Diagnostic =>

@@ -55,6 +55,6 @@ function apartFromDivider(text: string, edit: Edit): Edit {
   const touching = /(\r\n?|\n) {0,3}-+[ \t]*(?:[\r\n]|$)/y;
   touching.lastIndex = edit.end;
   const lineEnd = touching.exec(text)?.[1];
-  const endsInItem = /[\r\n][-*+] [^\r\n]*$/.test(edit.text);
-  return lineEnd && !endsInItem ? { ...edit, text: edit.text + lineEnd } : edit;
+  const endsInItem = (): boolean => /[\r\n][-*+] [^\r\n]*$/.test(edit.text);
+  return lineEnd && !endsInItem() ? { ...edit, text: edit.text + lineEnd } : edit;
 }

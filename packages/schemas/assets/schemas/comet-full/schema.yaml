@@ -55,7 +55,10 @@ phases:
     write: {}
     advice:
       - { passing: artifacts-done, say: The artifacts are written. Have the user review them before going on. }
-      - { failing: { use: artifacts-done, with: { artifacts: [proposal] } }, say: Start by clarifying the request with the user. }
+      - {
+          failing: { use: artifacts-done, with: { artifacts: [proposal] } },
+          say: Start by clarifying the request with the user.,
+        }
       - { say: Go on with the first artifact that is missing. }
   - id: design
     description: Settle how to build it.
@@ -79,7 +82,10 @@ phases:
         failing: build-decisions
         ask: true
         say: The plan is ready. Keep it, and ask the user how to build it.
-      - { when: { build_pause: plan-ready }, say: "The decisions are made, so the pause is over. Unset build_pause and go on." }
+      - {
+          when: { build_pause: plan-ready },
+          say: "The decisions are made, so the pause is over. Unset build_pause and go on.",
+        }
       - { when: { isolation: null }, ask: true, say: Ask the user whether to work on a branch or in a worktree. }
       - { when: { build_mode: null }, ask: true, say: Ask the user which build mode to use. }
       - { when: { tdd_mode: null }, ask: true, say: Ask the user whether to work test first. }
@@ -87,12 +93,18 @@ phases:
       - when: { build_mode: subagent-driven-development, subagent_dispatch: null }
         ask: true
         say: Confirm that real subagents are available, or switch to executing-plans.
-      - { when: { verify_result: fail }, say: Verification failed last time. Mend what its report names before you go on. }
+      - {
+          when: { verify_result: fail },
+          say: Verification failed last time. Mend what its report names before you go on.,
+        }
       - { when: { plan: null }, failing: tasks-done, say: "There is no plan yet. Write it, and set plan to its path." }
       - when: { build_mode: subagent-driven-development }
         failing: tasks-done
         say: Only coordinate. If git shows that the first open task is built, tick it; otherwise dispatch a subagent for it.
-      - { failing: tasks-done, say: "Go on at the first open task. If the scope has grown by half, ask the user whether to split it." }
+      - {
+          failing: tasks-done,
+          say: "Go on at the first open task. If the scope has grown by half, ask the user whether to split it.",
+        }
   - id: verify
     description: Prove that it works.
     skill: verification-before-completion
@@ -101,12 +113,23 @@ phases:
       mode, also check each scenario, the design and the proposal's goals. Then have the user decide on the branch.
     write: { source: true, allow: [docs/superpowers/**] }
     advice:
-      - { when: { verify_result: fail }, ask: true, say: "Verification failed. Ask the user whether to fire verify-fail and mend it, or accept the deviation." }
+      - {
+          when: { verify_result: fail },
+          ask: true,
+          say: "Verification failed. Ask the user whether to fire verify-fail and mend it, or accept the deviation.",
+        }
       - failing: { any: [retries-left, report] }
         ask: true
         say: The work has been sent back three times. If verification fails again, ask the user whether to go on.
-      - { failing: report, say: "Verify to the depth that verify_mode names, and write the report. If it fails, ask the user whether to fix or accept the deviation." }
-      - { when: { branch_status: [pending, null] }, ask: true, say: "Ask the user what to do with the branch: merge, pull request, keep or discard." }
+      - {
+          failing: report,
+          say: "Verify to the depth that verify_mode names, and write the report. If it fails, ask the user whether to fix or accept the deviation.",
+        }
+      - {
+          when: { branch_status: [pending, null] },
+          ask: true,
+          say: "Ask the user what to do with the branch: merge, pull request, keep or discard.",
+        }
   - id: archive
     description: Merge the deltas and close the change.
     instruction: Have the user confirm, then archive.
@@ -115,7 +138,11 @@ phases:
       - failing: { all: [verified, work-done, deltas-merge, report] }
         say: The change's files cannot be written in this phase. To mend one, fire archive-reopen first.
       - { failing: evidence, say: "Run the checks. If one fails, fire archive-reopen and mend the cause." }
-      - { failing: { use: approved, with: { approval: archive } }, ask: true, say: Ask the user whether to archive now. }
+      - {
+          failing: { use: approved, with: { approval: archive } },
+          ask: true,
+          say: Ask the user whether to archive now.,
+        }
 
 events:
   - id: open-complete
@@ -190,7 +217,11 @@ guards:
       when: { workflow: full, build_mode: direct }
       unless: { direct_override: true }
       fix: Choose another build mode, or ask the user to set direct_override.
-    - { use: field, with: { field: subagent_dispatch, is: confirmed }, when: { build_mode: subagent-driven-development } }
+    - {
+        use: field,
+        with: { field: subagent_dispatch, is: confirmed },
+        when: { build_mode: subagent-driven-development },
+      }
     - { use: field, with: { field: tdd_mode }, when: { workflow: full } }
     - when: { workflow: full, build_mode: autonomous }
       all:

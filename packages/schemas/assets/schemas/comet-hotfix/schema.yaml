@@ -24,7 +24,10 @@ phases:
     write: { requires: [] }
     advice:
       - { when: { isolation: null }, ask: true, say: Ask the user whether to work on a branch or in a worktree. }
-      - { when: { verify_result: fail }, say: Verification failed last time. Mend what its report names before you go on. }
+      - {
+          when: { verify_result: fail },
+          say: Verification failed last time. Mend what its report names before you go on.,
+        }
       - failing: { use: scale-within, with: { changedFiles: 2 } }
         ask: true
         say: >-

@@ -14,7 +14,10 @@ phases:
     instruction: Work through the tasks directly.
     advice:
       - { when: { isolation: null }, ask: true, say: Ask the user whether to work on a branch or in a worktree. }
-      - { when: { verify_result: fail }, say: Verification failed last time. Mend what its report names before you go on. }
+      - {
+          when: { verify_result: fail },
+          say: Verification failed last time. Mend what its report names before you go on.,
+        }
       - failing: { use: scale-within, with: { changedFiles: 4, deltaSpecs: 0 } }
         ask: true
         say: >-
