@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { defineConfig } from 'tsup';
 import { loadBundles } from './packages/adapters/src/runtime/bundles.ts';
 
@@ -35,14 +34,6 @@ export default defineConfig(({ outDir = 'dist' }) => ({
   dts: { compilerOptions: { ignoreDeprecations: '6.0' } },
   loader: { '.md': 'text', '.yaml': 'text' },
   esbuildPlugins: [
-    {
-      // Chunks are cut by what an entry can reach, so through the index every project would load the skills.
-      name: 'content-free-projects',
-      setup: (build) =>
-        build.onResolve({ filter: /^@specrail\/schemas$/ }, ({ importer }) =>
-          importer.endsWith('built-ins.ts') ? { path: resolve('packages/schemas/src/content-free.ts') } : undefined,
-        ),
-    },
     {
       // The programs that `install` writes are built now, and travel as text in a chunk of their own.
       name: 'embed-programs',

@@ -1,5 +1,5 @@
 import type { ProjectOptions } from '@specrail/core';
-import { builtInSchemas, reviewPrompts } from '@specrail/schemas';
+import { builtInSchemas, reviewPrompts } from '@specrail/schemas/content-free';
 
 /** Adds the built-in schemas after the caller's, so that the caller's win, and the built-in prompts. */
 export function withBuiltIns<T extends Partial<ProjectOptions>>(options: T): T {

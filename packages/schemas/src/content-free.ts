@@ -1,3 +1,4 @@
-// What a project needs from this workspace. The build gives it to `openProject` in place of the index.
+// What a project needs from this workspace.
+// Chunks are cut by what an entry can reach, so through the index every project would load the skills.
 export { reviewPrompts } from './review.ts';
 export { builtInSchemas } from './schemas.ts';
