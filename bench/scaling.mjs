@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { appendFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
@@ -6,6 +8,7 @@ import { makeProject } from './make-project.mjs';
 import { inRepository, ms, onDisk, race, table, verdict } from './measure.mjs';
 
 const CHANGE = 'openspec/changes/change-0';
+const REMEMBERED = [`${CHANGE}/tasks.md`, 'openspec/schemas/long/schema.yaml'];
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
 const oneSpec = (seed) => (n) => makeProject({ specs: 1, requirements: 5 * n, changes: 1, edits: n / 2 }, seed);
@@ -30,9 +33,9 @@ const withEvents = (n) => ({
 
 /** The peak that validation adds to a process that has loaded the library, and the whole peak. */
 function peakMemory(root) {
-  const { before, after } = JSON.parse(
-    execFileSync(process.execPath, [fileURLToPath(new URL('peak-memory.mjs', import.meta.url)), root]),
-  );
+  const script = fileURLToPath(new URL('peak-memory.mjs', import.meta.url));
+  // A direct child would inherit this process's peak, so a shell stands between.
+  const { before, after } = JSON.parse(execFileSync('sh', ['-c', '"$@"; true', 'sh', process.execPath, script, root]));
   return { added: after - before, whole: after };
 }
 
@@ -50,7 +53,12 @@ async function* rows(seed, wanted) {
   const on = (root, call) => async () => unwrap(await call(await openProject(root)));
   for (const [name, filesOf, call, weighs] of growth.filter(([title]) => wanted(`scaling ${title}`))) {
     const [few, many] = [onDisk(filesOf(100)), onDisk(filesOf(1000))];
-    const { before, after } = await race({ before: on(few, call), after: on(many, call) });
+    // A parse is remembered by its text, so each call gets a new one.
+    const renew = (turn) => {
+      for (const path of REMEMBERED.map((name) => join(turn === 'before' ? few : many, name)))
+        if (existsSync(path)) appendFileSync(path, '\n');
+    };
+    const { before, after } = await race({ before: on(few, call), after: on(many, call) }, { before: renew, most: 60 });
     yield [
       name,
       `${ms(before)} ms`,

@@ -14,19 +14,18 @@ const compiled = memoByText((pattern) => {
   return new Minimatch(pattern.normalize('NFC'), { dot: true, nonegate: true, nocomment: true, platform: 'linux' });
 });
 
-/** Wildcards match dot files too; a caller that skips those leaves them out of the paths. */
-export function matchesGlob(pattern: string, path: string): boolean {
-  const name = path.normalize('NFC');
+/** A test of paths. Wildcards match dot files too; a caller that skips those leaves them out of the paths. */
+export const globTest = memoByText((pattern): ((path: string) => boolean) => {
   const glob = pattern.normalize('NFC');
-  return isGlob(glob) ? mayMatch(glob, name) && compiled(pattern).match(name) : glob === name;
-}
-
-/** A plain first folder or extension rules most names out, and a fresh process compiles patterns slowly. */
-function mayMatch(glob: string, name: string): boolean {
+  if (!isGlob(glob)) return (path) => path.normalize('NFC') === glob;
+  // A plain first folder or extension rules most paths out, and a fresh process compiles patterns slowly.
   const [folder = ''] = (!glob.includes('..') && /^\.?\w[\w.-]*(?=\/)/.exec(glob)) || [];
   const [extension = ''] = /\.\w+$/.exec(glob) ?? [];
-  return name.startsWith(folder) && name.includes(extension);
-}
+  return (path) =>
+    path.startsWith(folder) && path.includes(extension) && compiled(pattern).match(path.normalize('NFC'));
+});
+
+export const matchesGlob = (pattern: string, path: string): boolean => globTest(pattern)(path);
 
 /** Refuses a pattern whose expansion or backtracking could take unbounded time. */
 export function checkGlob(pattern: string, file?: string, line?: number): Diagnostic[] {

@@ -10,7 +10,7 @@ export const dirname = (path: string): string => path.slice(0, Math.max(0, path.
 export const basename = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 export const isWithin = (folder: string, path: string): boolean =>
-  folder === '' || path === folder || path.startsWith(`${folder}/`);
+  folder === '' || path === folder || (path[folder.length] === '/' && path.startsWith(folder));
 
 export const isAbsolute = (path: string): boolean => /^(?:[\\/]|[a-z]:|~[\\/])/i.test(path);
 

@@ -1,7 +1,7 @@
 import { SpecrailError } from '../base/error.ts';
 import { basename, byCodeUnit, dirname, join, normalizePath } from '../base/paths.ts';
 import { encode } from '../base/text.ts';
-import type { FileSystem } from './fs.ts';
+import type { FileSystem, FolderEntry } from './fs.ts';
 
 /** Paths mapped to contents. */
 export type FileContents = Record<string, string | Uint8Array>;
@@ -72,7 +72,10 @@ export function memoryFileSystem(files: FileContents = {}): MemoryFileSystem {
     },
     async list(path) {
       const node = find(path);
-      return node?.kind === 'directory' ? Array.from(node.entries, ([name, { kind }]) => ({ name, kind })) : null;
+      if (node?.kind !== 'directory') return null;
+      const entries: FolderEntry[] = [];
+      for (const [name, { kind }] of node.entries) entries.push({ name, kind });
+      return entries;
     },
     async stat(path) {
       const node = find(path);

@@ -5,7 +5,7 @@ import { refuse } from '../base/result.ts';
 import { decode, splitLines } from '../base/text.ts';
 import { WORK_FOLDER } from '../plan/lock.ts';
 import type { FileTree } from '../ports/git.ts';
-import { isProse, matchesAny } from '../workflow/paths.ts';
+import { isProse, testOfAny } from '../workflow/paths.ts';
 import type { SourceMark } from '../workflow/record.ts';
 import { fieldPaths } from '../workflow/state.ts';
 import { askGit, repository } from './git.ts';
@@ -31,11 +31,8 @@ function sourceTest(session: Session, { id, folder, state, schema }: Tracked): (
       .map(([, path]) => path)
       .filter(isProse),
   );
-  const scope = { change: id, folder, state };
-  return (path) =>
-    !recorded.has(path) &&
-    !own.some((prefix) => isWithin(prefix, path)) &&
-    !matchesAny(schema.write?.documents, path, scope);
+  const isDocument = testOfAny(schema.write?.documents, { change: id, folder, state });
+  return (path) => !recorded.has(path) && !own.some((prefix) => isWithin(prefix, path)) && !isDocument(path);
 }
 
 export function differences(before: FileTree, after: FileTree): string[] {

@@ -1,4 +1,4 @@
-import { matchesGlob } from '../base/glob.ts';
+import { globTest } from '../base/glob.ts';
 import { isWithin } from '../base/paths.ts';
 import type { State } from './state.ts';
 
@@ -24,18 +24,23 @@ export function expandPath(path: string, { change, folder, state }: PathScope): 
 }
 
 /** The folder's name and a field's path are compared as text, so no character in them acts as a wildcard. */
-function matchesPath(pattern: string, path: string, scope: PathScope): boolean {
+function testOf(pattern: string, scope: PathScope): (path: string) => boolean {
   if (pattern.startsWith(IN_CHANGE)) {
-    return (
-      isWithin(scope.folder, path) && matchesGlob(pattern.slice(IN_CHANGE.length), path.slice(scope.folder.length + 1))
-    );
+    const inChange = globTest(pattern.slice(IN_CHANGE.length));
+    return (path) => isWithin(scope.folder, path) && inChange(path.slice(scope.folder.length + 1));
   }
   const expanded = expandPath(pattern, scope);
-  return expanded !== undefined && (/^\$\w+$/.test(pattern) ? expanded === path : matchesGlob(expanded, path));
+  return expanded === undefined || /^\$\w+$/.test(pattern) ? (path) => path === expanded : globTest(expanded);
 }
 
 /** Only such a file stops counting as source when a path field names it. */
 export const isProse = (path: string): boolean => /\.(?:md|markdown|txt)$/i.test(path);
 
+/** One test for many paths. */
+export function testOfAny(patterns: readonly string[] | undefined, scope: PathScope): (path: string) => boolean {
+  const tests = (patterns ?? []).map((pattern) => testOf(pattern, scope));
+  return (path) => tests.some((test) => test(path));
+}
+
 export const matchesAny = (patterns: readonly string[] | undefined, path: string, scope: PathScope): boolean =>
-  patterns?.some((pattern) => matchesPath(pattern, path, scope)) ?? false;
+  testOfAny(patterns, scope)(path);
