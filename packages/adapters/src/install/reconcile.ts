@@ -1,4 +1,4 @@
-import { attempt, byCodeUnit, dirname, isWithin, refuse, type Session, stripBom, toLf } from '@specrail/core/internal';
+import { attempt, byCodeUnit, dirname, isWithin, plainText, refuse, type Session } from '@specrail/core/internal';
 import { BIN } from '../hooks/installed.ts';
 import type { RenderedBlock, Rendering } from '../platforms/output.ts';
 import { reconcileBlock } from './blocks.ts';
@@ -23,7 +23,7 @@ export async function reconcile(
   before: Records,
   overwrite: boolean,
 ): Promise<Records> {
-  const policy = { overwrite, hash: (text: string) => session.env.sha256(toLf(stripBom(text))) };
+  const policy = { overwrite, hash: (text: string) => session.env.sha256(plainText(text)) };
   const settings = await each(session, rendering.settings, before.settings, async (text, wanted, written) =>
     reconcileSettings(text, wanted, written, policy, await loadEditor(wanted?.syntax ?? written?.syntax ?? 'json')),
   );

@@ -1,4 +1,4 @@
-import { canonical, type Diagnostic, isRecord, stripBom, toLf } from '@specrail/core/internal';
+import { canonical, type Diagnostic, isRecord, plainText } from '@specrail/core/internal';
 import type { Agent, Capability, Command, Skill } from '@specrail/schemas';
 import { stringify } from 'yaml';
 import { warning } from './codes.ts';
@@ -26,7 +26,7 @@ export const invocation = ({ commands, invokeSkill = '/{name}' }: Platform): str
   commands?.invoke ?? fill(invokeSkill, { name: NEUTRAL });
 
 export function spell(body: string, spelling: Spelling): string {
-  const spelled = toLf(stripBom(body)).replace(/\{\{(?:arguments|command:([a-z0-9-]+))\}\}/g, (_, id?: string) =>
+  const spelled = plainText(body).replace(/\{\{(?:arguments|command:([a-z0-9-]+))\}\}/g, (_, id?: string) =>
     id ? fill(spelling.invoke, { id }) : (spelling.arguments ?? '(what the user wrote with this request)'),
   );
   return `${[spelled.trim(), spelling.note].filter(Boolean).join('\n\n')}\n`;

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { error, warning } from './codes.ts';
+import { parseJson } from './json.ts';
 import { type Diagnostic, fail, pushAll, type Result, result } from './result.ts';
 import { closest } from './suggest.ts';
-import { quoteAll, stripBom } from './text.ts';
+import { quoteAll } from './text.ts';
 import type { KeyPath } from './yaml.ts';
 
 export interface Origin {
@@ -114,12 +115,8 @@ export const UPGRADE_FIX = 'Upgrade specrail.';
 
 /** Reads one of the library's own JSON files, whose shape holds its format `version`. */
 export function parseStored<T>(shape: z.ZodMiniType<T>, text: string, file: string, fix: string): Result<T> {
-  let data: unknown;
-  try {
-    data = JSON.parse(stripBom(text));
-  } catch {
-    return fail([error('data-unreadable', 'This file is not valid JSON.', { file, fix })]);
-  }
+  const data = parseJson(text);
+  if (data === undefined) return fail([error('data-unreadable', 'This file is not valid JSON.', { file, fix })]);
   const parsed = shape.safeParse(data);
   if (parsed.success) return result(parsed.data);
   const paths = parsed.error.issues.map((issue) => pathText(issue.path));

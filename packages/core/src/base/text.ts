@@ -25,6 +25,9 @@ export const stripBom = (text: string): string => (text.charCodeAt(0) === 0xfeff
 
 export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
+/** The same text however it was saved: no byte-order mark, and LF line ends. */
+export const plainText = (text: string): string => toLf(stripBom(text));
+
 export const splitLines = (text: string): string[] => toLf(text).split('\n');
 
 /** The line end in use at an offset: the next one, else the file's first. */

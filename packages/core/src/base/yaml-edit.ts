@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument, stringify } from 'yaml';
 import { memoByText } from './memo.ts';
-import { applyEdits, type Edit, lineEndAt, stripBom, toLf, withLineEnd } from './text.ts';
+import { applyEdits, type Edit, lineEndAt, plainText, withLineEnd } from './text.ts';
 
 const printed = memoByText((text) => stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd());
 
@@ -14,7 +14,7 @@ const documentOf = memoByText((text) => parseDocument(text, { uniqueKeys: false 
 
 /** Sets top-level keys of valid YAML in place. Comments, order, other keys, line ends and a byte-order mark stay. */
 export function setYamlKeys(original: string, values: Record<string, unknown>): string {
-  const text = toLf(stripBom(original));
+  const text = plainText(original);
   const document = documentOf(text);
   const map = isMap(document.contents) ? document.contents : undefined;
   const edits: Edit[] = [];

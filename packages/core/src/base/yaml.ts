@@ -14,7 +14,7 @@ import { error } from './codes.ts';
 import { limits, pastLimit } from './limits.ts';
 import { entryOf, memoByText } from './memo.ts';
 import { type Diagnostic, fail, type Result, result } from './result.ts';
-import { stripBom, toLf } from './text.ts';
+import { plainText } from './text.ts';
 
 export type KeyPath = readonly PropertyKey[];
 
@@ -47,7 +47,7 @@ const CAUSES: [sign: RegExp, fix: string][] = [
 ];
 
 const parseOnce = memoByText((raw): Result<YamlFile> => {
-  const text = toLf(stripBom(raw));
+  const text = plainText(raw);
   const lines = new LineCounter();
   // The library's own check for repeated keys is quadratic, so `inspect` does it.
   const document = parseDocument(text, {

@@ -1,4 +1,4 @@
-import { type Sha256, stripBom, toLf } from '../base/text.ts';
+import { plainText, type Sha256 } from '../base/text.ts';
 import { fenced } from '../markdown/prose.ts';
 import type { Task } from '../markdown/tasks.ts';
 import type { Schema } from '../schema/shape.ts';
@@ -55,7 +55,7 @@ export function buildPack(
   const modeName = isCompressed ? 'beta' : 'full';
   const reference = (i: number): string =>
     `- Source: ${listed[i]?.path}\n- Lines: 1-${listed[i]?.lines}\n- SHA256: ${listed[i]?.sha256}`;
-  const content = ({ text }: Source): string => fenced(toLf(stripBom(text)), 'md');
+  const content = ({ text }: Source): string => fenced(plainText(text), 'md');
   const body = isCompressed
     ? [
         '## Source References',

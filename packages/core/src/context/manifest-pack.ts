@@ -1,4 +1,4 @@
-import { encode, stripBom, toLf } from '../base/text.ts';
+import { encode, plainText } from '../base/text.ts';
 import { literal } from '../markdown/literal.ts';
 import { fenced } from '../markdown/prose.ts';
 
@@ -40,7 +40,7 @@ export function packFiles(opening: string, sources: readonly PackSource[], maxBy
   const parts = sources.map(({ path, reason, text }) => {
     // Paths are quoted, not escaped, since the reader must be able to open them as they stand.
     const name = `${JSON.stringify(path)}${reason ? ` (${literal(reason)})` : ''}`;
-    const block = text === null ? null : `## ${name}\n\n${fenced(toLf(stripBom(text)))}\n\n`;
+    const block = text === null ? null : `## ${name}\n\n${fenced(plainText(text))}\n\n`;
     return { path, block, bytes: block === null ? Infinity : size(block), listing: `- ${name}\n` };
   });
   const budget = maxBytes - size(head);

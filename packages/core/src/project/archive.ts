@@ -88,7 +88,7 @@ export const archiveMethods = (env: Environment): ArchiveMethods => ({
 
 /** A plan's inputs are files of the project, but guards also look at the source tree and the branch. */
 async function recheckGuards(session: Session, change: Tracked, accept: readonly string[]): Promise<void> {
-  const facts = await gatherFacts(session, change, { merges: [], bases: new Map(), diagnostics: [] });
+  const facts = await gatherFacts(session, change, { isArchiving: true });
   const failed = waive(await judgeEvent(session, change, archiveEvent(change.schema), facts), accept).filter(isError);
   if (failed.length > 0) refuse(failed);
 }
@@ -106,7 +106,7 @@ async function draftArchive(
   logRefusals(session, change, 'archive');
   session.note(wrongPhase(schema, change.state, 'Archiving', event.from));
   const merge = await judgeMerge(session, change, 'archive', options);
-  const facts = await gatherFacts(session, change, { ...merge, diagnostics: [] });
+  const facts = await gatherFacts(session, change, { isArchiving: true });
   const found = await judgeEvent(session, change, event, facts);
   session.note(waive(found, accept));
   session.note((await readTasks(session, change)).diagnostics);

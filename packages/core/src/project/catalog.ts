@@ -2,7 +2,7 @@ import { expectString } from '../base/error.ts';
 import { memoByText } from '../base/memo.ts';
 import { attempt, type Diagnostic, fail, orRefuse, type Result, refuse, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import { stripBom, toLf } from '../base/text.ts';
+import { plainText, stripBom } from '../base/text.ts';
 import { type KeyPath, parseYaml } from '../base/yaml.ts';
 import { error } from '../schema/codes.ts';
 import { exportSchema } from '../schema/export.ts';
@@ -154,7 +154,7 @@ const EXPORT_MARK = /^# Copy for the OpenSpec CLI \(([\w ]+)\)\..*\n/;
 
 /** FNV-1a. It only has to notice an edit, and must not cost a hook the loading of a hash library. */
 const checksum = memoByText((content): string => {
-  const text = toLf(stripBom(content)).replace(EXPORT_MARK, '');
+  const text = plainText(content).replace(EXPORT_MARK, '');
   let hash = 0x811c9dc5;
   for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
   return (hash >>> 0).toString(16);
@@ -162,9 +162,7 @@ const checksum = memoByText((content): string => {
 
 /** Whether a file of a schema's folder is as an export left it, given that folder's `schema.yaml`. */
 const isCopy = (text: string, yaml: string): boolean =>
-  EXPORT_MARK.exec(toLf(stripBom(yaml)))?.[1]
-    ?.split(' ')
-    .includes(checksum(text)) ?? false;
+  EXPORT_MARK.exec(plainText(yaml))?.[1]?.split(' ').includes(checksum(text)) ?? false;
 
 /** A file in the project's folder for a schema. An untouched export counts only with `orCopy`. */
 async function ownFile(session: Session, name: string, path: string, orCopy = false): Promise<string | null> {
@@ -193,7 +191,7 @@ export async function draftExport(session: Session, loaded: LoadedSchema): Promi
   for (const [name, text] of copies) {
     const path = `${schemasFolder(session)}/${loaded.name}/${name}`;
     const wanted = name === 'schema.yaml' ? mark + text : text;
-    if (toLf(stripBom((await session.files.text(path)) ?? '\0')) !== toLf(stripBom(wanted)))
+    if (plainText((await session.files.text(path)) ?? '\0') !== plainText(wanted))
       await session.files.write(path, wanted);
   }
 }

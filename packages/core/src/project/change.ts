@@ -3,6 +3,7 @@ import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
 import type { FolderEntry } from '../ports/fs.ts';
+import { workflowFields } from '../schema/graph.ts';
 import type { Schema } from '../schema/shape.ts';
 import { error as workflowError } from '../workflow/codes.ts';
 import { workflowOf } from '../workflow/machine.ts';
@@ -111,7 +112,7 @@ export async function schemaForValues(
   file?: string,
 ): Promise<LoadedSchema> {
   const { fields, workflows } = current.schema.state ?? {};
-  const own = [workflows?.field ?? []].flat().map((name) => [name, fields?.[name]?.initial]);
+  const own = workflowFields(current.schema).map((name) => [name, fields?.[name]?.initial]);
   const picked = workflowOf((workflows ? current : keeper).schema, values);
   if (!picked || (picked.value !== '' && workflowOf(current.schema, Object.fromEntries(own))?.value === picked.value))
     return current;

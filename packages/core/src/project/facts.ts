@@ -1,6 +1,6 @@
 import { normalizePath } from '../base/paths.ts';
 import { attempt, isError, result } from '../base/result.ts';
-import { applyEdits, decode, stripBom, toLf } from '../base/text.ts';
+import { applyEdits, decode, plainText } from '../base/text.ts';
 import { frontMatterText } from '../markdown/front-matter.ts';
 import { parseTasks, publicTask } from '../markdown/tasks.ts';
 import { guardCalls } from '../schema/guard-uses.ts';
@@ -12,7 +12,7 @@ import type { ScaleCounts } from '../workflow/scale.ts';
 import { fieldPaths, fieldsOf } from '../workflow/state.ts';
 import { askGit, repository } from './git.ts';
 import { isHandoffFresh } from './handoff.ts';
-import { type ChangeMerge, planChangeMerge } from './merges.ts';
+import { planChangeMerge } from './merges.ts';
 import { governorOf } from './policy.ts';
 import { qaServiceNames } from './qa-settings.ts';
 import { DATA_FOLDER, type Session } from './session.ts';
@@ -57,7 +57,7 @@ async function checkFacts(session: Session, change: Tracked, source: Source | nu
 
 /** Line ends, a byte-order mark and ticked boxes do not change what a document says. */
 export function contentHash(session: Session, path: string, text: string): string {
-  const plain = toLf(stripBom(text));
+  const plain = plainText(text);
   const boxes = parseTasks([{ path, text: plain }]).tasks.map(({ box }) => ({ ...box, text: ' ' }));
   return session.env.sha256(applyEdits(plain, boxes).trim());
 }
@@ -153,14 +153,18 @@ export async function countScale(session: Session, change: Tracked, source: Sour
 }
 
 /** Gathers all that guards may look at. A schema that names no guard of its own needs none of the costly part. */
-export async function gatherFacts(session: Session, change: Tracked, merge?: ChangeMerge): Promise<GuardFacts> {
+export async function gatherFacts(
+  session: Session,
+  change: Tracked,
+  { isArchiving = false } = {},
+): Promise<GuardFacts> {
   const { id, folder, schema, state, record } = change;
   const hasOwnGuards = schema.phases.length > 0 || Boolean(schema.archive?.guards?.length);
-  // With the merge in hand the call is an archive, whose standing guards look only at artifacts that judge the work.
-  const needsArtifacts = hasOwnGuards || !merge || schema.artifacts.some(({ after, checks }) => after || checks);
+  // An archive reports on its merge itself, and its standing guards look only at artifacts that judge the work.
+  const needsArtifacts = hasOwnGuards || !isArchiving || schema.artifacts.some(({ after, checks }) => after || checks);
   const artifacts = needsArtifacts ? (await readStatus(session, change)).artifacts : [];
   const tasks = (await readTasks(session, change)).tasks.map(publicTask);
-  const deltaErrors = (merge ?? (await planChangeMerge(session, change))).diagnostics.filter(isError);
+  const deltaErrors = isArchiving ? [] : (await planChangeMerge(session, change)).diagnostics.filter(isError);
   const facts: GuardFacts = {
     change: id,
     folder,

@@ -61,12 +61,7 @@ async function sync(session: Session, id: string, options: ArchiveOptions): Prom
   const merge = await judgeMerge(session, change, 'sync', options);
   // With phases, the specs are what the guards protect, so a sync must not be a way round them.
   if (change.schema.phases.length > 0) {
-    const found = await judgeEvent(
-      session,
-      change,
-      event,
-      await gatherFacts(session, change, { ...merge, diagnostics: [] }),
-    );
+    const found = await judgeEvent(session, change, event, await gatherFacts(session, change, { isArchiving: true }));
     session.note(waive(found, accept));
     await logLeniency(session, change, 'sync', found, accept);
   }

@@ -1,6 +1,7 @@
 import { expectString } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
 import { type Diagnostic, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
+import { workflowFields } from '../schema/graph.ts';
 import type { WorkflowEvent } from '../schema/shape.ts';
 import { warning, error as workflowError } from '../workflow/codes.ts';
 import { evaluateGuards } from '../workflow/evaluate.ts';
@@ -132,7 +133,7 @@ async function set(session: Session, id: string, fields: Record<string, unknown>
   if (by !== 'host') session.note(await checkDocuments(session, change, values));
   if (Object.keys(values).length === 0) return change.state;
   // Fields that pick the workflow are kept in step, since the first outranks the others.
-  const selectors = [schema.state?.workflows?.field ?? []].flat();
+  const selectors = workflowFields(schema);
   const picked = selectors.find((name) => name in values);
   for (const name of selectors) if (picked && name in change.state) values[name] = values[picked] ?? null;
   const assigned = { ...change.state, ...values };

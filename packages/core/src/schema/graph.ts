@@ -67,6 +67,9 @@ export function applyRequires({ apply, artifacts }: Schema): string[] {
   return apply?.requires ?? artifacts.filter(({ after, optional }) => !after && !optional).map(({ id }) => id);
 }
 
+/** The state fields that pick the workflow. The first that is set outranks the others. */
+export const workflowFields = ({ state }: Schema): string[] => [state?.workflows?.field ?? []].flat();
+
 /** An event that picks another workflow enters a phase of that schema, which answers for the rest. */
-export const leavesSchema = ({ state }: Schema, { set = {} }: WorkflowEvent): boolean =>
-  [state?.workflows?.field ?? []].flat().some((name) => name in set);
+export const leavesSchema = (schema: Schema, { set = {} }: WorkflowEvent): boolean =>
+  workflowFields(schema).some((name) => name in set);

@@ -5,6 +5,7 @@ import { isRecord } from '../base/shape.ts';
 import { suggest } from '../base/suggest.ts';
 import { escapeRegExp, quoteAll } from '../base/text.ts';
 import { parseYaml, type YamlFile } from '../base/yaml.ts';
+import { workflowFields } from '../schema/graph.ts';
 import type { Condition, Field, FieldValue, Schema } from '../schema/shape.ts';
 import { error } from './codes.ts';
 
@@ -151,7 +152,7 @@ export function checkAssignments(schema: Schema, values: Record<string, unknown>
   const fields = fieldsOf(schema);
   const checked: State = {};
   const found: Diagnostic[] = [];
-  const selectors = [schema.state?.workflows?.field ?? []].flat();
+  const selectors = workflowFields(schema);
   for (const [name, given] of Object.entries(values)) {
     const field = Object.hasOwn(fields, name) ? fields[name] : undefined;
     const value = field && coerce(field, given);
