@@ -72,6 +72,13 @@ describe('a pipeline of its own, in YAML alone', () => {
   });
 });
 
+test.each(['*.md', '**/plan.md', '{docs,notes}/plan.md'])(
+  'an approval cannot cover %s, which it would never find',
+  (glob) => {
+    expect(parseSchema(INCIDENT.replace('[$change/postmortem.md]', `["${glob}"]`))).toBeRefused('schema-reference');
+  },
+);
+
 describe('content checks', () => {
   const judge = async (checks, text, file = 'doc.md') => {
     const project = memoryProject(

@@ -1,4 +1,4 @@
-import { checkGlob } from '../base/glob.ts';
+import { checkGlob, isGlob } from '../base/glob.ts';
 import type { Diagnostic } from '../base/result.ts';
 import type { Origin } from '../base/shape.ts';
 import { suggest } from '../base/suggest.ts';
@@ -122,7 +122,18 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
     'scale',
     'base',
   );
-  for (const [id, { covers = [] }] of Object.entries(schema.approvals ?? {})) needGlobs(covers, 'approvals', id);
+  for (const [id, { covers = [] }] of Object.entries(schema.approvals ?? {})) {
+    needGlobs(covers, 'approvals', id);
+    // Covered files are searched from the first folder. Without one, the approval would cover nothing and never lapse.
+    for (const pattern of covers.filter((given) => isGlob(given.split('/')[0] ?? ''))) {
+      const place = {
+        file,
+        line: lineOf?.(['approvals', id, 'covers']),
+        fix: 'Start it with a folder, such as "$change/", or name each file.',
+      };
+      found.push(error('schema-reference', `"${pattern}" has a wildcard in its first segment.`, place));
+    }
+  }
   for (const key of ['modeField', 'pathField', 'hashField'] as const) need('field', handoff?.[key], 'handoff', key);
   needGlobs(handoff?.sources ?? [], 'handoff', 'sources');
   needGlobs([write?.allow ?? [], write?.protect ?? [], write?.documents ?? []].flat(), 'write');
