@@ -103,3 +103,7 @@ export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 /** For faults that are worth knowing and do not stop this call. */
 export const asWarnings = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
   diagnostics.map((diagnostic) => (isError(diagnostic) ? { ...diagnostic, severity: 'warning' } : diagnostic));
+
+/** A value that may be given alone, as a list or not at all. */
+export const asList = <T>(value: T | readonly T[] | undefined): readonly T[] =>
+  value === undefined ? [] : Array.isArray(value) ? value : [value as T];

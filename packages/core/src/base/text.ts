@@ -75,3 +75,7 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
   }
   return edited + text.slice(position);
 }
+
+/** The first few of a long list. */
+export const someOf = (items: readonly string[], most = 10): string =>
+  items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');

@@ -116,6 +116,11 @@ export function unclosedBlocks({ unclosed }: Outline, severity: 'error' | 'warni
   );
 }
 
+export const progressOf = (tasks: readonly Task[]): { total: number; done: number } => ({
+  total: tasks.length,
+  done: tasks.filter(({ done }) => done).length,
+});
+
 export const publicTask = ({ id, text, done, file, line, verify }: Task): Task => ({
   id,
   text,

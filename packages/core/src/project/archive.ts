@@ -10,7 +10,7 @@ import { fieldPaths, type State } from '../workflow/state.ts';
 import { DATE_PREFIX } from './change.ts';
 import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
-import { gatherFacts } from './facts.ts';
+import { draftEvent, judgeArchive } from './events.ts';
 import { withListeners } from './listeners.ts';
 import { proposalNotes } from './proposal.ts';
 import { logEvent, logLeniency, logRefusals } from './record.ts';
@@ -20,7 +20,6 @@ import { draftSiblingBases } from './siblings.ts';
 import { type ArchiveOptions, draftSpecs, judgeMerge, type SpecUpdate } from './spec-updates.ts';
 import { loadTracked, type Tracked } from './state.ts';
 import { readTasks } from './status.ts';
-import { draftEvent, judgeEvent } from './transitions.ts';
 
 /** A change that was archived. */
 export interface Archived {
@@ -88,8 +87,7 @@ export const archiveMethods = (env: Environment): ArchiveMethods => ({
 
 /** A plan's inputs are files of the project, but guards also look at the source tree and the branch. */
 async function recheckGuards(session: Session, change: Tracked, accept: readonly string[]): Promise<void> {
-  const facts = await gatherFacts(session, change, { isArchiving: true });
-  const failed = waive(await judgeEvent(session, change, archiveEvent(change.schema), facts), accept).filter(isError);
+  const failed = waive(await judgeArchive(session, change), accept).filter(isError);
   if (failed.length > 0) refuse(failed);
 }
 
@@ -106,8 +104,7 @@ async function draftArchive(
   logRefusals(session, change, 'archive');
   session.note(wrongPhase(schema, change.state, 'Archiving', event.from));
   const merge = await judgeMerge(session, change, 'archive', options);
-  const facts = await gatherFacts(session, change, { isArchiving: true });
-  const found = await judgeEvent(session, change, event, facts);
+  const found = await judgeArchive(session, change);
   session.note(waive(found, accept));
   session.note((await readTasks(session, change)).diagnostics);
   const name = DATE_PREFIX.test(change.id) ? change.id : `${localDate(session.env.clock)}-${change.id}`;
@@ -124,7 +121,7 @@ async function draftArchive(
   if (schema.phases.length > 0) {
     await draftStamps(session, change, name);
     await logLeniency(session, change, 'archive', found, accept);
-    await draftEvent(session, change, event, facts, accept, movedPaths(change, path));
+    await draftEvent(session, change, event, accept, movedPaths(change, path));
     await logEvent(session, change, { event: 'archive', detail: `Archived as ${name}`, data: { path } });
   }
   await draftDeselection(session, change.id);

@@ -1,12 +1,14 @@
 import { expectString, SpecrailError } from '../base/error.ts';
 import { type Diagnostic, fail, type Result, refuse, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
+import { someOf } from '../base/text.ts';
 import { COMMAND_TIMEOUT_MS, type CommandOutcome } from '../ports/runner.ts';
 import { error, info } from '../workflow/codes.ts';
-import { checksMissing, someOf, sourceUnknown } from '../workflow/guards.ts';
+import { checksMissing, sourceUnknown } from '../workflow/proof-guards.ts';
 import type { Approval, SourceMark } from '../workflow/record.ts';
+import { coveredFiles } from './approvals.ts';
+import { checksOf } from './checks.ts';
 import { asSpecrailError, type Environment } from './environment.ts';
-import { checksOf, coveredFiles } from './facts.ts';
 import { commitState, logEvent, logRefusals, recordOf } from './record.ts';
 import { read, type Session, write } from './session.ts';
 import { readSource, type Source } from './source.ts';

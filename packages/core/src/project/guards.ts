@@ -1,13 +1,17 @@
 import { qaClean } from '../qa/guard.ts';
 import { reviewComplete } from '../review/guard.ts';
-import type { GuardTable } from '../workflow/evaluate.ts';
+import { reading } from '../workflow/built-in.ts';
+import type { Guard, GuardTable } from '../workflow/facts.ts';
 import { builtInGuards } from '../workflow/guards.ts';
-import type { Environment } from './environment.ts';
+
+const OWN_GUARDS: GuardTable = {
+  ...builtInGuards,
+  'qa-clean': reading(['files', 'source', 'qaServices'], qaClean),
+  'review-complete': reading(['files', 'source'], reviewComplete),
+};
 
 /** The guards that a schema can name. The built-in ones come last, so that none can be swapped for a weaker one. */
-export const guardTable = (env: Environment): GuardTable => ({
-  ...env.guards,
-  ...builtInGuards,
-  'qa-clean': qaClean,
-  'review-complete': reviewComplete,
-});
+export function guardTable(guards: Record<string, Guard> | undefined): GuardTable {
+  if (!guards) return OWN_GUARDS;
+  return { ...Object.fromEntries(Object.entries(guards).map(([name, judge]) => [name, { judge }])), ...OWN_GUARDS };
+}

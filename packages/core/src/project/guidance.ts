@@ -8,20 +8,20 @@ import {
   type Instructions,
 } from '../context/instructions.ts';
 import { findTask, markTask, publicTask, type Task } from '../markdown/tasks.ts';
-import { type Diagnosis, decideNext, diagnose, type NextStep } from '../workflow/next.ts';
+import { type Diagnosis, decideNext, diagnose, guardsOfNext, type NextStep } from '../workflow/next.ts';
 import { type Scale, scoreScale } from '../workflow/scale.ts';
 import type { Status } from '../workflow/status.ts';
 import { templateOf } from './catalog.ts';
 import { activeChangeIds, loadChange } from './change.ts';
 import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
-import { countScale, gatherFacts } from './facts.ts';
+import { gatherFacts } from './facts.ts';
 import { guardTable } from './guards.ts';
 import { checkBranch } from './policy.ts';
 import { commitState, logEvent } from './record.ts';
+import { countScale } from './scale.ts';
 import { readSelection } from './selection.ts';
 import { read, type Session, write } from './session.ts';
-import { readSource } from './source.ts';
 import { foreignState, loadTracked } from './state.ts';
 import { readStatus, readTasks } from './status.ts';
 
@@ -76,11 +76,13 @@ export const guidanceMethods = (env: Environment): GuidanceMethods => ({
     }),
   tick: (id, task, options) => write(env, (session) => tick(session, id, task, options?.done ?? true)),
   diagnose: (id) =>
-    read(env, async (session) => diagnose(await gatherFacts(session, await loadTracked(session, id)), guardTable(env))),
+    read(env, async (session) =>
+      diagnose(await gatherFacts(session, await loadTracked(session, id)), guardTable(env.guards)),
+    ),
   scale: (id) =>
     read(env, async (session) => {
       const change = await loadTracked(session, id);
-      return scoreScale(await countScale(session, change, await readSource(session, change)), change.schema.scale);
+      return scoreScale(await countScale(session, change), change.schema.scale);
     }),
 });
 
@@ -102,7 +104,8 @@ export async function overview(session: Session): Promise<Overview> {
 
 export async function nextStep(session: Session, id: string, options?: SchemaOption): Promise<NextStep> {
   const change = await loadTracked(session, id, { schema: options?.schema });
-  const step = decideNext(await gatherFacts(session, change), guardTable(session.env));
+  const facts = await gatherFacts(session, change, guardsOfNext(change.schema, change.state));
+  const step = decideNext(facts, guardTable(session.env.guards));
   const [obstacle] = change.isForeign ? [foreignState(change)] : await checkBranch(session, change);
   return obstacle
     ? {

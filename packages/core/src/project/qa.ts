@@ -6,7 +6,7 @@ import { issuesText, reportText, wireIssue } from '../qa/outputs.ts';
 import { type QaRecord, RECORD_FIX, recordFile, recordShape } from '../qa/record.ts';
 import { applyRun, claimFixed, decide, type QaDecision, type QaRun } from '../qa/rounds.ts';
 import { type QaStatus, qaStatusOf } from '../qa/verdict.ts';
-import { sourceUnknown } from '../workflow/guards.ts';
+import { sourceUnknown } from '../workflow/proof-guards.ts';
 import { documentsIn } from './documents.ts';
 import { asSpecrailError, type Environment } from './environment.ts';
 import { callService } from './qa-services.ts';

@@ -3,7 +3,7 @@ import { setYamlKeys } from '../base/yaml-edit.ts';
 import type { Phase } from '../schema/shape.ts';
 import type { TraceEvent } from '../trace/events.ts';
 import { allowsSource, phaseOf } from '../workflow/machine.ts';
-import { type SourceMark, vanishedTasks, type WorkflowRecord } from '../workflow/record.ts';
+import { type SourceMark, seenTask, vanishedTasks, type WorkflowRecord } from '../workflow/record.ts';
 import type { State } from '../workflow/state.ts';
 import { draftExport } from './catalog.ts';
 import { METADATA_FILE, schemaForValues } from './change.ts';
@@ -57,7 +57,7 @@ export async function commitState(
   const loaded = await schemaForValues(session, change.loaded, change.loaded, state);
   if (isUnderWay({ schema: loaded.schema, state, record })) {
     const { tasks } = await readTasks(session, change);
-    record.tasks = [...tasks.map(({ id, text, done }) => ({ id, text, done })), ...vanishedTasks(record.tasks, tasks)];
+    record.tasks = [...tasks.map(seenTask), ...vanishedTasks(record.tasks, tasks)];
   }
   if (loaded.name !== change.loaded.name && change.metadata.schema === change.loaded.name) {
     const file = `${change.folder}/${METADATA_FILE}`;

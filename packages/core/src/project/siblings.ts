@@ -1,12 +1,11 @@
 import { entryOf } from '../base/memo.ts';
 import { asWarnings, attempt, type Diagnostic, isError } from '../base/result.ts';
-import { clip } from '../base/text.ts';
+import { clip, someOf } from '../base/text.ts';
 import { recordAlterations } from '../spec/bases.ts';
 import { type DeltaFile, readDelta } from '../spec/delta.ts';
 import { type Dialect, dialectOf } from '../spec/dialect.ts';
 import { keyOf } from '../spec/document.ts';
 import { sameBlock } from '../spec/parts.ts';
-import { someOf } from '../workflow/guards.ts';
 import { loadChange } from './change.ts';
 import { info } from './codes.ts';
 import { readBases, type Target, writeBases } from './deltas.ts';

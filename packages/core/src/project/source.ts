@@ -1,5 +1,6 @@
 import { matchesGlob } from '../base/glob.ts';
 import { limits, pastLimit } from '../base/limits.ts';
+import { entryOf } from '../base/memo.ts';
 import { isWithin, join } from '../base/paths.ts';
 import { refuse } from '../base/result.ts';
 import { decode, splitLines } from '../base/text.ts';
@@ -42,7 +43,18 @@ export function differences(before: FileTree, after: FileTree): string[] {
 }
 
 /** Null when git fails, since an unknown tree must not pass for an unchanged one. */
-export async function readSource(session: Session, change: Tracked): Promise<Source | null> {
+export const readSource = (session: Session, change: Tracked): Promise<Source | null> =>
+  entryOf(
+    session.once('sources', () => new Map<Tracked, Promise<Source | null>>()),
+    change,
+    () => sourceOf(session, change),
+  );
+
+/** The source files that differ from a mark. When git cannot say, the list says that, and so is not empty. */
+export const changedSince = async (session: Session, change: Tracked, mark: SourceMark): Promise<string[]> =>
+  (await (await readSource(session, change))?.changedSince(mark)) ?? ['(git no longer has the commit to compare with)'];
+
+async function sourceOf(session: Session, change: Tracked): Promise<Source | null> {
   const found = await repository(session);
   if (!found.ok) return null;
   const repo = found.value;

@@ -1,7 +1,7 @@
 import { isGlob, matchesGlob } from '../base/glob.ts';
 import { type Diagnostic, pushAll } from '../base/result.ts';
 import { decode } from '../base/text.ts';
-import { parseTasks, type TaskList } from '../markdown/tasks.ts';
+import { parseTasks, progressOf, type TaskList } from '../markdown/tasks.ts';
 import { hasProse, isStillTemplate, isUnfilled } from '../markdown/template.ts';
 import { generatesSpecs, trackedTasks } from '../schema/graph.ts';
 import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
@@ -108,7 +108,7 @@ export async function readStatus(session: Session, change: Tracked): Promise<Sta
   const list = await readTasks(session, change);
   const outputs = new Map<string, Output>();
   for (const artifact of schema.artifacts) outputs.set(artifact.id, await readOutput(session, change, artifact, list));
-  const tasks = { total: list.tasks.length, done: list.tasks.filter(({ done }) => done).length };
+  const tasks = progressOf(list.tasks);
   const hasOpenTasks = tasks.done < tasks.total || (tasks.total === 0 && trackedTasks(schema) !== null);
   const artifacts = artifactStatuses({
     schema,

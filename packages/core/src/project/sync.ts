@@ -11,7 +11,7 @@ import type { Side } from '../spec/three-way.ts';
 import { archiveEvent, wrongPhase } from '../workflow/machine.ts';
 import { type Bases, readBases, readDeltas, writeBases } from './deltas.ts';
 import type { Environment } from './environment.ts';
-import { gatherFacts } from './facts.ts';
+import { judgeArchive } from './events.ts';
 import { planChangeMerge, withdrawnTargets } from './merges.ts';
 import { logEvent, logLeniency, logRefusals } from './record.ts';
 import { type Session, write } from './session.ts';
@@ -19,7 +19,6 @@ import { draftSiblingBases } from './siblings.ts';
 import { type ArchiveOptions, draftSpecs, judgeMerge, type SpecUpdate } from './spec-updates.ts';
 import { capabilitiesIn, loadSpec, requireSpec, specPath } from './specs.ts';
 import { loadTracked } from './state.ts';
-import { judgeEvent } from './transitions.ts';
 
 /** Settles the conflicts of one requirement. Lines that only one side changed are kept either way. */
 export interface Resolution {
@@ -61,7 +60,7 @@ async function sync(session: Session, id: string, options: ArchiveOptions): Prom
   const merge = await judgeMerge(session, change, 'sync', options);
   // With phases, the specs are what the guards protect, so a sync must not be a way round them.
   if (change.schema.phases.length > 0) {
-    const found = await judgeEvent(session, change, event, await gatherFacts(session, change, { isArchiving: true }));
+    const found = await judgeArchive(session, change);
     session.note(waive(found, accept));
     await logLeniency(session, change, 'sync', found, accept);
   }

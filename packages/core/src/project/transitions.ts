@@ -2,28 +2,19 @@ import { expectString } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
 import { type Diagnostic, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
 import { workflowFields } from '../schema/graph.ts';
-import type { WorkflowEvent } from '../schema/shape.ts';
-import { warning, error as workflowError } from '../workflow/codes.ts';
-import { evaluateGuards } from '../workflow/evaluate.ts';
-import { type GuardFacts, withoutNeeds } from '../workflow/facts.ts';
-import { strayChanges } from '../workflow/guards.ts';
-import { findEvent, phaseOf, wasSentBack } from '../workflow/machine.ts';
+import { error as workflowError } from '../workflow/codes.ts';
+import { findEvent, phaseOf } from '../workflow/machine.ts';
 import { isProse, matchesAny } from '../workflow/paths.ts';
-import type { WorkflowRecord } from '../workflow/record.ts';
-import { scoreScale } from '../workflow/scale.ts';
-import { type Actor, assign, checkAssignments, fieldPaths, type State } from '../workflow/state.ts';
-import { schemaForValues } from './change.ts';
+import { type Actor, checkAssignments, fieldPaths, type State } from '../workflow/state.ts';
 import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
+import { draftEvent, judgeEvent, phaseLacking } from './events.ts';
 import { withApproval } from './evidence.ts';
-import { contentHash, gatherFacts } from './facts.ts';
 import { askGit, repository } from './git.ts';
-import { guardTable } from './guards.ts';
 import { withListeners } from './listeners.ts';
-import { checkBranch } from './policy.ts';
-import { commitState, currentBranch, entryMark, logEvent, logLeniency, logRefusals, recordOf } from './record.ts';
-import { DATA_FOLDER, type Session, write } from './session.ts';
-import { checkFieldSchemas, loadTracked, type Tracked, utcDate } from './state.ts';
+import { commitState, currentBranch, logEvent, logLeniency, logRefusals, recordOf } from './record.ts';
+import { type Session, write } from './session.ts';
+import { checkFieldSchemas, loadTracked, type Tracked } from './state.ts';
 
 /** Options of `transition`. */
 export interface TransitionOptions {
@@ -119,11 +110,6 @@ async function checkDocuments(session: Session, change: Tracked, values: State):
   );
 }
 
-const phaseLacking = ({ phase }: State): Diagnostic =>
-  workflowError('wrong-phase', `The chosen workflow has no phase "${phase}".`, {
-    fix: 'Change the workflow in a phase that both have.',
-  });
-
 async function set(session: Session, id: string, fields: Record<string, unknown>, by: Actor): Promise<State> {
   const change = await loadTracked(session, id);
   const { schema } = change;
@@ -150,66 +136,6 @@ async function set(session: Session, id: string, fields: Record<string, unknown>
   return state;
 }
 
-/** Everything that an event's guards, the branch and the source tree have to say against it. */
-export async function judgeEvent(
-  session: Session,
-  change: Tracked,
-  event: WorkflowEvent,
-  facts: GuardFacts,
-): Promise<Diagnostic[]> {
-  const found = withoutNeeds(evaluateGuards(event.guards ?? [], facts, guardTable(session.env)));
-  if (change.schema.phases.length === 0) return found;
-  const stray = found.some(({ code }) => code === 'source-changed') ? [] : strayChanges(facts, warning);
-  return [
-    ...(await checkBranch(session, change)),
-    ...found,
-    ...stray,
-    ...(await checkFieldSchemas(change.schema, change.state)),
-  ];
-}
-
-/** Drafts the state after an event whose guards have been judged. */
-export async function draftEvent(
-  session: Session,
-  change: Tracked,
-  event: WorkflowEvent,
-  facts: GuardFacts,
-  accept: readonly string[],
-  base: State = change.state,
-): Promise<State> {
-  const { schema } = change;
-  const repo = await repository(session);
-  const { head = null, branch = null } = (repo.ok && repo.value) || {};
-  const scale = scoreScale(facts.counts, schema.scale).mode;
-  const state = assign(schema, base, { ...event.set, phase: event.to }, { today: utcDate(session), head, scale });
-  const record = await recordOf(session, change);
-  const next = await schemaForValues(session, change.loaded, change.loaded, state);
-  const entered = phaseOf(next.schema, state);
-  if (!entered) refuse(phaseLacking(state));
-  const edits: Partial<WorkflowRecord> = {
-    branch: record.branch ?? branch,
-    entered: await entryMark(session, change, entered),
-  };
-  // Another workflow plans the work anew.
-  if (next.name !== change.loaded.name) edits.tasks = [];
-  if (accept.includes('tasks-deleted')) edits.tasks = facts.tasks.map(({ id, text, done }) => ({ id, text, done }));
-  // Where another tool sent the work back, this is the first chance to note what was written before.
-  if (event.rework || (record.reworks === 0 && wasSentBack(schema, change.state))) {
-    const reports = Object.entries(facts.files).flatMap(([path, text]) =>
-      path.includes(`/${DATA_FOLDER}/`) ? [] : contentHash(session, path, text),
-    );
-    edits.spent = [...new Set([...record.spent, ...reports])];
-  }
-  if (event.rework) {
-    const approvals = Object.entries(record.approvals).filter(
-      ([id, { source: mark }]) => !mark && id !== event.approves,
-    );
-    Object.assign(edits, { evidence: [], approvals: Object.fromEntries(approvals), reworks: record.reworks + 1 });
-  }
-  await commitState(session, { ...change, record }, state, edits);
-  return state;
-}
-
 async function transition(
   session: Session,
   id: string,
@@ -222,13 +148,12 @@ async function transition(
   // Such an event is itself the decision, so the host that fires it has made it.
   if (event.approves && by === 'host')
     change = await withApproval(session, change, event.approves, { by, via: 'host' });
-  const facts = await gatherFacts(session, change);
-  const found = await judgeEvent(session, change, event, facts);
+  const found = await judgeEvent(session, change, event);
   session.note(waive(found, accept));
   const from = String(change.state.phase);
   if (session.notes.some(isError)) refuse([]);
   await logLeniency(session, change, name, found, accept);
-  const state = await draftEvent(session, change, event, facts, accept);
+  const state = await draftEvent(session, change, event, accept);
   await logEvent(session, change, {
     event: 'transition',
     detail: `${name}: ${from} → ${event.to}`,

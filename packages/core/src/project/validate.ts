@@ -175,7 +175,7 @@ async function checkSchemaFiles(session: Session, name: string): Promise<void> {
   const { schema, file, lineOf } = found.value;
   for (const artifact of schema.artifacts) session.note((await templateOf(found.value, artifact)).diagnostics);
   session.note(checkMachine(schema, file).map((fault) => defined({ line: lineOf(['phases']), ...fault })));
-  const guards = [...Object.keys(schema.guards ?? {}), ...Object.keys(guardTable(session.env))];
+  const guards = [...Object.keys(schema.guards ?? {}), ...Object.keys(guardTable(session.env.guards))];
   for (const [{ use }, path] of guardCalls(schema))
     if (use !== undefined && !guards.includes(use))
       session.note([defined({ ...unknownGuard(use, guards, file), line: lineOf(path) })]);

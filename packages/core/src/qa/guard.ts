@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { Diagnostic } from '../base/result.ts';
 import { checkShape, parseStored } from '../base/shape.ts';
 import { severityShape } from '../schema/shape.ts';
-import type { GuardFacts } from '../workflow/facts.ts';
+import type { FactsWith } from '../workflow/facts.ts';
 import { unconfigured } from './codes.ts';
 import { RECORD_FIX, recordFile, recordShape } from './record.ts';
 import { openIssues, qaObstacles } from './verdict.ts';
@@ -14,7 +14,7 @@ const argsShape = z.object({ blocking: z.optional(z.array(severityShape)), ifCon
  * `ifConfigured` passes a project with no service, unless a service that it once had left an issue open.
  */
 export function qaClean(
-  { files, folder, source, qaServices }: GuardFacts,
+  { files, folder, source, qaServices }: FactsWith<'files' | 'source' | 'qaServices'>,
   args: Record<string, unknown>,
 ): Diagnostic[] {
   const checked = checkShape(argsShape, args);

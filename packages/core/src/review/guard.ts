@@ -1,15 +1,16 @@
 import { basename, dirname } from '../base/paths.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { parseStored } from '../base/shape.ts';
-import type { GuardFacts } from '../workflow/facts.ts';
-import { fileOf, someOf } from '../workflow/guards.ts';
+import { someOf } from '../base/text.ts';
+import type { FactsWith } from '../workflow/facts.ts';
+import { fileOf } from '../workflow/file-guards.ts';
 import { error, warning } from './codes.ts';
 import { readPlan } from './plan.ts';
 import { DAMAGED_FIX, FINAL, isLoopFile, type LoopState, stateShape } from './state.ts';
 import { tasksLeft } from './upcoming.ts';
 
 /** The change has a task loop, and each that it has is finished for the source as it is now. `path` or `field` picks one plan. */
-export function reviewComplete(facts: GuardFacts, args: Record<string, unknown>): Diagnostic[] {
+export function reviewComplete(facts: FactsWith<'files' | 'source'>, args: Record<string, unknown>): Diagnostic[] {
   const isPicked = args.path !== undefined || args.field !== undefined;
   const plan = fileOf(facts, args);
   const loops = Object.entries(facts.files)
@@ -21,7 +22,7 @@ export function reviewComplete(facts: GuardFacts, args: Record<string, unknown>)
   return [error('review-incomplete', 'No task loop has been started.', { file: plan ?? facts.folder, fix })];
 }
 
-function shortfall(state: LoopState, { files, source }: GuardFacts): Diagnostic[] {
+function shortfall(state: LoopState, { files, source }: FactsWith<'files' | 'source'>): Diagnostic[] {
   const { plan: file, finished, work, done, settings } = state;
   const unmet = (message: string, fix = 'Ask for the next review step, and follow it.'): Diagnostic[] => [
     error('review-incomplete', message, { file, fix }),

@@ -1,14 +1,12 @@
 import { messageOf } from '../base/error.ts';
-import { defined, isError } from '../base/result.ts';
+import { asList, defined, isError } from '../base/result.ts';
 import { isRecord } from '../base/shape.ts';
 import { suggest } from '../base/suggest.ts';
 import { asCall, type GuardCall } from '../schema/guard-uses.ts';
 import type { GuardUse } from '../schema/shape.ts';
 import { error } from './codes.ts';
-import type { Guard, GuardFacts, Unmet } from './facts.ts';
+import type { FactName, FactsWith, Guard, GuardFacts, GuardTable, Unmet } from './facts.ts';
 import { applies } from './state.ts';
-
-export type GuardTable = Readonly<Record<string, Guard>>;
 
 /** A guard that cannot be judged is neither a pass nor a failure that `not` could turn into one. */
 const isUnknown = ({ code, message }: Unmet): boolean =>
@@ -52,7 +50,7 @@ function outcomeOf(call: GuardCall, facts: GuardFacts, table: GuardTable): Unmet
   if (Object.hasOwn(named, name)) return evaluateGuards(named[name] ?? [], facts, table);
   const guard = Object.hasOwn(table, name) ? table[name] : undefined;
   return guard
-    ? run(name, guard, facts, call.with ?? {})
+    ? run(name, guard.judge, facts, call.with ?? {})
     : [unknownGuard(name, [...Object.keys(named), ...Object.keys(table)])];
 }
 
@@ -77,4 +75,27 @@ function run(name: string, guard: Guard, facts: GuardFacts, args: Record<string,
   } catch (thrown) {
     return [error('guard-failed', `${THREW}: "${name}": ${messageOf(thrown)}.`, { fix: 'Mend the guard.' })];
   }
+}
+
+/** The facts that these guards read in this state. Undefined when one of them may read any. */
+export function factsRead(
+  uses: readonly GuardUse[],
+  { schema, state }: FactsWith<never>,
+  table: GuardTable,
+): Set<FactName> | undefined {
+  const read = new Set<FactName>();
+  const named = schema.guards ?? {};
+  const pending = new Set(uses);
+  for (const use of pending) {
+    const call = asCall(use);
+    if (!applies(call, state)) continue;
+    const name = call.use ?? '';
+    const inner = call.all ?? call.any ?? call.not ?? (Object.hasOwn(named, name) ? named[name] : undefined);
+    for (const one of asList(inner)) pending.add(one);
+    if (inner || !Object.hasOwn(table, name)) continue;
+    const reads = table[name]?.reads;
+    if (!reads) return undefined;
+    for (const fact of reads) read.add(fact);
+  }
+  return read;
 }

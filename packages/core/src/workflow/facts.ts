@@ -50,6 +50,14 @@ export interface GuardFacts {
   isHandoffFresh: boolean;
 }
 
+/** The facts that loading a change gives. */
+type Given = 'change' | 'folder' | 'schema' | 'state' | 'reworks';
+
+/** The facts that take more reading. */
+export type FactName = Exclude<keyof GuardFacts, Given>;
+
+export type FactsWith<Read extends FactName> = Pick<GuardFacts, Given | Read>;
+
 /** What would satisfy a guard, for a program to act on. */
 export type Need =
   | { kind: 'artifact'; artifact: string }
@@ -68,6 +76,14 @@ export type Unmet = Diagnostic & { need?: Need };
  * fails by returning false, a reason, or diagnostics.
  */
 export type Guard = (facts: GuardFacts, args: Record<string, unknown>) => boolean | string | Diagnostic | Diagnostic[];
+
+/** A caller's guard has no `reads`, and gets every fact. */
+export interface KnownGuard {
+  reads?: readonly FactName[];
+  judge: Guard;
+}
+
+export type GuardTable = Readonly<Record<string, KnownGuard>>;
 
 export const withoutNeeds = (unmet: readonly Unmet[]): Diagnostic[] =>
   unmet.map(({ need: _, ...diagnostic }) => diagnostic);

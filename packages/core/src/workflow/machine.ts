@@ -1,6 +1,8 @@
+import { entryOf } from '../base/memo.ts';
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
+import { workflowFields } from '../schema/graph.ts';
 import type { GuardUse, Phase, Schema, WorkflowEvent } from '../schema/shape.ts';
 import { error } from './codes.ts';
 import type { State } from './state.ts';
@@ -11,15 +13,20 @@ export const phaseOf = ({ phases }: Schema, state: State): Phase | undefined =>
 /** A phase that says nothing about writes restricts none. */
 export const allowsSource = (phase: Phase | undefined): boolean => !phase?.write || phase.write.source === true;
 
+const archiveEvents = new WeakMap<Schema, WorkflowEvent>();
+
 /** The archive as an event: the schema's own, or one that leaves `archive.from` or the last phase. */
-export function archiveEvent({ archive, events, phases, artifacts }: Schema): WorkflowEvent {
-  const last = archive?.from ?? phases.at(-1)?.id ?? '';
-  const own = events.find(({ id }) => id === archive?.event) ?? { id: 'archive', from: [last], to: last };
-  // Whatever the schema adds, no archive passes open tasks, or a review that is due or that says no.
-  const judged = artifacts.filter(({ after, checks }) => after || checks?.verdict || checks?.blockingFindings);
-  const always: GuardUse[] = ['tasks-done', { use: 'artifacts-done', with: { artifacts: judged.map(({ id }) => id) } }];
-  return { ...own, guards: [...always, ...(own.guards ?? []), ...(archive?.guards ?? [])] };
-}
+export const archiveEvent = (schema: Schema): WorkflowEvent =>
+  entryOf(archiveEvents, schema, () => {
+    const { archive, events, phases, artifacts } = schema;
+    const last = archive?.from ?? phases.at(-1)?.id ?? '';
+    const own = events.find(({ id }) => id === archive?.event) ?? { id: 'archive', from: [last], to: last };
+    // Whatever the schema adds, no archive passes open tasks, or a review that is due or that says no.
+    const always: GuardUse[] = ['tasks-done'];
+    const judged = artifacts.filter(({ after, checks }) => after || checks?.verdict || checks?.blockingFindings);
+    if (judged.length > 0) always.push({ use: 'artifacts-done', with: { artifacts: judged.map(({ id }) => id) } });
+    return { ...own, guards: [...always, ...(own.guards ?? []), ...(archive?.guards ?? [])] };
+  });
 
 /** The events that `transition` can fire from a phase. */
 export const eventsFrom = ({ events, archive }: Schema, phase: unknown): WorkflowEvent[] =>
@@ -63,18 +70,12 @@ export function findEvent(schema: Schema, state: State, id: string): Result<Work
 
 /** The schema that a state's workflow field picks, where its schema has such a field. */
 export function workflowOf(
-  { state: spec }: Schema,
+  schema: Schema,
   values: Record<string, unknown>,
 ): { value: string; schema: string | undefined } | undefined {
-  if (!spec?.workflows) return undefined;
-  const { field, schemas } = spec.workflows;
-  const value = String(
-    [field]
-      .flat()
-      .map((name) => values[name])
-      .find(Boolean) ?? '',
-  )
-    .trim()
-    .toLowerCase();
+  const schemas = schema.state?.workflows?.schemas;
+  if (!schemas) return undefined;
+  const field = workflowFields(schema).find((name) => values[name]);
+  const value = field === undefined ? '' : String(values[field]).trim().toLowerCase();
   return { value, schema: Object.entries(schemas).find(([key]) => key.toLowerCase() === value)?.[1] };
 }

@@ -1,8 +1,11 @@
-import { type Diagnostic, defined, isError } from '../base/result.ts';
-import type { GuardUse, WorkflowEvent } from '../schema/shape.ts';
-import { evaluateGuards, type GuardTable, passes } from './evaluate.ts';
+import { asList, type Diagnostic, defined, isError, pushAll } from '../base/result.ts';
+import { progressOf } from '../markdown/tasks.ts';
+import type { GuardUse, Schema, WorkflowEvent } from '../schema/shape.ts';
+import { evaluateGuards, passes } from './evaluate.ts';
+import type { GuardTable } from './facts.ts';
 import { type GuardFacts, type Need, type Unmet, withoutNeeds } from './facts.ts';
 import { archiveEvent, eventsFrom, phaseOf } from './machine.ts';
+import type { State } from './state.ts';
 import { applies, fieldsOf } from './state.ts';
 
 type Action = Need | { kind: 'fix' } | { kind: 'transition'; event: string } | { kind: 'archive' };
@@ -24,24 +27,37 @@ export type NextStep = Action & {
   auto?: boolean;
 };
 
+/** The events that `next` may lead to, the archive first. Those that are a person's choice count only when no other does. */
+function waysForward(schema: Schema, state: State): WorkflowEvent[] {
+  const phase = phaseOf(schema, state);
+  const archive = archiveEvent(schema);
+  const events = eventsFrom(schema, state.phase);
+  const forward = events.filter(({ manual, rework }) => !manual && !rework);
+  if (phase && !archive.from.includes(phase.id)) return forward.length > 0 ? forward : events;
+  const planning = phase ? [] : ['artifacts-done', 'deltas-merge'];
+  return [{ ...archive, guards: [...planning, ...(archive.guards ?? []), 'deltas-merge'] }, ...forward];
+}
+
+/** Every guard that `decideNext` may run. */
+export function guardsOfNext(schema: Schema, state: State): GuardUse[] {
+  const uses: GuardUse[] = [];
+  for (const { guards = [] } of waysForward(schema, state)) pushAll(uses, guards);
+  for (const advice of phaseOf(schema, state)?.advice ?? [])
+    if (applies(advice, state)) uses.push(...asList(advice.passing), ...asList(advice.failing));
+  return uses;
+}
+
 /** The next step is whatever the first failing guard of the way forward needs. */
 export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
   const { schema, state } = facts;
   const phase = phaseOf(schema, state);
-  const archive = archiveEvent(schema);
   const events = eventsFrom(schema, state.phase);
-  const planning: GuardUse[] = phase ? [] : ['artifacts-done', 'deltas-merge'];
-  const closing = { ...archive, guards: [...planning, ...(archive.guards ?? []), 'deltas-merge'] };
-  const forward = [
-    ...(!phase || archive.from.includes(phase.id) ? [closing] : []),
-    ...events.filter(({ manual, rework }) => !manual && !rework),
-  ];
-  const judged = (forward.length > 0 ? forward : events).map((event) => ({
+  const judged = waysForward(schema, state).map((event) => ({
     event,
     unmet: evaluateGuards(event.guards ?? [], facts, table).filter(isError),
   }));
   const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? judged[0] ?? {};
-  const step = stepFor(unmet[0], event, event === closing);
+  const step = stepFor(unmet[0], event, event !== undefined && !events.includes(event));
   const artifact = step.kind === 'artifact' ? schema.artifacts.find(({ id }) => id === step.artifact) : undefined;
   const owner = step.kind === 'task' ? schema.apply : artifact;
   const alternatives = events.filter((other) => other !== event).map(({ id }) => id);
@@ -111,7 +127,7 @@ export function diagnose(facts: GuardFacts, table: GuardTable): Diagnosis {
     phase: phaseOf(schema, state)?.id,
     detected: rule && { rule: rule.id, phase: rule.phase, conflict: rule.phase !== state.phase },
     fields: Object.fromEntries(fields),
-    tasks: { total: tasks.length, done: tasks.filter(({ done }) => done).length },
+    tasks: progressOf(tasks),
     next: decideNext(facts, table),
   });
 }

@@ -55,6 +55,8 @@ export type Evidence = z.infer<typeof evidence>;
 export type Approval = z.infer<typeof approval>;
 export type SeenTask = WorkflowRecord['tasks'][number];
 
+export const seenTask = ({ id, text, done }: Task): SeenTask => ({ id, text, done });
+
 const wordingOf = ({ text }: SeenTask): string => canonical(withoutComments(text)).replace(/^[\d.)*]+[a-z]? /, '');
 
 /** The open tasks that are no longer there. A task is still there under a new number, or reworded under its old one. */

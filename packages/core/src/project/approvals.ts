@@ -1,0 +1,54 @@
+import { applyEdits, decode, plainText } from '../base/text.ts';
+import { parseTasks } from '../markdown/tasks.ts';
+import type { ApprovalFact } from '../workflow/facts.ts';
+import { expandPath } from '../workflow/paths.ts';
+import type { Session } from './session.ts';
+import { changedSince } from './source.ts';
+import type { Tracked } from './state.ts';
+import { filesMatching } from './status.ts';
+
+/** Line ends, a byte-order mark and ticked boxes do not change what a document says. */
+export function contentHash(session: Session, path: string, text: string): string {
+  const plain = plainText(text);
+  const boxes = parseTasks([{ path, text: plain }]).tasks.map(({ box }) => ({ ...box, text: ' ' }));
+  return session.env.sha256(applyEdits(plain, boxes).trim());
+}
+
+/** The files that an approval covers, each with its hash. */
+export async function coveredFiles(
+  session: Session,
+  change: Tracked,
+  approval: string,
+): Promise<Record<string, string>> {
+  const hashes: Record<string, string> = {};
+  for (const pattern of change.schema.approvals?.[approval]?.covers ?? []) {
+    const expanded = expandPath(pattern, { change: change.id, ...change }) ?? '';
+    const folder = pattern.startsWith('$change/')
+      ? change.folder
+      : expanded.slice(0, Math.max(0, expanded.indexOf('/')));
+    const isField = /^\$\w+$/.test(pattern);
+    for (const path of isField || !folder
+      ? [expanded]
+      : await filesMatching(session, folder, expanded.slice(folder.length + 1))) {
+      const bytes = await session.files.bytes(path);
+      const text = bytes && decode(bytes);
+      if (bytes) hashes[path] = text === null ? session.env.sha256(bytes) : contentHash(session, path, text);
+    }
+  }
+  return hashes;
+}
+
+export async function approvalFacts(session: Session, change: Tracked): Promise<Record<string, ApprovalFact>> {
+  const facts: Record<string, ApprovalFact> = {};
+  for (const [id, { files, source: mark, by, via, at }] of Object.entries(change.record?.approvals ?? {})) {
+    const now = await coveredFiles(session, change, id);
+    const documents = Object.keys({ ...files, ...now }).filter((path) => files[path] !== now[path]);
+    facts[id] = {
+      by,
+      via,
+      at,
+      changed: mark ? [...documents, ...(await changedSince(session, change, mark))] : documents,
+    };
+  }
+  return facts;
+}

@@ -1,0 +1,96 @@
+import type { Diagnostic } from '../base/result.ts';
+import { refuse } from '../base/result.ts';
+import type { WorkflowEvent } from '../schema/shape.ts';
+import { error, warning } from '../workflow/codes.ts';
+import { evaluateGuards } from '../workflow/evaluate.ts';
+import type { GuardFacts } from '../workflow/facts.ts';
+import { withoutNeeds } from '../workflow/facts.ts';
+import { archiveEvent, phaseOf, wasSentBack } from '../workflow/machine.ts';
+import { strayChanges } from '../workflow/proof-guards.ts';
+import type { WorkflowRecord } from '../workflow/record.ts';
+import { seenTask } from '../workflow/record.ts';
+import { scoreScale } from '../workflow/scale.ts';
+import type { State } from '../workflow/state.ts';
+import { assign } from '../workflow/state.ts';
+import { contentHash } from './approvals.ts';
+import { schemaForValues } from './change.ts';
+import { gatherFacts, guardedFiles, sourceFacts } from './facts.ts';
+import { repository } from './git.ts';
+import { guardTable } from './guards.ts';
+import { checkBranch } from './policy.ts';
+import { commitState, entryMark, recordOf } from './record.ts';
+import { countScale } from './scale.ts';
+import { DATA_FOLDER, type Session } from './session.ts';
+import type { Tracked } from './state.ts';
+import { checkFieldSchemas, utcDate } from './state.ts';
+import { readTasks } from './status.ts';
+
+export const phaseLacking = ({ phase }: State): Diagnostic =>
+  error('wrong-phase', `The chosen workflow has no phase "${phase}".`, {
+    fix: 'Change the workflow in a phase that both have.',
+  });
+
+/** Everything that an event's guards, the branch and the source tree have to say against it. */
+export async function judgeEvent(
+  session: Session,
+  change: Tracked,
+  { guards = [] }: WorkflowEvent,
+  known?: Partial<GuardFacts>,
+): Promise<Diagnostic[]> {
+  const facts = await gatherFacts(session, change, guards, known);
+  const found = withoutNeeds(evaluateGuards(guards, facts, guardTable(session.env.guards)));
+  if (change.schema.phases.length === 0) return found;
+  const mayStray = change.record?.entered && !found.some(({ code }) => code === 'source-changed');
+  return [
+    ...(await checkBranch(session, change)),
+    ...found,
+    ...(mayStray ? strayChanges({ source: await sourceFacts(session, change) }, warning) : []),
+    ...(await checkFieldSchemas(change.schema, change.state)),
+  ];
+}
+
+/** An archive or a sync reports on its merge itself, with the caller's waivers, so the guards do not. */
+export const judgeArchive = (session: Session, change: Tracked): Promise<Diagnostic[]> =>
+  judgeEvent(session, change, archiveEvent(change.schema), { deltaErrors: [] });
+
+/** Drafts the state after an event whose guards have been judged. */
+export async function draftEvent(
+  session: Session,
+  change: Tracked,
+  event: WorkflowEvent,
+  accept: readonly string[],
+  base: State = change.state,
+): Promise<State> {
+  const { schema } = change;
+  const repo = await repository(session);
+  const { head = null, branch = null } = (repo.ok && repo.value) || {};
+  const isScored = Object.values(event.set ?? {}).includes('$scale');
+  const scale = isScored ? scoreScale(await countScale(session, change), schema.scale).mode : undefined;
+  const state = assign(schema, base, { ...event.set, phase: event.to }, { today: utcDate(session), head, scale });
+  const record = await recordOf(session, change);
+  const next = await schemaForValues(session, change.loaded, change.loaded, state);
+  const entered = phaseOf(next.schema, state);
+  if (!entered) refuse(phaseLacking(state));
+  const edits: Partial<WorkflowRecord> = {
+    branch: record.branch ?? branch,
+    entered: await entryMark(session, change, entered),
+  };
+  // Another workflow plans the work anew.
+  if (next.name !== change.loaded.name) edits.tasks = [];
+  if (accept.includes('tasks-deleted')) edits.tasks = (await readTasks(session, change)).tasks.map(seenTask);
+  // Where another tool sent the work back, this is the first chance to note what was written before.
+  if (event.rework || (record.reworks === 0 && wasSentBack(schema, change.state))) {
+    const reports = Object.entries(await guardedFiles(session, change)).flatMap(([path, text]) =>
+      path.includes(`/${DATA_FOLDER}/`) ? [] : contentHash(session, path, text),
+    );
+    edits.spent = [...new Set([...record.spent, ...reports])];
+  }
+  if (event.rework) {
+    const approvals = Object.entries(record.approvals).filter(
+      ([id, { source: mark }]) => !mark && id !== event.approves,
+    );
+    Object.assign(edits, { evidence: [], approvals: Object.fromEntries(approvals), reworks: record.reworks + 1 });
+  }
+  await commitState(session, { ...change, record }, state, edits);
+  return state;
+}

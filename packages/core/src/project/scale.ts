@@ -1,0 +1,34 @@
+import { frontMatterText } from '../markdown/front-matter.ts';
+import type { ScaleCounts } from '../workflow/scale.ts';
+import { askGit, repository } from './git.ts';
+import type { Session } from './session.ts';
+import { readSource } from './source.ts';
+import { capabilitiesIn } from './specs.ts';
+import type { Tracked } from './state.ts';
+import { readTasks } from './status.ts';
+
+/** Counted from the merge base with the change's base commit, uncommitted work included. */
+export async function countScale(session: Session, change: Tracked): Promise<ScaleCounts> {
+  const { schema, state, record, folder } = change;
+  const found = await repository(session);
+  const repo = found.ok ? found.value : null;
+  let base: string | null | undefined;
+  for (const [name = '', key] of (schema.scale?.base ?? []).map((entry) => entry.split('#'))) {
+    const value = state[name] ? String(state[name]) : undefined;
+    base ??=
+      key === undefined || value === undefined ? value : frontMatterText((await session.files.text(value)) ?? '', key);
+  }
+  const changed = await askGit(async () => {
+    // A change that began before the first commit has no base to count from.
+    const start = base ?? (record ? record.base : repo?.head);
+    if (!repo?.head || !start) return null;
+    const commit = await repo.git.resolve(start);
+    const forkPoint = commit && (await repo.git.mergeBase(commit, repo.head));
+    return forkPoint ? (await readSource(session, change))?.changedFrom(forkPoint) : null;
+  });
+  return {
+    tasks: (await readTasks(session, change)).tasks.length,
+    deltaSpecs: (await capabilitiesIn(session, `${folder}/specs`)).length,
+    changedFiles: changed.ok ? (changed.value?.length ?? null) : null,
+  };
+}
