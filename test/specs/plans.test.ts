@@ -13,7 +13,6 @@ describe('a plan', () => {
     ['the delta', change('a', edit({ B: 'b' }))],
     ['a new delta', change('a', { added: ['Pay'] }, 'fines')],
     ['the tasks', { 'openspec/changes/a/tasks.md': '- [ ] 1.2 More\n' }],
-    ['a new sibling', change('b', edit({ B: 'b' }))],
     ['the loss of the change', { 'openspec/changes/a': null }],
   ])('is stale after %s', async (_, files) => {
     const project = world({ a: delta });
@@ -22,6 +21,16 @@ describe('a plan', () => {
     const untouched = project.fs.snapshot();
     expect(await project.apply(plan)).toBeRefused('plan-stale');
     expect(project.fs.snapshot()).toEqual(untouched);
+  });
+
+  test('records a base for a change that began while it waited, also after a trip through JSON', async () => {
+    const project = world({ a: delta });
+    const plan = JSON.parse(JSON.stringify(unwrap(await project.planArchive('a'))));
+    project.fs.put(change('b', edit({ B: 'b' })));
+    expect(await project.apply({ ...plan, altered: undefined })).toBeRefused('plan-invalid');
+    expect(unwrap(await project.apply(plan)).written).toContain('openspec/changes/b/.specrail/bases.json');
+    expect(await project.archive('b')).toReport('merged');
+    expect(project.text()).toBe(specWith({ A: 'a', B: 'b' }));
   });
 
   test('stays fresh after unrelated edits, and applies once', async () => {
@@ -76,7 +85,7 @@ describe.skipIf(process.platform === 'win32')('on disk', () => {
 
   test('no argument leads out', async () => {
     const { project, outer, expectUntouched } = await beside({}, { link: '' });
-    const plan = (fields) => ({ steps: [], reads: {}, searches: [], ...fields });
+    const plan = (fields) => ({ steps: [], reads: {}, searches: {}, ...fields });
     const write = (path) => ({ kind: 'write', path, text: 'x', expect: null });
     for (const path of [
       '../outside/new',

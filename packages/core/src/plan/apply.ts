@@ -18,11 +18,8 @@ export async function checkInputs({ fs, sha256 }: Store, plan: Plan): Promise<vo
     const bytes = await reader.bytes(projectPath(path));
     if ((bytes && sha256(bytes)) !== expected) changed.push(path);
   }
-  for (const { folder, tail, found } of plan.searches) {
-    const root = projectPath(folder);
-    const now = await (tail === undefined ? reader.files(root) : reader.foldersWith(root, projectPath(tail)));
-    if (now.join('\0') !== found.join('\0')) changed.push(folder);
-  }
+  for (const [folder, found] of Object.entries(plan.searches))
+    if ((await reader.files(projectPath(folder))).join('\0') !== found.join('\0')) changed.push(folder);
   if (changed.length > 0) refuse(changed.map(stale));
 }
 

@@ -1,4 +1,4 @@
-import { defined } from '../base/result.ts';
+import { defined, pushAll } from '../base/result.ts';
 import type { Sha256 } from '../base/text.ts';
 import type { Plan, PlanStep } from './plan.ts';
 import { Reader } from './reader.ts';
@@ -8,7 +8,8 @@ export class Draft extends Reader {
   /** Another program's lock file, to hold while the plan is applied. */
   claim?: string;
   private readonly pending = new Map<string, string | null>();
-  private readonly moves: PlanStep[] = [];
+  /** These follow the pending writes. */
+  private readonly later: PlanStep[] = [];
 
   override text(path: string): Promise<string | null> {
     const pending = this.pending.get(path);
@@ -23,11 +24,22 @@ export class Draft extends Reader {
 
   /** Moves a folder, after all writes. */
   move(path: string, to: string): void {
-    this.moves.push({ kind: 'move', path, to });
+    this.later.push({ kind: 'move', path, to });
+  }
+
+  /** Takes in the steps of a plan that was made earlier. */
+  include({ steps, claim }: Plan): void {
+    pushAll(this.later, steps);
+    this.claim = claim;
+  }
+
+  /** Where each write, removal and move lands. */
+  get paths(): string[] {
+    return [...this.pending.keys(), ...this.later.map((step) => (step.kind === 'move' ? step.to : step.path))];
   }
 
   get isEmpty(): boolean {
-    return this.pending.size === 0 && this.moves.length === 0;
+    return this.pending.size === 0 && this.later.length === 0;
   }
 
   /** `stepsOnly` suits a plan that is applied under the lock that it was made under. */
@@ -43,9 +55,9 @@ export class Draft extends Reader {
     }
     for (const [path, text] of stepsOnly ? [] : this.texts) if (!this.pending.has(path)) reads[path] = hashOf(text);
     return defined({
-      steps: [...steps, ...this.moves],
+      steps: [...steps, ...this.later],
       reads,
-      searches: [...this.searches.values()],
+      searches: Object.fromEntries(this.searches),
       claim: this.claim,
     });
   }

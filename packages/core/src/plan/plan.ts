@@ -7,20 +7,14 @@ export type PlanStep =
   | { kind: 'remove'; path: string; expect: string }
   | { kind: 'move'; path: string; to: string };
 
-/** A search for files whose answer the plan relies on: all below `folder`, or `tail` in each of its sub-folders. */
-export interface PlanSearch {
-  folder: string;
-  tail?: string;
-  found: string[];
-}
-
 /** Everything that a write would do, as plain JSON. It applies wholly or not at all, and only while it is fresh. */
 export interface Plan {
   /** Moves come last, so a write inside a moved folder names the old path. */
   steps: PlanStep[];
   /** The other files that it was made from: their SHA-256, or null for one that was absent. */
   reads: Record<string, string | null>;
-  searches: PlanSearch[];
+  /** The folders that it searched, each with the files found below it. */
+  searches: Record<string, string[]>;
   /** Another program's lock file, held while the steps run. */
   claim?: string;
 }
@@ -34,6 +28,6 @@ export const planShape: z.ZodMiniType<Plan> = z.object({
     ]),
   ),
   reads: z.record(z.string(), z.nullable(z.string())),
-  searches: z.array(z.object({ folder: z.string(), tail: z.optional(z.string()), found: z.array(z.string()) })),
+  searches: z.record(z.string(), z.array(z.string())),
   claim: z.optional(z.string()),
 });

@@ -4,7 +4,6 @@ import { basename, byCodeUnit, dirname, join } from '../base/paths.ts';
 import { refuse } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import type { EntryKind, FileSystem, FolderEntry } from '../ports/fs.ts';
-import type { PlanSearch } from './plan.ts';
 
 type Kind = 'file' | 'directory' | null;
 
@@ -14,7 +13,7 @@ type Kind = 'file' | 'directory' | null;
  */
 export class Reader {
   protected readonly texts = new Map<string, string | null>();
-  protected readonly searches = new Map<string, PlanSearch>();
+  protected readonly searches = new Map<string, string[]>();
   private readonly kinds = new Map<string, Kind>([['', 'directory']]);
   private readonly listings = new Map<string, FolderEntry[]>();
   private readonly links = new Map<string, string>();
@@ -99,7 +98,7 @@ export class Reader {
   /** Every file and link below a folder, relative to it and sorted. Dot entries and linked folders are not entered. */
   async files(folder: string): Promise<string[]> {
     const known = this.searches.get(folder);
-    if (known) return known.found;
+    if (known) return known;
     const found: string[] = [];
     const pending = [''];
     for (const inner of pending) {
@@ -110,16 +109,15 @@ export class Reader {
       if (found.length + pending.length > limits.folderFiles)
         refuse(pastLimit('folderFiles', 'The number of files', folder));
     }
-    this.searches.set(folder, { folder, found: found.sort() });
+    this.searches.set(folder, found.sort());
     return found;
   }
 
-  /** The sub-folders of `folder` that hold the path `tail`. */
+  /** The sub-folders of `folder` that hold the path `tail`. A plan does not record the answer, so ask under the lock. */
   async foldersWith(folder: string, tail: string): Promise<string[]> {
     const names = await this.folders(folder);
     const found: string[] = [];
     for (const name of names) if (await this.fs.stat(`${folder}/${name}/${tail}`)) found.push(name);
-    this.searches.set(`${folder}/*/${tail}`, { folder, tail, found });
     return found;
   }
 }

@@ -1,22 +1,26 @@
+import * as z from 'zod/mini';
 import { isWithin } from '../base/paths.ts';
-import { asWarnings, attempt, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
+import { attempt, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
 import { readFrontMatter, setFrontMatter } from '../markdown/front-matter.ts';
 import { checkInputs } from '../plan/apply.ts';
 import { error as planError } from '../plan/codes.ts';
 import { type Plan, planShape } from '../plan/plan.ts';
 import { localDate } from '../ports/clock.ts';
-import { archiveEvent, wrongPhase } from '../workflow/machine.ts';
+import { alterationShape, capabilityShape } from '../spec/bases.ts';
+import { archiveEvent } from '../workflow/machine.ts';
 import { fieldPaths, type State } from '../workflow/state.ts';
 import { DATE_PREFIX } from './change.ts';
 import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
 import { draftEvent, judgeArchive } from './events.ts';
+import { leniently } from './lenient.ts';
 import { withListeners } from './listeners.ts';
 import { proposalNotes } from './proposal.ts';
 import { logEvent, logLeniency, logRefusals } from './record.ts';
 import { draftDeselection } from './selection.ts';
-import { commit, read, type Session, write } from './session.ts';
-import { draftSiblingBases } from './siblings.ts';
+import { read, type Session, write } from './session.ts';
+import type { Alterations } from './siblings.ts';
+import { alterationsOf, draftSiblingBases } from './siblings.ts';
 import { type ArchiveOptions, draftSpecs, judgeMerge, type SpecUpdate } from './spec-updates.ts';
 import { loadTracked, type Tracked } from './state.ts';
 import { readTasks } from './status.ts';
@@ -35,12 +39,14 @@ export interface ArchivePlan extends Plan, Archived {
   diff: string;
   /** The waivers that it was made with. */
   accept: string[];
+  /** The requirements that it alters. `apply` records their old text for the changes that touch them by then. */
+  altered: Alterations;
 }
 
 export interface ArchiveMethods {
   /** What a change's deltas would do to the specs, as a unified diff. It needs no phase and runs no guard. */
   diff(id: string, options?: ArchiveOptions): Promise<Result<{ specs: SpecUpdate[]; diff: string }>>;
-  /** Everything that `archive` would do, with a diff, and nothing written. */
+  /** What `archive` would do to the change and the specs, with a diff, and nothing written. */
   planArchive(id: string, options?: ArchiveOptions): Promise<Result<ArchivePlan>>;
   /** Writes a plan, wholly or not at all. One whose files have changed since is refused. */
   apply(plan: Plan): Promise<Result<{ written: string[] }>>;
@@ -59,50 +65,64 @@ export const archiveMethods = (env: Environment): ArchiveMethods => ({
   planArchive: (id, options = {}) =>
     read(env, async (session) => {
       const diffs: string[] = [];
-      const archived = await draftArchive(session, id, options, diffs);
-      return Object.assign(session.toPlan(), archived, { diff: diffs.join(''), accept: [...(options.accept ?? [])] });
+      const { archived, altered } = await draftArchive(session, await loadTracked(session, id), options, diffs);
+      const accept = [...(options.accept ?? [])];
+      return Object.assign(session.toPlan(), archived, { diff: diffs.join(''), accept, altered });
     }),
   archive: (id, options = {}) =>
     withListeners(env, { change: id, event: 'archive' }, () =>
-      write(env, (session) => draftArchive(session, id, options)),
+      write(env, async (session) => {
+        const change = await loadTracked(session, id);
+        const { archived, altered } = await draftArchive(session, change, options);
+        await draftSiblingBases(session, change, altered);
+        return archived;
+      }),
     ),
   apply(plan) {
-    const { change, accept = [] } = (plan ?? {}) as Partial<ArchivePlan>;
-    const apply = (): Promise<Result<{ written: string[] }>> =>
-      write(env, async (session) => {
-        if (!planShape.safeParse(plan).success)
-          refuse(
-            planError('plan-invalid', 'This is not a plan.', { fix: 'Pass the "value" of the result that made it.' }),
-          );
-        const tracked = change === undefined ? undefined : await attempt(() => loadTracked(session, change));
-        if (tracked?.ok) logRefusals(session, tracked.value, 'archive');
-        await checkInputs(env, plan);
-        if (tracked) await recheckGuards(session, orRefuse(tracked), accept);
-        await commit(env, plan);
-        return { written: plan.steps.map((step) => (step.kind === 'move' ? step.to : step.path)) };
-      });
+    const { change } = (plan ?? {}) as Partial<ArchivePlan>;
+    const apply = (): Promise<Result<{ written: string[] }>> => write(env, (session) => draftPlan(session, plan));
     return change === undefined ? apply() : withListeners(env, { change, event: 'archive' }, apply);
   },
 });
 
-/** A plan's inputs are files of the project, but guards also look at the source tree and the branch. */
-async function recheckGuards(session: Session, change: Tracked, accept: readonly string[]): Promise<void> {
-  const failed = waive(await judgeArchive(session, change), accept).filter(isError);
-  if (failed.length > 0) refuse(failed);
+const archiveShape = z.object({
+  change: z.string(),
+  accept: z.array(z.string()),
+  altered: z.record(capabilityShape, z.array(alterationShape)),
+});
+
+function checkPlan<T>(shape: z.ZodMiniType<T>, plan: unknown): T {
+  const fix = 'Pass the "value" of the result that made it.';
+  return shape.safeParse(plan).data ?? refuse(planError('plan-invalid', 'This is not a plan.', { fix }));
+}
+
+async function draftPlan(session: Session, given: Plan): Promise<{ written: string[] }> {
+  const plan = checkPlan(planShape, given);
+  const archive = 'change' in given ? checkPlan(archiveShape, given) : undefined;
+  const tracked = archive && (await attempt(() => loadTracked(session, archive.change)));
+  if (tracked?.ok) logRefusals(session, tracked.value, 'archive');
+  await checkInputs(session.env, plan);
+  if (tracked) {
+    const change = orRefuse(tracked);
+    // A plan's inputs are files of the project, but guards also look at the source tree and the branch.
+    const failed = waive(await judgeArchive(session, change), archive.accept).filter(isError);
+    if (failed.length > 0) refuse(failed);
+    // Other changes move on while a plan waits for its yes, and that is no reason to plan again.
+    await draftSiblingBases(session, change, archive.altered);
+  }
+  session.files.include(plan);
+  return { written: session.files.paths };
 }
 
 async function draftArchive(
   session: Session,
-  id: string,
+  change: Tracked,
   options: ArchiveOptions,
   diffs?: string[],
-): Promise<Archived> {
-  const change = await loadTracked(session, id);
+): Promise<{ archived: Archived; altered: Alterations }> {
   const { accept = [] } = options;
   const { schema, folder } = change;
-  const event = archiveEvent(schema);
   logRefusals(session, change, 'archive');
-  session.note(wrongPhase(schema, change.state, 'Archiving', event.from));
   const merge = await judgeMerge(session, change, 'archive', options);
   const found = await judgeArchive(session, change);
   session.note(waive(found, accept));
@@ -117,16 +137,15 @@ async function draftArchive(
 
   session.note(await proposalNotes(session, change, merge));
   const specs = await draftSpecs(session, merge, diffs);
-  await draftSiblingBases(session, change.id, merge);
   if (schema.phases.length > 0) {
     await draftStamps(session, change, name);
     await logLeniency(session, change, 'archive', found, accept);
-    await draftEvent(session, change, event, accept, movedPaths(change, path));
+    await draftEvent(session, change, archiveEvent(schema), accept, movedPaths(change, path));
     await logEvent(session, change, { event: 'archive', detail: `Archived as ${name}`, data: { path } });
   }
   await draftDeselection(session, change.id);
   session.files.move(folder, path);
-  return { change: change.id, path, specs };
+  return { archived: { change: change.id, path, specs }, altered: alterationsOf(merge) };
 }
 
 /** The state with each path that points into the change pointing into its archived folder. */
@@ -140,14 +159,12 @@ async function draftStamps(session: Session, { schema, state }: Tracked, name: s
   for (const [field, stamp] of Object.entries(schema.archive?.stamp ?? {})) {
     const path = state[field];
     if (typeof path !== 'string' || !/\.(?:md|markdown)$/i.test(path)) continue;
-    const stamped = await attempt(async () => {
+    await leniently(session, async () => {
       const text = await session.files.text(path);
       if (text === null) return;
-      const parsed = readFrontMatter(text, path);
-      if (!parsed.ok) refuse(parsed.diagnostics);
+      orRefuse(readFrontMatter(text, path));
       const values = Object.entries(stamp).map(([key, value]) => [key, value.replaceAll('$archive', name)]);
       await session.files.write(path, setFrontMatter(text, Object.fromEntries(values)));
     });
-    session.note(asWarnings(stamped.diagnostics));
   }
 }

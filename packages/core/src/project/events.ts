@@ -5,7 +5,7 @@ import { error, warning } from '../workflow/codes.ts';
 import { evaluateGuards } from '../workflow/evaluate.ts';
 import type { GuardFacts } from '../workflow/facts.ts';
 import { withoutNeeds } from '../workflow/facts.ts';
-import { archiveEvent, phaseOf, wasSentBack } from '../workflow/machine.ts';
+import { archiveEvent, phaseOf, wasSentBack, wrongPhase } from '../workflow/machine.ts';
 import { strayChanges } from '../workflow/proof-guards.ts';
 import type { WorkflowRecord } from '../workflow/record.ts';
 import { seenTask } from '../workflow/record.ts';
@@ -49,9 +49,14 @@ export async function judgeEvent(
   ];
 }
 
-/** An archive or a sync reports on its merge itself, with the caller's waivers, so the guards do not. */
-export const judgeArchive = (session: Session, change: Tracked): Promise<Diagnostic[]> =>
-  judgeEvent(session, change, archiveEvent(change.schema), { deltaErrors: [] });
+/** What stands in the way of an archive or a sync, apart from its merge, which the caller reports with its own waivers. */
+export async function judgeArchive(session: Session, change: Tracked, action = 'Archiving'): Promise<Diagnostic[]> {
+  const event = archiveEvent(change.schema);
+  const misplaced = wrongPhase(change.schema, change.state, action, event.from);
+  if (misplaced.length === 0) return judgeEvent(session, change, event, { deltaErrors: [] });
+  // The schema's guards have fixes that are meant for the archive's phase.
+  return refuse([...misplaced, ...(await judgeEvent(session, change, { ...event, guards: ['tasks-done'] }))]);
+}
 
 /** Drafts the state after an event whose guards have been judged. */
 export async function draftEvent(

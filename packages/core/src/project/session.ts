@@ -147,7 +147,7 @@ export const write = <T>(env: Environment, work: Work<T>): Promise<Result<T>> =>
   );
 
 /** Applies a plan. The caller holds the lock. */
-export async function commit(env: Environment, plan: Plan): Promise<void> {
+async function commit(env: Environment, plan: Plan): Promise<void> {
   try {
     await applyPlan(env, plan);
   } finally {

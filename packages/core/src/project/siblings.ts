@@ -1,14 +1,17 @@
 import { entryOf } from '../base/memo.ts';
 import { asWarnings, attempt, type Diagnostic, isError } from '../base/result.ts';
 import { clip, someOf } from '../base/text.ts';
+import type { Alteration } from '../spec/bases.ts';
 import { recordAlterations } from '../spec/bases.ts';
 import { type DeltaFile, readDelta } from '../spec/delta.ts';
 import { type Dialect, dialectOf } from '../spec/dialect.ts';
 import { keyOf } from '../spec/document.ts';
 import { sameBlock } from '../spec/parts.ts';
+import type { Change } from './change.ts';
 import { loadChange } from './change.ts';
 import { info } from './codes.ts';
 import { readBases, type Target, writeBases } from './deltas.ts';
+import { leniently } from './lenient.ts';
 import type { ChangeMerge } from './merges.ts';
 import type { Session } from './session.ts';
 
@@ -20,7 +23,8 @@ export interface Sibling extends Target {
 export async function siblingsOf(
   session: Session,
   id: string,
-  { capability, delta }: Target,
+  capability: string,
+  dialect: Dialect,
   notes: Diagnostic[] = [],
 ): Promise<Sibling[]> {
   const siblings = new Map<string, Sibling>();
@@ -28,7 +32,7 @@ export async function siblingsOf(
     for (const change of await session.files.foldersWith(session.changesFolder, `specs/${spelling}/spec.md`)) {
       if (change === id || change === 'archive' || siblings.has(change)) continue;
       const file = `${session.changesFolder}/${change}/specs/${spelling}/spec.md`;
-      const read = await attempt(() => readSibling(session, change, file, delta.dialect));
+      const read = await attempt(() => readSibling(session, change, file, dialect));
       if (read.ok) siblings.set(change, { change, capability, delta: read.value });
       else notes.push(...asWarnings(read.diagnostics));
     }
@@ -44,19 +48,29 @@ async function readSibling(session: Session, change: string, file: string, diale
   return loaded?.ok ? readDelta(text, dialectOf(loaded.value.schema.spec), file) : delta;
 }
 
-/** Records, for each other change, the old text of the requirements that it touches and this merge alters. */
-export async function draftSiblingBases(session: Session, id: string, { merges }: ChangeMerge): Promise<void> {
-  for (const merge of merges) {
-    const alterations = merge.outcomes.filter(({ before, after }) => before && !sameBlock(before, after));
-    if (alterations.length === 0) continue;
-    for (const { change, capability, delta } of await siblingsOf(session, id, merge, session.notes)) {
+/** By capability, the requirements that a merge alters. */
+export type Alterations = Record<string, Alteration[]>;
+
+export function alterationsOf({ merges }: ChangeMerge): Alterations {
+  const altered = merges.map(({ capability, outcomes }): [string, Alteration[]] => [
+    capability,
+    outcomes.flatMap(({ before, after }) =>
+      before && !sameBlock(before, after) ? { before, now: after?.name ?? null } : [],
+    ),
+  ]);
+  return Object.fromEntries(altered.filter(([, alterations]) => alterations.length > 0));
+}
+
+/** Records, for each other change, the old text of the requirements that it touches and this one alters. */
+export async function draftSiblingBases(session: Session, { id, schema }: Change, altered: Alterations): Promise<void> {
+  for (const [capability, alterations] of Object.entries(altered)) {
+    for (const { change, delta } of await siblingsOf(session, id, capability, dialectOf(schema.spec), session.notes)) {
       const folder = `${session.changesFolder}/${change}`;
-      const stored = await attempt(() => readBases(session, folder));
       // That change refuses to merge until its own file is mended, so nothing is lost by passing it over.
-      session.note(asWarnings(stored.diagnostics));
-      if (!stored.ok) continue;
-      const records = recordAlterations(delta.operations, stored.value.get(capability) ?? [], alterations, id);
-      await writeBases(session, folder, stored.value.set(capability, records));
+      const bases = await leniently(session, () => readBases(session, folder));
+      if (!bases) continue;
+      const records = recordAlterations(delta.operations, bases.get(capability) ?? [], alterations, id);
+      await writeBases(session, folder, bases.set(capability, records));
     }
   }
 }

@@ -8,14 +8,13 @@ import { rebasedText, settledRecords, syncedRecords } from '../spec/rebase.ts';
 import { repairSpec } from '../spec/repair.ts';
 import { readSpec } from '../spec/spec.ts';
 import type { Side } from '../spec/three-way.ts';
-import { archiveEvent, wrongPhase } from '../workflow/machine.ts';
 import { type Bases, readBases, readDeltas, writeBases } from './deltas.ts';
 import type { Environment } from './environment.ts';
 import { judgeArchive } from './events.ts';
 import { planChangeMerge, withdrawnTargets } from './merges.ts';
 import { logEvent, logLeniency, logRefusals } from './record.ts';
 import { type Session, write } from './session.ts';
-import { draftSiblingBases } from './siblings.ts';
+import { alterationsOf, draftSiblingBases } from './siblings.ts';
 import { type ArchiveOptions, draftSpecs, judgeMerge, type SpecUpdate } from './spec-updates.ts';
 import { capabilitiesIn, loadSpec, requireSpec, specPath } from './specs.ts';
 import { loadTracked } from './state.ts';
@@ -54,19 +53,17 @@ export const syncMethods = (env: Environment): SyncMethods => ({
 async function sync(session: Session, id: string, options: ArchiveOptions): Promise<{ specs: SpecUpdate[] }> {
   const change = await loadTracked(session, id);
   const { accept = [] } = options;
-  const event = archiveEvent(change.schema);
   logRefusals(session, change, 'sync');
-  session.note(wrongPhase(change.schema, change.state, 'Syncing', event.from));
   const merge = await judgeMerge(session, change, 'sync', options);
   // With phases, the specs are what the guards protect, so a sync must not be a way round them.
   if (change.schema.phases.length > 0) {
-    const found = await judgeArchive(session, change);
+    const found = await judgeArchive(session, change, 'Syncing');
     session.note(waive(found, accept));
     await logLeniency(session, change, 'sync', found, accept);
   }
   if (session.notes.some(isError)) refuse([]);
   const specs = await draftSpecs(session, merge);
-  await draftSiblingBases(session, change.id, merge);
+  await draftSiblingBases(session, change, alterationsOf(merge));
   const records = merge.merges.map((one) => {
     const frame = one.retires || (one.isNew && countsOf(one).added === 0) ? render(one).text : undefined;
     return [one.capability, syncedRecords(one.outcomes, options.keepUnmentioned ?? false, frame)] as const;

@@ -101,7 +101,7 @@ async function validate(session: Session, { change, spec, schema }: ValidateOpti
     session.note((await planChangeMerge(session, tracked, { read: { deltas, pasts } })).diagnostics);
     for (const target of deltas.targets) {
       all.push({ change: tracked.id, ...target });
-      if (!isWhole) pushAll(all, await siblingsOf(session, tracked.id, target));
+      if (!isWhole) pushAll(all, await siblingsOf(session, tracked.id, target.capability, target.delta.dialect));
     }
     await checkDocuments(session, tracked);
   });

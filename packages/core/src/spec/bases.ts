@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { normalizePath } from '../base/paths.ts';
-import { sha256 } from '../base/text.ts';
+import { quoteAll, sha256 } from '../base/text.ts';
 import type { Operation } from './delta.ts';
 import { type Block, keyOf } from './document.ts';
 import { meaningOf, sameBlock, sameName } from './parts.ts';
 
-const block = z.nullable(z.object({ name: z.string(), body: z.string() }));
+const blockShape = z.object({ name: z.string(), body: z.string() });
+const block = z.nullable(blockShape);
 
 const recordShape = z.object({
   /** The name that the delta uses. */
@@ -16,8 +17,8 @@ const recordShape = z.object({
   hash: z.string(),
   /** The name that the requirement has in the spec, or null once it is removed. */
   now: z.nullable(z.string()),
-  /** The last other change that altered it. */
-  by: z.optional(z.string()),
+  /** The other changes that have altered it, oldest first. */
+  by: z.optional(z.array(z.string())),
   /** The author confirmed the base, or a sync used it, so history has nothing to add. */
   settled: z.optional(z.boolean()),
   /** What a sync replaced, and with what. `partial` remembers `keepUnmentioned`, and `frame` the rest of a retired spec. */
@@ -26,18 +27,27 @@ const recordShape = z.object({
   ),
 });
 
-const capability = z.string().check(z.refine((name) => name !== '' && normalizePath(name) === name));
+export const capabilityShape = z.string().check(z.refine((name) => name !== '' && normalizePath(name) === name));
 
 /** The content of a change's `bases.json`. */
-export const basesShape = z.object({ version: z.literal(1), capabilities: z.record(capability, z.array(recordShape)) });
+export const basesShape = z.object({
+  version: z.literal(1),
+  capabilities: z.record(capabilityShape, z.array(recordShape)),
+});
 
 export type BaseRecord = z.infer<typeof recordShape>;
 
-/** What a merge did to one requirement of the spec. */
+/** What a merge did to one requirement that a spec had. */
 export interface Alteration {
-  before: Block | null;
-  after: Block | null;
+  before: Block;
+  /** Its name afterwards, or null when it is removed. */
+  now: string | null;
 }
+
+export const alterationShape: z.ZodMiniType<Alteration> = z.object({ before: blockShape, now: z.nullable(z.string()) });
+
+/** The words that name who altered a requirement, where a record knows. */
+export const blame = (record: BaseRecord | undefined): string => (record?.by ? ` by ${quoteAll(record.by)}` : '');
 
 export const operationHash = ({ from, to, block }: Operation): string =>
   sha256(JSON.stringify([from && keyOf(from), to && keyOf(to), block && meaningOf(block.body)]));
@@ -79,9 +89,7 @@ export function recordAlterations(
   alterations: readonly Alteration[],
   by: string,
 ): BaseRecord[] {
-  const altered = new Map(
-    alterations.flatMap((alteration) => (alteration.before ? [[keyOf(alteration.before.name), alteration]] : [])),
-  );
+  const altered = new Map(alterations.map((alteration) => [keyOf(alteration.before.name), alteration]));
   const matched = matchRecords(operations, records);
   const hashes = new Map(Array.from(matched, ([operation, record]) => [record, operationHash(operation)]));
   const updated = records.map((record): BaseRecord => {
@@ -89,7 +97,7 @@ export function recordAlterations(
     if (!alteration) return record;
     // While the spec still equalled the base, an edited block could only have been written against it.
     const hash = (!record.synced && sameBlock(record.base, alteration.before) && hashes.get(record)) || record.hash;
-    return { ...record, hash, now: alteration.after?.name ?? null, by };
+    return { ...record, hash, now: alteration.now, by: [...new Set([...(record.by ?? []), by])] };
   });
   for (const operation of operations) {
     const { from, to, block } = operation;
@@ -101,8 +109,8 @@ export function recordAlterations(
         name: from,
         base: alteration.before,
         hash: operationHash(operation),
-        now: alteration.after?.name ?? null,
-        by,
+        now: alteration.now,
+        by: [by],
       });
   }
   return updated;

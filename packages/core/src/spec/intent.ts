@@ -1,7 +1,7 @@
 import { limits, pastLimit } from '../base/limits.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { canonical, clip } from '../base/text.ts';
-import { type BaseRecord, operationHash } from './bases.ts';
+import { type BaseRecord, blame, operationHash } from './bases.ts';
 import { error, info } from './codes.ts';
 import type { DeltaFile, Operation } from './delta.ts';
 import type { Block } from './document.ts';
@@ -78,8 +78,8 @@ export function intend(
         fix: 'Call rebase to keep the newer text, or recordBase if the block is meant as it stands.',
       }),
     );
-  } else if (isParallel && !sameText(wanted.body, incoming.body)) {
-    const message = `"${clip(from)}" was copied before the spec last changed${record?.by ? ` (by "${record.by}")` : ''}. Both sets of edits are kept.`;
+  } else if (isParallel && !attempt.take && !sameText(wanted.body, incoming.body)) {
+    const message = `"${clip(from)}" was copied before the spec was changed${blame(record)}. Both sets of edits are kept.`;
     found.push(
       info('merged', message, { ...place, fix: 'If the block is meant to undo those edits, call recordBase first.' }),
     );

@@ -1,7 +1,7 @@
 import { limits, pastLimit } from '../base/limits.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { clip } from '../base/text.ts';
-import { type Alteration, type BaseRecord, matchRecords, operationHash } from './bases.ts';
+import { type BaseRecord, blame, matchRecords, operationHash } from './bases.ts';
 import { error, info, warning } from './codes.ts';
 import type { DeltaFile, Operation } from './delta.ts';
 import { unapplied } from './delta-entries.ts';
@@ -28,7 +28,9 @@ export interface MergeContext {
 }
 
 /** What becomes of one requirement. `before` is its text in the spec. */
-export interface Outcome extends Alteration {
+export interface Outcome {
+  before: Block | null;
+  after: Block | null;
   /** Absent for an entry that was synced and has since left the delta. */
   operation?: Operation;
   entry?: Entry;
@@ -167,7 +169,11 @@ const isMistyped = ({ locator, history }: Decider, from: string): boolean =>
   !locator.get(from) && locator.nearMiss(from) !== undefined && !history?.fateOf(from);
 
 /** An author may take back what their own sync added. */
-function beyondOwn(losses: Losses, { before, after }: Alteration, { dialect }: SpecFile): Losses {
+function beyondOwn(
+  losses: Losses,
+  { before, after }: Pick<Outcome, 'before' | 'after'>,
+  { dialect }: SpecFile,
+): Losses {
   const namesIn = (block: Block | null): string[] => partsOf(block?.body ?? '', dialect).map(({ name }) => name);
   const linesIn = (block: Block | null): string[] => meaningOf(block?.body ?? '');
   const own = (listOf: typeof namesIn): Set<string> => {
@@ -230,6 +236,6 @@ function conflictIn(
   const sides = (['base', 'current', 'incoming'] as const).map(
     (side) => `--- ${side}\n${conflict[side]?.trim() ?? '(absent)'}`,
   );
-  const message = `"${clip(name)}" was ${what}${record?.by ? ` by "${record.by}"` : ''} after this delta was written, and the two disagree on ${conflict.where}.`;
+  const message = `"${clip(name)}" was ${what}${blame(record)} after this delta was written, and the two disagree on ${conflict.where}.`;
   return error('conflict', [message, ...sides].join('\n'), { file: delta.file, line, fix: REBASE_FIX });
 }
