@@ -51,13 +51,13 @@ test('the editor schema accepts every built-in schema, and not a misspelt key', 
 
 test('the table of built-in schemas and the Comet diagram are current', async () => {
   const project = memoryProject();
-  const rows = unwrap(await project.listSchemas()).map(({ name, description, artifacts, phases }) => [
-    `\`${name}\``,
-    description,
-    artifacts.join(', '),
-    phases.join(', '),
-  ]);
-  await expectSection('docs/schemas.md', 'schemas', table(['Schema', 'For', 'Artifacts', 'Phases'], rows));
+  const rows = [];
+  for (const { name, description, artifacts, phases } of unwrap(await project.listSchemas())) {
+    const optional = unwrap(await project.showSchema(name)).artifacts.filter((artifact) => artifact.optional);
+    const listed = artifacts.map((id) => (optional.some((artifact) => artifact.id === id) ? `[${id}]` : id));
+    rows.push([`\`${name}\``, description, listed.join(', '), phases.join(', ')]);
+  }
+  await expectSection('docs/schemas.md', 'schemas', table(['Schema', 'For', 'Artifacts [optional]', 'Phases'], rows));
   await expectSection(
     'docs/workflows.md',
     'comet',
@@ -80,7 +80,7 @@ const AREAS = {
   'core/src/review/codes': 'Review',
   'core/src/qa/codes': 'QA',
   'core/src/trace/codes': 'Trace',
-  'core/src/context/recovery-codes': 'Context and recovery',
+  'core/src/context/codes': 'Context and recovery',
   'adapters/src/workspace/codes': 'Workspaces',
   'adapters/src/tools/codes': 'Agent tools',
   'adapters/src/platforms/codes': 'Platforms',

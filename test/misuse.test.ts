@@ -1,3 +1,5 @@
+import { unwrap } from 'specrail';
+import { install, uninstall } from 'specrail/adapters';
 import { memoryProject, runAgent } from 'specrail/testing';
 import { expect, it } from 'vitest';
 
@@ -10,7 +12,18 @@ it('does not take the default schema when one is given in the wrong place', asyn
 });
 
 it('does not take a misspelt target for the whole project', async () => {
-  await expect(memoryProject().validate({ id: 'a' })).rejects.toMatchObject(misuse('{ change: id }'));
+  await expect(memoryProject().validate({ id: 'a' })).rejects.toMatchObject(misuse('"change"'));
+});
+
+it('does not take a misspelt option for leave to do more', async () => {
+  const project = memoryProject();
+  unwrap(await install(project, { platforms: ['claude', 'codex'] }));
+  const installed = project.fs.snapshot();
+  await expect(uninstall(project, { platform: ['codex'] })).rejects.toMatchObject(misuse('Did you mean "platforms"?'));
+  await expect(project.canWrite('a.js', { rol: 'check' })).rejects.toMatchObject(misuse('"role"'));
+  await expect(project.set('a', {}, { as: 'agent' })).rejects.toMatchObject(misuse('"by"'));
+  await expect(project.transition('a', 'go', { as: 'agent' })).rejects.toMatchObject(misuse('"by"'));
+  expect(project.fs.snapshot()).toEqual(installed);
 });
 
 it('says how to pass a schema as YAML', () => {

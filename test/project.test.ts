@@ -16,7 +16,7 @@ const idsOf = (outcome) => unwrap(outcome).map(({ id }) => id);
 describe('init', () => {
   test('sets up an empty repository once', async () => {
     const project = memoryProject();
-    expect(codesOf(await project.validate(), 'warning')).toEqual(['not-set-up']);
+    expect(codesOf(await project.validate())).toEqual(['not-set-up']);
     expect(await project.init({ schema: 'nope' })).toBeRefused('schema-unknown');
     expect(project.fs.snapshot()).toEqual({});
     expect(unwrap(await project.init())).toEqual({ created: true, dir: 'openspec' });

@@ -95,8 +95,7 @@ it('holds a superharness change in QA until a person accepts the issue', async (
   });
   project.run.outcomes = (command) =>
     void (command === 'e2e' && project.fs.put({ [`${FOLDER}/out.json`]: JSON.stringify([BUG]) }));
-  expect(codes(await runAgent(project, 'pay', { schema: 'superharness' }))).toEqual(['qa-missing']);
-  unwrap(await project.runQa('pay'));
+  expect(codes(await runAgent(project, 'pay', { schema: 'superharness' }))).toEqual(['qa-open']);
   expect(codes(await project.transition('pay', 'qa-pass'))).toContain('qa-open');
   expect((await project.canWrite(`${FOLDER}/.specrail/qa.json`)).ok).toBe(false);
   expect(unwrap(await project.resume('pay')).text).toContain('- QA: not clean after run 1; next: fix qa-001');
@@ -172,10 +171,7 @@ describe.each(['openspec/config.yaml', '.superharness/config.yaml'])('with the s
 it.each([
   ['type: Managed', '"qa.services[0].type" must be one of "managed", "autonomous".'],
   ['type: managed', '"qa.services[0].endpoint" is missing.'],
-  [
-    'type: autonomous, command: e2e, output: out.json, timeout: 5',
-    'The key "qa.services[0].timeout" is unknown and has no effect.',
-  ],
+  ['type: autonomous, command: e2e, output: out.json, timeout: 5', 'The key "qa.services[0].timeout" is unknown.'],
 ])('names the fault of a service with %s', async (keys, message) => {
   const config = `qa: { services: [{ name: e2e, ${keys} }] }`;
   const project = memoryProject({ '.superharness/config.yaml': config, [`${FOLDER}/proposal.md`]: 'Why' });

@@ -2,7 +2,7 @@ import { generateText, stepCountIs } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
 import { unwrap } from 'specrail';
 import { agentTools, callTool } from 'specrail/adapters';
-import { memoryProject } from 'specrail/testing';
+import { buildDelta, memoryProject } from 'specrail/testing';
 import { describe, expect, it } from 'vitest';
 import { codesOf } from './support.ts';
 
@@ -301,4 +301,13 @@ describe('the other actions', () => {
     const document = await must('review', { action: 'document', spec: `${FOLDER}/design.md`, plan, model: 'large' });
     expect(document.role).toBe('plan-review');
   });
+});
+
+it('a preview works before the archive would, and takes its input as JSON text', async () => {
+  const project = memoryProject();
+  unwrap(await project.createChange('demo', { schema: 'comet-full' }));
+  project.fs.put({ 'openspec/changes/demo/specs/loans/spec.md': buildDelta({ added: ['Renew'] }) });
+  const preview = await callTool(project, 'archive', '{"change":"demo","action":"preview"}');
+  expect(unwrap(preview).diff).toContain('+### Requirement: Renew');
+  expect(preview.diagnostics).toMatchObject([{ code: 'wrong-phase', severity: 'warning' }]);
 });

@@ -6,7 +6,7 @@ const PLAN = 'openspec/changes/add/tasks.md';
 const SCHEMA = `
 name: reviewed
 artifacts: [{ id: tasks, generates: tasks.md }]
-phases: [{ id: build, apply: true, write: { source: true } }, { id: built }]
+phases: [{ id: build, write: { source: true } }, { id: built }]
 events:
   - { id: finish, from: build, to: built, guards: [{ use: review-complete, with: { path: $change/tasks.md } }] }
 `;

@@ -38,7 +38,7 @@ const visible = (tree) => Object.fromEntries(Object.entries(tree).filter(([path]
 async function rehearse(store, files, call) {
   const { fs, tree } = store(files);
   const before = tree();
-  const counting = withFault(fs, { at: 0 });
+  const counting = withFault(fs, { at: Infinity });
   unwrap(await on(counting)[call]('edit'));
   return { before, after: tree(), calls: counting.calls };
 }

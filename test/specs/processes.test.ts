@@ -58,7 +58,7 @@ function start(...args) {
 describe.skipIf(process.platform === 'win32')('real processes', () => {
   test('SIGKILL before each call that alters the disk', async () => {
     const source = join(CASES, 'killed-mid-archive');
-    const counting = withFault(nodeFileSystem(scratch(join(source, 'before'))), { at: 0 });
+    const counting = withFault(nodeFileSystem(scratch(join(source, 'before'))), { at: Infinity });
     unwrap(await (await open(counting.root, { fs: counting })).archive('edit'));
     const [before, after] = [treeOf(join(source, 'before')), treeOf(counting.root)];
     const alters = counting.calls.filter(({ name }) => ['create', 'makeFolder', 'rename', 'remove'].includes(name));

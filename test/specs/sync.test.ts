@@ -181,3 +181,17 @@ test('any run of syncs, edits, rebases and commits by three siblings ends with t
   });
   await fc.assert(property, { seed: 3, numRuns: 100 });
 });
+
+test('a conflict names every change that altered the requirement, and rebase needs its right name', async () => {
+  const statement = (count) => `A member SHALL borrow up to ${count} books.`;
+  const project = world({
+    six: edit({ statement: statement('six') }),
+    late: edit({ Late: 'a fine' }),
+    ten: edit({ statement: statement('ten') }),
+  });
+  await project.archiveAll('six', 'late');
+  expect((await project.archive('ten')).diagnostics[0].message).toContain('changed by "six", "late"');
+  const rebase = (requirement) => project.rebase('ten', { resolve: [{ requirement, take: 'incoming' }] });
+  expect((await rebase('Borow')).diagnostics.at(-1).fix).toContain('Did you mean "Borrow"?');
+  expect(await rebase('Borrow')).toMatchObject({ ok: true, diagnostics: [] });
+});

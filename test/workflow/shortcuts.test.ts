@@ -86,17 +86,12 @@ describe('an agent cannot', () => {
   test('pass for the host by a slip in "by" or a missing "via"', async () => {
     const project = await driven('comet-full', 'design');
     expect(await project.set('demo', { verify_command: 'true' }, { by: 'Agent' })).toBeRefused('field-protected');
-    await project.approve('demo', 'design', AGENT);
+    await project.approve('demo', 'artifacts', AGENT);
     expect(traceOf(project).at(-1).data.via).toBe('agent');
   });
 });
 
 describe('a guard does not pass', () => {
-  test.each([{}, { changed_files: 2 }, { tasks: 'few' }])('with the limits %j', async (limits) => {
-    const project = await started(twoStep([{ use: 'scale-within', with: limits }]));
-    expect(await project.transition('demo', 'start')).toBeRefused('guard-failed');
-  });
-
   test('on a diagnostic with no severity', async () => {
     const project = await started(twoStep(['mine']), {
       guards: { mine: () => ({ message: 'No.', severity: undefined }) },
@@ -220,7 +215,10 @@ describe('a change that Comet left', () => {
   });
 
   test('as archived, but not moved, cannot be reopened and can be moved', async () => {
-    const project = cometChange(`${HOTFIX}phase: archive\nverify_result: pass\narchived: true\n`);
+    const project = cometChange(
+      `${HOTFIX}phase: archive\nverify_result: pass\narchived: true\nverification_report: r.md\n`,
+      { 'r.md': 'It works.\n' },
+    );
     expect(await project.transition('demo', 'archive-reopen')).toBeRefused('field-required');
     expect(await runAgent(project, 'demo')).toBeOk();
   });

@@ -1,5 +1,5 @@
 import type { Artifact, Phase, Role, Schema } from '@specrail/core';
-import { allowsSource, canonical } from '@specrail/core/internal';
+import { allowsSource, bullets, canonical, eventsFrom } from '@specrail/core/internal';
 import type { Capability } from './content-types.ts';
 
 // A schema's data as the values of a template's slots.
@@ -11,8 +11,6 @@ const code = (text: string): string => `\`${plain(text).replaceAll('`', "'")}\``
 const codes = (texts: readonly string[], separator = ', '): string => texts.map(code).join(separator);
 const sentence = (text?: string): string => plain(text).replace(/(?<=[\p{L}\p{N}])$/u, '.');
 const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
-export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
-
 function artifactLine({ id, generates, description, requires, optional, after, role, skill }: Artifact): string {
   return sentences(
     `${code(id)}, in ${code(generates)}.`,
@@ -25,8 +23,8 @@ function artifactLine({ id, generates, description, requires, optional, after, r
   );
 }
 
-function phaseLine(phase: Phase, { events, archive }: Schema): string {
-  const exits = events.filter(({ id, from }) => id !== archive?.event && from.includes(phase.id));
+function phaseLine(phase: Phase, schema: Schema): string {
+  const exits = eventsFrom(schema, phase.id);
   return sentences(
     `${code(phase.id)}.`,
     sentence(phase.description),
@@ -74,6 +72,3 @@ export function roleSlots(role: Role, schema: Schema): Record<string, string> {
 /** A shell can write anywhere, so only a role that writes source has one. */
 export const capabilitiesOf = ({ writes = [], source }: Role): Capability[] =>
   source ? ['read', 'write', 'shell'] : writes.length > 0 ? ['read', 'write'] : ['read'];
-
-export const isName = (text: string, maxLength: number): boolean =>
-  text.length <= maxLength && /^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(text);

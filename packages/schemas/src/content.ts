@@ -1,7 +1,7 @@
 import { type Schema, SpecrailError, unwrap } from '@specrail/core';
-import { frontMatterOf, readFrontMatter, sha256 } from '@specrail/core/internal';
+import { bullets, frontMatterOf, isSlug, readFrontMatter, sha256 } from '@specrail/core/internal';
 import { COMMANDS, LOAD_SENTENCES, METHOD_SKILLS, OWN_SKILLS, ROLES, TEMPLATES } from './content-files.ts';
-import { bullets, capabilitiesOf, isName, phaseRule, plain, roleSlots, workflowSlots } from './content-schema.ts';
+import { capabilitiesOf, phaseRule, plain, roleSlots, workflowSlots } from './content-schema.ts';
 import type { Agent, Command, Content } from './content-types.ts';
 
 /** Options of `builtInContent`. */
@@ -65,7 +65,7 @@ export function builtInContent(schemas: readonly Schema[], options: ContentOptio
   // Hooks know a role by the subagent's name, so a role whose id cannot be one gets no subagent.
   const roles = distinct.flatMap((schema) =>
     schema.roles
-      .filter(({ id }) => isName(id, MAX_NAME))
+      .filter(({ id }) => isSlug(id, MAX_NAME))
       .map((role) => ({
         name: role.id,
         ...document(TEMPLATES.role, roleSlots(role, schema)),
@@ -99,7 +99,7 @@ function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
 /** A schema's name that no skill could have is cut to what fits, with a hash to tell it from others. */
 function workflowSkill(schema: string): string {
   const name = `workflow-${schema}`;
-  if (isName(name, MAX_NAME)) return name;
+  if (isSlug(name, MAX_NAME)) return name;
   const words = name
     .toLowerCase()
     .slice(0, 48)
@@ -111,7 +111,7 @@ function workflowSkill(schema: string): string {
 function presetsOf(schemas: readonly Schema[]): [string, Schema][] {
   return schemas
     .flatMap(({ state }) => Object.entries(state?.workflows?.schemas ?? {}))
-    .filter(([id]) => isName(id, MAX_NAME - 'specrail-'.length))
+    .filter(([id]) => isSlug(id, MAX_NAME - 'specrail-'.length))
     .flatMap(([id, target]) =>
       schemas.filter(({ name }) => name === target).map((schema): [string, Schema] => [id, schema]),
     );

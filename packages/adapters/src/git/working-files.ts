@@ -1,6 +1,5 @@
 import type { FileSystem, FileTree } from '@specrail/core';
-import { dirname, encode, join } from '@specrail/core/internal';
-import { type IgnoreFiles, isIgnored, withIgnoreFile } from './ignore.ts';
+import { dirname, encode, type IgnoreFiles, isIgnored, join, withIgnoreFile } from '@specrail/core/internal';
 import { blobId, type Entries, isBinary, MODE, projectIgnored } from './objects.ts';
 import { gitDirOf, type Repository, readText } from './repository.ts';
 

@@ -1,7 +1,7 @@
 import { encode, lineEndAt, refuse, stripBom, withLineEnd } from '@specrail/core/internal';
 import type { RenderedBlock } from '../platforms/output.ts';
 import { error } from './codes.ts';
-import type { BlockRecord, Policy, Reconciled } from './manifest.ts';
+import type { BlockRecord, Policy, Reconciled } from './records.ts';
 
 const START = '<!-- specrail:start -->';
 const END = '<!-- specrail:end -->';

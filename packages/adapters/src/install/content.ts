@@ -1,7 +1,7 @@
 import type { Schema } from '@specrail/core';
-import { DEFAULT_SCHEMA, findSchema, type Session, schemaNames } from '@specrail/core/internal';
+import { asWarnings, DEFAULT_SCHEMA, findSchema, type Session, schemaNames } from '@specrail/core/internal';
 import { builtInContent, type Content } from '@specrail/schemas';
-import type { Choices } from './manifest.ts';
+import type { Choices } from './records.ts';
 
 /** The built-in content with the user's own laid over it. `newDefault` is the schema of a set-up made in this call. */
 export async function contentFor(session: Session, choices: Choices, newDefault?: string): Promise<Content> {
@@ -24,7 +24,7 @@ async function usableSchemas(session: Session, newDefault = DEFAULT_SCHEMA): Pro
   for (const name of new Set([first, ...(await schemaNames(session))])) {
     const found = await findSchema(session, name);
     if (found.ok) schemas.push({ ...found.value.schema, name: found.value.name });
-    else session.note(found.diagnostics.map((problem) => ({ ...problem, severity: 'warning' })));
+    else session.note(asWarnings(found.diagnostics));
   }
   return schemas;
 }

@@ -1,5 +1,5 @@
 import type { RenderedFile } from '../platforms/output.ts';
-import type { Policy, Reconciled } from './manifest.ts';
+import type { Policy, Reconciled } from './records.ts';
 
 /** Decides on a whole file, given the hash of what was last written there. */
 export function reconcileFile(

@@ -4,6 +4,7 @@ import {
   defined,
   draftInit,
   environmentOf,
+  expectOptions,
   orRefuse,
   read,
   refuse,
@@ -17,9 +18,9 @@ import { type RenderOptions, render } from '../platforms/render.ts';
 import { error } from './codes.ts';
 import { contentFor } from './content.ts';
 import { detect } from './detect.ts';
-import { type Choices, choicesShape, MANIFEST, type Manifest, manifestShape } from './manifest.ts';
 import { programFiles, programTodo, removeCache } from './programs.ts';
 import { reconcile } from './reconcile.ts';
+import { type Choices, choicesShape, type InstallRecord, installShape, RECORD_FILE } from './records.ts';
 
 /** Options of `update`. What is left out stays as it was last chosen. */
 export interface UpdateOptions extends RenderOptions, ContentOptions {
@@ -79,7 +80,7 @@ export const planInstall = (project: Project, options: InstallOptions = {}): Out
 /** Brings the installed files up to this version of the library, and to the project's current schemas. */
 export const update = async (project: Project, options: UpdateOptions = {}): Outcome<Installation> =>
   write(environmentOf(project), async (session) => {
-    if ((await readManifest(session)).choices.platforms.length === 0) {
+    if ((await readRecord(session)).choices.platforms.length === 0) {
       refuse(error('not-installed', 'No platform is installed here.', { fix: 'Call install.' }));
     }
     return draftInstall(session, options);
@@ -99,25 +100,25 @@ const preview = async (
 ): Outcome<InstallationPlan> =>
   read(environmentOf(project), async (session) => ({ ...(await draft(session)), plan: session.toPlan() }));
 
-async function readManifest(session: Session): Promise<Manifest> {
+async function readRecord(session: Session): Promise<InstallRecord> {
   const fix = 'Restore it from git. Or delete it, then call install with "overwrite: true".';
-  const manifest = await session.readStored(manifestShape, MANIFEST, fix);
-  return manifest ?? { version: 1, choices: { platforms: [] }, files: {}, blocks: {}, settings: {} };
+  const record = await session.readStored(installShape, RECORD_FILE, fix);
+  return record ?? { version: 1, choices: { platforms: [] }, files: {}, blocks: {}, settings: {} };
 }
 
 const idOf = (choice: PlatformChoice): string => (typeof choice === 'string' ? choice : choice.id);
 
 /** A record of the user's can be named by its id once it is installed. */
-function recall({ choices }: Manifest, named: readonly PlatformChoice[]): PlatformChoice[] {
+function recall({ choices }: InstallRecord, named: readonly PlatformChoice[]): PlatformChoice[] {
   if (!Array.isArray(named)) throw new SpecrailError('misuse', '"platforms" must be a list.');
   return named.map((choice) => choices.platforms.find((one) => idOf(one) === choice) ?? choice);
 }
 
 async function draftInstall(session: Session, options: InstallOptions): Promise<Installation> {
-  const manifest = await readManifest(session);
+  const record = await readRecord(session);
   const { overwrite, schema, platforms: added = [], ...chosen } = options;
   const given = orRefuse(checkShape(choicesShape, { ...defined(chosen), platforms: [] }), session.notes);
-  const named = [...manifest.choices.platforms, ...recall(manifest, added)];
+  const named = [...record.choices.platforms, ...recall(record, added)];
   const wanted = named.length > 0 ? named : await detect(session);
   if (wanted.length === 0) {
     const fix = 'Name one, as in install(project, { platforms: ["claude"] }).';
@@ -126,31 +127,32 @@ async function draftInstall(session: Session, options: InstallOptions): Promise<
   const { created } = await draftInit(session, defined({ schema }));
   return draftChoices(
     session,
-    manifest,
-    { ...manifest.choices, ...given, platforms: wanted },
+    record,
+    { ...record.choices, ...given, platforms: wanted },
     overwrite,
     created ? schema : undefined,
   );
 }
 
 async function draftUninstall(session: Session, options: UninstallOptions): Promise<Installation> {
-  const manifest = await readManifest(session);
-  const installed = manifest.choices.platforms;
-  const leaving = (options.platforms ? orRefuse(resolvePlatforms(recall(manifest, options.platforms))) : installed).map(
+  expectOptions(options, ['platforms', 'overwrite']);
+  const record = await readRecord(session);
+  const installed = record.choices.platforms;
+  const leaving = (options.platforms ? orRefuse(resolvePlatforms(recall(record, options.platforms))) : installed).map(
     idOf,
   );
   const staying = installed.filter((choice) => !leaving.includes(idOf(choice)));
   return draftChoices(
     session,
-    manifest,
-    staying.length > 0 ? { ...manifest.choices, platforms: staying } : { platforms: [] },
+    record,
+    staying.length > 0 ? { ...record.choices, platforms: staying } : { platforms: [] },
     options.overwrite,
   );
 }
 
 async function draftChoices(
   session: Session,
-  before: Manifest,
+  before: InstallRecord,
   choices: Choices,
   overwrite = false,
   newDefault?: string,
@@ -167,10 +169,10 @@ async function draftChoices(
   // A built-in record is stored by its id, so that an update brings its new form.
   const stored = targets.map((platform) => (platforms.includes(platform) ? platform.id : platform));
   const isEmpty = targets.length === 0 && Object.values(records).every((byPath) => Object.keys(byPath).length === 0);
-  const manifest = manifestShape.parse({ version: 1, choices: { ...choices, platforms: stored }, ...records });
+  const record = installShape.parse({ version: 1, choices: { ...choices, platforms: stored }, ...records });
   // A checkout may have changed its line ends, which is no reason to write it.
-  if (isEmpty || JSON.stringify(manifest) !== JSON.stringify(before))
-    await session.writeStored(MANIFEST, isEmpty ? null : manifest);
+  if (isEmpty || JSON.stringify(record) !== JSON.stringify(before))
+    await session.writeStored(RECORD_FILE, isEmpty ? null : record);
   const { steps } = session.files.toPlan(session.env.sha256, { stepsOnly: true });
   const pathsOf = (kind: string): string[] => steps.flatMap((step) => (step.kind === kind ? step.path : [])).sort();
   const kept = session.notes.flatMap(

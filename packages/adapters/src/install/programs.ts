@@ -37,7 +37,7 @@ export async function programFiles(
   ];
 }
 
-/** The hook wrote it, so the manifest does not list it. One that is not text stays. */
+/** The hook wrote it, so the install record does not list it. One that is not text stays. */
 export const removeCache = ({ files }: Session): Promise<unknown> => attempt(() => files.write(CACHE_FILE, null));
 
 /** The programs run apart from the host, so they cannot see what it passed in code. */

@@ -4,10 +4,10 @@ import type { RenderedBlock, Rendering } from '../platforms/output.ts';
 import { reconcileBlock } from './blocks.ts';
 import { error, warning } from './codes.ts';
 import { reconcileFile } from './files.ts';
-import type { Manifest, Reconciled } from './manifest.ts';
+import type { InstallRecord, Reconciled } from './records.ts';
 import { loadEditor, reconcileSettings } from './settings.ts';
 
-export type Records = Pick<Manifest, 'files' | 'blocks' | 'settings'>;
+export type Records = Pick<InstallRecord, 'files' | 'blocks' | 'settings'>;
 
 type Decide<Wanted, Record> = (
   text: string | null,

@@ -2,7 +2,7 @@ import { defined, isRecord, pathText } from '@specrail/core/internal';
 import type { RenderedSettings, Setting } from '../platforms/output.ts';
 import type { Syntax } from '../platforms/platform.ts';
 import { type Editor, isSame, type Keys, refuseSettings, valueAt, withValue } from './editor.ts';
-import type { Policy, Reconciled, SettingsRecord } from './manifest.ts';
+import type { Policy, Reconciled, SettingsRecord } from './records.ts';
 
 export async function loadEditor(syntax: Syntax): Promise<Editor> {
   if (syntax === 'toml') return (await import('./toml-editor.ts')).tomlEditor;

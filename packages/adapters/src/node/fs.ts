@@ -22,6 +22,9 @@ function unless<T>(codes: readonly string[], call: () => T): T | null {
   }
 }
 
+export const lstat = (file: fs.PathLike): fs.Stats | null =>
+  unless(ABSENT, () => fs.lstatSync(file, { throwIfNoEntry: false })) ?? null;
+
 const kindOf = (entry: fs.Dirent | fs.Stats): EntryKind =>
   entry.isFile() ? 'file' : entry.isDirectory() ? 'directory' : entry.isSymbolicLink() ? 'link' : 'other';
 
@@ -32,8 +35,6 @@ const kindOf = (entry: fs.Dirent | fs.Stats): EntryKind =>
 export function nodeFileSystem(folder: string, { durable = true }: NodeFileSystemOptions = {}): FileSystem {
   const root = fs.realpathSync.native(folder);
   const at = (relative: string): string => `${root}/${relative}`;
-  const lstat = (relative: string): fs.Stats | null =>
-    unless(ABSENT, () => fs.lstatSync(at(relative), { throwIfNoEntry: false })) ?? null;
   return {
     root,
     processes: nodeProcesses,
@@ -45,7 +46,7 @@ export function nodeFileSystem(folder: string, { durable = true }: NodeFileSyste
           .map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
       ),
     async stat(relative) {
-      const stats = lstat(relative);
+      const stats = lstat(at(relative));
       return stats && { kind: kindOf(stats), mode: stats.mode & 0o7777, modified: stats.mtimeMs };
     },
     async realPath(relative) {
@@ -69,7 +70,7 @@ export function nodeFileSystem(folder: string, { durable = true }: NodeFileSyste
       unless(['EEXIST'], () => fs.mkdirSync(at(relative)));
     },
     async remove(relative) {
-      const stats = lstat(relative);
+      const stats = lstat(at(relative));
       if (stats)
         unless(['ENOENT', 'ENOTEMPTY', 'EEXIST'], () =>
           (stats.isDirectory() ? fs.rmdirSync : fs.unlinkSync)(at(relative)),

@@ -1,7 +1,7 @@
 import type { FileTree, FileVersion } from '@specrail/core';
 import { dirname, entryOf, isWithin, join } from '@specrail/core/internal';
 import { gitError, MODE, noCommit, textOf } from '../git/objects.ts';
-import { fieldsOf, PLAINLY, runGit } from './git-program.ts';
+import { PLAINLY, runGit, zeroFields } from './git-program.ts';
 
 /** The root of a working tree on disk, and the project's folder in it. */
 export interface Checkout {
@@ -77,7 +77,7 @@ export async function readTree({ top, prefix }: Checkout, commit: string): Promi
       const tab = line.indexOf('\t');
       return [line.slice(tab + 1 + start.length), line.slice(line.lastIndexOf(' ', tab) + 1, tab)];
     };
-    return [new Map(fieldsOf(output).map(entryFrom))];
+    return [new Map(zeroFields(output).map(entryFrom))];
   };
   const keyOf = (): string => `tree\0${top}\0${prefix}\0${commit}`;
   const [tree] = await cached([commit], keyOf, load, ({ size }) => size * 2 * ENTRY_COST);
@@ -156,7 +156,7 @@ async function logVersions(top: string, head: string, paths: string[]): Promise<
     '--no-renames',
     '--no-follow',
   ];
-  const fields = fieldsOf(await runGit(top, [...LOG, ...flags, head, '--', ...pathspecs]));
+  const fields = zeroFields(await runGit(top, [...LOG, ...flags, head, '--', ...pathspecs]));
   const versions = new Map<string, Version[]>();
   let commit = '';
   for (let i = 0; i < fields.length; i++) {

@@ -66,7 +66,7 @@ export async function runGit(folder: string, args: readonly string[], call?: Git
 }
 
 /** Git's one-line answer, or null for status 1, by which it says "no" or "there is none". */
-export async function askGit(folder: string, args: readonly string[], call?: GitCall): Promise<string | null> {
+export async function gitAnswer(folder: string, args: readonly string[], call?: GitCall): Promise<string | null> {
   const reply = await tryGit(folder, args, call);
   if (reply.status !== 0 && reply.status !== 1) throw failure(args, reply);
   return reply.status === 0 ? reply.stdout.toString().replace(/\n$/, '') : null;
@@ -76,5 +76,5 @@ export async function askGit(folder: string, args: readonly string[], call?: Git
 export const PLAINLY = ['--no-replace-objects', '--literal-pathspecs'] as const;
 
 /** The fields of output in which each ends with a zero byte. */
-export const fieldsOf = (output: Buffer, encoding: BufferEncoding = 'utf8'): string[] =>
+export const zeroFields = (output: Buffer, encoding: BufferEncoding = 'utf8'): string[] =>
   output.toString(encoding).split('\0').slice(0, -1);

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import type { FileTree } from '@specrail/core';
 import { MODE, projectIgnored, quoteBytes } from '../git/objects.ts';
+import { lstat } from './fs.ts';
 import type { Checkout } from './git-objects.ts';
-import { askGit, fieldsOf, PLAINLY, runGit } from './git-program.ts';
+import { gitAnswer, PLAINLY, runGit, zeroFields } from './git-program.ts';
 
 // A name here is a path from the top of the working tree with one character per byte, since it need not be UTF-8.
 const bytesOf = (name: string): Buffer => Buffer.from(name, 'latin1');
@@ -24,7 +25,7 @@ export async function readWorkingTree(
   const list = [...PLAINLY, 'ls-files', '-z', '-v', '--stage', '--modified', '--others', '--exclude-standard'];
   const files: FileTree = new Map();
   const doubts = new Map<string, Doubt>();
-  for (const line of fieldsOf(await runGit(top, [...list, ...scope], { config: DISTRUST }), 'latin1')) {
+  for (const line of zeroFields(await runGit(top, [...list, ...scope], { config: DISTRUST }), 'latin1')) {
     // "? name", or "<tag> <mode> <id> <stage>\tname". A modified file comes twice, the second time with the tag C.
     if (line[0] === '?') {
       doubts.set(line.slice(2, line.endsWith('/') ? -1 : undefined), null);
@@ -35,7 +36,11 @@ export async function readWorkingTree(
     if (line[0] === 'H' && !line.startsWith(MODE.submodule, 2)) files.set(pathOf(line.slice(tab + 1 + skipped)), id);
     else doubts.set(line.slice(tab + 1), { tag: line[0] as string, mode: line.slice(2, 8), id });
   }
-  if (prefix && files.size + doubts.size === 0 && (await askGit(top, ['check-ignore', '--', `./${prefix}`])) !== null)
+  if (
+    prefix &&
+    files.size + doubts.size === 0 &&
+    (await gitAnswer(top, ['check-ignore', '--', `./${prefix}`])) !== null
+  )
     throw projectIgnored();
 
   const set = (name: string, id: string): unknown => files.set(pathOf(name.slice(skipped)), id);
@@ -51,7 +56,7 @@ export async function readWorkingTree(
     else if (stats && entry?.mode === MODE.submodule) set(name, entry.id);
     else if (!stats && entry?.tag.toUpperCase() === 'S') {
       // A sparse checkout leaves files out without deleting them.
-      sparse ??= askGit(top, ['config', '--bool', 'core.sparseCheckout']);
+      sparse ??= gitAnswer(top, ['config', '--bool', 'core.sparseCheckout']);
       if ((await sparse) === 'true') set(name, entry.id);
     }
   }
@@ -62,15 +67,6 @@ export async function readWorkingTree(
 }
 
 const onDisk = (top: string, name: string): Buffer => Buffer.concat([Buffer.from(`${top}/`), bytesOf(name)]);
-
-function lstat(file: Buffer): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(file, { throwIfNoEntry: false });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
-    throw error;
-  }
-}
 
 const hashBytes = async (top: string, input: Buffer): Promise<string> =>
   (await runGit(top, ['hash-object', '--stdin'], { input })).toString().trim();
@@ -94,7 +90,7 @@ async function keepingCr(top: string, names: string[]): Promise<string[]> {
   // In groups, since a command line is short on Windows.
   for (let i = 0; i < names.length; i += 100) {
     const paths = names.slice(i, i + 100).map(pathOf);
-    for (const line of fieldsOf(await runGit(top, [...PLAINLY, 'ls-files', '-z', '--eol', '--', ...paths]), 'latin1'))
+    for (const line of zeroFields(await runGit(top, [...PLAINLY, 'ls-files', '-z', '--eol', '--', ...paths]), 'latin1'))
       if (/^i\/(?:crlf|mixed) +\S+ +attr\/(?: |text=auto)/.test(line)) kept.push(line.slice(line.indexOf('\t') + 1));
   }
   return kept;

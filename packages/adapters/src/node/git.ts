@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileSystem, Git, GitState } from '@specrail/core';
-import { asSpecrailError, join } from '@specrail/core/internal';
+import { join, rethrow } from '@specrail/core/internal';
 import { noCommit, noRepository } from '../git/objects.ts';
 import { findRepository, isFullId, nestedId, type Repository, readShallow, readState } from '../git/repository.ts';
 import { STAT_WIDTH } from '../git/stat.ts';
 import { nodeFileSystem } from './fs.ts';
 import { type Checkout, LOG, readFiles, readHistory, readTree } from './git-objects.ts';
-import { askGit, fieldsOf, GitMissing, PLAINLY, runGit } from './git-program.ts';
+import { GitMissing, gitAnswer, PLAINLY, runGit, zeroFields } from './git-program.ts';
 import { readWorkingTree } from './git-working-tree.ts';
 import { sha256 } from './hash.ts';
 
@@ -23,7 +23,7 @@ export function nodeGit(folder: string): Git {
     try {
       return await ask(fallback ?? program);
     } catch (thrown) {
-      if (!(thrown instanceof GitMissing)) throw asSpecrailError(thrown);
+      if (!(thrown instanceof GitMissing)) rethrow(thrown);
       const { isomorphicGit } = await import('../git/isomorphic.ts');
       const { disk, inside } = onWholeDisk(absolute);
       const readLink = async (link: string): Promise<string> => fs.readlinkSync(path.join(disk.root as string, link));
@@ -65,8 +65,8 @@ async function locate(folder: string): Promise<Place | null> {
 async function stateOf({ disk, repository, top }: Place): Promise<GitState> {
   return (
     (await readState(disk, repository)) ?? {
-      head: await askGit(top, ['rev-parse', '--quiet', '--verify', 'HEAD']),
-      branch: (await askGit(top, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null,
+      head: await gitAnswer(top, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+      branch: (await gitAnswer(top, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null,
       shallow: (await readShallow(disk, repository)) !== '',
     }
   );
@@ -83,7 +83,7 @@ async function resolve(place: Place, revision: string): Promise<string | null> {
   // A colon would start a path or a search of messages.
   if (/^$|[\s:\0]/.test(revision)) return null;
   const input = `${revision}^{commit}\n`;
-  const answer = await askGit(place.top, [...PLAINLY, 'cat-file', '--batch-check=%(objectname)'], { input });
+  const answer = await gitAnswer(place.top, [...PLAINLY, 'cat-file', '--batch-check=%(objectname)'], { input });
   return answer && isFullId(answer) ? answer : null;
 }
 
@@ -116,7 +116,7 @@ function programGit(folder: string): Git {
     resolve: async (revision) => resolve(await open(), revision),
     async mergeBase(a, b) {
       const place = await open();
-      return askGit(place.top, [...PLAINLY, 'merge-base', await idOf(place, a), await idOf(place, b)]);
+      return gitAnswer(place.top, [...PLAINLY, 'merge-base', await idOf(place, a), await idOf(place, b)]);
     },
     async history(paths, limit) {
       const place = await open();
@@ -142,7 +142,7 @@ function programGit(folder: string): Git {
     async commits(base, head) {
       const place = await open();
       const range = `${await idOf(place, base)}..${await idOf(place, head)}`;
-      return fieldsOf(await runGit(place.top, [...LOG, '--format=%H %s', range, '--'])).map((line) => {
+      return zeroFields(await runGit(place.top, [...LOG, '--format=%H %s', range, '--'])).map((line) => {
         const space = line.indexOf(' ');
         return { id: line.slice(0, space), subject: line.slice(space + 1) };
       });

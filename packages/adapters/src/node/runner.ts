@@ -1,13 +1,11 @@
 import path from 'node:path';
 import { type CommandOutcome, type CommandRunner, SpecrailError } from '@specrail/core';
-import { messageOf, normalizePath } from '@specrail/core/internal';
+import { LONGEST_TIMER_MS, messageOf, normalizePath } from '@specrail/core/internal';
 import { nodeFileSystem } from './fs.ts';
 
 const TAIL_LENGTH = 64 * 1024;
 /** How long a command has to clean up after being told to stop, and its children to let go of its output. */
 const GRACE_MS = 1000;
-/** A longer delay would make a timer fire at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const isWindows = process.platform === 'win32';
 
 /** They are in process groups of their own, so nothing else would stop them when this process exits. */

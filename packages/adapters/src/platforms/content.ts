@@ -1,13 +1,14 @@
+import { filledText, isSlug } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { isOwnPath } from './platform.ts';
 
 const nameUpTo = (length: number) =>
   z.string().check(
-    z.refine((name) => name.length <= length && /^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(name), {
+    z.refine((name) => isSlug(name, length), {
       message: `up to ${length} lower-case letters, digits and single hyphens`,
     }),
   );
-const description = z.string().check(z.regex(/\S/, 'text that is not blank'), z.maxLength(1024));
+const description = filledText.check(z.maxLength(1024));
 const files = z.record(z.string(), z.string()).check(
   z.refine((given) => Object.keys(given).every((path) => isOwnPath(path) && path.toLowerCase() !== 'skill.md'), {
     message: "files inside the skill's folder, other than SKILL.md",

@@ -1,4 +1,4 @@
-import { normalizePath } from '@specrail/core/internal';
+import { isInGitFolder, normalizePath } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { CODEC_IDS } from '../hooks/codecs.ts';
 
@@ -12,7 +12,7 @@ const byCapability = <T extends z.ZodMiniType>(value: T) =>
 
 /** Whether files may be written at a path: it is in normal form, inside the project, and not git's. */
 export const isOwnPath = (given: string): boolean =>
-  given !== '' && normalizePath(given) === given && !/(?:^|\/)\.git(?:\/|$)/i.test(given);
+  given !== '' && normalizePath(given) === given && !isInGitFolder(given);
 
 export const pathShape = z.string().check(z.refine(isOwnPath, { message: 'a plain path inside the project' }));
 const pathWith = (slot: string) =>

@@ -1,5 +1,5 @@
 import type { Project, Result } from '@specrail/core';
-import { checkShape, fail } from '@specrail/core/internal';
+import { asErrors, checkShape, fail } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import type { HookFacts } from '../hooks/decide.ts';
 import { type ContextRequest, gather } from '../hooks/gather.ts';
@@ -30,7 +30,6 @@ export const listTools = async (root: string): Promise<object[]> =>
 export async function callOnce(root: string, given: unknown): Promise<Result<unknown>> {
   const call = checkShape(z.object({ tool: z.string(), input: z.optional(z.unknown()) }), given);
   // Arguments under another key would otherwise be dropped without a word.
-  if (!call.ok || call.diagnostics.length > 0)
-    return fail(call.diagnostics.map((found) => ({ ...found, severity: 'error' })));
+  if (!call.ok || call.diagnostics.length > 0) return fail(asErrors(call.diagnostics));
   return callTool(await open(root), call.value.tool, call.value.input);
 }

@@ -1,15 +1,25 @@
-/** A requirement by its name alone, or with the parts that matter to a test. The rest is filled in. */
+/**
+ * A requirement by its name alone, as a finished block, or with the parts that matter to a test. The rest is filled
+ * in. `scenarios` lists titles, or maps each to its WHEN and THEN steps or to the THEN step alone.
+ */
 export type RequirementInput =
-  string | { name: string; statement?: string; scenarios?: Record<string, [when: string, then: string] | string> };
+  | string
+  | {
+      name: string;
+      statement?: string;
+      scenarios?: readonly string[] | Record<string, [when: string, then: string] | string>;
+    };
 
-/** The text of one valid requirement block. A scenario is its WHEN and THEN steps, or the THEN step alone. */
+/** The text of one valid requirement block. */
 export function buildRequirement(input: RequirementInput): string {
+  if (typeof input === 'string' && input.startsWith('### ')) return input;
   const {
     name,
     statement = `The system SHALL provide ${name}.`,
     scenarios = { 'Usual case': `${name} holds` },
   } = typeof input === 'string' ? { name: input } : input;
-  const blocks = Object.entries(scenarios).map(([title, steps]) => {
+  const blocks = Object.entries(scenarios).map(([key, given]) => {
+    const [title, steps] = Array.isArray(scenarios) ? [given, `${given} holds`] : [key, given];
     const [trigger, outcome] = typeof steps === 'string' ? ['it is used', steps] : steps;
     return `#### Scenario: ${title}\n- **WHEN** ${trigger}\n- **THEN** ${outcome}\n`;
   });
@@ -38,10 +48,19 @@ export interface DeltaInput {
   modified?: readonly RequirementInput[];
   removed?: readonly string[];
   renamed?: Record<string, string>;
+  /** By requirement, the titles of the scenarios and the starts of the lines that go on purpose. */
+  dropped?: Record<string, { scenarios?: readonly string[]; text?: readonly string[] }>;
 }
 
 /** The text of a valid delta. */
-export function buildDelta({ purpose, added = [], modified = [], removed = [], renamed = {} }: DeltaInput): string {
+export function buildDelta({
+  purpose,
+  added = [],
+  modified = [],
+  removed = [],
+  renamed = {},
+  dropped = {},
+}: DeltaInput): string {
   const sections = {
     ADDED: added.map(buildRequirement),
     MODIFIED: modified.map(buildRequirement),
@@ -53,5 +72,11 @@ export function buildDelta({ purpose, added = [], modified = [], removed = [], r
   const written = Object.entries(sections).flatMap(([kind, entries]) =>
     entries.length > 0 ? [`## ${kind} Requirements\n`, ...entries] : [],
   );
+  const drops = Object.entries(dropped).flatMap(([name, { scenarios = [], text = [] }]) => [
+    `- Requirement: ${name}\n`,
+    ...scenarios.map((title) => `  - Scenario: ${title}\n`),
+    ...text.map((start) => `  - Text: ${start}\n`),
+  ]);
+  if (drops.length > 0) written.push(`## DROPPED\n${drops.join('')}`);
   return [...(purpose ? [`## Purpose\n${purpose}\n`] : []), ...written].join('\n');
 }

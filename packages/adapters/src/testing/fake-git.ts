@@ -1,7 +1,15 @@
 import { type Git, type MemoryEntry, type MemoryFileSystem, SpecrailError } from '@specrail/core';
-import { dirname, encode, entryOf, join, quoteAll } from '@specrail/core/internal';
+import {
+  dirname,
+  encode,
+  entryOf,
+  type IgnoreFiles,
+  isIgnored,
+  join,
+  quoteAll,
+  withIgnoreFile,
+} from '@specrail/core/internal';
 import { diff3Merge } from 'node-diff3';
-import { type IgnoreFiles, isIgnored, withIgnoreFile } from '../git/ignore.ts';
 import { type ObjectStore, objectGit } from '../git/object-git.ts';
 import {
   blobId,

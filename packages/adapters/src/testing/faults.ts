@@ -1,4 +1,5 @@
 import type { FileSystem } from '@specrail/core';
+import { SpecrailError } from '@specrail/core/internal';
 
 const CALLS = ['read', 'list', 'stat', 'realPath', 'create', 'makeFolder', 'remove', 'rename', 'flush'] as const;
 
@@ -12,7 +13,7 @@ export interface FileSystemCall {
 
 /** When and how a filesystem fails. */
 export interface Fault {
-  /** The number of the call that fails, or a test that picks it. */
+  /** The number of the call that fails, counted from 1, or a test that picks it. */
   at: number | ((call: FileSystemCall) => boolean);
   /** With `kill`, every later call fails too, as if the process had died. Default `error`: only that call fails. */
   kind?: 'error' | 'kill';
@@ -23,6 +24,7 @@ export function withFault<T extends FileSystem>(
   fs: T,
   { at, kind = 'error' }: Fault,
 ): T & { calls: FileSystemCall[]; hasFailed(): boolean } {
+  if (typeof at === 'number' && at < 1) throw new SpecrailError('misuse', 'Calls are counted from 1.');
   const calls: FileSystemCall[] = [];
   let hasFailed = false;
   const wrap =

@@ -1,5 +1,6 @@
 export { buildDelta, buildRequirement, buildSpec, type DeltaInput, type RequirementInput } from './builders.ts';
 export type { ContractCase } from './contract.ts';
+export { type FakeAgentOptions, fakeAgent } from './fake-agent.ts';
 export { type FakeClock, fakeClock } from './fake-clock.ts';
 export { type FakeGit, type FakeGitOptions, fakeGit } from './fake-git.ts';
 export { type FakeOutcome, type FakeOutcomes, type FakeRunner, fakeRunner } from './fake-runner.ts';

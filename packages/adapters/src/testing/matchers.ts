@@ -1,5 +1,5 @@
 import { formatDiagnostics, type Result } from '@specrail/core';
-import { environmentOf, isWithin } from '@specrail/core/internal';
+import { environmentOf, isError, isWithin, SpecrailError } from '@specrail/core/internal';
 import type { MemoryProject } from './memory-project.ts';
 
 interface Verdict {
@@ -7,26 +7,31 @@ interface Verdict {
   message(): string;
 }
 
-function verdict(pass: boolean, wanted: string, { ok, diagnostics }: Result<unknown>): Verdict {
+/** It throws on anything but a result, since a failed match would pass under `not`. */
+function verdict(outcome: Result<unknown>, wanted: string, holds: () => boolean): Verdict {
+  if (!Array.isArray(outcome?.diagnostics)) {
+    const fix = outcome instanceof Promise ? 'This is a promise: await it.' : 'Pass it whole, not its value.';
+    throw new SpecrailError('misuse', `This matcher needs a Result. ${fix}`);
+  }
+  const { ok, diagnostics } = outcome;
+  const pass = holds();
   const got = `${ok ? 'a success' : 'a refusal'}${diagnostics.length > 0 ? `:\n${formatDiagnostics(diagnostics)}` : ' with no diagnostics.'}`;
   return { pass, message: () => `Expected the result ${pass ? 'not ' : ''}to ${wanted}. It is ${got}` };
 }
 
 /** For `expect.extend(matchers)` in vitest or Jest. A failure prints the diagnostics. */
 export const matchers = {
-  toBeOk: (outcome: Result<unknown>): Verdict => verdict(outcome.ok, 'be ok', outcome),
-  toBeRefused(outcome: Result<unknown>, ...codes: string[]): Verdict {
-    const hasAll = codes.every((code) =>
-      outcome.diagnostics.some((found) => found.code === code && found.severity === 'error'),
-    );
-    return verdict(!outcome.ok && hasAll, `be refused${codes.length > 0 ? ` with ${codes.join(', ')}` : ''}`, outcome);
-  },
-  toReport: (outcome: Result<unknown>, code: string): Verdict =>
+  toBeOk: (outcome: Result<unknown>): Verdict => verdict(outcome, 'be ok', () => outcome.ok),
+  toBeRefused: (outcome: Result<unknown>, ...codes: string[]): Verdict =>
     verdict(
-      outcome.diagnostics.some((found) => found.code === code),
-      `report ${code}`,
       outcome,
+      `be refused${codes.length > 0 ? ` with ${codes.join(', ')}` : ''}`,
+      () =>
+        !outcome.ok &&
+        codes.every((code) => outcome.diagnostics.some((found) => found.code === code && isError(found))),
     ),
+  toReport: (outcome: Result<unknown>, code: string): Verdict =>
+    verdict(outcome, `report ${code}`, () => outcome.diagnostics.some((found) => found.code === code)),
 };
 
 /** The matchers' types: `declare module 'vitest' { interface Matchers<T> extends ResultMatchers<T> {} }`. */

@@ -1,3 +1,4 @@
+import type { Diagnostic, Schema } from '@specrail/core';
 import {
   type Archived,
   type Artifact,
@@ -7,9 +8,24 @@ import {
   SpecrailError,
   unwrap,
 } from '@specrail/core';
-import { environmentOf, isGlob, markTask, parseTasks, setFrontMatter, suggest } from '@specrail/core/internal';
-import { buildDelta } from './builders.ts';
+import {
+  attempt,
+  environmentOf,
+  guardCalls,
+  judgeWrites,
+  markTask,
+  orRefuse,
+  parseTasks,
+  read,
+  refuse,
+  result,
+  setFrontMatter,
+  suggest,
+  trackedTasks,
+} from '@specrail/core/internal';
+import { fakeAgent, textAt } from './fake-agent.ts';
 import type { MemoryProject } from './memory-project.ts';
+import { samplePath, sampleText } from './samples.ts';
 
 /** How the scripted agent behaves. With none of these, it writes the least that passes. */
 export interface AgentScript {
@@ -34,138 +50,156 @@ export interface AgentRun {
 
 const MOST_REPEATS = 3;
 
+/** One run of the scripted agent. */
+interface Run {
+  project: MemoryProject;
+  id: string;
+  folder: string;
+  script: AgentScript;
+  schema: Schema;
+  steps: NextStep[];
+  /** The commit from before the work, where the schema has it reviewed. */
+  base?: string;
+}
+
 /**
- * Drives a change by following `next` until it is archived, for any schema. It plays the user too: it gives
- * every approval, and names a check command if the project has none. It fails with what it could not get past.
+ * Drives a change by following `next` until it is archived, and keeps to the write policy. It plays the user too: it
+ * gives every approval, and names a check command if the project has none. It fails with what it could not get past.
  */
 export async function runAgent(
   project: MemoryProject,
   id: string,
   script: AgentScript = {},
 ): Promise<Result<AgentRun>> {
-  const known = unwrap(await project.listChanges()).some((change) => change.id === id);
-  const created = known ? undefined : await project.createChange(id, { schema: script.schema });
-  if (created && !created.ok) return created;
-  await checkNames(project, id, script);
-  const steps: NextStep[] = [];
-  const repeats = new Map<string, number>();
-  for (;;) {
-    const next = await project.next(id);
-    if (!next.ok) return next;
-    const step = next.value;
-    if (
-      typeof script.until === 'function'
-        ? script.until(step)
-        : script.until !== undefined && script.until === step.phase
-    ) {
-      return { ok: true, value: { steps }, diagnostics: [] };
-    }
-    const key = `${step.phase} ${step.summary} ${step.unmet[0]?.line}`;
-    repeats.set(key, (repeats.get(key) ?? 0) + 1);
-    if ((repeats.get(key) ?? 0) > MOST_REPEATS) return { ok: false, diagnostics: step.unmet };
-    steps.push(step);
-    if ((await script.onStep?.(step)) === true) continue;
-    if (step.kind === 'archive') {
-      const archived = await project.archive(id);
-      return archived.ok ? { ...archived, value: { steps, archived: archived.value } } : archived;
-    }
-    const taken = await take(project, id, step, script, steps.length);
-    if (taken && !taken.ok) return taken;
-  }
+  const outcome = await attempt(async () => follow(await begin(project, id, script)));
+  return outcome.ok ? outcome.value : outcome;
+}
+
+async function begin(project: MemoryProject, id: string, script: AgentScript): Promise<Run> {
+  const isKnown = unwrap(await project.listChanges()).some((change) => change.id === id);
+  const { path, schema: name } = isKnown
+    ? orRefuse(await project.status(id))
+    : orRefuse(await project.createChange(id, { schema: script.schema }));
+  const schema = unwrap(await project.showSchema(name));
+  checkNames(script, name, schema);
+  const run: Run = { project, id, folder: path, script, schema, steps: [] };
+  if (guardCalls(schema).some(([{ use }]) => use === 'review-complete'))
+    run.base = (await project.git.state())?.head ?? project.git.commit();
+  return run;
 }
 
 /** A misspelt name would be passed over, and the test would then pass for the wrong reason. */
-async function checkNames(project: MemoryProject, id: string, { artifacts = {}, until }: AgentScript): Promise<void> {
-  const status = await project.status(id);
-  if (!status.ok) return;
-  const schema = unwrap(await project.showSchema(status.value.schema));
-  const check = (kind: string, name: string, entries: { id: string }[]): void => {
-    const known = entries.map((entry) => entry.id);
-    if (!known.includes(name))
-      throw new SpecrailError('misuse', `"${schema.name}" has no ${kind} "${name}". ${suggest(name, known)}`);
+function checkNames(
+  { artifacts = {}, fields = {}, until, schema: wanted }: AgentScript,
+  name: string,
+  schema: Schema,
+): void {
+  const check = (kind: string, given: string, known: string[]): void => {
+    if (!known.includes(given))
+      throw new SpecrailError('misuse', `The change has no ${kind} "${given}". ${suggest(given, known)}`);
   };
-  for (const name of Object.keys(artifacts)) check('artifact', name, schema.artifacts);
-  if (typeof until === 'string') check('phase', until, schema.phases);
+  const ids = (entries: { id: string }[]): string[] => entries.map(({ id }) => id);
+  if (wanted !== undefined) check('schema', wanted, [name]);
+  for (const given of Object.keys(artifacts)) check('artifact', given, ids(schema.artifacts));
+  for (const given of Object.keys(fields)) check('field', given, Object.keys(schema.state?.fields ?? {}));
+  if (typeof until === 'string') check('phase', until, ids(schema.phases));
 }
 
-async function take(
-  project: MemoryProject,
-  id: string,
-  step: NextStep,
-  script: AgentScript,
-  turn: number,
-): Promise<Result<unknown> | undefined> {
-  const { dir } = environmentOf(project);
-  const folder = `${dir}/changes/${id}`;
-  const textOf = async (path: string): Promise<string> =>
-    new TextDecoder().decode((await project.fs.read(path)) ?? undefined);
+async function follow(run: Run): Promise<Result<AgentRun>> {
+  const { project, id, script, steps } = run;
+  const { until } = script;
+  const repeats = new Map<string, number>();
+  for (;;) {
+    const step = orRefuse(await project.next(id));
+    if (typeof until === 'function' ? until(step) : until !== undefined && until === step.phase)
+      return result({ steps });
+    const key = `${step.phase} ${step.summary} ${step.unmet[0]?.line}`;
+    const count = (repeats.get(key) ?? 0) + 1;
+    if (count > MOST_REPEATS) refuse(step.unmet);
+    repeats.set(key, count);
+    steps.push(step);
+    if ((await script.onStep?.(step)) === true) continue;
+    if (step.kind !== 'archive') await takeOrGoBack(run, step, count === 1);
+    else if (typeof until === 'string')
+      throw new SpecrailError('misuse', `The change came to its archive without entering the phase "${until}".`);
+    else {
+      const archived = await project.archive(id);
+      return result({ steps, archived: orRefuse(archived) }, archived.diagnostics);
+    }
+  }
+}
+
+/** A step that the phase does not allow may have to be taken in an earlier one. */
+async function takeOrGoBack(run: Run, step: NextStep, mayGoBack: boolean): Promise<void> {
+  const { diagnostics } = await attempt(() => take(run, step));
+  if (diagnostics.length === 0) return;
+  const back = run.schema.events.find(({ id, rework }) => rework && step.alternatives?.includes(id));
+  if (!mayGoBack || !back || diagnostics[0]?.code !== 'write-denied') refuse(diagnostics);
+  if (!(await run.project.transition(run.id, back.id)).ok) refuse(diagnostics);
+}
+
+/** Refuses a write that a hook would deny to a real agent. */
+async function put({ project, id }: Run, files: Record<string, string>, role?: string): Promise<void> {
+  orRefuse(
+    await read(environmentOf(project), (session) => judgeWrites(session, Object.keys(files), { change: id, role })),
+  );
+  project.fs.put(files);
+}
+
+async function take(run: Run, step: NextStep): Promise<unknown> {
+  const { project, id, folder, script, schema } = run;
   switch (step.kind) {
     case 'artifact': {
-      const schema = unwrap(await project.showSchema(unwrap(await project.status(id)).schema));
       const artifact = schema.artifacts.find((candidate) => candidate.id === step.artifact) as Artifact;
       const given =
         script.artifacts?.[artifact.id] ??
-        sampleText(id, artifact, artifact.id === 'tasks' || artifact.generates === schema.apply?.tracks);
+        sampleText(id, artifact, artifact.generates === trackedTasks(schema), run.steps.length);
       const files = typeof given === 'string' ? { [samplePath(id, artifact)]: given } : given;
-      return void project.fs.put(
+      return put(
+        run,
         Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text])),
+        step.role,
       );
     }
     case 'task': {
       const { file, line } = step.task;
-      const text = await textOf(file);
+      const text = await textAt(project, file);
       const task = parseTasks([{ path: file, text }]).tasks.find((candidate) => candidate.line === line);
-      return void project.fs.put({
-        [file]: task ? markTask(text, task, true) : text,
-        [`src/${id}.txt`]: `Work for ${step.task.text}\n`,
-      });
+      await put(run, { [`src/${id}.txt`]: `Work for ${step.task.text}\n` }, step.role);
+      // The `tasks` tool ticks a box whatever the policy says of its file.
+      return project.fs.put({ [file]: task ? markTask(text, task, true) : text });
     }
     case 'set':
       // "1" fits a text, a whole number and a path alike.
-      return project.set(id, { [step.field]: script.fields?.[step.field] ?? step.values?.[0] ?? '1' });
+      return orRefuse(await project.set(id, { [step.field]: script.fields?.[step.field] ?? step.values?.[0] ?? '1' }));
     case 'write': {
       const path = step.path ?? `${folder}/${step.field}.md`;
-      const text = `${(await textOf(path)) || '# Notes\n'}\nWritten at step ${turn}.\n`;
-      project.fs.put({ [path]: step.frontMatter ? setFrontMatter(text, step.frontMatter) : text });
-      return step.path === undefined && step.field ? project.set(id, { [step.field]: path }) : undefined;
+      const text = `${(await textAt(project, path)) || '# Notes\n'}\nWritten at step ${run.steps.length}.\n`;
+      await put(run, { [path]: step.frontMatter ? setFrontMatter(text, step.frontMatter) : text });
+      return step.path === undefined && step.field && orRefuse(await project.set(id, { [step.field]: path }));
     }
     case 'check':
-      return project.runChecks(id, { checks: step.checks });
+      return orRefuse(await project.runChecks(id, { checks: step.checks }));
     case 'approval':
-      return project.approve(id, step.approval, { by: 'scripted user' });
+      return orRefuse(await project.approve(id, step.approval, { by: 'scripted user' }));
     case 'handoff':
-      return project.handoff(id);
+      return orRefuse(await project.handoff(id));
     case 'transition':
-      return project.transition(id, step.event);
-    default: {
-      if (step.unmet[0]?.code !== 'checks-missing') return { ok: false, diagnostics: step.unmet };
-      const config = `${dir}/config.yaml`;
-      return void project.fs.put({ [config]: `${await textOf(config)}\nchecks:\n  test: run the tests\n` });
-    }
+      return orRefuse(await project.transition(id, step.event));
+    default:
+      return mend(run, step.unmet);
   }
 }
 
-function samplePath(id: string, { generates }: Artifact): string {
-  if (!isGlob(generates)) return generates;
-  if (generates.startsWith('specs/')) return `specs/${id}/spec.md`;
-  return generates
-    .replace(/\{([^,}]*)[^}]*\}/g, '$1')
-    .replaceAll('**/', '')
-    .replaceAll('**', '*.md')
-    .replace(/\[(.)[^\]]*\]/g, '$1')
-    .replace(/[*?]/g, 'a');
-}
-
-function sampleText(id: string, { id: name, generates, checks = {} }: Artifact, isTaskList: boolean): string {
-  if (generates.startsWith('specs/'))
-    return buildDelta({ purpose: `Covers all that the change ${id} makes the system do for its users.`, added: [id] });
-  if (/\.(?:json|ya?ml)$/.test(generates)) return '{}\n';
-  const sections = (checks.headings ?? []).map((heading) => `## ${heading}\n\nDone.\n`);
-  const tasks = isTaskList ? ['## 1. Work\n\n- [ ] 1.1 Build it\n  - Verify: run the tests\n'] : [];
-  return [
-    `# ${name}\n\nWritten by the scripted agent.\n`,
-    ...sections,
-    ...tasks,
-    ...(checks.verdict ? [`Verdict: ${checks.verdict.pass[0]}\n`] : []),
-  ].join('\n');
+async function mend({ project, id, folder, schema, base }: Run, unmet: Diagnostic[]): Promise<unknown> {
+  const [{ code = '', file = folder } = {}] = unmet;
+  const config = `${environmentOf(project).dir}/config.yaml`;
+  const settings = await textAt(project, config);
+  if (code === 'checks-missing' && !/^checks:/m.test(settings))
+    return project.fs.put({ [config]: `${settings}\nchecks:\n  test: run the tests\n` });
+  if (code === 'qa-missing' || code === 'qa-stale') return orRefuse(await project.runQa(id));
+  if (code !== 'review-incomplete') refuse(unmet);
+  project.git.commit();
+  const plan = file === folder ? `${folder}/${trackedTasks(schema)}` : file;
+  return orRefuse(await project.runPlan(plan, { models: ['scripted'], change: id, base, agent: fakeAgent(project) }));
 }

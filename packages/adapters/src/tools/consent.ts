@@ -1,8 +1,9 @@
 import type { Result, Schema } from '@specrail/core';
 import {
-  coveredFiles,
   defaultSchema,
   environmentOf,
+  filesToApprove,
+  gatesArchive,
   loadSchema,
   loadTracked,
   orRefuse,
@@ -35,7 +36,7 @@ async function approvalRequest(call: Call, id: string, approval: string): Promis
     const change = await loadTracked(session, id);
     const wanted = Object.entries(change.schema.approvals ?? {}).find(([name]) => name === approval)?.[1];
     if (!wanted) return undefined;
-    const hashes = await coveredFiles(session, change, approval);
+    const hashes = await filesToApprove(session, change, approval);
     const source = wanted.source ? (await readSource(session, change))?.digest : undefined;
     const asked = { change: change.id, approval, question: wanted.question.trim(), files: Object.keys(hashes) };
     return request(call, asked, [hashes, source]);
@@ -55,7 +56,7 @@ export async function recordApproval(call: Call, change: string, approval: strin
 }
 
 const hasGates = ({ phases, archive, artifacts }: Schema): boolean =>
-  phases.length > 0 || Boolean(archive?.guards?.length) || artifacts.some(({ after, checks }) => after || checks);
+  phases.length > 0 || Boolean(archive?.guards?.length) || artifacts.some(gatesArchive);
 
 /**
  * Leaving a default that has gates takes the person's own yes. For a preset that the default itself lists,

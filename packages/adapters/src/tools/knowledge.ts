@@ -1,5 +1,5 @@
-import { type MindNode, mindMap } from '@specrail/core';
-import { defined, orRefuse, result } from '@specrail/core/internal';
+import { mindMap } from '@specrail/core';
+import { defined, nested, orRefuse, result } from '@specrail/core/internal';
 import { conventionTemplates } from '@specrail/schemas';
 import * as z from 'zod/mini';
 import { define, described, maybeFlag, maybeList, maybeText, need, text, trimmed } from './definition.ts';
@@ -41,19 +41,7 @@ export const conventions = define({
   },
 });
 
-/** Tool calling has no portable way to describe a tree, so nodes come in order, each with its depth. */
-function treeOf(label: string, nodes: { label: string; depth: number }[]): MindNode {
-  const root = { label, children: [] as MindNode[] };
-  const open: { depth: number; children: MindNode[] }[] = [];
-  for (const node of nodes) {
-    while ((open.at(-1)?.depth ?? 0) >= node.depth) open.pop();
-    const children: MindNode[] = [];
-    (open.at(-1) ?? root).children.push({ label: node.label, children });
-    open.push({ depth: node.depth, children });
-  }
-  return root;
-}
-
+// Tool calling has no portable way to describe a tree, so nodes come in order, each with its depth.
 const depth = described(z.int().check(z.gte(1), z.lte(20)), '1 is a child of the title');
 
 export const mindmap = define({
@@ -68,7 +56,7 @@ export const mindmap = define({
   },
   async run(input, { project }) {
     const { action, of } = input;
-    if (action === 'outline') return result(mindMap(treeOf(of, need(input, 'nodes'))));
+    if (action === 'outline') return result(mindMap({ label: of, children: nested(need(input, 'nodes')) }));
     const subject = { change: { change: of }, plan: { plan: of }, trace: { trace: of } }[action];
     return trimmed(project.mindMap(subject), (map) => map.text);
   },

@@ -1,5 +1,5 @@
-import type { Diagnostic, Project, Result } from '@specrail/core';
-import { attempt, checkShape, fail, isError, orRefuse, suggest } from '@specrail/core/internal';
+import type { Project, Result } from '@specrail/core';
+import { asErrors, attempt, checkShape, fail, isError, orRefuse, parseJson, suggest } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { error, info } from './codes.ts';
 import { type Call, type Definition, described, type ToolOptions } from './definition.ts';
@@ -78,14 +78,14 @@ export async function runTool(name: string, input: unknown, call: Call): Promise
     return fail([error('tool-unknown', `There is no tool "${name}".`, { fix })]);
   }
   const definition: Definition = DEFINITIONS[name as ToolName];
-  const checked = checkShape(shapeOf(definition, call), input ?? {});
+  // Some vendors hand a call's arguments over as JSON text.
+  const given = typeof input === 'string' ? (parseJson(input || '{}') ?? input) : input;
+  const checked = checkShape(shapeOf(definition, call), given ?? {});
   // An unknown key may be a wish that would silently go unmet, such as a waiver.
-  if (checked.diagnostics.length > 0) return compact(fail(checked.diagnostics.map(asInputError)));
+  if (checked.diagnostics.length > 0) return compact(fail(asErrors(checked.diagnostics)));
   const ran = await attempt(() => definition.run(orRefuse(checked), call));
   return compact(ran.ok ? ran.value : ran);
 }
-
-const asInputError = (found: Diagnostic): Diagnostic => ({ ...found, severity: 'error' });
 
 function shapeOf({ input, waives }: Definition, { accept = [] }: ToolOptions): z.ZodMiniObject {
   if (!waives || accept.length === 0) return z.object(input);

@@ -1,4 +1,4 @@
-import { defined } from '@specrail/core/internal';
+import { asWarnings, defined } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { allowSchema, recordApproval } from './consent.ts';
 import { changeId, define, described, maybeFlag, maybeList, maybeText, need, text, trimmed } from './definition.ts';
@@ -73,18 +73,22 @@ export const transition = define({
 
 export const archive = define({
   description:
-    "Merges a change's deltas into the specs. archive: also closes the change. preview: gives the diff, and writes " +
-    'nothing. sync: keeps the change active. Never merge or move these files yourself.',
+    "Merges a change's deltas into the specs. archive: also closes the change. preview: gives the diff in any " +
+    'phase, warns of what would stop the archive, and writes nothing. sync: keeps the change active. Never merge or move these files yourself.',
   waives: true,
   input: {
     change: changeId(),
     action: z.optional(described(z.enum(['archive', 'preview', 'sync']), 'Default: archive')),
     keepUnmentioned: maybeFlag('Keep the statement and scenarios that a MODIFIED block leaves out'),
   },
-  run({ change: id, action, accept, keepUnmentioned }, { project }) {
+  async run({ change: id, action, accept, keepUnmentioned }, { project }) {
     const options = defined({ accept, keepUnmentioned });
-    if (action === 'preview') return trimmed(project.planArchive(id, options), ({ specs, diff }) => ({ specs, diff }));
-    return action === 'sync' ? project.sync(id, options) : project.archive(id, options);
+    if (action !== 'preview') return project[action ?? 'archive'](id, options);
+    const planned = await trimmed(project.planArchive(id, options), ({ specs, diff }) => ({ specs, diff }));
+    if (planned.ok) return planned;
+    // The merge is worth seeing long before the change may be archived.
+    const merged = await project.diff(id, options);
+    return merged.ok ? { ...merged, diagnostics: asWarnings(planned.diagnostics) } : planned;
   },
 });
 
@@ -109,10 +113,12 @@ export const repair = define({
         "rebase: the user's choice for each conflict",
       ),
     ),
+    keepUnmentioned: maybeFlag('rebase: keep the statement and scenarios that a MODIFIED block leaves out'),
   },
   run(input, { project }) {
     if (input.action === 'repair') return project.repair(input.spec || undefined);
     const id = need(input, 'change');
-    return input.action === 'rebase' ? project.rebase(id, { resolve: input.resolve }) : project[input.action](id);
+    const { action, resolve, keepUnmentioned } = input;
+    return action === 'rebase' ? project.rebase(id, { resolve, keepUnmentioned }) : project[action](id);
   },
 });

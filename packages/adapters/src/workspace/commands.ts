@@ -1,7 +1,6 @@
 import { SpecrailError } from '@specrail/core';
-import { defined, failureOf, refuse } from '@specrail/core/internal';
+import { defined, failureOf, quoteSome, refuse } from '@specrail/core/internal';
 import { error, info } from './codes.ts';
-import { listed } from './decide.ts';
 import { generatedBetween, looseFilesIn } from './files.ts';
 import type { Settings } from './settings.ts';
 import type { Call } from './survey.ts';
@@ -57,7 +56,7 @@ export async function verify(call: Call, site: Site, subject: string): Promise<V
   const changed = after.edited.filter((path) => !editedBefore.has(path));
   if (changed.length > 0) {
     const fix = 'Commit or undo these edits, and verify with commands that leave tracked files alone.';
-    refuse(error('workspace-verify-failed', `${listed(changed)} changed while ${subject} was verified.`, { fix }));
+    refuse(error('workspace-verify-failed', `${quoteSome(changed)} changed while ${subject} was verified.`, { fix }));
   }
   return { verified: commands, generated: generatedBetween(before, after) };
 }

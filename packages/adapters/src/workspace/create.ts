@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Project, type Result, SpecrailError } from '@specrail/core';
-import { expectString, isWithin, join, orRefuse, refuse } from '@specrail/core/internal';
-import { askGit } from '../node/git-program.ts';
+import { expectString, isWithin, join, orRefuse, quoteSome, refuse } from '@specrail/core/internal';
+import { gitAnswer } from '../node/git-program.ts';
 import { error, warning } from './codes.ts';
 import { firstFailure, type Site } from './commands.ts';
-import { listed, planCreation, reach, theOneNamed } from './decide.ts';
+import { planCreation, reach, theOneNamed } from './decide.ts';
 import { generatedBetween, looseFilesIn, setExcluded } from './files.ts';
 import { readSettings } from './settings.ts';
 import { type Call, SWITCH, step, surveyOf, writeRecord } from './survey.ts';
@@ -43,7 +43,7 @@ export function createWorkspace(
     const folder = join(settings.folder, name);
     const folderTaken = fs.existsSync(path.join(root, folder));
     const branchWellFormed =
-      !branch.includes('\0') && (await askGit(root, ['check-ref-format', `refs/heads/${branch}`])) !== null;
+      !branch.includes('\0') && (await gitAnswer(root, ['check-ref-format', `refs/heads/${branch}`])) !== null;
     const wish = { name, kind, branch, base, folder, folderTaken, branchWellFormed };
     const { record, start } = orRefuse(planCreation(survey, wish));
     const circular = record.worktree && settings.copy.find((source) => isWithin(source, folder));
@@ -76,7 +76,7 @@ async function checkOut(
     await setExcluded(top, worktree, true);
     if (uncommitted.length > 0) {
       const advice = `If the work needs them, commit them and merge "${record.base}" in the workspace.`;
-      const message = `The worktree starts without the uncommitted work in ${listed(uncommitted)}.`;
+      const message = `The worktree starts without the uncommitted work in ${quoteSome(uncommitted)}.`;
       notes.push(warning('workspace-uncommitted', message, { fix: advice }));
     }
   }

@@ -1,13 +1,11 @@
 import path from 'node:path';
 import type { Result } from '@specrail/core';
-import { clip, fail, join, result, someOf } from '@specrail/core/internal';
+import { clip, fail, join, quoteSome, result } from '@specrail/core/internal';
 import { error } from './codes.ts';
 import { type Located, relative, type Survey, type Workspace, type WorkspaceRecord } from './workspace.ts';
 
 const refusal = (code: Parameters<typeof error>[0], message: string, fix: string): Result<never> =>
   fail([error(code, message, { fix })]);
-
-export const listed = (paths: readonly string[]): string => someOf(paths.map((file) => `"${file}"`));
 
 /** The recorded workspaces, and the linked worktrees that other tools made. */
 export function workspacesOf({ prefix, here, worktrees, heads, records }: Survey): Located[] {
@@ -41,7 +39,7 @@ export function theOneNamed(survey: Survey, name: string): Result<Located> {
   return refusal(
     'workspace-unknown',
     `${only ? 'More than one' : 'No'} workspace is called "${clip(name)}".`,
-    branches.length > 0 ? `Name one by its branch: ${listed(branches)}.` : 'Create it first.',
+    branches.length > 0 ? `Name one by its branch: ${quoteSome(branches)}.` : 'Create it first.',
   );
 }
 
@@ -53,7 +51,9 @@ export function baseOf(survey: Survey, base: string | null, branch: string): Res
   return refusal(
     'workspace-base',
     base === null ? 'The base branch is not known.' : `"${clip(base)}" is not another local branch with commits.`,
-    others.length > 0 ? `Pass one of these as "base": ${listed(others)}.` : 'Make a first commit on the base branch.',
+    others.length > 0
+      ? `Pass one of these as "base": ${quoteSome(others)}.`
+      : 'Make a first commit on the base branch.',
   );
 }
 
@@ -120,7 +120,7 @@ export function reach({ workspace, checkout, own }: Located): Result<{ top: stri
 
 export function checkCommitted({ branch }: Workspace, uncommitted: readonly string[]): Result<null> {
   if (uncommitted.length === 0) return result(null);
-  const message = `"${branch}" has uncommitted work: ${listed(uncommitted)}.`;
+  const message = `"${branch}" has uncommitted work: ${quoteSome(uncommitted)}.`;
   return refusal('workspace-uncommitted', message, 'Commit these files, or remove them.');
 }
 

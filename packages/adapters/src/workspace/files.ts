@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { nodeGit } from '../node/git.ts';
-import { fieldsOf, runGit } from '../node/git-program.ts';
+import { runGit, zeroFields } from '../node/git-program.ts';
 
 /** What a worktree holds beside its last commit, as paths from its top. */
 export interface LooseFiles {
@@ -22,7 +22,7 @@ export async function looseFilesIn(top: string): Promise<LooseFiles> {
     git.workingTree(),
   ]);
   const marked = (mark: RegExp): string[] =>
-    fieldsOf(status).flatMap((line) => (mark.test(line) ? [line.slice(3)] : []));
+    zeroFields(status).flatMap((line) => (mark.test(line) ? [line.slice(3)] : []));
   // `git status` is blind to edits behind assume-unchanged and skip-worktree.
   const differing = [...committed].flatMap(([file, id]) => (now.get(file) === id ? [] : [file]));
   const edited = [...new Set([...marked(/^[^?!]/), ...differing])];

@@ -1,8 +1,8 @@
-import { clip, orRefuse, refuse } from '@specrail/core/internal';
-import { askGit, fieldsOf, runGit, tryGit } from '../node/git-program.ts';
+import { clip, orRefuse, quoteSome, refuse } from '@specrail/core/internal';
+import { gitAnswer, runGit, tryGit, zeroFields } from '../node/git-program.ts';
 import { error, warning } from './codes.ts';
 import { type Site, type Verification, verify } from './commands.ts';
-import { baseOf, listed } from './decide.ts';
+import { baseOf } from './decide.ts';
 import { type Call, isAncestor, SWITCH, step, surveyOf } from './survey.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -52,12 +52,12 @@ async function mergeHere(top: string, branch: string, head: string, base: string
   const message = `Merge branch '${branch}' into ${base}`;
   const { status, stderr } = await tryGit(top, [...MERGE, '--no-ff', '--commit', '--no-edit', '-m', message, head]);
   if (status === 0) return headOf(top);
-  const conflicts = fieldsOf(await runGit(top, ['diff-files', '-z', '--name-only', '--diff-filter=U']));
-  if (await askGit(top, ['rev-parse', '--quiet', '--verify', 'MERGE_HEAD'])) await runGit(top, ['merge', '--abort']);
+  const conflicts = zeroFields(await runGit(top, ['diff-files', '-z', '--name-only', '--diff-filter=U']));
+  if (await gitAnswer(top, ['rev-parse', '--quiet', '--verify', 'MERGE_HEAD'])) await runGit(top, ['merge', '--abort']);
   const fix = `Merge "${base}" into "${branch}" in the workspace, commit, and finish again.`;
   return refuse(
     conflicts.length > 0
-      ? error('workspace-conflict', `"${branch}" conflicts with "${base}" in ${listed(conflicts)}.`, { fix })
+      ? error('workspace-conflict', `"${branch}" conflicts with "${base}" in ${quoteSome(conflicts)}.`, { fix })
       : error('workspace-git-refused', `Git could not merge "${branch}": ${clip(stderr, 2000)}`, { fix }),
   );
 }

@@ -1,7 +1,15 @@
 import path from 'node:path';
-import { attempt, join, orRefuse, refuse, SCRATCH_IGNORE_FILE, WORKSPACE_TRACE } from '@specrail/core/internal';
+import {
+  attempt,
+  join,
+  orRefuse,
+  quoteSome,
+  refuse,
+  SCRATCH_IGNORE_FILE,
+  WORKSPACE_TRACE,
+} from '@specrail/core/internal';
 import { error, warning } from './codes.ts';
-import { checkRemovable, listed, theOneNamed } from './decide.ts';
+import { checkRemovable, theOneNamed } from './decide.ts';
 import { isCopyOf, looseFilesIn, setExcluded } from './files.ts';
 import { type Call, isAncestor, SWITCH, step, surveyOf } from './survey.ts';
 import type { Located, Survey } from './workspace.ts';
@@ -37,7 +45,7 @@ export async function removeMerged(
     const unsaved = own?.present ? await onlyIn(own.top, survey, { ...record?.generated, ...generated }) : [];
     if (unsaved.length > 0) {
       const fix = 'Save what you need of them, then discard the workspace.';
-      refuse(error('workspace-kept', `These are in no commit: ${listed(unsaved)}.`, { fix }));
+      refuse(error('workspace-kept', `These are in no commit: ${quoteSome(unsaved)}.`, { fix }));
     }
     await remove(survey, located, base, false);
   });

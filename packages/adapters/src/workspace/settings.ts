@@ -1,5 +1,6 @@
 import type { Result } from '@specrail/core';
 import {
+  asList,
   COMMAND_TIMEOUT_MS,
   checkShape,
   checksOf,
@@ -35,12 +36,12 @@ export const readSettings = (env: Environment): Promise<Result<Settings>> =>
     const checks = (await checksOf(session)) ?? [];
     const inside = (path: string): Promise<string> => files.realPath(projectPath(path, file));
     const usual = !(await files.kind('.worktrees')) && (await files.kind('worktrees')) === 'directory';
-    const verify = [given.verify ?? []].flat();
+    const verify = asList(given.verify);
     return {
       file,
       folder: await inside(given.worktree_dir ?? (usual ? 'worktrees' : '.worktrees')),
-      copy: await Promise.all([given.copy ?? []].flat().map(inside)),
-      postCreate: [given.post_create ?? []].flat(),
+      copy: await Promise.all(asList(given.copy).map(inside)),
+      postCreate: asList(given.post_create),
       verify: verify.length > 0 ? verify : checks === 'none' ? checks : checks.map(({ command }) => command),
       timeoutMs: (await session.config()).checkTimeoutMs ?? COMMAND_TIMEOUT_MS,
     };

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Diagnostic, Project, Result } from '@specrail/core';
 import {
-  asSpecrailError,
   attempt,
   clip,
   type Environment,
@@ -12,8 +11,9 @@ import {
   parseStored,
   refuse,
   result,
+  rethrow,
 } from '@specrail/core/internal';
-import { askGit, runGit, tryGit } from '../node/git-program.ts';
+import { gitAnswer, runGit, tryGit } from '../node/git-program.ts';
 import { error } from './codes.ts';
 import { recordShape, relative, type Survey, type WorkspaceRecord, type Worktree } from './workspace.ts';
 
@@ -36,7 +36,7 @@ export async function inRepository<T>(project: Project, work: (call: Call) => Pr
       refuse(error('workspace-no-repository', 'A workspace needs a git repository on disk.', { fix }));
     }
     return work({ env, root, survey: await surveyOf(root), notes });
-  }).catch((thrown) => Promise.reject(asSpecrailError(thrown)));
+  }).catch(rethrow);
   return outcome.ok ? result(outcome.value, notes) : fail([...notes, ...outcome.diagnostics]);
 }
 
@@ -48,7 +48,7 @@ export async function surveyOf(root: string): Promise<Survey> {
     linesOf(root, 'rev-parse', '--path-format=absolute', '--show-toplevel', '--git-dir', '--git-common-dir'),
     linesOf(root, 'worktree', 'list', '--porcelain'),
     linesOf(root, 'for-each-ref', '--format=%(refname:lstrip=2) %(objectname)', 'refs/heads/'),
-    askGit(root, ['config', '--local', '--get-regexp', '^branch\\..*\\.specrail$']),
+    gitAnswer(root, ['config', '--local', '--get-regexp', '^branch\\..*\\.specrail$']),
   ]);
   const worktrees = listing
     .join('\n')
@@ -94,4 +94,4 @@ export async function step(folder: string, args: string[], what: string, fix: st
 export const SWITCH = ['switch', '--quiet', '--no-guess', '--no-overwrite-ignore'];
 
 export const isAncestor = async (folder: string, older: string, newer: string): Promise<boolean> =>
-  (await askGit(folder, ['merge-base', '--is-ancestor', older, newer])) !== null;
+  (await gitAnswer(folder, ['merge-base', '--is-ancestor', older, newer])) !== null;

@@ -1,4 +1,4 @@
-import type { Project, Result } from '@specrail/core';
+import type { Project, Result, TraceEvent } from '@specrail/core';
 import {
   asWarnings,
   attempt,
@@ -6,6 +6,7 @@ import {
   isError,
   orRefuse,
   pushAll,
+  refusalEvent,
   refuse,
   WORKSPACE_TRACE,
   write,
@@ -24,15 +25,15 @@ export const traced = <T>(
     const outcome = await attempt(() => work(call));
     const [known] = named(call.survey, name);
     const workspace = known?.workspace.name ?? name;
-    // Codes and no messages, since those can hold a command's output.
-    const codes = outcome.diagnostics.filter(isError).map(({ code }) => code);
-    if (!outcome.ok && !known && !codes.includes('workspace-setup-failed')) refuse(outcome.diagnostics);
-    const event = outcome.ok
-      ? { event: `workspace-${action}`, detail: `Workspace ${workspace}: ${action}`, data: { workspace } }
-      : { event: 'refusal', detail: `${action}: ${codes.join(', ')}`, data: { workspace, action, codes } };
+    const faults = outcome.diagnostics.filter(isError);
+    if (!outcome.ok && !known && !faults.some(({ code }) => code === 'workspace-setup-failed'))
+      refuse(outcome.diagnostics);
+    const { data, ...event }: Omit<TraceEvent, 'ts' | 'phase'> = outcome.ok
+      ? { event: `workspace-${action}`, detail: `Workspace ${workspace}: ${action}` }
+      : refusalEvent(action, faults);
     const logged = await write(call.env, async (session) => {
       await ignoreScratch(session);
-      await session.traceTo(WORKSPACE_TRACE, { phase: '', ...event });
+      await session.traceTo(WORKSPACE_TRACE, { phase: '', ...event, data: { workspace, ...data } });
     });
     // Git has acted by now, so a trace that cannot be written must not fail the call.
     pushAll(call.notes, asWarnings(logged.diagnostics));

@@ -6,8 +6,10 @@ export const codes = {
   'path-outside': 'A path leads outside the project, through `..`, an absolute path or a link.',
   'yaml-invalid': 'A YAML file does not parse, or repeats a key.',
   'field-invalid': 'A key is missing or has a value of the wrong kind.',
-  'unknown-key': 'A key is not part of the format and has no effect.',
-  'data-unreadable': "One of the library's own data files is damaged or comes from a newer release.",
+  'unknown-key':
+    "A key is not part of the format. It is an error in a tool's input and a built-in guard's `with`, and elsewhere has no effect.",
+  'data-unreadable': "One of the library's own data files is damaged.",
+  'data-newer': "One of the library's own data files comes from a newer release.",
 } as const;
 
 export const { error, warning } = reporter<keyof typeof codes>();

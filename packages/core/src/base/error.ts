@@ -1,4 +1,6 @@
+import { isRecord } from './json.ts';
 import { type Diagnostic, formatDiagnostics, type Result } from './result.ts';
+import { suggest } from './suggest.ts';
 
 const MARK = Symbol.for('specrail.error');
 
@@ -33,4 +35,18 @@ export function unwrap<T>(outcome: Result<T>): T {
 
 export function expectString(value: unknown, what: string): asserts value is string {
   if (typeof value !== 'string') throw new SpecrailError('misuse', `${what} must be a string.`);
+}
+
+/** For options in which a misspelt key would make a call do more than was meant. */
+export function expectOptions(options: unknown, keys: readonly string[]): void {
+  if (!isRecord(options)) throw new SpecrailError('misuse', `Give the options as an object, such as { ${keys[0]} }.`);
+  const unknown = Object.keys(options).find((key) => !keys.includes(key));
+  if (unknown !== undefined)
+    throw new SpecrailError('misuse', `There is no option "${unknown}". ${suggest(unknown, keys)}`);
+}
+
+/** Throws whatever a port or a caller's function threw as the library's one error class. */
+export function rethrow(thrown: unknown): never {
+  if (SpecrailError.isInstance(thrown)) throw thrown;
+  throw new SpecrailError(thrown instanceof TypeError ? 'misuse' : 'io', messageOf(thrown), { cause: thrown });
 }

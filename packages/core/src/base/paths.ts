@@ -33,3 +33,8 @@ export function projectPath(path: string, file?: string): string {
   const fix = 'Give a path relative to the project root that stays inside it.';
   return normalizePath(path) ?? refuse(error('path-outside', `"${path}" leads outside the project.`, { file, fix }));
 }
+
+/** The folder for the library's own data, in a change and at the project root. */
+export const DATA_FOLDER = '.specrail';
+
+export const isInGitFolder = (path: string): boolean => /(?:^|\/)\.git(?:\/|$)/i.test(path);

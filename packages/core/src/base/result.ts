@@ -51,7 +51,7 @@ class Refusal {
 }
 
 export function refuse(diagnostics: Diagnostic | Diagnostic[]): never {
-  throw new Refusal([diagnostics].flat());
+  throw new Refusal(asList(diagnostics));
 }
 
 /** The value of a success, with its diagnostics added to `notes`. A failure becomes a refusal. */
@@ -105,5 +105,8 @@ export const asWarnings = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
   diagnostics.map((diagnostic) => (isError(diagnostic) ? { ...diagnostic, severity: 'warning' } : diagnostic));
 
 /** A value that may be given alone, as a list or not at all. */
-export const asList = <T>(value: T | readonly T[] | undefined): readonly T[] =>
+export const asList = <T>(value: T | readonly T[] | undefined): T[] =>
   value === undefined ? [] : Array.isArray(value) ? value : [value as T];
+
+export const asErrors = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+  diagnostics.map((diagnostic) => ({ ...diagnostic, severity: 'error' }));

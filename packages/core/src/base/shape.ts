@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { error, warning } from './codes.ts';
-import { parseJson } from './json.ts';
+import { isRecord, parseJson } from './json.ts';
 import { type Diagnostic, fail, pushAll, type Result, result } from './result.ts';
 import { closest } from './suggest.ts';
 import { quoteAll } from './text.ts';
@@ -11,11 +11,10 @@ export interface Origin {
   lineOf?(path: KeyPath): number | undefined;
 }
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-// Marked as pure, or a hook that wants only `isRecord` would load zod.
+// These two are marked as pure, or a hook that imports this file would load zod.
 export const filledText = /* @__PURE__ */ (() => z.string().check(z.regex(/\S/, 'text that is not empty')))();
+
+export const count = /* @__PURE__ */ (() => z.int().check(z.gte(0)))();
 
 export const pathText = (path: KeyPath): string =>
   path.map((step, i) => (typeof step === 'number' ? `[${step}]` : `${i ? '.' : ''}${String(step)}`)).join('');
@@ -28,9 +27,11 @@ export function checkShape<T>(shape: z.ZodMiniType<T>, data: unknown, origin: Or
   const diagnostics: Diagnostic[] = [];
   const tidied = tidy(shape, data, [], (path, known) => {
     const likely = closest(String(path.at(-1)), known);
-    const fix = likely ? `Did you mean "${likely}"?` : `Remove it. The keys here are ${quoteAll(known)}.`;
+    const fix = likely
+      ? `Did you mean "${likely}"?`
+      : `Remove it.${known.length > 0 ? ` The keys here are ${quoteAll(known)}.` : ''}`;
     const place = { file: origin.file, line: origin.lineOf?.(path), fix };
-    diagnostics.push(warning('unknown-key', `The key "${pathText(path)}" is unknown and has no effect.`, place));
+    diagnostics.push(warning('unknown-key', `The key "${pathText(path)}" is unknown.`, place));
   });
   const parsed = shape.safeParse(tidied, { reportInput: true });
   if (parsed.success) return result(parsed.data, diagnostics);
@@ -111,8 +112,6 @@ function tidy(shape: z.core.$ZodType, data: unknown, path: KeyPath, onUnknown: O
   );
 }
 
-export const UPGRADE_FIX = 'Upgrade specrail.';
-
 /** Reads one of the library's own JSON files, whose shape holds its format `version`. */
 export function parseStored<T>(shape: z.ZodMiniType<T>, text: string, file: string, fix: string): Result<T> {
   const data = parseJson(text);
@@ -122,7 +121,7 @@ export function parseStored<T>(shape: z.ZodMiniType<T>, text: string, file: stri
   const paths = parsed.error.issues.map((issue) => pathText(issue.path));
   return fail([
     paths.includes('version') && isRecord(data) && typeof data.version === 'number'
-      ? error('data-unreadable', `This file has format version ${data.version}.`, { file, fix: UPGRADE_FIX })
+      ? error('data-newer', `This file has format version ${data.version}.`, { file, fix: 'Upgrade specrail.' })
       : error('data-unreadable', `This file is damaged at "${paths[0]}".`, { file, fix }),
   ]);
 }

@@ -1,4 +1,4 @@
-import { canonical, quoteAll } from './text.ts';
+import { canonical, quoteSome } from './text.ts';
 
 export const fold = (name: string): string => canonical(name).toLowerCase();
 
@@ -32,6 +32,6 @@ export function suggest(name: string, known: Iterable<string>): string {
   const choices = [...known];
   if (choices.length === 0) return 'There are none yet.';
   const likely = closest(name, choices);
-  const listed = `${quoteAll(choices.slice(0, 20))}${choices.length > 20 ? ` and ${choices.length - 20} more` : ''}`;
+  const listed = quoteSome(choices, 20);
   return `${likely === undefined ? '' : `Did you mean "${likely}"? `}Use one of: ${listed}.`;
 }

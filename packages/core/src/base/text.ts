@@ -79,3 +79,17 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
 /** The first few of a long list. */
 export const someOf = (items: readonly string[], most = 10): string =>
   items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
+
+export const oneLine = (text: string, length = 300): string => clip(canonical(text), length);
+
+/** Lower-case letters and digits in groups joined by hyphens: the form of change ids and skill names. */
+export const isSlug = (text: string, mostCharacters: number): boolean =>
+  text.length <= mostCharacters && /^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(text);
+
+export const bullets = (lines: readonly string[] = []): string => lines.map((line) => `- ${line}`).join('\n');
+
+export const quoteSome = (names: readonly string[], most?: number): string =>
+  someOf(
+    names.map((name) => `"${name}"`),
+    most,
+  );

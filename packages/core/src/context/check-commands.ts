@@ -1,5 +1,4 @@
-import { parseJson } from '../base/json.ts';
-import { isRecord } from '../base/shape.ts';
+import { isRecord, parseJson } from '../base/json.ts';
 
 /** The usual commands of an ecosystem, by a file at the project root that shows it. */
 const BY_MANIFEST: readonly [RegExp, string, Record<string, string>][] = [

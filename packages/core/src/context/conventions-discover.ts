@@ -1,12 +1,11 @@
-import { parseJson } from '../base/json.ts';
+import { isRecord, parseJson } from '../base/json.ts';
 import { basename } from '../base/paths.ts';
 import { fail, type Result, result } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
 import { applyEdits, lineEndAt, splitLines, stripBom, withLineEnd } from '../base/text.ts';
 import { withoutComments } from '../markdown/prose.ts';
+import { warning } from './codes.ts';
 import { entriesOf } from './conventions.ts';
 import { JVM_SIGNS, NPM_SIGNS, PYTHON_SIGNS, type Signs } from './conventions-signs.ts';
-import { warning } from './recovery-codes.ts';
 
 /** Something that a package manifest states. */
 export interface ProjectFact {

@@ -3,7 +3,7 @@ import { fold, suggest } from '../base/suggest.ts';
 import { applyEdits, lineEndAt, splitLines, withLineEnd } from '../base/text.ts';
 import { withoutComments } from '../markdown/prose.ts';
 import { scan } from '../markdown/scan.ts';
-import { error } from './recovery-codes.ts';
+import { error } from './codes.ts';
 
 /** Files to start a project's conventions from. `specrail/schemas` has five. */
 export interface ConventionTemplate {

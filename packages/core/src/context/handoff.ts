@@ -1,4 +1,4 @@
-import { plainText, type Sha256 } from '../base/text.ts';
+import { oneLine, plainText, type Sha256 } from '../base/text.ts';
 import { fenced } from '../markdown/prose.ts';
 import type { Task } from '../markdown/tasks.ts';
 import type { Schema } from '../schema/shape.ts';
@@ -6,7 +6,7 @@ import type { Schema } from '../schema/shape.ts';
 /** `off` embeds every source. `beta` embeds the delta specs whole, and gives the other sources by path and hash. */
 export type HandoffMode = 'off' | 'beta';
 
-export interface Source {
+export interface HandoffSource {
   path: string;
   text: string;
   isSpec: boolean;
@@ -36,13 +36,11 @@ export interface Handoff {
 export interface PackInput {
   change: string;
   mode: HandoffMode;
-  sources: readonly Source[];
+  sources: readonly HandoffSource[];
   format: Schema['handoff'];
   task?: Task;
   extras?: readonly { name: string; text: string }[];
 }
-
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ');
 
 export function buildPack(
   { change, mode, sources, format = {}, task, extras = [] }: PackInput,
@@ -55,7 +53,7 @@ export function buildPack(
   const modeName = isCompressed ? 'beta' : 'full';
   const reference = (i: number): string =>
     `- Source: ${listed[i]?.path}\n- Lines: 1-${listed[i]?.lines}\n- SHA256: ${listed[i]?.sha256}`;
-  const content = ({ text }: Source): string => fenced(plainText(text), 'md');
+  const content = ({ text }: HandoffSource): string => fenced(plainText(text), 'md');
   const body = isCompressed
     ? [
         '## Source References',

@@ -1,10 +1,10 @@
 import { defined } from '../base/result.ts';
-import { quoteAll } from '../base/text.ts';
+import { bullets, quoteAll } from '../base/text.ts';
 import type { Task } from '../markdown/tasks.ts';
 import { applyRequires, trackedTasks } from '../schema/graph.ts';
 import type { Artifact, Role, Schema } from '../schema/shape.ts';
 import { type ArtifactStatus, isSettled, type Status } from '../workflow/status.ts';
-import { bullets, element, wrap } from './prompt.ts';
+import { element, wrap } from './prompt.ts';
 
 interface Common {
   change: string;

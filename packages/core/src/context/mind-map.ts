@@ -27,20 +27,25 @@ export function mindMap(root: MindNode): string {
 /** A document's headings, with its checkboxes under them. */
 export function outlineNodes(text: string): MindNode[] {
   const entries = [
-    ...scan(text).headings.map(({ line, level, title }) => ({ line, level, label: title })),
+    ...scan(text).headings.map(({ line, level, title }) => ({ line, depth: level, label: title })),
     ...parseTasks([{ path: '', text }]).tasks.map(({ line, indent, done, text: label }) => ({
       line,
-      level: 7 + indent,
+      depth: 7 + indent,
       label: `${done ? '☑' : '☐'} ${label}`,
     })),
   ].sort((a, b) => a.line - b.line);
+  return nested(entries.map(({ depth, label }) => ({ depth, label: label.replace(/\*\*|`/g, '') })));
+}
+
+/** Nodes in reading order, each put under the nearest one before it that is less deep. */
+export function nested(nodes: readonly { label: string; depth: number }[]): MindNode[] {
   const top: MindNode[] = [];
-  const open: { level: number; children: MindNode[] }[] = [];
-  for (const { level, label } of entries) {
-    while ((open.at(-1)?.level ?? 0) >= level) open.pop();
+  const open: { depth: number; children: MindNode[] }[] = [];
+  for (const { depth, label } of nodes) {
+    while ((open.at(-1)?.depth ?? 0) >= depth) open.pop();
     const children: MindNode[] = [];
-    (open.at(-1)?.children ?? top).push({ label: label.replace(/\*\*|`/g, ''), children });
-    open.push({ level, children });
+    (open.at(-1)?.children ?? top).push({ label, children });
+    open.push({ depth, children });
   }
   return top;
 }

@@ -14,5 +14,3 @@ export function wrap(tag: string, children: readonly string[], attributes: Recor
   const pairs = Object.entries(attributes).map(([name, value]) => ` ${name}="${attribute(value)}"`);
   return `<${tag}${pairs.join('')}>\n${children.filter(Boolean).join('\n\n')}\n</${tag}>`;
 }
-
-export const bullets = (lines: readonly string[] = []): string => lines.map((line) => `- ${line}`).join('\n');

@@ -1,8 +1,7 @@
-import { parseJson } from '../base/json.ts';
+import { isRecord, parseJson } from '../base/json.ts';
 import { type Diagnostic, defined } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
 import { type Finding, severityOf } from '../workflow/finding.ts';
-import { warning } from './recovery-codes.ts';
+import { warning } from './codes.ts';
 
 /** A folder of `.superharness/tasks/`. Agents wrote its files unchecked, so any field may be absent. */
 export interface SuperharnessTask {

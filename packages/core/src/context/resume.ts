@@ -1,13 +1,11 @@
-import { canonical, clip } from '../base/text.ts';
+import { oneLine } from '../base/text.ts';
 import type { SuperharnessTask } from './resume-superharness.ts';
 
 /** A label and its value. One with no value is left out. */
 export type ResumeLine = [label: string, value: string | false | undefined];
 
-const oneLine = (text: string): string => clip(canonical(text), 400);
-
 export const resumeText = (title: string, lines: readonly ResumeLine[]): string =>
-  `# ${oneLine(title)}\n\n${lines.flatMap(([label, value]) => (value ? `- ${label}: ${oneLine(value)}\n` : [])).join('')}`;
+  `# ${oneLine(title)}\n\n${lines.flatMap(([label, value]) => (value ? `- ${label}: ${oneLine(value, 400)}\n` : [])).join('')}`;
 
 const MOST_LISTED = 20;
 

@@ -1,5 +1,5 @@
+import { isRecord } from '../base/json.ts';
 import { type Result, result } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
 import { lineEndAt, stripBom, withLineEnd } from '../base/text.ts';
 import { parseYaml } from '../base/yaml.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';

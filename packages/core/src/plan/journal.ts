@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { error } from '../base/codes.ts';
 import { SpecrailError } from '../base/error.ts';
-import { dirname, isWithin, projectPath } from '../base/paths.ts';
+import { dirname, isInGitFolder, isWithin, projectPath } from '../base/paths.ts';
 import { type Diagnostic, orRefuse, pushAll, refuse } from '../base/result.ts';
 import { parseStored } from '../base/shape.ts';
 import { decode, encode } from '../base/text.ts';
@@ -86,7 +86,7 @@ async function checked(fs: FileSystem, path: string): Promise<string> {
 /** Where a write to a path lands. Writing to a link's target keeps the link. */
 export async function writablePath(reader: Reader, given: string, file?: string): Promise<string> {
   const path = await reader.realPath(projectPath(given, file));
-  if (!/(?:^|\/)\.git(?:\/|$)/i.test(path)) return path;
+  if (!isInGitFolder(path)) return path;
   const fix = file ? DISCARD_FIX : 'Give the path of a file of the project.';
   return refuse(error('path-outside', `"${given}" leads into git's own folder.`, { file, fix }));
 }

@@ -10,3 +10,6 @@ export function localDate(clock: Clock): string {
   const now = clock.now();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
+
+/** A longer delay would make a timer fire at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -51,7 +51,7 @@ export interface FileSystem {
   makeFolder(path: string): Promise<void>;
   /** Removes a file, a link or an empty folder. Does nothing for an absent path or a folder with entries. */
   remove(path: string): Promise<void>;
-  /** Moves a file or folder in one step, replacing a file at `to`. */
+  /** Moves a file or folder in one step, replacing a file at `to`. Rejects when `from` or the folder of `to` is absent, or `to` is a folder with entries. */
   rename(from: string, to: string): Promise<void>;
   /** Returns once these files and folders would survive a power cut. */
   flush(paths: readonly string[]): Promise<void>;

@@ -1,5 +1,7 @@
-import { applyEdits, decode, plainText } from '../base/text.ts';
+import { refuse } from '../base/result.ts';
+import { applyEdits, decode, plainText, quoteAll } from '../base/text.ts';
 import { parseTasks } from '../markdown/tasks.ts';
+import { error } from '../workflow/codes.ts';
 import type { ApprovalFact } from '../workflow/facts.ts';
 import { expandPath } from '../workflow/paths.ts';
 import type { Session } from './session.ts';
@@ -15,11 +17,7 @@ export function contentHash(session: Session, path: string, text: string): strin
 }
 
 /** The files that an approval covers, each with its hash. */
-export async function coveredFiles(
-  session: Session,
-  change: Tracked,
-  approval: string,
-): Promise<Record<string, string>> {
+async function coveredFiles(session: Session, change: Tracked, approval: string): Promise<Record<string, string>> {
   const hashes: Record<string, string> = {};
   for (const pattern of change.schema.approvals?.[approval]?.covers ?? []) {
     const expanded = expandPath(pattern, { change: change.id, ...change }) ?? '';
@@ -36,6 +34,15 @@ export async function coveredFiles(
     }
   }
   return hashes;
+}
+
+/** What a yes would be bound to. A yes to files that are not there would be a yes to nothing. */
+export async function filesToApprove(session: Session, change: Tracked, id: string): Promise<Record<string, string>> {
+  const files = await coveredFiles(session, change, id);
+  const { covers = [], source } = change.schema.approvals?.[id] ?? {};
+  if (source || covers.length === 0 || Object.keys(files).length > 0) return files;
+  const fix = 'Write them first. In the schema, a path starts at the project root, or with "$change/".';
+  return refuse(error('approval-empty', `"${id}" covers ${quoteAll(covers)}, and no such file exists.`, { fix }));
 }
 
 export async function approvalFacts(session: Session, change: Tracked): Promise<Record<string, ApprovalFact>> {

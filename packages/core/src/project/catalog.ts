@@ -56,6 +56,11 @@ export const loadSchema = async (
   place?: Pick<Diagnostic, 'file' | 'line'>,
 ): Promise<LoadedSchema> => orRefuse(await findSchema(session, name, place));
 
+/** A misspelt key may have been meant as a guard, so the calls that rely on a schema's rules say so too. */
+export async function noteUnknownKeys(session: Session, { name }: LoadedSchema): Promise<void> {
+  session.note((await findSchema(session, name)).diagnostics.filter(({ code }) => code === 'unknown-key'));
+}
+
 /** The line of a key in a YAML file, for a diagnostic. */
 export async function lineIn(session: Session, file: string | undefined, key: KeyPath): Promise<number | undefined> {
   const yaml = parseYaml((file && (await session.files.text(file))) || '');
@@ -67,7 +72,11 @@ async function unknown(
   name: string,
   { file, line }: Pick<Diagnostic, 'file' | 'line'>,
 ): Promise<Result<never>> {
-  const fix = suggest(name, await schemaNames(session));
+  const names = await schemaNames(session);
+  const fix =
+    names.length > 0
+      ? suggest(name, names)
+      : 'Give createProject "schemas", such as specrail/schemas\' builtInSchemas.';
   const place = { file, line: line ?? (await lineIn(session, file, ['schema'])), fix };
   return fail([error('schema-unknown', `There is no schema "${name}".`, place)]);
 }

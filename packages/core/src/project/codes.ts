@@ -29,6 +29,7 @@ export const codes = {
   'listener-refused': 'A `before` listener stopped the call.',
   'listener-failed': 'An `after` listener threw. The call itself succeeded.',
   'handoff-source-missing': 'A file that the handoff pack needs is absent or empty.',
+  'config-missing': '`init` found an existing set-up with no `config.yaml`, and wrote nothing.',
   'checks-proposed': '`init` proposed check commands from the manifests that it found.',
 } as const;
 

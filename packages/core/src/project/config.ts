@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { error as baseError } from '../base/codes.ts';
+import { isRecord } from '../base/json.ts';
 import { entryOf } from '../base/memo.ts';
 import { asWarnings, type Diagnostic, pushAll, type Result, refuse, result } from '../base/result.ts';
-import { checkShape, isRecord, type Origin, pathText } from '../base/shape.ts';
+import { checkShape, type Origin, pathText } from '../base/shape.ts';
 import { closest } from '../base/suggest.ts';
 import { encode } from '../base/text.ts';
 import { type KeyPath, parseYaml, type YamlFile } from '../base/yaml.ts';

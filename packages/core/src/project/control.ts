@@ -1,17 +1,25 @@
-import { basename } from '../base/paths.ts';
+import { basename, DATA_FOLDER } from '../base/paths.ts';
 import { attempt, type Result, refuse } from '../base/result.ts';
-import { UPGRADE_FIX } from '../base/shape.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
 import { phaseOf } from '../workflow/machine.ts';
-import { fieldsOf, isGuardedField, parseStateFile, readFields, type State } from '../workflow/state.ts';
+import { branchIn, fieldsOf, isGuardedField, parseStateFile, readFields, type State } from '../workflow/state.ts';
 import { type LoadedSchema, loadSchema, schemasKeeping } from './catalog.ts';
 import { changeFolder, defaultSchema, loadChange, METADATA_FILE, readMetadata } from './change.ts';
 import type { Environment } from './environment.ts';
 import { judgeWrites, type WriteOptions } from './policy.ts';
 import { entryMark, logEvent, recordOf } from './record.ts';
 import { readSelection, type Selection, writeSelection } from './selection.ts';
-import { DATA_FOLDER, read, type Session, write } from './session.ts';
-import { loadTracked, RECORD_FILE, readRecord, saveState, startingState, stateFileOf, type Tracked } from './state.ts';
+import { read, type Session, write } from './session.ts';
+import {
+  loadTracked,
+  RECORD_FILE,
+  readRecord,
+  recordedFields,
+  saveState,
+  startingState,
+  stateFileOf,
+  type Tracked,
+} from './state.ts';
 
 export interface ControlMethods {
   /** Whether an agent may write a path now. `ok` means yes. A denial names the way forward. */
@@ -66,7 +74,7 @@ async function survivingSchema(session: Session, id: string, folder: string): Pr
 async function repairState(session: Session, id: string, adopt: boolean): Promise<State> {
   const sound = await attempt(() => loadTracked(session, id));
   if (sound.ok) return sound.value.state;
-  if (sound.diagnostics.some(({ fix }) => fix === UPGRADE_FIX)) refuse(sound.diagnostics);
+  if (sound.diagnostics.some(({ code }) => code === 'data-newer')) refuse(sound.diagnostics);
   const folder = await changeFolder(session, id);
   const stored = await attempt(() => readRecord(session, folder));
   const record = stored.ok ? stored.value : null;
@@ -77,9 +85,10 @@ async function repairState(session: Session, id: string, adopt: boolean): Promis
   const text = stateFile === undefined ? null : await session.files.text(stateFile);
   const yaml = text === null ? undefined : parseStateFile(text, stateFile ?? '', schema);
   const found = yaml?.ok ? readFields(yaml.value, schema, stateFile ?? '').state : {};
-  const fallback = { ...(await startingState(session, schema, null)), ...record?.state };
-  if (!schema.phases.some(({ id: phase }) => phase === fallback.phase) && schema.phases[0])
-    fallback.phase = schema.phases[0].id;
+  const fallback = {
+    ...(await startingState(session, schema, null)),
+    ...(record && recordedFields(record, schema, folder).state),
+  };
   const state: State = {};
   for (const [name, field] of Object.entries(fieldsOf(schema))) {
     const trustsFile = name in found && (adopt || !record || !isGuardedField(field));
@@ -111,8 +120,7 @@ async function repairState(session: Session, id: string, adopt: boolean): Promis
   // What was adopted may be in another phase, or on another branch.
   if (record && record.state.phase !== state.phase)
     mended.entered = await entryMark(session, change, phaseOf(schema, state));
-  const bound = state[schema.state?.branch?.field ?? ''];
-  await saveState(session, change, state, typeof bound === 'string' ? { ...mended, branch: bound } : mended);
+  await saveState(session, change, state, { ...mended, branch: branchIn(schema, state) ?? mended.branch });
   const metadataFile = `${folder}/${METADATA_FILE}`;
   const metadata = await readMetadata(session, folder);
   if (!metadata.ok) await keepCopy(metadataFile);

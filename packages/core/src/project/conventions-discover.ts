@@ -1,6 +1,7 @@
 import { join } from '../base/paths.ts';
 import { orRefuse, pushAll, type Result, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
+import { error } from '../context/codes.ts';
 import {
   type FactDifference,
   factDifferences,
@@ -9,7 +10,6 @@ import {
   type ProjectFact,
   withDifferences,
 } from '../context/conventions-discover.ts';
-import { error } from '../context/recovery-codes.ts';
 import type { Plan } from '../plan/plan.ts';
 import { conventionsFolder } from './conventions.ts';
 import type { Environment } from './environment.ts';

@@ -2,6 +2,7 @@ import { expectString } from '../base/error.ts';
 import { basename, join, projectPath } from '../base/paths.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
+import { error } from '../context/codes.ts';
 import {
   type ConventionTemplate,
   entriesOf,
@@ -11,7 +12,6 @@ import {
   withConvention,
 } from '../context/conventions.ts';
 import { type PackedFiles, type PackSource, packFiles } from '../context/manifest-pack.ts';
-import { error } from '../context/recovery-codes.ts';
 import { withoutComments } from '../markdown/prose.ts';
 import type { Plan } from '../plan/plan.ts';
 import { markdownIn } from './documents.ts';

@@ -1,3 +1,4 @@
+import { DATA_FOLDER } from '../base/paths.ts';
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { closest } from '../base/suggest.ts';
 import { generatesSpecs } from '../schema/graph.ts';
@@ -8,7 +9,7 @@ import { dialectOf } from '../spec/dialect.ts';
 import { applies } from '../workflow/state.ts';
 import { METADATA_FILE } from './change.ts';
 import { error, info } from './codes.ts';
-import { DATA_FOLDER, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import { capabilitiesIn, specPath } from './specs.ts';
 import type { Tracked } from './state.ts';
 import { isDeltaPath, strayDeltaLine } from './status.ts';
@@ -77,15 +78,11 @@ export async function readDeltas(session: Session, change: Tracked, partial = fa
     );
   } else if (metadata.skip_specs)
     found.push(info('skip-specs', 'The change has no deltas on purpose.', { file: metadataFile }));
-  else if (
-    targets.size === 0 &&
-    found.length === 0 &&
-    schema.artifacts.some(
-      (artifact) => generatesSpecs(artifact) && !artifact.optional && applies(artifact, change.state),
-    )
-  ) {
+  else if (targets.size === 0 && found.length === 0) {
+    const asking = schema.artifacts.filter((artifact) => generatesSpecs(artifact) && applies(artifact, change.state));
     const fix = `Write specs/<capability>/spec.md. If no behaviour changes, set "skip_specs: true" in ${METADATA_FILE}.`;
-    found.push(error('no-deltas', 'The change has no deltas.', { file: folder, fix }));
+    const report = asking.some(({ optional }) => !optional) ? error : info;
+    if (asking.length > 0) found.push(report('no-deltas', 'The change has no deltas.', { file: folder, fix }));
   }
   return { targets: [...targets.values()], diagnostics: found };
 }

@@ -1,4 +1,4 @@
-import { messageOf, SpecrailError } from '../base/error.ts';
+import { SpecrailError } from '../base/error.ts';
 import { normalizePath } from '../base/paths.ts';
 import { type Sha256, sha256 } from '../base/text.ts';
 import type { ContextProvider } from '../context/handoff.ts';
@@ -75,9 +75,3 @@ export function environmentOf(project: object): Environment {
   if (!environment) throw new SpecrailError('misuse', 'This is not a project. Did you forget to await openProject?');
   return environment;
 }
-
-/** Gives whatever a port or a caller's function threw the library's one error class. */
-export const asSpecrailError = (thrown: unknown): SpecrailError =>
-  SpecrailError.isInstance(thrown)
-    ? thrown
-    : new SpecrailError(thrown instanceof TypeError ? 'misuse' : 'io', messageOf(thrown), { cause: thrown });

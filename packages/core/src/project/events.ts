@@ -1,3 +1,4 @@
+import { DATA_FOLDER } from '../base/paths.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { refuse } from '../base/result.ts';
 import type { WorkflowEvent } from '../schema/shape.ts';
@@ -13,6 +14,7 @@ import { scoreScale } from '../workflow/scale.ts';
 import type { State } from '../workflow/state.ts';
 import { assign } from '../workflow/state.ts';
 import { contentHash } from './approvals.ts';
+import { noteUnknownKeys } from './catalog.ts';
 import { schemaForValues } from './change.ts';
 import { gatherFacts, guardedFiles, sourceFacts } from './facts.ts';
 import { repository } from './git.ts';
@@ -20,7 +22,7 @@ import { guardTable } from './guards.ts';
 import { checkBranch } from './policy.ts';
 import { commitState, entryMark, recordOf } from './record.ts';
 import { countScale } from './scale.ts';
-import { DATA_FOLDER, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import type { Tracked } from './state.ts';
 import { checkFieldSchemas, utcDate } from './state.ts';
 import { readTasks } from './status.ts';
@@ -37,6 +39,7 @@ export async function judgeEvent(
   { guards = [] }: WorkflowEvent,
   known?: Partial<GuardFacts>,
 ): Promise<Diagnostic[]> {
+  await noteUnknownKeys(session, change.loaded);
   const facts = await gatherFacts(session, change, guards, known);
   const found = withoutNeeds(evaluateGuards(guards, facts, guardTable(session.env.guards)));
   if (change.schema.phases.length === 0) return found;

@@ -1,14 +1,14 @@
-import { expectString, SpecrailError } from '../base/error.ts';
+import { expectString, rethrow, SpecrailError } from '../base/error.ts';
 import { type Diagnostic, fail, type Result, refuse, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { someOf } from '../base/text.ts';
-import { COMMAND_TIMEOUT_MS, type CommandOutcome } from '../ports/runner.ts';
+import { COMMAND_TIMEOUT_MS, type CommandOutcome, failureOf } from '../ports/runner.ts';
 import { error, info } from '../workflow/codes.ts';
 import { checksMissing, sourceUnknown } from '../workflow/proof-guards.ts';
 import type { Approval, SourceMark } from '../workflow/record.ts';
-import { coveredFiles } from './approvals.ts';
+import { filesToApprove } from './approvals.ts';
 import { checksOf } from './checks.ts';
-import { asSpecrailError, type Environment } from './environment.ts';
+import type { Environment } from './environment.ts';
 import { commitState, logEvent, logRefusals, recordOf } from './record.ts';
 import { read, type Session, write } from './session.ts';
 import { readSource, type Source } from './source.ts';
@@ -73,7 +73,7 @@ export async function withApproval(
     );
   }
   const record = await recordOf(session, change);
-  const files = await coveredFiles(session, change, id);
+  const files = await filesToApprove(session, change, id);
   const source = wanted.source ? await (await requireSource(session, change)).mark() : undefined;
   const approval: Approval = { by, via, at: session.env.clock.now().toISOString(), files, source };
   await logEvent(session, change, {
@@ -112,9 +112,7 @@ async function runChecks(
   const { checks, mark, timeoutMs } = start.value;
   const runs: CheckRun[] = [];
   for (const check of checks) {
-    const outcome = await env
-      .run(check.command, { timeoutMs, signal: options.signal })
-      .catch((thrown) => Promise.reject(asSpecrailError(thrown)));
+    const outcome = await env.run(check.command, { timeoutMs, signal: options.signal }).catch(rethrow);
     runs.push({ ...check, ...outcome, exitCode: outcome.timedOut ? null : outcome.exitCode });
   }
   const recorded = await write(env, (session) => recordRuns(session, id, runs, mark));
@@ -135,8 +133,9 @@ async function recordRuns(
     evidence: [...kept, ...runs.map(({ name, command, exitCode }) => ({ name, command, exitCode, at, source }))],
   });
   const found: Diagnostic[] = [];
-  for (const { name, command, exitCode, timedOut, output } of runs) {
-    const ending = timedOut ? 'timed out' : exitCode === null ? 'was stopped' : `exited with ${exitCode}`;
+  for (const run of runs) {
+    const { name, command, exitCode, output } = run;
+    const ending = failureOf(run) ?? 'passed';
     await logEvent(session, change, {
       event: 'check',
       detail: `${name} ${ending}`,

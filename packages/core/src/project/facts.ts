@@ -1,4 +1,4 @@
-import { normalizePath } from '../base/paths.ts';
+import { DATA_FOLDER, normalizePath } from '../base/paths.ts';
 import { attempt, isError } from '../base/result.ts';
 import { publicTask } from '../markdown/tasks.ts';
 import { guardCalls } from '../schema/guard-uses.ts';
@@ -6,7 +6,7 @@ import type { GuardUse } from '../schema/shape.ts';
 import { factsRead } from '../workflow/evaluate.ts';
 import type { FactName, FactsWith, GuardFacts } from '../workflow/facts.ts';
 import { expandPath } from '../workflow/paths.ts';
-import { isSourceWrite } from '../workflow/policy.ts';
+import { isRuledOut } from '../workflow/policy.ts';
 import { vanishedTasks } from '../workflow/record.ts';
 import { fieldPaths } from '../workflow/state.ts';
 import { approvalFacts, contentHash } from './approvals.ts';
@@ -17,7 +17,7 @@ import { planChangeMerge } from './merges.ts';
 import { governorOf } from './policy.ts';
 import { qaServiceNames } from './qa-settings.ts';
 import { countScale } from './scale.ts';
-import { DATA_FOLDER, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import { changedSince, readSource } from './source.ts';
 import type { Tracked } from './state.ts';
 import { readStatus, readTasks } from './status.ts';
@@ -58,7 +58,7 @@ export async function sourceFacts(session: Session, change: Tracked): Promise<Gu
   if (!source || !entered) return { digest: source?.digest ?? null, strayChanges: [] };
   const governor = await governorOf(session, change);
   const changed = await changedSince(session, change, entered);
-  return { digest: source.digest, strayChanges: changed.filter((path) => isSourceWrite(path, governor)) };
+  return { digest: source.digest, strayChanges: changed.filter((path) => isRuledOut(path, governor)) };
 }
 
 const GATHERERS: { [Name in FactName]: (session: Session, change: Tracked) => Promise<GuardFacts[Name]> } = {

@@ -1,10 +1,11 @@
 import { qaClean } from '../qa/guard.ts';
 import { reviewComplete } from '../review/guard.ts';
+import type { BuiltInName } from '../schema/guard-arguments.ts';
 import { reading } from '../workflow/built-in.ts';
-import type { Guard, GuardTable } from '../workflow/facts.ts';
+import type { Guard, GuardTable, KnownGuard } from '../workflow/facts.ts';
 import { builtInGuards } from '../workflow/guards.ts';
 
-const OWN_GUARDS: GuardTable = {
+const OWN_GUARDS: Record<BuiltInName, KnownGuard> = {
   ...builtInGuards,
   'qa-clean': reading(['files', 'source', 'qaServices'], qaClean),
   'review-complete': reading(['files', 'source'], reviewComplete),

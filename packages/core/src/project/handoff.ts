@@ -1,15 +1,15 @@
-import { SpecrailError } from '../base/error.ts';
-import { dirname } from '../base/paths.ts';
+import { rethrow, SpecrailError } from '../base/error.ts';
+import { DATA_FOLDER, dirname } from '../base/paths.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { toLf } from '../base/text.ts';
-import { buildPack, describesSources, type Handoff, type HandoffMode, type Source } from '../context/handoff.ts';
+import { buildPack, describesSources, type Handoff, type HandoffMode, type HandoffSource } from '../context/handoff.ts';
 import { findTask, publicTask } from '../markdown/tasks.ts';
 import { generatesSpecs, graphOf } from '../schema/graph.ts';
 import { expandPath } from '../workflow/paths.ts';
 import { error } from './codes.ts';
-import { asSpecrailError, type Environment } from './environment.ts';
+import type { Environment } from './environment.ts';
 import { commitState } from './record.ts';
-import { DATA_FOLDER, read, type Session, write } from './session.ts';
+import { read, type Session, write } from './session.ts';
 import { loadTracked, type Tracked } from './state.ts';
 import { filesMatching, isDeltaPath, readTasks } from './status.ts';
 
@@ -28,13 +28,13 @@ export interface HandoffMethods {
   handoff(id: string, options?: HandoffOptions): Promise<Result<Handoff>>;
 }
 
-async function readSources(session: Session, { folder, schema }: Tracked): Promise<Source[]> {
+async function readSources(session: Session, { folder, schema }: Tracked): Promise<HandoffSource[]> {
   const planning = graphOf(schema).order.filter(({ after }) => !after);
   const patterns = schema.handoff?.sources ?? [
     ...planning.filter((artifact) => !generatesSpecs(artifact)).map(({ generates }) => generates),
     'specs/**/spec.md',
   ];
-  const sources = new Map<string, Source>();
+  const sources = new Map<string, HandoffSource>();
   for (const pattern of patterns) {
     for (const path of await filesMatching(session, folder, pattern)) {
       sources.set(path, {
@@ -116,7 +116,7 @@ export const handoffMethods = (env: Environment): HandoffMethods => ({
         for (const provider of env.providers)
           extras.push({ name: provider.name, text: await provider.provide({ change: id, task, sources }) });
       } catch (thrown) {
-        throw asSpecrailError(thrown);
+        rethrow(thrown);
       }
     }
     return (isWritten ? write : read)(env, async (session) => {

@@ -1,13 +1,12 @@
-import { expectString, SpecrailError } from '../base/error.ts';
+import { expectOptions, expectString } from '../base/error.ts';
 import { attempt, type Result, refuse } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
-import { quoteAll } from '../base/text.ts';
+import { isSlug, quoteAll } from '../base/text.ts';
 import { yamlScalar } from '../base/yaml-edit.ts';
 import { proposeChecks } from '../context/check-commands.ts';
 import { localDate } from '../ports/clock.ts';
 import { generatesSpecs } from '../schema/graph.ts';
 import { isStateful } from '../workflow/state.ts';
-import { DEFAULT_SCHEMA, draftExport, loadSchema } from './catalog.ts';
+import { DEFAULT_SCHEMA, draftExport, loadSchema, noteUnknownKeys } from './catalog.ts';
 import { activeChangeIds, defaultSchema, METADATA_FILE } from './change.ts';
 import { error, info } from './codes.ts';
 import type { Environment } from './environment.ts';
@@ -34,8 +33,7 @@ export interface InitMethods {
 export const initMethods = (env: Environment): InitMethods => ({
   init: (options) => write(env, (session) => draftInit(session, options)),
   async createChange(id, options = {}) {
-    if (!isRecord(options as unknown))
-      throw new SpecrailError('misuse', 'Name the schema as in createChange(id, { schema }).');
+    expectOptions(options, ['schema']);
     return write(env, (session) => createChange(session, id, options.schema));
   },
 });
@@ -46,8 +44,13 @@ export async function draftInit(
 ): Promise<{ created: boolean; dir: string }> {
   const { dir } = session.env;
   const { files, specsFolder, changesFolder, archiveFolder } = session;
-  if ((await session.readConfig()).file || (await files.kind(specsFolder)) || (await files.kind(changesFolder)))
+  const file = `${dir}/config.yaml`;
+  if ((await session.readConfig()).file) return { created: false, dir };
+  if ((await files.kind(specsFolder)) || (await files.kind(changesFolder))) {
+    const message = 'The project has specs or changes but no config.yaml, and is left as it is.';
+    session.note([info('config-missing', message, { file, fix: 'To have evidence, write that file with "checks".' })]);
     return { created: false, dir };
+  }
   const loaded = await loadSchema(session, schema);
   const manifest = await attempt(() => files.text('package.json'));
   const checks = Object.entries(
@@ -60,7 +63,6 @@ export async function draftInit(
     checks.length > 0
       ? ['checks:', ...checks.map(([name, command]) => `  ${name}: ${yamlScalar(command)}`)]
       : ['# checks:', '#   test: make test'];
-  const file = `${dir}/config.yaml`;
   const lines = [
     `schema: ${yamlScalar(loaded.name)}`,
     '',
@@ -84,7 +86,7 @@ export async function draftInit(
 
 async function createChange(session: Session, id: string, schemaName: string | undefined): Promise<NewChange> {
   expectString(id, 'The change id');
-  if (id.length > 200 || id === 'archive' || !/^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(id)) {
+  if (id === 'archive' || !isSlug(id, 200)) {
     const likely = id
       .slice(0, 200)
       .toLowerCase()
@@ -108,6 +110,7 @@ async function createChange(session: Session, id: string, schemaName: string | u
   }
   const loaded = schemaName === undefined ? await defaultSchema(session) : await loadSchema(session, schemaName);
   const { schema, name } = loaded;
+  await noteUnknownKeys(session, loaded);
   const skips = schema.artifacts.some(generatesSpecs) ? '' : 'skip_specs: true\n';
   await session.files.write(
     `${folder}/${METADATA_FILE}`,

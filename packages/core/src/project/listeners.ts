@@ -1,7 +1,7 @@
-import { messageOf } from '../base/error.ts';
+import { messageOf, rethrow } from '../base/error.ts';
 import { fail, type Result } from '../base/result.ts';
 import { error, warning } from './codes.ts';
-import { asSpecrailError, type Environment } from './environment.ts';
+import type { Environment } from './environment.ts';
 import { logRefusals } from './record.ts';
 import { write } from './session.ts';
 import { loadTracked } from './state.ts';
@@ -13,7 +13,7 @@ export async function withListeners<T>(
   call: () => Promise<Result<T>>,
 ): Promise<Result<T>> {
   for (const listener of env.before ?? []) {
-    const answer = await (async () => listener(happening))().catch((thrown) => Promise.reject(asSpecrailError(thrown)));
+    const answer = await (async () => listener(happening))().catch(rethrow);
     if (typeof answer !== 'string' && answer !== false) continue;
     const refusal = error('listener-refused', answer || `The host stopped "${happening.event}".`, {
       fix: 'Settle this, then try again.',

@@ -1,11 +1,12 @@
-import { basename, dirname } from '../base/paths.ts';
+import { basename, DATA_FOLDER, dirname } from '../base/paths.ts';
 import { attempt, type Result, result } from '../base/result.ts';
 import type { GitState } from '../ports/git.ts';
+import { branchIn } from '../workflow/state.ts';
 import { activeChangeIds, changeFolder, METADATA_FILE } from './change.ts';
 import type { Environment } from './environment.ts';
 import { repository } from './git.ts';
 import { readSelection, type Selection } from './selection.ts';
-import { DATA_FOLDER, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import { loadTracked, type Tracked } from './state.ts';
 
 /** A change that can have a say in writes. It is unreadable when its state is. */
@@ -68,10 +69,8 @@ export async function snapshotPolicy(session: Session): Promise<PolicySnapshot> 
 export const allowGlobs = async (session: Session): Promise<readonly string[]> =>
   (await session.config()).write?.allow ?? [];
 
-export function boundBranch({ record, state, schema }: Tracked): string | null {
-  const branch = record ? record.branch : state[schema.state?.branch?.field ?? ''];
-  return typeof branch === 'string' ? branch : null;
-}
+export const boundBranch = ({ record, state, schema }: Tracked): string | null =>
+  record ? record.branch : branchIn(schema, state);
 
 /** While a change's schema is unknown, any other YAML file at its top could be its state. */
 export const isStateFile = (folder: string, path: string): boolean =>

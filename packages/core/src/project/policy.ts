@@ -1,7 +1,7 @@
-import { expectString } from '../base/error.ts';
+import { expectOptions, expectString } from '../base/error.ts';
 import { matchesGlob } from '../base/glob.ts';
-import { basename, dirname, isWithin } from '../base/paths.ts';
-import { type Diagnostic, pushAll } from '../base/result.ts';
+import { basename, DATA_FOLDER, dirname, isWithin } from '../base/paths.ts';
+import { asList, type Diagnostic, pushAll } from '../base/result.ts';
 import { WORK_FOLDER } from '../plan/lock.ts';
 import { error } from '../workflow/codes.ts';
 import { matchesAny } from '../workflow/paths.ts';
@@ -24,7 +24,7 @@ import {
   policySource,
 } from './policy-source.ts';
 import { SCRATCH_FOLDER } from './scratch.ts';
-import { DATA_FOLDER, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import { RECORD_FILE, type Tracked } from './state.ts';
 
 /** Options of `canWrite`. */
@@ -53,8 +53,10 @@ async function driftOf(source: PolicySource, id: string, bound: string | null): 
 export async function judgeWrites(
   session: Session,
   given: readonly string[],
-  { change, role }: WriteOptions = {},
+  options: WriteOptions = {},
 ): Promise<{ paths: string[] }> {
+  expectOptions(options, ['change', 'role']);
+  const { change, role } = options;
   const { paths, denials } = await judgeFrom(policySource(session, change), given, role);
   session.note(denials);
   return { paths };
@@ -133,7 +135,7 @@ function isPolicyFile(source: PolicySource, path: string, { folder, tracked }: C
   const { dir, protect = [] } = source.env;
   const typed = lenientPath(path);
   const { state, write } = tracked.ok ? tracked.value.schema : { state: undefined, write: undefined };
-  const inChange = [METADATA_FILE, DATA_FOLDER, ...[state?.file ?? []].flat()].map((name) => `${folder}/${name}`);
+  const inChange = [METADATA_FILE, DATA_FOLDER, ...asList(state?.file)].map((name) => `${folder}/${name}`);
   const fixed = [
     `${dir}/config.yaml`,
     `${dir}/config.yml`,
@@ -146,7 +148,7 @@ function isPolicyFile(source: PolicySource, path: string, { folder, tracked }: C
   if (fixed.some((own) => isWithin(lenientPath(own), typed))) return true;
   if (!tracked.ok && isStateFile(lenientPath(folder), typed)) return true;
   // State forged for another change, or a new one, would let that change govern in a phase of the agent's choosing.
-  const forgeable = [RECORD_FILE, ...[state?.file ?? []].flat()];
+  const forgeable = [RECORD_FILE, ...asList(state?.file)];
   if (
     isWithin(lenientPath(changesFolder(source)), typed) &&
     forgeable.some((own) => typed.endsWith(`/${lenientPath(own)}`))

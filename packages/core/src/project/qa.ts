@@ -1,14 +1,15 @@
 import * as z from 'zod/mini';
+import { rethrow } from '../base/error.ts';
 import { orRefuse, type Result, refuse, result } from '../base/result.ts';
 import { checkShape, filledText } from '../base/shape.ts';
 import { error, unconfigured } from '../qa/codes.ts';
 import { issuesText, reportText, wireIssue } from '../qa/outputs.ts';
-import { type QaRecord, RECORD_FIX, recordFile, recordShape } from '../qa/record.ts';
+import { QA_FILE_FIX, type QaRecord, qaFile, qaRecordShape } from '../qa/record.ts';
 import { applyRun, claimFixed, decide, type QaDecision, type QaRun } from '../qa/rounds.ts';
 import { type QaStatus, qaStatusOf } from '../qa/verdict.ts';
 import { sourceUnknown } from '../workflow/proof-guards.ts';
 import { documentsIn } from './documents.ts';
-import { asSpecrailError, type Environment } from './environment.ts';
+import type { Environment } from './environment.ts';
 import { callService } from './qa-services.ts';
 import { qaServiceNames, qaSettings } from './qa-settings.ts';
 import { read, type Session, write } from './session.ts';
@@ -31,7 +32,7 @@ export interface QaMethods {
 const REPORT = 'qa-report.md';
 
 export const readQa = (session: Session, { folder }: Tracked): Promise<QaRecord | null> =>
-  session.readStored(recordShape, recordFile(folder), RECORD_FIX);
+  session.readStored(qaRecordShape, qaFile(folder), QA_FILE_FIX);
 
 const digestOf = async (session: Session, change: Tracked): Promise<string> =>
   ((await readSource(session, change)) ?? refuse(sourceUnknown())).digest;
@@ -42,7 +43,7 @@ export async function qaStatus(session: Session, change: Tracked): Promise<QaSta
 }
 
 async function save(session: Session, change: Tracked, record: QaRecord): Promise<QaStatus> {
-  await session.writeStored(recordFile(change.folder), record);
+  await session.writeStored(qaFile(change.folder), record);
   await session.files.write(`${change.folder}/qa-issues.json`, issuesText(record));
   await session.files.write(`${change.folder}/${REPORT}`, reportText(record));
   return qaStatus(session, change);
@@ -70,9 +71,7 @@ async function runQa(env: Environment, id: string, signal?: AbortSignal): Promis
   const { services, maxFixRounds, source, ...call } = start.value;
   const replies: QaRun['replies'] = [];
   for (const service of services) {
-    const reply = await callService(env, service, { ...call, signal }).catch((thrown) =>
-      Promise.reject(asSpecrailError(thrown)),
-    );
+    const reply = await callService(env, service, { ...call, signal }).catch(rethrow);
     replies.push({ service: service.name, reply });
   }
   const failures = replies.flatMap(({ reply }) => reply.diagnostics);

@@ -2,20 +2,22 @@ import { type Diagnostic, orRefuse } from '../base/result.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
 import type { Phase } from '../schema/shape.ts';
 import type { TraceEvent } from '../trace/events.ts';
+import { refusalEvent } from '../trace/events.ts';
 import { allowsSource, phaseOf } from '../workflow/machine.ts';
 import { type SourceMark, seenTask, vanishedTasks, type WorkflowRecord } from '../workflow/record.ts';
 import type { State } from '../workflow/state.ts';
+import { branchIn } from '../workflow/state.ts';
 import { draftExport } from './catalog.ts';
 import { METADATA_FILE, schemaForValues } from './change.ts';
 import { repository } from './git.ts';
 import type { Session } from './session.ts';
 import { readSource } from './source.ts';
-import { refusalEvent, saveState, type Tracked } from './state.ts';
+import { saveState, type Tracked } from './state.ts';
 import { readTasks } from './status.ts';
 
-/** The source as a read-only phase begins. One that cannot be read gets a mark that nothing will match. */
+/** The source as a phase that restricts writes to it begins. One that cannot be read gets a mark that nothing will match. */
 export async function entryMark(session: Session, change: Tracked, phase?: Phase): Promise<SourceMark | undefined> {
-  if (allowsSource(phase)) return undefined;
+  if (allowsSource(phase) && !phase?.write?.deny?.length) return undefined;
   return (await readSource(session, change))?.mark() ?? { digest: '', commit: 'unknown', differing: {} };
 }
 
@@ -24,13 +26,12 @@ export async function recordOf(session: Session, change: Tracked): Promise<Workf
   if (change.record) return change.record;
   const { schema, state } = change;
   const repo = await repository(session);
-  const bound = state[schema.state?.branch?.field ?? ''];
   return {
     version: 1,
     schema: change.loaded.name,
     state,
     base: (repo.ok && repo.value?.head) || null,
-    branch: typeof bound === 'string' ? bound : null,
+    branch: branchIn(schema, state),
     entered: await entryMark(session, change, phaseOf(schema, state)),
     tasks: [],
     evidence: [],

@@ -59,6 +59,7 @@ export async function resume(session: Session, id?: string): Promise<Resume> {
     ['Folder', path],
     ['Workflow', schema],
     ['Phase', phase],
+    ['In this phase', next.instruction],
     ['Branch', change.record?.branch ?? undefined],
     ['Artifacts', artifacts.map((artifact) => `${artifact.id} (${artifact.status})`).join(', ')],
     ['Tasks', tasks.total > 0 && `${tasks.done} of ${tasks.total} done`],

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import { DATA_FOLDER } from '../base/paths.ts';
 import { asWarnings, attempt } from '../base/result.ts';
-import { DATA_FOLDER, type Session } from './session.ts';
+import type { Session } from './session.ts';
 
 const FILE = `${DATA_FOLDER}/selection.json`;
 const selectionShape = z.object({

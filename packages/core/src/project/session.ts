@@ -1,5 +1,7 @@
 import type * as z from 'zod/mini';
+import { rethrow } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';
+import { DATA_FOLDER } from '../base/paths.ts';
 import {
   attempt,
   type Diagnostic,
@@ -19,10 +21,7 @@ import { consistently, exclusively, outlastTick } from '../plan/transaction.ts';
 import { appendEvent, type TraceEvent } from '../trace/events.ts';
 import { error } from './codes.ts';
 import { type Config, parseConfig } from './config.ts';
-import { asSpecrailError, type Environment } from './environment.ts';
-
-/** The folder for the library's own data, in a change and at the project root. */
-export const DATA_FOLDER = '.specrail';
+import type { Environment } from './environment.ts';
 
 export const traceFile = (folder: string): string => `${folder}/${DATA_FOLDER}/trace.jsonl`;
 
@@ -119,7 +118,7 @@ async function guarded<T>(call: () => Promise<Result<T>>): Promise<Result<T>> {
     const outcome = await attempt(call);
     return outcome.ok ? outcome.value : outcome;
   } catch (thrown) {
-    throw asSpecrailError(thrown);
+    rethrow(thrown);
   }
 }
 

@@ -1,6 +1,6 @@
 import { entryOf } from '../base/memo.ts';
 import { asWarnings, attempt, type Diagnostic, isError } from '../base/result.ts';
-import { clip, someOf } from '../base/text.ts';
+import { clip, quoteSome } from '../base/text.ts';
 import type { Alteration } from '../spec/bases.ts';
 import { recordAlterations } from '../spec/bases.ts';
 import { type DeltaFile, readDelta } from '../spec/delta.ts';
@@ -98,10 +98,7 @@ export function findOverlaps(deltas: readonly Sibling[], isWanted: (change: stri
   return [...uses.values()].flatMap((list) => {
     const adder = list.find(({ isAdded }) => isAdded);
     const all = [...new Set(list.map(({ change }) => change))];
-    const named = someOf(
-      all.map((change) => `"${change}"`),
-      5,
-    );
+    const named = quoteSome(all, 5);
     return (all.length > 1 ? list : []).flatMap(({ change, name, isAdded, file, line }) => {
       if (!isWanted(change)) return [];
       if (adder && adder.change !== change && !isAdded) {

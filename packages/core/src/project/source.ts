@@ -1,16 +1,16 @@
-import { matchesGlob } from '../base/glob.ts';
+import { isIgnored, withIgnoreFile } from '../base/ignore.ts';
 import { limits, pastLimit } from '../base/limits.ts';
 import { entryOf } from '../base/memo.ts';
-import { isWithin, join } from '../base/paths.ts';
+import { DATA_FOLDER, isWithin, join } from '../base/paths.ts';
 import { refuse } from '../base/result.ts';
-import { decode, splitLines } from '../base/text.ts';
+import { decode } from '../base/text.ts';
 import { WORK_FOLDER } from '../plan/lock.ts';
 import type { FileTree } from '../ports/git.ts';
 import { isProse, testOfAny } from '../workflow/paths.ts';
 import type { SourceMark } from '../workflow/record.ts';
 import { fieldPaths } from '../workflow/state.ts';
 import { askGit, repository } from './git.ts';
-import { DATA_FOLDER, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import type { Tracked } from './state.ts';
 
 /** The project's source as one change sees it: all files but the process's own documents. */
@@ -91,25 +91,18 @@ async function sourceOf(session: Session, change: Tracked): Promise<Source | nul
   };
 }
 
-/** Outside a repository, every file is hashed but those that the root `.gitignore` names. */
+/** Outside a repository, every file is hashed but those that `.gitignore` files name. */
 async function treeWithoutGit(session: Session): Promise<FileTree> {
   const { fs, sha256, dir } = session.env;
-  const rules = splitLines(decode((await session.files.bytes('.gitignore')) ?? new Uint8Array()) ?? '').map((line) =>
-    line.trim(),
-  );
-  // A rule that takes files back in is beyond this reader, which then errs towards counting everything.
-  const ignored = rules.some((rule) => rule.startsWith('!')) ? [] : rules.filter((rule) => /^[^#]/.test(rule));
-  const globs = ['.git', 'node_modules', ...ignored]
-    .map((rule) => rule.replace(/\/$/, ''))
-    .map((rule) => (rule.includes('/') ? rule.replace(/^\//, '') : `**/${rule}`));
   const tree: FileTree = new Map();
-  const pending = [''];
-  for (const folder of pending) {
+  const pending = [{ folder: '', outer: withIgnoreFile([], '', '.git\nnode_modules') }];
+  for (const { folder, outer } of pending) {
+    const own = await session.files.bytes(join(folder, '.gitignore'));
+    const rules = withIgnoreFile(outer, folder, own && decode(own));
     for (const { name, kind } of (await fs.list(folder)) ?? []) {
       const path = join(folder, name);
-      if (path === dir || path === DATA_FOLDER || path === WORK_FOLDER || globs.some((glob) => matchesGlob(glob, path)))
-        continue;
-      if (kind === 'directory') pending.push(path);
+      if ([dir, DATA_FOLDER, WORK_FOLDER].includes(path) || isIgnored(rules, path, kind === 'directory')) continue;
+      if (kind === 'directory') pending.push({ folder: path, outer: rules });
       else if (kind !== 'other')
         tree.set(path, sha256(kind === 'link' ? await fs.realPath(path) : ((await fs.read(path)) ?? '')));
     }

@@ -1,16 +1,16 @@
-import { attempt, type Diagnostic, orRefuse, refuse } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
+import { isRecord } from '../base/json.ts';
+import { DATA_FOLDER } from '../base/paths.ts';
+import { asList, attempt, type Diagnostic, orRefuse, refuse } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
 import { parseYaml } from '../base/yaml.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
+import { coerce, expected } from '../schema/field.ts';
 import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
 import type { Schema } from '../schema/shape.ts';
-import type { TraceEvent } from '../trace/events.ts';
+import { refusalEvent } from '../trace/events.ts';
 import { error } from '../workflow/codes.ts';
 import { recordShape, type WorkflowRecord } from '../workflow/record.ts';
 import {
-  coerce,
-  expected,
   fieldsOf,
   initialState,
   isGuardedField,
@@ -22,7 +22,7 @@ import {
   withCommandsQuoted,
 } from '../workflow/state.ts';
 import { type Change, changeFolder, type LoadOptions, loadChange } from './change.ts';
-import { DATA_FOLDER, type Session } from './session.ts';
+import type { Session } from './session.ts';
 
 /** A change with its workflow state. */
 export interface Tracked extends Change {
@@ -36,13 +36,7 @@ export interface Tracked extends Change {
 
 export const RECORD_FILE = `${DATA_FOLDER}/workflow.json`;
 const recordFile = (folder: string): string => `${folder}/${RECORD_FILE}`;
-const STATE_FAULTS = ['state-edited', 'state-unreadable', 'data-unreadable'];
-
-/** The trace event of a refused call. */
-export function refusalEvent(action: string, diagnostics: readonly Diagnostic[]): Omit<TraceEvent, 'ts' | 'phase'> {
-  const codes = [...new Set(diagnostics.map(({ code }) => code))];
-  return { event: 'refusal', detail: `${action}: ${codes.join(', ')}`, data: { action, codes } };
-}
+const STATE_FAULTS = ['state-edited', 'state-unreadable', 'data-unreadable', 'data-newer'];
 
 /** A call that broken state stops is traced too, where what is left shows that the change has phases. */
 async function traceBrokenState(session: Session, id: string, diagnostics: Diagnostic[]): Promise<void> {
@@ -59,12 +53,20 @@ async function traceBrokenState(session: Session, id: string, diagnostics: Diagn
 export const readRecord = (session: Session, folder: string): Promise<WorkflowRecord | null> =>
   session.readStored(recordShape, recordFile(folder), REPAIR_FIX);
 
+/** The record's state as the schema reads it today. */
+export const recordedFields = (
+  { state }: WorkflowRecord,
+  schema: Schema,
+  folder: string,
+): ReturnType<typeof readFields> =>
+  readFields({ data: state, lineOf: () => undefined, sourceOf: () => undefined }, schema, recordFile(folder));
+
 /** The one of the schema's state file names that exists, else the first. */
 export async function stateFileOf(
   session: Session,
   { folder, schema }: Pick<Change, 'folder' | 'schema'>,
 ): Promise<string | undefined> {
-  const paths = [schema.state?.file ?? []].flat().map((name) => `${folder}/${name}`);
+  const paths = asList(schema.state?.file).map((name) => `${folder}/${name}`);
   const present: string[] = [];
   for (const path of paths) if (await session.files.kind(path)) present.push(path);
   if (present.length > 1)
@@ -100,11 +102,7 @@ export async function loadTracked(session: Session, id: string, options: LoadOpt
     if (stateFile !== undefined && record)
       refuse(error('state-unreadable', 'The state file is gone.', { file: stateFile, fix: REPAIR_FIX }));
     if (!record) return { ...change, state: await startingState(session, schema, null), record, stateFile };
-    const { state, problems } = readFields(
-      { data: record.state, lineOf: () => undefined, sourceOf: () => undefined },
-      schema,
-      recordFile(folder),
-    );
+    const { state, problems } = recordedFields(record, schema, folder);
     return problems.length > 0 ? refuse(problems) : { ...change, state, record };
   }
   const yaml = orRefuse(parseStateFile(text, stateFile, schema));

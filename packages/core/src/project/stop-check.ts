@@ -1,13 +1,14 @@
 import * as z from 'zod/mini';
-import { SpecrailError } from '../base/error.ts';
+import { rethrow, SpecrailError } from '../base/error.ts';
+import { DATA_FOLDER } from '../base/paths.ts';
 import { type Result, result } from '../base/result.ts';
 import { CHECKING_ROLE, decideStop, type StopDecision } from '../context/stop.ts';
 import { type CommandOutcome, failureOf } from '../ports/runner.ts';
 import { checksOf } from './checks.ts';
-import { asSpecrailError, type Environment } from './environment.ts';
+import type { Environment } from './environment.ts';
 import { leniently } from './lenient.ts';
 import { changeInHand, markersFor } from './role-context.ts';
-import { DATA_FOLDER, read, write } from './session.ts';
+import { read, write } from './session.ts';
 import { loadTracked } from './state.ts';
 import { traceStep } from './trace.ts';
 
@@ -52,7 +53,7 @@ export async function stopCheck(
   const runs: (CommandOutcome & { command: string })[] = [];
   for (const { command } of Array.isArray(checks) ? checks : []) {
     if (!env.run) throw new SpecrailError('misuse', 'The stop check needs the "run" option.');
-    const outcome = await env.run(command, { timeoutMs }).catch((thrown) => Promise.reject(asSpecrailError(thrown)));
+    const outcome = await env.run(command, { timeoutMs }).catch(rethrow);
     runs.push({ command, ...outcome });
     if (failureOf(outcome)) break;
   }

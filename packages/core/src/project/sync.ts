@@ -1,8 +1,10 @@
 import { asWarnings, attempt, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
-import { UPGRADE_FIX } from '../base/shape.ts';
+import { suggest } from '../base/suggest.ts';
+import { error as specError } from '../spec/codes.ts';
 import { readDelta } from '../spec/delta.ts';
 import { countsOf, render } from '../spec/merge.ts';
 import type { Resolver } from '../spec/outcomes.ts';
+import { namesOf } from '../spec/outcomes.ts';
 import { sameName } from '../spec/parts.ts';
 import { rebasedText, settledRecords, syncedRecords } from '../spec/rebase.ts';
 import { repairSpec } from '../spec/repair.ts';
@@ -101,10 +103,18 @@ async function rebase(
     (names) =>
       resolutions.find(
         ({ requirement, capability = inCapability }) =>
-          capability === inCapability && names.some((name) => sameName(name ?? null, requirement)),
+          capability === inCapability && names.some((name) => sameName(name, requirement)),
       )?.take;
   const { merges, bases, diagnostics } = await planChangeMerge(session, change, { resolve, keepUnmentioned });
   session.note(diagnostics.flatMap((found) => (STOPS_REBASE.includes(found.code) ? found : asWarnings([found]))));
+  const names = merges.flatMap(({ outcomes }) => outcomes.flatMap(namesOf));
+  for (const { requirement } of resolutions) {
+    if (names.some((name) => sameName(name, requirement))) continue;
+    const fix = suggest(requirement, new Set(names));
+    session.note([
+      specError('requirement-missing', `"resolve" names "${requirement}", which no delta is about.`, { fix }),
+    ]);
+  }
   if (session.notes.some(isError)) refuse([]);
   const rewritten: string[] = [];
   for (const { capability, delta, spec, outcomes } of merges) {
@@ -126,7 +136,7 @@ async function recordBase(session: Session, id: string): Promise<{ requirements:
   const change = await loadTracked(session, id);
   const stored = await attempt(() => readBases(session, change.folder));
   // This call is the way out of a damaged file, but a newer release's file is not damaged.
-  if (stored.diagnostics.some(({ fix }) => fix === UPGRADE_FIX)) refuse(stored.diagnostics);
+  if (stored.diagnostics.some(({ code }) => code === 'data-newer')) refuse(stored.diagnostics);
   const bases: Bases = stored.ok ? stored.value : new Map();
   const deltas = await readDeltas(session, change);
   for (const { capability, delta } of [...deltas.targets, ...withdrawnTargets(change, deltas, bases)]) {

@@ -1,7 +1,7 @@
 import { basename, projectPath } from '../base/paths.ts';
 import { attempt, defined, orRefuse, type Result, refuse } from '../base/result.ts';
+import { error } from '../context/codes.ts';
 import { documentTree, type MindNode, mindMap, outlineNodes, traceTree } from '../context/mind-map.ts';
-import { error } from '../context/recovery-codes.ts';
 import { SUPERHARNESS_PATH } from '../context/resume-superharness.ts';
 import { diffText, diffTraces, type TraceDiff } from '../trace/diff.ts';
 import type { TraceEvent } from '../trace/events.ts';

@@ -1,4 +1,4 @@
-import { expectString } from '../base/error.ts';
+import { expectOptions, expectString } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
 import { type Diagnostic, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
 import { workflowFields } from '../schema/graph.ts';
@@ -42,9 +42,13 @@ export interface TransitionMethods {
 }
 
 export const transitionMethods = (env: Environment): TransitionMethods => ({
-  set: (id, fields, { by = 'host' } = {}) => write(env, (session) => set(session, id, fields, by)),
+  async set(id, fields, options = {}) {
+    expectOptions(options, ['by']);
+    return write(env, (session) => set(session, id, fields, options.by ?? 'host'));
+  },
   async transition(id, event, options = {}) {
     expectString(event, 'The event');
+    expectOptions(options, ['by', 'accept']);
     return withListeners(env, { change: id, event }, () =>
       write(env, (session) => transition(session, id, event, options)),
     );

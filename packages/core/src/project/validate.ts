@@ -1,10 +1,9 @@
-import { expectString, SpecrailError } from '../base/error.ts';
+import { expectOptions, expectString } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
 import { attempt, type Diagnostic, defined, distinct, pushAll, type Result } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
 import { suggest } from '../base/suggest.ts';
 import { guardCalls } from '../schema/guard-uses.ts';
-import { checkMachine } from '../workflow/check-schema.ts';
+import { checkMachine, guardNames } from '../workflow/check-schema.ts';
 import { unknownGuard } from '../workflow/evaluate.ts';
 import { findSchema, lineIn, projectSchemaNames, schemaNames, templateOf } from './catalog.ts';
 import { activeChangeIds, defaultSchema, loadChange, readMetadata } from './change.ts';
@@ -12,7 +11,6 @@ import { error, warning } from './codes.ts';
 import { requireSound } from './config.ts';
 import { type Deltas, readBases, readDeltas } from './deltas.ts';
 import type { Environment } from './environment.ts';
-import { guardTable } from './guards.ts';
 import { readPasts } from './history.ts';
 import { leniently } from './lenient.ts';
 import { planChangeMerge, wasSyncedPartially } from './merges.ts';
@@ -45,15 +43,12 @@ export interface ValidateMethods {
   validate(options?: ValidateOptions): Promise<Result<Validation>>;
 }
 
-const OPTIONS = ['change', 'spec', 'schema', 'archived', 'strict'];
-
 /** Warnings about circumstances, which no edit of the text would mend. */
 const NEVER_STRICT = ['history-shallow', 'recovered', 'already-applied'];
 
 export const validateMethods = (env: Environment): ValidateMethods => ({
   async validate(options = {}) {
-    if (!isRecord(options as unknown) || Object.keys(options).some((key) => !OPTIONS.includes(key)))
-      throw new SpecrailError('misuse', 'Name the target, as in validate({ change: id }).');
+    expectOptions(options, ['change', 'spec', 'schema', 'archived', 'strict']);
     const outcome = await read(env, (session) =>
       options.archived ? checkArchive(session) : validate(session, options),
     );
@@ -148,7 +143,7 @@ async function checkConfig(session: Session): Promise<void> {
   const { dir } = session.env;
   if (!(await session.files.kind(dir)))
     session.note([
-      warning('not-set-up', `There is no folder "${dir}".`, { fix: 'Open the project root, or call init.' }),
+      error('not-set-up', `There is no folder "${dir}".`, { fix: 'Open the project root, or call init.' }),
     ]);
   if (!parsed.ok || file === null) return;
   requireSound(parsed.value);
@@ -175,7 +170,7 @@ async function checkSchemaFiles(session: Session, name: string): Promise<void> {
   const { schema, file, lineOf } = found.value;
   for (const artifact of schema.artifacts) session.note((await templateOf(found.value, artifact)).diagnostics);
   session.note(checkMachine(schema, file).map((fault) => defined({ line: lineOf(['phases']), ...fault })));
-  const guards = [...Object.keys(schema.guards ?? {}), ...Object.keys(guardTable(session.env.guards))];
+  const guards = guardNames(schema, session.env.guards);
   for (const [{ use }, path] of guardCalls(schema))
     if (use !== undefined && !guards.includes(use))
       session.note([defined({ ...unknownGuard(use, guards, file), line: lineOf(path) })]);

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini';
-import { severityShape } from '../schema/shape.ts';
-import { type Finding, SEVERITIES, type Severity } from '../workflow/finding.ts';
+import { DATA_FOLDER } from '../base/paths.ts';
+import { count } from '../base/shape.ts';
+import { SEVERITIES, severityShape } from '../schema/shape.ts';
+import type { Finding, Severity } from '../workflow/finding.ts';
 
 /** A finding of a QA service, followed from run to run. */
 export interface QaIssue extends Finding {
@@ -44,9 +46,7 @@ export interface QaRecord {
 }
 
 const maybe = z.optional;
-const count = z.int().check(z.gte(0));
-
-export const recordShape: z.ZodMiniType<QaRecord> = z.object({
+export const qaRecordShape: z.ZodMiniType<QaRecord> = z.object({
   version: z.literal(1),
   round: count,
   at: z.string(),
@@ -78,8 +78,8 @@ export const recordShape: z.ZodMiniType<QaRecord> = z.object({
   ),
 });
 
-export const recordFile = (folder: string): string => `${folder}/.specrail/qa.json`;
-export const RECORD_FIX = 'Restore the file from version control, or delete it and run QA again.';
+export const qaFile = (folder: string): string => `${folder}/${DATA_FOLDER}/qa.json`;
+export const QA_FILE_FIX = 'Restore the file from version control, or delete it and run QA again.';
 
 export const BLOCKING: readonly Severity[] = ['critical', 'important', 'minor'];
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { parseJson } from '../base/json.ts';
+import { isRecord, parseJson } from '../base/json.ts';
 import { type Diagnostic, defined, fail, isError, type Result, result } from '../base/result.ts';
-import { checkShape, filledText, isRecord } from '../base/shape.ts';
+import { checkShape, count, filledText } from '../base/shape.ts';
 import { clip, sha256 } from '../base/text.ts';
 import { type Finding, type Severity, severityOf } from '../workflow/finding.ts';
 import { error } from './codes.ts';
@@ -20,8 +20,6 @@ export interface Reply {
 }
 
 const maybe = z.optional;
-const count = z.int().check(z.gte(0));
-
 const issueShape = z.looseObject({
   id: maybe(z.union([z.string(), z.number()])),
   severity: z

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { unwrap } from '../base/error.ts';
 import { issuesText, reportText } from './outputs.ts';
-import { recordShape } from './record.ts';
+import { qaRecordShape } from './record.ts';
 import { parseReply } from './reply.ts';
 import { applyRun, claimFixed, decide } from './rounds.ts';
 import { qaStatusOf } from './verdict.ts';
@@ -202,7 +202,7 @@ describe('rounds', () => {
           expect(change.status().clean).toBe(clean);
           expect(new Set(change.record().issues.map((one) => one.id)).size).toBe(seen.size);
         }
-        expect(recordShape.parse(JSON.parse(JSON.stringify(change.record())))).toStrictEqual(change.record());
+        expect(qaRecordShape.parse(JSON.parse(JSON.stringify(change.record())))).toStrictEqual(change.record());
       }),
       { seed: 5, numRuns: 300 },
     );

@@ -1,6 +1,7 @@
 import { type Diagnostic, defined, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import { SEVERITIES, type Severity } from '../workflow/finding.ts';
+import { SEVERITIES } from '../schema/shape.ts';
+import type { Severity } from '../workflow/finding.ts';
 import { error, warning } from './codes.ts';
 import { fixQueue, isOpen, type QaIssue, type QaRecord } from './record.ts';
 import type { Reply, Reported } from './reply.ts';

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { filledText } from '../base/shape.ts';
+import { LONGEST_TIMER_MS } from '../ports/clock.ts';
 
 const maybe = z.optional;
-const common = { name: filledText, timeout_ms: maybe(z.int().check(z.gte(1), z.lte(2 ** 31 - 1))) };
+const common = { name: filledText, timeout_ms: maybe(z.int().check(z.gte(1), z.lte(LONGEST_TIMER_MS))) };
 const managed = {
   endpoint: z.string().check(z.regex(/^https?:\/\/[^\s/@]+(?:\/\S*)?$/i, 'an http or https address with no user name')),
 };

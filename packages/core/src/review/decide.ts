@@ -1,9 +1,8 @@
 import type { Diagnostic } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import { quoteAll } from '../base/text.ts';
+import { oneLine, quoteAll } from '../base/text.ts';
 import { error } from './codes.ts';
 import { checkFreeText } from './dispatch.ts';
-import { oneLine } from './ledger.ts';
 import { type Decision, type Question, questionOf } from './questions.ts';
 import { findingsOf, type LoopFinding } from './state.ts';
 import type { Turn } from './turn.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { normalizePath } from '../base/paths.ts';
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
-import { checkShape } from '../base/shape.ts';
+import { checkShape, count } from '../base/shape.ts';
 import { canonical, quoteAll } from '../base/text.ts';
 import { fenced } from '../markdown/prose.ts';
 import { error } from './codes.ts';
@@ -37,7 +37,7 @@ const dispatchOf = <Role extends string, Inputs extends z.core.$ZodLooseShape>(r
 
 const SHAPES = {
   implementer: dispatchOf('implementer', work),
-  fixer: dispatchOf('fixer', { ...work, findings: path, attempts: z.int().check(z.gte(0)) }),
+  fixer: dispatchOf('fixer', { ...work, findings: path, attempts: count }),
   'spec-review': dispatchOf('spec-review', { spec: path }),
   'plan-review': dispatchOf('plan-review', { plan: path, spec: path }),
   'task-review': dispatchOf('task-review', {

@@ -1,7 +1,8 @@
-import { basename, dirname } from '../base/paths.ts';
+import { basename, DATA_FOLDER, dirname } from '../base/paths.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { parseStored } from '../base/shape.ts';
 import { someOf } from '../base/text.ts';
+import type { ArgumentsOf } from '../schema/guard-arguments.ts';
 import type { FactsWith } from '../workflow/facts.ts';
 import { fileOf } from '../workflow/file-guards.ts';
 import { error, warning } from './codes.ts';
@@ -10,11 +11,14 @@ import { DAMAGED_FIX, FINAL, isLoopFile, type LoopState, stateShape } from './st
 import { tasksLeft } from './upcoming.ts';
 
 /** The change has a task loop, and each that it has is finished for the source as it is now. `path` or `field` picks one plan. */
-export function reviewComplete(facts: FactsWith<'files' | 'source'>, args: Record<string, unknown>): Diagnostic[] {
+export function reviewComplete(
+  facts: FactsWith<'files' | 'source'>,
+  args: ArgumentsOf<'review-complete'>,
+): Diagnostic[] {
   const isPicked = args.path !== undefined || args.field !== undefined;
   const plan = fileOf(facts, args);
   const loops = Object.entries(facts.files)
-    .filter(([file]) => dirname(file) === `${facts.folder}/.specrail` && isLoopFile(basename(file)))
+    .filter(([file]) => dirname(file) === `${facts.folder}/${DATA_FOLDER}` && isLoopFile(basename(file)))
     .map(([file, text]) => parseStored(stateShape, text, file, DAMAGED_FIX))
     .filter((loop) => !loop.ok || !isPicked || loop.value.plan === plan);
   if (loops.length > 0) return loops.flatMap((loop) => (loop.ok ? shortfall(loop.value, facts) : loop.diagnostics));

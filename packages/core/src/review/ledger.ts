@@ -1,5 +1,5 @@
 import { isAbsolute, normalizePath } from '../base/paths.ts';
-import { canonical, clip, splitLines, stripBom } from '../base/text.ts';
+import { canonical, oneLine, splitLines, stripBom } from '../base/text.ts';
 import { shortRange } from './package.ts';
 import { taskKey } from './plan.ts';
 import { FINAL, type LoopFinding, roundsFor } from './state.ts';
@@ -8,12 +8,10 @@ import { FINAL, type LoopFinding, roundsFor } from './state.ts';
 
 export const ledgerHeader = (plan: string): string => `# SDD ledger — plan: ${plan}`;
 
-/** Agents' text goes on one line, so that it cannot pass for an entry. The state keeps it whole. */
-export const oneLine = (text: string): string => clip(canonical(text), 300);
-
 export const ledgerLine = (task: string, entry: string): string =>
   `${task === FINAL ? 'Final review' : `Task ${task}`}: ${entry}`;
 
+/** Agents' text goes on one line, so that it cannot pass for an entry. The state keeps it whole. */
 export const entries = {
   deferred: ({ message }: LoopFinding): string => `minor (deferred): ${oneLine(message)}`,
   ruled: (word: string, { message }: LoopFinding, reason: string): string =>

@@ -35,7 +35,8 @@ export interface Transition {
 /** The loop's one transition function. It is pure, and the only way in which a task ends. */
 export function transition(before: LoopState, event: LoopEvent): Result<Transition> {
   if (!before.work || !expects(before, before.work, event)) {
-    return fail([error('step-stale', 'The loop is not waiting for this.', { fix: 'Ask for the next step.' })]);
+    const fix = questionOf(before) ? 'Record a decision on its question.' : "Record the agent's reply to its dispatch.";
+    return fail([error('step-stale', 'This step waits for another kind of answer.', { fix })]);
   }
   const turn = new Turn(before, before.work);
   const { work } = turn;

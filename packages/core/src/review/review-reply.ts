@@ -1,5 +1,6 @@
 import { defined } from '../base/result.ts';
-import { type Finding, labelledFindings, SEVERITIES, type Severity, severityOf } from '../workflow/finding.ts';
+import { SEVERITIES } from '../schema/shape.ts';
+import { type Finding, labelledFindings, type Severity, severityOf } from '../workflow/finding.ts';
 import { labelled, type ReplyLine, saysNothing, verdictOf } from './reply-lines.ts';
 
 /** A finding of a review. One with a `label` needs a recorded decision. */

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { count } from '../base/shape.ts';
 import { severityShape } from '../schema/shape.ts';
 import { modelShape } from './dispatch.ts';
 import type { ReviewFinding } from './review-reply.ts';
@@ -14,8 +15,6 @@ export const DAMAGED_FIX = 'Delete the file and start the review again. It resum
 const maybe = z.optional;
 const text = z.string();
 const texts = z.array(text);
-const count = z.int().check(z.gte(0));
-
 export const settingsShape = z.object({
   models: z.array(modelShape).check(z.minLength(1)),
   implementerModel: maybe(text),

@@ -1,6 +1,6 @@
 import { type Diagnostic, defined } from '../base/result.ts';
-import { canonical } from '../base/text.ts';
-import { entries, ledgerLine, oneLine } from './ledger.ts';
+import { canonical, oneLine } from '../base/text.ts';
+import { entries, ledgerLine } from './ledger.ts';
 import { blocks } from './replies.ts';
 import type { ReviewFinding } from './review-reply.ts';
 import { FINAL, type LoopFinding, type LoopState, type Work } from './state.ts';

@@ -1,5 +1,5 @@
+import { isRecord } from '../base/json.ts';
 import { defined } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
 import type { Schema, SchemaDefinition } from './shape.ts';
 
 /** Lists whose entries are matched by `id`. Any other list in a child replaces the parent's. */

@@ -1,4 +1,5 @@
 import { entryOf } from '../base/memo.ts';
+import { asList } from '../base/result.ts';
 import type { Artifact, Schema, WorkflowEvent } from './shape.ts';
 
 /** How a schema's artifacts depend on each other. */
@@ -68,7 +69,7 @@ export function applyRequires({ apply, artifacts }: Schema): string[] {
 }
 
 /** The state fields that pick the workflow. The first that is set outranks the others. */
-export const workflowFields = ({ state }: Schema): string[] => [state?.workflows?.field ?? []].flat();
+export const workflowFields = ({ state }: Schema): string[] => asList(state?.workflows?.field);
 
 /** An event that picks another workflow enters a phase of that schema, which answers for the rest. */
 export const leavesSchema = (schema: Schema, { set = {} }: WorkflowEvent): boolean =>

@@ -1,8 +1,16 @@
+import type { ErrorObject } from 'ajv';
 import { messageOf } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';
+import { asList } from '../base/result.ts';
 
 /** What is wrong with a value, by a JSON Schema that a user supplied. */
 export type JsonSchemaCheck = (schema: Record<string, unknown>, value: unknown) => string[];
+
+/** ajv keeps the allowed values and the stray key out of its messages. */
+function describe({ instancePath, message, params }: Pick<ErrorObject, 'instancePath' | 'message' | 'params'>): string {
+  const named = params.allowedValues ?? asList(params.allowedValue ?? params.additionalProperty);
+  return `${instancePath} ${message}${named.length > 0 ? `: ${named.map((one: unknown) => JSON.stringify(one)).join(', ')}` : ''}`.trim();
+}
 
 let loading: Promise<JsonSchemaCheck> | undefined;
 
@@ -18,9 +26,7 @@ export function loadJsonSchemaCheck(): Promise<JsonSchemaCheck> {
         const validate = entryOf(compiled, schema, () => new Ajv(options).compile(schema));
         return validate(value) === true
           ? []
-          : (validate.errors ?? [{ instancePath: '', message: 'is not valid' }]).map(({ instancePath, message }) =>
-              `${instancePath} ${message}`.trim(),
-            );
+          : (validate.errors ?? [{ instancePath: '', message: 'is not valid', params: {} }]).map(describe);
       } catch (thrown) {
         return [`cannot be checked, since its JSON Schema is not valid: ${messageOf(thrown)}`];
       }

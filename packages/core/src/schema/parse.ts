@@ -1,10 +1,11 @@
 import { error as baseError } from '../base/codes.ts';
 import { expectString } from '../base/error.ts';
+import { isRecord } from '../base/json.ts';
 import { limits, pastLimit } from '../base/limits.ts';
 import { entryOf } from '../base/memo.ts';
 import { normalizePath } from '../base/paths.ts';
 import { type Diagnostic, fail, isError, type Result, result } from '../base/result.ts';
-import { checkShape, isRecord, type Origin } from '../base/shape.ts';
+import { checkShape, type Origin } from '../base/shape.ts';
 import { suggest } from '../base/suggest.ts';
 import { type KeyPath, parseYaml } from '../base/yaml.ts';
 import { error } from './codes.ts';

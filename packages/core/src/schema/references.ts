@@ -1,15 +1,19 @@
 import { checkGlob, isGlob } from '../base/glob.ts';
 import type { Diagnostic } from '../base/result.ts';
+import { asList } from '../base/result.ts';
 import type { Origin } from '../base/shape.ts';
 import { suggest } from '../base/suggest.ts';
 import type { KeyPath } from '../base/yaml.ts';
 import { error, warning } from './codes.ts';
+import { coerce, expected, VARIABLES } from './field.ts';
 import { findCycle, leavesSchema } from './graph.ts';
+import { checkArguments } from './guard-arguments.ts';
 import { callsInList, guardCalls } from './guard-uses.ts';
-import type { Condition, Schema } from './shape.ts';
+import type { Condition, FieldValue, Schema } from './shape.ts';
 
 /** Checks that all the names in a schema lead somewhere, and that none leads in a circle. */
-export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagnostic[] {
+export function checkReferences(schema: Schema, origin: Origin): Diagnostic[] {
+  const { file, lineOf } = origin;
   const found: Diagnostic[] = [];
   const fields = schema.state?.fields ?? {};
   const known = {
@@ -30,17 +34,32 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
     );
   };
   const need = (kind: keyof typeof known, ids: string | readonly string[] | undefined, ...path: KeyPath): void => {
-    for (const [i, id] of [ids ?? []].flat().entries())
-      if (!known[kind].has(id)) unknown(kind, id, known[kind], [...path, i]);
+    for (const [i, id] of asList(ids).entries()) if (!known[kind].has(id)) unknown(kind, id, known[kind], [...path, i]);
+  };
+  const needValue = (name: string, value: FieldValue, path: KeyPath): void => {
+    const field = name === 'phase' ? { values: [...known.phase] } : fields[name];
+    if (!field || value === null || value === '' || coerce(field, value) === value) return;
+    const choices = field.values?.map(String);
+    const fix = typeof value === 'string' ? `Write ${expected(field)}, with no quotes.` : 'Put it in quotes.';
+    const place = { file, line: lineOf?.(path), fix };
+    if (choices && !choices.includes(String(value))) unknown(`${name} value`, String(value), choices, path);
+    else found.push(error('schema-reference', `"${name}" never holds ${JSON.stringify(value)}.`, place));
   };
   const needValues = (values: Condition | undefined, ...path: KeyPath): void => {
     for (const [name, given] of Object.entries(values ?? {})) {
       need('field', name, ...path, name);
-      const allowed = name === 'phase' ? [...known.phase] : fields[name]?.values?.map(String);
-      for (const value of [given].flat()) {
-        if (value !== null && !String(value).startsWith('$') && allowed && !allowed.includes(String(value)))
-          unknown(`${name} value`, String(value), allowed, [...path, name]);
-      }
+      for (const value of asList(given)) needValue(name, value, [...path, name]);
+    }
+  };
+  const needAssignments = (values: Record<string, FieldValue> | undefined, ...path: KeyPath): void => {
+    for (const [name, value] of Object.entries(values ?? {})) {
+      const isVariable = typeof value === 'string' && /^\$[a-z]+$/i.test(value);
+      needValues({ [name]: isVariable ? null : value }, ...path);
+      if (!isVariable) continue;
+      const fitting = Object.keys(VARIABLES).filter(
+        (word) => coerce(fields[name] ?? {}, VARIABLES[word]) !== undefined,
+      );
+      if (!fitting.includes(value)) unknown(`${name} value`, value, fitting, [...path, name]);
     }
   };
   const needConditions = (entry: { when?: Condition; unless?: Condition }, ...path: KeyPath): void => {
@@ -49,6 +68,16 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
   const needGlobs = (patterns: (string | null | undefined)[], ...path: KeyPath): void => {
     for (const pattern of patterns)
       for (const fault of checkGlob(pattern ?? '', file)) found.push({ ...fault, line: lineOf?.(path) });
+  };
+  /** For paths from the project root, in which a misspelt `$` word would match nothing. */
+  const needPaths = (patterns: string[], ...path: KeyPath): void => {
+    needGlobs(patterns, ...path);
+    for (const pattern of patterns) {
+      const [, word, slash] = /^\$(\w+)(\/|$)/.exec(pattern) ?? [];
+      if (word === undefined) continue;
+      if (!slash) need('field', word, ...path);
+      else if (word !== 'change' && word !== 'id') unknown('folder', `$${word}`, ['$change', '$id'], path);
+    }
   };
   const needNoCycle = (what: string, edges: [string, string[]][], pathOf: (id: string) => KeyPath): void => {
     const cycle = findCycle(new Map(edges));
@@ -82,7 +111,7 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
   }
   for (const phase of schema.phases) {
     need('field', phase.write?.requires, 'phases', phase.id, 'write', 'requires');
-    needGlobs([phase.write?.allow ?? [], phase.write?.deny ?? []].flat(), 'phases', phase.id, 'write');
+    needPaths([phase.write?.allow ?? [], phase.write?.deny ?? []].flat(), 'phases', phase.id, 'write');
     for (const [i, advice] of (phase.advice ?? []).entries()) {
       needConditions(advice, 'phases', phase.id, 'advice', i);
     }
@@ -91,28 +120,36 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
     need('phase', event.from, 'events', event.id, 'from');
     if (!leavesSchema(schema, event)) need('phase', event.to, 'events', event.id, 'to');
     need('approval', event.approves, 'events', event.id, 'approves');
-    needValues(event.set, 'events', event.id, 'set');
+    needAssignments(event.set, 'events', event.id, 'set');
   }
   for (const rule of schema.detect ?? []) {
     need('phase', rule.phase, 'detect', rule.id, 'phase');
     needConditions(rule, 'detect', rule.id);
   }
-  for (const { id, reads = [], writes = [] } of schema.roles) needGlobs([...reads, ...writes], 'roles', id);
+  for (const { id, reads = [], writes = [] } of schema.roles) needPaths([...reads, ...writes], 'roles', id);
   for (const [call, path] of guardCalls(schema)) {
     needConditions(call, ...path);
+    const faults = checkArguments(schema, call, path, origin);
+    found.push(...faults);
+    if (faults.length > 0) continue;
+    const { field, is, path: named } = call.with ?? {};
+    if (call.use === 'field')
+      for (const value of asList(is)) needValue(String(field), value as FieldValue, [...path, 'with', 'is']);
+    if (typeof named === 'string') needPaths([named], ...path, 'with', 'path');
     // These argument names mean the same for every guard, a caller's own included.
     for (const [key, kind] of [
       ['field', 'field'],
       ['artifacts', 'artifact'],
       ['approval', 'approval'],
     ] as const) {
-      need(kind, [call.with?.[key] ?? []].flat().map(String), ...path, 'with', key);
+      need(kind, asList(call.with?.[key]).map(String), ...path, 'with', key);
     }
   }
   need('phase', archive?.from, 'archive', 'from');
   need('event', archive?.event, 'archive', 'event');
   need('field', Object.keys(archive?.stamp ?? {}), 'archive', 'stamp');
-  for (const [name, { initial = null }] of Object.entries(fields)) needValues({ [name]: initial }, 'state', 'fields');
+  for (const [name, { initial = null }] of Object.entries(fields))
+    needAssignments({ [name]: initial }, 'state', 'fields');
   for (const key of ['autoField', 'languageField'] as const) need('field', state?.[key], 'state', key);
   need('field', state?.workflows?.field, 'state', 'workflows', 'field');
   for (const key of ['field', 'rebindOn'] as const) need('field', state?.branch?.[key], 'state', 'branch', key);
@@ -123,7 +160,7 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
     'base',
   );
   for (const [id, { covers = [] }] of Object.entries(schema.approvals ?? {})) {
-    needGlobs(covers, 'approvals', id);
+    needPaths(covers, 'approvals', id);
     // Covered files are searched from the first folder. Without one, the approval would cover nothing and never lapse.
     for (const pattern of covers.filter((given) => isGlob(given.split('/')[0] ?? ''))) {
       const place = {
@@ -136,7 +173,7 @@ export function checkReferences(schema: Schema, { file, lineOf }: Origin): Diagn
   }
   for (const key of ['modeField', 'pathField', 'hashField'] as const) need('field', handoff?.[key], 'handoff', key);
   needGlobs(handoff?.sources ?? [], 'handoff', 'sources');
-  needGlobs([write?.allow ?? [], write?.protect ?? [], write?.documents ?? []].flat(), 'write');
+  needPaths([write?.allow ?? [], write?.protect ?? [], write?.documents ?? []].flat(), 'write');
 
   needNoCycle(
     'Artifacts',

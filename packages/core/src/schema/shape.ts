@@ -1,17 +1,17 @@
 import * as z from 'zod/mini';
 import { isAbsolute } from '../base/paths.ts';
+import { count } from '../base/shape.ts';
 
 // The shape of schema.yaml. `docs/schemas.md` describes each key.
 
 const maybe = z.optional;
-const name = z.string().check(z.minLength(1));
+export const name = z.string().check(z.minLength(1));
 const text = z.string();
 const flag = maybe(z.boolean());
 const names = z.array(name);
-const oneOrMore = z.union([name, names]);
-const count = z.int().check(z.gte(0));
+export const oneOrMore = z.union([name, names]);
 const jsonSchema = z.record(z.string(), z.unknown());
-const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+export const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 
 const path = name.check(
   z.refine((given) => !isAbsolute(given) && !given.includes('\0') && !/(?:^|[\\/{,])\.\.(?:[\\/},]|$)/.test(given), {
@@ -67,7 +67,9 @@ const guardForms = z.union([
 ]);
 const guards = maybe(z.array(guardUse));
 
-export const severityShape = z.enum(['critical', 'important', 'minor', 'suggestion']);
+/** Most severe first. */
+export const SEVERITIES = ['critical', 'important', 'minor', 'suggestion'] as const;
+export const severityShape = z.enum(SEVERITIES);
 
 const artifact = z.object({
   id: name,
@@ -185,6 +187,7 @@ export const definitionShape = z.object({
         }),
       ),
       keywords: maybe(names),
+      steps: maybe(names),
     }),
   ),
   artifacts: maybe(z.array(artifact)),

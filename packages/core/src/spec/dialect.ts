@@ -1,4 +1,5 @@
 import { memoByText } from '../base/memo.ts';
+import { asList } from '../base/result.ts';
 import { fold } from '../base/suggest.ts';
 import { escapeRegExp } from '../base/text.ts';
 
@@ -10,6 +11,8 @@ type HeadingKind = 'purpose' | 'requirements' | 'requirement' | 'scenario' | Del
 export interface SpecWords {
   headings?: Partial<Record<HeadingKind, string | string[]>>;
   keywords?: string[];
+  /** The words for WHEN and THEN. */
+  steps?: string[];
 }
 
 export interface Dialect {
@@ -19,6 +22,10 @@ export interface Dialect {
   requirement: RegExp;
   scenario: RegExp;
   keyword: RegExp;
+  /** The keywords to name in advice. */
+  keywords: string[];
+  /** Captures the word that opens a WHEN or THEN line. */
+  step: RegExp;
   /** The headings to write. */
   titles: Record<HeadingKind, string>;
 }
@@ -45,8 +52,8 @@ export const isDeltaKind = (kind: SectionKind | undefined): kind is DeltaKind =>
   kind === 'added' || kind === 'modified' || kind === 'removed' || kind === 'renamed';
 
 const compile = memoByText((json): Dialect => {
-  const { headings = {}, keywords = [] }: SpecWords = JSON.parse(json);
-  const spellings = (kind: HeadingKind): string[] => [...[headings[kind] ?? []].flat(), STANDARD[kind]];
+  const { headings = {}, keywords = [], steps = [] }: SpecWords = JSON.parse(json);
+  const spellings = (kind: HeadingKind): string[] => [...asList(headings[kind]), STANDARD[kind]];
   const label = (kind: HeadingKind): RegExp =>
     new RegExp(`^(?:${spellings(kind).map(escapeRegExp).join('|')})\\s*[:：]`, 'i');
   const sections = new Map<string, SectionKind>([['dropped', 'dropped']]);
@@ -59,7 +66,16 @@ const compile = memoByText((json): Dialect => {
   const wholeWord = (word: string): string =>
     `${/^\w/.test(word) ? '\\b' : ''}${escapeRegExp(word)}${/\w$/.test(word) ? '\\b' : ''}`;
   const keyword = new RegExp([...KEYWORDS, ...keywords.map(wholeWord)].join('|'));
-  return { sections, requirement: label('requirement'), scenario: label('scenario'), keyword, titles };
+  const step = new RegExp(`^[-*+ ]*(${['WHEN', 'THEN', ...steps].map(wholeWord).join('|')})`, 'i');
+  return {
+    step,
+    keywords: [...keywords, 'SHALL', 'MUST'],
+    sections,
+    requirement: label('requirement'),
+    scenario: label('scenario'),
+    keyword,
+    titles,
+  };
 });
 
 export const dialectOf = (words?: SpecWords): Dialect => compile(words ? JSON.stringify(words) : '{}');

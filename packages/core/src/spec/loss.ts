@@ -26,8 +26,9 @@ export function findLosses(before: string, after: string, dialect: Dialect): Los
     if (!next || next.body === body) continue;
     const lines = meaningOf(body).filter(saysSomething);
     const kept = isUnfilled(next.body) ? [] : meaningOf(next.body).filter(saysSomething);
-    const steps = new Set(kept.flatMap(stepOf));
-    const isStepGone = (line: string): boolean => steps.size > 0 && stepOf(line).some((step) => !steps.has(step));
+    const steps = new Set(kept.flatMap((line) => stepOf(line, dialect)));
+    const isStepGone = (line: string): boolean =>
+      steps.size > 0 && stepOf(line, dialect).some((step) => !steps.has(step));
     for (const { removed, added } of diffLines(lines, kept)) {
       // A line that only moved is still in the block as often as before.
       const gone = removed.filter((line) => linesAfter.count(line) < linesBefore.count(line));
@@ -41,7 +42,7 @@ export function findLosses(before: string, after: string, dialect: Dialect): Los
 const saysSomething = (line: string): boolean => /[\p{L}\p{N}]/u.test(line);
 
 /** No other kind of line takes the place of a scenario's only WHEN or only THEN. */
-const stepOf = (line: string): string[] => /^[-*+ ]*(WHEN|THEN)\b/i.exec(line)?.slice(1).map(fold) ?? [];
+const stepOf = (line: string, { step }: Dialect): string[] => step.exec(line)?.slice(1).map(fold) ?? [];
 
 export class Bag {
   private readonly counts = new Map<string, number>();

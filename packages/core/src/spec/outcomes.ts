@@ -17,7 +17,7 @@ import type { SpecFile } from './spec.ts';
 import { type Conflict, type Merging, mergeBlocks, type Side } from './three-way.ts';
 
 /** Gives the side that wins the conflicts of the requirement that goes by one of these names. */
-export type Resolver = (names: (string | null | undefined)[]) => Side | undefined;
+export type Resolver = (names: string[]) => Side | undefined;
 
 export interface MergeContext {
   records?: readonly BaseRecord[];
@@ -40,6 +40,10 @@ export interface Outcome {
   unsynced: Block | null;
   wanted: Block | null;
 }
+
+/** Every name by which an author may know the requirement. */
+export const namesOf = ({ operation, record, entry }: Outcome): string[] =>
+  [operation?.from, operation?.to, record?.name, entry?.name].filter((name) => typeof name === 'string');
 
 export interface Decider extends Pick<MergeContext, 'keepUnmentioned' | 'resolve'> {
   spec: SpecFile;
@@ -116,7 +120,7 @@ function decide(decider: Decider, operation: Operation | undefined, record: Base
     wanted: unsynced,
     base: record?.base ?? null,
   };
-  const take = decider.resolve?.([operation?.from, operation?.to, record?.name, entry?.name]);
+  const take = decider.resolve?.(namesOf(outcome));
   const merging: Merging = { dialect: spec.dialect, conflicts: [], take };
 
   if (!operation) outcome.wanted = unsynced;

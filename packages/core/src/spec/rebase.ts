@@ -102,7 +102,9 @@ export function settledRecords(
   const inUse = new Set(matched.values());
   const withdrawn = old.filter((record) => record.synced && !inUse.has(record));
   return [
-    ...withdrawn.map((record) => resynced(record, locator.recorded(record), resolve?.([record.name, record.now]))),
+    ...withdrawn.map((record) =>
+      resynced(record, locator.recorded(record), resolve?.([record.name, record.now ?? record.name])),
+    ),
     ...delta.operations.flatMap(settle),
   ];
 }

@@ -25,10 +25,9 @@ export function checkRequirement(document: SpecDocument, entry: Entry, found: Di
     const fix = 'Under the heading, say what the system SHALL do.';
     if (!partial) found.push(error('statement-missing', `"${clip(name)}" has no statement.`, { file, line, fix }));
   } else if (!dialect.keyword.test(statement)) {
-    const fix = 'Say what the system SHALL or MUST do, in upper case.';
-    found.push(
-      warning('keyword-missing', `The statement of "${clip(name)}" has no SHALL or MUST.`, { file, line, fix }),
-    );
+    const words = dialect.keywords.join(' or ');
+    const fix = `Say what the system ${words} do, in that letter case.`;
+    found.push(warning('keyword-missing', `The statement of "${clip(name)}" has no ${words}.`, { file, line, fix }));
   }
   if (statement.length > LONG_STATEMENT) {
     const fix = 'Consider splitting the requirement.';

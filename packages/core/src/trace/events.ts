@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../base/result.ts';
 import { withLines } from '../base/text.ts';
 
 /** One line of a trace. */
@@ -17,3 +18,9 @@ export interface TraceEvent {
 /** The trace's text with one more event. Each line carries its format version. */
 export const appendEvent = (trace: string | null, event: TraceEvent): string =>
   withLines(trace ?? '', [JSON.stringify({ version: 1, ...event })]);
+
+/** The event of a refused call. It has codes and no messages, since those can hold a command's output. */
+export function refusalEvent(action: string, diagnostics: readonly Diagnostic[]): Omit<TraceEvent, 'ts' | 'phase'> {
+  const codes = [...new Set(diagnostics.map(({ code }) => code))];
+  return { event: 'refusal', detail: `${action}: ${codes.join(', ')}`, data: { action, codes } };
+}

@@ -1,6 +1,5 @@
-import { jsonLines } from '../base/json.ts';
+import { isRecord, jsonLines } from '../base/json.ts';
 import { type Result, result } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
 import { warning } from './codes.ts';
 import type { TraceEvent } from './events.ts';
 

@@ -1,15 +1,22 @@
-import { type Diagnostic, type Result, result } from '../base/result.ts';
+import { asList, asWarnings, type Diagnostic, type Result, result } from '../base/result.ts';
+import { closest } from '../base/suggest.ts';
+import { quoteAll } from '../base/text.ts';
 import { leavesSchema } from '../schema/graph.ts';
-import { asCall } from '../schema/guard-uses.ts';
+import { BUILT_IN_GUARDS } from '../schema/guard-arguments.ts';
+import { asCall, guardCalls } from '../schema/guard-uses.ts';
 import { type ParseSchemaOptions, parseSchema, type SchemaSource } from '../schema/parse.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../schema/shape.ts';
 import { error } from './codes.ts';
+import { unknownGuard } from './evaluate.ts';
+import type { Guard } from './facts.ts';
 import { archiveEvent, eventsFrom } from './machine.ts';
 
 /** Options of `checkSchema`. */
 export interface CheckSchemaOptions extends ParseSchemaOptions {
   /** Guards that every path to the archive must meet. */
   mustPass?: string | readonly string[];
+  /** Your own guards. With it, any other name is an error. Without it, only a likely misspelling is reported. */
+  guards?: Record<string, Guard>;
 }
 
 /** The shape of a sound workflow. */
@@ -27,7 +34,18 @@ export function checkSchema(source: string | SchemaSource, options: CheckSchemaO
   if (!parsed.ok) return parsed;
   const schema = parsed.value;
   const found: Diagnostic[] = [...parsed.diagnostics, ...checkMachine(schema, options.file)];
-  for (const guard of [options.mustPass ?? []].flat()) {
+  const known = guardNames(schema, options.guards);
+  const used = guardCalls(schema).flatMap(([{ use }]) => use ?? []);
+  for (const name of new Set(used)) {
+    if (known.includes(name)) continue;
+    if (options.guards) found.push(unknownGuard(name, known, options.file));
+    else if (closest(name, known)) found.push(...asWarnings([unknownGuard(name, known, options.file)]));
+  }
+  for (const guard of asList(options.mustPass)) {
+    if (!known.includes(guard) && !used.includes(guard) && closest(guard, [...known, ...used])) {
+      found.push(unknownGuard(guard, [...known, ...used]));
+      continue;
+    }
     const path = pathToArchive(schema, ({ guards = [] }) => !guards.some((use) => enforces(schema, use, guard)));
     const fix = `Add "${guard}" to the guards of one of these events.`;
     if (path)
@@ -40,6 +58,13 @@ export function checkSchema(source: string | SchemaSource, options: CheckSchemaO
   }
   return result({ shortestPath: pathToArchive(schema, () => true) ?? [] }, found);
 }
+
+/** The names that a schema's guards may use. */
+export const guardNames = ({ guards: named = {} }: Schema, own: Record<string, Guard> = {}): string[] => [
+  ...Object.keys(named),
+  ...BUILT_IN_GUARDS,
+  ...Object.keys(own),
+];
 
 export function checkMachine(schema: Schema, file?: string): Diagnostic[] {
   const reached = walk(schema, schema.phases[0]?.id ?? '', () => true);
@@ -56,7 +81,7 @@ export function checkMachine(schema: Schema, file?: string): Diagnostic[] {
       ? []
       : error('phase-dead-end', `No event leads from the phase "${id}" to the archive.`, {
           file,
-          fix: `Add an event with "from: ${id}".`,
+          fix: `Add an event with "from: ${id}". The archive's phase is ${quoteAll(archiveEvent(schema).from)}, unless "archive.from" names another.`,
         });
   });
 }

@@ -1,6 +1,6 @@
 import { messageOf } from '../base/error.ts';
+import { isRecord } from '../base/json.ts';
 import { asList, defined, isError } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
 import { suggest } from '../base/suggest.ts';
 import { asCall, type GuardCall } from '../schema/guard-uses.ts';
 import type { GuardUse } from '../schema/shape.ts';
@@ -67,7 +67,7 @@ function run(name: string, guard: Guard, facts: GuardFacts, args: Record<string,
     if (answer === true) return [];
     if (answer === false || typeof answer === 'string')
       return [error('guard-failed', answer || `The guard "${name}" did not pass.`, { fix })];
-    return [answer].flat().map((entry) => {
+    return asList(answer).map((entry) => {
       if (!isRecord(entry) || typeof entry.message !== 'string')
         throw new TypeError('it must return a boolean, a text or diagnostics, and must not be async');
       return { ...error('guard-failed', entry.message), ...defined(entry) };

@@ -80,7 +80,7 @@ export type Guard = (facts: GuardFacts, args: Record<string, unknown>) => boolea
 /** A caller's guard has no `reads`, and gets every fact. */
 export interface KnownGuard {
   reads?: readonly FactName[];
-  judge: Guard;
+  judge(facts: GuardFacts, args: Record<string, unknown>): ReturnType<Guard>;
 }
 
 export type GuardTable = Readonly<Record<string, KnownGuard>>;

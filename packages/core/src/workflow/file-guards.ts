@@ -1,9 +1,9 @@
 import { isWithin } from '../base/paths.ts';
-import { isRecord } from '../base/shape.ts';
+import type { Diagnostic } from '../base/result.ts';
 import { frontMatterText } from '../markdown/front-matter.ts';
 import { parseTasks, publicTask } from '../markdown/tasks.ts';
 import { isUnfilled } from '../markdown/template.ts';
-import type { Args, BuiltIn } from './built-in.ts';
+import type { BuiltIn } from './built-in.ts';
 import { needing, reading } from './built-in.ts';
 import { error } from './codes.ts';
 import type { FactsWith, GuardFacts, Need } from './facts.ts';
@@ -14,9 +14,9 @@ import { openTasks } from './task-guards.ts';
 /** The file that a guard is about: the one that `field` names, or `path`. */
 export function fileOf(
   { state, folder, change }: Pick<GuardFacts, 'state' | 'folder' | 'change'>,
-  args: Args,
+  args: { field?: string; path?: string },
 ): string | undefined {
-  return expandPath(args.field === undefined ? String(args.path ?? '') : `$${args.field}`, { folder, change, state });
+  return expandPath(args.field === undefined ? (args.path ?? '') : `$${args.field}`, { folder, change, state });
 }
 
 /** Source, an artifact, another field's file, or one of the change's hidden files. */
@@ -30,17 +30,17 @@ const isBorrowed = (
   artifacts.some(({ files, after }) => !after && files.includes(path)) ||
   fieldPaths(schema, state).some(([name, other]) => name !== field && other === path);
 
-const file: BuiltIn<'files' | 'artifacts'> = (facts, args) => {
+const file: BuiltIn<'file', 'files' | 'artifacts'> = (facts, args) => {
   const path = fileOf(facts, args);
   const text = path === undefined ? undefined : facts.files[path];
-  const entries = Object.entries(isRecord(args.frontMatter) ? args.frontMatter : {});
+  const entries = Object.entries(args.frontMatter ?? {});
   const frontMatter = Object.fromEntries(
     entries.map(([key, value]) => [key, String(value).replaceAll('$id', facts.change)]),
   );
   const need: Need = {
     kind: 'write',
     path,
-    field: args.field as string | undefined,
+    field: args.field,
     frontMatter: entries.length > 0 ? frontMatter : undefined,
   };
   if (path === undefined)
@@ -82,17 +82,19 @@ const file: BuiltIn<'files' | 'artifacts'> = (facts, args) => {
   );
 };
 
-const fileRewritten: BuiltIn<'spentFiles'> = (facts, args) => {
-  const path = fileOf(facts, args);
-  if (path === undefined || !facts.spentFiles.includes(path)) return [];
-  const unmet = error('file-stale', 'This file is unchanged since the work was sent back.', {
-    file: path,
+export const fileStale = (file: string | undefined): Diagnostic =>
+  error('file-stale', 'This file is unchanged since the work was sent back.', {
+    file,
     fix: 'Check the work again, and write what you find.',
   });
-  return [needing({ kind: 'write', path, field: args.field as string | undefined }, unmet)];
+
+const fileRewritten: BuiltIn<'file-rewritten', 'spentFiles'> = (facts, args) => {
+  const path = fileOf(facts, args);
+  if (path === undefined || !facts.spentFiles.includes(path)) return [];
+  return [needing({ kind: 'write', path, field: args.field }, fileStale(path))];
 };
 
-const fileTasksDone: BuiltIn<'files'> = (facts, args) => {
+const fileTasksDone: BuiltIn<'file-tasks-done', 'files'> = (facts, args) => {
   const path = fileOf(facts, args);
   return path === undefined
     ? []

@@ -1,11 +1,10 @@
 import { splitLines } from '../base/text.ts';
 import { proseOf } from '../markdown/prose.ts';
 import { scan } from '../markdown/scan.ts';
+import { SEVERITIES } from '../schema/shape.ts';
 
 /** How much a finding matters, most first. */
-export type Severity = 'critical' | 'important' | 'minor' | 'suggestion';
-
-export const SEVERITIES: readonly Severity[] = ['critical', 'important', 'minor', 'suggestion'];
+export type Severity = (typeof SEVERITIES)[number];
 
 /** A fault that a reviewer or a QA service reported. */
 export interface Finding {

@@ -1,27 +1,32 @@
+import { asList } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
+import { expected } from '../schema/field.ts';
 import type { BuiltIn } from './built-in.ts';
-import { listOf, needing, reading } from './built-in.ts';
+import { needing, reading } from './built-in.ts';
 import { error } from './codes.ts';
-import type { GuardTable, Need } from './facts.ts';
-import { fileGuards } from './file-guards.ts';
+import type { Need } from './facts.ts';
+import { fileGuards, fileStale } from './file-guards.ts';
 import { proofGuards } from './proof-guards.ts';
-import { type ScaleThresholds, scoreScale } from './scale.ts';
-import { expected, fieldsOf } from './state.ts';
+import { scoreScale } from './scale.ts';
+import { fieldsOf } from './state.ts';
 import { isSettled } from './status.ts';
 import { taskGuards } from './task-guards.ts';
 
 /** With no `artifacts`, those that come before the implementation. */
-const artifactsDone: BuiltIn<'artifacts'> = ({ artifacts }, args) => {
-  const ids = listOf(args.artifacts);
+const artifactsDone: BuiltIn<'artifacts-done', 'artifacts' | 'spentFiles'> = ({ artifacts, spentFiles }, args) => {
+  const ids = args.artifacts && asList(args.artifacts);
   const wanted = artifacts.filter(({ id, after }) => (ids ? ids.includes(id) : !after));
   // What can be written now comes first.
   return wanted
     .toSorted((a, b) => Number(a.status === 'blocked') - Number(b.status === 'blocked'))
     .flatMap((artifact) => {
-      const { id, generates, problems = [], missing } = artifact;
+      const { id, generates, files, after, problems = [], missing } = artifact;
       const faults = problems.filter(({ severity }) => severity === 'error');
-      if (isSettled(artifact) && artifact.status !== 'ready') return faults;
       const need: Need = { kind: 'artifact', artifact: id };
+      // One that follows the work speaks of the work as it was before it was sent back.
+      const isSpent = after && artifact.status === 'done' && files.every((file) => spentFiles.includes(file));
+      if (isSpent) return [...faults, needing(need, fileStale(files[0]))];
+      if (isSettled(artifact) && artifact.status !== 'ready') return faults;
       if (faults.length > 0 || isSettled(artifact)) return faults.map((fault) => needing(need, fault));
       const fix = missing.includes('apply')
         ? `Finish the tasks, then write "${id}".`
@@ -34,10 +39,9 @@ const artifactsDone: BuiltIn<'artifacts'> = ({ artifacts }, args) => {
 };
 
 /** With no `is`, any value will do. */
-const field: BuiltIn = ({ state, schema }, args) => {
-  const name = String(args.field);
+const field: BuiltIn<'field'> = ({ state, schema }, { field: name, is }) => {
   const declared = fieldsOf(schema)[name] ?? {};
-  const allowed = listOf(args.is);
+  const allowed = is === undefined ? undefined : asList(is);
   const value = state[name] ?? null;
   if (allowed ? allowed.includes(value) : value !== null) return [];
   const wanted = allowed
@@ -56,25 +60,22 @@ const field: BuiltIn = ({ state, schema }, args) => {
   return [declared.owner === 'machine' ? unmet : needing({ kind: 'set', field: name, values }, unmet)];
 };
 
-/** Only the counts that it names matter. A misspelt one would make a guard that cannot fail. */
-const scaleWithin: BuiltIn<'counts'> = ({ counts }, args) => {
-  const names = Object.keys(args);
-  if (names.length === 0 || names.some((name) => !Object.hasOwn(counts, name) || typeof args[name] !== 'number'))
-    throw new TypeError(`"with" must give numbers for some of ${quoteAll(Object.keys(counts))}`);
-  const named = Object.entries(counts).map(([name, count]) => [name, name in args ? count : 0]);
-  return scoreScale(Object.fromEntries(named), args as ScaleThresholds).reasons.map((reason) =>
+/** Only the counts that it names matter. */
+const scaleWithin: BuiltIn<'scale-within', 'counts'> = ({ counts }, most) => {
+  const named = Object.entries(counts).map(([name, count]) => [name, name in most ? count : 0]);
+  return scoreScale(Object.fromEntries(named), most).reasons.map((reason) =>
     error('scale-exceeded', reason, { fix: 'Make the change smaller, or move it to a fuller workflow.' }),
   );
 };
 
-const reworksBelow: BuiltIn = ({ reworks }, args) =>
-  reworks < Number(args.count)
+const reworksBelow: BuiltIn<'reworks-below'> = ({ reworks }, args) =>
+  reworks < args.count
     ? []
     : [error('guard-failed', `The work has been sent back ${reworks} times.`, { fix: 'Ask the user how to go on.' })];
 
 /** The guards that every schema can name. `docs/workflows.md` lists their arguments. */
-export const builtInGuards: GuardTable = {
-  'artifacts-done': reading(['artifacts'], artifactsDone),
+export const builtInGuards = {
+  'artifacts-done': reading(['artifacts', 'spentFiles'], artifactsDone),
   'deltas-merge': reading(['deltaErrors'], ({ deltaErrors }) => deltaErrors),
   ...taskGuards,
   field: reading([], field),

@@ -3,7 +3,7 @@ import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
 import { workflowFields } from '../schema/graph.ts';
-import type { GuardUse, Phase, Schema, WorkflowEvent } from '../schema/shape.ts';
+import type { Artifact, GuardUse, Phase, Schema, WorkflowEvent } from '../schema/shape.ts';
 import { error } from './codes.ts';
 import type { State } from './state.ts';
 
@@ -13,6 +13,10 @@ export const phaseOf = ({ phases }: Schema, state: State): Phase | undefined =>
 /** A phase that says nothing about writes restricts none. */
 export const allowsSource = (phase: Phase | undefined): boolean => !phase?.write || phase.write.source === true;
 
+/** `verifyLines` only warns. */
+export const gatesArchive = ({ after, checks = {} }: Artifact): boolean =>
+  after !== undefined || Object.keys(checks).some((check) => check !== 'verifyLines');
+
 const archiveEvents = new WeakMap<Schema, WorkflowEvent>();
 
 /** The archive as an event: the schema's own, or one that leaves `archive.from` or the last phase. */
@@ -21,9 +25,9 @@ export const archiveEvent = (schema: Schema): WorkflowEvent =>
     const { archive, events, phases, artifacts } = schema;
     const last = archive?.from ?? phases.at(-1)?.id ?? '';
     const own = events.find(({ id }) => id === archive?.event) ?? { id: 'archive', from: [last], to: last };
-    // Whatever the schema adds, no archive passes open tasks, or a review that is due or that says no.
+    // Whatever the schema adds, no archive passes open tasks, a review that is due, or an artifact that fails its checks.
     const always: GuardUse[] = ['tasks-done'];
-    const judged = artifacts.filter(({ after, checks }) => after || checks?.verdict || checks?.blockingFindings);
+    const judged = artifacts.filter(gatesArchive);
     if (judged.length > 0) always.push({ use: 'artifacts-done', with: { artifacts: judged.map(({ id }) => id) } });
     return { ...own, guards: [...always, ...(own.guards ?? []), ...(archive?.guards ?? [])] };
   });

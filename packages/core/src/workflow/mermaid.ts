@@ -1,5 +1,7 @@
 import { SpecrailError } from '../base/error.ts';
+import { asList } from '../base/result.ts';
 import { graphOf } from '../schema/graph.ts';
+import type { GuardCall } from '../schema/guard-uses.ts';
 import { callsInList } from '../schema/guard-uses.ts';
 import type { Schema, WorkflowEvent } from '../schema/shape.ts';
 import { archiveEvent, eventsFrom } from './machine.ts';
@@ -31,6 +33,12 @@ export function graphToMermaid(source: Schema | Status): string {
   ].join('\n');
 }
 
+/** A guard's name, with the arguments that tell one branch or approval from another. */
+const captionOf = ({ use, with: given = {} }: GuardCall): string | undefined =>
+  use === 'field' || use === 'approved'
+    ? [use, given.field ?? given.approval, asList(given.is).map(String).join('/')].join(' ').trim()
+    : use;
+
 /** A Mermaid state diagram of a schema's phases, with each event's guards. */
 export function machineToMermaid(schema: Schema, options: { phase?: string } = {}): string {
   const nodes = new Map(
@@ -40,7 +48,7 @@ export function machineToMermaid(schema: Schema, options: { phase?: string } = {
     ]),
   );
   const caption = ({ id, guards }: WorkflowEvent): string => {
-    const names = new Set(Array.from(callsInList(guards, []), ([{ use }]) => use ?? []).flat());
+    const names = new Set(Array.from(callsInList(guards, []), ([call]) => captionOf(call) ?? []).flat());
     return label(names.size > 0 ? `${id} (${[...names].join(', ')})` : id);
   };
   const archive = archiveEvent(schema);

@@ -1,4 +1,5 @@
 import { asList, type Diagnostic, defined, isError, pushAll } from '../base/result.ts';
+import { quoteAll } from '../base/text.ts';
 import { progressOf } from '../markdown/tasks.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../schema/shape.ts';
 import { evaluateGuards, passes } from './evaluate.ts';
@@ -17,6 +18,8 @@ export type NextStep = Action & {
   /** All that stands before the next event or the archive, this step's cause first. */
   unmet: Diagnostic[];
   phase?: string;
+  /** The schema's instruction for the phase. */
+  instruction?: string;
   skill?: string;
   role?: string;
   /** The schema's advice for this state. With `ask`, the user must decide first. */
@@ -56,8 +59,22 @@ export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
     event,
     unmet: evaluateGuards(event.guards ?? [], facts, table).filter(isError),
   }));
-  const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? judged[0] ?? {};
-  const step = stepFor(unmet[0], event, event !== undefined && !events.includes(event));
+  // Where events branch on a field, the way on is the one that its value has chosen.
+  const keepsChoices = ({ need }: Unmet): boolean => need?.kind !== 'set' || (state[need.field] ?? null) === null;
+  const { event, unmet = [] } =
+    judged.find((way) => way.unmet.length === 0) ??
+    judged.find((way) => way.unmet.every(keepsChoices)) ??
+    judged[0] ??
+    {};
+  const step = stepFor(
+    unmet[0] &&
+      withEveryChoice(
+        unmet[0],
+        judged.flatMap((way) => (way.event === event ? [] : way.unmet)),
+      ),
+    event,
+    event !== undefined && !events.includes(event),
+  );
   const artifact = step.kind === 'artifact' ? schema.artifacts.find(({ id }) => id === step.artifact) : undefined;
   const owner = step.kind === 'task' ? schema.apply : artifact;
   const alternatives = events.filter((other) => other !== event).map(({ id }) => id);
@@ -66,12 +83,26 @@ export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
     ...step,
     unmet: withoutNeeds(unmet),
     phase: phase?.id,
+    instruction: phase?.instruction?.trim(),
     skill: owner?.skill ?? phase?.skill,
     role: owner?.role,
     advice: adviceFor(facts, table),
     alternatives: alternatives.length > 0 ? alternatives : undefined,
     auto: autoField === undefined ? undefined : state[autoField] !== false,
   });
+}
+
+/** Asking only for the value that the first event wants would make that choice for the agent. */
+function withEveryChoice(first: Unmet, all: readonly Unmet[]): Unmet {
+  const { need } = first;
+  if (need?.kind !== 'set' || !need.values) return first;
+  const offered = all.flatMap((other) =>
+    other.need?.kind === 'set' && other.need.field === need.field ? (other.need.values ?? []) : [],
+  );
+  const values = [...new Set([...need.values, ...offered])];
+  if (values.length === need.values.length) return first;
+  const message = `"${need.field}" decides the way on.`;
+  return { ...first, need: { ...need, values }, message, fix: `It must be one of ${quoteAll(values.map(String))}.` };
 }
 
 function stepFor(

@@ -23,6 +23,12 @@ export function isSourceWrite(path: string, governor: Governor): boolean {
   );
 }
 
+/** Whether the phase forbids a write to this path, whoever makes it and whatever the fields hold. */
+export function isRuledOut(path: string, governor: Governor): boolean {
+  const phase = phaseOf(governor.schema, governor.state);
+  return matchesAny(phase?.write?.deny, path, governor) || (!allowsSource(phase) && isSourceWrite(path, governor));
+}
+
 /** Why the governing change's phase or the role forbids a write. Undefined when both allow it. */
 export function denyWrite(path: string, governor: Governor, roleId?: string): Diagnostic | undefined {
   const { schema, state, change, folder } = governor;

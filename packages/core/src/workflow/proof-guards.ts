@@ -1,7 +1,8 @@
 import type { Diagnostic } from '../base/result.ts';
-import { someOf } from '../base/text.ts';
+import { asList } from '../base/result.ts';
+import { quoteAll, someOf } from '../base/text.ts';
 import type { BuiltIn } from './built-in.ts';
-import { listOf, needing, reading } from './built-in.ts';
+import { needing, reading } from './built-in.ts';
 import { error, info } from './codes.ts';
 import type { CheckFact, GuardFacts, Need } from './facts.ts';
 
@@ -29,19 +30,24 @@ export const sourceUnknown = (): Diagnostic =>
     fix: 'Mend what "git status" reports.',
   });
 
-/** `checks` narrows it to some of the project's checks. Where the project has none of those names, all count. */
-const evidence: BuiltIn<'checks' | 'source'> = ({ checks, source }, args) => {
+/** `checks` narrows it to some of the project's checks. With `orAll`, all count where the project has none of those. */
+const evidence: BuiltIn<'evidence', 'checks' | 'source'> = ({ checks, source }, args) => {
   if (checks === 'none') return [info('checks-none', 'No check was run, since the project has chosen "checks: none".')];
   if (checks === null) return [checksMissing()];
   if (source.digest === null) return [sourceUnknown()];
-  const named = checks.filter(({ name }) => listOf(args.checks)?.includes(name));
+  const wanted = asList(args.checks);
+  const named = checks.filter(({ name }) => wanted.includes(name));
+  const absent = args.orAll ? [] : wanted.filter((one) => !named.some(({ name }) => name === one));
+  if (absent.length > 0) {
+    const fix = `Ask the user to add it under "checks" in config.yaml, which has ${quoteAll(checks.map(({ name }) => name))}.`;
+    return absent.map((name) => error('checks-missing', `There is no check "${name}".`, { fix }));
+  }
   const lacking = (named.length > 0 ? named : checks).filter(({ status }) => status !== 'fresh');
   const need: Need = { kind: 'check', checks: lacking.map(({ name }) => name) };
   return lacking.map((check) => (check.status === 'failed' ? unproved(check) : needing(need, unproved(check))));
 };
 
-const approved: BuiltIn<'approvals'> = ({ schema, approvals }, args) => {
-  const id = String(args.approval);
+const approved: BuiltIn<'approved', 'approvals'> = ({ schema, approvals }, { approval: id }) => {
   const { question = id, agentReport = true } = schema.approvals?.[id] ?? {};
   const given = Object.hasOwn(approvals, id) ? approvals[id] : undefined;
   const need: Need = { kind: 'approval', approval: id, question };
@@ -66,7 +72,7 @@ const approved: BuiltIn<'approvals'> = ({ schema, approvals }, args) => {
 };
 
 export function strayChanges({ source }: Pick<GuardFacts, 'source'>, report = error): Diagnostic[] {
-  const message = `Source changed in a phase that allows no source writes: ${someOf(source.strayChanges)}.`;
+  const message = `Source changed that this phase may not write: ${someOf(source.strayChanges)}.`;
   return source.strayChanges.length > 0
     ? [
         report('source-changed', message, {
@@ -76,7 +82,7 @@ export function strayChanges({ source }: Pick<GuardFacts, 'source'>, report = er
     : [];
 }
 
-const handoffFresh: BuiltIn<'isHandoffFresh'> = ({ isHandoffFresh }) => {
+const handoffFresh: BuiltIn<'handoff-fresh', 'isHandoffFresh'> = ({ isHandoffFresh }) => {
   if (isHandoffFresh) return [];
   const fix = 'Generate the handoff pack.';
   return [needing({ kind: 'handoff' }, error('handoff-stale', 'The handoff pack is missing or out of date.', { fix }))];

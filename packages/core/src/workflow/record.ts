@@ -37,7 +37,7 @@ export const recordShape = z.object({
   state: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),
   base: z.nullable(z.string()),
   branch: z.nullable(z.string()),
-  /** The source when the phase began, if the phase allows no source writes. */
+  /** The source when the phase began, if the phase restricts writes to it. */
   entered: z.optional(sourceMark),
   /** The tasks as last seen since the work began, and open ones that have vanished. */
   tasks: z.array(z.object({ id: z.string(), text: z.string(), done: z.boolean() })),

@@ -1,10 +1,10 @@
+import { isRecord } from '../base/json.ts';
 import { entryOf } from '../base/memo.ts';
-import { normalizePath } from '../base/paths.ts';
-import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
-import { isRecord } from '../base/shape.ts';
+import { asList, type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import { escapeRegExp, quoteAll } from '../base/text.ts';
+import { escapeRegExp } from '../base/text.ts';
 import { parseYaml, type YamlFile } from '../base/yaml.ts';
+import { coerce, expected } from '../schema/field.ts';
 import { workflowFields } from '../schema/graph.ts';
 import type { Condition, Field, FieldValue, Schema } from '../schema/shape.ts';
 import { error } from './codes.ts';
@@ -34,29 +34,10 @@ export const fieldPaths = (schema: Schema, state: State): [string, string][] =>
 export const isStateful = (schema: Schema): boolean => schema.phases.length > 0 || schema.state?.fields !== undefined;
 
 const matches = (condition: Condition, state: State): boolean =>
-  Object.entries(condition).every(([name, wanted]) => [wanted].flat().includes(state[name] ?? null));
+  Object.entries(condition).every(([name, wanted]) => asList(wanted).includes(state[name] ?? null));
 
 export const applies = ({ when, unless }: { when?: Condition; unless?: Condition }, state: State): boolean =>
   (!when || matches(when, state)) && !(unless && matches(unless, state));
-
-/** The value in the field's own type, or undefined when it does not fit. `typed` is how it was written. */
-export function coerce(field: Field, value: unknown, typed = String(value)): FieldValue | undefined {
-  if (value === null || value === undefined || value === '') return null;
-  if (typeof value === 'object') return undefined;
-  const text = typeof value === 'string' ? value : typed;
-  const word = text.trim().toLowerCase();
-  if (field.values) return field.values.find((choice) => String(choice).toLowerCase() === word);
-  if (field.type === 'boolean') return word === 'true' ? true : word === 'false' ? false : undefined;
-  if (field.type === 'integer') return /^-?\d{1,15}$/.test(word) ? Number(word) : undefined;
-  return field.type === 'path' ? normalizePath(text) || undefined : text;
-}
-
-export function expected({ values, type }: Field): string {
-  if (values) return `one of ${quoteAll(values.map(String))}`;
-  return { boolean: 'true or false', integer: 'a whole number', path: 'a path inside the project', string: 'text' }[
-    type ?? 'string'
-  ];
-}
 
 /** Shell scripts write commands unquoted, so `echo a: b` needs its quotes before YAML can read it. */
 export function withCommandsQuoted(text: string, schema: Schema): string {
@@ -182,3 +163,9 @@ export function checkAssignments(schema: Schema, values: Record<string, unknown>
 /** A field that picks a command is never the agent's, whatever its schema says. */
 export const isGuardedField = ({ owner = 'agent', command }: Field): boolean =>
   owner !== 'agent' || command !== undefined;
+
+/** The branch that a state itself names, where its schema has a field for that. */
+export function branchIn(schema: Schema, state: State): string | null {
+  const branch = state[schema.state?.branch?.field ?? ''];
+  return typeof branch === 'string' ? branch : null;
+}

@@ -5,7 +5,7 @@ import { needing, reading } from './built-in.ts';
 import { error } from './codes.ts';
 import type { Unmet } from './facts.ts';
 
-const tasksExist: BuiltIn<'tasks'> = ({ tasks, folder }) =>
+const tasksExist: BuiltIn<'tasks-exist', 'tasks'> = ({ tasks, folder }) =>
   tasks.length > 0
     ? []
     : [
@@ -31,7 +31,7 @@ export function openTasks(tasks: readonly Task[]): Unmet[] {
   ];
 }
 
-const tasksDone: BuiltIn<'tasks' | 'deletedTasks'> = ({ tasks, deletedTasks, folder }) => {
+const tasksDone: BuiltIn<'tasks-done', 'tasks' | 'deletedTasks'> = ({ tasks, deletedTasks, folder }) => {
   if (deletedTasks.length === 0) return openTasks(tasks);
   const message = `Open tasks were deleted: ${someOf(deletedTasks.map(({ text }) => `"${clip(text, 80)}"`))}.`;
   const fix = 'Put them back and do them. If they are no longer wanted, ask the user to accept "tasks-deleted".';

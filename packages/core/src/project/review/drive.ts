@@ -1,5 +1,6 @@
 import { messageOf, SpecrailError } from '../../base/error.ts';
 import { type Diagnostic, fail, pushAll, type Result } from '../../base/result.ts';
+import { LONGEST_TIMER_MS } from '../../ports/clock.ts';
 import { error } from '../../review/codes.ts';
 import type { Decision } from '../../review/questions.ts';
 import type { AgentReply } from './record.ts';
@@ -36,8 +37,6 @@ export interface Steps {
 }
 
 const HOUR_MS = 3_600_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 /** Calls the host, and stops waiting when its signal fires, whether or not the host listens. */
 async function callHost<T>(
   call: (options: { signal: AbortSignal }) => T | Promise<T>,

@@ -3,8 +3,8 @@ import { orRefuse, refuse } from '../../base/result.ts';
 import { checkShape } from '../../base/shape.ts';
 import { clip, quoteAll } from '../../base/text.ts';
 import { error } from '../../review/codes.ts';
-import { reportFile } from '../../review/handoff.ts';
 import type { LoopEvent } from '../../review/loop.ts';
+import { reportFile } from '../../review/materials.ts';
 import { type Decision, questionOf } from '../../review/questions.ts';
 import { missingEvidence, parseImplementerReply, type ReviewKind, readReview } from '../../review/replies.ts';
 import { FINAL, findingsOf, type Work } from '../../review/state.ts';
@@ -76,7 +76,7 @@ async function checkWork(
   if (!(await repository.movedSince(work.reviewed ?? work.base))) {
     return unusable('The reply says done, but no work was committed. If none is needed, reply BLOCKED and say why.');
   }
-  const file = reportFile(home.handoffFolder, work.task);
+  const file = reportFile(home.materialsFolder, work.task);
   const report = (await session.files.text(file)) ?? '';
   if (!report.trim()) return unusable(`The report ${file} is missing or empty.`);
   const { sha256 } = session.env;

@@ -1,4 +1,4 @@
-import { dirname, isWithin } from '../../base/paths.ts';
+import { DATA_FOLDER, dirname, isWithin } from '../../base/paths.ts';
 import { orRefuse, refuse } from '../../base/result.ts';
 import { WORK_FOLDER } from '../../plan/lock.ts';
 import type { FileTree, Git } from '../../ports/git.ts';
@@ -7,7 +7,7 @@ import { PACKAGE_CONTEXT, packageText, shortRange } from '../../review/package.t
 import type { Work } from '../../review/state.ts';
 import { repository } from '../git.ts';
 import { SCRATCH_FOLDER } from '../scratch.ts';
-import { DATA_FOLDER, type Session } from '../session.ts';
+import type { Session } from '../session.ts';
 import { differences } from '../source.ts';
 
 /** The commits, stat and diff of a range, as one text. */

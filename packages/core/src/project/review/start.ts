@@ -4,9 +4,9 @@ import { checkShape } from '../../base/shape.ts';
 import { error, info, warning } from '../../review/codes.ts';
 import { checkModel } from '../../review/decide.ts';
 import { checkFreeText } from '../../review/dispatch.ts';
-import { reportFile } from '../../review/handoff.ts';
 import { ledgerHeader, readLedger } from '../../review/ledger.ts';
 import { lintPlan } from '../../review/lint.ts';
+import { reportFile } from '../../review/materials.ts';
 import type { PlanOptions, PlanTask, TaskPlan } from '../../review/plan.ts';
 import { openTask, resumeFrom } from '../../review/resume.ts';
 import { FINAL, type LoopState, modelFor, type Settings, settingsShape } from '../../review/state.ts';
@@ -165,7 +165,7 @@ async function fromLedger(
       await repository.uncommitted(),
     );
     const report = task && (await files.text(reportFile(superpowers, task.id)));
-    if (task && report) await files.write(reportFile(home.handoffFolder, task.id), report);
+    if (task && report) await files.write(reportFile(home.materialsFolder, task.id), report);
     await files.write(home.ledgerFile, text);
     session.note([info('loop-resumed', `This ledger ends ${state.done.length} of the tasks.`, { file })]);
     return state;

@@ -4,9 +4,10 @@ import { defined, orRefuse, refuse } from '../../base/result.ts';
 import { fenced } from '../../markdown/prose.ts';
 import { error } from '../../review/codes.ts';
 import { buildDispatch, type Dispatch } from '../../review/dispatch.ts';
-import { handoff, isHandoffFile } from '../../review/handoff.ts';
+import { isMaterialFile, materialsOf } from '../../review/materials.ts';
 import { briefOf, type TaskPlan, withTaskTicked } from '../../review/plan.ts';
 import { type Question, questionOf } from '../../review/questions.ts';
+import type { LoopState } from '../../review/state.ts';
 import { FINAL, type LoopFinding, newWork, type Work } from '../../review/state.ts';
 import { tasksLeft } from '../../review/upcoming.ts';
 import { ignoreScratch } from '../scratch.ts';
@@ -62,6 +63,8 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
     const tasks = { total: done.length + left.length, done: done.length };
     let step: ReviewStep | undefined;
     if (work) step = await advance(loop, repository, plan, work, tasks);
+    else if (left.length === 0 && !finished && (await isAllSkipped(loop.state, repository)))
+      loop.state = { ...loop.state, finished: { head: repository.head } };
     else if (left.length > 0 || !finished || !(await stillHolds(loop, repository, finished.head))) {
       await begin(loop, repository, left);
     } else {
@@ -79,6 +82,10 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
     }
   }
 }
+
+/** Then there is nothing for a final review to read. */
+const isAllSkipped = async ({ done, base }: LoopState, repository: Repository): Promise<boolean> =>
+  done.every(({ outcome }) => outcome === 'skipped') && !(await repository.movedSince(base));
 
 /** Whether the final review still covers the work. If it covers the files on disk too, the guard gets their digest. */
 async function stillHolds(loop: Loop, repository: Repository, head: string): Promise<boolean> {
@@ -157,9 +164,9 @@ async function prepare(
   const { prompts } = session.env;
   if (!prompts)
     throw new SpecrailError('misuse', 'Give createProject "prompts", such as specrail/schemas\' reviewPrompts.');
-  const { input, files } = handoff(state, work, {
+  const { input, files } = materialsOf(state, work, {
     ...materials,
-    folder: home.handoffFolder,
+    folder: home.materialsFolder,
     documents: home.owner || undefined,
   });
   if ('package' in input) {
@@ -186,7 +193,7 @@ async function close(loop: Loop, repository: Repository, plan: TaskPlan, work: W
     await session.files.write(home.plan, withTaskTicked(plan, task));
   }
   if (task !== FINAL || loop.state.findings.some(({ status }) => status === 'parked')) return;
-  for (const { name, kind } of await session.files.list(home.handoffFolder)) {
-    if (kind === 'file' && isHandoffFile(name)) await session.files.write(`${home.handoffFolder}/${name}`, null);
+  for (const { name, kind } of await session.files.list(home.materialsFolder)) {
+    if (kind === 'file' && isMaterialFile(name)) await session.files.write(`${home.materialsFolder}/${name}`, null);
   }
 }

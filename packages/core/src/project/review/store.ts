@@ -1,5 +1,5 @@
 import { expectString } from '../../base/error.ts';
-import { basename, isWithin, join, normalizePath, projectPath } from '../../base/paths.ts';
+import { basename, DATA_FOLDER, isWithin, join, normalizePath, projectPath } from '../../base/paths.ts';
 import { attempt, orRefuse, refuse } from '../../base/result.ts';
 import { sha256, withLines } from '../../base/text.ts';
 import { error } from '../../review/codes.ts';
@@ -9,7 +9,7 @@ import { type PlanOptions, readPlan, type TaskPlan } from '../../review/plan.ts'
 import { DAMAGED_FIX, isLoopFile, type LoopState, stateShape } from '../../review/state.ts';
 import { leniently } from '../lenient.ts';
 import { SCRATCH_FOLDER } from '../scratch.ts';
-import { DATA_FOLDER, type Session } from '../session.ts';
+import type { Session } from '../session.ts';
 import { loadTracked, type Tracked } from '../state.ts';
 
 /** Where one plan's loop keeps its files. */
@@ -21,7 +21,7 @@ export interface Home {
   ledgerFile: string;
   /** For the events of the time in which no change holds the loop. */
   traceFile: string;
-  handoffFolder: string;
+  materialsFolder: string;
 }
 
 export function homeIn(owner: string, plan: string): Home {
@@ -38,7 +38,7 @@ export function homeIn(owner: string, plan: string): Home {
     stateFile: `${stem}.json`,
     ledgerFile: `${stem}.md`,
     traceFile: `${stem}.jsonl`,
-    handoffFolder: `${SCRATCH_FOLDER}/${key}`,
+    materialsFolder: `${SCRATCH_FOLDER}/${key}`,
   };
 }
 
@@ -57,8 +57,15 @@ export async function isPlanPath({ files }: Session, id: string): Promise<boolea
 
 export async function loadPlan(session: Session, path: string, options?: PlanOptions): Promise<TaskPlan> {
   const text = await session.files.text(path);
-  const place = { file: path, fix: "Give the plan's path from the project root." };
-  return text === null ? refuse(error('plan-missing', 'There is no such plan.', place)) : readPlan(text, path, options);
+  if (text !== null) return readPlan(text, path, options);
+  const ofChange = `${session.changesFolder}/${path}/tasks.md`;
+  const hint = (await session.files.kind(ofChange)) ? `, such as ${ofChange}` : '';
+  return refuse(
+    error('plan-missing', 'There is no such plan.', {
+      file: path,
+      fix: `Give the plan's path from the project root${hint}.`,
+    }),
+  );
 }
 
 /** A plan inside a change belongs to it. Any other belongs to the change that holds its state, if one does. */

@@ -54,7 +54,10 @@ phases:
     instruction: Clarify the request, then write the proposal, any deltas, the design outline and the tasks.
     write: {}
     advice:
-      - { passing: artifacts-done, say: The artifacts are written. Have the user review them before going on. }
+      - passing: artifacts-done
+        say: >-
+          The required artifacts are written. If behaviour changes, write the deltas too (the artifact "specs").
+          Then have the user review them.
       - {
           failing: { use: artifacts-done, with: { artifacts: [proposal] } },
           say: Start by clarifying the request with the user.,
@@ -169,7 +172,7 @@ events:
       - work-done
       - { use: file, with: { field: plan }, unless: { plan: null } }
       - { use: file-tasks-done, with: { field: plan } }
-      - { use: evidence, with: { checks: [build] } }
+      - { use: evidence, with: { checks: [build], orAll: true } }
     set: { verify_result: pending, branch_status: pending, verify_mode: $scale }
   - id: verify-pass
     from: verify

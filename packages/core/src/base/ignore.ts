@@ -1,4 +1,7 @@
-import { basename, checkGlob, isGlob, matchesGlob, memoByText, splitLines, stripBom } from '@specrail/core/internal';
+import { checkGlob, isGlob, matchesGlob } from './glob.ts';
+import { memoByText } from './memo.ts';
+import { basename } from './paths.ts';
+import { splitLines, stripBom } from './text.ts';
 
 interface Rule {
   glob: string;

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { contentShape } from '../platforms/content.ts';
 import { pathShape, platformShape, syntaxShape } from '../platforms/platform.ts';
 
-export const MANIFEST = `${DATA_FOLDER}/install.json`;
+export const RECORD_FILE = `${DATA_FOLDER}/install.json`;
 
 const maybe = z.optional;
 const keys = z.array(z.string());
@@ -36,7 +36,7 @@ export const choicesShape = z.object({
 });
 
 /** It holds nothing of the user's settings, which may be secret, and so can be committed. */
-export const manifestShape = z.object({
+export const installShape = z.object({
   version: z.literal(1),
   choices: choicesShape,
   /** Hashes are of the text with LF line ends, so a checkout with CRLF is no edit. */
@@ -45,7 +45,7 @@ export const manifestShape = z.object({
   settings: z.record(pathShape, settings),
 });
 
-export type Manifest = z.infer<typeof manifestShape>;
+export type InstallRecord = z.infer<typeof installShape>;
 export type Choices = z.infer<typeof choicesShape>;
 export type BlockRecord = z.infer<typeof block>;
 export type SettingsRecord = z.infer<typeof settings>;

@@ -1,13 +1,12 @@
-import { clip } from '../base/text.ts';
+import { oneLine } from '../base/text.ts';
 import { fenced } from '../markdown/prose.ts';
 import type { DispatchInput } from './dispatch.ts';
-import { oneLine } from './ledger.ts';
 import { shortRange } from './package.ts';
 import { FINAL, findingsOf, type LoopFinding, type LoopState, modelFor, type Work } from './state.ts';
 
 /** What a dispatch is made from, beside the state. */
 export interface Materials {
-  /** The loop's folder of hand-off files. */
+  /** The loop's folder of files for agents. */
   folder: string;
   brief: string;
   constraints: string;
@@ -26,7 +25,7 @@ const packageFile = (folder: string, base: string, head: string): string =>
   `${folder}/review-${shortRange(base, head)}.diff`;
 
 /** Whether the loop named this file. Anything else in its folder is an agent's, and stays. */
-export const isHandoffFile = (name: string): boolean =>
+export const isMaterialFile = (name: string): boolean =>
   /(?:-(?:brief|report|findings|notes)|^(?:constraints|parked|deferred))\.md$|^review-.*\.diff$/.test(name);
 
 const listed = (findings: LoopFinding[]): string[] =>
@@ -36,7 +35,7 @@ const listed = (findings: LoopFinding[]): string[] =>
   });
 
 /** The inputs of the dispatch that the state waits on, and the text of each file that they name. */
-export function handoff(
+export function materialsOf(
   state: LoopState,
   work: Work,
   materials: Materials,
@@ -61,7 +60,7 @@ export function handoff(
   if (stage === 'implement' || stage === 'fix') {
     const inputs = {
       model: work.model,
-      task: clip(oneLine(`${task} ${work.title}`), 200),
+      task: oneLine(/[\w.]*\w/.exec(work.title)?.[0] === task ? work.title : `${task} ${work.title}`, 200),
       brief,
       report,
       constraints: constraints(),

@@ -1,0 +1,35 @@
+import type { Artifact } from '@specrail/core';
+import { isGlob } from '@specrail/core/internal';
+import { buildDelta } from './builders.ts';
+
+// The least that the scripted agent can write for an artifact.
+
+export function samplePath(id: string, { generates }: Artifact): string {
+  if (!isGlob(generates)) return generates;
+  if (generates.startsWith('specs/')) return `specs/${id}/spec.md`;
+  return generates
+    .replace(/\{([^,}]*)[^}]*\}/g, '$1')
+    .replaceAll('**/', '')
+    .replaceAll('**', '*.md')
+    .replace(/\[(.)[^\]]*\]/g, '$1')
+    .replace(/[*?]/g, 'a');
+}
+
+export function sampleText(
+  id: string,
+  { id: name, generates, checks = {} }: Artifact,
+  isTaskList: boolean,
+  turn: number,
+): string {
+  if (generates.startsWith('specs/'))
+    return buildDelta({ purpose: `Covers all that the change ${id} makes the system do for its users.`, added: [id] });
+  if (/\.(?:json|ya?ml)$/.test(generates)) return '{}\n';
+  const sections = (checks.headings ?? []).map((heading) => `## ${heading}\n\nDone.\n`);
+  const tasks = isTaskList ? ['## 1. Work\n\n- [ ] 1.1 Build it\n  - Verify: run the tests\n'] : [];
+  return [
+    `# ${name}\n\nWritten at step ${turn}.\n`,
+    ...sections,
+    ...tasks,
+    ...(checks.verdict ? [`Verdict: ${checks.verdict.pass[0]}\n`] : []),
+  ].join('\n');
+}

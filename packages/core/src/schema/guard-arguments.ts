@@ -1,0 +1,65 @@
+import * as z from 'zod/mini';
+import type { Diagnostic } from '../base/result.ts';
+import { asErrors } from '../base/result.ts';
+import type { Origin } from '../base/shape.ts';
+import { checkShape, count } from '../base/shape.ts';
+import type { KeyPath } from '../base/yaml.ts';
+import type { GuardCall } from './guard-uses.ts';
+import type { Schema } from './shape.ts';
+import { name, oneOrMore, severityShape, value } from './shape.ts';
+
+const maybe = z.optional;
+const none = z.object({});
+const place = { field: maybe(name), path: maybe(name) };
+const inOnePlace = z.refine<{ field?: string; path?: string }>(
+  ({ field, path }) => (field === undefined) !== (path === undefined),
+  {
+    message: 'a mapping with either "field" or "path"',
+  },
+);
+
+/** What each built-in guard takes in `with`. */
+const ARGUMENTS = {
+  'artifacts-done': z.object({ artifacts: maybe(oneOrMore) }),
+  'deltas-merge': none,
+  'tasks-exist': none,
+  'tasks-done': none,
+  field: z.object({ field: name, is: maybe(z.union([value, z.array(value)])) }),
+  file: z
+    .object({ ...place, frontMatter: maybe(z.record(z.string(), value)), own: maybe(z.boolean()) })
+    .check(inOnePlace),
+  'file-rewritten': z.object(place).check(inOnePlace),
+  'file-tasks-done': z.object(place).check(inOnePlace),
+  evidence: z.object({ checks: maybe(oneOrMore), orAll: maybe(z.boolean()) }),
+  approved: z.object({ approval: name }),
+  'handoff-fresh': none,
+  'source-unchanged': none,
+  'scale-within': z.object({ tasks: maybe(count), deltaSpecs: maybe(count), changedFiles: maybe(count) }).check(
+    z.refine((most) => Object.keys(most).length > 0, {
+      message: 'a mapping with "tasks", "deltaSpecs" or "changedFiles"',
+    }),
+  ),
+  'reworks-below': z.object({ count }),
+  'review-complete': z.object(place),
+  'qa-clean': z.object({ blocking: maybe(z.array(severityShape)), ifConfigured: maybe(z.boolean()) }),
+};
+
+export type BuiltInName = keyof typeof ARGUMENTS;
+export type ArgumentsOf<Name extends BuiltInName> = z.infer<(typeof ARGUMENTS)[Name]>;
+
+export const BUILT_IN_GUARDS = Object.keys(ARGUMENTS) as BuiltInName[];
+
+/** A misspelt argument would leave a guard that cannot fail, so here an unknown key is an error. */
+export function checkArguments(schema: Schema, call: GuardCall, path: KeyPath, { file, lineOf }: Origin): Diagnostic[] {
+  const { use = '' } = call;
+  const isBuiltIn = Object.hasOwn(ARGUMENTS, use) && !Object.hasOwn(schema.guards ?? {}, use);
+  if (!isBuiltIn) return [];
+  const { diagnostics } = checkShape<unknown>(ARGUMENTS[use as BuiltInName], call.with ?? {}, {
+    file,
+    lineOf: (inner) => lineOf?.([...path, 'with', ...inner]),
+  });
+  return asErrors(diagnostics).map((fault) => ({
+    ...fault,
+    message: `In "with" of the guard "${use}": ${fault.message}`,
+  }));
+}
