@@ -21,10 +21,11 @@ const { loadChangeContext, formatChangeStatus, generateInstructions } = await co
 const { findSpecUpdates, buildUpdatedSpec } = await core('specs-apply');
 const { ArchiveCommand } = await core('archive');
 
+const { getActiveChangeIds, getSpecIds } = await core('../utils/item-discovery');
+
 const changeDir = (root, id) => join(root, 'openspec/changes', id);
 const specsDir = (root) => join(root, 'openspec/specs');
 const changeIds = (root) => readdirSync(join(root, 'openspec/changes')).filter((name) => name !== 'archive');
-const specIds = (root) => readdirSync(specsDir(root)).filter((name) => name[0] !== '.');
 const CLI_CONCURRENCY = 6;
 
 export const openspec = {
@@ -32,9 +33,10 @@ export const openspec = {
     new Validator().validateChangeDeltaSpecs(changeDir(root, id), { mainSpecsDir: specsDir(root), projectRoot: root }),
   validateSpec: (root, id) => new Validator().validateSpec(join(specsDir(root), id, 'spec.md')),
   async validate(root) {
+    const [changes, specs] = await Promise.all([getActiveChangeIds(root), getSpecIds(root)]);
     const jobs = [
-      ...changeIds(root).map((id) => () => openspec.validateChange(root, id)),
-      ...specIds(root).map((id) => () => openspec.validateSpec(root, id)),
+      ...changes.map((id) => () => openspec.validateChange(root, id)),
+      ...specs.map((id) => () => openspec.validateSpec(root, id)),
     ];
     const work = async () => {
       while (jobs.length > 0) await jobs.pop()();

@@ -1,5 +1,7 @@
-import type { Project, Result, TraceEvent } from '@specrail/core';
+import type { Project, Result } from '@specrail/core';
+import type { NewEvent } from '@specrail/core/internal';
 import {
+  addEvent,
   asWarnings,
   attempt,
   ignoreScratch,
@@ -28,12 +30,12 @@ export const traced = <T>(
     const faults = outcome.diagnostics.filter(isError);
     if (!outcome.ok && !known && !faults.some(({ code }) => code === 'workspace-setup-failed'))
       refuse(outcome.diagnostics);
-    const { data, ...event }: Omit<TraceEvent, 'ts' | 'phase'> = outcome.ok
+    const { data, ...event }: NewEvent = outcome.ok
       ? { event: `workspace-${action}`, detail: `Workspace ${workspace}: ${action}` }
       : refusalEvent(action, faults);
     const logged = await write(call.env, async (session) => {
       await ignoreScratch(session);
-      await session.traceTo(WORKSPACE_TRACE, { phase: '', ...event, data: { workspace, ...data } });
+      await addEvent(session, WORKSPACE_TRACE, { phase: '', ...event, data: { workspace, ...data } });
     });
     // Git has acted by now, so a trace that cannot be written must not fail the call.
     pushAll(call.notes, asWarnings(logged.diagnostics));

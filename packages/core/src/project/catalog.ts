@@ -1,13 +1,13 @@
 import { expectString } from '../base/error.ts';
 import { memoByText } from '../base/memo.ts';
-import { attempt, type Diagnostic, fail, orRefuse, type Result, refuse, result } from '../base/result.ts';
+import { asList, attempt, type Diagnostic, fail, orRefuse, type Result, refuse, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { plainText, stripBom } from '../base/text.ts';
 import { type KeyPath, parseYaml } from '../base/yaml.ts';
 import { error } from '../schema/codes.ts';
 import { exportSchema } from '../schema/export.ts';
 import { buildSchema, extendsCycle, inSchema, readDefinition, type SchemaSource } from '../schema/parse.ts';
-import type { Artifact, Schema } from '../schema/shape.ts';
+import type { Artifact, Schema, SchemaDefinition } from '../schema/shape.ts';
 import type { Session } from './session.ts';
 
 /** The one schema that the OpenSpec CLI ships, and the default of the folder format. */
@@ -134,25 +134,21 @@ async function resolve(
 
 /** The schemas that keep a change's state in a file of this name. Only those that mention it are parsed. */
 export function schemasKeeping(session: Session, fileName: string): Promise<LoadedSchema[]> {
+  const keeps = ({ state }: SchemaDefinition): boolean => asList(state?.file).includes(fileName);
   return session.once(`keepers ${fileName}`, async () => {
     const keepers: LoadedSchema[] = [];
-    for (const name of await schemaNames(session)) {
+    const own = await projectSchemaNames(session);
+    const mentions = (source: SchemaSource): boolean =>
+      'yaml' in source ? source.yaml.includes(fileName) : keeps(source);
+    const supplied = session.env.schemas.filter(mentions).map(({ name }) => name);
+    for (const name of [...new Set([...own, ...supplied])].sort()) {
       const found = await attempt(() => sourcesOf(session, name));
       const source = found.ok ? found.value[0]?.source : undefined;
-      if (
-        !source ||
-        !('yaml' in source ? source.yaml.includes(fileName) : [source.state?.file].flat().includes(fileName))
-      )
-        continue;
+      if (!source || !mentions(source)) continue;
       const loaded = await findSchema(session, name);
       // Passing over a broken keeper would let its changes run with no phases at all.
       if (!loaded.ok && (!('yaml' in source) || /\bworkflows:/.test(source.yaml))) refuse(loaded.diagnostics);
-      if (
-        loaded.ok &&
-        loaded.value.schema.state?.workflows &&
-        [loaded.value.schema.state.file].flat().includes(fileName)
-      )
-        keepers.push(loaded.value);
+      if (loaded.ok && loaded.value.schema.state?.workflows && keeps(loaded.value.schema)) keepers.push(loaded.value);
     }
     return keepers;
   });
@@ -169,9 +165,10 @@ const checksum = memoByText((content): string => {
   return (hash >>> 0).toString(16);
 });
 
+const checksumsIn = memoByText((yaml) => EXPORT_MARK.exec(plainText(yaml))?.[1]?.split(' ') ?? []);
+
 /** Whether a file of a schema's folder is as an export left it, given that folder's `schema.yaml`. */
-const isCopy = (text: string, yaml: string): boolean =>
-  EXPORT_MARK.exec(plainText(yaml))?.[1]?.split(' ').includes(checksum(text)) ?? false;
+const isCopy = (text: string, yaml: string): boolean => checksumsIn(yaml).includes(checksum(text));
 
 /** A file in the project's folder for a schema. An untouched export counts only with `orCopy`. */
 async function ownFile(session: Session, name: string, path: string, orCopy = false): Promise<string | null> {

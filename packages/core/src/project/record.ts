@@ -1,7 +1,7 @@
 import { type Diagnostic, orRefuse } from '../base/result.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
 import type { Phase } from '../schema/shape.ts';
-import type { TraceEvent } from '../trace/events.ts';
+import type { NewEvent } from '../trace/events.ts';
 import { refusalEvent } from '../trace/events.ts';
 import { allowsSource, phaseOf } from '../workflow/machine.ts';
 import { type SourceMark, seenTask, vanishedTasks, type WorkflowRecord } from '../workflow/record.ts';
@@ -14,6 +14,7 @@ import type { Session } from './session.ts';
 import { readSource } from './source.ts';
 import { saveState, type Tracked } from './state.ts';
 import { readTasks } from './status.ts';
+import { addEvent, traceFile } from './trace-file.ts';
 
 /** The source as a phase that restricts writes to it begins. One that cannot be read gets a mark that nothing will match. */
 export async function entryMark(session: Session, change: Tracked, phase?: Phase): Promise<SourceMark | undefined> {
@@ -71,13 +72,9 @@ export async function commitState(
 }
 
 /** Only a change with phases keeps a trace of its own accord. */
-export async function logEvent(
-  session: Session,
-  change: Tracked,
-  event: Omit<TraceEvent, 'ts' | 'phase'>,
-): Promise<void> {
+export async function logEvent(session: Session, change: Tracked, event: NewEvent): Promise<void> {
   if (change.schema.phases.length > 0)
-    await session.trace(change.folder, { phase: String(change.state.phase), ...event });
+    await addEvent(session, traceFile(change.folder), { phase: String(change.state.phase), ...event });
 }
 
 /** Arranges for a refusal of this call to be traced. */

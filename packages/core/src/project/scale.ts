@@ -22,8 +22,8 @@ export async function countScale(session: Session, change: Tracked): Promise<Sca
     // A change that began before the first commit has no base to count from.
     const start = base ?? (record ? record.base : repo?.head);
     if (!repo?.head || !start) return null;
-    const commit = await repo.git.resolve(start);
-    const forkPoint = commit && (await repo.git.mergeBase(commit, repo.head));
+    const commit = start === repo.head ? start : await repo.git.resolve(start);
+    const forkPoint = commit === repo.head ? commit : commit && (await repo.git.mergeBase(commit, repo.head));
     return forkPoint ? (await readSource(session, change))?.changedFrom(forkPoint) : null;
   });
   return {

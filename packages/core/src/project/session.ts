@@ -1,7 +1,6 @@
 import type * as z from 'zod/mini';
 import { rethrow } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';
-import { DATA_FOLDER } from '../base/paths.ts';
 import {
   attempt,
   type Diagnostic,
@@ -18,12 +17,9 @@ import { applyPlan } from '../plan/apply.ts';
 import { Draft } from '../plan/draft.ts';
 import type { Plan } from '../plan/plan.ts';
 import { consistently, exclusively, outlastTick } from '../plan/transaction.ts';
-import { appendEvent, type TraceEvent } from '../trace/events.ts';
 import { error } from './codes.ts';
 import { type Config, parseConfig } from './config.ts';
 import type { Environment } from './environment.ts';
-
-export const traceFile = (folder: string): string => `${folder}/${DATA_FOLDER}/trace.jsonl`;
 
 /** One call's view of the project. Nothing in it outlives the call, so nothing in it can go stale. */
 export class Session {
@@ -87,18 +83,6 @@ export class Session {
 
   writeStored<T extends { version: number }>(file: string, data: T | null): Promise<void> {
     return this.files.write(file, data && storedText(data));
-  }
-
-  /** Adds an event to the trace of a change, given its folder. It is written with the call's other files. */
-  trace(folder: string, event: Omit<TraceEvent, 'ts'>): Promise<void> {
-    return this.traceTo(traceFile(folder), event);
-  }
-
-  async traceTo(file: string, event: Omit<TraceEvent, 'ts'>): Promise<void> {
-    await this.files.write(
-      file,
-      appendEvent(await this.files.text(file), { ts: this.env.clock.now().toISOString(), ...event }),
-    );
   }
 
   toPlan(): Plan {

@@ -15,9 +15,8 @@ export const specPath = (session: Session, capability: string): string =>
 
 /** The capabilities under a `specs` folder, of the project or of a change. */
 export async function capabilitiesIn(session: Session, folder: string): Promise<string[]> {
-  return (await session.files.files(folder))
-    .flatMap((path) => (path.endsWith(SPEC_FILE) ? path.slice(0, -SPEC_FILE.length) : []))
-    .sort();
+  const specs = (await session.files.files(folder)).filter((path) => path.endsWith(SPEC_FILE));
+  return specs.map((path) => path.slice(0, -SPEC_FILE.length)).sort();
 }
 
 export async function loadSpec(session: Session, capability: string, dialect: Dialect): Promise<SpecFile | null> {

@@ -1,6 +1,9 @@
 import { isRecord } from '../base/json.ts';
+import { entryOf, memoByText } from '../base/memo.ts';
 import { DATA_FOLDER } from '../base/paths.ts';
+import type { Result } from '../base/result.ts';
 import { asList, attempt, type Diagnostic, orRefuse, refuse } from '../base/result.ts';
+import { parseStored } from '../base/shape.ts';
 import { quoteAll } from '../base/text.ts';
 import { parseYaml } from '../base/yaml.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
@@ -23,6 +26,7 @@ import {
 } from '../workflow/state.ts';
 import { type Change, changeFolder, type LoadOptions, loadChange } from './change.ts';
 import type { Session } from './session.ts';
+import { addEvent, traceFile } from './trace-file.ts';
 
 /** A change with its workflow state. */
 export interface Tracked extends Change {
@@ -46,12 +50,24 @@ async function traceBrokenState(session: Session, id: string, diagnostics: Diagn
     const record = await attempt(() => readRecord(session, folder));
     const phase = record.ok ? record.value?.state.phase : undefined;
     if (phase || (await loadChange(session, id)).schema.phases.length > 0)
-      await session.trace(folder, { phase: String(phase ?? 'unknown'), ...refusalEvent('read-state', diagnostics) });
+      await addEvent(session, traceFile(folder), {
+        phase: String(phase ?? 'unknown'),
+        ...refusalEvent('read-state', diagnostics),
+      });
   });
 }
 
-export const readRecord = (session: Session, folder: string): Promise<WorkflowRecord | null> =>
-  session.readStored(recordShape, recordFile(folder), REPAIR_FIX);
+// Every call on a change reads its record, and most find it as the last one did.
+const recordsIn = memoByText(() => new Map<string, Result<WorkflowRecord>>());
+
+/** Equal texts share one record, so treat it as read-only. */
+export async function readRecord(session: Session, folder: string): Promise<WorkflowRecord | null> {
+  const file = recordFile(folder);
+  const text = await session.files.text(file);
+  return text === null
+    ? null
+    : orRefuse(entryOf(recordsIn(text), file, () => parseStored(recordShape, text, file, REPAIR_FIX)));
+}
 
 /** The record's state as the schema reads it today. */
 export const recordedFields = (

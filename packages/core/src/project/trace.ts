@@ -5,16 +5,17 @@ import { documentTree, type MindNode, mindMap, outlineNodes, traceTree } from '.
 import { SUPERHARNESS_PATH } from '../context/resume-superharness.ts';
 import { diffText, diffTraces, type TraceDiff } from '../trace/diff.ts';
 import type { TraceEvent } from '../trace/events.ts';
-import { interleaved, parseTrace } from '../trace/read.ts';
+import { interleaved } from '../trace/read.ts';
 import { summarizeTrace, summaryText, type TraceSummary } from '../trace/summary.ts';
 import { changeFolder, loadChange } from './change.ts';
 import { documentsIn } from './documents.ts';
 import type { Environment } from './environment.ts';
 import { isPlanPath, Loop } from './review/store.ts';
 import { WORKSPACE_TRACE } from './scratch.ts';
-import { read, type Session, traceFile } from './session.ts';
+import { read, type Session } from './session.ts';
 import type { Tracked } from './state.ts';
 import { superharnessFolder } from './superharness.ts';
+import { addEvent, eventsIn, traceFile } from './trace-file.ts';
 
 /** Views of a run. An id is a change, active or archived, a workspace, a folder of `.superharness/tasks/`, or a plan's path. */
 export interface TraceMethods {
@@ -37,10 +38,8 @@ export const traceStep = (
   event: string,
   detail: string,
   data?: TraceEvent['data'],
-): Promise<void> => session.trace(folder, defined({ phase: String(state.phase ?? ''), event, detail, data }));
-
-const eventsIn = async (session: Session, file: string): Promise<TraceEvent[]> =>
-  orRefuse(parseTrace((await session.files.text(file)) ?? '', file), session.notes);
+): Promise<void> =>
+  addEvent(session, traceFile(folder), defined({ phase: String(state.phase ?? ''), event, detail, data }));
 
 /** The events of a run, and the phases that it is meant to go through. Those are read only when asked for. */
 async function runOf(session: Session, id: string): Promise<{ events: TraceEvent[]; path?(): Promise<string[]> }> {

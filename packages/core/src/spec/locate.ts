@@ -28,7 +28,8 @@ export class Locator {
   }
 
   get(name: string | null): Entry | undefined {
-    return name === null ? undefined : this.spec.byKey.get(keyOf(name));
+    // Nearly every name is its own key.
+    return name === null ? undefined : (this.spec.byKey.get(name) ?? this.spec.byKey.get(keyOf(name)));
   }
 
   /** Whether the delta leaves a requirement with this name. */

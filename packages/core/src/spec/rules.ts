@@ -53,7 +53,11 @@ export function checkMarkup(document: SpecDocument, found: Diagnostic[]): void {
     const fix = `Write "${'#'.repeat(level)} ${clip(title)}" at the start of the line, with one ordinary space.`;
     found.push(error('heading-malformed', `"${clip(title)}" ${fault}.`, { file, line, fix }));
   };
-  for (const { level, title, line } of outline.headings) {
+  let next = 0;
+  for (const heading of outline.headings) {
+    // Most headings are requirements that have been read as such already.
+    if (document.entries[next]?.heading === heading && document.entries[next++]?.form === 'labelled') continue;
+    const { level, title, line } = heading;
     const meant = meantLevel(document, title, level);
     if (meant !== undefined && meant !== level) malformed(line, meant, title, `is a level-${level} heading`);
   }

@@ -15,12 +15,15 @@ export interface TraceEvent {
   data?: Record<string, unknown>;
 }
 
+/** An event before it is given its time and phase. */
+export type NewEvent = Omit<TraceEvent, 'ts' | 'phase'>;
+
 /** The trace's text with one more event. Each line carries its format version. */
-export const appendEvent = (trace: string | null, event: TraceEvent): string =>
-  withLines(trace ?? '', [JSON.stringify({ version: 1, ...event })]);
+export const appendEvent = (trace: string, event: TraceEvent): string =>
+  withLines(trace, [JSON.stringify({ version: 1, ...event })]);
 
 /** The event of a refused call. It has codes and no messages, since those can hold a command's output. */
-export function refusalEvent(action: string, diagnostics: readonly Diagnostic[]): Omit<TraceEvent, 'ts' | 'phase'> {
+export function refusalEvent(action: string, diagnostics: readonly Diagnostic[]): NewEvent {
   const codes = [...new Set(diagnostics.map(({ code }) => code))];
   return { event: 'refusal', detail: `${action}: ${codes.join(', ')}`, data: { action, codes } };
 }

@@ -41,7 +41,7 @@ export const applies = ({ when, unless }: { when?: Condition; unless?: Condition
 
 /** Shell scripts write commands unquoted, so `echo a: b` needs its quotes before YAML can read it. */
 export function withCommandsQuoted(text: string, schema: Schema): string {
-  if (!/^[^:\n]*: .*: /m.test(text)) return text;
+  if (!/: .*: /.test(text)) return text;
   const names = Object.entries(fieldsOf(schema)).flatMap(([name, { command }]) => (command ? escapeRegExp(name) : []));
   if (names.length === 0) return text;
   return text.replace(

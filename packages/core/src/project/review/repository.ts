@@ -43,8 +43,16 @@ export class Repository {
     return refuse(error('commit-required', 'Reviews read commits, and this project has none.', { fix }));
   }
 
-  find(revision: string | undefined): Promise<string | null> {
-    return revision === undefined ? Promise.resolve(null) : this.git.resolve(revision);
+  // A step asks the same few questions many times, and on disk each starts git.
+  async find(revision: string | undefined): Promise<string | null> {
+    if (revision === undefined) return null;
+    return revision === this.head
+      ? revision
+      : this.session.once(`review commit ${revision}`, () => this.git.resolve(revision));
+  }
+
+  private async mergeBase(a: string, b: string): Promise<string | null> {
+    return a === b ? a : this.session.once(`review merge base ${a} ${b}`, () => this.git.mergeBase(a, b));
   }
 
   async resolve(revision: string): Promise<string> {
@@ -55,7 +63,7 @@ export class Repository {
   /** Where HEAD's history meets a commit's: the commit itself, unless history has been rewritten. */
   async forkPoint(revision: string | undefined): Promise<string | null> {
     const commit = await this.find(revision);
-    return commit && this.git.mergeBase(commit, this.head);
+    return commit && this.mergeBase(commit, this.head);
   }
 
   private tree(commit: string): Promise<FileTree> {
@@ -95,7 +103,7 @@ export class Repository {
     const [base, head] = [await this.resolve(from), await this.resolve(to)];
     const range = shortRange(base, head);
     const fix = 'Commit the work, and give as base the commit that was HEAD before it began.';
-    if ((await this.git.mergeBase(base, head)) !== base) {
+    if ((await this.mergeBase(base, head)) !== base) {
       refuse(error('range-reversed', `In ${range}, the base is not an ancestor of the head.`, { fix }));
     }
     const omit = differences(await this.tree(base), await this.tree(head)).filter((path) =>

@@ -12,6 +12,7 @@ import { openTask, resumeFrom } from '../../review/resume.ts';
 import { FINAL, type LoopState, modelFor, type Settings, settingsShape } from '../../review/state.ts';
 import { changeFolder } from '../change.ts';
 import type { Session } from '../session.ts';
+import { partsOfTrace } from '../trace-file.ts';
 import { Repository } from './repository.ts';
 import { findHome, type Home, homeIn, Loop, loadPlan, planPathOf, readState } from './store.ts';
 
@@ -77,9 +78,9 @@ async function settleHome(session: Session, plan: string, change: string | undef
     const place = { file: plan, fix: 'Leave out "change", or copy the plan to a new path.' };
     refuse(error('loop-elsewhere', `This plan's loop belongs to ${found.owner}.`, place));
   }
-  for (const file of ['stateFile', 'ledgerFile', 'traceFile'] as const) {
-    await session.files.write(home[file], await session.files.text(found[file]));
-    await session.files.write(found[file], null);
+  for (const file of [found.stateFile, found.ledgerFile, ...(await partsOfTrace(session, found.traceFile))]) {
+    await session.files.write(`${home.owner}/${file}`, await session.files.text(file));
+    await session.files.write(file, null);
   }
   return home;
 }

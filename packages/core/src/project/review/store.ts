@@ -11,6 +11,7 @@ import { leniently } from '../lenient.ts';
 import { SCRATCH_FOLDER } from '../scratch.ts';
 import type { Session } from '../session.ts';
 import { loadTracked, type Tracked } from '../state.ts';
+import { addEvent, traceFile } from '../trace-file.ts';
 
 /** Where one plan's loop keeps its files. */
 export interface Home {
@@ -145,8 +146,12 @@ export class Loop {
   async trace(event: string, detail: string, data: { task?: string } & Record<string, unknown>): Promise<void> {
     const { session, home } = this;
     const entry = { event, detail, data: { plan: home.plan, ...data } };
-    if (!home.owner) return session.traceTo(home.traceFile, { phase: data.task ? `task ${data.task}` : '', ...entry });
-    return session.trace(home.owner, { phase: String((await this.change())?.state.phase ?? ''), ...entry });
+    if (!home.owner)
+      return addEvent(session, home.traceFile, { phase: data.task ? `task ${data.task}` : '', ...entry });
+    return addEvent(session, traceFile(home.owner), {
+      phase: String((await this.change())?.state.phase ?? ''),
+      ...entry,
+    });
   }
 
   save(): Promise<void> {
