@@ -20,6 +20,10 @@ const CALLS = {
     (project) => project.validate({ spec: 'area-0' }),
     (root) => openspec.validateSpec(root, 'area-0'),
   ],
+  'validate one spec, as its command does': [
+    (project) => project.validate({ spec: 'area-0' }),
+    (root) => openspec.findItems(root).then(() => openspec.validateSpec(root, 'area-0')),
+  ],
   status: [(project) => project.status(CHANGE), (root) => openspec.status(root, CHANGE)],
   instructions: [(project) => project.instructions(CHANGE, 'design'), (root) => openspec.instructions(root, CHANGE)],
   diff: [(project) => project.diff(CHANGE), (root) => openspec.planArchive(root, CHANGE)],

@@ -7,18 +7,22 @@ import { openProject } from 'specrail/node';
 import { builtInSchemas } from 'specrail/schemas';
 import { buildDelta, memoryProject, runAgent } from 'specrail/testing';
 import { makeProject } from './make-project.mjs';
-import { inRepository, ms, onDisk, race, table, verdict } from './measure.mjs';
+import { inRepository, ms, onDisk, race, settled, table, verdict } from './measure.mjs';
 
 const change = 'change-0';
 const phased = 'phased';
+const closing = 'closing';
+const PLAN = `openspec/changes/${phased}/tasks.md`;
 const TASKS = `openspec/changes/${change}/tasks.md`;
 const CHECKS = { 'openspec/config.yaml': 'schema: spec-driven\nchecks:\n  test: "true"\n' };
 
-let flip = false;
-const toggle = () => {
-  flip = !flip;
-  return flip;
-};
+const flips = { memory: false, disk: false };
+/** The other value than last time, so that each call has something to write. Only a memory project has `fs`. */
+function toggle(project) {
+  const place = project?.fs ? 'memory' : 'disk';
+  flips[place] = !flips[place];
+  return flips[place];
+}
 
 /** Each feature as a project call, as a tool call and as a pure function, where it has them. */
 const FEATURES = {
@@ -51,20 +55,44 @@ const FEATURES = {
   },
   canWrite: { call: (p) => p.canWrite('src/app.js') },
   'set (a write)': {
-    call: (p) => p.set(phased, { tdd_mode: toggle() ? 'tdd' : 'direct' }),
+    call: (p) => p.set(phased, { tdd_mode: toggle(p) ? 'tdd' : 'direct' }),
     tool: () => [
       'change',
       { change: phased, action: 'set', fields: [{ name: 'tdd_mode', value: toggle() ? 'tdd' : 'direct' }] },
     ],
   },
+  tick: {
+    call: (p) => p.tick('change-2', '1.1', { done: toggle(p) }),
+    tool: () => ['tasks', { change: 'change-2', task: '1.1', done: toggle() }],
+  },
+  approve: {
+    call: (p) => p.approve(phased, 'artifacts'),
+    tool: () => ['approve', { change: phased, approval: 'artifacts' }],
+  },
+  transition: {
+    call: (p) => p.transition(closing, 'archive-confirm'),
+    tool: () => ['transition', { change: closing, event: 'archive-confirm' }],
+  },
+  sync: { call: (p) => p.sync('change-1'), tool: () => ['archive', { change: 'change-1', action: 'sync' }] },
+  rebase: { call: (p) => p.rebase('change-3'), tool: () => ['repair', { change: 'change-3', action: 'rebase' }] },
   runChecks: { call: (p) => p.runChecks(phased), tool: () => ['checks', { change: phased }] },
   scale: {
-    call: (p) => p.scale(phased),
+    call: (p) => p.scale(change),
     pure: () => ({ ok: true, value: scoreScale({ tasks: 2, deltaSpecs: 1, changedFiles: 9 }) }),
   },
-  handoff: { call: (p) => p.handoff(change, { preview: true }) },
+  handoff: {
+    call: (p) => p.handoff(change, { task: '1.2' }),
+    tool: () => ['change', { change, action: 'handoff', task: '1.2' }],
+  },
   taskBrief: { call: (p) => p.taskBrief(TASKS, '1.2') },
-  qaStatus: { call: (p) => p.qaStatus(phased) },
+  nextReviewStep: { call: (p) => p.nextReviewStep(PLAN), tool: () => ['review', { action: 'next', plan: PLAN }] },
+  qaStatus: { call: (p) => p.qaStatus(phased), tool: () => ['qa', { action: 'status', change: phased }] },
+  roleContext: {
+    call: (p) => p.roleContext('implement', { change: 'roles' }),
+    tool: () => ['change', { change: 'roles', action: 'handoff', role: 'implement' }],
+  },
+  stopCheck: { call: (p) => p.stopCheck({ change: phased }) },
+  discoverConventions: { call: (p) => p.discoverConventions(), tool: () => ['conventions', { action: 'discover' }] },
   resume: { call: (p) => p.resume(), tool: () => ['resume', {}] },
   traceSummary: { call: (p) => p.traceSummary('traced') },
   mindMap: { call: (p) => p.mindMap({ change }), tool: () => ['mindmap', { action: 'change', of: change }] },
@@ -97,12 +125,23 @@ async function* rows(seed, wanted) {
   for (const size of ['small', 'large']) {
     const features = Object.entries(FEATURES).filter(([name]) => wanted(`interfaces ${name} ${size}`));
     if (features.length === 0) continue;
-    const inMemory = memoryProject({ ...makeProject(size, seed), ...CHECKS });
+    const inMemory = memoryProject({
+      ...makeProject(size, seed),
+      ...CHECKS,
+      'package.json': '{ "dependencies": { "react": "19" } }',
+    });
     unwrap(await runAgent(inMemory, 'traced', { schema: 'comet-full' }));
     unwrap(await runAgent(inMemory, phased, { schema: 'comet-hotfix', until: 'build' }));
+    unwrap(await runAgent(inMemory, 'roles', { schema: 'superharness', until: 'plan' }));
+    unwrap(await inMemory.select(phased));
+    unwrap(await runAgent(inMemory, closing, { schema: 'comet-hotfix', until: 'archive' }));
     const files = inMemory.fs.snapshot();
     inMemory.git.commit();
-    const root = inRepository(onDisk(files));
+    const root = await settled(inRepository(onDisk(files)));
+    for (const project of [inMemory, await openProject(root)]) {
+      unwrap(await project.startReview(PLAN, { models: ['one'] }));
+      unwrap(await project.approve(closing, 'archive'));
+    }
     const mcp = await mcpClient(root);
     for (const [name, { call, tool, pure }] of features) {
       const times = await race(

@@ -14,15 +14,17 @@ export function onDisk(files) {
   return folder;
 }
 
+const git = (cwd, command) => execFileSync('git', command.split(' '), { cwd });
+
+export function commit(root, path) {
+  git(root, `add ${path}`);
+  git(root, '-c user.name=bench -c user.email=bench@example.com commit -qm edit');
+}
+
 /** Commits a folder's files to a new repository. */
 export function inRepository(root) {
-  for (const command of [
-    'init -q -b main',
-    'add -A',
-    '-c user.name=bench -c user.email=bench@example.com commit -qm start',
-  ]) {
-    execFileSync('git', command.split(' '), { cwd: root });
-  }
+  git(root, 'init -q -b main');
+  commit(root, '.');
   return root;
 }
 
@@ -61,4 +63,11 @@ export async function table(title, header, rows) {
     isOpen = true;
     console.log(line(row));
   }
+}
+
+/** Git trusts its index only for files that are older than it, as in a checkout that has been in use. */
+export async function settled(root) {
+  await new Promise((resolve) => setTimeout(resolve, 1100));
+  git(root, 'status --porcelain');
+  return root;
 }

@@ -32,8 +32,9 @@ export const openspec = {
   validateChange: (root, id) =>
     new Validator().validateChangeDeltaSpecs(changeDir(root, id), { mainSpecsDir: specsDir(root), projectRoot: root }),
   validateSpec: (root, id) => new Validator().validateSpec(join(specsDir(root), id, 'spec.md')),
+  findItems: (root) => Promise.all([getActiveChangeIds(root), getSpecIds(root)]),
   async validate(root) {
-    const [changes, specs] = await Promise.all([getActiveChangeIds(root), getSpecIds(root)]);
+    const [changes, specs] = await openspec.findItems(root);
     const jobs = [
       ...changes.map((id) => () => openspec.validateChange(root, id)),
       ...specs.map((id) => () => openspec.validateSpec(root, id)),

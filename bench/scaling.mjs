@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
-import { makeProject } from './make-project.mjs';
-import { inRepository, ms, onDisk, race, table, verdict } from './measure.mjs';
+import { makeProject, writeProject } from './make-project.mjs';
+import { commit, inRepository, ms, onDisk, race, settled, table, verdict } from './measure.mjs';
 
 const CHANGE = 'openspec/changes/change-0';
 const REMEMBERED = [`${CHANGE}/tasks.md`, 'openspec/schemas/long/schema.yaml'];
@@ -39,6 +39,32 @@ function peakMemory(root) {
   return { added: after - before, whole: after };
 }
 
+/** The time of a whole task loop, less that of its agents, who commit one edit each and approve everything. */
+async function timeOfPlan(tasks) {
+  const root = inRepository(onDisk(withTasks(tasks)));
+  let agents = 0;
+  const agent = ({ id, readOnly, inputs }) => {
+    if (readOnly) return '### Spec Compliance\n✅\n### Assessment\nTask quality: Approved\nReady to merge: Yes';
+    const start = performance.now();
+    writeProject(root, { 'app.js': `${id}\n`, [inputs.report]: 'Done.\n' });
+    commit(root, 'app.js');
+    agents += performance.now() - start;
+    return 'Status: DONE';
+  };
+  const start = performance.now();
+  const { kind } = unwrap(await (await openProject(root)).runPlan(`${CHANGE}/tasks.md`, { models: ['one'], agent }));
+  if (kind !== 'done') throw new Error('The plan did not finish.');
+  return performance.now() - start - agents;
+}
+
+const growthRow = (name, before, after, most = 13) => [
+  name,
+  `${ms(before)} ms`,
+  `${ms(after)} ms`,
+  `${(after / before).toFixed(1)}x`,
+  `${most}x ${verdict(after / before <= most)}`,
+];
+
 async function* rows(seed, wanted) {
   const growth = [
     ['validate, `large` to `huge`', manySpecs(seed), (p) => p.validate(), true],
@@ -59,13 +85,7 @@ async function* rows(seed, wanted) {
         if (existsSync(path)) appendFileSync(path, '\n');
     };
     const { before, after } = await race({ before: on(few, call), after: on(many, call) }, { before: renew, most: 60 });
-    yield [
-      name,
-      `${ms(before)} ms`,
-      `${ms(after)} ms`,
-      `${(after / before).toFixed(1)}x`,
-      `13x ${verdict(after / before <= 13)}`,
-    ];
+    yield growthRow(name, before, after);
     if (!weighs) continue;
     const [small, big] = [peakMemory(few), peakMemory(many)];
     const ratio = big.added / small.added;
@@ -84,6 +104,10 @@ async function* rows(seed, wanted) {
       `256 MB ${verdict(big.whole <= 256)}`,
     ];
   }
+  if (wanted('scaling runPlan')) {
+    await timeOfPlan(30);
+    yield growthRow('a whole runPlan, 100 to 1,000 tasks, once', await timeOfPlan(100), await timeOfPlan(1000));
+  }
   if (wanted('scaling archived')) {
     const files = makeProject('small', seed);
     const archived = Object.fromEntries(
@@ -94,30 +118,17 @@ async function* rows(seed, wanted) {
       before: on(onDisk(files), status),
       after: on(onDisk({ ...files, ...archived }), status),
     });
-    yield [
-      'status, 0 to 1,000 archived changes',
-      `${ms(before)} ms`,
-      `${ms(after)} ms`,
-      `${(after / before).toFixed(1)}x`,
-      `1.1x ${verdict(after / before <= 1.1)}`,
-    ];
+    yield growthRow('status, 0 to 1,000 archived changes', before, after, 1.1);
   }
   if (wanted('scaling digest')) {
     const source = Object.fromEntries(
       times(5000, (i) => [`src/area-${i % 100}/file-${i}.js`, `export const value = ${i + seed};\n`.repeat(40)]),
     );
     const root = inRepository(onDisk({ ...source, [`${CHANGE}/.comet.yaml`]: 'workflow: hotfix\nphase: build\n' }));
-    // Git trusts its index only for files that are older than it.
-    await new Promise((resolve) => setTimeout(resolve, 1100));
+    await settled(root);
     const gitStatus = () => execFileSync('git', ['status', '--porcelain'], { cwd: root });
     const { before, after } = await race({ before: gitStatus, after: on(root, (p) => p.scale('change-0')) });
-    yield [
-      '`git status` to the source digest, 5,000 files',
-      `${ms(before)} ms`,
-      `${ms(after)} ms`,
-      `${(after / before).toFixed(1)}x`,
-      `3x ${verdict(after / before < 3)}`,
-    ];
+    yield growthRow('`git status` to the source digest, 5,000 files', before, after, 3);
   }
 }
 

@@ -1,5 +1,6 @@
-import { byCodeUnit, encode } from '@specrail/core/internal';
-import { changedRuns, type Run } from './line-diff.ts';
+import type { Hunk } from '@specrail/core/internal';
+import { byCodeUnit, encode, linesOf } from '@specrail/core/internal';
+import { gitHunks } from './line-diff.ts';
 import { type Entries, isBinary, MODE, type TreeEntry, textOf } from './objects.ts';
 import { findRenames } from './renames.ts';
 
@@ -9,11 +10,10 @@ export interface Side extends TreeEntry {
   bytes: Uint8Array;
 }
 
-/** Two texts as lines that keep their ends, and where they differ. */
-export interface LineChanges {
+/** The old text's lines, and where the new text differs. */
+interface LineChanges {
   before: string[];
-  after: string[];
-  runs: Run[];
+  hunks: Hunk[];
 }
 
 export interface FileChange {
@@ -27,9 +27,9 @@ export interface FileChange {
 
 export function fileChange(from: Side | undefined, to: Side | undefined, similarity?: number): FileChange {
   if ([from, to].some((side) => side && isBinary(side.bytes))) return { from, to, similarity, lines: null };
-  const linesOf = (side?: Side): string[] => (side?.bytes.length ? textOf(side.bytes).split(/(?<=\n)/) : []);
-  const [before, after] = [linesOf(from), linesOf(to)];
-  return { from, to, similarity, lines: { before, after, runs: changedRuns(before, after) } };
+  const linesIn = (side?: Side): string[] => linesOf(side ? textOf(side.bytes) : '');
+  const before = linesIn(from);
+  return { from, to, similarity, lines: { before, hunks: gitHunks(before, linesIn(to)) } };
 }
 
 /** The files that differ between two trees, in git's order, with renames paired. */

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { nodeFileSystem } from '../node/fs.ts';
 import { nodeGit } from '../node/git.ts';
 import { isomorphicGit } from './isomorphic.ts';
-import { changedRuns } from './line-diff.ts';
+import { gitHunks } from './line-diff.ts';
 import { scratchRepository } from './scratch-repository.ts';
 
 async function expectSameAsGit(repo, contexts = [3, 10]) {
@@ -93,8 +93,8 @@ describe('diff', () => {
     const [before, after] = fc
       .sample(fc.array(fc.integer({ min: 0, max: 400 }), { minLength: 6000, maxLength: 6000 }), { seed: 1, numRuns: 2 })
       .map((numbers) => numbers.map((n) => `${n}\n`));
-    const patched = changedRuns(before, after).reduceRight(
-      (text, { from, to, newFrom, newTo }) => text.toSpliced(from, to - from, ...after.slice(newFrom, newTo)),
+    const patched = gitHunks(before, after).reduceRight(
+      (text, { at, removed, added }) => text.toSpliced(at, removed.length, ...added),
       before,
     );
     expect(patched).toEqual(after);

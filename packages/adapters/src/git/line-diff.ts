@@ -1,17 +1,10 @@
+import type { Hunk } from '@specrail/core/internal';
 import { entryOf } from '@specrail/core/internal';
 import { slideRuns } from './slide.ts';
 
 // Many diffs of two texts are equally short. Core's `diffLines` gives any of them; this gives the one that git prints.
 
-/** The old lines from `from` up to `to` give way to the new lines from `newFrom` up to `newTo`. */
-export interface Run {
-  from: number;
-  to: number;
-  newFrom: number;
-  newTo: number;
-}
-
-export function changedRuns(before: readonly string[], after: readonly string[]): Run[] {
+export function gitHunks(before: readonly string[], after: readonly string[]): Hunk[] {
   const numbers = new Map<string, number>();
   const [a, b] = [before, after].map((lines) => lines.map((line) => entryOf(numbers, line, () => numbers.size))) as [
     number[],
@@ -37,14 +30,15 @@ export function changedRuns(before: readonly string[], after: readonly string[])
   slideRuns(before, removed, added);
   slideRuns(after, added, removed);
 
-  const runs: Run[] = [];
+  const hunks: Hunk[] = [];
   for (let x = 0, y = 0; x < a.length || y < b.length; x++, y++) {
     const [from, newFrom] = [x, y];
     while (removed[x]) x++;
     while (added[y]) y++;
-    if (x > from || y > newFrom) runs.push({ from, to: x, newFrom, newTo: y });
+    if (x > from || y > newFrom)
+      hunks.push({ at: from, removed: before.slice(from, x), added: after.slice(newFrom, y) });
   }
-  return runs;
+  return hunks;
 }
 
 /** A power of two a little above the square root. */

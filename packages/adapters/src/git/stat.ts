@@ -47,9 +47,9 @@ function rowOf({ from, to, lines }: FileChange): Row {
     from && to && from.path !== to.path ? renameOf(from.path, to.path) : quotePath(((to ?? from) as Side).path);
   const row: Row = { name, added: 0, removed: 0 };
   if (!lines) row.sizes = from?.id === to?.id ? '' : ` ${from?.bytes.length ?? 0} -> ${to?.bytes.length ?? 0} bytes`;
-  for (const run of lines?.runs ?? []) {
-    row.added += run.newTo - run.newFrom;
-    row.removed += run.to - run.from;
+  for (const { added, removed } of lines?.hunks ?? []) {
+    row.added += added.length;
+    row.removed += removed.length;
   }
   return row;
 }

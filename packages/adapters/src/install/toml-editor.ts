@@ -1,5 +1,5 @@
 import { parse, patch } from '@decimalturn/toml-patch';
-import { lineEndAt, messageOf, toLf, withLineEnd } from '@specrail/core/internal';
+import { lineEndAt, linesOf, messageOf, toLf, withLineEnd } from '@specrail/core/internal';
 import { type Editor, type Keys, refuseSettings, withValue } from './editor.ts';
 
 function orSkip<T>(call: () => T): T {
@@ -11,8 +11,6 @@ function orSkip<T>(call: () => T): T {
     return refuseSettings('This is not valid TOML.', line ? Number(line) : undefined);
   }
 }
-
-const linesOf = (text: string): string[] => text.split(/(?<=\n)/);
 
 /** The library tidies white space and line ends all through a file, so only the lines that it really changed are taken. */
 function edit(text: string, keys: Keys, value?: unknown): string {

@@ -44,8 +44,13 @@ export function nodeGit(folder: string): Git {
   };
 }
 
+interface OnDisk {
+  disk: FileSystem;
+  inside: string;
+}
+
 /** A repository can start above the project, and a linked worktree's can be anywhere. */
-function onWholeDisk(folder: string): { disk: FileSystem; inside: string } {
+function onWholeDisk(folder: string): OnDisk {
   const real = fs.realpathSync.native(folder);
   const { root } = path.parse(real);
   return { disk: nodeFileSystem(root), inside: real.slice(root.length).replaceAll(path.sep, '/') };
@@ -56,8 +61,7 @@ interface Place extends Checkout {
   repository: Repository;
 }
 
-async function locate(folder: string): Promise<Place | null> {
-  const { disk, inside } = onWholeDisk(folder);
+async function locate({ disk, inside }: OnDisk): Promise<Place | null> {
   const repository = await findRepository(disk, inside);
   return repository && { disk, repository, top: disk.root + repository.top, prefix: repository.prefix };
 }
@@ -73,8 +77,10 @@ async function stateOf({ disk, repository, top }: Place): Promise<GitState> {
 }
 
 /** The port's `state` with no fallback, for a program that must stay small. */
-export async function gitState(folder: string): Promise<GitState | null> {
-  const place = await locate(folder);
+export const gitState = async (folder: string): Promise<GitState | null> => stateAt(onWholeDisk(folder));
+
+async function stateAt(onDisk: OnDisk): Promise<GitState | null> {
+  const place = await locate(onDisk);
   return place && stateOf(place);
 }
 
@@ -106,13 +112,18 @@ const DIFF_DEFAULTS = [
 ];
 
 function programGit(folder: string): Git {
+  let known: OnDisk | undefined;
+  function onDisk(): OnDisk {
+    known ??= onWholeDisk(folder);
+    return known;
+  }
   async function open(): Promise<Place> {
-    const place = await locate(folder);
+    const place = await locate(onDisk());
     if (!place) throw noRepository();
     return place;
   }
   return {
-    state: () => gitState(folder),
+    state: async () => stateAt(onDisk()),
     resolve: async (revision) => resolve(await open(), revision),
     async mergeBase(a, b) {
       const place = await open();

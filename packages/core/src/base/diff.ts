@@ -36,7 +36,7 @@ export function diffOfEdits(path: string, before: string | null, edits: readonly
   let line = 0;
   let offset = 0;
   const lineAt = (wanted: number): number => {
-    while (offset < wanted) offset += (lines[line++] as string).length + 1;
+    while (offset < wanted) offset += (lines[line++] as string).length;
     return line;
   };
   for (const { start, end, text } of wholeLines(old, edits)) {
@@ -44,11 +44,40 @@ export function diffOfEdits(path: string, before: string | null, edits: readonly
     for (const { at, removed, added } of diffLines(lines.slice(first, lineAt(end)), linesOf(text)))
       hunks.push({ at: first + at, removed, added });
   }
-  const name = path.includes(' ') ? `${path}\t` : path;
-  let diff = `--- ${before === null ? '/dev/null' : `a/${name}`}\n+++ ${deleted ? '/dev/null' : `b/${name}`}\n`;
+  return (
+    fileHeader(before === null ? null : `a/${path}`, deleted ? null : `b/${path}`) + formatHunks(lines, hunks, CONTEXT)
+  );
+}
+
+/** Lines that keep their ends, so that a last line without one differs from the same line with it. */
+export function linesOf(text: string): string[] {
+  const lines: string[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = text.indexOf('\n', start) + 1 || text.length;
+    lines.push(text.slice(start, end));
+  }
+  return lines;
+}
+
+/** Null is a side on which the file does not exist. */
+export function fileHeader(from: string | null, to: string | null): string {
+  const ended = (name: string | null): string => (name?.includes(' ') ? `${name}\t` : (name ?? '/dev/null'));
+  return `--- ${ended(from)}\n+++ ${ended(to)}\n`;
+}
+
+/** Hunks as git prints them. `headingIn` picks a hunk's heading from the lines since the hunk before it. */
+export function formatHunks(
+  lines: readonly string[],
+  hunks: readonly Hunk[],
+  context: number,
+  headingIn?: (above: string[]) => string | undefined,
+): string {
+  let text = '';
+  let heading = '';
+  let searched = 0;
   let growth = 0;
-  for (const group of groupsOf(hunks)) {
-    const start = Math.max(0, (group[0] as Hunk).at - CONTEXT);
+  for (const group of groupsOf(hunks, context)) {
+    const start = Math.max(0, (group[0] as Hunk).at - context);
     let body = '';
     let position = start;
     let grown = 0;
@@ -57,24 +86,34 @@ export function diffOfEdits(path: string, before: string | null, edits: readonly
       position = at + removed.length;
       grown += added.length - removed.length;
     }
-    const end = Math.min(lines.length, position + CONTEXT);
-    const header = `@@ -${range(start + 1, end - start)} +${range(start + 1 + growth, end - start + grown)} @@`;
-    diff += `${header}\n${body}${marked(' ', lines.slice(position, end))}`;
+    const end = Math.min(lines.length, position + context);
+    heading = headingIn?.(lines.slice(searched, start)) ?? heading;
+    searched = start;
+    const header = `@@ -${range(start, end - start)} +${range(start + growth, end - start + grown)} @@${heading}`;
+    text += `${header}\n${body}${marked(' ', lines.slice(position, end))}`;
     growth += grown;
   }
-  return diff;
+  return text;
 }
 
-const range = (start: number, count: number): string => `${count === 0 ? start - 1 : start},${count}`;
+const range = (start: number, count: number): string =>
+  count === 1 ? `${start + 1}` : `${count ? start + 1 : start},${count}`;
 
-const marked = (mark: string, lines: string[]): string => (lines.length ? `${mark}${lines.join(`\n${mark}`)}\n` : '');
+function marked(mark: string, lines: readonly string[]): string {
+  if (lines.length === 0) return '';
+  const text = mark + lines.join(mark);
+  return lines.at(-1)?.endsWith('\n') ? text : `${text}\n\\ No newline at end of file\n`;
+}
 
-/** A last line with no line end carries the format's mark for that, so it differs from the same line with one. */
-function linesOf(text: string): string[] {
-  const lines = text.split('\n');
-  const last = lines.pop();
-  if (last) lines.push(`${last}\n\\ No newline at end of file`);
-  return lines;
+function groupsOf(hunks: readonly Hunk[], context: number): Hunk[][] {
+  const groups: Hunk[][] = [];
+  let reach = -Infinity;
+  for (const hunk of hunks) {
+    if (hunk.at - reach > 2 * context) groups.push([]);
+    groups.at(-1)?.push(hunk);
+    reach = hunk.at + hunk.removed.length;
+  }
+  return groups;
 }
 
 /** Widens the edits to whole lines, and joins those that share one. */
@@ -91,15 +130,4 @@ function wholeLines(text: string, edits: readonly Edit[]): Edit[] {
     if (!open) widened.push({ start, end, text: head + text.slice(edit.end, end) });
   }
   return widened;
-}
-
-function groupsOf(hunks: Hunk[]): Hunk[][] {
-  const groups: Hunk[][] = [];
-  let reach = -Infinity;
-  for (const hunk of hunks) {
-    if (hunk.at - reach > 2 * CONTEXT) groups.push([]);
-    groups.at(-1)?.push(hunk);
-    reach = hunk.at + hunk.removed.length;
-  }
-  return groups;
 }

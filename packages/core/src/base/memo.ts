@@ -1,8 +1,7 @@
-const MOST_ENTRIES = 256;
 const MOST_CHARACTERS = 4 * 1024 * 1024;
 
 /** Remembers a pure function of a text. The whole text is the key, so an answer cannot go stale. */
-export function memoByText<T>(compute: (text: string) => T): (text: string) => T {
+export function memoByText<T>(compute: (text: string) => T, mostEntries = 256): (text: string) => T {
   const answers = new Map<string, T>();
   let characters = 0;
   let last: { text: string; answer: T } | undefined;
@@ -15,7 +14,7 @@ export function memoByText<T>(compute: (text: string) => T): (text: string) => T
       return known;
     }
     const answer = compute(text);
-    if (answers.size >= MOST_ENTRIES || characters > MOST_CHARACTERS) {
+    if (answers.size >= mostEntries || characters > MOST_CHARACTERS) {
       answers.clear();
       characters = 0;
     }

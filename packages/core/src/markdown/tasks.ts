@@ -1,5 +1,6 @@
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
+import { splitLines } from '../base/text.ts';
 import { error, warning } from './codes.ts';
 import { withoutComments } from './prose.ts';
 import { type Outline, scan } from './scan.ts';
@@ -45,6 +46,13 @@ export function parseTasks(
   for (const { path: file, text } of files) {
     const outline = scan(text, { items: true });
     list.diagnostics.push(...unclosedBlocks(outline, 'warning', file));
+    const coloured = text.indexOf('\x1b[');
+    if (coloured !== -1) {
+      const place = { file, line: splitLines(text.slice(0, coloured)).length, fix: 'Remove them.' };
+      list.diagnostics.push(
+        warning('terminal-codes', 'This holds terminal colour codes, which can hide a task.', place),
+      );
+    }
     let group: string | undefined;
     let nextHeading = 0;
     let last: LocatedTask | undefined;

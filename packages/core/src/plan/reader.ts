@@ -74,6 +74,11 @@ export class Reader {
     return text;
   }
 
+  /** Drops a file's text, which a plan would then not list among its inputs. */
+  forget(path: string): void {
+    this.texts.delete(path);
+  }
+
   /** A folder's entries, sorted by name. Empty when there is no such folder. */
   async list(folder: string): Promise<FolderEntry[]> {
     const known = this.listings.get(folder);

@@ -32,8 +32,8 @@ export async function readPasts(session: Session, all: readonly Target[]): Promi
     const specs = await repo.git.history([...new Set(targets.map(pathOf))], limits.historyVersions);
     for (const target of targets) {
       const versions = specs.get(pathOf(target))?.map(({ text }) => text) ?? [];
-      const current = toLf((await session.files.text(pathOf(target)).catch(() => null)) ?? '');
-      if (versions.some((text) => toLf(text) !== current))
+      const current = (await session.files.text(pathOf(target)).catch(() => null)) ?? '';
+      if (versions.some((text) => text !== current && toLf(text) !== toLf(current)))
         of.set(target, { versions, drafts: [], parsed: entryOf(parsed, target.delta.dialect, () => new Map()) });
     }
     if (of.size === 0) return;

@@ -19,12 +19,21 @@ export async function capabilitiesIn(session: Session, folder: string): Promise<
   return specs.map((path) => path.slice(0, -SPEC_FILE.length)).sort();
 }
 
+const parsesOf = (session: Session, file: string): Map<Dialect, SpecFile> =>
+  session.once(`spec ${file}`, () => new Map());
+
 export async function loadSpec(session: Session, capability: string, dialect: Dialect): Promise<SpecFile | null> {
   const file = specPath(session, capability);
   const text = await session.files.text(file);
   if (text === null) return null;
-  const byDialect = session.once(`spec ${file}`, () => new Map<Dialect, SpecFile>());
-  return entryOf(byDialect, dialect, () => readSpec(text, dialect, file));
+  return entryOf(parsesOf(session, file), dialect, () => readSpec(text, dialect, file));
+}
+
+/** For a call that makes no plan, and is done with this spec. */
+export function forgetSpec(session: Session, capability: string): void {
+  const file = specPath(session, capability);
+  parsesOf(session, file).clear();
+  session.files.forget(file);
 }
 
 /** A main spec names no schema. It is read with the standard words, else with the first schema's words that fit. */

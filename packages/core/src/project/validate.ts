@@ -1,6 +1,6 @@
 import { expectOptions, expectString } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
-import { attempt, type Diagnostic, defined, distinct, pushAll, type Result } from '../base/result.ts';
+import { asList, attempt, type Diagnostic, defined, distinct, pushAll, type Result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { guardCalls } from '../schema/guard-uses.ts';
 import { checkMachine, guardNames } from '../workflow/check-schema.ts';
@@ -16,7 +16,7 @@ import { leniently } from './lenient.ts';
 import { planChangeMerge, wasSyncedPartially } from './merges.ts';
 import { read, type Session } from './session.ts';
 import { findOverlaps, type Sibling, siblingsOf } from './siblings.ts';
-import { capabilitiesIn, requireSpec } from './specs.ts';
+import { capabilitiesIn, forgetSpec, requireSpec } from './specs.ts';
 import { checkFieldSchemas, loadTracked, type Tracked } from './state.ts';
 import { readStatus, readTasks } from './status.ts';
 
@@ -61,47 +61,64 @@ export const validateMethods = (env: Environment): ValidateMethods => ({
   },
 });
 
+/** One item's refusal is noted, and does not hide the others. */
+async function each<T>(session: Session, items: readonly T[], check: (item: T) => Promise<unknown>): Promise<void> {
+  for (const item of items) session.note((await attempt(() => check(item))).diagnostics);
+}
+
 async function validate(session: Session, { change, spec, schema }: ValidateOptions): Promise<Validation> {
   for (const target of [change, spec, schema]) if (target !== undefined) expectString(target, 'The target');
   const isWhole = change === undefined && spec === undefined && schema === undefined;
-  const each = async <T>(items: readonly T[], check: (item: T) => Promise<unknown>): Promise<void> => {
-    for (const item of items) session.note((await attempt(() => check(item))).diagnostics);
-  };
-  const only = (target: string | undefined): string[] => (target === undefined ? [] : [target]);
   const validation: Validation = isWhole
     ? {
         changes: await activeChangeIds(session),
         specs: await capabilitiesIn(session, session.specsFolder),
         schemas: await projectSchemaNames(session),
       }
-    : { changes: only(change), specs: only(spec), schemas: only(schema) };
-  if (isWhole) await each([session], checkConfig);
-  await each(validation.schemas, (name) => checkSchemaFiles(session, name));
-  await each(validation.specs, async (id) => session.note((await requireSpec(session, id)).diagnostics));
+    : { changes: asList(change), specs: asList(spec), schemas: asList(schema) };
+  if (isWhole) await each(session, [session], checkConfig);
+  await each(session, validation.schemas, (name) => checkSchemaFiles(session, name));
+  const checked = validation.changes.length > 0 ? await checkChanges(session, validation.changes, isWhole) : undefined;
+  for (const id of validation.specs) session.note(checked?.get(id) ?? (await checkSpec(session, id)));
+  return validation;
+}
 
+/** Lets go of the spec afterwards. Holding all of a project's at once costs memory, and a tenth of the time. */
+async function checkSpec(session: Session, id: string): Promise<Diagnostic[]> {
+  const spec = await attempt(() => requireSpec(session, id));
+  forgetSpec(session, id);
+  return (spec.ok ? spec.value : spec).diagnostics;
+}
+
+/** For the whole project, it also checks each spec after the last change that needs it, and gives what it found there. */
+async function checkChanges(session: Session, ids: string[], isWhole: boolean): Promise<Map<string, Diagnostic[]>> {
   const loaded: { change: Tracked; deltas: Deltas }[] = [];
-  await each(validation.changes, async (id) => {
-    const tracked = await loadTracked(session, id);
-    loaded.push({
-      change: tracked,
-      deltas: await readDeltas(session, tracked, wasSyncedPartially(await readBases(session, tracked.folder))),
-    });
+  const all: Sibling[] = [];
+  await each(session, ids, async (id) => {
+    const change = await loadTracked(session, id);
+    const deltas = await readDeltas(session, change, wasSyncedPartially(await readBases(session, change.folder)));
+    loaded.push({ change, deltas });
+    for (const { capability, delta } of deltas.targets) {
+      all.push({ change: change.id, capability, delta });
+      if (!isWhole) pushAll(all, await siblingsOf(session, change.id, capability, delta.dialect));
+    }
   });
   const pasts = await readPasts(
     session,
     loaded.flatMap(({ deltas }) => deltas.targets),
   );
-  const all: Sibling[] = [];
-  await each(loaded, async ({ change: tracked, deltas }) => {
-    session.note((await planChangeMerge(session, tracked, { read: { deltas, pasts } })).diagnostics);
-    for (const target of deltas.targets) {
-      all.push({ change: tracked.id, ...target });
-      if (!isWhole) pushAll(all, await siblingsOf(session, tracked.id, target.capability, target.delta.dialect));
-    }
-    await checkDocuments(session, tracked);
+  const lastUser = new Map(all.map(({ capability, change }) => [capability, change]));
+  const checked = new Map<string, Diagnostic[]>();
+  await each(session, loaded, async ({ change, deltas }) => {
+    const { merges, diagnostics } = await planChangeMerge(session, change, { read: { deltas, pasts } });
+    session.note(diagnostics);
+    for (const { capability, isNew } of isWhole ? merges : [])
+      if (!isNew && lastUser.get(capability) === change.id)
+        checked.set(capability, await checkSpec(session, capability));
+    await checkDocuments(session, change);
   });
   session.note(findOverlaps(all, (id) => isWhole || id === loaded[0]?.change.id));
-  return validation;
+  return checked;
 }
 
 async function checkArchive(session: Session): Promise<Validation> {

@@ -62,8 +62,8 @@ export const taskKey = (id: string): string =>
     .toLowerCase()
     .replace(/(?<!\d)0+(?=\d)/g, '');
 
-// Every step of a loop reads its plan, and most find it unchanged.
-const readingsOf = memoByText(() => new Map<string, TaskPlan>());
+// Every step of a loop reads its plan, and most find it unchanged. Each tick leaves a reading that is of no more use.
+const readingsOf = memoByText(() => new Map<string, TaskPlan>(), 8);
 
 /** A plan with task headings is read by those. Any other is read by its checkboxes. */
 export const readPlan = (text: string, file: string, { taskWords = [] }: PlanOptions = {}): TaskPlan =>
