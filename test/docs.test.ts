@@ -2,9 +2,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseSchema } from 'specrail';
+import { checkSchema } from 'specrail';
 import { builtInSchemas } from 'specrail/schemas';
-import { buildDelta, buildSpec } from 'specrail/testing';
+import { buildDelta, buildSpec, memoryProject, runAgent } from 'specrail/testing';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratch } from './support.ts';
 
@@ -69,10 +69,18 @@ test.each(blocks.filter((block) => !isTestFile(block)))('$name runs', async ({ f
   await expect(import(file)).resolves.toBeDefined();
 });
 
-test('the schemas in the docs load with no warning', () => {
+test('no block only defines what it shows', () => {
+  expect(blocks.filter(({ code }) => /^export /m.test(code)).map(({ name }) => name)).toEqual([]);
+});
+
+test('the schemas in the docs load with no warning, and can be finished', async () => {
   const schemas = blocksOf('yaml').filter(({ code }) => /^artifacts:/m.test(code));
   expect(schemas).not.toEqual([]);
-  for (const { code } of schemas) expect(parseSchema(code, { schemas: builtInSchemas }).diagnostics).toEqual([]);
+  for (const { code: yaml } of schemas) {
+    expect(checkSchema(yaml, { schemas: builtInSchemas }).diagnostics).toEqual([]);
+    const project = memoryProject({}, { schemas: [{ name: 'shown', yaml }] });
+    expect(await runAgent(project, 'demo', { schema: 'shown' })).toBeOk();
+  }
 });
 
 test('every link between pages leads somewhere, and the README lists every page', () => {

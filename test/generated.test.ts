@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { machineToMermaid, unwrap } from 'specrail';
+import { agentTools } from 'specrail/adapters';
 import { builtInSchemas } from 'specrail/schemas';
 import { memoryProject } from 'specrail/testing';
 import { expect, test } from 'vitest';
@@ -63,6 +64,22 @@ test('the table of built-in schemas and the Comet diagram are current', async ()
     'comet',
     `\`\`\`mermaid\n${machineToMermaid(unwrap(await project.showSchema('comet-full')))}\`\`\`\n`,
   );
+});
+
+test('the table of tools is current', async () => {
+  const rows = Object.values(agentTools(memoryProject())).map(({ name, description, inputSchema }) => {
+    const { action, ...keys } = inputSchema.properties;
+    const inputs = Object.keys(keys).map((key) =>
+      inputSchema.required?.includes(key) ? `\`${key}\`` : `[\`${key}\`]`,
+    );
+    return [
+      `\`${name}\``,
+      description.split(/(?<=\.) /)[0],
+      action?.enum.map((one) => `\`${one}\``).join(', ') ?? '',
+      inputs.join(', '),
+    ];
+  });
+  await expectSection('docs/tools.md', 'tools', table(['Tool', 'Does', '`action`', 'Other input [optional]'], rows));
 });
 
 test('the manual names every built-in guard', () => {

@@ -88,3 +88,21 @@ test('a matcher says what it needs, also under not', () => {
   expect(() => expect(memoryProject().overview()).not.toBeOk()).toThrow('await it');
   expect(() => expect({ changes: [] }).not.toReport('no-deltas')).toThrow('not its value');
 });
+
+test('the shortest replies in the manual are read', async () => {
+  const project = memoryProject({ 'plan.md': '- [ ] 1.1 First\n' });
+  project.git.commit();
+  const replies = {
+    'task-review': 'Spec Compliance: ✅\nTask quality: Approved\n- [Important] src/a.ts:3 - what is wrong',
+    're-review': '- F1: ADDRESSED',
+    'final-review': 'Ready to merge: Yes',
+  };
+  const agent = (step, options) => replies[step.role] ?? fakeAgent(project)(step, options);
+  expect(await project.runPlan('plan.md', { models: ['one'], agent })).toMatchObject({
+    value: { kind: 'done' },
+    diagnostics: [],
+  });
+  expect(unwrap(await project.reviewStatus('plan.md')).findings).toMatchObject([
+    { severity: 'important', status: 'addressed' },
+  ]);
+});

@@ -98,3 +98,11 @@ describe('long input', () => {
     expect(parseSpec(buildSpec(['A']) + '#Requirement: a\n'.repeat(150_000)).diagnostics).toHaveLength(150_000);
   });
 });
+
+test('colour codes pasted into a task list are named', async () => {
+  const project = world(
+    { a: edit({ A: 'a' }) },
+    { 'openspec/changes/a/tasks.md': '- [x] 1.1 One\n\x1b[32m- [ ] 1.2 Two\x1b[0m\n' },
+  );
+  expect((await project.status('a')).diagnostics).toMatchObject([{ code: 'terminal-codes', line: 2 }]);
+});

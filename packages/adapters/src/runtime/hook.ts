@@ -51,6 +51,9 @@ const [client, event] = process.argv.slice(-2) as [CodecId, HookEvent];
 const codec = Object.hasOwn(codecs, client) ? codecs[client] : undefined;
 if (codec?.events[event]) void run(codec, event);
 else {
-  writeAll(2, 'Usage: hook.cjs <client> <event>, with the payload on standard input.\n');
+  writeAll(
+    2,
+    `Usage: hook.cjs <client> <${Object.keys((codec ?? codecs.claude).events).join('|')}>, with the payload on standard input.\n`,
+  );
   process.exit(2);
 }
