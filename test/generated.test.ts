@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { machineToMermaid, unwrap } from 'specrail';
+import { limits, machineToMermaid, unwrap } from 'specrail';
 import { agentTools } from 'specrail/adapters';
 import { builtInSchemas } from 'specrail/schemas';
 import { memoryProject } from 'specrail/testing';
@@ -80,6 +80,34 @@ test('the table of tools is current', async () => {
     ];
   });
   await expectSection('docs/tools.md', 'tools', table(['Tool', 'Does', '`action`', 'Other input [optional]'], rows));
+});
+
+/** The keys of an object that a source file declares, each with its doc comment. */
+function keysIn(file, name) {
+  const [body] = new RegExp(`const ${name} = [^]*?\\n}\\)`).exec(read(`packages/${file}`));
+  return Array.from(body.matchAll(/^(?: {2}\/\*\* (.*) \*\/\n)? {2}(\w+): (.*)/gm), ([, about = '', key, code]) => ({
+    key,
+    about,
+    code,
+  }));
+}
+
+test('the table of limits is current', async () => {
+  const keys = keysIn('core/src/base/limits.ts', 'limits');
+  expect(keys.map(({ key }) => key)).toEqual(Object.keys(limits));
+  const rows = keys.map(({ key, about }) => [`\`${key}\``, limits[key].toLocaleString('en'), about]);
+  await expectSection('docs/files.md', 'limits', table(['Limit', 'Value', 'Counts'], rows));
+});
+
+test("the table of a platform's keys is current, and explains each", async () => {
+  const rowsOf = (name, prefix) =>
+    keysIn('adapters/src/platforms/platform.ts', name).flatMap(({ key, about, code }) => {
+      if (!prefix && code.includes(`(${key})`)) return rowsOf(key, `${key}${code.includes('array') ? '[]' : ''}.`);
+      return [[/^(?:maybe|size)/.test(code) ? `[\`${prefix}${key}\`]` : `\`${prefix}${key}\``, about]];
+    });
+  const rows = rowsOf('platformShape', '');
+  expect(rows.filter(([, about]) => !about)).toEqual([]);
+  await expectSection('docs/platforms.md', 'platform', table(['Key [optional]', 'Meaning'], rows));
 });
 
 test('the manual names every built-in guard', () => {

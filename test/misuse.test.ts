@@ -1,4 +1,4 @@
-import { unwrap } from 'specrail';
+import { mergeSpec, mindMap, parseReviewReply, unwrap } from 'specrail';
 import { install, uninstall } from 'specrail/adapters';
 import { memoryProject, runAgent } from 'specrail/testing';
 import { expect, it } from 'vitest';
@@ -35,4 +35,20 @@ it.each([
   [{ artifacts: { propsal: 'Text' } }, 'Did you mean "proposal"?'],
 ])('does not pass over a misspelt name in the script %j', async (script, hint) => {
   await expect(runAgent(memoryProject(), 'a', { schema: 'comet-full', ...script })).rejects.toMatchObject(misuse(hint));
+});
+
+it.each([
+  ['"current"', (project) => project.rebase('a', { resolve: [{ requirement: 'R', take: 'ours' }] })],
+  ['must be a list', (project) => project.archive('a', { accept: 'open-tasks' })],
+  ['"accept"', (project) => project.sync('a', { acept: [] })],
+  ['must be a list', (project) => project.transition('a', 'go', { accept: 'open-tasks' })],
+  ['must be a list', async () => mergeSpec(null, '', { accept: 'text-dropped' })],
+  ['conventionTemplates', (project) => project.initConventions('frontend')],
+  ['{ change }', (project) => project.mindMap('a')],
+  ['label', async () => mindMap(null)],
+  ['"open"', async () => parseReviewReply('Fine.', { role: 're-review' })],
+])('says %s for a wrong argument (%#)', async (words, call) => {
+  const project = memoryProject();
+  unwrap(await project.createChange('a'));
+  await expect(call(project)).rejects.toMatchObject(misuse(words));
 });

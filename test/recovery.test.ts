@@ -84,3 +84,19 @@ it('keeps a long trace in parts, so that a write does not grow with it, and read
   for (const [, text] of parts) expect(text.length).toBeLessThan(110_000);
   expect(unwrap(await project.trace('long')).flatMap(({ data }) => data?.fields?.base_ref ?? [])).toEqual(refs);
 });
+
+it.each([
+  ['.specrail/selection.json', (project) => project.select('pay')],
+  [`${FOLDER}/.specrail/stop.json`, (project) => project.stopCheck()],
+  [`${FOLDER}/.specrail/bases.json`, (project) => project.recordBase('pay')],
+])('does not write over %s from a newer release', async (file, call) => {
+  const project = memoryProject({ ...CHANGE, 'openspec/config.yaml': 'checks: [test]', [file]: '{"version":2}' });
+  const { ok, diagnostics } = await call(project);
+  expect([ok, diagnostics.at(-1).code, project.fs.snapshot()[file]]).toEqual([false, 'data-newer', '{"version":2}']);
+});
+
+it('names the change with phases in a list that is cut', async () => {
+  const plain = Array.from({ length: 30 }, (_, i) => [`openspec/changes/a-${i}/proposal.md`, 'Why.']);
+  const { text } = unwrap(await memoryProject({ ...Object.fromEntries(plain), ...CHANGE }).resume());
+  expect(text).toMatch(/^# Unfinished work\n\n- "pay": phase brainstorm.*and 11 more/s);
+});

@@ -28,6 +28,8 @@ describe('a plan', () => {
     const plan = JSON.parse(JSON.stringify(unwrap(await project.planArchive('a'))));
     project.fs.put(change('b', edit({ B: 'b' })));
     expect(await project.apply({ ...plan, altered: undefined })).toBeRefused('plan-invalid');
+    const { steps, reads, searches } = plan;
+    expect(await project.apply({ steps, reads, searches })).toBeRefused('plan-invalid');
     expect(unwrap(await project.apply(plan)).written).toContain('openspec/changes/b/.specrail/bases.json');
     expect(await project.archive('b')).toReport('merged');
     expect(project.text()).toBe(specWith({ A: 'a', B: 'b' }));

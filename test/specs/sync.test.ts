@@ -195,3 +195,12 @@ test('a conflict names every change that altered the requirement, and rebase nee
   expect((await rebase('Borow')).diagnostics.at(-1).fix).toContain('Did you mean "Borrow"?');
   expect(await rebase('Borrow')).toMatchObject({ ok: true, diagnostics: [] });
 });
+
+test("a sync takes back a change's only delta, and the archive then asks for one", async () => {
+  const project = world({ a: edit({ A: 'a' }) });
+  unwrap(await project.sync('a'));
+  project.fs.put({ [deltaPath('a')]: null });
+  unwrap(await project.sync('a'));
+  expect(project.text()).toBe(specWith());
+  expect(await project.archive('a')).toBeRefused('no-deltas');
+});

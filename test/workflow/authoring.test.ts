@@ -203,3 +203,120 @@ test('outside a repository, nested and negated ignore rules count as git reads t
   project.fs.put({ 'a.log': '', 'keep.log': '', 'lib/out/a.js': '', 'out/a.js': '', 'node_modules/a.js': '' });
   expect((await project.transition('demo', 'start')).diagnostics[0].message).toMatch(/: keep\.log, out\/a\.js\.$/);
 });
+
+describe('next, where events branch', () => {
+  const approval = { approvals: { waive: { question: 'Go on without it?' } } };
+  const is = (field, value) => ({ use: 'field', with: { field, is: value } });
+  const branches = (more, first, second) => ({
+    ...schemaWith({}, { ...approval, ...more }),
+    events: [first, second].map((guards, i) => ({ id: `way-${i}`, from: 'plan', to: 'build', guards })),
+  });
+  const waived = { use: 'approved', with: { approval: 'waive' } };
+
+  test('does not steer round a field that only has its initial value', async () => {
+    const state = { fields: { tested: { type: 'boolean', initial: false } } };
+    const project = await started(branches({ state }, [is('tested', true)], [waived]));
+    expect(unwrap(await project.next('demo'))).toMatchObject({ kind: 'set', field: 'tested' });
+  });
+
+  test.each([
+    ['its value', is('size', 'light')],
+    ['the lack of another', { not: is('size', 'full') }],
+    ['a nested guard', { all: [is('size', 'light')] }],
+  ])('follows a field that events own, by %s', async (_, light) => {
+    const state = { fields: { size: { values: ['light', 'full'], owner: 'machine', initial: 'light' } } };
+    const project = await started(branches({ state }, [is('size', 'full'), waived], [light, 'evidence']));
+    expect(unwrap(await project.next('demo')).kind).toBe('check');
+  });
+});
+
+test.each([
+  [{ use: 'artifacts-done', with: { artifacts: [] } }, '"artifacts" is empty'],
+  [{ use: 'evidence', with: { checks: null } }, '"checks" is empty'],
+])('an empty argument does not load: %j', (guard, words) => {
+  expect(parseSchema(schemaWith({ guards: [guard] })).diagnostics[0].message).toContain(words);
+});
+
+test('a value that its field would not hold is refused with what to write', () => {
+  const faultOf = (set) => parseSchema(schemaWith({ set })).diagnostics[0];
+  expect(faultOf({ doc: './docs/a.md' }).fix).toBe('Write "docs/a.md".');
+  const counted = schemaWith({ set: { n: '$increment' } }, { state: { fields: { n: { values: [0, 1, 2] } } } });
+  expect(parseSchema(counted).diagnostics[0].message).toContain('$increment may not be that');
+});
+
+test('"not" does not turn a misspelt check into a pass', async () => {
+  const project = await started(schemaWith({ guards: [{ not: { use: 'evidence', with: { checks: 'tset' } } }] }));
+  expect(await project.transition('demo', 'start')).toBeRefused('checks-missing');
+});
+
+describe('an artifact that follows the work', () => {
+  const reviewed = (generates, set = {}) => ({
+    ...schemaWith(),
+    artifacts: [
+      { id: 'tasks', generates: 'tasks.md' },
+      { id: 'review', generates, after: 'apply' },
+    ],
+    phases: [{ id: 'plan' }, { id: 'build' }, { id: 'close' }],
+    events: [
+      { id: 'start', from: 'plan', to: 'build', set },
+      { id: 'finish', from: 'build', to: 'close' },
+      { id: 'back', from: 'close', to: 'build', rework: true, set },
+    ],
+  });
+  async function finished(schema, names) {
+    const project = await started(schema);
+    unwrap(await project.transition('demo', 'start'));
+    const written = names.map((name) => [`${FOLDER}/${name}`, name.endsWith('png') ? Uint8Array.of(255) : 'Fine.\n']);
+    project.fs.put({ [`${FOLDER}/tasks.md`]: '- [x] 1.1 Do it\n', ...Object.fromEntries(written) });
+    unwrap(await project.transition('demo', 'finish'));
+    return project;
+  }
+
+  test.each([
+    ['review.html', ['review.html']],
+    ['reviews/*', ['reviews/a.md', 'reviews/shot.png']],
+  ])('lapses with a rework, as %s', async (generates, names) => {
+    const project = await finished(reviewed(generates), names);
+    unwrap(await project.transition('demo', 'back'));
+    unwrap(await project.transition('demo', 'finish'));
+    expect(await project.archive('demo')).toBeRefused('file-stale');
+    project.fs.put({ [`${FOLDER}/${names[0]}`]: 'Fine again.\n' });
+    expect((await project.archive('demo')).ok).toBe(true);
+  });
+
+  test('does not lapse when a forward event sets what a rework sets', async () => {
+    const project = await finished(reviewed('review.md', { risk: 'high' }), ['review.md']);
+    expect((await project.archive('demo')).ok).toBe(true);
+  });
+});
+
+test('an approval may cover only an artifact that the change does without', async () => {
+  const artifacts = [{ id: 'notes', generates: 'notes/*.md', optional: true }];
+  const approvals = { notes: { question: 'Fine?', covers: ['$change/notes/**'] } };
+  const project = await started(
+    schemaWith({ guards: [{ use: 'approved', with: { approval: 'notes' } }] }, { artifacts, approvals }),
+  );
+  unwrap(await project.approve('demo', 'notes'));
+  project.fs.put({ [`${FOLDER}/notes/a.md`]: 'Added since.\n' });
+  expect(await project.transition('demo', 'start')).toBeRefused('approval-stale');
+});
+
+test('denied paths count as changed when git has lost the commit to compare with', async () => {
+  const phases = [{ id: 'plan', write: { source: true, deny: ['migrations/**'] } }, { id: 'build' }];
+  const schema = schemaWith({ guards: ['source-unchanged'] }, { phases });
+  const first = memoryProject({ ...CONFIG, 'migrations/1.sql': 'a' }, { schemas: [schema] });
+  first.git.commit();
+  first.git.commit();
+  unwrap(await first.createChange('demo', { schema: 'own' }));
+  const clone = memoryProject({ ...first.fs.snapshot(), 'migrations/1.sql': 'b' }, { schemas: [schema] });
+  clone.git.commit();
+  expect(await clone.transition('demo', 'start')).toBeRefused('source-changed');
+});
+
+test('runAgent names the checks that a schema asks for, and does its tasks where it is told', async () => {
+  const phases = [{ id: 'plan', write: { allow: ['docs/**'] } }, { id: 'build' }];
+  const guards = ['artifacts-done', 'tasks-done', { use: 'evidence', with: { checks: 'lint' } }];
+  const project = memoryProject({}, { schemas: [schemaWith({ guards }, { phases })] });
+  const { archived } = unwrap(await runAgent(project, 'demo', { schema: 'own', taskFile: 'docs/page.md' }));
+  expect(archived.change).toBe('demo');
+});

@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { memoryFileSystem, unwrap } from 'specrail';
+import { install } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
 import { memoryProject } from 'specrail/testing';
 import { expect, test } from 'vitest';
@@ -161,4 +162,14 @@ test('a role writes only its own files, and an unknown role is not restricted', 
   expect(await may('openspec-designer')).toEqual([false, true, false]);
   expect(await may('implementation-worker')).toEqual([true, false, false]);
   expect(await may('general-purpose')).toEqual([true, true, true]);
+});
+
+test('protects what registers the installed hooks, as the hooks themselves do', async () => {
+  const project = memoryProject({}, { protect: ['harness.json'] });
+  unwrap(await install(project, { platforms: ['claude', 'codex'] }));
+  expect(await allowed(project, '.mcp.json')).toBe(true);
+  project.fs.put(OTHER);
+  for (const path of ['.mcp.json', '.codex/hooks.json', 'harness.json'])
+    expect(await project.canWrite(path)).toBeRefused('write-protected');
+  expect(await allowed(project, 'src/app.js')).toBe(true);
 });

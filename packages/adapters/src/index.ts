@@ -18,4 +18,5 @@ export type { Platform } from './platforms/platform.ts';
 export { type PlatformChoice, platforms } from './platforms/platforms.ts';
 export { type RenderOptions, render } from './platforms/render.ts';
 export type { ApprovalRequest, ToolOptions } from './tools/definition.ts';
+export type { InputSchema } from './tools/input-schema.ts';
 export { agentTools, callTool, type Tool, type ToolName } from './tools/tools.ts';

@@ -25,6 +25,7 @@ export type { HttpOptions, HttpOutcome, HttpPost } from './ports/http.ts';
 export { type FileContents, type MemoryEntry, type MemoryFileSystem, memoryFileSystem } from './ports/memory-fs.ts';
 export type { CommandOptions, CommandOutcome, CommandRunner } from './ports/runner.ts';
 export type { Archived, ArchivePlan } from './project/archive.ts';
+export type { Metadata } from './project/config.ts';
 export type { PlacedConvention } from './project/conventions.ts';
 export type { Discovery } from './project/conventions-discover.ts';
 export type { Listener, ProjectOptions } from './project/environment.ts';
@@ -82,16 +83,18 @@ export type {
   WorkflowEvent,
 } from './schema/shape.ts';
 export { type Delta, parseDelta } from './spec/delta.ts';
+export type { SpecWords } from './spec/dialect.ts';
 export { type MergeCounts, type MergeOptions, mergeSpec } from './spec/merge.ts';
 export { type ParseOptions, parseSpec, type Requirement, type Scenario, type Spec } from './spec/spec.ts';
+export type { Side } from './spec/three-way.ts';
 export type { TraceDiff } from './trace/diff.ts';
 export type { TraceEvent } from './trace/events.ts';
 export type { Anomaly, PhaseSummary, TraceSummary } from './trace/summary.ts';
 export { type CheckSchemaOptions, checkSchema, type SchemaCheck } from './workflow/check-schema.ts';
-export type { Guard, GuardFacts } from './workflow/facts.ts';
+export type { ApprovalFact, CheckFact, Guard, GuardFacts, Need } from './workflow/facts.ts';
 export type { Finding, Severity } from './workflow/finding.ts';
 export { graphToMermaid, machineToMermaid } from './workflow/mermaid.ts';
 export type { Diagnosis, NextStep } from './workflow/next.ts';
 export { type Scale, type ScaleCounts, type ScaleThresholds, scoreScale } from './workflow/scale.ts';
-export type { State } from './workflow/state.ts';
+export type { Actor, State } from './workflow/state.ts';
 export type { ArtifactStatus, Status } from './workflow/status.ts';

@@ -31,7 +31,7 @@ export * from './project/scratch.ts';
 export * from './project/session.ts';
 export { readSource } from './project/source.ts';
 export { loadTracked } from './project/state.ts';
-export { addEvent } from './project/trace-file.ts';
+export { addEvent, traceOfPart } from './project/trace-file.ts';
 export { trackedTasks } from './schema/graph.ts';
 export { guardCalls } from './schema/guard-uses.ts';
 export { type NewEvent, refusalEvent } from './trace/events.ts';

@@ -5,7 +5,7 @@ import { type Entries, isBinary, MODE, type TreeEntry, textOf } from './objects.
 import { findRenames } from './renames.ts';
 
 /** A file on one side of a diff. */
-export interface Side extends TreeEntry {
+export interface FileSide extends TreeEntry {
   path: string;
   bytes: Uint8Array;
 }
@@ -17,17 +17,17 @@ interface LineChanges {
 }
 
 export interface FileChange {
-  from?: Side;
-  to?: Side;
+  from?: FileSide;
+  to?: FileSide;
   /** In percent. Only a rename has it. */
   similarity?: number;
   /** Null when either side is binary. */
   lines: LineChanges | null;
 }
 
-export function fileChange(from: Side | undefined, to: Side | undefined, similarity?: number): FileChange {
+export function fileChange(from: FileSide | undefined, to: FileSide | undefined, similarity?: number): FileChange {
   if ([from, to].some((side) => side && isBinary(side.bytes))) return { from, to, similarity, lines: null };
-  const linesIn = (side?: Side): string[] => linesOf(side ? textOf(side.bytes) : '');
+  const linesIn = (side?: FileSide): string[] => linesOf(side ? textOf(side.bytes) : '');
   const before = linesIn(from);
   return { from, to, similarity, lines: { before, hunks: gitHunks(before, linesIn(to)) } };
 }
@@ -39,7 +39,7 @@ export async function changesBetween(
   blob: (id: string) => Promise<Uint8Array>,
   omit: readonly string[] = [],
 ): Promise<FileChange[]> {
-  const load = async (path: string, entry?: TreeEntry): Promise<Side | undefined> =>
+  const load = async (path: string, entry?: TreeEntry): Promise<FileSide | undefined> =>
     entry && {
       ...entry,
       path,
@@ -52,7 +52,7 @@ export async function changesBetween(
     if (old?.id !== id || old.mode !== mode) paths.add(path);
   }
   for (const path of omit) paths.delete(path);
-  const pairs: { from?: Side; to?: Side }[] = [];
+  const pairs: { from?: FileSide; to?: FileSide }[] = [];
   for (const path of [...paths].sort(byCodeUnit))
     pairs.push({ from: await load(path, before.get(path)), to: await load(path, after.get(path)) });
   const renames = findRenames(

@@ -1,5 +1,5 @@
 import { encode, fileHeader, formatHunks } from '@specrail/core/internal';
-import { type FileChange, fileChange, type Side } from './changes.ts';
+import { type FileChange, type FileSide, fileChange } from './changes.ts';
 import { quotePath } from './objects.ts';
 
 /** What `git diff -U<context>` prints. */
@@ -15,7 +15,7 @@ export function formatPatch(changes: readonly FileChange[], context: number): st
 }
 
 function formatFile({ from, to, similarity, lines }: FileChange, context: number): string {
-  const [oldPath, newPath] = [((from ?? to) as Side).path, ((to ?? from) as Side).path];
+  const [oldPath, newPath] = [((from ?? to) as FileSide).path, ((to ?? from) as FileSide).path];
   const [a, b] = [quotePath(`a/${oldPath}`), quotePath(`b/${newPath}`)];
   let text = `diff --git ${a} ${b}\n`;
   if (!from) text += `new file mode ${to?.mode}\n`;
@@ -24,7 +24,7 @@ function formatFile({ from, to, similarity, lines }: FileChange, context: number
   if (similarity !== undefined)
     text += `similarity index ${similarity}%\nrename from ${quotePath(oldPath)}\nrename to ${quotePath(newPath)}\n`;
   if (from?.id === to?.id) return text;
-  const short = (side?: Side): string => side?.id.slice(0, 7) ?? '0000000';
+  const short = (side?: FileSide): string => side?.id.slice(0, 7) ?? '0000000';
   text += `index ${short(from)}..${short(to)}${from?.mode === to?.mode ? ` ${to?.mode}` : ''}\n`;
   if (!lines) return `${text}Binary files ${from ? a : '/dev/null'} and ${to ? b : '/dev/null'} differ\n`;
   if (lines.hunks.length === 0) return text;

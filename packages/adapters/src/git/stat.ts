@@ -1,4 +1,4 @@
-import type { FileChange, Side } from './changes.ts';
+import type { FileChange, FileSide } from './changes.ts';
 import { quotePath } from './objects.ts';
 
 export const STAT_WIDTH = 80;
@@ -44,7 +44,7 @@ export function formatStat(changes: readonly FileChange[]): string {
 
 function rowOf({ from, to, lines }: FileChange): Row {
   const name =
-    from && to && from.path !== to.path ? renameOf(from.path, to.path) : quotePath(((to ?? from) as Side).path);
+    from && to && from.path !== to.path ? renameOf(from.path, to.path) : quotePath(((to ?? from) as FileSide).path);
   const row: Row = { name, added: 0, removed: 0 };
   if (!lines) row.sizes = from?.id === to?.id ? '' : ` ${from?.bytes.length ?? 0} -> ${to?.bytes.length ?? 0} bytes`;
   for (const { added, removed } of lines?.hunks ?? []) {

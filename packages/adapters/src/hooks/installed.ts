@@ -1,9 +1,6 @@
 /** Where `install` puts the hook and the server. */
 export const BIN = '.specrail/bin';
 
-/** What those programs know of the install. It also marks the project's root. */
-export const INSTALLED_FILE = `${BIN}/settings.json`;
-
 /** What the hook remembers between runs. */
 export const CACHE_FILE = `${BIN}/cache.json`;
 

@@ -20,7 +20,7 @@ import { contentFor } from './content.ts';
 import { detect } from './detect.ts';
 import { programFiles, programTodo, removeCache } from './programs.ts';
 import { reconcile } from './reconcile.ts';
-import { type Choices, choicesShape, type InstallRecord, installShape, RECORD_FILE } from './records.ts';
+import { type Choices, choicesShape, INSTALL_RECORD, type InstallRecord, installShape } from './records.ts';
 
 /** Options of `update`. What is left out stays as it was last chosen. */
 export interface UpdateOptions extends RenderOptions, ContentOptions {
@@ -102,7 +102,7 @@ const preview = async (
 
 async function readRecord(session: Session): Promise<InstallRecord> {
   const fix = 'Restore it from git. Or delete it, then call install with "overwrite: true".';
-  const record = await session.readStored(installShape, RECORD_FILE, fix);
+  const record = await session.readStored(installShape, INSTALL_RECORD, fix);
   return record ?? { version: 1, choices: { platforms: [] }, files: {}, blocks: {}, settings: {} };
 }
 
@@ -172,7 +172,7 @@ async function draftChoices(
   const record = installShape.parse({ version: 1, choices: { ...choices, platforms: stored }, ...records });
   // A checkout may have changed its line ends, which is no reason to write it.
   if (isEmpty || JSON.stringify(record) !== JSON.stringify(before))
-    await session.writeStored(RECORD_FILE, isEmpty ? null : record);
+    await session.writeStored(INSTALL_RECORD, isEmpty ? null : record);
   const { steps } = session.files.toPlan(session.env.sha256, { stepsOnly: true });
   const pathsOf = (kind: string): string[] => steps.flatMap((step) => (step.kind === kind ? step.path : [])).sort();
   const kept = session.notes.flatMap(

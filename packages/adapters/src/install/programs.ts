@@ -1,6 +1,6 @@
-import { attempt, basename, type Session, storedText } from '@specrail/core/internal';
+import { attempt, basename, INSTALLED_FILE, type Session, storedText } from '@specrail/core/internal';
 import type { Content } from '@specrail/schemas';
-import { BIN, CACHE_FILE, GUARDS_FILE, INSTALLED_FILE, type Installed, PLUGIN } from '../hooks/installed.ts';
+import { BIN, CACHE_FILE, GUARDS_FILE, type Installed, PLUGIN } from '../hooks/installed.ts';
 import { NEUTRAL, spell } from '../platforms/documents.ts';
 import type { RenderedFile, Rendering } from '../platforms/output.ts';
 import type { Platform } from '../platforms/platform.ts';

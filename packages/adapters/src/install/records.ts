@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { contentShape } from '../platforms/content.ts';
 import { pathShape, platformShape, syntaxShape } from '../platforms/platform.ts';
 
-export const RECORD_FILE = `${DATA_FOLDER}/install.json`;
+export const INSTALL_RECORD = `${DATA_FOLDER}/install.json`;
 
 const maybe = z.optional;
 const keys = z.array(z.string());

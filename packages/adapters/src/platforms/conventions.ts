@@ -4,7 +4,7 @@ import type { AgentFormat, CommandFormat, HookFormat, Platform } from './platfor
 
 export const SHARED_SKILLS = '.agents/skills';
 export const ARGUMENTS = { arguments: '$ARGUMENTS' };
-export const DESCRIBED = { description: '{description}' };
+const DESCRIBED = { description: '{description}' };
 export const HINTED = { frontMatter: { ...DESCRIBED, 'argument-hint': '{hint}' } };
 export const NAMED = { frontMatter: { name: 'specrail-{id}', ...DESCRIBED } };
 export const SLASH_NAMED = { frontMatter: { name: '/specrail-{id}', id: 'specrail-{id}', ...DESCRIBED } };

@@ -22,49 +22,60 @@ const pathWith = (slot: string) =>
 export const syntaxShape = z.enum(['json', 'jsonc', 'toml']);
 
 const commands = z.object({
+  /** Each command's file, with `{id}` in it. */
   path: pathWith('{id}'),
   /** What a person types, such as `/specrail:{id}`. */
   invoke: text,
-  /** Default `markdown`. `heading` is Markdown that starts with the name. */
+  /** `markdown`, the default; `heading`, which is Markdown that starts with the name; or `toml`. */
   format: maybe(z.enum(['markdown', 'heading', 'toml'])),
   /** Text values may hold `{id}`, `{description}` and `{hint}`. */
   frontMatter: maybe(fields),
   /** The placeholder for the whole argument string. */
   arguments: maybe(text),
+  /** The longest file that the client takes. */
   maxCharacters: size,
 });
 
 const agents = z.object({
+  /** Each subagent's file, with `{name}` in it. */
   path: pathWith('{name}'),
+  /** `markdown`, the default, or `toml`. */
   format: maybe(z.enum(['markdown', 'toml'])),
   /** Text values may hold `{name}` and `{description}`. Default: those two under their own names. */
   frontMatter: maybe(fields),
-  /** The tool names that each capability puts under `tools`, as a list or joined by `separator`. */
+  /** `grants` has the tool names for `read`, `write`, `shell` and `web`, and `always` those that all get. They are written as a list, or joined by `separator`. */
   tools: maybe(z.object({ grants: byCapability(texts), always: texts, separator: maybe(text) })),
   /** The fields that withhold each capability. */
   without: maybe(byCapability(fields)),
+  /** The longest file that the client takes. */
   maxCharacters: size,
 });
 
 const rule = z.object({
+  /** The file that the client reads in every session. */
   path: pathShape,
   /** The file is the user's, and the rule is a marked block in it. */
   block: maybe(z.boolean()),
   /** The client reads only the first of these that exists, so the block goes there. */
   firstOf: maybe(z.array(pathShape)),
+  /** The fields that make the rule always apply. */
   frontMatter: maybe(fields),
+  /** The longest file that the client takes. */
   maxCharacters: size,
   /** The client drops what follows this many bytes. */
   readsBytes: size,
 });
 
 const mcp = z.object({
+  /** The settings file that lists MCP servers. */
   file: pathShape,
+  /** `json`, the default, which may hold comments; `jsonc`, which may hold trailing commas too; or `toml`. */
   syntax: maybe(syntaxShape),
   /** The key that holds the servers. Default `mcpServers`. */
   key: maybe(text),
   /** Default `named`: `command` and `args` under the server's name. `argv` has one list; `listed` is a list item. */
   layout: maybe(z.enum(['named', 'argv', 'listed'])),
+  /** More fields for the server's entry. */
   fields: maybe(fields),
   /** What the client expands to the project's folder. Without it, the server is found by walking up. */
   root: maybe(text),
@@ -73,16 +84,19 @@ const mcp = z.object({
 const hooks = z.object({
   /** The built-in client whose events, payloads and answers these are. */
   codec: z.enum(CODEC_IDS),
+  /** The settings file that lists hooks, or the plugin's file. */
   file: pathShape,
+  /** `nested` has handlers in groups under each event, and `flat` directly under it. `listed` is one list whose items name their event. `plugin` is a module. */
   layout: z.enum(['nested', 'flat', 'listed', 'plugin']),
   /** The events are the file's top-level keys, with no `hooks` around them. */
   bare: maybe(z.boolean()),
   /** What a new file starts with. */
   base: maybe(fields),
-  /** More fields for each handler, and for the one that guards writes. */
+  /** More fields for each handler. */
   fields: maybe(fields),
+  /** More fields for the handler that guards writes. */
   guardFields: maybe(fields),
-  /** The timeout's key, and its units in a second. */
+  /** The timeout's `key`, and as `perSecond` its units in a second. */
   timeout: maybe(z.object({ key: text, perSecond: z.int() })),
   /** The client runs hooks in the project's root. Otherwise the hook is found by walking up. */
   startsInRoot: maybe(z.boolean()),
@@ -91,10 +105,13 @@ const hooks = z.object({
 });
 
 export const platformShape = z.object({
+  /** Lower-case letters, digits and hyphens. */
   id: z.string().check(z.regex(/^[a-z0-9][a-z0-9-]*$/, 'lower-case letters, digits and hyphens')),
+  /** The name that people know it by. */
   name: text,
+  /** Other ids that `install` takes for it. */
   aliases: maybe(texts),
-  /** Where the facts come from: a run of the real client, the vendor's docs, or what a peer writes. */
+  /** Where the facts come from: a `run` of the real client, the `vendor`'s docs, or what a `peer` writes. */
   source: maybe(z.enum(['run', 'vendor', 'peer'])),
   /** Any of these paths shows that a project uses it. */
   detect: maybe(z.array(pathShape)),

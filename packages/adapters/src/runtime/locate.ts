@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import url from 'node:url';
 import type { ProjectOptions } from '@specrail/core';
-import { isRecord, stripBom } from '@specrail/core/internal';
-import { GUARDS_FILE, INSTALLED_FILE, type Installed } from '../hooks/installed.ts';
+import { INSTALLED_FILE, isRecord, stripBom } from '@specrail/core/internal';
+import { GUARDS_FILE, type Installed } from '../hooks/installed.ts';
 
 /** The project that holds the running program. */
-export const OWN_ROOT = path.dirname(path.dirname(import.meta.dirname));
+const OWN_ROOT = path.dirname(path.dirname(import.meta.dirname));
 
 /** The project that an absolute path belongs to: ours, or a worktree or package inside ours with its own install. */
 export function rootOf(file: string): string {
@@ -23,14 +23,14 @@ export function readInstalled(root: string): Installed {
 }
 
 /** The options that the project was installed with, and its own guards. */
-export async function projectOptions(root: string): Promise<Pick<ProjectOptions, 'dir' | 'protect' | 'guards'>> {
-  const { dir, protect } = readInstalled(root);
+export async function projectOptions(root: string): Promise<Pick<ProjectOptions, 'dir' | 'guards'>> {
+  const { dir } = readInstalled(root);
   const file = path.join(root, GUARDS_FILE);
-  if (!fs.existsSync(file)) return { dir, protect };
+  if (!fs.existsSync(file)) return { dir };
   const guards = await import(url.pathToFileURL(file).href).then(
     (module) => module.default,
     (cause) => Promise.reject(new Error(`${GUARDS_FILE} does not load: ${cause}`)),
   );
   if (!isRecord(guards)) throw new Error(`${GUARDS_FILE} must export a record of guard functions as its default`);
-  return { dir, protect, guards: guards as ProjectOptions['guards'] };
+  return { dir, guards: guards as ProjectOptions['guards'] };
 }

@@ -28,11 +28,11 @@ export async function refusalsOf(paths: string[], role: string | undefined, fold
 
 async function refusalsIn(root: string, paths: string[], role: string | undefined): Promise<Diagnostic[]> {
   const fs = nodeFileSystem(root);
-  const { dir, protect } = readInstalled(root);
+  const { dir } = readInstalled(root);
   // The day counts, since a change with no state file yet starts from today's date.
   const key = [POLICY_HASH, process.version, new Date().toISOString().slice(0, 10), root, dir].join(' ');
   const known = await recall<PolicySnapshot>(fs, key);
-  const verdict = known && (await judgeFrom(sourceOf(known, { fs, dir, protect }), paths, role).catch(() => undefined));
+  const verdict = known && (await judgeFrom(sourceOf(known, { fs, dir }), paths, role).catch(() => undefined));
   if (verdict) return verdict.denials;
   const reads: Read[] = [];
   const { refusals, snapshot } = await (await import('./policy.ts')).judgeAfresh(recording(fs, reads), paths, role);
@@ -42,7 +42,7 @@ async function refusalsIn(root: string, paths: string[], role: string | undefine
 
 /** Git is asked anew each time. A question that the snapshot cannot answer throws, and so goes to the files. */
 const sourceOf = (
-  { active, selection, candidates, allow }: PolicySnapshot,
+  { active, selection, candidates, allow, protect }: PolicySnapshot,
   env: PolicySource['env'],
 ): PolicySource => ({
   env,
@@ -52,6 +52,7 @@ const sourceOf = (
     return candidates.filter(({ id }) => ids?.includes(id) ?? true);
   },
   allow: async () => allow,
+  protect: async () => protect,
   exists: () => Promise.reject(new Error('The snapshot lists no files.')),
   repository: async () => result(await gitState(env.fs.root as string)),
 });

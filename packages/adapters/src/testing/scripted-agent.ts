@@ -35,6 +35,8 @@ export interface AgentScript {
   artifacts?: Record<string, string | Record<string, string>>;
   /** The value to choose when a guard asks for a field. */
   fields?: Record<string, FieldValue>;
+  /** The file that doing a task writes. Default `src/<change>.txt`. */
+  taskFile?: string;
   /** Sees each step first. Return true when you have taken it yourself, as for a guard of your own. */
   onStep?(step: NextStep): unknown;
   /** Stops on reaching this phase, or before the first step that the test picks. */
@@ -64,7 +66,7 @@ interface Run {
 
 /**
  * Drives a change by following `next` until it is archived, and keeps to the write policy. It plays the user too: it
- * gives every approval, and names a check command if the project has none. It fails with what it could not get past.
+ * gives every approval, and names check commands if the project has none. It fails with what it could not get past.
  */
 export async function runAgent(
   project: MemoryProject,
@@ -165,7 +167,7 @@ async function take(run: Run, step: NextStep): Promise<unknown> {
       const { file, line } = step.task;
       const text = await textAt(project, file);
       const task = parseTasks([{ path: file, text }]).tasks.find((candidate) => candidate.line === line);
-      await put(run, { [`src/${id}.txt`]: `Work for ${step.task.text}\n` }, step.role);
+      await put(run, { [script.taskFile ?? `src/${id}.txt`]: `Work for ${step.task.text}\n` }, step.role);
       // The `tasks` tool ticks a box whatever the policy says of its file.
       return project.fs.put({ [file]: task ? markTask(text, task, true) : text });
     }
@@ -195,8 +197,13 @@ async function mend({ project, id, folder, schema, base }: Run, unmet: Diagnosti
   const [{ code = '', file = folder } = {}] = unmet;
   const config = `${environmentOf(project).dir}/config.yaml`;
   const settings = await textAt(project, config);
-  if (code === 'checks-missing' && !/^checks:/m.test(settings))
-    return project.fs.put({ [config]: `${settings}\nchecks:\n  test: run the tests\n` });
+  if (code === 'checks-missing' && !/^checks:/m.test(settings)) {
+    const named = guardCalls(schema).flatMap(
+      ([call]) => (call.use === 'evidence' && !call.with?.orAll && call.with?.checks) || [],
+    );
+    const checks = Object.fromEntries(['test', ...named].map((name) => [name, `run ${name}`]));
+    return project.fs.put({ [config]: `${settings}\nchecks: ${JSON.stringify(checks)}\n` });
+  }
   if (code === 'qa-missing' || code === 'qa-stale') return orRefuse(await project.runQa(id));
   if (code !== 'review-incomplete') refuse(unmet);
   project.git.commit();

@@ -6,6 +6,7 @@ import {
   quoteSome,
   refuse,
   SCRATCH_IGNORE_FILE,
+  traceOfPart,
   WORKSPACE_TRACE,
 } from '@specrail/core/internal';
 import { error, warning } from './codes.ts';
@@ -64,7 +65,7 @@ async function onlyIn(top: string, { here, prefix }: Survey, generated: Record<s
   const unique = Object.keys(ignored).filter(
     (file) =>
       generated[file] !== ignored[file] &&
-      !ours.includes(file) &&
+      !ours.includes(traceOfPart(file)) &&
       !isCopyOf(path.resolve(top, file), path.resolve(here.top, file)),
   );
   return [...uncommitted, ...unique];

@@ -283,6 +283,7 @@ describe('finishWorkspace', () => {
   it.each([
     [{}, true],
     [{ 'deps/more': '' }, true],
+    [{ '.specrail/work/.gitignore': '*\n', '.specrail/work/workspaces.1.jsonl': '' }, true],
     [{ 'notes.log': 'only here' }, false],
     [{ '.env': 'KEY=2' }, false],
     [{ 'setup.log': 'edited' }, false],

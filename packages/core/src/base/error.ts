@@ -37,6 +37,10 @@ export function expectString(value: unknown, what: string): asserts value is str
   if (typeof value !== 'string') throw new SpecrailError('misuse', `${what} must be a string.`);
 }
 
+export function expectList(value: unknown, what: string): asserts value is unknown[] {
+  if (!Array.isArray(value)) throw new SpecrailError('misuse', `${what} must be a list.`);
+}
+
 /** For options in which a misspelt key would make a call do more than was meant. */
 export function expectOptions(options: unknown, keys: readonly string[]): void {
   if (!isRecord(options)) throw new SpecrailError('misuse', `Give the options as an object, such as { ${keys[0]} }.`);

@@ -38,3 +38,6 @@ export function projectPath(path: string, file?: string): string {
 export const DATA_FOLDER = '.specrail';
 
 export const isInGitFolder = (path: string): boolean => /(?:^|\/)\.git(?:\/|$)/i.test(path);
+
+/** What `install` leaves for its programs and the write policy. It also marks the project's root. */
+export const INSTALLED_FILE = `${DATA_FOLDER}/bin/settings.json`;

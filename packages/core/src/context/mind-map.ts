@@ -1,3 +1,4 @@
+import { expectString } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';
 import { literal } from '../markdown/literal.ts';
 import { scan } from '../markdown/scan.ts';
@@ -14,6 +15,7 @@ const HEADING_LEVELS = 4;
 
 /** Markdown that Markmap draws as this tree: four levels of headings, then nested lists. */
 export function mindMap(root: MindNode): string {
+  expectString(root?.label, "The root's label");
   const render = ({ label, children = [] }: MindNode, depth: number): string => {
     const marker =
       depth < HEADING_LEVELS

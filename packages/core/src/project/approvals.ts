@@ -3,17 +3,22 @@ import { applyEdits, decode, plainText, quoteAll } from '../base/text.ts';
 import { parseTasks } from '../markdown/tasks.ts';
 import { error } from '../workflow/codes.ts';
 import type { ApprovalFact } from '../workflow/facts.ts';
-import { expandPath } from '../workflow/paths.ts';
+import { expandPath, matchesAny } from '../workflow/paths.ts';
+import { fieldsOf } from '../workflow/state.ts';
+import { isSettled } from '../workflow/status.ts';
 import type { Session } from './session.ts';
 import { changedSince } from './source.ts';
 import type { Tracked } from './state.ts';
-import { filesMatching } from './status.ts';
+import { filesMatching, readStatus } from './status.ts';
 
-/** Line ends, a byte-order mark and ticked boxes do not change what a document says. */
-export function contentHash(session: Session, path: string, text: string): string {
+/** Line ends, a byte-order mark and ticked boxes do not change what a document says. Null when there is no such file. */
+export async function fileHash({ files, env }: Session, path: string): Promise<string | null> {
+  const bytes = await files.bytes(path);
+  const text = bytes && decode(bytes);
+  if (text === null) return bytes && env.sha256(bytes);
   const plain = plainText(text);
   const boxes = parseTasks([{ path, text: plain }]).tasks.map(({ box }) => ({ ...box, text: ' ' }));
-  return session.env.sha256(applyEdits(plain, boxes).trim());
+  return env.sha256(applyEdits(plain, boxes).trim());
 }
 
 /** The files that an approval covers, each with its hash. */
@@ -28,19 +33,26 @@ async function coveredFiles(session: Session, change: Tracked, approval: string)
     for (const path of isField || !folder
       ? [expanded]
       : await filesMatching(session, folder, expanded.slice(folder.length + 1))) {
-      const bytes = await session.files.bytes(path);
-      const text = bytes && decode(bytes);
-      if (bytes) hashes[path] = text === null ? session.env.sha256(bytes) : contentHash(session, path, text);
+      const hash = await fileHash(session, path);
+      if (hash) hashes[path] = hash;
     }
   }
   return hashes;
 }
 
-/** What a yes would be bound to. A yes to files that are not there would be a yes to nothing. */
+/** What a yes would be bound to. A yes to files that are not there would be a yes to nothing, unless the change can do without them. */
 export async function filesToApprove(session: Session, change: Tracked, id: string): Promise<Record<string, string>> {
   const files = await coveredFiles(session, change, id);
   const { covers = [], source } = change.schema.approvals?.[id] ?? {};
-  if (source || covers.length === 0 || Object.keys(files).length > 0) return files;
+  if (source || Object.keys(files).length > 0) return files;
+  const unneeded = (await readStatus(session, change)).artifacts.filter(isSettled);
+  const mayBeAbsent = (pattern: string): boolean =>
+    fieldsOf(change.schema)[pattern.slice(1)]?.optional === true ||
+    unneeded.some(
+      ({ generates, files }) =>
+        files.length === 0 && matchesAny([pattern], generates, { change: change.id, ...change }),
+    );
+  if (covers.every(mayBeAbsent)) return files;
   const fix = 'Write them first. In the schema, a path starts at the project root, or with "$change/".';
   return refuse(error('approval-empty', `"${id}" covers ${quoteAll(covers)}, and no such file exists.`, { fix }));
 }

@@ -92,20 +92,23 @@ const archiveShape = z.object({
 });
 
 function checkPlan<T>(shape: z.ZodMiniType<T>, plan: unknown): T {
-  const fix = 'Pass the "value" of the result that made it.';
+  const fix = 'Pass the whole "value" of the result that made it.';
   return shape.safeParse(plan).data ?? refuse(planError('plan-invalid', 'This is not a plan.', { fix }));
 }
 
 async function draftPlan(session: Session, given: Plan): Promise<{ written: string[] }> {
   const plan = checkPlan(planShape, given);
-  const archive = 'change' in given ? checkPlan(archiveShape, given) : undefined;
+  // An archive that has lost its own keys would skip the guards, and leave other changes with no base.
+  const isArchive =
+    'change' in given || plan.steps.some((step) => step.kind === 'move' && isWithin(session.archiveFolder, step.to));
+  const archive = isArchive ? checkPlan(archiveShape, given) : undefined;
   const tracked = archive && (await attempt(() => loadTracked(session, archive.change)));
   if (tracked?.ok) logRefusals(session, tracked.value, 'archive');
   await checkInputs(session.env, plan);
   if (tracked) {
     const change = orRefuse(tracked);
     // A plan's inputs are files of the project, but guards also look at the source tree and the branch.
-    const failed = waive(await judgeArchive(session, change), archive.accept).filter(isError);
+    const failed = waive(await judgeArchive(session, change, archive.accept), archive.accept).filter(isError);
     if (failed.length > 0) refuse(failed);
     // Other changes move on while a plan waits for its yes, and that is no reason to plan again.
     await draftSiblingBases(session, change, archive.altered);
@@ -124,7 +127,7 @@ async function draftArchive(
   const { schema, folder } = change;
   logRefusals(session, change, 'archive');
   const merge = await judgeMerge(session, change, 'archive', options);
-  const found = await judgeArchive(session, change);
+  const found = await judgeArchive(session, change, accept);
   session.note(waive(found, accept));
   session.note((await readTasks(session, change)).diagnostics);
   const name = DATE_PREFIX.test(change.id) ? change.id : `${localDate(session.env.clock)}-${change.id}`;

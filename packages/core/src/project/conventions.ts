@@ -1,4 +1,5 @@
-import { expectString } from '../base/error.ts';
+import { expectString, SpecrailError } from '../base/error.ts';
+import { isRecord } from '../base/json.ts';
 import { basename, join, projectPath } from '../base/paths.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
@@ -75,6 +76,8 @@ async function initConventions(
   template: ConventionTemplate,
   name = '',
 ): Promise<{ written: string[]; kept: string[] }> {
+  if (!isRecord(template?.files))
+    throw new SpecrailError('misuse', 'Give a template, such as conventionTemplates.frontend from "specrail/schemas".');
   const folder = join(await conventionsFolder(session), projectPath(name));
   const outcome = { written: [] as string[], kept: [] as string[] };
   for (const [path, text] of Object.entries(template.files)) {

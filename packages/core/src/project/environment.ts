@@ -37,7 +37,7 @@ export interface ProjectOptions {
   after?: readonly Listener[];
   /** Add their own sections to handoff packs. */
   providers?: readonly ContextProvider[];
-  /** Globs of more files that agents may not write while a change has phases, such as a client's hook settings. */
+  /** Globs of more files that agents may not write while a change has phases. What `install` wrote to register hooks needs none. */
   protect?: readonly string[];
   /** The folder that holds specs and changes. Default `openspec`. */
   dir?: string;

@@ -1,6 +1,5 @@
-import { DATA_FOLDER } from '../base/paths.ts';
 import type { Diagnostic } from '../base/result.ts';
-import { refuse } from '../base/result.ts';
+import { refuse, waive } from '../base/result.ts';
 import type { WorkflowEvent } from '../schema/shape.ts';
 import { error, warning } from '../workflow/codes.ts';
 import { evaluateGuards } from '../workflow/evaluate.ts';
@@ -13,10 +12,9 @@ import { seenTask } from '../workflow/record.ts';
 import { scoreScale } from '../workflow/scale.ts';
 import type { State } from '../workflow/state.ts';
 import { assign } from '../workflow/state.ts';
-import { contentHash } from './approvals.ts';
 import { noteUnknownKeys } from './catalog.ts';
 import { schemaForValues } from './change.ts';
-import { gatherFacts, guardedFiles, sourceFacts } from './facts.ts';
+import { gatherFacts, reportHashes, sourceFacts } from './facts.ts';
 import { repository } from './git.ts';
 import { guardTable } from './guards.ts';
 import { checkBranch } from './policy.ts';
@@ -53,12 +51,20 @@ export async function judgeEvent(
 }
 
 /** What stands in the way of an archive or a sync, apart from its merge, which the caller reports with its own waivers. */
-export async function judgeArchive(session: Session, change: Tracked, action = 'Archiving'): Promise<Diagnostic[]> {
+export async function judgeArchive(
+  session: Session,
+  change: Tracked,
+  accept: readonly string[],
+  action = 'Archiving',
+): Promise<Diagnostic[]> {
   const event = archiveEvent(change.schema);
   const misplaced = wrongPhase(change.schema, change.state, action, event.from);
   if (misplaced.length === 0) return judgeEvent(session, change, event, { deltaErrors: [] });
   // The schema's guards have fixes that are meant for the archive's phase.
-  return refuse([...misplaced, ...(await judgeEvent(session, change, { ...event, guards: ['tasks-done'] }))]);
+  return refuse([
+    ...misplaced,
+    ...waive(await judgeEvent(session, change, { ...event, guards: ['tasks-done'] }), accept),
+  ]);
 }
 
 /** Drafts the state after an event whose guards have been judged. */
@@ -88,10 +94,7 @@ export async function draftEvent(
   if (accept.includes('tasks-deleted')) edits.tasks = (await readTasks(session, change)).tasks.map(seenTask);
   // Where another tool sent the work back, this is the first chance to note what was written before.
   if (event.rework || (record.reworks === 0 && wasSentBack(schema, change.state))) {
-    const reports = Object.entries(await guardedFiles(session, change)).flatMap(([path, text]) =>
-      path.includes(`/${DATA_FOLDER}/`) ? [] : contentHash(session, path, text),
-    );
-    edits.spent = [...new Set([...record.spent, ...reports])];
+    edits.spent = [...new Set([...record.spent, ...(await reportHashes(session, change)).values()])];
   }
   if (event.rework) {
     const approvals = Object.entries(record.approvals).filter(

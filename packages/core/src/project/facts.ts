@@ -1,5 +1,5 @@
 import { DATA_FOLDER, normalizePath } from '../base/paths.ts';
-import { attempt, isError } from '../base/result.ts';
+import { attempt, isError, pushAll } from '../base/result.ts';
 import { publicTask } from '../markdown/tasks.ts';
 import { guardCalls } from '../schema/guard-uses.ts';
 import type { GuardUse } from '../schema/shape.ts';
@@ -9,7 +9,7 @@ import { expandPath } from '../workflow/paths.ts';
 import { isRuledOut } from '../workflow/policy.ts';
 import { vanishedTasks } from '../workflow/record.ts';
 import { fieldPaths } from '../workflow/state.ts';
-import { approvalFacts, contentHash } from './approvals.ts';
+import { approvalFacts, fileHash } from './approvals.ts';
 import { checkFacts } from './checks.ts';
 import { guardTable } from './guards.ts';
 import { isHandoffFresh } from './handoff.ts';
@@ -20,7 +20,7 @@ import { countScale } from './scale.ts';
 import type { Session } from './session.ts';
 import { changedSince, readSource } from './source.ts';
 import type { Tracked } from './state.ts';
-import { readStatus, readTasks } from './status.ts';
+import { filesMatching, readStatus, readTasks } from './status.ts';
 
 /** The change's text files, and those that its fields and guards name. */
 export async function guardedFiles(session: Session, change: Tracked): Promise<Record<string, string>> {
@@ -46,10 +46,24 @@ export async function guardedFiles(session: Session, change: Tracked): Promise<R
   return files;
 }
 
+/** The hash of each file that can speak of the work: the guarded ones, and all of an artifact that follows it. */
+export async function reportHashes(session: Session, change: Tracked): Promise<Map<string, string>> {
+  const paths = Object.keys(await guardedFiles(session, change)).filter((path) => !path.includes(`/${DATA_FOLDER}/`));
+  for (const { after, generates } of change.schema.artifacts)
+    if (after) pushAll(paths, await filesMatching(session, change.folder, generates));
+  const hashes = new Map<string, string>();
+  for (const path of new Set(paths)) {
+    // A file that cannot be read does not show that anything was written anew.
+    const hash = await attempt(() => fileHash(session, path));
+    hashes.set(path, (hash.ok && hash.value) || session.env.sha256(path));
+  }
+  return hashes;
+}
+
 async function spentFiles(session: Session, change: Tracked): Promise<string[]> {
-  const spent = change.record?.spent ?? [];
-  const files = spent.length > 0 ? Object.entries(await guardedFiles(session, change)) : [];
-  return files.filter(([path, text]) => spent.includes(contentHash(session, path, text))).map(([path]) => path);
+  const spent = new Set(change.record?.spent);
+  const hashes = spent.size > 0 ? [...(await reportHashes(session, change))] : [];
+  return hashes.flatMap(([path, hash]) => (spent.has(hash) ? path : []));
 }
 
 export async function sourceFacts(session: Session, change: Tracked): Promise<GuardFacts['source']> {
@@ -57,8 +71,8 @@ export async function sourceFacts(session: Session, change: Tracked): Promise<Gu
   const entered = change.record?.entered;
   if (!source || !entered) return { digest: source?.digest ?? null, strayChanges: [] };
   const governor = await governorOf(session, change);
-  const changed = await changedSince(session, change, entered);
-  return { digest: source.digest, strayChanges: changed.filter((path) => isRuledOut(path, governor)) };
+  const strayChanges = await changedSince(session, change, entered, (path) => isRuledOut(path, governor));
+  return { digest: source.digest, strayChanges };
 }
 
 const GATHERERS: { [Name in FactName]: (session: Session, change: Tracked) => Promise<GuardFacts[Name]> } = {

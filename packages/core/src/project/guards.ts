@@ -5,7 +5,7 @@ import { reading } from '../workflow/built-in.ts';
 import type { Guard, GuardTable, KnownGuard } from '../workflow/facts.ts';
 import { builtInGuards } from '../workflow/guards.ts';
 
-const OWN_GUARDS: Record<BuiltInName, KnownGuard> = {
+const BUILT_IN: Record<BuiltInName, KnownGuard> = {
   ...builtInGuards,
   'qa-clean': reading(['files', 'source', 'qaServices'], qaClean),
   'review-complete': reading(['files', 'source'], reviewComplete),
@@ -13,6 +13,6 @@ const OWN_GUARDS: Record<BuiltInName, KnownGuard> = {
 
 /** The guards that a schema can name. The built-in ones come last, so that none can be swapped for a weaker one. */
 export function guardTable(guards: Record<string, Guard> | undefined): GuardTable {
-  if (!guards) return OWN_GUARDS;
-  return { ...Object.fromEntries(Object.entries(guards).map(([name, judge]) => [name, { judge }])), ...OWN_GUARDS };
+  if (!guards) return BUILT_IN;
+  return { ...Object.fromEntries(Object.entries(guards).map(([name, judge]) => [name, { judge }])), ...BUILT_IN };
 }

@@ -5,6 +5,7 @@ import { branchIn } from '../workflow/state.ts';
 import { activeChangeIds, changeFolder, METADATA_FILE } from './change.ts';
 import type { Environment } from './environment.ts';
 import { repository } from './git.ts';
+import { protectedGlobs } from './protected.ts';
 import { readSelection, type Selection } from './selection.ts';
 import type { Session } from './session.ts';
 import { loadTracked, type Tracked } from './state.ts';
@@ -18,7 +19,7 @@ export interface Candidate {
 
 /** All that the write policy asks of a project. */
 export interface PolicySource {
-  env: Pick<Environment, 'fs' | 'dir' | 'protect'>;
+  env: Pick<Environment, 'fs' | 'dir'>;
   /** The change that the caller named, in place of the selected one. */
   chosen?(): Promise<string>;
   selection(): Promise<Selection>;
@@ -26,6 +27,8 @@ export interface PolicySource {
   candidates(ids?: readonly string[]): Promise<Candidate[]>;
   /** The project's own allow globs. */
   allow(): Promise<Result<readonly string[]>>;
+  /** The globs of the files that the host and the install protect. */
+  protect(): Promise<readonly string[]>;
   exists(path: string): Promise<boolean>;
   repository(): Promise<Result<GitState | null>>;
 }
@@ -36,6 +39,7 @@ export interface PolicySnapshot {
   selection: Selection;
   candidates: Candidate[];
   allow: Result<readonly string[]>;
+  protect: readonly string[];
 }
 
 /** Reads only what is asked for. */
@@ -52,6 +56,7 @@ export const policySource = (session: Session, change?: string): PolicySource =>
     return found;
   },
   allow: () => attempt(() => allowGlobs(session)),
+  protect: () => session.once('protected globs', () => protectedGlobs(session)),
   exists: async (path) => (await session.files.kind(path)) !== null,
   repository: () => repository(session),
 });
@@ -63,6 +68,7 @@ export async function snapshotPolicy(session: Session): Promise<PolicySnapshot> 
     selection: await source.selection(),
     candidates: await source.candidates(),
     allow: await source.allow(),
+    protect: await source.protect(),
   };
 }
 

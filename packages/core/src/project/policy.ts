@@ -132,7 +132,7 @@ async function governing(source: PolicySource, path: string, role: string | unde
 }
 
 function isPolicyFile(source: PolicySource, path: string, { folder, tracked }: Candidate): boolean {
-  const { dir, protect = [] } = source.env;
+  const { dir } = source.env;
   const typed = lenientPath(path);
   const { state, write } = tracked.ok ? tracked.value.schema : { state: undefined, write: undefined };
   const inChange = [METADATA_FILE, DATA_FOLDER, ...asList(state?.file)].map((name) => `${folder}/${name}`);
@@ -155,31 +155,30 @@ function isPolicyFile(source: PolicySource, path: string, { folder, tracked }: C
   )
     return true;
   const scope = { change: '', folder: lenientPath(folder), state: {} };
-  return (
-    protect.some((glob) => matchesGlob(glob.toLowerCase(), typed)) ||
-    matchesAny(
-      write?.protect?.map((glob) => glob.toLowerCase()),
-      typed,
-      scope,
-    )
+  return matchesAny(
+    write?.protect?.map((glob) => glob.toLowerCase()),
+    typed,
+    scope,
   );
 }
 
 async function judge(source: PolicySource, path: string, role: string | undefined): Promise<Diagnostic[]> {
   if (isWithin(SCRATCH_FOLDER, path)) return [];
   const changes = await governing(source, path, role);
+  const isProtected = (await source.protect()).some((glob) => matchesGlob(glob.toLowerCase(), lenientPath(path)));
   // The policy's own files stay protected while a change is parked, or parking would be a way to edit them.
-  const mayBeOwn =
-    /^\.|\/\./.test(path) ||
-    isWithin(lenientPath(source.env.dir), lenientPath(path)) ||
-    source.env.protect?.some((glob) => matchesGlob(glob.toLowerCase(), lenientPath(path)));
+  const mayBeOwn = /^\.|\/\./.test(path) || isWithin(lenientPath(source.env.dir), lenientPath(path)) || isProtected;
   const guardians = mayBeOwn || !changes.some(hasPhases) ? withSay(await source.candidates(), role) : changes;
   // A change made by hand could pick a schema with no guards.
   const makesChange =
     lenientPath(path).endsWith(`/${METADATA_FILE}`) &&
     dirname(dirname(lenientPath(path))) === lenientPath(changesFolder(source)) &&
     !(await source.exists(path));
-  if (guardians.some((guardian) => hasPhases(guardian) && (makesChange || isPolicyFile(source, path, guardian)))) {
+  if (
+    guardians.some(
+      (guardian) => hasPhases(guardian) && (isProtected || makesChange || isPolicyFile(source, path, guardian)),
+    )
+  ) {
     const fix =
       'Use createChange, set, transition or repairState for state, and run the checks for evidence. Ask the user to change settings.';
     return [

@@ -2,6 +2,7 @@ import { type ResumeLine, resumeText, superharnessLines, unfinishedText } from '
 import type { LoopState } from '../review/state.ts';
 import type { TraceEvent } from '../trace/events.ts';
 import type { NextStep } from '../workflow/next.ts';
+import type { Status } from '../workflow/status.ts';
 import { nextStep, overview } from './guidance.ts';
 import { leniently } from './lenient.ts';
 import { qaStatus, readQa } from './qa.ts';
@@ -73,9 +74,11 @@ export async function resume(session: Session, id?: string): Promise<Resume> {
 
 async function unfinished(session: Session): Promise<Resume> {
   const { changes, unreadable, selected, parked } = await overview(session);
+  // A long list is cut, so the changes that can refuse a write come first.
+  const rank = ({ id, phase }: Status): number => (id === selected ? 0 : phase && !parked.includes(id) ? 1 : 2);
   const items = [
     ...changes
-      .toSorted((a, b) => Number(b.id === selected) - Number(a.id === selected))
+      .toSorted((a, b) => rank(a) - rank(b))
       .map(({ id, phase, ready, planned, tasks }) => ({
         id,
         about: [

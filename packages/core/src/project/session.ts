@@ -23,6 +23,7 @@ import type { Environment } from './environment.ts';
 
 /** One call's view of the project. Nothing in it outlives the call, so nothing in it can go stale. */
 export class Session {
+  private readonly newer: Diagnostic[] = [];
   readonly files: Draft;
   readonly specsFolder: string;
   readonly changesFolder: string;
@@ -78,10 +79,16 @@ export class Session {
   /** One of the library's own JSON files, or null. `fix` says what to do when it is damaged. */
   async readStored<T>(shape: z.ZodMiniType<T>, file: string, fix: string): Promise<T | null> {
     const text = await this.files.text(file);
-    return text === null ? null : orRefuse(parseStored(shape, text, file, fix));
+    if (text === null) return null;
+    const parsed = parseStored(shape, text, file, fix);
+    this.newer.push(...parsed.diagnostics.filter(({ code }) => code === 'data-newer'));
+    return orRefuse(parsed);
   }
 
-  writeStored<T extends { version: number }>(file: string, data: T | null): Promise<void> {
+  /** A call may start a damaged file afresh, but a newer release's file is not damaged. */
+  async writeStored<T extends { version: number }>(file: string, data: T | null): Promise<void> {
+    const refusal = this.newer.find((found) => found.file === file);
+    if (refusal) refuse(refusal);
     return this.files.write(file, data && storedText(data));
   }
 

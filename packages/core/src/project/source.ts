@@ -50,9 +50,16 @@ export const readSource = (session: Session, change: Tracked): Promise<Source | 
     () => sourceOf(session, change),
   );
 
-/** The source files that differ from a mark. When git cannot say, the list says that, and so is not empty. */
-export const changedSince = async (session: Session, change: Tracked, mark: SourceMark): Promise<string[]> =>
-  (await (await readSource(session, change))?.changedSince(mark)) ?? ['(git no longer has the commit to compare with)'];
+/** The source files that differ from a mark, and that `counts` picks. When git cannot say, the list says that, and so is not empty. */
+export async function changedSince(
+  session: Session,
+  change: Tracked,
+  mark: SourceMark,
+  counts: (path: string) => boolean = () => true,
+): Promise<string[]> {
+  const changed = await (await readSource(session, change))?.changedSince(mark);
+  return changed?.filter(counts) ?? ['(git no longer has the commit to compare with)'];
+}
 
 async function sourceOf(session: Session, change: Tracked): Promise<Source | null> {
   const found = await repository(session);

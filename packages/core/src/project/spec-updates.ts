@@ -1,4 +1,5 @@
 import { diffOfEdits } from '../base/diff.ts';
+import { expectList, expectOptions } from '../base/error.ts';
 import { distinct, waive } from '../base/result.ts';
 import { WAIVABLE_MERGE_CODES } from '../spec/codes.ts';
 import { countsOf, type MergeCounts, render } from '../spec/merge.ts';
@@ -31,9 +32,15 @@ export async function judgeMerge(
   session: Session,
   change: Tracked,
   action: string,
-  { accept = [], keepUnmentioned }: ArchiveOptions,
+  options: ArchiveOptions,
 ): Promise<ChangeMerge> {
+  expectOptions(options, ['accept', 'keepUnmentioned']);
+  const { accept = [], keepUnmentioned } = options;
+  expectList(accept, '"accept"');
   const merge = await planChangeMerge(session, change, { keepUnmentioned });
+  // A sync that takes back the last delta has work to do, and the change may still get another.
+  if (action === 'sync' && merge.merges.length > 0)
+    merge.diagnostics = merge.diagnostics.filter(({ code }) => code !== 'no-deltas');
   const waivers = accept.filter((code) => WAIVABLE.includes(code));
   const diagnostics = distinct(waive(merge.diagnostics, waivers));
   session.note(diagnostics);

@@ -1,3 +1,4 @@
+import { expectList, SpecrailError } from '../base/error.ts';
 import { asWarnings, attempt, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { error as specError } from '../spec/codes.ts';
@@ -59,7 +60,7 @@ async function sync(session: Session, id: string, options: ArchiveOptions): Prom
   const merge = await judgeMerge(session, change, 'sync', options);
   // With phases, the specs are what the guards protect, so a sync must not be a way round them.
   if (change.schema.phases.length > 0) {
-    const found = await judgeArchive(session, change, 'Syncing');
+    const found = await judgeArchive(session, change, accept, 'Syncing');
     session.note(waive(found, accept));
     await logLeniency(session, change, 'sync', found, accept);
   }
@@ -97,6 +98,9 @@ async function rebase(
   id: string,
   { resolve: resolutions = [], keepUnmentioned }: RebaseOptions,
 ): Promise<{ rewritten: string[] }> {
+  expectList(resolutions, '"resolve"');
+  if (resolutions.some(({ take }) => take !== 'current' && take !== 'incoming'))
+    throw new SpecrailError('misuse', '"take" must be "current", for the spec, or "incoming", for the delta.');
   const change = await loadTracked(session, id);
   const resolve =
     (inCapability: string): Resolver =>
@@ -135,8 +139,7 @@ async function rebase(
 async function recordBase(session: Session, id: string): Promise<{ requirements: string[] }> {
   const change = await loadTracked(session, id);
   const stored = await attempt(() => readBases(session, change.folder));
-  // This call is the way out of a damaged file, but a newer release's file is not damaged.
-  if (stored.diagnostics.some(({ code }) => code === 'data-newer')) refuse(stored.diagnostics);
+  // This call is the way out of a damaged file.
   const bases: Bases = stored.ok ? stored.value : new Map();
   const deltas = await readDeltas(session, change);
   for (const { capability, delta } of [...deltas.targets, ...withdrawnTargets(change, deltas, bases)]) {

@@ -12,6 +12,9 @@ const MOST_CHARACTERS = 64 * 1024;
 
 const partOf = (file: string, number: number): string => file.replace(/jsonl$/, `${number}.jsonl`);
 
+/** The trace that a numbered part belongs to. Any other path stays as it is. */
+export const traceOfPart = (path: string): string => path.replace(/\.\d+\.jsonl$/, '.jsonl');
+
 /** The numbers of a trace's parts, oldest first. */
 async function partNumbers({ files }: Session, file: string): Promise<number[]> {
   const folder = dirname(file);

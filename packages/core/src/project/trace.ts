@@ -1,3 +1,4 @@
+import { expectOptions } from '../base/error.ts';
 import { basename, projectPath } from '../base/paths.ts';
 import { attempt, defined, orRefuse, type Result, refuse } from '../base/result.ts';
 import { error } from '../context/codes.ts';
@@ -69,6 +70,7 @@ async function summaryOf(session: Session, id: string): Promise<TraceSummary> {
 }
 
 async function mapOf(session: Session, of: Parameters<TraceMethods['mindMap']>[0]): Promise<MindNode> {
+  expectOptions(of, ['change', 'plan', 'trace']);
   if ('trace' in of) return traceTree(of.trace, await summaryOf(session, of.trace));
   if ('plan' in of) {
     const file = projectPath(of.plan);

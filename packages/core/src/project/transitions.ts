@@ -1,4 +1,4 @@
-import { expectOptions, expectString } from '../base/error.ts';
+import { expectList, expectOptions, expectString } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
 import { type Diagnostic, isError, orRefuse, type Result, refuse, waive } from '../base/result.ts';
 import { workflowFields } from '../schema/graph.ts';
@@ -49,6 +49,7 @@ export const transitionMethods = (env: Environment): TransitionMethods => ({
   async transition(id, event, options = {}) {
     expectString(event, 'The event');
     expectOptions(options, ['by', 'accept']);
+    expectList(options.accept ?? [], '"accept"');
     return withListeners(env, { change: id, event }, () =>
       write(env, (session) => transition(session, id, event, options)),
     );

@@ -1,4 +1,4 @@
-import { expectString, SpecrailError } from '../base/error.ts';
+import { expectList, expectString, SpecrailError } from '../base/error.ts';
 import { fail, type Result, result } from '../base/result.ts';
 import { clip, quoteAll } from '../base/text.ts';
 import type { Finding } from '../workflow/finding.ts';
@@ -170,6 +170,7 @@ function judge({ verdicts, findings, rest }: SortedReview, open: readonly string
 export function parseReviewReply(reply: string, kind: ReviewKind): Result<ReviewReply> {
   expectString(reply, 'A reply');
   if (!REVIEWS.includes(kind?.role)) throw new SpecrailError('misuse', `The role must be one of ${quoteAll(REVIEWS)}.`);
+  if (kind.role === 're-review') expectList(kind.open, '"open", the ids of the open findings,');
   const { problem, ...review } = readReview(reply, kind);
   return problem ? unusable(problem) : result(review);
 }

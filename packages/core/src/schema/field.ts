@@ -21,10 +21,10 @@ export function expected({ values, type }: Field): string {
   ];
 }
 
-/** The words that `initial` and `set` can hold in place of a value, each with a value that it may stand for. */
-export const VARIABLES: Record<string, FieldValue> = {
-  $today: '2000-01-01',
-  $head: 'a'.repeat(40),
-  $increment: 1,
-  $scale: 'light',
+/** The words that `initial` and `set` can hold in place of a value, each with values that it may stand for. */
+export const VARIABLES: Record<string, FieldValue[]> = {
+  $today: ['2000-01-01'],
+  $head: ['a'.repeat(40)],
+  $increment: [1, 1000],
+  $scale: ['light', 'full'],
 };

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { error } from '../base/codes.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { asErrors } from '../base/result.ts';
 import type { Origin } from '../base/shape.ts';
@@ -49,7 +50,7 @@ export type ArgumentsOf<Name extends BuiltInName> = z.infer<(typeof ARGUMENTS)[N
 
 export const BUILT_IN_GUARDS = Object.keys(ARGUMENTS) as BuiltInName[];
 
-/** A misspelt argument would leave a guard that cannot fail, so here an unknown key is an error. */
+/** A misspelt or empty argument would leave a guard that cannot fail, so here both are errors. */
 export function checkArguments(schema: Schema, call: GuardCall, path: KeyPath, { file, lineOf }: Origin): Diagnostic[] {
   const { use = '' } = call;
   const isBuiltIn = Object.hasOwn(ARGUMENTS, use) && !Object.hasOwn(schema.guards ?? {}, use);
@@ -58,7 +59,13 @@ export function checkArguments(schema: Schema, call: GuardCall, path: KeyPath, {
     file,
     lineOf: (inner) => lineOf?.([...path, 'with', ...inner]),
   });
-  return asErrors(diagnostics).map((fault) => ({
+  const empty = Object.entries(call.with ?? {}).flatMap(([key, given]) => {
+    // `is: null` asks for a field that is not set.
+    if (Array.isArray(given) ? given.length > 0 : given !== null || key === 'is') return [];
+    const place = { file, line: lineOf?.([...path, 'with', key]), fix: 'Give it a value, or remove the key.' };
+    return error('field-invalid', `"${key}" is empty.`, place);
+  });
+  return [...asErrors(diagnostics), ...empty].map((fault) => ({
     ...fault,
     message: `In "with" of the guard "${use}": ${fault.message}`,
   }));

@@ -40,7 +40,8 @@ export function checkReferences(schema: Schema, origin: Origin): Diagnostic[] {
     const field = name === 'phase' ? { values: [...known.phase] } : fields[name];
     if (!field || value === null || value === '' || coerce(field, value) === value) return;
     const choices = field.values?.map(String);
-    const fix = typeof value === 'string' ? `Write ${expected(field)}, with no quotes.` : 'Put it in quotes.';
+    const stored = coerce(field, value);
+    const fix = `Write ${stored === undefined ? expected(field) : JSON.stringify(stored)}.`;
     const place = { file, line: lineOf?.(path), fix };
     if (choices && !choices.includes(String(value))) unknown(`${name} value`, String(value), choices, path);
     else found.push(error('schema-reference', `"${name}" never holds ${JSON.stringify(value)}.`, place));
@@ -56,10 +57,14 @@ export function checkReferences(schema: Schema, origin: Origin): Diagnostic[] {
       const isVariable = typeof value === 'string' && /^\$[a-z]+$/i.test(value);
       needValues({ [name]: isVariable ? null : value }, ...path);
       if (!isVariable) continue;
-      const fitting = Object.keys(VARIABLES).filter(
-        (word) => coerce(fields[name] ?? {}, VARIABLES[word]) !== undefined,
-      );
-      if (!fitting.includes(value)) unknown(`${name} value`, value, fitting, [...path, name]);
+      const field = fields[name] ?? {};
+      if (!Object.hasOwn(VARIABLES, value)) unknown(`${name} value`, value, Object.keys(VARIABLES), [...path, name]);
+      else if (VARIABLES[value]?.some((sample) => coerce(field, sample) === undefined)) {
+        const place = { file, line: lineOf?.([...path, name]), fix: 'Write a value, or change what the field holds.' };
+        found.push(
+          error('schema-reference', `"${name}" holds ${expected(field)}, and ${value} may not be that.`, place),
+        );
+      }
     }
   };
   const needConditions = (entry: { when?: Condition; unless?: Condition }, ...path: KeyPath): void => {

@@ -1,4 +1,4 @@
-import { expectString } from '../base/error.ts';
+import { expectList, expectString } from '../base/error.ts';
 import { asWarnings, type Diagnostic, isError, pushAll, type Result, result, waive } from '../base/result.ts';
 import { applyEdits, type Edit } from '../base/text.ts';
 import type { BaseRecord } from './bases.ts';
@@ -159,6 +159,7 @@ export function mergeSpec(
   if (spec !== null) expectString(spec, 'The spec');
   expectString(delta, 'The delta');
   const { base, accept = [], keepUnmentioned, capability = 'New' } = options;
+  expectList(accept, '"accept"');
   const dialect = dialectOf(options.words);
   const current = spec?.trim() ? readSpec(spec, dialect) : null;
   const incoming = readDelta(delta, dialect, undefined, { partial: keepUnmentioned });

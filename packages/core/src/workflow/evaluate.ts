@@ -10,7 +10,7 @@ import { applies } from './state.ts';
 
 /** A guard that cannot be judged is neither a pass nor a failure that `not` could turn into one. */
 const isUnknown = ({ code, message }: Unmet): boolean =>
-  code === 'guard-unknown' || code === 'source-unknown' || message.startsWith(THREW);
+  ['guard-unknown', 'source-unknown', 'checks-missing'].includes(code) || message.startsWith(THREW);
 const THREW = 'A guard could not be judged';
 
 /** Runs every guard, and gives all that they found, in order and each once. */

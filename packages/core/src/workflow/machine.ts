@@ -36,16 +36,14 @@ export const archiveEvent = (schema: Schema): WorkflowEvent =>
 export const eventsFrom = ({ events, archive }: Schema, phase: unknown): WorkflowEvent[] =>
   events.filter(({ id, from }) => id !== archive?.event && from.includes(String(phase)));
 
-/** Whether a state shows a value that a rework event has just set, as when another tool fired it. */
-export const wasSentBack = ({ events, state: spec }: Schema, state: State): boolean =>
-  events.some(
-    ({ rework, to, set = {} }) =>
-      rework &&
-      to === state.phase &&
-      Object.entries(set).some(
-        ([name, value]) => value && value === state[name] && value !== spec?.fields?.[name]?.initial,
-      ),
-  );
+/** Whether a state shows a value that only a rework event sets on the way into its phase, as when another tool fired it. */
+export function wasSentBack({ events, state: spec }: Schema, state: State): boolean {
+  const entering = events.filter(({ to }) => to === state.phase);
+  return Object.entries(state).some(([name, value]) => {
+    const setters = entering.filter(({ set }) => value && set?.[name] === value);
+    return setters.length > 0 && setters.every(({ rework }) => rework) && value !== spec?.fields?.[name]?.initial;
+  });
+}
 
 export function wrongPhase(schema: Schema, state: State, what: string, from: readonly string[]): Diagnostic[] {
   if (schema.phases.length === 0 || from.includes(String(state.phase))) return [];

@@ -1,6 +1,8 @@
 import { asList, type Diagnostic, defined, isError, pushAll } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
 import { progressOf } from '../markdown/tasks.ts';
+import type { GuardCall } from '../schema/guard-uses.ts';
+import { asCall } from '../schema/guard-uses.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../schema/shape.ts';
 import { evaluateGuards, passes } from './evaluate.ts';
 import type { GuardTable } from './facts.ts';
@@ -59,13 +61,7 @@ export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
     event,
     unmet: evaluateGuards(event.guards ?? [], facts, table).filter(isError),
   }));
-  // Where events branch on a field, the way on is the one that its value has chosen.
-  const keepsChoices = ({ need }: Unmet): boolean => need?.kind !== 'set' || (state[need.field] ?? null) === null;
-  const { event, unmet = [] } =
-    judged.find((way) => way.unmet.length === 0) ??
-    judged.find((way) => way.unmet.every(keepsChoices)) ??
-    judged[0] ??
-    {};
+  const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? chosenWay(judged, facts, table) ?? {};
   const step = stepFor(
     unmet[0] &&
       withEveryChoice(
@@ -90,6 +86,33 @@ export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
     alternatives: alternatives.length > 0 ? alternatives : undefined,
     auto: autoField === undefined ? undefined : state[autoField] !== false,
   });
+}
+
+/** The guards on a field's value that must all pass for these to pass, each with its field. */
+function fieldTests(uses: readonly GuardUse[], facts: GuardFacts): { field: string; call: GuardCall }[] {
+  const named = facts.schema.guards ?? {};
+  return uses.map(asCall).flatMap((call) => {
+    if (!applies(call, facts.state)) return [];
+    const inner = call.all ?? (Object.hasOwn(named, call.use ?? '') ? named[call.use ?? ''] : undefined);
+    if (inner) return fieldTests(inner, facts);
+    const { use, with: { field, is } = {} } = asCall(call.not ?? call);
+    return use === 'field' && is !== undefined ? { field: String(field), call } : [];
+  });
+}
+
+/** The first way, but for those that test a field whose value has chosen another. */
+function chosenWay<Way extends { event: WorkflowEvent }>(
+  ways: Way[],
+  facts: GuardFacts,
+  table: GuardTable,
+): Way | undefined {
+  const tests = ways.map(({ event }) =>
+    fieldTests(event.guards ?? [], facts)
+      .filter(({ field }) => (facts.state[field] ?? null) !== null)
+      .map(({ field, call }) => ({ field, isMet: passes(call, facts, table) })),
+  );
+  const deciding = new Set(tests.flat().flatMap(({ field, isMet }) => (isMet ? field : [])));
+  return ways.find((_, i) => tests[i]?.every(({ field, isMet }) => isMet || !deciding.has(field))) ?? ways[0];
 }
 
 /** Asking only for the value that the first event wants would make that choice for the agent. */
