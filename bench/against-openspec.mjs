@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
+import { memoryProject } from 'specrail/testing';
 import { makeProject } from './make-project.mjs';
 import { inRepository, ms, onDisk, race, table, verdict } from './measure.mjs';
 import { openspec } from './openspec.mjs';
@@ -44,6 +45,17 @@ function row(name, size, { ours, theirs, floor }, target) {
   ];
 }
 
+/** The files that a call opens. */
+async function filesRead(files, call) {
+  const project = memoryProject(files);
+  const { read } = project.fs;
+  const paths = new Set();
+  project.fs.read = (path, ...rest) => paths.add(path) && read(path, ...rest);
+  unwrap(await call(project));
+  if (paths.size === 0) throw new Error('No read was seen.');
+  return [...paths].filter((path) => path in files);
+}
+
 async function* rows(seed, wanted) {
   for (const size of ['small', 'large', 'wide']) {
     const files = makeProject(size, seed);
@@ -57,11 +69,10 @@ async function* rows(seed, wanted) {
           ours: async () => unwrap(await ours(await openProject(root))),
           theirs: () => theirs(root),
         };
-        const read = Object.keys(files).filter((path) =>
-          name === 'validate' ? !/(?:proposal|design)\.md$/.test(path) : path.includes('/changes/'),
-        );
-        if (name === 'validate' || name === 'overview')
+        if (name === 'validate' || name === 'overview') {
+          const read = await filesRead(files, ours);
           contenders.floor = () => read.map((path) => readFileSync(join(root, path), 'utf8'));
+        }
         yield row(
           name,
           place,

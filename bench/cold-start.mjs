@@ -35,16 +35,21 @@ async function installed(size, seed, phase) {
   return root;
 }
 
-/** Runs the registered command, less the shell, on a new file each time. */
-function hook(cwd, file, expected) {
-  const { command } = readJson(cwd, '.claude/settings.json').hooks.PreToolUse[0].hooks[0];
+/** Runs the command that is registered for an event, less the shell. */
+function hook(cwd, hook_event_name, payload, expected) {
+  const { command } = readJson(cwd, '.claude/settings.json').hooks[hook_event_name][0].hooks[0];
   const args = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+  return () => node(args.slice(1), expected, { cwd, input: JSON.stringify({ cwd, hook_event_name, ...payload() }) });
+}
+
+/** Asks about a new file each time. */
+function writeHook(cwd, file, expected) {
   let count = 0;
-  return () => {
-    const tool_input = { file_path: join(cwd, file.replace('%', `file-${count++}`)) };
-    const input = JSON.stringify({ cwd, hook_event_name: 'PreToolUse', tool_name: 'Write', tool_input });
-    node(args.slice(1), expected, { cwd, input });
-  };
+  const payload = () => ({
+    tool_name: 'Write',
+    tool_input: { file_path: join(cwd, file.replace('%', `file-${count++}`)) },
+  });
+  return hook(cwd, 'PreToolUse', payload, expected);
 }
 
 async function firstToolCall(cwd) {
@@ -91,7 +96,7 @@ async function* rows(seed, wanted) {
     for (const [name, phase, file, expected] of WRITES) {
       if (!wanted(`cold hook ${name} ${size}`)) continue;
       const root = await installed(size, seed, phase);
-      const write = hook(root, file, expected);
+      const write = writeHook(root, file, expected);
       const before = (turn) => turn === 'first' && rmSync(join(root, '.specrail/bin/cache.json'), { force: true });
       const times = await race({ empty, first: write, steady: write }, { ...ROUNDS, before });
       yield row(`hook, ${name}, first run`, size, times.first, times.empty);
@@ -102,6 +107,12 @@ async function* rows(seed, wanted) {
         times.empty,
         `at most 2x ${verdict(times.steady <= 2 * times.empty)}`,
       );
+    }
+    if (wanted(`cold hook session ${size}`)) {
+      const root = await installed(size, seed, 'build');
+      const start = hook(root, 'SessionStart', () => ({ source: 'startup' }), /governing/);
+      const times = await race({ empty, start }, { ...ROUNDS, fewest: 15 });
+      yield row('session-start hook', size, times.start, times.empty);
     }
     if (wanted(`cold status ${size}`)) {
       const cwd = onDisk(makeProject(size, seed));

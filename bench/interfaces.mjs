@@ -3,10 +3,10 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { mergeSpec, parseSchema, parseSpec, scoreScale, unwrap } from 'specrail';
 import { callTool, planInstall } from 'specrail/adapters';
-import { openProject } from 'specrail/node';
+import { createWorkspace, finishWorkspace, listWorkspaces, openProject } from 'specrail/node';
 import { builtInSchemas } from 'specrail/schemas';
 import { buildDelta, memoryProject, runAgent } from 'specrail/testing';
-import { makeProject } from './make-project.mjs';
+import { makeProject, writeProject } from './make-project.mjs';
 import { inRepository, ms, onDisk, race, settled, table, verdict } from './measure.mjs';
 
 const change = 'change-0';
@@ -16,6 +16,9 @@ const PLAN = `openspec/changes/${phased}/tasks.md`;
 const TASKS = `openspec/changes/${change}/tasks.md`;
 const CHECKS = { 'openspec/config.yaml': 'schema: spec-driven\nchecks:\n  test: "true"\n' };
 
+const QA_OUTPUT = `openspec/changes/${phased}/found.json`;
+const QA = `qa: { services: [{ name: e2e, type: autonomous, command: "echo [] > ${QA_OUTPUT}", output: ${QA_OUTPUT} }] }\n`;
+
 const flips = { memory: false, disk: false };
 /** The other value than last time, so that each call has something to write. Only a memory project has `fs`. */
 function toggle(project) {
@@ -24,7 +27,15 @@ function toggle(project) {
   return flips[place];
 }
 
-/** Each feature as a project call, as a tool call and as a pure function, where it has them. */
+let edits = 0;
+/** Rewrites a file's first requirement, so that the next call has work to do. */
+const reword = (path) => (files) => ({ [path]: files[path].replace('SHALL', `SHALL, as of edit ${edits++},`) });
+const finishedChange = () => ({
+  [`openspec/changes/done-${++edits}/tasks.md`]: '- [x] 1.1 Do it\n',
+  [`openspec/changes/done-${edits}/specs/done-${edits}/spec.md`]: buildDelta({ added: ['Done'] }),
+});
+
+/** Each feature as a project call, as a tool call and as a pure function, where it has them. `edit` runs before each, untimed. */
 const FEATURES = {
   overview: { call: (p) => p.overview(), tool: () => ['status', {}] },
   status: { call: (p) => p.status(change), tool: () => ['status', { change }] },
@@ -47,7 +58,7 @@ const FEATURES = {
         schemas: builtInSchemas,
       }),
   },
-  merge: {
+  'planArchive; pure, one of its two merges': {
     call: (p) => p.planArchive(change),
     tool: () => ['archive', { change, action: 'preview' }],
     pure: (files) =>
@@ -73,8 +84,16 @@ const FEATURES = {
     call: (p) => p.transition(closing, 'archive-confirm'),
     tool: () => ['transition', { change: closing, event: 'archive-confirm' }],
   },
-  sync: { call: (p) => p.sync('change-1'), tool: () => ['archive', { change: 'change-1', action: 'sync' }] },
-  rebase: { call: (p) => p.rebase('change-3'), tool: () => ['repair', { change: 'change-3', action: 'rebase' }] },
+  sync: {
+    edit: reword('openspec/changes/change-1/specs/area-2/spec.md'),
+    call: (p) => p.sync('change-1'),
+    tool: () => ['archive', { change: 'change-1', action: 'sync' }],
+  },
+  rebase: {
+    edit: reword('openspec/specs/area-6/spec.md'),
+    call: (p) => p.rebase('change-3'),
+    tool: () => ['repair', { change: 'change-3', action: 'rebase' }],
+  },
   runChecks: { call: (p) => p.runChecks(phased), tool: () => ['checks', { change: phased }] },
   scale: {
     call: (p) => p.scale(change),
@@ -86,6 +105,7 @@ const FEATURES = {
   },
   taskBrief: { call: (p) => p.taskBrief(TASKS, '1.2') },
   nextReviewStep: { call: (p) => p.nextReviewStep(PLAN), tool: () => ['review', { action: 'next', plan: PLAN }] },
+  runQa: { call: (p) => p.runQa(phased), tool: () => ['qa', { action: 'run', change: phased }] },
   qaStatus: { call: (p) => p.qaStatus(phased), tool: () => ['qa', { action: 'status', change: phased }] },
   roleContext: {
     call: (p) => p.roleContext('implement', { change: 'roles' }),
@@ -97,6 +117,19 @@ const FEATURES = {
   traceSummary: { call: (p) => p.traceSummary('traced') },
   mindMap: { call: (p) => p.mindMap({ change }), tool: () => ['mindmap', { action: 'change', of: change }] },
   planInstall: { call: (p) => planInstall(p, { platforms: ['claude', 'codex'] }) },
+  archive: {
+    edit: finishedChange,
+    call: (p) => p.archive(`done-${edits}`),
+    tool: () => ['archive', { change: `done-${edits}`, action: 'archive' }],
+  },
+  listWorkspaces: { onlyOnDisk: true, call: listWorkspaces },
+  'a workspace, made and discarded': {
+    onlyOnDisk: true,
+    async call(p) {
+      unwrap(await createWorkspace(p, 'trial'));
+      return finishWorkspace(p, 'trial', { action: 'discard', confirm: 'discard' });
+    },
+  },
 };
 
 /** A running MCP server, as a function that makes one tool call. */
@@ -127,7 +160,7 @@ async function* rows(seed, wanted) {
     if (features.length === 0) continue;
     const inMemory = memoryProject({
       ...makeProject(size, seed),
-      ...CHECKS,
+      'openspec/config.yaml': CHECKS['openspec/config.yaml'] + QA,
       'package.json': '{ "dependencies": { "react": "19" } }',
     });
     unwrap(await runAgent(inMemory, 'traced', { schema: 'comet-full' }));
@@ -135,26 +168,31 @@ async function* rows(seed, wanted) {
     unwrap(await runAgent(inMemory, 'roles', { schema: 'superharness', until: 'plan' }));
     unwrap(await inMemory.select(phased));
     unwrap(await runAgent(inMemory, closing, { schema: 'comet-hotfix', until: 'archive' }));
+    unwrap(await inMemory.recordBase('change-3'));
+    inMemory.run.outcomes = (command) => void (command.includes(QA_OUTPUT) && inMemory.fs.put({ [QA_OUTPUT]: '[]' }));
     const files = inMemory.fs.snapshot();
     inMemory.git.commit();
     const root = await settled(inRepository(onDisk(files)));
     for (const project of [inMemory, await openProject(root)]) {
       unwrap(await project.startReview(PLAN, { models: ['one'] }));
       unwrap(await project.approve(closing, 'archive'));
+      unwrap(await project.runQa(phased));
     }
     const mcp = await mcpClient(root);
-    for (const [name, { call, tool, pure }] of features) {
+    for (const [name, { call, tool, pure, edit, onlyOnDisk }] of features) {
+      const before =
+        edit && ((way) => (way === 'memory' ? inMemory.fs.put(edit(files)) : writeProject(root, edit(files))));
       const times = await race(
         {
           ...(pure && { pure: () => unwrap(pure(files)) }),
-          memory: async () => unwrap(await call(inMemory)),
+          ...(!onlyOnDisk && { memory: async () => unwrap(await call(inMemory)) }),
           disk: async () => unwrap(await call(await openProject(root))),
           ...(tool && {
             tool: async () => unwrap(await callTool(await openProject(root), ...tool())),
             mcp: () => mcp.call(...tool()),
           }),
         },
-        { seconds: 0.7, most: 90 },
+        { before, seconds: 0.7, most: 90 },
       );
       yield [name, size, ...['pure', 'memory', 'disk', 'tool', 'mcp'].map((way) => ms(times[way]))];
     }

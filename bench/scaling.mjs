@@ -31,11 +31,13 @@ const withEvents = (n) => ({
   ).join(''),
 });
 
-/** The peak that validation adds to a process that has loaded the library, and the whole peak. */
-function peakMemory(root) {
+/** The peak that a call adds to a process that has loaded the library, and the whole peak. */
+function peakMemory(root, call) {
   const script = fileURLToPath(new URL('peak-memory.mjs', import.meta.url));
   // A direct child would inherit this process's peak, so a shell stands between.
-  const { before, after } = JSON.parse(execFileSync('sh', ['-c', '"$@"; true', 'sh', process.execPath, script, root]));
+  const { before, after } = JSON.parse(
+    execFileSync('sh', ['-c', '"$@"; true', 'sh', process.execPath, script, root, ...call]),
+  );
   return { added: after - before, whole: after };
 }
 
@@ -67,16 +69,19 @@ const growthRow = (name, before, after, most = 13) => [
 
 async function* rows(seed, wanted) {
   const growth = [
-    ['validate, `large` to `huge`', manySpecs(seed), (p) => p.validate(), true],
-    ['overview, `large` to `huge`', manySpecs(seed), (p) => p.overview()],
-    ['validate, 500 to 5,000 requirements', oneSpec(seed), (p) => p.validate(), true],
-    ['planArchive, 500 to 5,000 requirements', oneSpec(seed), (p) => p.planArchive('change-0')],
-    ['status, 100 to 1,000 artifacts', withArtifacts, (p) => p.status('change-0')],
-    ['tasks, 100 to 1,000', withTasks, (p) => p.tasks('change-0')],
-    ['taskBrief, 100 to 1,000 tasks', withTasks, (p) => p.taskBrief(`${CHANGE}/tasks.md`, '1.50')],
-    ['traceSummary, 100 to 1,000 events', withEvents, (p) => p.traceSummary('change-0')],
+    ['validate, `large` to `huge`', manySpecs(seed), ['validate'], true],
+    ['overview, `large` to `huge`', manySpecs(seed), ['overview'], true],
+    ['validate, 500 to 5,000 requirements', oneSpec(seed), ['validate'], true],
+    ['planArchive, 500 to 5,000 requirements', oneSpec(seed), ['planArchive', 'change-0'], true],
+    ['status, 100 to 1,000 artifacts', withArtifacts, ['status', 'change-0'], true],
+    ['tasks, 100 to 1,000', withTasks, ['tasks', 'change-0']],
+    ['taskBrief, 100 to 1,000 tasks', withTasks, ['taskBrief', `${CHANGE}/tasks.md`, '1.50']],
+    ['traceSummary, 100 to 1,000 events', withEvents, ['traceSummary', 'change-0']],
   ];
-  const on = (root, call) => async () => unwrap(await call(await openProject(root)));
+  const on =
+    (root, [method, ...args]) =>
+    async () =>
+      unwrap(await (await openProject(root))[method](...args));
   for (const [name, filesOf, call, weighs] of growth.filter(([title]) => wanted(`scaling ${title}`))) {
     const [few, many] = [onDisk(filesOf(100)), onDisk(filesOf(1000))];
     // A parse is remembered by its text, so each call gets a new one.
@@ -87,7 +92,7 @@ async function* rows(seed, wanted) {
     const { before, after } = await race({ before: on(few, call), after: on(many, call) }, { before: renew, most: 60 });
     yield growthRow(name, before, after);
     if (!weighs) continue;
-    const [small, big] = [peakMemory(few), peakMemory(many)];
+    const [small, big] = [peakMemory(few, call), peakMemory(many, call)];
     const ratio = big.added / small.added;
     yield [
       'its added memory',
@@ -96,13 +101,14 @@ async function* rows(seed, wanted) {
       `${ratio.toFixed(1)}x`,
       `13x ${verdict(ratio <= 13)}`,
     ];
-    yield [
-      "its process's peak",
-      `${small.whole.toFixed(0)} MB`,
-      `${big.whole.toFixed(0)} MB`,
-      '',
-      `256 MB ${verdict(big.whole <= 256)}`,
-    ];
+    if (call[0] === 'validate')
+      yield [
+        "its process's peak",
+        `${small.whole.toFixed(0)} MB`,
+        `${big.whole.toFixed(0)} MB`,
+        '',
+        `256 MB ${verdict(big.whole <= 256)}`,
+      ];
   }
   if (wanted('scaling runPlan')) {
     await timeOfPlan(30);
@@ -113,7 +119,7 @@ async function* rows(seed, wanted) {
     const archived = Object.fromEntries(
       times(1000, (i) => [`openspec/changes/archive/2026-01-01-old-${i}/proposal.md`, 'Why.\n']),
     );
-    const status = (p) => p.status('change-0');
+    const status = ['status', 'change-0'];
     const { before, after } = await race({
       before: on(onDisk(files), status),
       after: on(onDisk({ ...files, ...archived }), status),
@@ -127,7 +133,7 @@ async function* rows(seed, wanted) {
     const root = inRepository(onDisk({ ...source, [`${CHANGE}/.comet.yaml`]: 'workflow: hotfix\nphase: build\n' }));
     await settled(root);
     const gitStatus = () => execFileSync('git', ['status', '--porcelain'], { cwd: root });
-    const { before, after } = await race({ before: gitStatus, after: on(root, (p) => p.scale('change-0')) });
+    const { before, after } = await race({ before: gitStatus, after: on(root, ['scale', 'change-0']) });
     yield growthRow('`git status` to the source digest, 5,000 files', before, after, 3);
   }
 }
