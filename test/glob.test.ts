@@ -7,7 +7,7 @@ const joined = (parts) => fc.array(fc.constantFrom(...parts), { maxLength: 4 }).
 const PLAIN = ['a', 'a/', '.b/', '/', './', '../', '.md', '.'];
 const around = joined([...PLAIN, '\\', '{a,.b}', '[a.]', '!(a)']);
 
-test('ruling a name out before compiling its pattern changes no answer', () => {
+test('ruling a name in or out before compiling its pattern changes no answer', () => {
   const options = { dot: true, nonegate: true, nocomment: true, platform: 'linux' } as const;
   fc.assert(
     fc.property(around, fc.constantFrom('*', '**', '?', '{,/}'), around, (before, wildcard, after) => {
@@ -27,9 +27,23 @@ test('ruling a name out before compiling its pattern changes no answer', () => {
         '.b/a',
         '.b/a/.md',
         '../a',
+        '.md',
+        '..',
+        'a/..',
+        'a/./a',
+        'ab/a',
       ];
       for (const name of names) expect(matchesGlob(pattern, name), name).toBe(minimatch(name, pattern, options));
     }),
-    { seed: 1, numRuns: 3000 },
+    {
+      seed: 1,
+      numRuns: 3000,
+      examples: [
+        ['', '*', '.md'],
+        ['', '*', ''],
+        ['a/', '**', ''],
+        ['.b/', '**', ''],
+      ],
+    },
   );
 });

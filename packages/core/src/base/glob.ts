@@ -1,6 +1,7 @@
 import { braceExpand, Minimatch } from 'minimatch';
 import { limits, pastLimit } from './limits.ts';
 import { memoByText } from './memo.ts';
+import { normalizePath } from './paths.ts';
 import { type Diagnostic, refuse } from './result.ts';
 import { clip } from './text.ts';
 
@@ -21,8 +22,14 @@ export const globTest = memoByText((pattern): ((path: string) => boolean) => {
   // A plain first folder or extension rules most paths out, and a fresh process compiles patterns slowly.
   const [folder = ''] = (!glob.includes('..') && /^\.?\w[\w.-]*(?=\/)/.exec(glob)) || [];
   const [extension = ''] = /\.\w+$/.exec(glob) ?? [];
+  // For the two commonest forms, that is the whole answer on a path in normal form.
+  const isPlainMatch = (path: string): boolean =>
+    (extension !== '' && glob === `*${extension}` && !path.includes('/') && path.endsWith(extension)) ||
+    (folder !== '' && glob === `${folder}/**` && path.startsWith(`${folder}/`));
   return (path) =>
-    path.startsWith(folder) && path.includes(extension) && compiled(pattern).match(path.normalize('NFC'));
+    path.startsWith(folder) &&
+    path.includes(extension) &&
+    ((isPlainMatch(path) && normalizePath(path) === path) || compiled(pattern).match(path.normalize('NFC')));
 });
 
 export const matchesGlob = (pattern: string, path: string): boolean => globTest(pattern)(path);
