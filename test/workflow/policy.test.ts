@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { memoryFileSystem, unwrap } from 'specrail';
-import { install } from 'specrail/adapters';
+import { install, update } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
 import { memoryProject } from 'specrail/testing';
 import { expect, test } from 'vitest';
@@ -172,4 +172,13 @@ test('protects what registers the installed hooks, as the hooks themselves do', 
   for (const path of ['.mcp.json', '.codex/hooks.json', 'harness.json'])
     expect(await project.canWrite(path)).toBeRefused('write-protected');
   expect(await allowed(project, 'src/app.js')).toBe(true);
+});
+
+test("refuses while the install's settings are damaged, and its fix works", async () => {
+  const project = memoryProject(OTHER);
+  unwrap(await install(project, { platforms: ['claude'] }));
+  project.fs.put({ '.specrail/bin/settings.json': '{' });
+  expect(await project.canWrite('.mcp.json')).toBeRefused('data-unreadable');
+  unwrap(await update(project, { overwrite: true }));
+  expect(await project.canWrite('.mcp.json')).toBeRefused('write-protected');
 });

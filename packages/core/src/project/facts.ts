@@ -23,7 +23,7 @@ import type { Tracked } from './state.ts';
 import { filesMatching, readStatus, readTasks } from './status.ts';
 
 /** The change's text files, and those that its fields and guards name. */
-export async function guardedFiles(session: Session, change: Tracked): Promise<Record<string, string>> {
+async function guardedFiles(session: Session, change: Tracked): Promise<Record<string, string>> {
   const { folder, schema } = change;
   const data = `${folder}/${DATA_FOLDER}`;
   const named = guardCalls(schema)
