@@ -1,5 +1,5 @@
 import type { Schema } from '@specrail/core';
-import { asWarnings, DEFAULT_SCHEMA, findSchema, type Session, schemaNames } from '@specrail/core/internal';
+import { asWarnings, DEFAULT_SCHEMA, findSchema, laterWins, type Session, schemaNames } from '@specrail/core/internal';
 import { builtInContent, type Content } from '@specrail/schemas';
 import type { Choices } from './records.ts';
 
@@ -28,7 +28,3 @@ async function usableSchemas(session: Session, newDefault = DEFAULT_SCHEMA): Pro
   }
   return schemas;
 }
-
-const laterWins = <T>(items: T[], keyOf: (item: T) => string): T[] => [
-  ...new Map(items.map((item) => [keyOf(item), item])).values(),
-];

@@ -4,6 +4,7 @@ import {
   defined,
   entryOf,
   fail,
+  laterWins,
   quoteAll,
   type Result,
   result,
@@ -64,8 +65,8 @@ export function render(
   });
   return result(
     {
-      files: [...new Map(files.map((file) => [file.path, file])).values()],
-      blocks: [...new Map(blocks.map((block) => [JSON.stringify(block), block])).values()],
+      files: laterWins(files, ({ path }) => path),
+      blocks: laterWins(blocks, (block) => JSON.stringify(block)),
       settings: settings(targets),
       todo: targets.flatMap(({ name, todo = [] }) => todo.map((step) => `${name}: ${step}`)),
     },
@@ -117,10 +118,8 @@ function settings(targets: Platform[]): RenderedSettings[] {
       ...hooks.filter(({ layout }) => layout !== 'plugin').map(hookSettings),
     ]) {
       const known = byPath.get(one.path)?.entries ?? [];
-      const entries = new Map(
-        [...known, ...one.entries].map((entry) => [JSON.stringify([entry.keys, entry.marker]), entry]),
-      );
-      byPath.set(one.path, { ...byPath.get(one.path), ...one, entries: [...entries.values()] });
+      const entries = laterWins([...known, ...one.entries], ({ keys, marker }) => JSON.stringify([keys, marker]));
+      byPath.set(one.path, { ...byPath.get(one.path), ...one, entries });
     }
   }
   return [...byPath.values()];

@@ -10,6 +10,7 @@ import {
 } from '@specrail/core';
 import {
   attempt,
+  catchRefusal,
   environmentOf,
   guardCalls,
   judgeWrites,
@@ -68,13 +69,8 @@ interface Run {
  * Drives a change by following `next` until it is archived, and keeps to the write policy. It plays the user too: it
  * gives every approval, and names check commands if the project has none. It fails with what it could not get past.
  */
-export async function runAgent(
-  project: MemoryProject,
-  id: string,
-  script: AgentScript = {},
-): Promise<Result<AgentRun>> {
-  const outcome = await attempt(async () => follow(await begin(project, id, script)));
-  return outcome.ok ? outcome.value : outcome;
+export function runAgent(project: MemoryProject, id: string, script: AgentScript = {}): Promise<Result<AgentRun>> {
+  return catchRefusal(async () => follow(await begin(project, id, script)));
 }
 
 async function begin(project: MemoryProject, id: string, script: AgentScript): Promise<Run> {

@@ -1,5 +1,14 @@
 import type { Project, Result } from '@specrail/core';
-import { asErrors, attempt, checkShape, fail, isError, orRefuse, parseJson, suggest } from '@specrail/core/internal';
+import {
+  asErrors,
+  catchRefusal,
+  checkShape,
+  fail,
+  isError,
+  orRefuse,
+  parseJson,
+  suggest,
+} from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { error, info } from './codes.ts';
 import { type Call, type Definition, described, type ToolOptions } from './definition.ts';
@@ -83,8 +92,7 @@ export async function runTool(name: string, input: unknown, call: Call): Promise
   const checked = checkShape(shapeOf(definition, call), given ?? {});
   // An unknown key may be a wish that would silently go unmet, such as a waiver.
   if (checked.diagnostics.length > 0) return compact(fail(asErrors(checked.diagnostics)));
-  const ran = await attempt(() => definition.run(orRefuse(checked), call));
-  return compact(ran.ok ? ran.value : ran);
+  return compact(await catchRefusal(() => definition.run(orRefuse(checked), call)));
 }
 
 function shapeOf({ input, waives }: Definition, { accept = [] }: ToolOptions): z.ZodMiniObject {

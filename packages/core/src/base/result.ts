@@ -70,6 +70,12 @@ export async function attempt<T>(work: () => Promise<T>): Promise<Result<T>> {
   }
 }
 
+/** For work that gives its own result. A refusal inside it becomes a failed one. */
+export async function catchRefusal<T>(work: () => Promise<T>): Promise<T | Result<never>> {
+  const outcome = await attempt(work);
+  return outcome.ok ? outcome.value : outcome;
+}
+
 /** Turns the accepted errors into warnings that say so. */
 export function waive(diagnostics: Diagnostic[], accept: readonly string[]): Diagnostic[] {
   if (accept.length === 0) return diagnostics;
@@ -91,8 +97,8 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[]): string {
 }
 
 /** Many changes can meet one fault of a spec or schema. It is reported once, at its gravest. */
-export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const kept = new Map<string, Diagnostic>();
+export function distinct<T extends Diagnostic>(diagnostics: readonly T[]): T[] {
+  const kept = new Map<string, T>();
   for (const diagnostic of diagnostics) {
     const key = `${diagnostic.file}\n${diagnostic.line}\n${diagnostic.code}\n${diagnostic.message}`;
     if (!kept.has(key) || isError(diagnostic)) kept.set(key, diagnostic);
@@ -110,3 +116,8 @@ export const asList = <T>(value: T | readonly T[] | undefined): T[] =>
 
 export const asErrors = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
   diagnostics.map((diagnostic) => ({ ...diagnostic, severity: 'error' }));
+
+/** One item for each key: the last, at the place of the first. */
+export const laterWins = <T>(items: T[], keyOf: (item: T) => string): T[] => [
+  ...new Map(items.map((item) => [keyOf(item), item])).values(),
+];

@@ -3,7 +3,7 @@ import { applyEdits, decode, plainText, quoteAll } from '../base/text.ts';
 import { parseTasks } from '../markdown/tasks.ts';
 import { error } from '../workflow/codes.ts';
 import type { ApprovalFact } from '../workflow/facts.ts';
-import { expandPath, matchesAny } from '../workflow/paths.ts';
+import { expandPath, matchesAny, scopeOf } from '../workflow/paths.ts';
 import { fieldsOf } from '../workflow/state.ts';
 import { isSettled } from '../workflow/status.ts';
 import type { Session } from './session.ts';
@@ -11,21 +11,25 @@ import { changedSince } from './source.ts';
 import type { Tracked } from './state.ts';
 import { filesMatching, readStatus } from './status.ts';
 
-/** Line ends, a byte-order mark and ticked boxes do not change what a document says. Null when there is no such file. */
-export async function fileHash({ files, env }: Session, path: string): Promise<string | null> {
-  const bytes = await files.bytes(path);
-  const text = bytes && decode(bytes);
-  if (text === null) return bytes && env.sha256(bytes);
+/** Line ends, a byte-order mark and ticked boxes do not change what a document says. */
+export function textHash({ env }: Session, path: string, text: string): string {
   const plain = plainText(text);
   const boxes = parseTasks([{ path, text: plain }]).tasks.map(({ box }) => ({ ...box, text: ' ' }));
   return env.sha256(applyEdits(plain, boxes).trim());
+}
+
+/** Null when there is no such file. */
+export async function fileHash(session: Session, path: string): Promise<string | null> {
+  const bytes = await session.files.bytes(path);
+  const text = bytes && decode(bytes);
+  return text === null ? bytes && session.env.sha256(bytes) : textHash(session, path, text);
 }
 
 /** The files that an approval covers, each with its hash. */
 async function coveredFiles(session: Session, change: Tracked, approval: string): Promise<Record<string, string>> {
   const hashes: Record<string, string> = {};
   for (const pattern of change.schema.approvals?.[approval]?.covers ?? []) {
-    const expanded = expandPath(pattern, { change: change.id, ...change }) ?? '';
+    const expanded = expandPath(pattern, scopeOf(change)) ?? '';
     const folder = pattern.startsWith('$change/')
       ? change.folder
       : expanded.slice(0, Math.max(0, expanded.indexOf('/')));
@@ -48,10 +52,7 @@ export async function filesToApprove(session: Session, change: Tracked, id: stri
   const unneeded = (await readStatus(session, change)).artifacts.filter(isSettled);
   const mayBeAbsent = (pattern: string): boolean =>
     fieldsOf(change.schema)[pattern.slice(1)]?.optional === true ||
-    unneeded.some(
-      ({ generates, files }) =>
-        files.length === 0 && matchesAny([pattern], generates, { change: change.id, ...change }),
-    );
+    unneeded.some(({ generates, files }) => files.length === 0 && matchesAny([pattern], generates, scopeOf(change)));
   if (covers.every(mayBeAbsent)) return files;
   const fix = 'Write them first. In the schema, a path starts at the project root, or with "$change/".';
   return refuse(error('approval-empty', `"${id}" covers ${quoteAll(covers)}, and no such file exists.`, { fix }));

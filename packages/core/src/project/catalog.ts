@@ -1,6 +1,16 @@
 import { expectString } from '../base/error.ts';
 import { memoByText } from '../base/memo.ts';
-import { asList, attempt, type Diagnostic, fail, orRefuse, type Result, refuse, result } from '../base/result.ts';
+import {
+  asList,
+  attempt,
+  catchRefusal,
+  type Diagnostic,
+  fail,
+  orRefuse,
+  type Result,
+  refuse,
+  result,
+} from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { plainText, stripBom } from '../base/text.ts';
 import { type KeyPath, parseYaml } from '../base/yaml.ts';
@@ -97,13 +107,8 @@ async function sourcesOf(session: Session, name: string): Promise<Found[]> {
 }
 
 /** `hidden` is how many schemas of this name to pass over, since a schema may extend the one that it hides. */
-async function resolve(
-  session: Session,
-  name: string,
-  chain: string[],
-  hidden = 0,
-): Promise<Result<LoadedSchema> | null> {
-  const outcome = await attempt(async () => {
+function resolve(session: Session, name: string, chain: string[], hidden = 0): Promise<Result<LoadedSchema> | null> {
+  return catchRefusal(async () => {
     const sources = await sourcesOf(session, name);
     if (!sources[hidden]) return null;
     const { source, file } = sources[hidden];
@@ -129,7 +134,6 @@ async function resolve(
     };
     return result({ name, schema: built.value, file, lineOf, template }, [...notes, ...built.diagnostics]);
   });
-  return outcome.ok ? outcome.value : outcome;
 }
 
 /** The schemas that keep a change's state in a file of this name. Only those that mention it are parsed. */

@@ -1,4 +1,5 @@
 import { expectString } from '../base/error.ts';
+import { basename } from '../base/paths.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
@@ -62,7 +63,7 @@ export interface LoadOptions {
 
 export async function loadChange(session: Session, given: string, options: LoadOptions = {}): Promise<Change> {
   const folder = await changeFolder(session, given, options.orArchived);
-  const id = folder.slice(folder.lastIndexOf('/') + 1);
+  const id = basename(folder);
   const entries = await session.files.list(folder);
   const metadata = orRefuse(await readMetadata(session, folder));
   const named = options.schema ?? metadata.schema;

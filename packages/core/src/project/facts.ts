@@ -1,15 +1,15 @@
 import { DATA_FOLDER, normalizePath } from '../base/paths.ts';
-import { attempt, isError, pushAll } from '../base/result.ts';
+import { attempt, isError } from '../base/result.ts';
 import { publicTask } from '../markdown/tasks.ts';
 import { guardCalls } from '../schema/guard-uses.ts';
 import type { GuardUse } from '../schema/shape.ts';
 import { factsRead } from '../workflow/evaluate.ts';
 import type { FactName, FactsWith, GuardFacts } from '../workflow/facts.ts';
-import { expandPath } from '../workflow/paths.ts';
+import { expandPath, scopeOf } from '../workflow/paths.ts';
 import { isRuledOut } from '../workflow/policy.ts';
 import { vanishedTasks } from '../workflow/record.ts';
 import { fieldPaths } from '../workflow/state.ts';
-import { approvalFacts, fileHash } from './approvals.ts';
+import { approvalFacts, fileHash, textHash } from './approvals.ts';
 import { checkFacts } from './checks.ts';
 import { guardTable } from './guards.ts';
 import { isHandoffFresh } from './handoff.ts';
@@ -35,7 +35,7 @@ async function guardedFiles(session: Session, change: Tracked): Promise<Record<s
       .filter((path) => /\.(?:md|markdown|txt|json|ya?ml)$/i.test(path)),
     ...(await session.files.list(data)).map(({ name }) => `${data}/${name}`).filter((path) => path.endsWith('.json')),
     ...fieldPaths(schema, change.state).map(([, path]) => path),
-    ...named.map((path) => normalizePath(expandPath(path, { change: change.id, ...change }) ?? '') ?? ''),
+    ...named.map((path) => normalizePath(expandPath(path, scopeOf(change)) ?? '') ?? ''),
   ]);
   const files: Record<string, string> = {};
   for (const path of paths) {
@@ -48,14 +48,16 @@ async function guardedFiles(session: Session, change: Tracked): Promise<Record<s
 
 /** The hash of each file that can speak of the work: the guarded ones, and all of an artifact that follows it. */
 export async function reportHashes(session: Session, change: Tracked): Promise<Map<string, string>> {
-  const paths = Object.keys(await guardedFiles(session, change)).filter((path) => !path.includes(`/${DATA_FOLDER}/`));
-  for (const { after, generates } of change.schema.artifacts)
-    if (after) pushAll(paths, await filesMatching(session, change.folder, generates));
   const hashes = new Map<string, string>();
-  for (const path of new Set(paths)) {
-    // A file that cannot be read does not show that anything was written anew.
-    const hash = await attempt(() => fileHash(session, path));
-    hashes.set(path, (hash.ok && hash.value) || session.env.sha256(path));
+  for (const [path, text] of Object.entries(await guardedFiles(session, change)))
+    if (!path.includes(`/${DATA_FOLDER}/`)) hashes.set(path, textHash(session, path, text));
+  for (const { generates } of change.schema.artifacts.filter(({ after }) => after)) {
+    for (const path of await filesMatching(session, change.folder, generates)) {
+      if (hashes.has(path)) continue;
+      // A file that cannot be read does not show that anything was written anew.
+      const hash = await attempt(() => fileHash(session, path));
+      hashes.set(path, (hash.ok && hash.value) || session.env.sha256(path));
+    }
   }
   return hashes;
 }

@@ -5,7 +5,7 @@ import { toLf } from '../base/text.ts';
 import { buildPack, describesSources, type Handoff, type HandoffMode, type HandoffSource } from '../context/handoff.ts';
 import { findTask, publicTask } from '../markdown/tasks.ts';
 import { generatesSpecs, graphOf } from '../schema/graph.ts';
-import { expandPath } from '../workflow/paths.ts';
+import { expandPath, scopeOf } from '../workflow/paths.ts';
 import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
 import { commitState } from './record.ts';
@@ -51,10 +51,7 @@ const modeOf = ({ schema, state }: Tracked): HandoffMode =>
   state[schema.handoff?.modeField ?? ''] === 'beta' ? 'beta' : 'off';
 
 function packFiles(change: Tracked, mode: HandoffMode): { markdown: string; json: string } {
-  const folder = expandPath(change.schema.handoff?.folder ?? `$change/${DATA_FOLDER}/handoff`, {
-    ...change,
-    change: change.id,
-  });
+  const folder = expandPath(change.schema.handoff?.folder ?? `$change/${DATA_FOLDER}/handoff`, scopeOf(change));
   const stem = `${folder}/${mode === 'beta' ? 'spec' : 'design'}-context`;
   return { markdown: `${stem}.md`, json: `${stem}.json` };
 }

@@ -1,5 +1,5 @@
 import { projectPath } from '../base/paths.ts';
-import { attempt, fail, type Result, refuse } from '../base/result.ts';
+import { catchRefusal, fail, type Result, refuse } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import { Reader } from '../plan/reader.ts';
 import { COMMAND_TIMEOUT_MS } from '../ports/runner.ts';
@@ -74,9 +74,8 @@ async function callAutonomous(
 }
 
 /** Calls one service. The caller must not hold the lock. */
-export async function callService(env: Environment, service: QaService, call: QaCall): Promise<Result<Reply>> {
-  const outcome = await attempt(() =>
+export function callService(env: Environment, service: QaService, call: QaCall): Promise<Result<Reply>> {
+  return catchRefusal(() =>
     service.type === 'managed' ? callManaged(env, service, call) : callAutonomous(env, service, call),
   );
-  return outcome.ok ? outcome.value : outcome;
 }

@@ -8,7 +8,7 @@ import { type Manifest, type ManifestEntry, manifestLines, parseManifest } from 
 import { type PackedFiles, type PackSource, packFiles } from '../context/manifest-pack.ts';
 import { CHECKING_ROLE, markersOf } from '../context/stop.ts';
 import { fenced } from '../markdown/prose.ts';
-import { expandPath } from '../workflow/paths.ts';
+import { expandPath, scopeOf } from '../workflow/paths.ts';
 import { activeChangeIds } from './change.ts';
 import { checksOf } from './checks.ts';
 import { conventionSources } from './conventions.ts';
@@ -105,7 +105,7 @@ export async function roleContext(
       reasons.set(one, reasons.get(one) ?? reason);
   }
   for (const pattern of declared?.reads ?? []) {
-    const path = expandPath(pattern, { ...change, change: change.id }) ?? '';
+    const path = expandPath(pattern, scopeOf(change)) ?? '';
     // A glob outside the change says what the role may read, and is too wide to hand over.
     const found = pattern.startsWith('$change/')
       ? await filesMatching(session, change.folder, path.slice(change.folder.length + 1))

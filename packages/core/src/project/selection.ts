@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { DATA_FOLDER } from '../base/paths.ts';
-import { asWarnings, attempt } from '../base/result.ts';
+import { leniently } from './lenient.ts';
 import type { Session } from './session.ts';
 
 const FILE = `${DATA_FOLDER}/selection.json`;
@@ -18,11 +18,10 @@ export interface Selection {
 
 /** A change that has vanished is neither selected nor parked. A damaged file selects and parks nothing. */
 export async function readSelection(session: Session): Promise<Selection> {
-  const stored = await attempt(() =>
+  const stored = await leniently(session, () =>
     session.readStored(selectionShape, FILE, 'Select a change, which writes it anew.'),
   );
-  session.note(asWarnings(stored.diagnostics));
-  const { selected = null, parked = [] } = (stored.ok && stored.value) || {};
+  const { selected = null, parked = [] } = stored ?? {};
   const active = new Set(
     selected !== null || parked.length > 0 ? await session.files.folders(session.changesFolder) : [],
   );

@@ -3,6 +3,7 @@ import { rethrow } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';
 import {
   attempt,
+  catchRefusal,
   type Diagnostic,
   fail,
   isError,
@@ -104,14 +105,7 @@ async function settle<T>(session: Session, work: Work<T>): Promise<Result<T>> {
   return outcome.ok ? result(outcome.value, session.notes) : fail([...session.notes, ...outcome.diagnostics]);
 }
 
-async function guarded<T>(call: () => Promise<Result<T>>): Promise<Result<T>> {
-  try {
-    const outcome = await attempt(call);
-    return outcome.ok ? outcome.value : outcome;
-  } catch (thrown) {
-    rethrow(thrown);
-  }
-}
+const guarded = <T>(call: () => Promise<Result<T>>): Promise<Result<T>> => catchRefusal(call).catch(rethrow);
 
 /** Runs a call that writes nothing. `work` may run twice, so it must have no effects of its own. */
 export const read = <T>(env: Environment, work: Work<T>): Promise<Result<T>> =>

@@ -10,6 +10,7 @@ import { dialectOf, isDeltaKind } from '../spec/dialect.ts';
 import { readDocument } from '../spec/document.ts';
 import { warning } from '../workflow/codes.ts';
 import { checkContent } from '../workflow/content.ts';
+import { isProse } from '../workflow/paths.ts';
 import { isStateful } from '../workflow/state.ts';
 import { artifactStatuses, isSettled, type Output, type Status } from '../workflow/status.ts';
 import { DEFAULT_SCHEMA } from './catalog.ts';
@@ -47,7 +48,7 @@ export const isDeltaPath = (pathInChange: string): boolean => /^specs\/.+\/spec\
 
 /** Where a file that is not at a delta's path shows that it was meant as one. */
 export async function strayDeltaLine(session: Session, { spec }: Schema, file: string): Promise<number | undefined> {
-  if (!/\.(?:md|markdown|txt)$/i.test(file)) return undefined;
+  if (!isProse(file)) return undefined;
   const text = decode((await session.files.bytes(file)) ?? new Uint8Array()) ?? '';
   const section = readDocument(text, dialectOf(spec)).sections.find(({ kind }) => isDeltaKind(kind));
   return section?.heading.line ?? (/\/spec\.md$/i.test(file) ? 1 : undefined);

@@ -4,7 +4,7 @@ import { type Diagnostic, isError, orRefuse, type Result, refuse, waive } from '
 import { workflowFields } from '../schema/graph.ts';
 import { error as workflowError } from '../workflow/codes.ts';
 import { findEvent, phaseOf } from '../workflow/machine.ts';
-import { isProse, matchesAny } from '../workflow/paths.ts';
+import { isProse, matchesAny, scopeOf } from '../workflow/paths.ts';
 import { type Actor, checkAssignments, fieldPaths, type State } from '../workflow/state.ts';
 import { error } from './codes.ts';
 import type { Environment } from './environment.ts';
@@ -99,7 +99,7 @@ async function checkDocuments(session: Session, change: Tracked, values: State):
       path !== change.state[name] &&
       isProse(path) &&
       !isWithin(folder, path) &&
-      !matchesAny(schema.write?.documents, path, { ...change, change: change.id }),
+      !matchesAny(schema.write?.documents, path, scopeOf(change)),
   );
   if (outside.length === 0) return [];
   const repo = orRefuse(await repository(session));

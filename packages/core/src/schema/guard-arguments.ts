@@ -6,6 +6,7 @@ import type { Origin } from '../base/shape.ts';
 import { checkShape, count } from '../base/shape.ts';
 import type { KeyPath } from '../base/yaml.ts';
 import type { GuardCall } from './guard-uses.ts';
+import { namedGuards } from './guard-uses.ts';
 import type { Schema } from './shape.ts';
 import { name, oneOrMore, severityShape, value } from './shape.ts';
 
@@ -53,7 +54,7 @@ export const BUILT_IN_GUARDS = Object.keys(ARGUMENTS) as BuiltInName[];
 /** A misspelt or empty argument would leave a guard that cannot fail, so here both are errors. */
 export function checkArguments(schema: Schema, call: GuardCall, path: KeyPath, { file, lineOf }: Origin): Diagnostic[] {
   const { use = '' } = call;
-  const isBuiltIn = Object.hasOwn(ARGUMENTS, use) && !Object.hasOwn(schema.guards ?? {}, use);
+  const isBuiltIn = Object.hasOwn(ARGUMENTS, use) && !namedGuards(schema, call);
   if (!isBuiltIn) return [];
   const { diagnostics } = checkShape<unknown>(ARGUMENTS[use as BuiltInName], call.with ?? {}, {
     file,

@@ -6,6 +6,10 @@ export type GuardCall = Exclude<GuardUse, string>;
 
 export const asCall = (use: GuardUse): GuardCall => (typeof use === 'string' ? { use } : use);
 
+/** The guards that a call stands for, where it uses a name that the schema defines. */
+export const namedGuards = ({ guards = {} }: Schema, { use = '' }: GuardCall): GuardUse[] | undefined =>
+  Object.hasOwn(guards, use) ? guards[use] : undefined;
+
 /** A guard and all those written inside it, each with its place in the file. */
 function* callsIn(use: GuardUse | undefined, path: KeyPath): Generator<[GuardCall, KeyPath]> {
   if (use === undefined) return;

@@ -38,9 +38,10 @@ export function checkReferences(schema: Schema, origin: Origin): Diagnostic[] {
   };
   const needValue = (name: string, value: FieldValue, path: KeyPath): void => {
     const field = name === 'phase' ? { values: [...known.phase] } : fields[name];
-    if (!field || value === null || value === '' || coerce(field, value) === value) return;
-    const choices = field.values?.map(String);
+    if (!field || value === null || value === '') return;
     const stored = coerce(field, value);
+    if (stored === value) return;
+    const choices = field.values?.map(String);
     const fix = `Write ${stored === undefined ? expected(field) : JSON.stringify(stored)}.`;
     const place = { file, line: lineOf?.(path), fix };
     if (choices && !choices.includes(String(value))) unknown(`${name} value`, String(value), choices, path);

@@ -3,7 +3,7 @@ import { closest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
 import { leavesSchema } from '../schema/graph.ts';
 import { BUILT_IN_GUARDS } from '../schema/guard-arguments.ts';
-import { asCall, guardCalls } from '../schema/guard-uses.ts';
+import { asCall, guardCalls, namedGuards } from '../schema/guard-uses.ts';
 import { type ParseSchemaOptions, parseSchema, type SchemaSource } from '../schema/parse.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../schema/shape.ts';
 import { error } from './codes.ts';
@@ -110,7 +110,5 @@ function enforces(schema: Schema, use: GuardUse, guard: string): boolean {
   const inner = (uses: GuardUse): boolean => enforces(schema, uses, guard);
   if (call.when || call.unless || call.not) return false;
   if (call.any) return call.any.every(inner);
-  const named =
-    call.use !== undefined && Object.hasOwn(schema.guards ?? {}, call.use) ? schema.guards?.[call.use] : undefined;
-  return call.use === guard || (call.all ?? named ?? []).some(inner);
+  return call.use === guard || (call.all ?? namedGuards(schema, call) ?? []).some(inner);
 }

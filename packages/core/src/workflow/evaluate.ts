@@ -1,8 +1,8 @@
 import { messageOf } from '../base/error.ts';
 import { isRecord } from '../base/json.ts';
-import { asList, defined, isError } from '../base/result.ts';
+import { asList, defined, distinct, isError } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import { asCall, type GuardCall } from '../schema/guard-uses.ts';
+import { asCall, type GuardCall, namedGuards } from '../schema/guard-uses.ts';
 import type { GuardUse } from '../schema/shape.ts';
 import { error } from './codes.ts';
 import type { FactName, FactsWith, Guard, GuardFacts, GuardTable, Unmet } from './facts.ts';
@@ -14,12 +14,8 @@ const isUnknown = ({ code, message }: Unmet): boolean =>
 const THREW = 'A guard could not be judged';
 
 /** Runs every guard, and gives all that they found, in order and each once. */
-export function evaluateGuards(uses: readonly GuardUse[], facts: GuardFacts, table: GuardTable): Unmet[] {
-  const found = uses.flatMap((use) => evaluate(asCall(use), facts, table));
-  return [
-    ...new Map(found.map((unmet) => [`${unmet.code}\n${unmet.file}\n${unmet.line}\n${unmet.message}`, unmet])).values(),
-  ];
-}
+export const evaluateGuards = (uses: readonly GuardUse[], facts: GuardFacts, table: GuardTable): Unmet[] =>
+  distinct(uses.flatMap((use) => evaluate(asCall(use), facts, table)));
 
 export const passes = (use: GuardUse, facts: GuardFacts, table: GuardTable): boolean =>
   !evaluate(asCall(use), facts, table).some(isError);
@@ -45,13 +41,13 @@ function outcomeOf(call: GuardCall, facts: GuardFacts, table: GuardTable): Unmet
       ? inner.filter(isUnknown)
       : [error('guard-failed', `The guard ${name} passes, and must not.`, { fix: 'Undo what makes it pass.' })];
   }
+  const named = namedGuards(facts.schema, call);
+  if (named) return evaluateGuards(named, facts, table);
   const name = call.use ?? '';
-  const named = facts.schema.guards ?? {};
-  if (Object.hasOwn(named, name)) return evaluateGuards(named[name] ?? [], facts, table);
   const guard = Object.hasOwn(table, name) ? table[name] : undefined;
   return guard
     ? run(name, guard.judge, facts, call.with ?? {})
-    : [unknownGuard(name, [...Object.keys(named), ...Object.keys(table)])];
+    : [unknownGuard(name, [...Object.keys(facts.schema.guards ?? {}), ...Object.keys(table)])];
 }
 
 export const unknownGuard = (name: string, known: string[], file?: string): Unmet =>
@@ -84,13 +80,12 @@ export function factsRead(
   table: GuardTable,
 ): Set<FactName> | undefined {
   const read = new Set<FactName>();
-  const named = schema.guards ?? {};
   const pending = new Set(uses);
   for (const use of pending) {
     const call = asCall(use);
     if (!applies(call, state)) continue;
     const name = call.use ?? '';
-    const inner = call.all ?? call.any ?? call.not ?? (Object.hasOwn(named, name) ? named[name] : undefined);
+    const inner = call.all ?? call.any ?? call.not ?? namedGuards(schema, call);
     for (const one of asList(inner)) pending.add(one);
     if (inner || !Object.hasOwn(table, name)) continue;
     const reads = table[name]?.reads;

@@ -1,4 +1,4 @@
-import { asList } from '../base/result.ts';
+import { asList, isError } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
 import { expected } from '../schema/field.ts';
 import type { BuiltIn } from './built-in.ts';
@@ -21,7 +21,7 @@ const artifactsDone: BuiltIn<'artifacts-done', 'artifacts' | 'spentFiles'> = ({ 
     .toSorted((a, b) => Number(a.status === 'blocked') - Number(b.status === 'blocked'))
     .flatMap((artifact) => {
       const { id, generates, files, after, problems = [], missing } = artifact;
-      const faults = problems.filter(({ severity }) => severity === 'error');
+      const faults = problems.filter(isError);
       const need: Need = { kind: 'artifact', artifact: id };
       // One that follows the work speaks of the work as it was before it was sent back.
       const isSpent = after && artifact.status === 'done' && files.every((file) => spentFiles.includes(file));

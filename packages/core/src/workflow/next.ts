@@ -2,7 +2,7 @@ import { asList, type Diagnostic, defined, isError, pushAll } from '../base/resu
 import { quoteAll } from '../base/text.ts';
 import { progressOf } from '../markdown/tasks.ts';
 import type { GuardCall } from '../schema/guard-uses.ts';
-import { asCall } from '../schema/guard-uses.ts';
+import { asCall, namedGuards } from '../schema/guard-uses.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../schema/shape.ts';
 import { evaluateGuards, passes } from './evaluate.ts';
 import type { GuardTable } from './facts.ts';
@@ -90,10 +90,9 @@ export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
 
 /** The guards on a field's value that must all pass for these to pass, each with its field. */
 function fieldTests(uses: readonly GuardUse[], facts: GuardFacts): { field: string; call: GuardCall }[] {
-  const named = facts.schema.guards ?? {};
   return uses.map(asCall).flatMap((call) => {
     if (!applies(call, facts.state)) return [];
-    const inner = call.all ?? (Object.hasOwn(named, call.use ?? '') ? named[call.use ?? ''] : undefined);
+    const inner = call.all ?? namedGuards(facts.schema, call);
     if (inner) return fieldTests(inner, facts);
     const { use, with: { field, is } = {} } = asCall(call.not ?? call);
     return use === 'field' && is !== undefined ? { field: String(field), call } : [];

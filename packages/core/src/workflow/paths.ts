@@ -9,6 +9,12 @@ export interface PathScope {
   state: State;
 }
 
+export const scopeOf = ({ id, folder, state }: { id: string; folder: string; state: State }): PathScope => ({
+  change: id,
+  folder,
+  state,
+});
+
 const IN_CHANGE = '$change/';
 
 /** `$change/` is the change's folder, `$id` its id, and `$name` alone the path in a state field. */
