@@ -7,9 +7,9 @@ import { memoryProject } from 'specrail/testing';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import * as z from 'zod/mini';
-import { configShape, metadataShape } from '../packages/core/src/project/config.ts';
-import { guardTable } from '../packages/core/src/project/guards.ts';
-import { definitionShape } from '../packages/core/src/schema/shape.ts';
+import { configShape, metadataShape } from '../packages/core/src/config/rules/config-shapes.ts';
+import { guardTable } from '../packages/core/src/features.ts';
+import { definitionShape } from '../packages/core/src/schema/rules/definition.ts';
 
 // `npm run generate` rewrites what these tests compare.
 
@@ -117,10 +117,10 @@ test('the manual names every built-in guard', () => {
 const AREAS = {
   'core/src/base/codes': 'Input',
   'core/src/markdown/codes': 'Markdown and tasks',
-  'core/src/spec/codes': 'Specs and merging',
+  'core/src/requirements/codes': 'Specs and merging',
   'core/src/schema/codes': 'Schemas',
-  'core/src/project/codes': 'Projects and changes',
-  'core/src/plan/codes': 'Writing',
+  'core/src/changes/codes': 'Projects and changes',
+  'core/src/store/codes': 'Writing',
   'core/src/workflow/codes': 'Workflows',
   'core/src/review/codes': 'Review',
   'core/src/qa/codes': 'QA',

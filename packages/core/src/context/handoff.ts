@@ -1,108 +1,143 @@
-import { oneLine, plainText, type Sha256 } from '../base/text.ts';
-import { fenced } from '../markdown/prose.ts';
-import type { Task } from '../markdown/tasks.ts';
-import type { Schema } from '../schema/shape.ts';
+import { rethrow, SpecrailError } from '../base/error.ts';
+import { DATA_FOLDER, dirname } from '../base/paths.ts';
+import { orRefuse, type Result, refuse } from '../base/result.ts';
+import { toLf } from '../base/text.ts';
+import { error } from '../changes/codes.ts';
+import { loadTracked, type Tracked } from '../changes/load-state.ts';
+import { filesMatching, isDeltaPath, readTasks } from '../changes/read-status.ts';
+import { commitState } from '../changes/save-state.ts';
+import { findTask, publicTask } from '../markdown/tasks.ts';
+import { generatesSpecs, graphOf } from '../schema/rules/graph.ts';
+import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
+import type { Environment } from '../store/environment.ts';
+import { read, type Session, write } from '../store/session.ts';
+import {
+  buildPack,
+  describesSources,
+  type Handoff,
+  type HandoffMode,
+  type HandoffSource,
+} from './rules/handoff-pack.ts';
 
-/** `off` embeds every source. `beta` embeds the delta specs whole, and gives the other sources by path and hash. */
-export type HandoffMode = 'off' | 'beta';
-
-export interface HandoffSource {
-  path: string;
-  text: string;
-  isSpec: boolean;
+/** Options of `handoff`. */
+export interface HandoffOptions {
+  /** Default: the change's own setting, else `off`. A task's pack defaults to `beta`. */
+  mode?: HandoffMode;
+  /** Gives a pack for this one task, and writes nothing. */
+  task?: string;
+  /** Gives the pack without writing it. Archived changes can be previewed too. */
+  preview?: boolean;
 }
 
-/** Adds a section to handoff packs, such as an answer from a code index. An empty text adds none. */
-export interface ContextProvider {
-  name: string;
-  provide(request: {
-    change: string;
-    task?: Task;
-    sources: { path: string; text: string }[];
-  }): string | Promise<string>;
+export interface HandoffMethods {
+  /** Builds a change's handoff pack and writes it. It can be generated again in any phase. */
+  handoff(id: string, options?: HandoffOptions): Promise<Result<Handoff>>;
 }
 
-/** What one phase hands to the next. The same sources always give the same pack. */
-export interface Handoff {
-  mode: HandoffMode;
-  /** Of all the sources together. */
-  hash: string;
-  sources: { path: string; lines: number; sha256: string }[];
-  text: string;
-  /** Where the pack was written. A task's pack is not written. */
-  files?: { markdown: string; json: string };
-}
-
-export interface PackInput {
-  change: string;
-  mode: HandoffMode;
-  sources: readonly HandoffSource[];
-  format: Schema['handoff'];
-  task?: Task;
-  extras?: readonly { name: string; text: string }[];
-}
-
-export function buildPack(
-  { change, mode, sources, format = {}, task, extras = [] }: PackInput,
-  sha256: Sha256,
-): Handoff & { json: string } {
-  const listed = sources.map(({ path, text }) => ({ path, lines: text.split('\n').length - 1, sha256: sha256(text) }));
-  const hash = sha256(listed.map(({ path, sha256: own }) => `path:${path}\nsha256:${own}`).join('\n'));
-  const isCompressed = mode === 'beta';
-  const { title = 'Handoff', compressedTitle = title, generator = 'specrail', phase } = format;
-  const modeName = isCompressed ? 'beta' : 'full';
-  const reference = (i: number): string =>
-    `- Source: ${listed[i]?.path}\n- Lines: 1-${listed[i]?.lines}\n- SHA256: ${listed[i]?.sha256}`;
-  const content = ({ text }: HandoffSource): string => fenced(plainText(text), 'md');
-  const body = isCompressed
-    ? [
-        '## Source References',
-        ...sources.map((_, i) => reference(i)),
-        '## Acceptance Projection',
-        ...sources.flatMap((source) => (source.isSpec ? [`### ${source.path}`, content(source)] : [])),
-      ]
-    : sources.flatMap((source, i) => [`## ${source.path}`, reference(i), content(source)]);
-  const groups = [
-    `# ${isCompressed ? compressedTitle : title}`,
-    [
-      `- Change: ${change}`,
-      ...(phase ? [`- Phase: ${phase}`] : []),
-      `- Mode: ${modeName}`,
-      `- Context hash: ${hash}`,
-    ].join('\n'),
-    `Generated-by: ${generator}`,
-    'This pack is generated. Where it differs from its sources, the sources hold.',
-    ...(task
-      ? ['## Task', fenced([task.text, ...task.verify.map((check) => `Verify: ${check}`)].join('\n'), 'md')]
-      : []),
-    ...body,
-    ...extras.flatMap(({ name, text }) => (text.trim() ? [`## Context from ${oneLine(name)}`, fenced(text)] : [])),
+async function readSources(session: Session, { folder, schema }: Tracked): Promise<HandoffSource[]> {
+  const planning = graphOf(schema).order.filter(({ after }) => !after);
+  const patterns = schema.handoff?.sources ?? [
+    ...planning.filter((artifact) => !generatesSpecs(artifact)).map(({ generates }) => generates),
+    'specs/**/spec.md',
   ];
-  const files = listed.map(({ path, sha256: own }, i) => ({
-    path,
-    sha256: own,
-    ...(isCompressed && { role: sources[i]?.isSpec ? 'spec' : 'supporting' }),
-  }));
-  const manifest = {
-    change,
-    phase,
-    mode: modeName,
-    canonical_spec: 'openspec',
-    generated_by: generator,
-    context_hash: hash,
-    files,
-  };
-  return {
-    mode,
-    hash,
-    sources: listed,
-    text: `${groups.join('\n\n')}\n`,
-    json: `${JSON.stringify(manifest, null, 2)}\n`,
-  };
+  const sources = new Map<string, HandoffSource>();
+  for (const pattern of patterns) {
+    for (const path of await filesMatching(session, folder, pattern)) {
+      sources.set(path, {
+        path,
+        text: (await session.files.text(path)) ?? '',
+        isSpec: isDeltaPath(path.slice(folder.length + 1)),
+      });
+    }
+  }
+  return [...sources.values()];
 }
 
-/** Whether stored files still describe the sources. Another tool's wording is fine; its hashes must be ours. */
-export const describesSources = (pack: Handoff, markdown: string, json: string): boolean =>
-  json.includes(pack.hash) &&
-  markdown.includes(pack.hash) &&
-  pack.sources.every(({ path, sha256 }) => markdown.includes(`Source: ${path}`) && markdown.includes(sha256));
+const modeOf = ({ schema, state }: Tracked): HandoffMode =>
+  state[schema.handoff?.modeField ?? ''] === 'beta' ? 'beta' : 'off';
+
+function packFiles(change: Tracked, mode: HandoffMode): { markdown: string; json: string } {
+  const folder = expandPath(change.schema.handoff?.folder ?? `$change/${DATA_FOLDER}/handoff`, scopeOf(change));
+  const stem = `${folder}/${mode === 'beta' ? 'spec' : 'design'}-context`;
+  return { markdown: `${stem}.md`, json: `${stem}.json` };
+}
+
+/** Judged from content alone: the stored pack must give the hashes that the sources have now. */
+export async function isHandoffFresh(session: Session, change: Tracked): Promise<boolean> {
+  const format = change.schema.handoff;
+  const modes: HandoffMode[] = format?.modeField ? [modeOf(change)] : ['off', 'beta'];
+  for (const mode of modes) {
+    const { markdown, json } = packFiles(change, mode);
+    if (!(await session.files.kind(dirname(json)))) return false;
+    const found = await readSources(session, change);
+    // A checkout that turns LF into CRLF has not changed what the sources say.
+    const plain = found.some(({ text }) => text.includes('\r'))
+      ? [found.map((one) => ({ ...one, text: toLf(one.text) }))]
+      : [];
+    for (const sources of [found, ...plain]) {
+      const pack = buildPack({ change: change.id, mode, sources, format }, session.env.sha256);
+      const isRecorded = !format?.hashField || change.state[format.hashField] === pack.hash;
+      if (
+        isRecorded &&
+        describesSources(pack, (await session.files.text(markdown)) ?? '', (await session.files.text(json)) ?? '')
+      )
+        return true;
+    }
+  }
+  return false;
+}
+
+export const handoffMethods = (env: Environment): HandoffMethods => ({
+  async handoff(id, options = {}) {
+    if (![undefined, 'off', 'beta'].includes(options.mode))
+      throw new SpecrailError('misuse', '"mode" must be "off" or "beta".');
+    const isWritten = options.task === undefined && !options.preview;
+    const gather = async (session: Session) => {
+      const change = await loadTracked(session, id, { orArchived: !isWritten });
+      const sources = await readSources(session, change);
+      if (!sources.some(({ text }) => text.trim())) {
+        refuse(
+          error('handoff-source-missing', 'The change has no artifact to hand over.', {
+            file: change.folder,
+            fix: 'Write its artifacts first.',
+          }),
+        );
+      }
+      const task =
+        options.task === undefined
+          ? undefined
+          : publicTask(orRefuse(findTask((await readTasks(session, change)).tasks, options.task)));
+      return { change, sources, task };
+    };
+    // Providers can be slow, so they run before the lock is taken.
+    const extras: { name: string; text: string }[] = [];
+    if (env.providers?.length) {
+      const gathered = await read(env, gather);
+      if (!gathered.ok) return gathered;
+      const { sources, task } = gathered.value;
+      try {
+        for (const provider of env.providers)
+          extras.push({ name: provider.name, text: await provider.provide({ change: id, task, sources }) });
+      } catch (thrown) {
+        rethrow(thrown);
+      }
+    }
+    return (isWritten ? write : read)(env, async (session) => {
+      const { change, sources, task } = await gather(session);
+      const format = change.schema.handoff;
+      const mode = options.mode ?? (task ? 'beta' : modeOf(change));
+      const { json, ...pack } = buildPack({ change: change.id, mode, sources, format, task, extras }, env.sha256);
+      if (!isWritten) return pack;
+      const files = packFiles(change, mode);
+      await session.files.write(files.markdown, pack.text);
+      await session.files.write(files.json, json);
+      const fields = [
+        [format?.modeField, mode],
+        [format?.pathField, files.json],
+        [format?.hashField, pack.hash],
+      ].filter(([name]) => name);
+      if (fields.length > 0) await commitState(session, change, { ...change.state, ...Object.fromEntries(fields) });
+      return { ...pack, files };
+    });
+  },
+});

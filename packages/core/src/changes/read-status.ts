@@ -1,0 +1,134 @@
+import { isGlob, matchesGlob } from '../base/glob.ts';
+import { type Diagnostic, pushAll } from '../base/result.ts';
+import { decode } from '../base/text.ts';
+import { parseTasks, progressOf, type TaskList } from '../markdown/tasks.ts';
+import { hasProse, isStillTemplate, isUnfilled } from '../markdown/template.ts';
+import { dialectOf, isDeltaKind } from '../requirements/rules/grammar/dialect.ts';
+import { readDocument } from '../requirements/rules/grammar/document.ts';
+import { DEFAULT_SCHEMA } from '../schema/catalog.ts';
+import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
+import type { Artifact, Schema } from '../schema/rules/definition.ts';
+import { generatesSpecs, trackedTasks } from '../schema/rules/graph.ts';
+import { isProse } from '../schema/rules/path-patterns.ts';
+import type { Session } from '../store/session.ts';
+import { warning } from '../workflow/codes.ts';
+import type { Change } from './load-change.ts';
+import type { Tracked } from './load-state.ts';
+import { artifactStatuses, isSettled, type Output, type Status } from './rules/artifact-status.ts';
+import { checkContent } from './rules/content-checks.ts';
+import { isStateful } from './rules/state.ts';
+
+/** The files of a folder that a path or glob names, from the project root. Wildcards skip dot files. */
+export async function filesMatching(session: Session, folder: string, pattern: string): Promise<string[]> {
+  if (!isGlob(pattern))
+    return (await session.files.kind(`${folder}/${pattern}`)) === 'file' ? [`${folder}/${pattern}`] : [];
+  const fixed = /^(?:[^*?[{(/]+\/)*/.exec(pattern)?.[0] ?? '';
+  const start = `${folder}/${fixed}`.slice(0, -1);
+  const found: string[] = [];
+  for (const path of await session.files.files(start)) {
+    if (matchesGlob(pattern, fixed + path) && (await session.files.kind(`${start}/${path}`)) === 'file')
+      found.push(`${start}/${path}`);
+  }
+  return found;
+}
+
+export function readTasks(session: Session, { folder, schema, loaded }: Change): Promise<TaskList> {
+  return session.once(`tasks ${folder} ${loaded.name}`, async () => {
+    const files: { path: string; text: string }[] = [];
+    const tracked = await filesMatching(session, folder, trackedTasks(schema) ?? 'tasks.md');
+    // A change can keep a task list that its schema does not ask for, and open tasks there still count.
+    for (const path of tracked.length > 0 ? tracked : await filesMatching(session, folder, 'tasks.md')) {
+      files.push({ path, text: (await session.files.text(path)) ?? '' });
+    }
+    return parseTasks(files, { checkNumbers: loaded.name === DEFAULT_SCHEMA && loaded.file === undefined });
+  });
+}
+
+export const isDeltaPath = (pathInChange: string): boolean => /^specs\/.+\/spec\.md$/s.test(pathInChange);
+
+/** Where a file that is not at a delta's path shows that it was meant as one. */
+export async function strayDeltaLine(session: Session, { spec }: Schema, file: string): Promise<number | undefined> {
+  if (!isProse(file)) return undefined;
+  const text = decode((await session.files.bytes(file)) ?? new Uint8Array()) ?? '';
+  const section = readDocument(text, dialectOf(spec)).sections.find(({ kind }) => isDeltaKind(kind));
+  return section?.heading.line ?? (/\/spec\.md$/i.test(file) ? 1 : undefined);
+}
+
+const SAMPLE_BYTES = 8192;
+
+/** Null for a file that is plainly filled in: one that is not text, such as a diagram, or long and with prose at its start. */
+async function textIfSparse(session: Session, file: string, template: string | null): Promise<string | null> {
+  const most = SAMPLE_BYTES + 6 * (template?.length ?? 0);
+  const start = (await session.files.bytes(file, most)) ?? new Uint8Array();
+  if (start.length < most) return decode(start);
+  const lines = decode(start.subarray(0, start.lastIndexOf(0x0a, 1024) + 1));
+  return lines === null || (!lines.includes('<!--') && hasProse(lines))
+    ? null
+    : decode((await session.files.bytes(file)) ?? start);
+}
+
+async function readOutput(session: Session, change: Change, artifact: Artifact, { tasks }: TaskList): Promise<Output> {
+  const { folder, loaded } = change;
+  const { generates, checks, template } = artifact;
+  const files: string[] = [];
+  for (const file of await filesMatching(session, folder, generates)) {
+    // A delta that archive would not find is not written yet.
+    const isAside = generatesSpecs(artifact) && !isDeltaPath(file.slice(folder.length + 1));
+    if (!isAside || !(await strayDeltaLine(session, change.schema, file))) files.push(file);
+  }
+  const blank =
+    files.length > 0 && template
+      ? await session.once(`template ${loaded.name} ${template}`, () => loaded.template(template))
+      : null;
+  const checkJson = files.length > 0 && (checks?.frontMatter || checks?.data) ? await loadJsonSchemaCheck() : undefined;
+  const problems: Diagnostic[] = [];
+  let isFilled = false;
+  for (const file of files) {
+    const text =
+      checks || file === tasks[0]?.file ? await session.files.text(file) : await textIfSparse(session, file, blank);
+    if (text !== null && (isUnfilled(text) || (blank && isStillTemplate(text, blank)))) continue;
+    isFilled = true;
+    if (!checks) break;
+    pushAll(problems, checkContent(checks, file, text ?? '', checkJson));
+  }
+  for (const { file, line, verify, id, indent } of checks?.verifyLines && isFilled ? tasks : []) {
+    if (verify.length > 0 || indent > 0 || !files.includes(file)) continue;
+    problems.push(
+      warning('verify-line-missing', `Task ${id} has no "Verify:" line.`, {
+        file,
+        line,
+        fix: 'Under it, add "- Verify: " and the command or check.',
+      }),
+    );
+  }
+  return { files, isFilled, problems };
+}
+
+export async function readStatus(session: Session, change: Tracked): Promise<Status> {
+  const { id, folder, schema, state } = change;
+  const list = await readTasks(session, change);
+  const outputs = new Map<string, Output>();
+  for (const artifact of schema.artifacts) outputs.set(artifact.id, await readOutput(session, change, artifact, list));
+  const tasks = progressOf(list.tasks);
+  const hasOpenTasks = tasks.done < tasks.total || (tasks.total === 0 && trackedTasks(schema) !== null);
+  const artifacts = artifactStatuses({
+    schema,
+    folder,
+    outputs,
+    skipSpecs: change.metadata.skip_specs === true,
+    state,
+    hasOpenTasks,
+  });
+  const status: Status = {
+    id,
+    path: folder,
+    schema: change.loaded.name,
+    artifacts,
+    ready: artifacts.filter((artifact) => artifact.status === 'ready').map((artifact) => artifact.id),
+    planned: artifacts.every((artifact) => artifact.after || isSettled(artifact)),
+    tasks,
+  };
+  if (schema.phases.length > 0) status.phase = String(state.phase);
+  if (isStateful(schema)) status.state = state;
+  return status;
+}

@@ -1,0 +1,74 @@
+import * as z from 'zod/mini';
+import { entryOf } from '../../base/memo.ts';
+import { canonical } from '../../base/text.ts';
+import { withoutComments } from '../../markdown/prose.ts';
+import type { Task } from '../../markdown/tasks.ts';
+
+/** The source tree at one moment: its digest, and enough to name what changes later. */
+const sourceMark = z.object({
+  digest: z.string(),
+  commit: z.nullable(z.string()),
+  /** The files that differed from the commit. Null is a deleted one. */
+  differing: z.record(z.string(), z.nullable(z.string())),
+});
+
+const evidence = z.object({
+  name: z.string(),
+  command: z.string(),
+  exitCode: z.nullable(z.number()),
+  at: z.string(),
+  source: sourceMark,
+});
+
+const approval = z.object({
+  by: z.string(),
+  via: z.enum(['host', 'user', 'agent']),
+  at: z.string(),
+  /** The SHA-256 of each file that was approved. */
+  files: z.record(z.string(), z.string()),
+  source: z.optional(sourceMark),
+});
+
+/** The content of a change's `workflow.json`: all that the library knows of its workflow. */
+export const recordShape = z.object({
+  version: z.literal(1),
+  schema: z.string(),
+  /** The state as the library last wrote it. Where the schema names no state file, this is the state. */
+  state: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),
+  base: z.nullable(z.string()),
+  branch: z.nullable(z.string()),
+  /** The source when the phase began, if the phase restricts writes to it. */
+  entered: z.optional(sourceMark),
+  /** The tasks as last seen since the work began, and open ones that have vanished. */
+  tasks: z.array(z.object({ id: z.string(), text: z.string(), done: z.boolean() })),
+  evidence: z.array(evidence),
+  approvals: z.record(z.string(), approval),
+  /** The SHA-256 of documents that were there when the work was sent back. */
+  spent: z.array(z.string()),
+  reworks: z.number(),
+});
+
+export type WorkflowRecord = z.infer<typeof recordShape>;
+export type SourceMark = z.infer<typeof sourceMark>;
+export type Evidence = z.infer<typeof evidence>;
+/** Who approved what. `via` is `user` for a person's own answer, and `agent` for an agent's report of one. */
+export type Approval = z.infer<typeof approval>;
+export type SeenTask = WorkflowRecord['tasks'][number];
+
+export const seenTask = ({ id, text, done }: Task): SeenTask => ({ id, text, done });
+
+const wordingOf = ({ text }: SeenTask): string => canonical(withoutComments(text)).replace(/^[\d.)*]+[a-z]? /, '');
+
+/** The open tasks that are no longer there. A task is still there under a new number, or reworded under its old one. */
+export function vanishedTasks(seen: readonly SeenTask[], tasks: readonly Task[]): SeenTask[] {
+  if (seen.every(({ done }) => done)) return [];
+  let unmatched = [...seen];
+  let free: SeenTask[] = [...tasks];
+  for (const keyOf of [(task: SeenTask) => `${task.id} ${wordingOf(task)}`, wordingOf, (task: SeenTask) => task.id]) {
+    const byKey = new Map<string, SeenTask[]>();
+    for (const task of free) entryOf(byKey, keyOf(task), () => []).push(task);
+    unmatched = unmatched.filter((task) => !byKey.get(keyOf(task))?.pop());
+    free = [...byKey.values()].flat();
+  }
+  return unmatched.filter(({ done }) => !done);
+}

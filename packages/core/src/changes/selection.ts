@@ -1,0 +1,49 @@
+import * as z from 'zod/mini';
+import { DATA_FOLDER } from '../base/paths.ts';
+import { leniently } from '../store/lenient.ts';
+import type { Session } from '../store/session.ts';
+
+const FILE = `${DATA_FOLDER}/selection.json`;
+const selectionShape = z.object({
+  version: z.literal(1),
+  selected: z.nullable(z.string()),
+  parked: z.array(z.string()),
+});
+
+/** The change that governs writes, and those that are set aside. */
+export interface Selection {
+  selected: string | null;
+  parked: string[];
+}
+
+/** A change that has vanished is neither selected nor parked. A damaged file selects and parks nothing. */
+export async function readSelection(session: Session): Promise<Selection> {
+  const stored = await leniently(session, () =>
+    session.readStored(selectionShape, FILE, 'Select a change, which writes it anew.'),
+  );
+  const { selected = null, parked = [] } = stored ?? {};
+  const active = new Set(
+    selected !== null || parked.length > 0 ? await session.files.folders(session.changesFolder) : [],
+  );
+  return {
+    selected: selected !== null && active.has(selected) ? selected : null,
+    parked: parked.filter((id) => active.has(id)),
+  };
+}
+
+export function writeSelection(session: Session, selection: Selection): Promise<void> {
+  return session.writeStored(
+    FILE,
+    selection.selected === null && selection.parked.length === 0 ? null : { version: 1, ...selection },
+  );
+}
+
+/** A later change of the same name must not inherit a selection. */
+export async function draftDeselection(session: Session, id: string): Promise<void> {
+  const { selected, parked } = await readSelection(session);
+  if (selected === id || parked.includes(id))
+    await writeSelection(session, {
+      selected: selected === id ? null : selected,
+      parked: parked.filter((other) => other !== id),
+    });
+}

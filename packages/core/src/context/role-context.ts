@@ -1,0 +1,137 @@
+import { expectString } from '../base/error.ts';
+import { isGlob } from '../base/glob.ts';
+import { basename, join, projectPath } from '../base/paths.ts';
+import { asWarnings, refuse } from '../base/result.ts';
+import { withLines } from '../base/text.ts';
+import { activeChangeIds } from '../changes/load-change.ts';
+import { loadTracked, type Tracked } from '../changes/load-state.ts';
+import { filesMatching } from '../changes/read-status.ts';
+import { readSelection } from '../changes/selection.ts';
+import { conventionSources } from '../conventions/methods.ts';
+import { fenced } from '../markdown/prose.ts';
+import { policySource } from '../policy/read-policy.ts';
+import { contenders } from '../policy/rules/judge-writes.ts';
+import { checksOf } from '../proofs/checks.ts';
+import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
+import { leniently } from '../store/lenient.ts';
+import type { Session } from '../store/session.ts';
+import { error, warning } from './codes.ts';
+import { type Manifest, type ManifestEntry, manifestLines, parseManifest } from './rules/manifest.ts';
+import { type PackedFiles, type PackSource, packFiles } from './rules/pack-files.ts';
+import { CHECKING_ROLE, markersOf } from './rules/stop-decision.ts';
+
+/** The named change, else the selected one, else the only one that is not parked, else the one that governs the role's writes. */
+export async function changeInHand(session: Session, role: string, id?: string): Promise<Tracked | undefined> {
+  if (id !== undefined) return loadTracked(session, id);
+  const { selected, parked } = await readSelection(session);
+  const open = selected ? [selected] : (await activeChangeIds(session)).filter((one) => !parked.includes(one));
+  const [only, other] =
+    open.length > 1 ? (await contenders(policySource(session), parked, role)).map((one) => one.id) : open;
+  return only !== undefined && other === undefined ? loadTracked(session, only) : undefined;
+}
+
+const isRoleName = (role: string): boolean => /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u.test(role);
+
+function manifestFile({ folder }: Tracked, role: string): string {
+  expectString(role, 'The role');
+  if (!isRoleName(role))
+    refuse(error('role-name', `"${role}" is not the name of a role.`, { fix: 'Use letters, digits and hyphens.' }));
+  return `${folder}/${role}.jsonl`;
+}
+
+/** The entries whose files exist. Each other line is an error. */
+export async function readManifest(session: Session, change: Tracked, role: string): Promise<Manifest> {
+  const file = manifestFile(change, role);
+  const { entries, diagnostics } = parseManifest((await session.files.text(file)) ?? '', file);
+  const present: Manifest['entries'] = [];
+  for (const entry of entries) {
+    const place = { file, line: entry.line, fix: 'Correct the path, or remove the line.' };
+    if (await leniently(session, () => session.files.kind(projectPath(entry.file)))) present.push(entry);
+    else diagnostics.push(error('manifest-file-missing', `There is no "${entry.file}" in the project.`, place));
+  }
+  return { entries: present, diagnostics };
+}
+
+/** A marker is owed even when its entry's file is gone. */
+export async function markersFor(session: Session, change: Tracked): Promise<string[]> {
+  const file = manifestFile(change, CHECKING_ROLE);
+  return markersOf(parseManifest((await session.files.text(file)) ?? '', file).entries);
+}
+
+export async function extendManifest(
+  session: Session,
+  change: Tracked,
+  role: string,
+  given?: readonly ManifestEntry[],
+): Promise<Manifest> {
+  const file = manifestFile(change, role);
+  const before = (await session.files.text(file)) ?? '';
+  const known = new Set(parseManifest(before, file).entries.map((entry) => entry.file));
+  const wanted =
+    given ??
+    (await conventionSources(session)).map(({ path }) => ({
+      file: path,
+      reason: path.split('/').slice(-2).join(' ').slice(0, -3),
+    }));
+  const added = wanted
+    .map((entry) => ({ ...entry, file: projectPath(entry.file) }))
+    .filter((entry) => known.size < known.add(entry.file).size);
+  if (added.length > 0) await session.files.write(file, withLines(before, manifestLines(added)));
+  return readManifest(session, change, role);
+}
+
+export async function roleContext(
+  session: Session,
+  role: string,
+  { change: id, maxBytes = 128 * 1024 }: { change?: string; maxBytes?: number } = {},
+): Promise<PackedFiles> {
+  expectString(role, 'The role');
+  const change = isRoleName(role) ? await changeInHand(session, role, id) : undefined;
+  const declared = change?.schema.roles.find((known) => known.id === role);
+  if (!change || !(declared || (await session.files.kind(manifestFile(change, role)))))
+    return packFiles('', [], maxBytes);
+  const own = await readManifest(session, change, role);
+  const shared = own.entries.length > 0 || role === 'spec' ? undefined : await readManifest(session, change, 'spec');
+  const { entries } = shared ?? own;
+  session.note(asWarnings([...own.diagnostics, ...(shared?.diagnostics ?? [])]));
+
+  const reasons = new Map<string, string | undefined>();
+  for (const { file, reason } of entries) {
+    const path = projectPath(file);
+    const inside = (await session.files.list(path))
+      .filter(({ name }) => /\.md$/i.test(name))
+      .map(({ name }) => join(path, name));
+    for (const one of (await session.files.kind(path)) === 'directory' ? inside : [path])
+      reasons.set(one, reasons.get(one) ?? reason);
+  }
+  for (const pattern of declared?.reads ?? []) {
+    const path = expandPath(pattern, scopeOf(change)) ?? '';
+    // A glob outside the change says what the role may read, and is too wide to hand over.
+    const found = pattern.startsWith('$change/')
+      ? await filesMatching(session, change.folder, path.slice(change.folder.length + 1))
+      : [path].filter((one) => basename(one) && !isGlob(one));
+    for (const one of found) if (!reasons.has(one)) reasons.set(one, undefined);
+  }
+  const sources: PackSource[] = [];
+  for (const [path, reason] of reasons) {
+    const text = await leniently(session, () => session.files.text(projectPath(path)));
+    if (typeof text === 'string') sources.push({ path, reason, text: text.length > maxBytes ? null : text });
+  }
+
+  const markers =
+    role === CHECKING_ROLE && !Array.isArray(await checksOf(session, change)) ? await markersFor(session, change) : [];
+  const opening = [
+    `# Context for the role ${role} in ${JSON.stringify(change.folder)}`,
+    declared?.instruction?.trim(),
+    markers.length > 0 &&
+      `Finish the check that each marker names, then put the marker in your last message:\n${fenced(markers.join('\n'))}`,
+  ];
+  const packed = packFiles(`${opening.filter(Boolean).join('\n\n')}\n\n`, sources, maxBytes);
+  if (packed.overflow.length > 0)
+    session.note([
+      warning('context-overflow', `Files that did not fit ${maxBytes} bytes: ${packed.overflow.length}.`, {
+        fix: 'Shorten the manifest, or raise "maxBytes".',
+      }),
+    ]);
+  return packed;
+}

@@ -1,0 +1,83 @@
+import * as z from 'zod/mini';
+import { rethrow, SpecrailError } from '../base/error.ts';
+import { DATA_FOLDER } from '../base/paths.ts';
+import { type Result, result } from '../base/result.ts';
+import { loadTracked } from '../changes/load-state.ts';
+import { type CommandOutcome, failureOf } from '../ports/runner.ts';
+import { checksOf } from '../proofs/checks.ts';
+import type { Environment } from '../store/environment.ts';
+import { leniently } from '../store/lenient.ts';
+import { read, write } from '../store/session.ts';
+import { traceStep } from '../trace/methods.ts';
+import { changeInHand, markersFor } from './role-context.ts';
+import { CHECKING_ROLE, decideStop, type StopDecision } from './rules/stop-decision.ts';
+
+/** Who is stopping, and what they said. */
+export interface StopOptions {
+  /** Only the role `check`, or an agent with no role, is held. */
+  role?: string;
+  /** The agent's last message. */
+  output?: string;
+  /** Default: the selected change, else the only one, else the one that governs writes. */
+  change?: string;
+}
+
+const counterShape = z.object({ version: z.literal(1), failures: z.number(), at: z.string() });
+const FORGET_AFTER_MS = 30 * 60_000;
+// Shorter than other commands get, since a client's hook waits for these.
+const CHECK_TIMEOUT_MS = 120_000;
+
+/** Takes the environment and not a session, since the checks run between a read and a write, outside the lock. */
+export async function stopCheck(
+  env: Environment,
+  { role = CHECKING_ROLE, output, change: id }: StopOptions = {},
+): Promise<Result<StopDecision>> {
+  if (role !== CHECKING_ROLE)
+    return result({ decision: 'allow', reason: `The role "${role}" has no stop check.`, failures: 0 });
+  const start = await read(env, async (session) => {
+    const change = await changeInHand(session, role, id);
+    const timeoutMs = (await session.config()).checkTimeoutMs ?? CHECK_TIMEOUT_MS;
+    return (
+      change && {
+        id: change.id,
+        timeoutMs,
+        checks: await checksOf(session, change),
+        markers: await markersFor(session, change),
+      }
+    );
+  });
+  if (!start.ok) return start;
+  if (!start.value)
+    return result({ decision: 'unverified', reason: 'Nothing was checked, since no change is selected.', failures: 0 });
+  const { id: changeId, timeoutMs, checks, markers } = start.value;
+  const runs: (CommandOutcome & { command: string })[] = [];
+  for (const { command } of Array.isArray(checks) ? checks : []) {
+    if (!env.run) throw new SpecrailError('misuse', 'The stop check needs the "run" option.');
+    const outcome = await env.run(command, { timeoutMs }).catch(rethrow);
+    runs.push({ command, ...outcome });
+    if (failureOf(outcome)) break;
+  }
+  return write(env, async (session) => {
+    const change = await loadTracked(session, changeId);
+    const file = `${change.folder}/${DATA_FOLDER}/stop.json`;
+    const now = env.clock.now();
+    const last = await leniently(session, () =>
+      session.readStored(counterShape, file, 'Nothing: the count starts again.'),
+    );
+    const failures = last && now.getTime() - Date.parse(last.at) < FORGET_AFTER_MS ? last.failures : 0;
+    const verdict = decideStop({ checks: checks === 'none' ? checks : runs, markers, output, failures });
+    const isBlocked = verdict.decision === 'block';
+    await session.writeStored(
+      file,
+      isBlocked ? { version: 1, failures: verdict.failures, at: now.toISOString() } : null,
+    );
+    // The first line holds no command output, which may not be fit to commit.
+    await traceStep(
+      session,
+      change,
+      isBlocked ? 'stop-blocked' : `stop-${verdict.decision}`,
+      verdict.reason.split('\n', 1).join(''),
+    );
+    return verdict;
+  });
+}

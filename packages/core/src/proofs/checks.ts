@@ -1,0 +1,37 @@
+import type { Tracked } from '../changes/load-state.ts';
+import { fieldsOf } from '../changes/rules/state.ts';
+import { readSource } from '../changes/source.ts';
+import type { Session } from '../store/session.ts';
+import type { CheckFact, GuardFacts } from '../workflow/rules/facts.ts';
+
+/** The project's checks, with those that a change's command fields replace or add. */
+export async function checksOf(
+  session: Session,
+  change?: Tracked,
+): Promise<{ name: string; command: string }[] | 'none' | null> {
+  const { checks } = await session.config();
+  const commands = new Map(
+    Array.isArray(checks)
+      ? checks.map((command) => [command, command])
+      : typeof checks === 'object'
+        ? Object.entries(checks)
+        : [],
+  );
+  for (const [name, { command }] of Object.entries(change ? fieldsOf(change.schema) : {}))
+    if (command && change?.state[name]) commands.set(command, String(change.state[name]));
+  if (commands.size === 0) return checks === 'none' ? checks : null;
+  return Array.from(commands, ([name, command]) => ({ name, command }));
+}
+
+export async function checkFacts(session: Session, change: Tracked): Promise<GuardFacts['checks']> {
+  const checks = await checksOf(session, change);
+  if (!Array.isArray(checks)) return checks;
+  const facts: CheckFact[] = [];
+  for (const { name, command } of checks) {
+    const run = change.record?.evidence.find((evidence) => evidence.name === name && evidence.command === command);
+    const changed = run && (await (await readSource(session, change))?.changedSince(run.source));
+    const status = !run ? 'missing' : changed?.length !== 0 ? 'stale' : run.exitCode === 0 ? 'fresh' : 'failed';
+    facts.push({ name, command, status, changed: changed ?? [] });
+  }
+  return facts;
+}

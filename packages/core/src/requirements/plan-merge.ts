@@ -1,0 +1,136 @@
+import { attempt, type Diagnostic, isError, pushAll } from '../base/result.ts';
+import { error } from '../changes/codes.ts';
+import { METADATA_FILE } from '../changes/load-change.ts';
+import type { Tracked } from '../changes/load-state.ts';
+import { indexFrom } from '../markdown/prose.ts';
+import type { Session } from '../store/session.ts';
+import { error as specError } from './codes.ts';
+import { type Bases, capabilityMissing, type Deltas, readBases, readDeltas, type Target } from './read-deltas.ts';
+import { type Pasts, readPasts } from './read-history.ts';
+import { loadSpec } from './read-specs.ts';
+import { readDelta } from './rules/grammar/delta.ts';
+import { dialectOf } from './rules/grammar/dialect.ts';
+import { sectionText } from './rules/grammar/document.ts';
+import { countsOf, type Merge, planMerge } from './rules/merge/merge.ts';
+import type { Resolver } from './rules/merge/outcomes.ts';
+
+export interface PlannedMerge extends Target, Merge {
+  /** The merge removes the last requirement, and the spec goes with it. */
+  retires: boolean;
+}
+
+export interface ChangeMerge {
+  merges: PlannedMerge[];
+  bases: Bases;
+  diagnostics: Diagnostic[];
+}
+
+export interface ChangeMergeOptions {
+  keepUnmentioned?: boolean;
+  resolve?: (capability: string) => Resolver;
+  /** Given when many changes are merged in one call, so that git is asked once. */
+  read?: { deltas: Deltas; pasts: Pasts };
+}
+
+/** Plans the merge of every delta of a change. Validating the change's content is exactly this. */
+export async function planChangeMerge(
+  session: Session,
+  change: Tracked,
+  options: ChangeMergeOptions = {},
+): Promise<ChangeMerge> {
+  const bases = await readBases(session, change.folder);
+  const deltas =
+    options.read?.deltas ?? (await readDeltas(session, change, options.keepUnmentioned || wasSyncedPartially(bases)));
+  const pasts = options.read?.pasts ?? (await readPasts(session, deltas.targets));
+  const planned: ChangeMerge = { merges: [], bases, diagnostics: [...deltas.diagnostics] };
+  const found = planned.diagnostics;
+  const mergeOne = async (target: Target): Promise<void> => {
+    const { capability, delta } = target;
+    const records = bases.get(capability);
+    const file = await loadSpec(session, capability, delta.dialect);
+    const spec = file?.text.trim() ? file : null;
+    const needsSpec = delta.operations.find(
+      ({ from, to }) => from !== null && !(to === null && change.metadata.retire_capabilities),
+    );
+    if (!spec && needsSpec && !records) {
+      return pushAll(found, [...delta.diagnostics, await capabilityMissing(session, target, needsSpec.line)]);
+    }
+    const context = {
+      records,
+      past: pasts.of.get(target),
+      keepUnmentioned: options.keepUnmentioned,
+      resolve: options.resolve?.(capability),
+    };
+    const merge = planMerge(spec, delta, { capability, change: change.id }, context);
+    const { added, removed } = countsOf(merge);
+    const retires = removed > 0 && merge.spec.requirements.length + added === removed;
+    pushAll(found, [...merge.diagnostics, ...pasts.caveats(target)]);
+    if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change, target, merge));
+    planned.merges.push(Object.assign(merge, { capability, delta, retires }));
+  };
+  for (const target of [...deltas.targets, ...withdrawnTargets(change, deltas, bases)])
+    pushAll(found, (await attempt(() => mergeOne(target))).diagnostics);
+  return planned;
+}
+
+/** An empty delta for each capability that was synced and whose file has since gone, so that the sync is taken back. */
+export function withdrawnTargets(
+  { folder, schema }: Tracked,
+  { targets, diagnostics }: Deltas,
+  bases: Bases,
+): Target[] {
+  // A file that could not be read is not a file that has gone.
+  if (bases.size === 0 || diagnostics.some((found) => isError(found) && found.code !== 'no-deltas')) return [];
+  const present = new Set(targets.map(({ capability }) => capability));
+  return [...bases].flatMap(([capability, records]) => {
+    if (present.has(capability) || !records.some(({ synced }) => synced)) return [];
+    const empty = readDelta('', dialectOf(schema.spec), `${folder}/specs/${capability}/spec.md`);
+    return { capability, delta: { ...empty, diagnostics: [] } };
+  });
+}
+
+export const wasSyncedPartially = (bases: Bases): boolean =>
+  [...bases.values()].some((records) => records.some(({ synced }) => synced?.partial));
+
+function checkRetirement(
+  { metadata }: Tracked,
+  { capability, delta }: Target,
+  { spec, outcomes }: Merge,
+): Diagnostic[] {
+  // A spec that this change's own sync made is the change's to take back.
+  if (outcomes.every(({ entry, unsynced }) => !entry || !unsynced)) return [];
+  if (!metadata.retire_capabilities) {
+    const fix = `To delete the spec, set "retire_capabilities: true" in ${METADATA_FILE}. Otherwise keep a requirement.`;
+    return [
+      error('spec-emptied', `This removes the last requirement of "${capability}".`, {
+        file: delta.file,
+        line: delta.operations[0]?.line,
+        fix,
+      }),
+    ];
+  }
+  const { text, sections, entries } = spec;
+  const says = (start: number, end: number): boolean => /[\p{L}\p{N}]/u.test(text.slice(start, end));
+  const others = [
+    ...(says(0, sections[0]?.heading.start ?? 0) ? [1] : []),
+    ...sections.flatMap((section) => {
+      const { kind, heading, end } = section;
+      const hasMore =
+        kind === 'requirements'
+          ? says(heading.end, Math.min(end, entries[indexFrom(entries, heading.end)]?.start ?? end))
+          : sectionText(spec, section) !== '';
+      return kind !== 'purpose' && hasMore ? heading.line : [];
+    }),
+    ...entries.flatMap(({ form, line, end, limit, section }) =>
+      section?.kind === 'requirements' && (form === 'group' || says(end, limit)) ? line : [],
+    ),
+  ];
+  const fix = 'Move that text elsewhere, or accept "text-dropped".';
+  return others.map((line) =>
+    specError(
+      'text-dropped',
+      `Retiring "${capability}" would delete text here that is neither its Purpose nor a requirement.`,
+      { file: spec.file, line, fix },
+    ),
+  );
+}

@@ -1,0 +1,149 @@
+import { DATA_FOLDER } from '../base/paths.ts';
+import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
+import { closest } from '../base/suggest.ts';
+import { error, info } from '../changes/codes.ts';
+import { METADATA_FILE } from '../changes/load-change.ts';
+import type { Tracked } from '../changes/load-state.ts';
+import { isDeltaPath, strayDeltaLine } from '../changes/read-status.ts';
+import { applies } from '../changes/rules/state.ts';
+import { generatesSpecs } from '../schema/rules/graph.ts';
+import type { Session } from '../store/session.ts';
+import { error as specError } from './codes.ts';
+import { capabilitiesIn, specPath } from './read-specs.ts';
+import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
+import { dialectOf } from './rules/grammar/dialect.ts';
+import { type BaseRecord, basesShape } from './rules/merge/bases.ts';
+
+/** One delta of a change, and the capability that it is for. */
+export interface Target {
+  /** As the main spec's folder spells it. */
+  capability: string;
+  delta: DeltaFile;
+}
+
+export interface Deltas {
+  targets: Target[];
+  diagnostics: Diagnostic[];
+}
+
+const basesFile = (folder: string): string => `${folder}/${DATA_FOLDER}/bases.json`;
+
+export type Bases = Map<string, BaseRecord[]>;
+
+export async function readBases(session: Session, folder: string): Promise<Bases> {
+  const fix = 'Restore it from git. Or check that each block holds the text that you want, and call recordBase.';
+  return new Map(Object.entries((await session.readStored(basesShape, basesFile(folder), fix))?.capabilities ?? {}));
+}
+
+export function writeBases(session: Session, folder: string, bases: Bases): Promise<void> {
+  const kept = [...bases].filter(([, records]) => records.length > 0);
+  return session.writeStored(
+    basesFile(folder),
+    kept.length > 0 ? { version: 1, capabilities: Object.fromEntries(kept) } : null,
+  );
+}
+
+/** Reads a change's deltas, and reports every file under its `specs/` that would not be merged. */
+export async function readDeltas(session: Session, change: Tracked, partial = false): Promise<Deltas> {
+  const { folder, schema, metadata } = change;
+  const dialect = dialectOf(schema.spec);
+  const paths = await session.files.files(`${folder}/specs`);
+  const targets = new Map<string, Target>();
+  const found: Diagnostic[] = [];
+  for (const path of paths) {
+    const file = `${folder}/specs/${path}`;
+    const read = await attempt(async () => {
+      if (!isDeltaPath(`specs/${path}`)) return pushAll(found, await checkStray(session, change, path));
+      const capability = await existingSpelling(session, path.slice(0, path.lastIndexOf('/')), file, found);
+      const other = targets.get(capability.normalize().toLowerCase());
+      if (other)
+        found.push(
+          error('capability-clash', `This delta and ${other.delta.file} are for one capability.`, {
+            file,
+            fix: 'Join them.',
+          }),
+        );
+      const delta = readDelta((await session.files.text(file)) ?? '', dialect, file, { partial });
+      targets.set(capability.normalize().toLowerCase(), { capability, delta });
+    });
+    pushAll(found, read.diagnostics);
+  }
+  const metadataFile = `${folder}/${METADATA_FILE}`;
+  if (metadata.skip_specs && paths.length > 0) {
+    found.push(
+      error('skip-specs', '"skip_specs" is set, but there are files under specs/.', {
+        file: metadataFile,
+        fix: 'Remove the setting, or the files.',
+      }),
+    );
+  } else if (metadata.skip_specs)
+    found.push(info('skip-specs', 'The change has no deltas on purpose.', { file: metadataFile }));
+  else if (targets.size === 0 && found.length === 0) {
+    const asking = schema.artifacts.filter((artifact) => generatesSpecs(artifact) && applies(artifact, change.state));
+    const fix = `Write specs/<capability>/spec.md. If no behaviour changes, set "skip_specs: true" in ${METADATA_FILE}.`;
+    const report = asking.some(({ optional }) => !optional) ? error : info;
+    if (asking.length > 0) found.push(report('no-deltas', 'The change has no deltas.', { file: folder, fix }));
+  }
+  return { targets: [...targets.values()], diagnostics: found };
+}
+
+async function checkStray(session: Session, { folder, schema }: Tracked, path: string): Promise<Diagnostic[]> {
+  const file = `${folder}/specs/${path}`;
+  const kind = await session.files.kind(file);
+  if (kind === 'directory')
+    return [
+      error('delta-misplaced', 'A linked folder is not searched for deltas.', {
+        file,
+        fix: 'Replace the link with the folder.',
+      }),
+    ];
+  const line = await strayDeltaLine(session, schema, file);
+  if (!line) return [];
+  const slash = path.lastIndexOf('/');
+  const capability =
+    slash === -1 ? path.replace(/\.\w+$/, '').replace(/^spec$/i, '<capability>') : path.slice(0, slash);
+  const place = { file, line, fix: `Move it to ${folder}/specs/${capability}/spec.md.` };
+  return [
+    error('delta-misplaced', `This delta would not be merged: it belongs at specs/${capability}/spec.md.`, place),
+  ];
+}
+
+/** The main spec's spelling of a capability. Git on macOS can change a folder's Unicode form. */
+async function existingSpelling(
+  session: Session,
+  capability: string,
+  file: string,
+  found: Diagnostic[],
+): Promise<string> {
+  if (await session.files.kind(specPath(session, capability))) return capability;
+  const known = await session.once('capabilities', async () => {
+    return new Map(
+      (await capabilitiesIn(session, session.specsFolder)).map((id) => [id.normalize().toLowerCase(), id]),
+    );
+  });
+  const twin = known.get(capability.normalize().toLowerCase());
+  if (twin === undefined || twin.normalize() === capability.normalize()) return twin ?? capability;
+  found.push(
+    error('capability-clash', `"${capability}" differs from the capability "${twin}" only in letter case.`, {
+      file,
+      fix: `Rename the folder to "${twin}".`,
+    }),
+  );
+  return twin;
+}
+
+export async function capabilityMissing(
+  session: Session,
+  { capability, delta }: Target,
+  line: number,
+): Promise<Diagnostic> {
+  const likely = closest(capability, await capabilitiesIn(session, session.specsFolder));
+  const fix = likely
+    ? `Did you mean "${likely}"? Rename the delta's folder.`
+    : 'Move the delta to the folder of its capability. A new capability takes only ADDED.';
+  return specError('capability-missing', `There is no capability "${capability}" to modify, remove or rename in.`, {
+    file: delta.file,
+    line,
+    fix,
+  });
+}

@@ -1,0 +1,46 @@
+import type { Diagnostic } from '../../../base/result.ts';
+import { fold } from '../../../base/suggest.ts';
+import { clip } from '../../../base/text.ts';
+import { error, info } from '../../codes.ts';
+import type { DeltaFile, Operation } from '../grammar/delta.ts';
+import { type Drop, withoutBullet } from '../grammar/delta-entries.ts';
+import { keyOf } from '../grammar/document.ts';
+import type { Losses } from './loss.ts';
+
+export const dropsFor = ({ drops }: DeltaFile, { from, to }: Operation): Drop[] =>
+  [from, to].flatMap((name) => drops.get(keyOf(name ?? '')) ?? []);
+
+export const declaresScenario = (drops: Drop[], name: string): boolean =>
+  drops.some(({ scenarios }) => scenarios.has(fold(name)));
+
+export function namesLine(drops: Drop[], line: string): boolean {
+  const content = withoutBullet(line);
+  return drops.some(({ text }) => text.some((start) => start !== '*' && content.startsWith(start)));
+}
+
+/** Refuses each loss that the delta does not declare. */
+export function reportLosses(delta: DeltaFile, operation: Operation, losses: Losses, found: Diagnostic[]): void {
+  if (losses.scenarios.length + losses.lines.length + losses.renamed.length === 0) return;
+  const name = operation.to ?? '';
+  const drops = dropsFor(delta, operation);
+  const dropsAny = drops.some(({ text }) => text.includes('*'));
+  const place = { file: delta.file, line: operation.line };
+  const declaring = (entry: string): string =>
+    `Copy it into the block. If it goes on purpose, list it in this delta under "## DROPPED" as "- Requirement: ${name}" with "- ${entry}" below.`;
+  for (const { from, to } of losses.renamed) {
+    found.push(info('scenario-renamed', `In "${clip(name)}", the scenario "${from}" is renamed to "${to}".`, place));
+  }
+  for (const scenario of losses.scenarios) {
+    const message = `"${clip(name)}" loses the scenario "${scenario}".`;
+    if (declaresScenario(drops, scenario)) found.push(info('dropped-on-purpose', message, place));
+    else found.push(error('scenario-dropped', message, { ...place, fix: declaring(`Scenario: ${scenario}`) }));
+  }
+  for (const { scenario, text } of losses.lines) {
+    const message = `${scenario ? `The scenario "${scenario}"` : 'The statement'} of "${clip(name)}" loses a line: ${clip(text, 300)}`;
+    if (dropsAny || namesLine(drops, text)) found.push(info('dropped-on-purpose', message, place));
+    else
+      found.push(
+        error('text-dropped', message, { ...place, fix: declaring(`Text: ${withoutBullet(text).slice(0, 60)}`) }),
+      );
+  }
+}

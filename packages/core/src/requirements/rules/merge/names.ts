@@ -1,0 +1,50 @@
+import { fold } from '../../../base/suggest.ts';
+import { clip } from '../../../base/text.ts';
+import { error } from '../../codes.ts';
+import type { Entry } from '../grammar/document.ts';
+import { sameName } from '../grammar/parts.ts';
+import type { Decider, Outcome } from './outcomes.ts';
+
+/** No new name may equal, or differ only in letter case from, one that the spec will have. */
+export function checkNames({ delta, locator, found }: Decider, outcomes: Outcome[]): void {
+  const isNewName = ({ before, after }: Outcome): boolean => !sameName(before?.name ?? null, after?.name ?? null);
+  const vacated = new Set(outcomes.filter(isNewName).map(({ entry }) => entry));
+  const taken = new Map<string, string>();
+  for (const { operation, after } of outcomes.filter(isNewName)) {
+    if (!after) continue;
+    const twin = locator.twinOf(after.name);
+    const other = twin && !vacated.has(twin) ? twin.name : taken.get(fold(after.name));
+    taken.set(fold(after.name), after.name);
+    if (other === undefined) continue;
+    const fix =
+      operation?.from === null
+        ? 'To replace its text, list it under MODIFIED. Otherwise choose another name.'
+        : 'Choose another name.';
+    found.push(
+      error('requirement-exists', `A requirement "${clip(other)}" already exists.`, {
+        file: delta.file,
+        line: operation?.line,
+        fix,
+      }),
+    );
+  }
+}
+
+/** The requirements that the outcomes are about. Refuses two for one, and a chain of renames through another's name. */
+export function checkTargets({ delta, locator, found }: Decider, outcomes: Outcome[]): Set<Entry> {
+  const { file } = delta;
+  const touched = new Set<Entry>();
+  for (const { entry, operation } of outcomes) {
+    if (!entry || touched.size < touched.add(entry).size) continue;
+    const message = `Two entries are about the requirement that is now "${clip(entry.name)}".`;
+    found.push(error('delta-duplicate', message, { file, line: operation?.line, fix: 'Join them under that name.' }));
+  }
+  for (const { name, line } of delta.renamed.map(({ to }) => to)) {
+    const holder = locator.get(name);
+    const isFinal = locator.produces(name);
+    if (!holder || isFinal || touched.has(holder)) continue;
+    const fix = 'Put the rename that frees this name first.';
+    found.push(error('requirement-exists', `A requirement "${clip(name)}" already exists.`, { file, line, fix }));
+  }
+  return touched;
+}

@@ -1,0 +1,60 @@
+import { type Edit, lineEndAt, withLineEnd } from '../../../base/text.ts';
+import { type Block, contentEnd, type Entry, type SpecDocument } from '../grammar/document.ts';
+import type { SpecFile } from '../grammar/spec.ts';
+import type { Outcome } from './outcomes.ts';
+
+export const blockText = ({ dialect }: SpecDocument, { name, body }: Block): string =>
+  `### ${dialect.titles.requirement}: ${name}${body}`;
+
+/** Takes out a span with the blank lines before it, so that the spacing after it serves what comes before. */
+export const removalOf = (text: string, { start, end }: { start: number; end: number }): Edit => ({
+  start: contentEnd(text, start),
+  end,
+  text: '',
+});
+
+/** The smallest spans of the spec to replace, in order. */
+export function editsFor(spec: SpecFile, outcomes: readonly Outcome[]): Edit[] {
+  const { text } = spec;
+  const edits: Edit[] = [];
+  let additions = '';
+  for (const { entry, before, after } of outcomes) {
+    if (!entry) additions += after ? `\n\n${blockText(spec, after)}` : '';
+    else if (!after) edits.push(removalOf(text, entry));
+    else {
+      if (after.name !== before?.name) edits.push(renaming(text, entry, after.name));
+      if (after.body !== before?.body)
+        edits.push({
+          start: entry.heading.end,
+          end: entry.end,
+          text: withLineEnd(after.body, lineEndAt(text, entry.start)),
+        });
+    }
+  }
+  if (additions) {
+    const home = spec.sections.findLast(({ kind }) => kind === 'requirements');
+    const last = spec.requirements.findLast(({ section }) => section === home);
+    const at = last?.end ?? contentEnd(text, home?.end ?? text.length);
+    edits.push({ start: at, end: at, text: withLineEnd(additions, lineEndAt(text, last?.start)) });
+  }
+  edits.sort((a, b) => a.start - b.start || a.end - b.end);
+  return edits.map((edit, i) => (edits[i + 1]?.start === edit.end ? edit : apartFromDivider(text, edit)));
+}
+
+export function renaming(
+  text: string,
+  { start, end, name, heading }: Pick<Entry, 'start' | 'end' | 'name'> & Partial<Entry>,
+  to: string,
+): Edit {
+  const at = start + text.slice(start, heading?.end ?? end).lastIndexOf(name);
+  return { start: at, end: at + name.length, text: to };
+}
+
+/** Dashes straight under new text could turn its last line into a heading. */
+function apartFromDivider(text: string, edit: Edit): Edit {
+  const touching = /(\r\n?|\n) {0,3}-+[ \t]*(?:[\r\n]|$)/y;
+  touching.lastIndex = edit.end;
+  const lineEnd = touching.exec(text)?.[1];
+  const endsInItem = (): boolean => /[\r\n][-*+] [^\r\n]*$/.test(edit.text);
+  return lineEnd && !endsInItem() ? { ...edit, text: edit.text + lineEnd } : edit;
+}

@@ -1,0 +1,117 @@
+import { DATA_FOLDER, dirname, isWithin } from '../base/paths.ts';
+import { orRefuse, refuse } from '../base/result.ts';
+import { differences } from '../changes/source.ts';
+import type { FileTree, Git } from '../ports/git.ts';
+import { WORK_FOLDER } from '../store/lock.ts';
+import { repository } from '../store/repository.ts';
+import { SCRATCH_FOLDER } from '../store/scratch.ts';
+import type { Session } from '../store/session.ts';
+import { error } from './codes.ts';
+import type { Work } from './rules/loop-state.ts';
+import { PACKAGE_CONTEXT, packageText, shortRange } from './rules/package.ts';
+
+/** The commits, stat and diff of a range, as one text. */
+export interface ReviewPackage {
+  base: string;
+  head: string;
+  /** How many commits the range holds. */
+  commits: number;
+  text: string;
+}
+
+/** Whether tools write this file to keep their place. The programs and settings in `.specrail/` are work like any other. */
+function isState({ changesFolder }: Session, path: string): boolean {
+  if (dirname(path) === DATA_FOLDER) return /\.jsonl?$|\/review-[^/]*\.md$/.test(path);
+  if (isWithin(changesFolder, path)) return path.includes(`/${DATA_FOLDER}/`);
+  return [SCRATCH_FOLDER, WORK_FOLDER, '.superpowers'].some((folder) => isWithin(folder, path));
+}
+
+/** What the loop needs to know from git, for the length of one call. */
+export class Repository {
+  private constructor(
+    private readonly session: Session,
+    private readonly git: Git,
+    readonly head: string,
+    private readonly plan?: string,
+  ) {}
+
+  /** Edits to `plan` do not count as work, since ticking a box is one. */
+  static async open(session: Session, plan?: string): Promise<Repository> {
+    const found = orRefuse(await repository(session));
+    if (found?.head) return new Repository(session, found.git, found.head, plan);
+    const fix = 'Run "git init" if need be, and make a first commit.';
+    return refuse(error('commit-required', 'Reviews read commits, and this project has none.', { fix }));
+  }
+
+  // A step asks the same few questions many times, and on disk each starts git.
+  async find(revision: string | undefined): Promise<string | null> {
+    if (revision === undefined) return null;
+    return revision === this.head
+      ? revision
+      : this.session.once(`review commit ${revision}`, () => this.git.resolve(revision));
+  }
+
+  private async mergeBase(a: string, b: string): Promise<string | null> {
+    return a === b ? a : this.session.once(`review merge base ${a} ${b}`, () => this.git.mergeBase(a, b));
+  }
+
+  async resolve(revision: string): Promise<string> {
+    const fix = 'Give a branch, a tag or a commit id. In a shallow clone, fetch more history.';
+    return (await this.find(revision)) ?? refuse(error('revision-unknown', `"${revision}" names no commit.`, { fix }));
+  }
+
+  /** Where HEAD's history meets a commit's: the commit itself, unless history has been rewritten. */
+  async forkPoint(revision: string | undefined): Promise<string | null> {
+    const commit = await this.find(revision);
+    return commit && this.mergeBase(commit, this.head);
+  }
+
+  private tree(commit: string): Promise<FileTree> {
+    return this.session.once(`review tree ${commit}`, () => this.git.tree(commit));
+  }
+
+  isBookkeeping(path: string): boolean {
+    return path === this.plan || isState(this.session, path);
+  }
+
+  private workBetween(a: FileTree, b: FileTree): string[] {
+    return differences(a, b).filter((path) => !this.isBookkeeping(path));
+  }
+
+  /** Whether HEAD holds other work than a commit did. A commit that is gone counts as different. */
+  async movedSince(commit: string | undefined): Promise<boolean> {
+    if (commit === this.head) return false;
+    const known = await this.find(commit);
+    return !known || this.workBetween(await this.tree(known), await this.tree(this.head)).length > 0;
+  }
+
+  /** Whether HEAD is this commit, or follows it with nothing but bookkeeping. */
+  async standsAt(commit: string | undefined): Promise<boolean> {
+    return commit === this.head || ((await this.forkPoint(commit)) === commit && !(await this.movedSince(commit)));
+  }
+
+  /** The files that differ from HEAD, less the documents and state of changes. A deleted one has the id ''. */
+  async uncommitted(): Promise<Work['dirty']> {
+    const now = await this.git.workingTree();
+    const paths = this.workBetween(await this.tree(this.head), now);
+    return paths.flatMap((path) =>
+      isWithin(this.session.changesFolder, path) ? [] : { path, id: now.get(path) ?? '' },
+    );
+  }
+
+  async package(from: string, to: string): Promise<ReviewPackage> {
+    const [base, head] = [await this.resolve(from), await this.resolve(to)];
+    const range = shortRange(base, head);
+    const fix = 'Commit the work, and give as base the commit that was HEAD before it began.';
+    if ((await this.mergeBase(base, head)) !== base) {
+      refuse(error('range-reversed', `In ${range}, the base is not an ancestor of the head.`, { fix }));
+    }
+    const omit = differences(await this.tree(base), await this.tree(head)).filter((path) =>
+      isState(this.session, path),
+    );
+    const diff = await this.git.diff(base, head, PACKAGE_CONTEXT, omit);
+    if (diff.patch === '') refuse(error('range-empty', `${range} changes nothing.`, { fix }));
+    const commits = await this.git.commits(base, head);
+    return { base, head, commits: commits.length, text: packageText(base, head, commits, diff, omit.length) };
+  }
+}

@@ -1,0 +1,110 @@
+import * as z from 'zod/mini';
+import { orRefuse, refuse } from '../base/result.ts';
+import { checkShape } from '../base/shape.ts';
+import { clip, quoteAll } from '../base/text.ts';
+import { error } from './codes.ts';
+import { Repository } from './commits.ts';
+import type { Loop } from './loop-files.ts';
+import type { LoopEvent } from './rules/loop.ts';
+import { FINAL, findingsOf, type Work } from './rules/loop-state.ts';
+import { reportFile } from './rules/materials.ts';
+import { type Decision, questionOf } from './rules/questions.ts';
+import { missingEvidence, parseImplementerReply, type ReviewKind, readReview } from './rules/replies.ts';
+
+/** An agent's last message, with the host's id for resuming it, or why there was none. */
+export type AgentReply = string | { text: string; agent?: string } | { failure: string };
+
+const replyShape = z.union([
+  z.object({ text: z.string(), agent: z.optional(z.string()) }),
+  z.object({ failure: z.string() }),
+]);
+const decisionShape = z.object({ choice: z.string(), reason: z.string(), model: z.optional(z.string()) });
+
+function workAt({ state }: Loop, step: number): Work {
+  if (state.work && state.step === step) return state.work;
+  const fix = 'Ask for the next step, and answer that one. Do not do the work again.';
+  return refuse(error('step-stale', `Step ${JSON.stringify(step)} is not the one that the loop waits on.`, { fix }));
+}
+
+const unusable = (problem: string): LoopEvent & { type: 'unusable' } => ({ type: 'unusable', problem });
+
+export async function recordReply(loop: Loop, step: number, given: AgentReply): Promise<void> {
+  const work = workAt(loop, step);
+  const reply = orRefuse(checkShape(replyShape, typeof given === 'string' ? { text: given } : given));
+  const repository = await Repository.open(loop.session, loop.home.plan);
+  const event =
+    'failure' in reply
+      ? unusable(`The agent gave no reply: ${clip(reply.failure, 300)}`)
+      : work.stage === 'implement' || work.stage === 'fix'
+        ? await checkWork(loop, repository, work, reply)
+        : await checkReview(loop, repository, work, reply.text);
+  await loop.apply(event);
+  const outcome =
+    event.type === 'unusable'
+      ? 'unusable'
+      : 'status' in event.reply
+        ? event.reply.status
+        : event.reply.approved
+          ? 'approved'
+          : 'findings';
+  const passed = outcome === 'approved' || outcome.startsWith('DONE');
+  const { task, stage, round } = work;
+  const detail = `Task ${task}, ${stage}: ${event.type === 'unusable' ? event.problem : outcome}`;
+  await loop.trace('review-reply', detail, { task, stage, round, outcome, passed });
+}
+
+type ReplyEvent = LoopEvent & { type: 'implemented' | 'reviewed' | 'unusable' };
+
+/** A claim to be done counts only when the repository and the report bear it out. */
+async function checkWork(
+  { session, home }: Loop,
+  repository: Repository,
+  work: Work,
+  { text, agent }: { text: string; agent?: string },
+): Promise<ReplyEvent> {
+  const parsed = parseImplementerReply(text);
+  if (!parsed.ok) return unusable(parsed.diagnostics[0]?.message ?? '');
+  const event = { type: 'implemented', reply: parsed.value, agent } as const;
+  if (!parsed.value.status.startsWith('DONE')) return event;
+
+  const before = new Map(work.dirty.map(({ path, id }) => [path, id]));
+  const loose = (await repository.uncommitted()).flatMap(({ path, id }) => (before.get(path) === id ? [] : path));
+  if (loose.length > 0) {
+    const advice = 'Commit what is yours. If some is not, leave it alone and reply BLOCKED.';
+    return unusable(`There are uncommitted edits to ${clip(quoteAll(loose), 400)}. ${advice}`);
+  }
+  if (!(await repository.movedSince(work.reviewed ?? work.base))) {
+    return unusable('The reply says done, but no work was committed. If none is needed, reply BLOCKED and say why.');
+  }
+  const file = reportFile(home.materialsFolder, work.task);
+  const report = (await session.files.text(file)) ?? '';
+  if (!report.trim()) return unusable(`The report ${file} is missing or empty.`);
+  const { sha256 } = session.env;
+  const known =
+    work.report && sha256(report.slice(0, work.report.length)) === work.report.hash ? work.report.length : 0;
+  const missing = work.stage === 'fix' ? missingEvidence(report.slice(known)) : [];
+  if (missing.length > 0) return unusable(`Add this round's ${quoteAll(missing)} to the end of ${file}.`);
+  return { ...event, report: { length: report.length, hash: sha256(report) } };
+}
+
+async function checkReview({ state }: Loop, repository: Repository, work: Work, text: string): Promise<ReplyEvent> {
+  const kind: ReviewKind =
+    work.stage === 're-review'
+      ? { role: 're-review', open: findingsOf(state, 'open').map(({ id }) => id) }
+      : work.task === FINAL
+        ? { role: 'final-review' }
+        : { role: 'task-review', scope: work.reviews[0] };
+  const { problem, ...reply } = readReview(text, kind);
+  const fault = (await repository.movedSince(work.head)) ? 'New work was committed during the review.' : problem;
+  return fault ? { ...unusable(fault), findings: reply.findings } : { type: 'reviewed', reply };
+}
+
+export async function recordDecision(loop: Loop, step: number, given: Decision): Promise<void> {
+  const { task, reviewed } = workAt(loop, step);
+  const decision = orRefuse(checkShape(decisionShape, given), loop.session.notes) as Decision;
+  const question = questionOf(loop.state);
+  const repository = await Repository.open(loop.session, loop.home.plan);
+  await loop.apply({ type: 'decided', decision, moved: await repository.movedSince(reviewed) });
+  const data = { task, about: question?.about, finding: question?.finding?.id, choice: decision.choice };
+  await loop.trace('review-decision', `Task ${task}, ${decision.choice}: ${clip(decision.reason, 300)}`, data);
+}

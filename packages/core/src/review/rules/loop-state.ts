@@ -1,0 +1,131 @@
+import * as z from 'zod/mini';
+import { count } from '../../base/shape.ts';
+import { severityShape } from '../../schema/rules/definition.ts';
+import { modelShape } from './dispatch.ts';
+import type { ReviewFinding } from './review-reply.ts';
+
+/** The id under which the final review and its one fix wave run. */
+export const FINAL = 'final';
+
+/** Whether a file of a data folder, given by its name, holds a loop's state. */
+export const isLoopFile = (name: string): boolean => /^review-.*\.json$/.test(name);
+
+export const DAMAGED_FIX = 'Delete the file and start the review again. It resumes from the ledger.';
+
+const maybe = z.optional;
+const text = z.string();
+const texts = z.array(text);
+export const settingsShape = z.object({
+  models: z.array(modelShape).check(z.minLength(1)),
+  implementerModel: maybe(text),
+  reviewerModel: maybe(text),
+  reviewers: maybe(z.enum(['one', 'two'])),
+  taskWords: maybe(z.array(text.check(z.minLength(1)))),
+  context: maybe(text),
+});
+
+const finding = z.object({
+  id: text,
+  task: text,
+  severity: severityShape,
+  message: text,
+  file: maybe(text),
+  line: maybe(z.number()),
+  label: maybe(z.enum(['plan-mandated', 'cannot-verify', 'concern'])),
+  status: z.enum(['undecided', 'open', 'escalated', 'addressed', 'deferred', 'parked', 'dismissed']),
+  ruling: maybe(text),
+});
+
+/** A finding that the loop keeps. Its status changes; it is never removed. */
+export type LoopFinding = ReviewFinding & {
+  /** `F1`, `F2` and so on. */
+  id: string;
+  /** The task's id, or `final`. */
+  task: string;
+  status: z.infer<typeof finding>['status'];
+  /** The reason given with the last decision about it. */
+  ruling?: string;
+};
+
+const work = z.object({
+  task: text,
+  title: text,
+  stage: z.enum(['implement', 'review', 'fix', 're-review', 'settle']),
+  /** HEAD before the first dispatch. */
+  base: text,
+  /** The head that the waiting review is for. */
+  head: maybe(text),
+  /** The head that the last review saw. */
+  reviewed: maybe(text),
+  /** The reviews still to come. */
+  reviews: z.array(z.enum(['both', 'spec', 'quality'])),
+  round: count,
+  /** Whether the waiting re-review closes a fix round. */
+  fixed: maybe(z.boolean()),
+  model: text,
+  agent: maybe(text),
+  /** Edits that were uncommitted before the task, and so are not its business. */
+  dirty: z.array(z.object({ path: text, id: text })),
+  /** The report as the last accepted reply left it. */
+  report: maybe(z.object({ length: count, hash: text })),
+  /** What was wrong with each unusable reply in a row. */
+  problems: texts,
+  /** Answers to the implementer's questions. */
+  notes: texts,
+  halt: maybe(z.object({ about: z.enum(['needs-context', 'blocked', 'stalled']), text })),
+});
+
+export const stateShape = z.object({
+  version: z.literal(1),
+  plan: text,
+  settings: settingsShape,
+  /** Where the final review's range starts. */
+  base: text,
+  /** Counts transitions, so that a late or repeated answer is known for what it is. */
+  step: count,
+  /** Every task id that the plan has had. */
+  planned: texts,
+  done: z.array(
+    z.object({ id: text, title: text, outcome: z.enum(['reviewed', 'earlier', 'skipped']), reason: maybe(text) }),
+  ),
+  findings: z.array(finding),
+  work: maybe(work),
+  /** The commit that the final review passed, and the change's source digest when it was last seen to match. */
+  finished: maybe(z.object({ head: text, digest: maybe(text) })),
+});
+
+export type LoopState = z.infer<typeof stateShape>;
+export type Work = z.infer<typeof work>;
+export type Settings = z.infer<typeof settingsShape>;
+
+export const roundsFor = (task: string): number => (task === FINAL ? 1 : 5);
+
+export const findingsOf = ({ findings, work }: LoopState, status: LoopFinding['status']): LoopFinding[] =>
+  findings.filter((one) => one.task === work?.task && one.status === status);
+
+/** The middle tier, or the upper of two, unless the settings name one. */
+export const modelFor = (settings: Settings, job: 'implementerModel' | 'reviewerModel'): string =>
+  settings[job] ?? (settings.models[Math.floor(settings.models.length / 2)] as string);
+
+export const reviewsFor = ({ reviewers }: Settings, task: string): Work['reviews'] =>
+  reviewers === 'two' && task !== FINAL ? ['spec', 'quality'] : ['both'];
+
+export function newWork(
+  state: LoopState,
+  task: { id: string; title: string },
+  base: string,
+  dirty: Work['dirty'],
+): Work {
+  return {
+    task: task.id,
+    title: task.title,
+    stage: task.id === FINAL ? 'review' : 'implement',
+    base,
+    reviews: reviewsFor(state.settings, task.id),
+    round: 0,
+    model: modelFor(state.settings, 'implementerModel'),
+    dirty,
+    problems: [],
+    notes: [],
+  };
+}

@@ -1,0 +1,176 @@
+import { basename } from '../base/paths.ts';
+import { orRefuse, refuse, result } from '../base/result.ts';
+import { checkShape } from '../base/shape.ts';
+import { changeFolder } from '../changes/load-change.ts';
+import { partsOfTrace } from '../store/event-log.ts';
+import type { Session } from '../store/session.ts';
+import { error, info, warning } from './codes.ts';
+import { Repository } from './commits.ts';
+import { findHome, type Home, homeIn, Loop, loadPlan, planPathOf, readState } from './loop-files.ts';
+import { checkModel } from './rules/decide.ts';
+import { checkFreeText } from './rules/dispatch.ts';
+import { ledgerHeader, readLedger } from './rules/ledger.ts';
+import { lintPlan } from './rules/lint.ts';
+import { FINAL, type LoopState, modelFor, type Settings, settingsShape } from './rules/loop-state.ts';
+import { reportFile } from './rules/materials.ts';
+import { openTask, resumeFrom } from './rules/resume-from-ledger.ts';
+import type { PlanOptions, PlanTask, TaskPlan } from './rules/task-plan.ts';
+
+/** How a plan is run. */
+export interface ReviewOptions extends PlanOptions {
+  /** The host's model names, weakest first. The last does the final review. */
+  models: readonly string[];
+  /** One of `models`. Default: the middle one, or the upper of two. */
+  implementerModel?: string;
+  /** One of `models`, with the same default. */
+  reviewerModel?: string;
+  /** `one` reviewer gives both verdicts (the default). With `two`, spec and then quality are reviewed in turn. */
+  reviewers?: 'one' | 'two';
+  /** A few lines for every implementer on where the work fits. */
+  context?: string;
+  /** The branch that the work will merge into. The final review starts at the merge base. Default: HEAD at the start. */
+  base?: string;
+  /** The change that holds the state of a plan that lies outside it. */
+  change?: string;
+}
+
+/** Opens a new loop, or the existing one with these settings. */
+export async function startLoop(session: Session, planPath: string, options: ReviewOptions): Promise<Loop> {
+  const { base: parent, change, ...given }: Partial<ReviewOptions> = options ?? {};
+  const settings = orRefuse(checkShape(settingsShape, given), session.notes);
+  const { models, implementerModel, reviewerModel, context = '' } = settings;
+  const plan = await loadPlan(session, await planPathOf(session, planPath), settings);
+  const problems = [
+    ...checkModel(models, implementerModel),
+    ...checkModel(models, reviewerModel),
+    ...checkFreeText(context, 'context'),
+    ...lintPlan(plan),
+  ];
+  orRefuse(result(null, problems), session.notes);
+
+  const repository = await Repository.open(session, plan.file);
+  const base = parent === undefined ? undefined : await mergeBaseWith(repository, parent);
+  const home = await settleHome(session, plan.file, change);
+  const stored = await readState(session, home);
+  const state = stored
+    ? await retuned(repository, stored, settings, base)
+    : await newState(session, repository, home, plan, settings, base);
+  const loop = new Loop(session, home, { ...state, plan: plan.file });
+  if (!stored) await loop.trace('review-start', `Started the task loop for ${plan.file}.`, { base: state.base });
+  return loop;
+}
+
+/** On the parent branch itself, the merge base is HEAD, and says nothing about where the work began. */
+async function mergeBaseWith(repository: Repository, parent: string): Promise<string | undefined> {
+  const fix = 'Give the branch that this one started from.';
+  const fork = await repository.forkPoint(await repository.resolve(parent));
+  if (fork === repository.head) return undefined;
+  return fork ?? refuse(error('range-reversed', `"${parent}" shares no history with HEAD.`, { fix }));
+}
+
+/** A loop that began without a change moves into the one that is named now. */
+async function settleHome(session: Session, plan: string, change: string | undefined): Promise<Home> {
+  const found = await findHome(session, plan);
+  if (change === undefined) return found;
+  const home = homeIn(await changeFolder(session, change), plan);
+  if (found.owner === home.owner) return home;
+  if (found.owner) {
+    const place = { file: plan, fix: 'Leave out "change", or copy the plan to a new path.' };
+    refuse(error('loop-elsewhere', `This plan's loop belongs to ${found.owner}.`, place));
+  }
+  for (const file of [found.stateFile, found.ledgerFile, ...(await partsOfTrace(session, found.traceFile))]) {
+    await session.files.write(`${home.owner}/${file}`, await session.files.text(file));
+    await session.files.write(file, null);
+  }
+  return home;
+}
+
+async function retuned(
+  repository: Repository,
+  state: LoopState,
+  settings: Settings,
+  base?: string,
+): Promise<LoopState> {
+  const tuned = { ...state, settings, base: base ?? state.base };
+  if (!state.work) return tuned;
+  const { task, model } = state.work;
+  const keepsBase = task !== FINAL && (await repository.forkPoint(state.work.base));
+  const work = {
+    ...state.work,
+    base: keepsBase ? state.work.base : tuned.base,
+    model: settings.models.includes(model) ? model : modelFor(settings, 'implementerModel'),
+  };
+  return { ...tuned, work };
+}
+
+async function newState(
+  session: Session,
+  repository: Repository,
+  home: Home,
+  plan: TaskPlan,
+  settings: Settings,
+  base?: string,
+): Promise<LoopState> {
+  const tasks = plan.tasks.filter(({ runs }) => runs);
+  const fresh: LoopState = {
+    version: 1,
+    plan: plan.file,
+    settings,
+    base: base ?? repository.head,
+    step: 0,
+    planned: tasks.map(({ id }) => id),
+    done: tasks.flatMap(({ id, title, ticked }) => (ticked ? { id, title, outcome: 'earlier' } : [])),
+    findings: [],
+  };
+  const state = await fromLedger(session, repository, home, fresh, tasks);
+  if (state.base === repository.head && state.done.length > 0) {
+    const place = { file: plan.file, fix: 'Start again with "base": the branch or commit that the work began from.' };
+    session.note([warning('loop-base', 'The final review will not see the tasks that are already done.', place)]);
+  }
+  return state;
+}
+
+/** Takes progress from the loop's own ledger, or else from the one that Superpowers keeps for the plan. */
+async function fromLedger(
+  session: Session,
+  repository: Repository,
+  home: Home,
+  fresh: LoopState,
+  tasks: PlanTask[],
+): Promise<LoopState> {
+  const { files } = session;
+  const superpowers = `.superpowers/sdd/${basename(home.plan).replace(/\.md$/, '')}`;
+  for (const file of [home.ledgerFile, `${superpowers}/progress.md`]) {
+    const text = await files.text(file);
+    const ledger = text && readLedger(text, home.plan);
+    if (!text || !ledger) continue;
+    const complete = ledger.filter(({ kind, task }) => kind === 'complete' && task !== FINAL);
+    const { task, entries } = openTask(ledger, tasks);
+    const round = entries.findLast(({ kind }) => kind === 'round');
+    const isKnown = fresh.base !== repository.head;
+    const base = isKnown ? fresh.base : await repository.forkPoint(complete[0]?.base);
+    const taskBase = (await repository.forkPoint(complete.at(-1)?.head)) ?? base;
+    if (!taskBase && round) {
+      const fix = 'Give "base": the branch or commit that the work began from.';
+      refuse(error('revision-unknown', `The ledger does not show where task ${task?.id} began.`, { file, fix }));
+    }
+    const commits = {
+      taskBase: taskBase ?? repository.head,
+      reviewed: (await repository.find(round?.head)) ?? undefined,
+    };
+    const state = resumeFrom(
+      { ...fresh, base: base ?? fresh.base },
+      ledger,
+      tasks,
+      commits,
+      await repository.uncommitted(),
+    );
+    const report = task && (await files.text(reportFile(superpowers, task.id)));
+    if (task && report) await files.write(reportFile(home.materialsFolder, task.id), report);
+    await files.write(home.ledgerFile, text);
+    session.note([info('loop-resumed', `This ledger ends ${state.done.length} of the tasks.`, { file })]);
+    return state;
+  }
+  await files.write(home.ledgerFile, `${ledgerHeader(home.plan)}\n`);
+  return fresh;
+}

@@ -1,0 +1,198 @@
+import { SpecrailError } from '../base/error.ts';
+import { isWithin } from '../base/paths.ts';
+import { defined, orRefuse, refuse } from '../base/result.ts';
+import { readSource } from '../changes/source.ts';
+import { fenced } from '../markdown/prose.ts';
+import { ignoreScratch } from '../store/scratch.ts';
+import { error } from './codes.ts';
+import { Repository } from './commits.ts';
+import type { Loop } from './loop-files.ts';
+import { buildDispatch, type Dispatch } from './rules/dispatch.ts';
+import { FINAL, type LoopFinding, type LoopState, newWork, type Work } from './rules/loop-state.ts';
+import { isMaterialFile, materialsOf } from './rules/materials.ts';
+import { type Question, questionOf } from './rules/questions.ts';
+import { briefOf, type TaskPlan, withTaskTicked } from './rules/task-plan.ts';
+import { tasksLeft } from './rules/upcoming.ts';
+
+interface Position {
+  /** Give this back with the reply or decision. */
+  id: number;
+  /** The task's id, or `final`. */
+  task: string;
+  /** The fix round, or 0 before the first. */
+  round: number;
+  tasks: { total: number; done: number };
+}
+
+/** Run an agent, and record its reply. */
+export interface DispatchStep extends Position, Dispatch {
+  kind: 'dispatch';
+  /** The implementer to resume, when the host can. The prompt also suits a new one. */
+  resume?: string;
+}
+
+/** Record a decision. */
+export interface DecisionStep extends Position, Question {
+  kind: 'decision';
+  /** The plan's own text for the task. */
+  brief?: string;
+}
+
+/** The final review has passed at `head`. */
+export interface DoneStep {
+  kind: 'done';
+  head: string;
+  tasks: { total: number; done: number };
+  /** The deferred and parked findings. */
+  leftovers: LoopFinding[];
+  /** The ids of the tasks that were given up or left the plan. */
+  skipped: string[];
+}
+
+/** The one thing that a task loop waits on. */
+export type ReviewStep = DispatchStep | DecisionStep | DoneStep;
+
+/** Makes every move that needs no agent and no decision, and drafts the files for the step that does. */
+export async function nextStep(loop: Loop): Promise<ReviewStep> {
+  const repository = await Repository.open(loop.session, loop.home.plan);
+  let plan = await loop.plan();
+  let left = orRefuse(tasksLeft(loop.state, plan));
+  for (;;) {
+    const { done, work, finished } = loop.state;
+    const tasks = { total: done.length + left.length, done: done.length };
+    let step: ReviewStep | undefined;
+    if (work) step = await advance(loop, repository, plan, work, tasks);
+    else if (left.length === 0 && !finished && (await isAllSkipped(loop.state, repository)))
+      loop.state = { ...loop.state, finished: { head: repository.head } };
+    else if (left.length > 0 || !finished || !(await stillHolds(loop, repository, finished.head))) {
+      await begin(loop, repository, left);
+    } else {
+      const leftovers = loop.state.findings.filter(({ status }) => status === 'deferred' || status === 'parked');
+      const skipped = done.filter(({ outcome }) => outcome === 'skipped').map(({ id }) => id);
+      step = { kind: 'done', head: finished.head, tasks, leftovers, skipped };
+    }
+    if (step) {
+      await loop.save();
+      return step;
+    }
+    if (work && !loop.state.work) {
+      plan = await loop.plan();
+      left = orRefuse(tasksLeft(loop.state, plan));
+    }
+  }
+}
+
+/** Then there is nothing for a final review to read. */
+const isAllSkipped = async ({ done, base }: LoopState, repository: Repository): Promise<boolean> =>
+  done.every(({ outcome }) => outcome === 'skipped') && !(await repository.movedSince(base));
+
+/** Whether the final review still covers the work. If it covers the files on disk too, the guard gets their digest. */
+async function stillHolds(loop: Loop, repository: Repository, head: string): Promise<boolean> {
+  const change = await loop.change();
+  const source = change && (await readSource(loop.session, change));
+  const changed = await source?.changedFrom(head);
+  if (!changed?.every((path) => repository.isBookkeeping(path))) return !(await repository.movedSince(head));
+  loop.state = { ...loop.state, finished: { head, digest: source?.digest } };
+  return true;
+}
+
+/** Takes up the first task that is left, or else the final review. This is where BASE is recorded. */
+async function begin(loop: Loop, repository: Repository, left: { id: string; title: string }[]): Promise<void> {
+  const { state } = loop;
+  const task = left[0] ?? { id: FINAL, title: 'The findings of the final review' };
+  const work = newWork(state, task, left[0] ? repository.head : state.base, await repository.uncommitted());
+  const planned = [...new Set([...state.planned, ...left.map(({ id }) => id)])];
+  loop.state = { ...state, step: state.step + 1, planned, work, finished: undefined };
+}
+
+/** Gives the step for the task in hand, or makes one move towards it. */
+async function advance(
+  loop: Loop,
+  repository: Repository,
+  plan: TaskPlan,
+  work: Work,
+  tasks: Position['tasks'],
+): Promise<ReviewStep | undefined> {
+  const { state } = loop;
+  const position = { id: state.step, task: work.task, round: work.round, tasks };
+  const isPlanned = plan.tasks.some(({ id, runs }) => runs && id === work.task);
+  if (!isPlanned && work.task !== FINAL) return loop.apply({ type: 'removed' });
+  const brief = isPlanned ? orRefuse(briefOf(plan, work.task)).text : undefined;
+  const question = questionOf(state);
+  if (question) return defined<DecisionStep>({ kind: 'decision', ...position, ...question, brief });
+  if (work.stage === 'settle') return close(loop, repository, plan, work);
+
+  const isReview = work.stage === 'review' || work.stage === 're-review';
+  const since = isReview ? await rangeStart(repository, work) : await earlierAttempt(repository, work);
+  if (isReview && !since) return loop.apply({ type: 'lost' });
+  if (isReview && !(await repository.standsAt(work.head))) return loop.apply({ type: 'pinned', head: repository.head });
+  const dispatch = await prepare(loop, repository, work, { brief: brief ?? '', constraints: plan.constraints, since });
+  return defined<DispatchStep>({
+    kind: 'dispatch',
+    ...position,
+    ...dispatch,
+    resume: isReview ? undefined : work.agent,
+  });
+}
+
+async function earlierAttempt(repository: Repository, work: Work): Promise<string | undefined> {
+  const start = work.reviewed ?? work.base;
+  return (await repository.movedSince(start)) ? start : undefined;
+}
+
+/** Where a review's range starts. After an amend or a rebase it widens, so that nothing goes unseen. */
+async function rangeStart(repository: Repository, { task, stage, base, reviewed }: Work): Promise<string | undefined> {
+  const fix = 'Start the review again with "base": the branch that the work will merge into.';
+  if (stage === 're-review' && reviewed && (await repository.forkPoint(reviewed)) === reviewed) {
+    if (await repository.movedSince(reviewed)) return reviewed;
+  }
+  const start = await repository.forkPoint(base);
+  if (!start) refuse(error('revision-unknown', `The base ${base} is no longer in this branch's history.`, { fix }));
+  if (await repository.movedSince(start)) return start;
+  return task === FINAL
+    ? refuse(error('range-empty', 'There are no commits for the final review.', { fix }))
+    : undefined;
+}
+
+async function prepare(
+  { session, home, state }: Loop,
+  repository: Repository,
+  work: Work,
+  materials: { brief: string; constraints: string; since?: string },
+): Promise<Dispatch> {
+  const { prompts } = session.env;
+  if (!prompts)
+    throw new SpecrailError('misuse', 'Give createProject "prompts", such as specrail/schemas\' reviewPrompts.');
+  const { input, files } = materialsOf(state, work, {
+    ...materials,
+    folder: home.materialsFolder,
+    documents: home.owner || undefined,
+  });
+  if ('package' in input) {
+    files.set(input.package, (await repository.package(input.base, input.head)).text);
+    if ('report' in input && !(await session.files.text(input.report)))
+      files.set(input.report, 'There is no report.\n');
+  }
+  await ignoreScratch(session);
+  for (const [path, text] of files) await session.files.write(path, text);
+  const dispatch = orRefuse(buildDispatch(input, prompts));
+  const problem = work.problems.at(-1);
+  if (problem) dispatch.prompt += `\nThe last attempt at this job was sent back:\n\n${fenced(problem, 'text')}\n`;
+  return dispatch;
+}
+
+async function close(loop: Loop, repository: Repository, plan: TaskPlan, work: Work): Promise<undefined> {
+  const { session, home } = loop;
+  await loop.apply({ type: 'closing', moved: await repository.movedSince(work.reviewed) });
+  if (loop.state.work) return;
+  const { task, base, reviewed: head, round: rounds } = work;
+  await loop.trace('review-complete', `Task ${task} is complete.`, { task, base, head, rounds });
+  // A change cannot be archived with open boxes. A plan of headings elsewhere is left as it is.
+  if (plan.form === 'checklist' || isWithin(session.changesFolder, home.plan)) {
+    await session.files.write(home.plan, withTaskTicked(plan, task));
+  }
+  if (task !== FINAL || loop.state.findings.some(({ status }) => status === 'parked')) return;
+  for (const { name, kind } of await session.files.list(home.materialsFolder)) {
+    if (kind === 'file' && isMaterialFile(name)) await session.files.write(`${home.materialsFolder}/${name}`, null);
+  }
+}

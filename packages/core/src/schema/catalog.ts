@@ -1,0 +1,215 @@
+import { expectString } from '../base/error.ts';
+import { memoByText } from '../base/memo.ts';
+import {
+  asList,
+  attempt,
+  catchRefusal,
+  type Diagnostic,
+  fail,
+  orRefuse,
+  type Result,
+  refuse,
+  result,
+} from '../base/result.ts';
+import { suggest } from '../base/suggest.ts';
+import { plainText, stripBom } from '../base/text.ts';
+import { type KeyPath, parseYaml } from '../base/yaml.ts';
+import type { Session } from '../store/session.ts';
+import { error } from './codes.ts';
+import type { Artifact, Schema, SchemaDefinition } from './rules/definition.ts';
+import { exportSchema } from './rules/export.ts';
+import { buildSchema, extendsCycle, inSchema, readDefinition, type SchemaSource } from './rules/parse.ts';
+
+/** The one schema that the OpenSpec CLI ships, and the default of the folder format. */
+export const DEFAULT_SCHEMA = 'spec-driven';
+
+export interface LoadedSchema {
+  /** The name that it is found by, which for a project's schema is its folder's. */
+  name: string;
+  schema: Schema;
+  /** Absent for a schema that the caller supplied. */
+  file?: string;
+  /** The line of a key in that file. Lists with ids are addressed by id. */
+  lineOf(path: KeyPath): number | undefined;
+  template(name: string): Promise<string | null>;
+}
+
+const schemasFolder = (session: Session): string => `${session.env.dir}/schemas`;
+
+export async function projectSchemaNames(session: Session): Promise<string[]> {
+  const names: string[] = [];
+  for (const { name } of await session.files.list(schemasFolder(session))) {
+    if (name[0] !== '.' && (await session.files.kind(`${schemasFolder(session)}/${name}/schema.yaml`)))
+      names.push(name);
+  }
+  return names;
+}
+
+export async function schemaNames(session: Session): Promise<string[]> {
+  return [...new Set([...(await projectSchemaNames(session)), ...session.env.schemas.map(({ name }) => name)])].sort();
+}
+
+/** Finds a schema in the project, else among those supplied. `place` is where the name came from. */
+export function findSchema(
+  session: Session,
+  name: string,
+  place: Pick<Diagnostic, 'file' | 'line'> = {},
+): Promise<Result<LoadedSchema>> {
+  expectString(name, 'The schema name');
+  const found = session.once(`schema ${name}`, () => resolve(session, name.replace(/\.ya?ml$/, ''), []));
+  return found.then((outcome) => outcome ?? unknown(session, name, place));
+}
+
+export const loadSchema = async (
+  session: Session,
+  name: string,
+  place?: Pick<Diagnostic, 'file' | 'line'>,
+): Promise<LoadedSchema> => orRefuse(await findSchema(session, name, place));
+
+/** A misspelt key may have been meant as a guard, so the calls that rely on a schema's rules say so too. */
+export async function noteUnknownKeys(session: Session, { name }: LoadedSchema): Promise<void> {
+  session.note((await findSchema(session, name)).diagnostics.filter(({ code }) => code === 'unknown-key'));
+}
+
+/** The line of a key in a YAML file, for a diagnostic. */
+export async function lineIn(session: Session, file: string | undefined, key: KeyPath): Promise<number | undefined> {
+  const yaml = parseYaml((file && (await session.files.text(file))) || '');
+  return yaml.ok ? yaml.value.lineOf(key) : undefined;
+}
+
+async function unknown(
+  session: Session,
+  name: string,
+  { file, line }: Pick<Diagnostic, 'file' | 'line'>,
+): Promise<Result<never>> {
+  const names = await schemaNames(session);
+  const fix =
+    names.length > 0
+      ? suggest(name, names)
+      : 'Give createProject "schemas", such as specrail/schemas\' builtInSchemas.';
+  const place = { file, line: line ?? (await lineIn(session, file, ['schema'])), fix };
+  return fail([error('schema-unknown', `There is no schema "${name}".`, place)]);
+}
+
+interface Found {
+  source: SchemaSource;
+  file?: string;
+}
+
+/** Every schema of this name, the one that governs first. */
+async function sourcesOf(session: Session, name: string): Promise<Found[]> {
+  const supplied = session.env.schemas.filter((source) => source.name === name).map((source) => ({ source }));
+  const file = `${schemasFolder(session)}/${name}/schema.yaml`;
+  const yaml = /^\.|[\\/\0]|^$/.test(name) ? null : await session.files.text(file);
+  // An untouched export is only the CLI's copy, so the schema that it was made from still governs.
+  const isOwn = yaml !== null && !(supplied.length > 0 && isCopy(yaml, yaml));
+  return isOwn ? [{ source: { name, yaml }, file }, ...supplied] : supplied;
+}
+
+/** `hidden` is how many schemas of this name to pass over, since a schema may extend the one that it hides. */
+function resolve(session: Session, name: string, chain: string[], hidden = 0): Promise<Result<LoadedSchema> | null> {
+  return catchRefusal(async () => {
+    const sources = await sourcesOf(session, name);
+    if (!sources[hidden]) return null;
+    const { source, file } = sources[hidden];
+    const notes: Diagnostic[] = [];
+    const read = orRefuse(inSchema(name, readDefinition(source, file)), notes);
+    const lineOf = (path: KeyPath): number | undefined => read.origin.lineOf?.(path);
+    const parentName = read.definition.extends;
+    let parent: LoadedSchema | undefined;
+    if (parentName !== undefined) {
+      const hides = parentName === name && hidden + 1 < sources.length;
+      if (!hides && [...chain, name].includes(parentName)) refuse(extendsCycle([...chain, name, parentName], read));
+      parent = orRefuse(
+        (await resolve(session, parentName, hides ? chain : [...chain, name], hides ? hidden + 1 : 0)) ??
+          inSchema(name, await unknown(session, parentName, { file, line: lineOf(['extends']) })),
+      );
+    }
+    const built = inSchema(name, buildSchema(read, parent?.schema));
+    if (!built.ok) refuse([...notes, ...built.diagnostics]);
+    const template = async (path: string): Promise<string | null> => {
+      const own = hidden > 0 ? null : await ownFile(session, name, `templates/${path}`, file !== undefined);
+      const inline = [source.templates, read.definition.templates].find((given) => given && Object.hasOwn(given, path));
+      return own ?? inline?.[path] ?? (await parent?.template(path)) ?? null;
+    };
+    return result({ name, schema: built.value, file, lineOf, template }, [...notes, ...built.diagnostics]);
+  });
+}
+
+/** The schemas that keep a change's state in a file of this name. Only those that mention it are parsed. */
+export function schemasKeeping(session: Session, fileName: string): Promise<LoadedSchema[]> {
+  const keeps = ({ state }: SchemaDefinition): boolean => asList(state?.file).includes(fileName);
+  return session.once(`keepers ${fileName}`, async () => {
+    const keepers: LoadedSchema[] = [];
+    const own = await projectSchemaNames(session);
+    const mentions = (source: SchemaSource): boolean =>
+      'yaml' in source ? source.yaml.includes(fileName) : keeps(source);
+    const supplied = session.env.schemas.filter(mentions).map(({ name }) => name);
+    for (const name of [...new Set([...own, ...supplied])].sort()) {
+      const found = await attempt(() => sourcesOf(session, name));
+      const source = found.ok ? found.value[0]?.source : undefined;
+      if (!source || !mentions(source)) continue;
+      const loaded = await findSchema(session, name);
+      // Passing over a broken keeper would let its changes run with no phases at all.
+      if (!loaded.ok && (!('yaml' in source) || /\bworkflows:/.test(source.yaml))) refuse(loaded.diagnostics);
+      if (loaded.ok && loaded.value.schema.state?.workflows && keeps(loaded.value.schema)) keepers.push(loaded.value);
+    }
+    return keepers;
+  });
+}
+
+/** The first line of an exported `schema.yaml`. It lists the checksum of each file as it was written. */
+const EXPORT_MARK = /^# Copy for the OpenSpec CLI \(([\w ]+)\)\..*\n/;
+
+/** FNV-1a. It only has to notice an edit, and must not cost a hook the loading of a hash library. */
+const checksum = memoByText((content): string => {
+  const text = plainText(content).replace(EXPORT_MARK, '');
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return (hash >>> 0).toString(16);
+});
+
+const checksumsIn = memoByText((yaml) => EXPORT_MARK.exec(plainText(yaml))?.[1]?.split(' ') ?? []);
+
+/** Whether a file of a schema's folder is as an export left it, given that folder's `schema.yaml`. */
+const isCopy = (text: string, yaml: string): boolean => checksumsIn(yaml).includes(checksum(text));
+
+/** A file in the project's folder for a schema. An untouched export counts only with `orCopy`. */
+async function ownFile(session: Session, name: string, path: string, orCopy = false): Promise<string | null> {
+  const folder = `${schemasFolder(session)}/${name}`;
+  const text = await session.files.text(`${folder}/${path}`);
+  return text === null || orCopy || !isCopy(text, (await session.files.text(`${folder}/schema.yaml`)) ?? '')
+    ? text
+    : null;
+}
+
+export async function exportedFiles(loaded: LoadedSchema): Promise<Record<string, string>> {
+  const templates: Record<string, string> = {};
+  for (const { template } of loaded.schema.artifacts)
+    if (template) templates[template] = (await loaded.template(template)) ?? '';
+  return exportSchema(loaded.schema, templates);
+}
+
+/** Copies a supplied schema into the project, so that the OpenSpec CLI can read the changes that use it. */
+export async function draftExport(session: Session, loaded: LoadedSchema): Promise<void> {
+  if (loaded.file !== undefined || loaded.name === DEFAULT_SCHEMA) return;
+  const copies: [string, string][] = [];
+  for (const copy of Object.entries(await exportedFiles(loaded)))
+    if ((await ownFile(session, loaded.name, copy[0])) === null) copies.push(copy);
+  const sums = copies.map(([, text]) => checksum(text)).join(' ');
+  const mark = `# Copy for the OpenSpec CLI (${sums}). specrail refreshes each file until you edit it, and uses it from then on.\n`;
+  for (const [name, text] of copies) {
+    const path = `${schemasFolder(session)}/${loaded.name}/${name}`;
+    const wanted = name === 'schema.yaml' ? mark + text : text;
+    if (plainText((await session.files.text(path)) ?? '\0') !== plainText(wanted))
+      await session.files.write(path, wanted);
+  }
+}
+
+export async function templateOf(loaded: LoadedSchema, { id, template }: Artifact): Promise<Result<string>> {
+  const text = template === undefined ? '' : await loaded.template(template);
+  if (text !== null) return result(stripBom(text));
+  const fix = `Add templates/${template} beside the schema, or remove the "template" key.`;
+  const place = { file: loaded.file, line: loaded.lineOf(['artifacts', id, 'template']), fix };
+  return fail([error('template-missing', `The schema "${loaded.name}" has no template "${template}".`, place)]);
+}

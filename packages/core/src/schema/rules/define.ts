@@ -1,0 +1,48 @@
+import type { SchemaDefinition } from './definition.ts';
+
+type DeepReadonly<T> = T extends object ? { readonly [K in keyof T]: DeepReadonly<T[K]> } : T;
+type Section<K extends keyof SchemaDefinition> = DeepReadonly<NonNullable<SchemaDefinition[K]>>;
+type Entry<K extends 'artifacts' | 'phases' | 'events' | 'detect'> = Section<K>[number];
+
+/** With `extends`, ids can come from the parent, which the compiler cannot see. */
+type Known<Id, Parent> = [Parent] extends [never] ? NoInfer<Id> : string;
+
+type Typed<A extends string, P extends string, E extends string, Parent> = DeepReadonly<
+  Omit<SchemaDefinition, 'artifacts' | 'phases' | 'events' | 'extends' | 'apply' | 'archive' | 'detect'>
+> & {
+  extends?: Parent;
+  apply?: Omit<Section<'apply'>, 'requires'> & { requires?: readonly Known<A, Parent>[] };
+  archive?: Omit<Section<'archive'>, 'from' | 'event'> & { from?: Known<P, Parent>; event?: Known<E, Parent> };
+  detect?: readonly (Omit<Entry<'detect'>, 'phase'> & { phase: Known<P, Parent> })[];
+  artifacts?: readonly (Omit<Entry<'artifacts'>, 'id' | 'requires'> & {
+    id: A;
+    requires?: readonly Known<A, Parent>[];
+  })[];
+  phases?: readonly (Omit<Entry<'phases'>, 'id'> & { id: P })[];
+  events?: readonly (Omit<Entry<'events'>, 'id' | 'from' | 'to'> & {
+    id: E;
+    from?: Known<P, Parent> | readonly Known<P, Parent>[];
+    to?: Known<P, Parent>;
+  })[];
+};
+
+/** What `defineSchema` gives: a definition that remembers its ids as types. */
+export type DefinedSchema<A extends string, P extends string, E extends string> = SchemaDefinition & {
+  artifacts?: { id: A }[];
+  phases?: { id: P }[];
+  events?: { id: E }[];
+};
+
+/** The ids in one list of a defined schema, as in `IdOf<typeof schema, 'events'>`. */
+export type IdOf<S, K extends 'artifacts' | 'phases' | 'events'> =
+  S extends DefinedSchema<infer A, infer P, infer E> ? { artifacts: A; phases: P; events: E }[K] : never;
+
+/** A schema in TypeScript, with the keys of `schema.yaml`. Without `extends`, a misspelt artifact or phase id fails to compile. */
+export function defineSchema<
+  A extends string = never,
+  P extends string = never,
+  E extends string = never,
+  Parent extends string = never,
+>(definition: Typed<A, P, E, Parent>): DefinedSchema<A, P, E> {
+  return definition as DefinedSchema<A, P, E>;
+}

@@ -1,0 +1,189 @@
+import { error as baseError } from '../../base/codes.ts';
+import { expectString } from '../../base/error.ts';
+import { isRecord } from '../../base/json.ts';
+import { limits, pastLimit } from '../../base/limits.ts';
+import { entryOf } from '../../base/memo.ts';
+import { normalizePath } from '../../base/paths.ts';
+import { type Diagnostic, fail, isError, type Result, result } from '../../base/result.ts';
+import { checkShape, type Origin } from '../../base/shape.ts';
+import { suggest } from '../../base/suggest.ts';
+import { type KeyPath, parseYaml } from '../../base/yaml.ts';
+import { error } from '../codes.ts';
+import { definitionShape, type Schema, type SchemaDefinition } from './definition.ts';
+import { extend, omittable } from './extend.ts';
+import { checkReferences } from './references.ts';
+
+/** A `schema.yaml` that is parsed only when a change uses it, with the files of its `templates/` folder. */
+export interface SchemaFiles {
+  name: string;
+  yaml: string;
+  templates?: Record<string, string>;
+}
+
+/** A schema in any form that the library accepts. */
+export type SchemaSource = SchemaFiles | SchemaDefinition;
+
+/** A definition whose shape is sound, before `extends` is resolved and its names are checked. */
+export interface ReadDefinition {
+  definition: SchemaDefinition;
+  /** Takes ids in place of list positions, since inheritance shifts those. */
+  origin: Origin;
+  /** The outcome for each parent that it has been laid over. */
+  built: WeakMap<object, Result<Schema>>;
+}
+
+const readCache = new WeakMap<object, Map<string | undefined, Result<ReadDefinition>>>();
+
+export function readDefinition(source: string | SchemaSource, file?: string): Result<ReadDefinition> {
+  const yaml = typeof source === 'string' ? source : 'yaml' in source ? source.yaml : undefined;
+  if (yaml === undefined) return checkDefinition(source, { file });
+  const parsed = parseYaml(yaml, file);
+  if (!parsed.ok) return parsed;
+  const { data, lineOf } = parsed.value;
+  // Equal texts share one parse, so they share the check too.
+  return entryOf(
+    entryOf(readCache, parsed.value, () => new Map()),
+    file,
+    () => checkDefinition(data, { file, lineOf }),
+  );
+}
+
+function checkDefinition(data: unknown, origin: Origin): Result<ReadDefinition> {
+  const { file, lineOf } = origin;
+  if (isRecord(data) && Array.isArray(data.artifacts) && data.artifacts.length > limits.artifacts) {
+    return fail([pastLimit('artifacts', 'The number of artifacts', file, lineOf?.(['artifacts']))]);
+  }
+  const checked = checkShape(definitionShape, data, origin);
+  if (!checked.ok) return checked;
+  const definition = checked.value;
+  const diagnostics = [...checked.diagnostics];
+  const positions = new Map<string, number>();
+  for (const kind of ['artifacts', 'phases', 'events', 'roles', 'detect'] as const) {
+    for (const [i, { id }] of (definition[kind] ?? []).entries()) {
+      const place = positions.has(`${kind}.${id}`) && { file, line: lineOf?.([kind, i]), fix: 'Give each its own id.' };
+      if (place) diagnostics.push(error('schema-duplicate', `"${id}" stands twice in ${kind}.`, place));
+      positions.set(`${kind}.${id}`, i);
+    }
+  }
+  const byId = ([kind = '', id = '', ...rest]: KeyPath): number | undefined =>
+    lineOf?.([kind, positions.get(`${String(kind)}.${String(id)}`) ?? id, ...rest]);
+  return result({ definition, origin: { file, lineOf: byId }, built: new WeakMap() }, diagnostics);
+}
+
+/** Resolves a definition against its parent, fills in the defaults and checks the whole. */
+export function buildSchema(read: ReadDefinition, parent?: Schema): Result<Schema> {
+  return entryOf(read.built, parent ?? read, () => {
+    const { file, lineOf } = read.origin;
+    const diagnostics: Diagnostic[] = [];
+    const { omit = [], ...own } = read.definition;
+    const inherited = parent ? omittable(parent) : [];
+    for (const id of omit.filter((entry) => !inherited.includes(entry))) {
+      diagnostics.push(
+        error('schema-reference', `There is no inherited "${id}" to omit.`, {
+          file,
+          line: lineOf?.(['omit']),
+          fix: suggest(id, inherited),
+        }),
+      );
+    }
+    const merged = parent ? extend(parent, read.definition) : own;
+    const required = <T>(value: T | undefined, fix: string, ...path: string[]): T => {
+      if (value === undefined)
+        diagnostics.push(
+          baseError('field-invalid', `"${path.join('.')}" is missing.`, { file, line: lineOf?.(path), fix }),
+        );
+      return value as T;
+    };
+    const { artifacts = [], events = [], apply } = merged;
+    required(artifacts[0], 'List at least one artifact, with an "id" and what it "generates".', 'artifacts');
+    const schema: Schema = {
+      ...merged,
+      version: merged.version ?? 1,
+      artifacts: artifacts.map((artifact) => ({
+        ...artifact,
+        generates: tidyPath(
+          required(artifact.generates, 'Name the file, such as "notes.md".', 'artifacts', artifact.id, 'generates') ??
+            '',
+        ),
+        ...(artifact.template && { template: tidyPath(artifact.template) }),
+        description: artifact.description ?? '',
+        requires: [...new Set(artifact.requires)],
+      })),
+      ...(apply?.tracks && { apply: { ...apply, tracks: tidyPath(apply.tracks) } }),
+      phases: merged.phases ?? [],
+      events: events.map((event) => ({
+        ...event,
+        from: [required(event.from, 'Name the phase that it leaves.', 'events', event.id, 'from')].flat(),
+        to: required(event.to, 'Name the phase that it enters.', 'events', event.id, 'to'),
+      })),
+      roles: merged.roles ?? [],
+    };
+    return diagnostics.some(isError) ? fail(diagnostics) : result(frozen(schema), checkReferences(schema, read.origin));
+  });
+}
+
+const tidyPath = (path: string): string => normalizePath(path) ?? path;
+
+/** Schemas are shared between calls and projects, so a caller must not be able to change one. */
+function frozen<T>(value: T): T {
+  const copy = structuredClone(value);
+  const freeze = (part: unknown): void => {
+    if (typeof part === 'object' && part !== null) Object.values(Object.freeze(part)).forEach(freeze);
+  };
+  freeze(copy);
+  return copy;
+}
+
+/** Options of `parseSchema`. */
+export interface ParseSchemaOptions {
+  /** The name to give in diagnostics. */
+  file?: string;
+  /** The schemas that `extends` may name, such as `builtInSchemas`. */
+  schemas?: readonly SchemaSource[];
+}
+
+export function extendsCycle(chain: readonly string[], { origin }: ReadDefinition): Diagnostic {
+  const place = { file: origin.file, line: origin.lineOf?.(['extends']), fix: 'Remove one "extends".' };
+  return error('schema-cycle', `Schemas extend each other: ${chain.join(' → ')}.`, place);
+}
+
+/** Names the schema in each diagnostic that has no file to tell it by. */
+export function inSchema<T>(name: string, outcome: Result<T>): Result<T> {
+  const named = (found: Diagnostic): Diagnostic =>
+    found.file ? found : { ...found, message: `In the schema "${name}": ${found.message}` };
+  return { ...outcome, diagnostics: outcome.diagnostics.map(named) };
+}
+
+/** Reads and checks the text of a `schema.yaml`, or a definition made with `defineSchema`. */
+export function parseSchema(
+  yaml: string | SchemaSource,
+  { file, schemas = [] }: ParseSchemaOptions = {},
+): Result<Schema> {
+  if (!isRecord(yaml)) expectString(yaml, 'The schema');
+  const resolve = (source: string | SchemaSource, chain: string[]): Result<Schema> => {
+    const read = readDefinition(source, chain.length === 0 ? file : undefined);
+    if (!read.ok) return read;
+    const parentName = read.value.definition.extends;
+    let parent: Schema | undefined;
+    if (parentName !== undefined) {
+      if (chain.includes(parentName)) return fail([extendsCycle([...chain, parentName], read.value)]);
+      const found = schemas.find(({ name }) => name === parentName);
+      const fix =
+        schemas.length > 0
+          ? suggest(
+              parentName,
+              schemas.map(({ name }) => name),
+            )
+          : 'Pass it in the "schemas" option.';
+      const place = { file: read.value.origin.file, line: read.value.origin.lineOf?.(['extends']), fix };
+      const resolved = found
+        ? inSchema(parentName, resolve(found, [...chain, parentName]))
+        : fail([error('schema-unknown', `There is no schema "${parentName}" to extend.`, place)]);
+      if (!resolved.ok) return resolved;
+      parent = resolved.value;
+    }
+    const built = buildSchema(read.value, parent);
+    return { ...built, diagnostics: [...read.diagnostics, ...built.diagnostics] };
+  };
+  return resolve(yaml, []);
+}

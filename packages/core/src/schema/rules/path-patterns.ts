@@ -1,0 +1,52 @@
+import { globTest } from '../../base/glob.ts';
+import { isWithin } from '../../base/paths.ts';
+import type { State } from '../../changes/rules/state.ts';
+
+/** What the `$` words in a schema's paths stand for. */
+export interface PathScope {
+  change: string;
+  folder: string;
+  state: State;
+}
+
+export const scopeOf = ({ id, folder, state }: { id: string; folder: string; state: State }): PathScope => ({
+  change: id,
+  folder,
+  state,
+});
+
+const IN_CHANGE = '$change/';
+
+/** `$change/` is the change's folder, `$id` its id, and `$name` alone the path in a state field. */
+export function expandPath(path: string, { change, folder, state }: PathScope): string | undefined {
+  if (/^\$\w+$/.test(path)) {
+    const value = state[path.slice(1)];
+    return typeof value === 'string' ? value : undefined;
+  }
+  return (
+    (path.startsWith(IN_CHANGE) ? `${folder}/${path.slice(IN_CHANGE.length)}` : path).replaceAll('$id', change) ||
+    undefined
+  );
+}
+
+/** The folder's name and a field's path are compared as text, so no character in them acts as a wildcard. */
+function testOf(pattern: string, scope: PathScope): (path: string) => boolean {
+  if (pattern.startsWith(IN_CHANGE)) {
+    const inChange = globTest(pattern.slice(IN_CHANGE.length));
+    return (path) => isWithin(scope.folder, path) && inChange(path.slice(scope.folder.length + 1));
+  }
+  const expanded = expandPath(pattern, scope);
+  return expanded === undefined || /^\$\w+$/.test(pattern) ? (path) => path === expanded : globTest(expanded);
+}
+
+/** Only such a file stops counting as source when a path field names it. */
+export const isProse = (path: string): boolean => /\.(?:md|markdown|txt)$/i.test(path);
+
+/** One test for many paths. */
+export function testOfAny(patterns: readonly string[] | undefined, scope: PathScope): (path: string) => boolean {
+  const tests = (patterns ?? []).map((pattern) => testOf(pattern, scope));
+  return (path) => tests.some((test) => test(path));
+}
+
+export const matchesAny = (patterns: readonly string[] | undefined, path: string, scope: PathScope): boolean =>
+  testOfAny(patterns, scope)(path);

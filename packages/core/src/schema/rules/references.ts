@@ -1,0 +1,195 @@
+import { checkGlob, isGlob } from '../../base/glob.ts';
+import { asList, type Diagnostic } from '../../base/result.ts';
+import type { Origin } from '../../base/shape.ts';
+import { suggest } from '../../base/suggest.ts';
+import type { KeyPath } from '../../base/yaml.ts';
+import { error, warning } from '../codes.ts';
+import type { Condition, FieldValue, Schema } from './definition.ts';
+import { coerce, expected, VARIABLES } from './field.ts';
+import { findCycle, leavesSchema } from './graph.ts';
+import { checkArguments } from './guard-arguments.ts';
+import { callsInList, guardCalls } from './guard-uses.ts';
+
+/** Checks that all the names in a schema lead somewhere, and that none leads in a circle. */
+export function checkReferences(schema: Schema, origin: Origin): Diagnostic[] {
+  const { file, lineOf } = origin;
+  const found: Diagnostic[] = [];
+  const fields = schema.state?.fields ?? {};
+  const known = {
+    artifact: new Set(schema.artifacts.map(({ id }) => id)),
+    phase: new Set(schema.phases.map(({ id }) => id)),
+    event: new Set(schema.events.map(({ id }) => id)),
+    approval: new Set(Object.keys(schema.approvals ?? {})),
+    role: new Set(schema.roles.map(({ id }) => id)),
+    field: new Set(['phase', ...Object.keys(fields)]),
+  };
+  const unknown = (what: string, id: string, choices: Iterable<string>, path: KeyPath): void => {
+    found.push(
+      error('schema-reference', `There is no ${what} "${id}".`, {
+        file,
+        line: lineOf?.(path),
+        fix: suggest(id, choices),
+      }),
+    );
+  };
+  const need = (kind: keyof typeof known, ids: string | readonly string[] | undefined, ...path: KeyPath): void => {
+    for (const [i, id] of asList(ids).entries()) if (!known[kind].has(id)) unknown(kind, id, known[kind], [...path, i]);
+  };
+  const needValue = (name: string, value: FieldValue, path: KeyPath): void => {
+    const field = name === 'phase' ? { values: [...known.phase] } : fields[name];
+    if (!field || value === null || value === '') return;
+    const stored = coerce(field, value);
+    if (stored === value) return;
+    const choices = field.values?.map(String);
+    const fix = `Write ${stored === undefined ? expected(field) : JSON.stringify(stored)}.`;
+    const place = { file, line: lineOf?.(path), fix };
+    if (choices && !choices.includes(String(value))) unknown(`${name} value`, String(value), choices, path);
+    else found.push(error('schema-reference', `"${name}" never holds ${JSON.stringify(value)}.`, place));
+  };
+  const needValues = (values: Condition | undefined, ...path: KeyPath): void => {
+    for (const [name, given] of Object.entries(values ?? {})) {
+      need('field', name, ...path, name);
+      for (const value of asList(given)) needValue(name, value, [...path, name]);
+    }
+  };
+  const needAssignments = (values: Record<string, FieldValue> | undefined, ...path: KeyPath): void => {
+    for (const [name, value] of Object.entries(values ?? {})) {
+      const isVariable = typeof value === 'string' && /^\$[a-z]+$/i.test(value);
+      needValues({ [name]: isVariable ? null : value }, ...path);
+      if (!isVariable) continue;
+      const field = fields[name] ?? {};
+      if (!Object.hasOwn(VARIABLES, value)) unknown(`${name} value`, value, Object.keys(VARIABLES), [...path, name]);
+      else if (VARIABLES[value]?.some((sample) => coerce(field, sample) === undefined)) {
+        const place = { file, line: lineOf?.([...path, name]), fix: 'Write a value, or change what the field holds.' };
+        found.push(
+          error('schema-reference', `"${name}" holds ${expected(field)}, and ${value} may not be that.`, place),
+        );
+      }
+    }
+  };
+  const needConditions = (entry: { when?: Condition; unless?: Condition }, ...path: KeyPath): void => {
+    for (const key of ['when', 'unless'] as const) needValues(entry[key], ...path, key);
+  };
+  const needGlobs = (patterns: (string | null | undefined)[], ...path: KeyPath): void => {
+    for (const pattern of patterns)
+      for (const fault of checkGlob(pattern ?? '', file)) found.push({ ...fault, line: lineOf?.(path) });
+  };
+  /** For paths from the project root, in which a misspelt `$` word would match nothing. */
+  const needPaths = (patterns: string[], ...path: KeyPath): void => {
+    needGlobs(patterns, ...path);
+    for (const pattern of patterns) {
+      const [, word, slash] = /^\$(\w+)(\/|$)/.exec(pattern) ?? [];
+      if (word === undefined) continue;
+      if (!slash) need('field', word, ...path);
+      else if (word !== 'change' && word !== 'id') unknown('folder', `$${word}`, ['$change', '$id'], path);
+    }
+  };
+  const needNoCycle = (what: string, edges: [string, string[]][], pathOf: (id: string) => KeyPath): void => {
+    const cycle = findCycle(new Map(edges));
+    const place = cycle && { file, line: lineOf?.(pathOf(cycle[0] as string)), fix: 'Remove one of these links.' };
+    if (cycle) found.push(error('schema-cycle', `${what} depend on each other: ${cycle.join(' → ')}.`, place));
+  };
+
+  for (const artifact of schema.artifacts) {
+    const at = ['artifacts', artifact.id];
+    need('artifact', artifact.requires, ...at, 'requires');
+    need('role', artifact.role, ...at, 'role');
+    needConditions(artifact, ...at);
+    needGlobs([artifact.generates], ...at, 'generates');
+  }
+  const { apply, archive, state, scale, handoff, write } = schema;
+  need('artifact', apply?.requires, 'apply', 'requires');
+  need('role', apply?.role, 'apply', 'role');
+  needGlobs([apply?.tracks], 'apply', 'tracks');
+  if (apply?.tracks && !schema.artifacts.some(({ generates }) => generates === apply.tracks)) {
+    const fix = suggest(
+      apply.tracks,
+      schema.artifacts.map(({ generates }) => generates),
+    );
+    found.push(
+      warning('schema-tracks', `No artifact generates "${apply.tracks}".`, {
+        file,
+        line: lineOf?.(['apply', 'tracks']),
+        fix,
+      }),
+    );
+  }
+  for (const phase of schema.phases) {
+    need('field', phase.write?.requires, 'phases', phase.id, 'write', 'requires');
+    needPaths([phase.write?.allow ?? [], phase.write?.deny ?? []].flat(), 'phases', phase.id, 'write');
+    for (const [i, advice] of (phase.advice ?? []).entries()) {
+      needConditions(advice, 'phases', phase.id, 'advice', i);
+    }
+  }
+  for (const event of schema.events) {
+    need('phase', event.from, 'events', event.id, 'from');
+    if (!leavesSchema(schema, event)) need('phase', event.to, 'events', event.id, 'to');
+    need('approval', event.approves, 'events', event.id, 'approves');
+    needAssignments(event.set, 'events', event.id, 'set');
+  }
+  for (const rule of schema.detect ?? []) {
+    need('phase', rule.phase, 'detect', rule.id, 'phase');
+    needConditions(rule, 'detect', rule.id);
+  }
+  for (const { id, reads = [], writes = [] } of schema.roles) needPaths([...reads, ...writes], 'roles', id);
+  for (const [call, path] of guardCalls(schema)) {
+    needConditions(call, ...path);
+    const faults = checkArguments(schema, call, path, origin);
+    found.push(...faults);
+    if (faults.length > 0) continue;
+    const { field, is, path: named } = call.with ?? {};
+    if (call.use === 'field')
+      for (const value of asList(is)) needValue(String(field), value as FieldValue, [...path, 'with', 'is']);
+    if (typeof named === 'string') needPaths([named], ...path, 'with', 'path');
+    // These argument names mean the same for every guard, a caller's own included.
+    for (const [key, kind] of [
+      ['field', 'field'],
+      ['artifacts', 'artifact'],
+      ['approval', 'approval'],
+    ] as const) {
+      need(kind, asList(call.with?.[key]).map(String), ...path, 'with', key);
+    }
+  }
+  need('phase', archive?.from, 'archive', 'from');
+  need('event', archive?.event, 'archive', 'event');
+  need('field', Object.keys(archive?.stamp ?? {}), 'archive', 'stamp');
+  for (const [name, { initial = null }] of Object.entries(fields))
+    needAssignments({ [name]: initial }, 'state', 'fields');
+  for (const key of ['autoField', 'languageField'] as const) need('field', state?.[key], 'state', key);
+  need('field', state?.workflows?.field, 'state', 'workflows', 'field');
+  for (const key of ['field', 'rebindOn'] as const) need('field', state?.branch?.[key], 'state', 'branch', key);
+  need(
+    'field',
+    scale?.base?.map((entry) => entry.split('#')[0] as string),
+    'scale',
+    'base',
+  );
+  for (const [id, { covers = [] }] of Object.entries(schema.approvals ?? {})) {
+    needPaths(covers, 'approvals', id);
+    // Covered files are searched from the first folder. Without one, the approval would cover nothing and never lapse.
+    for (const pattern of covers.filter((given) => isGlob(given.split('/')[0] ?? ''))) {
+      const place = {
+        file,
+        line: lineOf?.(['approvals', id, 'covers']),
+        fix: 'Start it with a folder, such as "$change/", or name each file.',
+      };
+      found.push(error('schema-reference', `"${pattern}" has a wildcard in its first segment.`, place));
+    }
+  }
+  for (const key of ['modeField', 'pathField', 'hashField'] as const) need('field', handoff?.[key], 'handoff', key);
+  needGlobs(handoff?.sources ?? [], 'handoff', 'sources');
+  needPaths([write?.allow ?? [], write?.protect ?? [], write?.documents ?? []].flat(), 'write');
+
+  needNoCycle(
+    'Artifacts',
+    schema.artifacts.map(({ id, requires }) => [id, requires]),
+    (id) => ['artifacts', id, 'requires'],
+  );
+  const named = Object.entries(schema.guards ?? {});
+  needNoCycle(
+    'Guards',
+    named.map(([name, uses]) => [name, Array.from(callsInList(uses, []), ([call]) => call.use ?? '')]),
+    (name) => ['guards', name],
+  );
+  return found;
+}

@@ -1,0 +1,114 @@
+import { asList, asWarnings, type Diagnostic, type Result, result } from '../../base/result.ts';
+import { closest } from '../../base/suggest.ts';
+import { quoteAll } from '../../base/text.ts';
+import type { GuardUse, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
+import { leavesSchema } from '../../schema/rules/graph.ts';
+import { BUILT_IN_GUARDS } from '../../schema/rules/guard-arguments.ts';
+import { asCall, guardCalls, namedGuards } from '../../schema/rules/guard-uses.ts';
+import { type ParseSchemaOptions, parseSchema, type SchemaSource } from '../../schema/rules/parse.ts';
+import { error } from '../codes.ts';
+import { unknownGuard } from './evaluate.ts';
+import type { Guard } from './facts.ts';
+import { archiveEvent, eventsFrom } from './machine.ts';
+
+/** Options of `checkSchema`. */
+export interface CheckSchemaOptions extends ParseSchemaOptions {
+  /** Guards that every path to the archive must meet. */
+  mustPass?: string | readonly string[];
+  /** Your own guards. With it, any other name is an error. Without it, only a likely misspelling is reported. */
+  guards?: Record<string, Guard>;
+}
+
+/** The shape of a sound workflow. */
+export interface SchemaCheck {
+  /** The events of a shortest way from the first phase through the archive. */
+  shortestPath: string[];
+}
+
+/**
+ * Walks a schema's machine. It reports phases that cannot be reached, phases that cannot reach the archive, and
+ * each path to the archive that avoids a `mustPass` guard. A conditional guard counts as avoidable.
+ */
+export function checkSchema(source: string | SchemaSource, options: CheckSchemaOptions = {}): Result<SchemaCheck> {
+  const parsed = parseSchema(source, options);
+  if (!parsed.ok) return parsed;
+  const schema = parsed.value;
+  const found: Diagnostic[] = [...parsed.diagnostics, ...checkMachine(schema, options.file)];
+  const known = guardNames(schema, options.guards);
+  const used = guardCalls(schema).flatMap(([{ use }]) => use ?? []);
+  for (const name of new Set(used)) {
+    if (known.includes(name)) continue;
+    if (options.guards) found.push(unknownGuard(name, known, options.file));
+    else if (closest(name, known)) found.push(...asWarnings([unknownGuard(name, known, options.file)]));
+  }
+  for (const guard of asList(options.mustPass)) {
+    if (!known.includes(guard) && !used.includes(guard) && closest(guard, [...known, ...used])) {
+      found.push(unknownGuard(guard, [...known, ...used]));
+      continue;
+    }
+    const path = pathToArchive(schema, ({ guards = [] }) => !guards.some((use) => enforces(schema, use, guard)));
+    const fix = `Add "${guard}" to the guards of one of these events.`;
+    if (path)
+      found.push(
+        error('guard-avoidable', `This path to the archive avoids "${guard}": ${path.join(' → ')}.`, {
+          file: options.file,
+          fix,
+        }),
+      );
+  }
+  return result({ shortestPath: pathToArchive(schema, () => true) ?? [] }, found);
+}
+
+/** The names that a schema's guards may use. */
+export const guardNames = ({ guards: named = {} }: Schema, own: Record<string, Guard> = {}): string[] => [
+  ...Object.keys(named),
+  ...BUILT_IN_GUARDS,
+  ...Object.keys(own),
+];
+
+export function checkMachine(schema: Schema, file?: string): Diagnostic[] {
+  const reached = walk(schema, schema.phases[0]?.id ?? '', () => true);
+  const finishing = new Set(archiveEvent(schema).from);
+  for (const phase of finishing)
+    for (const { from, to } of schema.events) if (to === phase) for (const earlier of from) finishing.add(earlier);
+  return schema.phases.flatMap(({ id }) => {
+    if (!reached.has(id))
+      return error('phase-unreachable', `No event leads to the phase "${id}".`, {
+        file,
+        fix: `Add an event with "to: ${id}", or remove the phase.`,
+      });
+    return finishing.has(id)
+      ? []
+      : error('phase-dead-end', `No event leads from the phase "${id}" to the archive.`, {
+          file,
+          fix: `Add an event with "from: ${id}". The archive's phase is ${quoteAll(archiveEvent(schema).from)}, unless "archive.from" names another.`,
+        });
+  });
+}
+
+/** Each reachable phase, with the events of a shortest way there. */
+function walk(schema: Schema, start: string, isOpen: (event: WorkflowEvent) => boolean): Map<string, string[]> {
+  const paths = new Map<string, string[]>([[start, []]]);
+  for (const [phase, path] of paths) {
+    for (const event of eventsFrom(schema, phase))
+      if (!paths.has(event.to) && isOpen(event)) paths.set(event.to, [...path, event.id]);
+  }
+  return paths;
+}
+
+function pathToArchive(schema: Schema, isOpen: (event: WorkflowEvent) => boolean): string[] | undefined {
+  const archive = archiveEvent(schema);
+  const stays = (event: WorkflowEvent): boolean => !leavesSchema(schema, event) && isOpen(event);
+  const path = [...walk(schema, schema.phases[0]?.id ?? '', stays)].find(([phase]) =>
+    archive.from.includes(phase),
+  )?.[1];
+  return path && isOpen(archive) ? [...path, archive.id] : undefined;
+}
+
+function enforces(schema: Schema, use: GuardUse, guard: string): boolean {
+  const call = asCall(use);
+  const inner = (uses: GuardUse): boolean => enforces(schema, uses, guard);
+  if (call.when || call.unless || call.not) return false;
+  if (call.any) return call.any.every(inner);
+  return call.use === guard || (call.all ?? namedGuards(schema, call) ?? []).some(inner);
+}

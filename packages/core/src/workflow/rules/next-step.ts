@@ -1,0 +1,183 @@
+import { asList, type Diagnostic, defined, isError, pushAll } from '../../base/result.ts';
+import { quoteAll } from '../../base/text.ts';
+import { applies, fieldsOf, type State } from '../../changes/rules/state.ts';
+import { progressOf } from '../../markdown/tasks.ts';
+import type { GuardUse, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
+import { asCall, type GuardCall, namedGuards } from '../../schema/rules/guard-uses.ts';
+import { evaluateGuards, passes } from './evaluate.ts';
+import { type GuardFacts, type GuardTable, type Need, type Unmet, withoutNeeds } from './facts.ts';
+import { archiveEvent, eventsFrom, phaseOf } from './machine.ts';
+
+type Action = Need | { kind: 'fix' } | { kind: 'transition'; event: string } | { kind: 'archive' };
+
+/** The one thing to do next. `fix` means that `unmet` says what is wrong. */
+export type NextStep = Action & {
+  /** The step in a sentence. */
+  summary: string;
+  /** All that stands before the next event or the archive, this step's cause first. */
+  unmet: Diagnostic[];
+  phase?: string;
+  /** The schema's instruction for the phase. */
+  instruction?: string;
+  skill?: string;
+  role?: string;
+  /** The schema's advice for this state. With `ask`, the user must decide first. */
+  advice?: { text: string; ask: boolean };
+  /** Events that someone may choose in place of this step, such as sending the work back. */
+  alternatives?: string[];
+  /** False when the user wants to start each phase themselves. */
+  auto?: boolean;
+};
+
+/** The events that `next` may lead to, the archive first. Those that are a person's choice count only when no other does. */
+function waysForward(schema: Schema, state: State): WorkflowEvent[] {
+  const phase = phaseOf(schema, state);
+  const archive = archiveEvent(schema);
+  const events = eventsFrom(schema, state.phase);
+  const forward = events.filter(({ manual, rework }) => !manual && !rework);
+  if (phase && !archive.from.includes(phase.id)) return forward.length > 0 ? forward : events;
+  const planning = phase ? [] : ['artifacts-done', 'deltas-merge'];
+  return [{ ...archive, guards: [...planning, ...(archive.guards ?? []), 'deltas-merge'] }, ...forward];
+}
+
+/** Every guard that `decideNext` may run. */
+export function guardsOfNext(schema: Schema, state: State): GuardUse[] {
+  const uses: GuardUse[] = [];
+  for (const { guards = [] } of waysForward(schema, state)) pushAll(uses, guards);
+  for (const advice of phaseOf(schema, state)?.advice ?? [])
+    if (applies(advice, state)) uses.push(...asList(advice.passing), ...asList(advice.failing));
+  return uses;
+}
+
+/** The next step is whatever the first failing guard of the way forward needs. */
+export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
+  const { schema, state } = facts;
+  const phase = phaseOf(schema, state);
+  const events = eventsFrom(schema, state.phase);
+  const judged = waysForward(schema, state).map((event) => ({
+    event,
+    unmet: evaluateGuards(event.guards ?? [], facts, table).filter(isError),
+  }));
+  const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? chosenWay(judged, facts, table) ?? {};
+  const step = stepFor(
+    unmet[0] &&
+      withEveryChoice(
+        unmet[0],
+        judged.flatMap((way) => (way.event === event ? [] : way.unmet)),
+      ),
+    event,
+    event !== undefined && !events.includes(event),
+  );
+  const artifact = step.kind === 'artifact' ? schema.artifacts.find(({ id }) => id === step.artifact) : undefined;
+  const owner = step.kind === 'task' ? schema.apply : artifact;
+  const alternatives = events.filter((other) => other !== event).map(({ id }) => id);
+  const autoField = schema.state?.autoField;
+  return defined({
+    ...step,
+    unmet: withoutNeeds(unmet),
+    phase: phase?.id,
+    instruction: phase?.instruction?.trim(),
+    skill: owner?.skill ?? phase?.skill,
+    role: owner?.role,
+    advice: adviceFor(facts, table),
+    alternatives: alternatives.length > 0 ? alternatives : undefined,
+    auto: autoField === undefined ? undefined : state[autoField] !== false,
+  });
+}
+
+/** The guards on a field's value that must all pass for these to pass, each with its field. */
+function fieldTests(uses: readonly GuardUse[], facts: GuardFacts): { field: string; call: GuardCall }[] {
+  return uses.map(asCall).flatMap((call) => {
+    if (!applies(call, facts.state)) return [];
+    const inner = call.all ?? namedGuards(facts.schema, call);
+    if (inner) return fieldTests(inner, facts);
+    const { use, with: { field, is } = {} } = asCall(call.not ?? call);
+    return use === 'field' && is !== undefined ? { field: String(field), call } : [];
+  });
+}
+
+/** The first way, but for those that test a field whose value has chosen another. */
+function chosenWay<Way extends { event: WorkflowEvent }>(
+  ways: Way[],
+  facts: GuardFacts,
+  table: GuardTable,
+): Way | undefined {
+  const tests = ways.map(({ event }) =>
+    fieldTests(event.guards ?? [], facts)
+      .filter(({ field }) => (facts.state[field] ?? null) !== null)
+      .map(({ field, call }) => ({ field, isMet: passes(call, facts, table) })),
+  );
+  const deciding = new Set(tests.flat().flatMap(({ field, isMet }) => (isMet ? field : [])));
+  return ways.find((_, i) => tests[i]?.every(({ field, isMet }) => isMet || !deciding.has(field))) ?? ways[0];
+}
+
+/** Asking only for the value that the first event wants would make that choice for the agent. */
+function withEveryChoice(first: Unmet, all: readonly Unmet[]): Unmet {
+  const { need } = first;
+  if (need?.kind !== 'set' || !need.values) return first;
+  const offered = all.flatMap((other) =>
+    other.need?.kind === 'set' && other.need.field === need.field ? (other.need.values ?? []) : [],
+  );
+  const values = [...new Set([...need.values, ...offered])];
+  if (values.length === need.values.length) return first;
+  const message = `"${need.field}" decides the way on.`;
+  return { ...first, need: { ...need, values }, message, fix: `It must be one of ${quoteAll(values.map(String))}.` };
+}
+
+function stepFor(
+  first: Unmet | undefined,
+  event: WorkflowEvent | undefined,
+  isArchive: boolean,
+): Action & { summary: string } {
+  if (!event) return { kind: 'fix', summary: 'No event leaves this phase. Add one to the schema.' };
+  if (!first)
+    return isArchive
+      ? { kind: 'archive', summary: 'Archive the change.' }
+      : { kind: 'transition', event: event.id, summary: `Fire the event "${event.id}".` };
+  const { need, message, fix = '' } = first;
+  if (need?.kind === 'task') return { ...need, summary: `Do the task: ${need.task.text}` };
+  if (need?.kind === 'artifact' && first.code === 'artifact-missing')
+    return { ...need, summary: `Write the artifact "${need.artifact}".` };
+  return { ...(need ?? { kind: 'fix' }), summary: `${message} ${fix}`.trim() };
+}
+
+function adviceFor(facts: GuardFacts, table: GuardTable): NextStep['advice'] {
+  const match = phaseOf(facts.schema, facts.state)?.advice?.find(
+    (advice) =>
+      applies(advice, facts.state) &&
+      (advice.passing === undefined || passes(advice.passing, facts, table)) &&
+      (advice.failing === undefined || !passes(advice.failing, facts, table)),
+  );
+  return match && { text: match.say.trim(), ask: match.ask ?? false };
+}
+
+/** What a change's files say of its progress, for picking it up after an interruption. */
+export interface Diagnosis {
+  /** The recorded phase. It always governs. */
+  phase?: string;
+  /** The first of the schema's `detect` rules that matches. With `conflict`, it points to another phase. */
+  detected?: { rule: string; phase: string; conflict: boolean };
+  /** `broken` is a path field whose file is gone. */
+  fields: Record<string, 'done' | 'pending' | 'broken'>;
+  tasks: { total: number; done: number };
+  next: NextStep;
+}
+
+export function diagnose(facts: GuardFacts, table: GuardTable): Diagnosis {
+  const { schema, state, tasks, files } = facts;
+  const rule = schema.detect?.find(
+    (entry) => applies(entry, state) && (entry.passing === undefined || passes(entry.passing, facts, table)),
+  );
+  const fields = Object.entries(fieldsOf(schema)).flatMap(([name, { type, optional }]) => {
+    const value = state[name] ?? null;
+    if (value === null) return optional ? [] : [[name, 'pending']];
+    return [[name, type === 'path' && files[String(value)] === undefined ? 'broken' : 'done']];
+  });
+  return defined({
+    phase: phaseOf(schema, state)?.id,
+    detected: rule && { rule: rule.id, phase: rule.phase, conflict: rule.phase !== state.phase },
+    fields: Object.fromEntries(fields),
+    tasks: progressOf(tasks),
+    next: decideNext(facts, table),
+  });
+}
