@@ -1,3 +1,5 @@
+// Imports the text of the built-in skills, commands and subagents.
+
 import applyCommand from '../assets/commands/apply.md?raw';
 import archiveCommand from '../assets/commands/archive.md?raw';
 import continueCommand from '../assets/commands/continue.md?raw';

@@ -1,8 +1,8 @@
+// A schema's data as the values of a template's slots.
+
 import type { Artifact, Phase, Role, Schema } from '@specrail/core';
 import { allowsSource, bullets, canonical, eventsFrom } from '@specrail/core/internal';
 import type { Capability } from './content-types.ts';
-
-// A schema's data as the values of a template's slots.
 
 /** A schema's own words stay on their line, and never become a placeholder. */
 export const plain = (text = ''): string => canonical(text).replace(/\{(?=\{)/g, '{ ');

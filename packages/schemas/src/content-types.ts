@@ -1,5 +1,5 @@
 // What agents read, in a form that belongs to no platform. `specrail/adapters` renders it for each.
-//
+
 // Every body is Markdown with no front matter. It may hold two placeholders; all else stays as it is.
 //   {{arguments}}    What the person typed after a command, as one string. Where a platform has no such
 //                    placeholder it becomes a phrase, so give it a line of its own: `Request: {{arguments}}`.

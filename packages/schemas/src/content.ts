@@ -1,3 +1,5 @@
+// Builds the skills, commands, subagents and rule for a set of schemas.
+
 import { type Schema, SpecrailError, unwrap } from '@specrail/core';
 import { bullets, frontMatterOf, isSlug, readFrontMatter, sha256 } from '@specrail/core/internal';
 import { COMMANDS, LOAD_SENTENCES, METHOD_SKILLS, OWN_SKILLS, ROLES, TEMPLATES } from './content-files.ts';

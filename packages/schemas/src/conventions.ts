@@ -1,3 +1,5 @@
+// The starter files for a project's conventions.
+
 import type { ConventionTemplate } from '@specrail/core';
 import agentCoreContextStrategy from '../assets/conventions/agent-core/context-strategy.md?raw';
 import agentCore from '../assets/conventions/agent-core/index.md?raw';

@@ -1,3 +1,5 @@
+// The entry point `specrail/schemas`.
+
 export { builtInContent, type ContentOptions } from './content.ts';
 export type { Agent, Capability, Command, Content, Skill } from './content-types.ts';
 export { conventionTemplates } from './conventions.ts';

@@ -1,3 +1,5 @@
+// The built-in prompts of the review loop.
+
 import type { ReviewPrompts } from '@specrail/core';
 import finalReview from '../assets/review/final-review.md?raw';
 import fixer from '../assets/review/fixer.md?raw';

@@ -1,3 +1,5 @@
+// The built-in schemas and their templates.
+
 import type { SchemaFiles } from '@specrail/core';
 import agentOpenspec from '../assets/schemas/agent-openspec/schema.yaml?raw';
 import agentClarificationTemplate from '../assets/schemas/agent-openspec/templates/clarification.md?raw';

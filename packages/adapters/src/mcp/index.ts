@@ -1,3 +1,5 @@
+// The entry point `specrail/mcp`: the agent tools as an MCP server.
+
 import {
   type CallToolResult,
   CLIENT_CAPABILITIES_META_KEY,

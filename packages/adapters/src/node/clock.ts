@@ -1,3 +1,5 @@
+// The clock port on the system's time.
+
 import type { Clock } from '@specrail/core';
 
 /** The real time. */

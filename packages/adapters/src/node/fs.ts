@@ -1,3 +1,5 @@
+// The filesystem port on Node's `fs`.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import type { EntryKind, FileSystem } from '@specrail/core';

@@ -1,3 +1,5 @@
+// Reads commits, trees and files through the `git` program, and caches them.
+
 import type { FileTree, FileVersion } from '@specrail/core';
 import { dirname, entryOf, isWithin, join } from '@specrail/core/internal';
 import { gitError, MODE, noCommit, textOf } from '../git/objects.ts';

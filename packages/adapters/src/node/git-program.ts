@@ -1,3 +1,5 @@
+// Runs the `git` program.
+
 import { SpecrailError } from '@specrail/core';
 import { clip } from '@specrail/core/internal';
 import { gitError } from '../git/objects.ts';

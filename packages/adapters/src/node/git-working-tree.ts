@@ -1,3 +1,5 @@
+// Gives each file of a working tree its git id, through the `git` program.
+
 import fs from 'node:fs';
 import type { FileTree } from '@specrail/core';
 import { MODE, projectIgnored, quoteBytes } from '../git/objects.ts';

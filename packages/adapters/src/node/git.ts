@@ -1,3 +1,5 @@
+// The git port for Node.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileSystem, Git, GitState } from '@specrail/core';

@@ -1,3 +1,5 @@
+// The HTTP port for Node.
+
 import type { HttpPost } from '@specrail/core';
 
 /** The HTTP port on Node's `fetch`. `headers`, such as `authorization`, go to every configured endpoint. */

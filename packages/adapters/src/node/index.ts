@@ -1,3 +1,5 @@
+// The entry point `specrail/node`.
+
 export * from '../workspace/index.ts';
 export { systemClock } from './clock.ts';
 export { type NodeFileSystemOptions, nodeFileSystem } from './fs.ts';

@@ -1,3 +1,5 @@
+// Opens a project on disk with Node's ports.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { createProject, type Project, type ProjectOptions, type SchemaFiles, SpecrailError } from '@specrail/core';

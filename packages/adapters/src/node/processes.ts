@@ -1,3 +1,5 @@
+// Names this process and tells whether another still runs, so that a dead one's lock can be cleared.
+
 import fs from 'node:fs';
 import type { Processes } from '@specrail/core';
 import { sha256 } from './hash.ts';

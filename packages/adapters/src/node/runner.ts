@@ -1,3 +1,5 @@
+// The command runner for Node.
+
 import path from 'node:path';
 import { type CommandOutcome, type CommandRunner, SpecrailError } from '@specrail/core';
 import { LONGEST_TIMER_MS, messageOf, normalizePath } from '@specrail/core/internal';

@@ -1,3 +1,5 @@
+// The diagnostic codes of platforms and rendering.
+
 import { reporter } from '@specrail/core/internal';
 
 export const codes = {

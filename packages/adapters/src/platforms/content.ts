@@ -1,3 +1,5 @@
+// The shape that content must have before it is rendered.
+
 import { filledText, isSlug } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { isOwnPath } from './platform.ts';

@@ -1,6 +1,6 @@
-import type { AgentFormat, CommandFormat, HookFormat, Platform } from './platform.ts';
-
 // The forms that several platforms share.
+
+import type { AgentFormat, CommandFormat, HookFormat, Platform } from './platform.ts';
 
 export const SHARED_SKILLS = '.agents/skills';
 export const ARGUMENTS = { arguments: '$ARGUMENTS' };

@@ -1,3 +1,5 @@
+// Renders one skill, command or subagent in a platform's format.
+
 import { canonical, type Diagnostic, isRecord, plainText } from '@specrail/core/internal';
 import type { Agent, Capability, Command, Skill } from '@specrail/schemas';
 import { stringify } from 'yaml';

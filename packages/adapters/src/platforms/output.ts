@@ -1,3 +1,5 @@
+// The types of what rendering gives: files, marked blocks and settings.
+
 import type { Syntax } from './platform.ts';
 
 /** A whole file. */

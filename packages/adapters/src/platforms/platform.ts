@@ -1,3 +1,5 @@
+// The shape of a platform's record.
+
 import { isInGitFolder, normalizePath } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { CODEC_IDS } from '../hooks/codecs.ts';

@@ -1,3 +1,5 @@
+// Lists the built-in platforms, and resolves a user's choice of them.
+
 import {
   byCodeUnit,
   checkShape,

@@ -1,3 +1,5 @@
+// The settings that register the hooks and the MCP server with a platform.
+
 import { defined, dirname } from '@specrail/core/internal';
 import { codecs } from '../hooks/codecs.ts';
 import { BIN, PLUGIN } from '../hooks/installed.ts';

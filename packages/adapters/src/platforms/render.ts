@@ -1,3 +1,5 @@
+// Turns skills, commands, subagents and the rule into each platform's files and settings.
+
 import {
   checkShape,
   type Diagnostic,

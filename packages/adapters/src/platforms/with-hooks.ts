@@ -1,3 +1,5 @@
+// The records of the platforms that get hooks.
+
 import {
   AGENTS_MD,
   ARGUMENTS,

@@ -1,3 +1,5 @@
+// The records of the platforms that get no hooks.
+
 import {
   AGENTS_MD,
   ARGUMENTS,

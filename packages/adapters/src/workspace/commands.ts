@@ -1,3 +1,5 @@
+// Runs a workspace's set-up and verification commands.
+
 import { SpecrailError } from '@specrail/core';
 import { defined, failureOf, quoteSome, refuse } from '@specrail/core/internal';
 import { error, info } from './codes.ts';

@@ -1,3 +1,5 @@
+// Creates a workspace, and sets it up.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Project, type Result, SpecrailError } from '@specrail/core';

@@ -1,3 +1,5 @@
+// The pure rules of workspaces: which exist, and whether one may be created, merged or removed.
+
 import path from 'node:path';
 import type { Result } from '@specrail/core';
 import { clip, fail, join, quoteSome, result } from '@specrail/core/internal';

@@ -1,3 +1,5 @@
+// Tracks the files of a worktree that no commit holds.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { nodeGit } from '../node/git.ts';

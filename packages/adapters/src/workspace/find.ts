@@ -1,3 +1,5 @@
+// Lists workspaces, and finds one by name.
+
 import type { Project, Result } from '@specrail/core';
 import { orRefuse } from '@specrail/core/internal';
 import { named, theOneNamed, workspacesOf } from './decide.ts';

@@ -1,3 +1,5 @@
+// Verifies a workspace, and ends the work in it.
+
 import { type CommitSummary, type Project, type Result, SpecrailError } from '@specrail/core';
 import { expectString, orRefuse, quoteAll, refuse } from '@specrail/core/internal';
 import { nodeGit } from '../node/git.ts';

@@ -1,3 +1,5 @@
+// Merges a workspace into its base, once the merged result is verified.
+
 import { clip, orRefuse, quoteSome, refuse } from '@specrail/core/internal';
 import { gitAnswer, runGit, tryGit, zeroFields } from '../node/git-program.ts';
 import { error, warning } from './codes.ts';

@@ -1,3 +1,5 @@
+// Removes a workspace, and checks first what would be lost with it.
+
 import path from 'node:path';
 import {
   attempt,

@@ -1,3 +1,5 @@
+// Reads the project's settings for workspaces.
+
 import type { Result } from '@specrail/core';
 import {
   asList,

@@ -1,3 +1,5 @@
+// What each workspace call needs from git: a survey of the repository, and a way to run commands in it.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Diagnostic, Project, Result } from '@specrail/core';

@@ -1,3 +1,5 @@
+// Writes workspace calls to the trace.
+
 import type { Project, Result } from '@specrail/core';
 import type { NewEvent } from '@specrail/core/internal';
 import {

@@ -1,3 +1,5 @@
+// The types of a workspace, of its record and of a repository's survey.
+
 import path from 'node:path';
 import * as z from 'zod/mini';
 

@@ -1,3 +1,5 @@
+// The diagnostic codes of Markdown and task lists.
+
 import { reporter } from '../base/result.ts';
 
 export const codes = {

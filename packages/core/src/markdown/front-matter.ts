@@ -1,3 +1,5 @@
+// Reads and edits a document's YAML front matter.
+
 import { isRecord } from '../base/json.ts';
 import { type Result, result } from '../base/result.ts';
 import { lineEndAt, stripBom, withLineEnd } from '../base/text.ts';

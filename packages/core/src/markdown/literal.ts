@@ -1,3 +1,5 @@
+// Escapes text for use in Markdown.
+
 /** Someone's text as one line of Markdown that shows as typed: no link, HTML, formula or block can start in it. */
 export const literal = (text: string): string =>
   text

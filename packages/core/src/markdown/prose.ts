@@ -1,3 +1,5 @@
+// Picks parts out of Markdown text: its prose without code and comments, and its front matter.
+
 import { toLf } from '../base/text.ts';
 import { type Outline, type Span, scan } from './scan.ts';
 

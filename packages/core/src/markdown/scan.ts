@@ -1,3 +1,5 @@
+// Finds the block structure of Markdown: headings, list items, dividers, fences and comments.
+
 /** Whole lines of the source. `end` is before the last line's line end. */
 export interface Span {
   start: number;

@@ -1,3 +1,5 @@
+// Reads task lists, and ticks their boxes.
+
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { splitLines } from '../base/text.ts';

@@ -1,3 +1,5 @@
+// Tells a document that someone wrote from a template that is still unfilled.
+
 import { memoByText } from '../base/memo.ts';
 import { splitLines } from '../base/text.ts';
 import { withoutComments } from './prose.ts';

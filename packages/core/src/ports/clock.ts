@@ -1,3 +1,5 @@
+// The clock port, and the date that it gives.
+
 /** The library's only source of time. */
 export interface Clock {
   now(): Date;

@@ -1,3 +1,5 @@
+// The filesystem port: all that the library asks of a disk.
+
 /** `other` is anything that is not safe to read as a file, such as a socket or a pipe. */
 export type EntryKind = 'file' | 'directory' | 'link' | 'other';
 

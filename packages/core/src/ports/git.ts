@@ -1,3 +1,5 @@
+// The git port: what the library reads from a repository.
+
 /** Where a repository stands. */
 export interface GitState {
   /** Null before the first commit. */

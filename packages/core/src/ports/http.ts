@@ -1,3 +1,5 @@
+// The HTTP port, through which QA services are called.
+
 /** The bounds of one request. */
 export interface HttpOptions {
   /** For the whole exchange, the reading of the reply included. */

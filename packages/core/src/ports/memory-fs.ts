@@ -1,3 +1,5 @@
+// The filesystem port, in memory.
+
 import { SpecrailError } from '../base/error.ts';
 import { basename, byCodeUnit, dirname, join, normalizePath } from '../base/paths.ts';
 import { encode } from '../base/text.ts';

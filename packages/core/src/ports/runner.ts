@@ -1,3 +1,5 @@
+// The port that runs a project's commands.
+
 /** How one command ended. */
 export interface CommandOutcome {
   /** Null when the command was killed or could not start. */

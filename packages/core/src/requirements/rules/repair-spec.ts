@@ -1,10 +1,12 @@
+// Repairs a main spec that still has a delta's headings.
+
 import { type Diagnostic, type Result, result } from '../../base/result.ts';
 import { applyEdits, clip, type Edit, lineEndAt, toLf, withLineEnd } from '../../base/text.ts';
 import { error } from '../codes.ts';
 import { isDeltaKind } from './grammar/dialect.ts';
 import { contentEnd, keyOf, type Section } from './grammar/document.ts';
 import type { SpecFile } from './grammar/spec.ts';
-import { removalOf } from './merge/splice.ts';
+import { removalEdit } from './merge/splice.ts';
 
 /**
  * Turns a delta that was copied into place into a main spec, by editing headings only. REMOVED and
@@ -39,7 +41,7 @@ export function repairSpec(spec: SpecFile, capability: string): Result<string> {
       retitle(
         `${title}${hasPurpose ? '' : `## ${dialect.titles.purpose}\nTBD - say what ${capability} is for.\n\n`}## ${dialect.titles.requirements}`,
       );
-    } else if (holdsRequirements(section)) edits.push(removalOf(text, heading));
+    } else if (holdsRequirements(section)) edits.push(removalEdit(text, heading));
     // A level-2 heading would end the Requirements section early.
     else if (isDeltaKind(kind) || isAmongRequirements) {
       const title = isDeltaKind(kind) ? `Formerly listed as ${kind}` : heading.title;

@@ -1,3 +1,5 @@
+// Reads each kind of delta section, and accounts for every line that is not an entry.
+
 import { entryOf } from '../../../base/memo.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { fold } from '../../../base/suggest.ts';
@@ -5,9 +7,7 @@ import { canonical, clip } from '../../../base/text.ts';
 import { indexFrom, proseOf, withoutComments } from '../../../markdown/prose.ts';
 import type { Span } from '../../../markdown/scan.ts';
 import { error, info, warning } from '../../codes.ts';
-import { afterLabel, type Entry, keyOf, liveLines, type Section, type SpecDocument } from './document.ts';
-
-// Reads each kind of delta section, and accounts for every line that is not an entry.
+import { afterLabel, type Entry, keyOf, type Section, type SpecDocument, visibleLines } from './document.ts';
 
 export interface Named extends Span {
   name: string;
@@ -31,7 +31,7 @@ const NOTE = /^\**(?:reason|migration|note)/i;
 
 export const withoutBullet = (line: string): string => canonical(line).replace(/^[-*+] /, '');
 
-export function unapplied({ file }: SpecDocument, line: number, what: string, fix: string): Diagnostic {
+export function unappliedError({ file }: SpecDocument, line: number, what: string, fix: string): Diagnostic {
   return error('delta-unapplied', `${what}, so it would not be applied.`, { file, line, fix });
 }
 
@@ -49,7 +49,9 @@ function checkLeftOut(document: SpecDocument, after: Span, limit: number, found:
   const { text, outline, dialect, file } = document;
   if (limit - after.end < 4 || text.slice(after.end, limit).trim() === '') return;
   const isDivider = ({ start }: Line): boolean => outline.dividers[indexFrom(outline.dividers, start)]?.start === start;
-  const first = liveLines(document, after, limit).find((line) => !isDivider(line) && withoutComments(line.text).trim());
+  const first = visibleLines(document, after, limit).find(
+    (line) => !isDivider(line) && withoutComments(line.text).trim(),
+  );
   const fence = outline.verbatim
     .slice(indexFrom(outline.verbatim, after.end), indexFrom(outline.verbatim, limit))
     .find(({ kind }) => kind === 'fence');
@@ -58,7 +60,7 @@ function checkLeftOut(document: SpecDocument, after: Span, limit: number, found:
   const what = `"${clip(first?.text.trim() ?? 'The code block', 60)}" belongs to no requirement`;
   const fix = 'If it is part of one, move it above the divider or heading that cuts it off.';
   const prose = proseOf(text, outline, after.end, limit);
-  if (dialect.keyword.test(prose) || /^#### /m.test(prose)) found.push(unapplied(document, line, what, fix));
+  if (dialect.keyword.test(prose) || /^#### /m.test(prose)) found.push(unappliedError(document, line, what, fix));
   else found.push(report('text-left-out', `${what}, and is left out of the spec.`, { file, line, fix }));
 }
 
@@ -70,7 +72,7 @@ export function readBlocks(document: SpecDocument, section: Section, entries: En
   return entries.filter((entry) => {
     const { form, name, line } = entry;
     if (form === 'bare')
-      found.push(unapplied(document, line, `"${clip(name)}" has scenarios but is not a requirement heading`, fix));
+      found.push(unappliedError(document, line, `"${clip(name)}" has scenarios but is not a requirement heading`, fix));
     else if (form === 'group') {
       found.push(info('text-left-out', `The heading "${clip(name)}" is left out of the spec.`, { file, line }));
       checkLeftOut(document, entry.heading, entry.limit, found);
@@ -80,11 +82,11 @@ export function readBlocks(document: SpecDocument, section: Section, entries: En
 }
 
 function checkNoEntry(document: SpecDocument, section: Section, fix: string, found: Diagnostic[]): void {
-  const first = liveLines(document, section.heading, section.end).find(({ text }) =>
+  const first = visibleLines(document, section.heading, section.end).find(({ text }) =>
     /[\p{L}\p{N}]/u.test(withoutComments(text)),
   );
   if (first && !NOTHING.test(first.text))
-    found.push(unapplied(document, first.line, `"${section.heading.title}" has text but no entry`, fix));
+    found.push(unappliedError(document, first.line, `"${section.heading.title}" has text but no entry`, fix));
 }
 
 /** `mentions` are other bullets. One that names a requirement was meant as an entry, which the merge can tell. */
@@ -99,9 +101,9 @@ export function readRemoved(
   const mentions: Named[] = [];
   for (const entry of entries) {
     if (entry.form === 'labelled') removed.push(entry);
-    else found.push(unapplied(document, entry.line, `"${clip(entry.name)}" is not a requirement heading`, fix));
+    else found.push(unappliedError(document, entry.line, `"${clip(entry.name)}" is not a requirement heading`, fix));
   }
-  for (const { text, ...span } of liveLines(document, section.heading, section.end)) {
+  for (const { text, ...span } of visibleLines(document, section.heading, section.end)) {
     if (!BULLET.test(text)) continue;
     const { name, isLabelled } = namedIn(document, text.replace(BULLET, ''));
     // Under a heading, "- Requirement: X" may only say what takes its place.
@@ -135,12 +137,12 @@ export function readRenamed(
       }),
     );
   };
-  for (const { text, ...span } of liveLines(document, section.heading, section.end)) {
+  for (const { text, ...span } of visibleLines(document, section.heading, section.end)) {
     const content = text.replace(BULLET, '').trim();
     const [, side, rest] = RENAME_LINE.exec(content) ?? [];
     if (rest === undefined) {
       if (/^#|->|→/.test(content) && !NOTE.test(content))
-        found.push(unapplied(document, span.line, `"${clip(content)}" is not a FROM or TO line`, fix));
+        found.push(unappliedError(document, span.line, `"${clip(content)}" is not a FROM or TO line`, fix));
       continue;
     }
     const named = { ...span, name: namedIn(document, rest).name };
@@ -165,7 +167,7 @@ export function readDrops(
   found: Diagnostic[],
 ): void {
   let drop: Drop | undefined;
-  for (const { text, line } of liveLines(document, section.heading, section.end)) {
+  for (const { text, line } of visibleLines(document, section.heading, section.end)) {
     if (!BULLET.test(text)) continue;
     const content = text.replace(BULLET, '').trim();
     const requirement = afterLabel(document.dialect.requirement, content);

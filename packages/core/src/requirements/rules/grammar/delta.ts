@@ -1,10 +1,20 @@
+// Reads and checks a delta, and turns its entries into one operation for each requirement.
+
 import { expectString } from '../../../base/error.ts';
 import { entryOf } from '../../../base/memo.ts';
 import { type Diagnostic, defined, pushAll, type Result, result } from '../../../base/result.ts';
 import { closest, fold } from '../../../base/suggest.ts';
 import { clip } from '../../../base/text.ts';
 import { error, warning } from '../../codes.ts';
-import { type Drop, type Named, readBlocks, readDrops, readRemoved, readRenamed, unapplied } from './delta-entries.ts';
+import {
+  type Drop,
+  type Named,
+  readBlocks,
+  readDrops,
+  readRemoved,
+  readRenamed,
+  unappliedError,
+} from './delta-entries.ts';
 import { type DeltaKind, type Dialect, dialectOf, isDeltaKind } from './dialect.ts';
 import { type Block, blockOf, type Entry, keyOf, readDocument, type Section, type SpecDocument } from './document.ts';
 import { checkComments, checkMarkup, checkRequirement } from './requirement-checks.ts';
@@ -101,7 +111,7 @@ function checkOutside(
     ({ form, scenarios }) => form === 'labelled' || scenarios.some((heading) => dialect.scenario.test(heading.title)),
   );
   for (const { name, line } of lost)
-    found.push(unapplied(document, line, `"${clip(name)}" is not in a delta section`, fix));
+    found.push(unappliedError(document, line, `"${clip(name)}" is not in a delta section`, fix));
   // "Modified files" is ordinary prose. "MODIFIED behaviour" was meant as a delta section.
   const isProse =
     /^\p{L}\p{Ll}+ /u.test(title) &&
@@ -114,7 +124,7 @@ function checkOutside(
     section?.heading.level === 2 &&
     document.text.slice(section.heading.end, section.end).trim()
   ) {
-    found.push(unapplied(document, section.heading.line, `"${clip(title)}" is not a delta section`, fix));
+    found.push(unappliedError(document, section.heading.line, `"${clip(title)}" is not a delta section`, fix));
   }
 }
 

@@ -1,3 +1,5 @@
+// The headings and keywords that specs are read with: the standard ones, and a schema's own.
+
 import { memoByText } from '../../../base/memo.ts';
 import { asList } from '../../../base/result.ts';
 import { fold } from '../../../base/suggest.ts';

@@ -1,3 +1,5 @@
+// Finds the sections and requirement blocks of a spec or a delta.
+
 import { canonical, toLf } from '../../../base/text.ts';
 import { indexFrom, proseOf, withoutComments } from '../../../markdown/prose.ts';
 import { type Heading, type Outline, type Span, scan } from '../../../markdown/scan.ts';
@@ -160,7 +162,7 @@ export function sectionText({ text }: SpecDocument, section: Section | undefined
 }
 
 /** The lines after a span, up to an offset, that are not blank, fenced or commented out. */
-export function liveLines({ text, outline }: SpecDocument, from: Span, end: number): (Span & { text: string })[] {
+export function visibleLines({ text, outline }: SpecDocument, from: Span, end: number): (Span & { text: string })[] {
   const lines: (Span & { text: string })[] = [];
   let line = from.line;
   let hidden = indexFrom(outline.verbatim, from.start);

@@ -1,3 +1,5 @@
+// Splits a requirement into its statement and scenarios, and compares texts whatever their spacing.
+
 import { entryOf } from '../../../base/memo.ts';
 import { fold } from '../../../base/suggest.ts';
 import { canonical } from '../../../base/text.ts';
@@ -42,7 +44,7 @@ export const joinParts = (parts: readonly Part[]): string =>
   parts.map(({ gap, heading, body }) => gap + heading + body).join('');
 
 /** The lines that say something, in a form that ignores spacing. */
-export const meaningOf = (text: string): string[] => text.split('\n').map(canonical).filter(Boolean);
+export const normalizedLines = (text: string): string[] => text.split('\n').map(canonical).filter(Boolean);
 
 /** Most texts that are compared differ, and nearly all of those in a plain character, which needs no normalising to see. */
 function plainlyDiffer(a: string, b: string): boolean {
@@ -61,7 +63,7 @@ function plainlyDiffer(a: string, b: string): boolean {
 }
 
 export const sameText = (a: string, b: string): boolean =>
-  a === b || (!plainlyDiffer(a, b) && meaningOf(a).join('\n') === meaningOf(b).join('\n'));
+  a === b || (!plainlyDiffer(a, b) && normalizedLines(a).join('\n') === normalizedLines(b).join('\n'));
 
 export const sameName = (a: string | null, b: string | null): boolean =>
   a === b || (a !== null && b !== null && keyOf(a) === keyOf(b));
@@ -71,7 +73,7 @@ export const sameBlock = (a: Block | null, b: Block | null): boolean =>
 
 /** Gives each new part the key of the old part that it continues: by name, else by having the same steps. */
 export function alignParts(before: readonly Part[], after: readonly Part[]): Part[] {
-  const stepsOf = ({ body }: Part): string => meaningOf(body).join('\n');
+  const stepsOf = ({ body }: Part): string => normalizedLines(body).join('\n');
   const old = new Set(before.map(({ key }) => key));
   const kept = new Set(after.map(({ key }) => key));
   const vanished = new Map<string, string[]>();

@@ -1,3 +1,5 @@
+// The rules that specs and deltas share.
+
 import type { Diagnostic } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
 import type { Heading } from '../../../markdown/scan.ts';
@@ -6,8 +8,6 @@ import { isUnfilled } from '../../../markdown/template.ts';
 import { error, info, warning } from '../../codes.ts';
 import { isDeltaKind, sectionKind } from './dialect.ts';
 import { type Entry, keyOf, type SpecDocument, statementOf, stepsOf } from './document.ts';
-
-// The rules that specs and deltas share.
 
 const LONG_STATEMENT = 500;
 
@@ -68,7 +68,7 @@ export function checkMarkup(document: SpecDocument, found: Diagnostic[]): void {
     if (meant !== undefined) malformed(line, meant, title, 'is not read as a heading, because of its spacing');
     else if (content.startsWith('`')) {
       found.push(
-        differs(
+        openSpecDiffers(
           document,
           line,
           'takes this line for an open code fence, and cannot see past it',
@@ -87,20 +87,25 @@ function meantLevel({ dialect }: SpecDocument, title: string, level = 0): number
   return level !== 2 && isDeltaKind(sectionKind(dialect, title)) ? 2 : undefined;
 }
 
-export const differs = ({ file }: SpecDocument, line: number, how: string, fix: string, report = warning): Diagnostic =>
-  report('openspec-incompatible', `The OpenSpec CLI ${how}.`, { file, line, fix });
+export const openSpecDiffers = (
+  { file }: SpecDocument,
+  line: number,
+  how: string,
+  fix: string,
+  report = warning,
+): Diagnostic => report('openspec-incompatible', `The OpenSpec CLI ${how}.`, { file, line, fix });
 
 export function checkHeadingForm(document: SpecDocument, heading: Heading, found: Diagnostic[]): void {
   if (heading.form === 'plain') return;
   const fix = `Write "${'#'.repeat(heading.level)} ${clip(heading.title)}" at the start of the line.`;
-  found.push(differs(document, heading.line, `does not read an ${heading.form} heading`, fix));
+  found.push(openSpecDiffers(document, heading.line, `does not read an ${heading.form} heading`, fix));
 }
 
 export function checkComments(document: SpecDocument, found: Diagnostic[], report: typeof warning): void {
   for (const { kind, start, end, line } of document.outline.verbatim) {
     if (kind === 'comment' && /^#{2,3} +(?:Requirement:|[a-z]+ Requirements)/im.test(document.text.slice(start, end))) {
       found.push(
-        differs(
+        openSpecDiffers(
           document,
           line,
           'would act on the headings in this comment',

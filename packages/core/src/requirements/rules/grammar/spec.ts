@@ -1,3 +1,5 @@
+// Reads and checks a main spec, and describes it as plain data.
+
 import { expectString } from '../../../base/error.ts';
 import { asWarnings, type Diagnostic, defined, type Result } from '../../../base/result.ts';
 import { clip, toLf } from '../../../base/text.ts';
@@ -5,7 +7,13 @@ import { proseOf } from '../../../markdown/prose.ts';
 import { error, info, warning } from '../../codes.ts';
 import { type Dialect, dialectOf, isDeltaKind, type SpecWords, sectionKind } from './dialect.ts';
 import { type Entry, keyOf, readDocument, type SpecDocument, scenarioName, statementOf, stepsOf } from './document.ts';
-import { checkComments, checkHeadingForm, checkMarkup, checkRequirement, differs } from './requirement-checks.ts';
+import {
+  checkComments,
+  checkHeadingForm,
+  checkMarkup,
+  checkRequirement,
+  openSpecDiffers,
+} from './requirement-checks.ts';
 
 /** A main spec, read. */
 export interface SpecFile extends SpecDocument {
@@ -29,12 +37,12 @@ export function readSpec(text: string, dialect: Dialect, file?: string): SpecFil
     diagnostics: [],
   });
   const found = spec.diagnostics;
-  const strays = document.sections.filter(({ kind }) => isDeltaKind(kind));
+  const deltaSections = document.sections.filter(({ kind }) => isDeltaKind(kind));
   const home = document.sections.find(({ kind }) => kind === 'requirements');
   checkMarkup(document, found);
   checkComments(document, found, info);
   checkPurpose(document, found);
-  for (const { heading } of strays) {
+  for (const { heading } of deltaSections) {
     const place = {
       file,
       line: heading.line,
@@ -46,10 +54,11 @@ export function readSpec(text: string, dialect: Dialect, file?: string): SpecFil
 
   for (const entry of document.entries) {
     const { name, line, section } = entry;
-    const isAtHome = section?.kind === 'requirements' || section?.kind === 'added' || section?.kind === 'modified';
+    const isInRequirements =
+      section?.kind === 'requirements' || section?.kind === 'added' || section?.kind === 'modified';
     if (entry.form === 'group' && section?.kind === 'requirements') {
       found.push(
-        differs(
+        openSpecDiffers(
           document,
           line,
           `takes the heading "${clip(name)}" for a requirement with no scenario, and rejects this spec`,
@@ -62,7 +71,7 @@ export function readSpec(text: string, dialect: Dialect, file?: string): SpecFil
       line < (home?.heading.line ?? 0)
     ) {
       found.push(
-        differs(
+        openSpecDiffers(
           document,
           line,
           'takes this heading for the Requirements section, and rejects this spec',
@@ -70,8 +79,9 @@ export function readSpec(text: string, dialect: Dialect, file?: string): SpecFil
         ),
       );
     }
-    if (entry.form === 'group' || (!isAtHome && (entry.form === 'bare' || isDeltaKind(section?.kind)))) continue;
-    if (!isAtHome) {
+    if (entry.form === 'group' || (!isInRequirements && (entry.form === 'bare' || isDeltaKind(section?.kind))))
+      continue;
+    if (!isInRequirements) {
       const fix = `Move it under "## ${dialect.titles.requirements}", or lower the heading above it to level 3.`;
       found.push(
         error('requirement-outside', `"${clip(name)}" is outside the Requirements section.`, { file, line, fix }),
@@ -93,7 +103,7 @@ export function readSpec(text: string, dialect: Dialect, file?: string): SpecFil
     checkHeadingForm(document, entry.heading, found);
     checkRequirement(document, entry, found);
   }
-  if (spec.requirements.length === 0 && strays.length === 0) {
+  if (spec.requirements.length === 0 && deltaSections.length === 0) {
     const { requirements, requirement } = dialect.titles;
     const fix = `Under "## ${requirements}", add "### ${requirement}: <name>".`;
     found.push(

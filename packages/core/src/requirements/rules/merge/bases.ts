@@ -1,9 +1,11 @@
+// The records in `bases.json`, which say what text each entry of a delta was written against.
+
 import * as z from 'zod/mini';
 import { normalizePath } from '../../../base/paths.ts';
 import { quoteAll, sha256 } from '../../../base/text.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { type Block, keyOf } from '../grammar/document.ts';
-import { meaningOf, sameBlock, sameName } from '../grammar/parts.ts';
+import { normalizedLines, sameBlock, sameName } from '../grammar/parts.ts';
 
 const blockShape = z.object({ name: z.string(), body: z.string() });
 const block = z.nullable(blockShape);
@@ -47,10 +49,10 @@ export interface Alteration {
 export const alterationShape: z.ZodMiniType<Alteration> = z.object({ before: blockShape, now: z.nullable(z.string()) });
 
 /** The words that name who altered a requirement, where a record knows. */
-export const blame = (record: BaseRecord | undefined): string => (record?.by ? ` by ${quoteAll(record.by)}` : '');
+export const byWhom = (record: BaseRecord | undefined): string => (record?.by ? ` by ${quoteAll(record.by)}` : '');
 
 export const operationHash = ({ from, to, block }: Operation): string =>
-  sha256(JSON.stringify([from && keyOf(from), to && keyOf(to), block && meaningOf(block.body)]));
+  sha256(JSON.stringify([from && keyOf(from), to && keyOf(to), block && normalizedLines(block.body)]));
 
 /** Pairs operations with their records: by the name that the delta used, else by the name that the spec has now. */
 export function matchRecords(

@@ -1,9 +1,11 @@
+// Works out from a spec's past versions what a block was copied from, and what became of a name.
+
 import { entryOf } from '../../../base/memo.ts';
 import { canonical } from '../../../base/text.ts';
 import { type DeltaFile, type Operation, readDelta } from '../grammar/delta.ts';
 import type { Dialect } from '../grammar/dialect.ts';
 import { type Block, blockOf, type Entry, keyOf } from '../grammar/document.ts';
-import { meaningOf, partsOf, sameText } from '../grammar/parts.ts';
+import { normalizedLines, partsOf, sameText } from '../grammar/parts.ts';
 import { readSpec, type SpecFile } from '../grammar/spec.ts';
 import { operationHash } from './bases.ts';
 import { Bag } from './loss.ts';
@@ -18,13 +20,13 @@ export interface SpecPast {
 }
 
 /** A requirement that an older version lacks, with its lines. */
-type Newcomer = { entry: Entry; own: string[] };
+type AddedRequirement = { entry: Entry; own: string[] };
 
 const RENAME_LIKENESS = 0.6;
 
 /** Answers questions about a requirement's past. It parses a version only when a question reaches it. */
 export class History {
-  private readonly newcomers = new Map<string, Newcomer[]>();
+  private readonly addedByVersion = new Map<string, AddedRequirement[]>();
   private readonly hashes = new Map<string, Set<string>>();
 
   constructor(
@@ -50,7 +52,7 @@ export class History {
   }
 
   /** The requirement in the commit that gave the operation its present form. */
-  seenBy(operation: Operation): Block | undefined {
+  whenCommitted(operation: Operation): Block | undefined {
     if (this.past.drafts.length === 0) return undefined;
     const hash = operationHash(operation);
     const hashesOf = (delta: DeltaFile): Set<string> => new Set(delta.operations.map(operationHash));
@@ -62,23 +64,23 @@ export class History {
     return seen === null || operation.from === null ? undefined : this.blockIn(seen, [operation.from]);
   }
 
-  private addedSince(text: string): Newcomer[] {
+  private addedSince(text: string): AddedRequirement[] {
     const then = this.read(text).byKey;
     return [...this.spec.byKey].flatMap(([key, entry]) =>
-      then.has(key) ? [] : { entry, own: meaningOf(blockOf(this.spec, entry).body) },
+      then.has(key) ? [] : { entry, own: normalizedLines(blockOf(this.spec, entry).body) },
     );
   }
 
   /** For a name that the spec no longer has: its last text, and the requirement that it was renamed to, if any. */
-  fateOf(name: string): { last: Block; successor?: Entry } | undefined {
+  whatBecameOf(name: string): { last: Block; successor?: Entry } | undefined {
     for (const text of this.past.versions) {
       const last = this.blockIn(text, [name]);
       if (!last) continue;
-      const lines = meaningOf(last.body);
+      const lines = normalizedLines(last.body);
       const bag = new Bag(lines);
       let successor: Entry | undefined;
       let best = RENAME_LIKENESS;
-      for (const { entry, own } of entryOf(this.newcomers, text, () => this.addedSince(text))) {
+      for (const { entry, own } of entryOf(this.addedByVersion, text, () => this.addedSince(text))) {
         const likeness = bag.overlap(own) / Math.max(own.length, lines.length);
         if (likeness >= best) [successor, best] = [entry, likeness];
       }
@@ -89,9 +91,9 @@ export class History {
 }
 
 /** A body's lines, each marked with its scenario, so that a common step in another place is another line. */
-function placedLines(body: string, dialect: Dialect): string[] {
+function linesByScenario(body: string, dialect: Dialect): string[] {
   return partsOf(body, dialect).flatMap(({ key, name, body: text }) =>
-    [...(name ? [canonical(name)] : []), ...meaningOf(text)].map((line) => `${key}\n${line}`),
+    [...(name ? [canonical(name)] : []), ...normalizedLines(text)].map((line) => `${key}\n${line}`),
   );
 }
 
@@ -105,10 +107,10 @@ const RETYPING_COST = 3;
 export function closestBody(incoming: string, versions: string[], seen: string | undefined, dialect: Dialect): string {
   const start = seen === undefined ? 0 : versions.findIndex((body) => sameText(body, seen));
   const [newest = '', ...older] = versions.slice(Math.max(0, start));
-  const lines = placedLines(incoming, dialect);
+  const lines = linesByScenario(incoming, dialect);
   const bag = new Bag(lines);
   const distanceTo = (body: string): number => {
-    const own = placedLines(body, dialect);
+    const own = linesByScenario(body, dialect);
     const shared = bag.overlap(own);
     return own.length - shared + RETYPING_COST * (lines.length - shared);
   };
@@ -124,7 +126,11 @@ export function closestBody(incoming: string, versions: string[], seen: string |
 
 /** The lines of a result that an older version had and the current one does not. */
 export function revivedLines(merged: string, current: string, older: readonly string[], dialect: Dialect): string[] {
-  const present = new Set(placedLines(current, dialect));
-  const replaced = new Set(older.flatMap((body) => placedLines(body, dialect)).filter((line) => !present.has(line)));
-  return placedLines(merged, dialect).flatMap((line) => (replaced.has(line) ? line.slice(line.indexOf('\n') + 1) : []));
+  const present = new Set(linesByScenario(current, dialect));
+  const replaced = new Set(
+    older.flatMap((body) => linesByScenario(body, dialect)).filter((line) => !present.has(line)),
+  );
+  return linesByScenario(merged, dialect).flatMap((line) =>
+    replaced.has(line) ? line.slice(line.indexOf('\n') + 1) : [],
+  );
 }

@@ -1,3 +1,5 @@
+// Matches the names in a delta to the requirements of a spec, allowing for renames that are already applied.
+
 import { entryOf } from '../../../base/memo.ts';
 import { fold, typoBudget, withinEdits } from '../../../base/suggest.ts';
 import type { Operation } from '../grammar/delta.ts';
@@ -71,7 +73,7 @@ export class Locator {
   }
 
   /** A requirement whose name differs at most in letter case. */
-  twinOf(name: string): Entry | undefined {
+  getIgnoringCase(name: string): Entry | undefined {
     const { byKey } = this.spec;
     const key = keyOf(name);
     // Folding is slow, and a name can only equal one of its own length.

@@ -1,3 +1,5 @@
+// Reports a merge's losses, as errors unless the delta lists them under DROPPED.
+
 import type { Diagnostic } from '../../../base/result.ts';
 import { fold } from '../../../base/suggest.ts';
 import { clip } from '../../../base/text.ts';
@@ -13,7 +15,7 @@ export const dropsFor = ({ drops }: DeltaFile, { from, to }: Operation): Drop[] 
 export const declaresScenario = (drops: Drop[], name: string): boolean =>
   drops.some(({ scenarios }) => scenarios.has(fold(name)));
 
-export function namesLine(drops: Drop[], line: string): boolean {
+export function declaresLine(drops: Drop[], line: string): boolean {
   const content = withoutBullet(line);
   return drops.some(({ text }) => text.some((start) => start !== '*' && content.startsWith(start)));
 }
@@ -37,7 +39,7 @@ export function reportLosses(delta: DeltaFile, operation: Operation, losses: Los
   }
   for (const { scenario, text } of losses.lines) {
     const message = `${scenario ? `The scenario "${scenario}"` : 'The statement'} of "${clip(name)}" loses a line: ${clip(text, 300)}`;
-    if (dropsAny || namesLine(drops, text)) found.push(info('dropped-on-purpose', message, place));
+    if (dropsAny || declaresLine(drops, text)) found.push(info('dropped-on-purpose', message, place));
     else
       found.push(
         error('text-dropped', message, { ...place, fix: declaring(`Text: ${withoutBullet(text).slice(0, 60)}`) }),

@@ -1,8 +1,10 @@
+// Finds the scenarios and lines that a new text of a requirement would lose.
+
 import { diffLines } from '../../../base/diff.ts';
 import { fold } from '../../../base/suggest.ts';
 import { isUnfilled } from '../../../markdown/template.ts';
 import type { Dialect } from '../grammar/dialect.ts';
-import { alignParts, meaningOf, partsOf } from '../grammar/parts.ts';
+import { alignParts, normalizedLines, partsOf } from '../grammar/parts.ts';
 
 /** What replacing one body with another would do, beyond editing and adding. */
 export interface Losses {
@@ -17,15 +19,15 @@ export function findLosses(before: string, after: string, dialect: Dialect): Los
   if (after.slice(0, before.length) === before && (after[before.length] ?? '\n') === '\n') return losses;
   const old = partsOf(before, dialect);
   const now = new Map(alignParts(old, partsOf(after, dialect)).map((part) => [part.key, part]));
-  const linesBefore = new Bag(meaningOf(before));
-  const linesAfter = new Bag(meaningOf(after));
+  const linesBefore = new Bag(normalizedLines(before));
+  const linesAfter = new Bag(normalizedLines(after));
   for (const { key, name, body } of old) {
     const next = now.get(key);
     if (!next) losses.scenarios.push(name);
     else if (next.name !== name) losses.renamed.push({ from: name, to: next.name });
     if (!next || next.body === body) continue;
-    const lines = meaningOf(body).filter(saysSomething);
-    const kept = isUnfilled(next.body) ? [] : meaningOf(next.body).filter(saysSomething);
+    const lines = normalizedLines(body).filter(saysSomething);
+    const kept = isUnfilled(next.body) ? [] : normalizedLines(next.body).filter(saysSomething);
     const steps = new Set(kept.flatMap((line) => stepOf(line, dialect)));
     const isStepGone = (line: string): boolean =>
       steps.size > 0 && stepOf(line, dialect).some((step) => !steps.has(step));
@@ -44,6 +46,7 @@ const saysSomething = (line: string): boolean => /[\p{L}\p{N}]/u.test(line);
 /** No other kind of line takes the place of a scenario's only WHEN or only THEN. */
 const stepOf = (line: string, { step }: Dialect): string[] => step.exec(line)?.slice(1).map(fold) ?? [];
 
+/** A set that counts repeats. */
 export class Bag {
   private readonly counts = new Map<string, number>();
 
@@ -70,7 +73,8 @@ export class Bag {
 const wordsOf = (line: string): string[] =>
   line.toLowerCase().match(/[\u3040-\u9fff]|[^\P{L}\u3040-\u9fff]+|\p{N}+/gu) ?? [];
 
-const MOSTLY = 0.6;
+/** A removed line counts as kept when the added lines hold this share of its words. */
+const REWRAPPED_SHARE = 0.6;
 
 /**
  * The removed lines of a hunk that have nothing in their place. Fewer lines are no loss when the text was
@@ -89,7 +93,7 @@ function unreplaced(removed: string[], added: string[]): string[] {
   const reworded = ranked
     .sort((a, b) => b.share - a.share)
     .filter(({ words }) => {
-      if (pool.overlap(words) < MOSTLY * words.length) return true;
+      if (pool.overlap(words) < REWRAPPED_SHARE * words.length) return true;
       pool.take(words);
       spareWords -= words.length;
       spareLines--;

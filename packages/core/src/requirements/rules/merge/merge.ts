@@ -1,3 +1,5 @@
+// Merges a delta into a spec. The other files of this folder are its steps.
+
 import { expectList, expectString } from '../../../base/error.ts';
 import { asWarnings, type Diagnostic, isError, pushAll, type Result, result, waive } from '../../../base/result.ts';
 import { applyEdits, type Edit } from '../../../base/text.ts';
@@ -178,7 +180,7 @@ function recordsFrom(text: string, current: SpecFile, delta: DeltaFile, dialect:
     const name = operation.from;
     const entry = name === null ? undefined : base.byKey.get(keyOf(name));
     if (name === null || !entry) return [];
-    const now = (current.byKey.get(keyOf(name)) ?? history.fateOf(name)?.successor)?.name ?? null;
+    const now = (current.byKey.get(keyOf(name)) ?? history.whatBecameOf(name)?.successor)?.name ?? null;
     return { name, base: blockOf(base, entry), hash: operationHash(operation), now, settled: true };
   });
 }

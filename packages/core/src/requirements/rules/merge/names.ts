@@ -1,3 +1,5 @@
+// Refuses a merge that gives two requirements one name, or one requirement two entries.
+
 import { fold } from '../../../base/suggest.ts';
 import { clip } from '../../../base/text.ts';
 import { error } from '../../codes.ts';
@@ -12,7 +14,7 @@ export function checkNames({ delta, locator, found }: Decider, outcomes: Outcome
   const taken = new Map<string, string>();
   for (const { operation, after } of outcomes.filter(isNewName)) {
     if (!after) continue;
-    const twin = locator.twinOf(after.name);
+    const twin = locator.getIgnoringCase(after.name);
     const other = twin && !vacated.has(twin) ? twin.name : taken.get(fold(after.name));
     taken.set(fold(after.name), after.name);
     if (other === undefined) continue;

@@ -1,15 +1,17 @@
+// Decides what becomes of each requirement that a delta touches.
+
 import { limits, pastLimit } from '../../../base/limits.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
 import { error, info, warning } from '../../codes.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
-import { unapplied } from '../grammar/delta-entries.ts';
+import { unappliedError } from '../grammar/delta-entries.ts';
 import { type Block, blockOf, type Entry, keyOf } from '../grammar/document.ts';
-import { meaningOf, partsOf, sameBlock, sameName, sameText } from '../grammar/parts.ts';
+import { normalizedLines, partsOf, sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
-import { type BaseRecord, blame, matchRecords, operationHash } from './bases.ts';
+import { applyOperation, type OperationContext, REBASE_FIX } from './apply-operation.ts';
+import { type BaseRecord, byWhom, matchRecords, operationHash } from './bases.ts';
 import { History, type SpecPast } from './history.ts';
-import { type Attempt, intend, REBASE_FIX } from './intent.ts';
 import { Locator } from './locate.ts';
 import { findLosses, type Losses } from './loss.ts';
 import { reportLosses } from './loss-report.ts';
@@ -45,6 +47,7 @@ export interface Outcome {
 export const namesOf = ({ operation, record, entry }: Outcome): string[] =>
   [operation?.from, operation?.to, record?.name, entry?.name].filter((name) => typeof name === 'string');
 
+/** What the decisions about one delta share. */
 export interface Decider extends Pick<MergeContext, 'keepUnmentioned' | 'resolve'> {
   spec: SpecFile;
   delta: DeltaFile;
@@ -86,10 +89,10 @@ export function decideOutcomes(
   checkNames(decider, outcomes);
   const touched = checkTargets(decider, outcomes);
   for (const { name, line } of delta.mentions) {
-    const entry = decider.locator.twinOf(name);
+    const entry = decider.locator.getIgnoringCase(name);
     if (entry && !touched.has(entry)) {
       found.push(
-        unapplied(
+        unappliedError(
           delta,
           line,
           `"${clip(name)}" is a plain bullet`,
@@ -101,85 +104,125 @@ export function decideOutcomes(
   return outcomes;
 }
 
+/** What this change's earlier sync replaced, and with what. */
+type Sync = NonNullable<BaseRecord['synced']>;
+
+/** One requirement while it is being decided. */
+interface Pending {
+  /** Starts as "nothing changes". */
+  outcome: Outcome;
+  synced?: Sync;
+  /** Its last text in git, when the spec no longer has the name that the delta uses. */
+  lastKnown?: Block;
+  merging: Merging;
+}
+
+/**
+ * Decides one requirement. Say a change synced "10 days" to "14 days", another change then added a scenario, and the
+ * delta now says "21 days":
+ *
+ *   before    14 days, with the scenario    the spec today
+ *   unsynced  10 days                       the spec before this change's sync
+ *   wanted    21 days                       what the delta makes of `unsynced`
+ *   after     21 days, with the scenario    the step from the synced text to `wanted`, merged into `before`
+ *
+ * With no sync, `unsynced` is `before` and `after` is `wanted`.
+ */
 function decide(decider: Decider, operation: Operation | undefined, record: BaseRecord | undefined): Outcome {
-  const { spec, delta, locator, found } = decider;
-  const fate =
-    !record && operation?.from && !locator.find(operation) ? decider.history?.fateOf(operation.from) : undefined;
-  const entry = record ? locator.recorded(record) : operation && (locator.find(operation) ?? fate?.successor);
-  const before = entry ? blockOf(spec, entry) : null;
-  // A spec that is back at its text before the sync, with no other change involved, was reverted.
-  const synced = record?.synced && (record.by || !sameBlock(before, record.synced.before)) ? record.synced : undefined;
-  const unsynced = synced ? synced.before : before;
-  const outcome: Outcome = {
-    operation,
-    entry,
-    record,
-    before,
-    after: before,
-    unsynced,
-    wanted: unsynced,
-    base: record?.base ?? null,
-  };
-  const take = decider.resolve?.(namesOf(outcome));
-  const merging: Merging = { dialect: spec.dialect, conflicts: [], take };
-
-  if (!operation) outcome.wanted = unsynced;
-  else if (synced && record?.hash === operationHash(operation)) outcome.wanted = synced.after;
-  else if (operation.from === null || (synced && !synced.before)) {
-    if (!synced) return decideAddition(decider, outcome, operation);
-    outcome.wanted =
-      operation.to === null ? null : { name: operation.to, body: (operation.block ?? synced.after)?.body ?? '' };
-  } else if (!record && !fate && (!unsynced || isMistyped(decider, operation.from))) {
-    reportAbsent(decider, operation);
-    return outcome;
-  } else {
-    const keepUnmentioned = Boolean(decider.keepUnmentioned || synced?.partial);
-    const attempt = {
-      dialect: spec.dialect,
-      conflicts: merging.conflicts,
-      take,
-      delta,
-      operation,
-      record,
-      history: decider.history,
-      keepUnmentioned,
-      isRebase: Boolean(decider.resolve),
-      found,
-    };
-    Object.assign(outcome, intend(attempt as Attempt, unsynced, fate?.last));
+  const pending = locate(decider, operation, record);
+  const { outcome, synced, merging } = pending;
+  // With no operation the entry has left the delta, so `wanted` stays the text before its sync.
+  if (operation) {
+    if (operation.from === null && !synced) return decideAddition(decider, outcome, operation);
+    if (isAbsent(decider, pending, operation)) {
+      reportAbsent(decider, operation);
+      return outcome;
+    }
+    findWanted(decider, pending, operation);
   }
-
   const after = synced
-    ? mergeBlocks({ base: synced.after, current: before, incoming: outcome.wanted }, merging)
+    ? mergeBlocks({ base: synced.after, current: outcome.before, incoming: outcome.wanted }, merging)
     : outcome.wanted;
-  const name = operation?.from ?? operation?.to ?? record?.name ?? '';
-  for (const conflict of merging.conflicts)
-    found.push(conflictIn(delta, name, operation?.line, record, entry, conflict));
+  for (const conflict of merging.conflicts) decider.found.push(conflictError(decider.delta, outcome, conflict));
   if (merging.conflicts.length > 0) return outcome;
   outcome.after = after;
-  if (entry && spec.repeated.has(keyOf(entry.name))) {
-    const place = { file: spec.file, line: entry.line, fix: 'Join the two, or rename one.' };
-    found.push(error('requirement-duplicate', `The delta cannot tell which "${clip(entry.name)}" it is about.`, place));
-  }
-  if (operation?.block && before && after && !decider.resolve) {
-    const losses = findLosses(before.body, after.body, spec.dialect);
-    reportLosses(delta, operation, synced ? beyondOwn(losses, synced, spec) : losses, found);
-  }
+  checkUnambiguous(decider, outcome);
+  checkLosses(decider, pending);
   return outcome;
+}
+
+/** Finds the requirement in the spec: by its record, else by its name, else by what git says became of that name. */
+function locate(decider: Decider, operation: Operation | undefined, record: BaseRecord | undefined): Pending {
+  const { spec, locator, history } = decider;
+  const named = record ? locator.recorded(record) : operation && locator.find(operation);
+  const vanished = !record && !named && operation?.from ? history?.whatBecameOf(operation.from) : undefined;
+  const entry = named ?? vanished?.successor;
+  const before = entry ? blockOf(spec, entry) : null;
+  const synced = syncInForce(record, before);
+  const unsynced = synced ? synced.before : before;
+  const base = record?.base ?? null;
+  const outcome: Outcome = { operation, entry, record, before, after: before, unsynced, wanted: unsynced, base };
+  const merging: Merging = { dialect: spec.dialect, conflicts: [], take: decider.resolve?.(namesOf(outcome)) };
+  return { outcome, synced, lastKnown: vanished?.last, merging };
+}
+
+/** A spec that is back at its text before the sync, with no other change involved, was reverted. */
+const syncInForce = (record: BaseRecord | undefined, current: Block | null): Sync | undefined =>
+  record?.synced && (record.by || !sameBlock(current, record.synced.before)) ? record.synced : undefined;
+
+/** Whether neither the spec, a record nor git knows the requirement that an operation names. */
+const isAbsent = (decider: Decider, { outcome, lastKnown }: Pending, { from }: Operation): boolean =>
+  from !== null && !outcome.record && !lastKnown && (!outcome.unsynced || isMistyped(decider, from));
+
+/** Sets the outcome's `wanted`, and the `base` that it was merged from. */
+function findWanted(decider: Decider, { outcome, synced, lastKnown, merging }: Pending, operation: Operation): void {
+  const { record } = outcome;
+  if (synced && record?.hash === operationHash(operation)) outcome.wanted = synced.after;
+  else if (synced && (operation.from === null || !synced.before)) outcome.wanted = revisedAddition(operation, synced);
+  else {
+    const context: OperationContext = {
+      dialect: merging.dialect,
+      conflicts: merging.conflicts,
+      take: merging.take,
+      delta: decider.delta,
+      // Both kinds of addition, synced or not, are decided by now.
+      operation: operation as OperationContext['operation'],
+      record,
+      history: decider.history,
+      keepUnmentioned: Boolean(decider.keepUnmentioned || synced?.partial),
+      isRebase: Boolean(decider.resolve),
+      found: decider.found,
+    };
+    Object.assign(outcome, applyOperation(context, outcome.unsynced, lastKnown));
+  }
+}
+
+/** A requirement that this change's own sync added has no base, so the entry stands as it is now written. */
+const revisedAddition = ({ to, block }: Operation, synced: Sync): Block | null =>
+  to === null ? null : { name: to, body: (block ?? synced.after)?.body ?? '' };
+
+function checkUnambiguous({ spec, found }: Decider, { entry }: Outcome): void {
+  if (!entry || !spec.repeated.has(keyOf(entry.name))) return;
+  const place = { file: spec.file, line: entry.line, fix: 'Join the two, or rename one.' };
+  found.push(error('requirement-duplicate', `The delta cannot tell which "${clip(entry.name)}" it is about.`, place));
+}
+
+function checkLosses({ spec, delta, resolve, found }: Decider, { outcome, synced }: Pending): void {
+  const { operation, before, after } = outcome;
+  // A rebase writes only the delta, whose losses are checked when it is merged.
+  if (!operation?.block || !before || !after || resolve) return;
+  const losses = findLosses(before.body, after.body, spec.dialect);
+  reportLosses(delta, operation, synced ? withoutOwnAdditions(losses, synced, spec) : losses, found);
 }
 
 /** A rename whose new name exists counts as applied, but not when its old name looks like a typo. */
 const isMistyped = ({ locator, history }: Decider, from: string): boolean =>
-  !locator.get(from) && locator.nearMiss(from) !== undefined && !history?.fateOf(from);
+  !locator.get(from) && locator.nearMiss(from) !== undefined && !history?.whatBecameOf(from);
 
 /** An author may take back what their own sync added. */
-function beyondOwn(
-  losses: Losses,
-  { before, after }: Pick<Outcome, 'before' | 'after'>,
-  { dialect }: SpecFile,
-): Losses {
+function withoutOwnAdditions(losses: Losses, { before, after }: Sync, { dialect }: SpecFile): Losses {
   const namesIn = (block: Block | null): string[] => partsOf(block?.body ?? '', dialect).map(({ name }) => name);
-  const linesIn = (block: Block | null): string[] => meaningOf(block?.body ?? '');
+  const linesIn = (block: Block | null): string[] => normalizedLines(block?.body ?? '');
   const own = (listOf: typeof namesIn): Set<string> => {
     const old = new Set(listOf(before));
     return new Set(listOf(after).filter((item) => !old.has(item)));
@@ -228,18 +271,16 @@ function reportAbsent({ delta, locator, found }: Decider, { from, to, line, bloc
   found.push(error('requirement-missing', `The spec has no requirement "${name}".`, { ...place, fix }));
 }
 
-function conflictIn(
-  delta: DeltaFile,
-  name: string,
-  line: number | undefined,
-  record: BaseRecord | undefined,
-  entry: Entry | undefined,
-  conflict: Conflict,
-): Diagnostic {
+function conflictError(delta: DeltaFile, { operation, record, entry }: Outcome, conflict: Conflict): Diagnostic {
+  const name = operation?.from ?? operation?.to ?? record?.name ?? '';
   const what = !entry ? 'removed' : sameName(entry.name, name) ? 'changed' : `renamed to "${entry.name}"`;
   const sides = (['base', 'current', 'incoming'] as const).map(
     (side) => `--- ${side}\n${conflict[side]?.trim() ?? '(absent)'}`,
   );
-  const message = `"${clip(name)}" was ${what}${blame(record)} after this delta was written, and the two disagree on ${conflict.where}.`;
-  return error('conflict', [message, ...sides].join('\n'), { file: delta.file, line, fix: REBASE_FIX });
+  const message = `"${clip(name)}" was ${what}${byWhom(record)} after this delta was written, and the two disagree on ${conflict.where}.`;
+  return error('conflict', [message, ...sides].join('\n'), {
+    file: delta.file,
+    line: operation?.line,
+    fix: REBASE_FIX,
+  });
 }

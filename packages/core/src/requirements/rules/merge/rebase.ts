@@ -1,3 +1,5 @@
+// Rewrites a delta for a rebase, and makes the base records that a rebase or a sync leaves.
+
 import { applyEdits, type Edit, lineEndAt, withLineEnd } from '../../../base/text.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import { blockOf, contentEnd, type Entry } from '../grammar/document.ts';
@@ -6,7 +8,7 @@ import type { SpecFile } from '../grammar/spec.ts';
 import { type BaseRecord, matchRecords, operationHash } from './bases.ts';
 import { Locator } from './locate.ts';
 import type { Outcome, Resolver } from './outcomes.ts';
-import { blockText, removalOf, renaming } from './splice.ts';
+import { blockText, removalEdit, renameEdit } from './splice.ts';
 import { mergeBlocks, type Side } from './three-way.ts';
 
 /** Rewrites a delta so that, read against the current spec alone, it gives the merged outcomes. */
@@ -23,7 +25,7 @@ export function rebasedText(delta: DeltaFile, outcomes: readonly Outcome[]): str
     const lostToSpec = to === null ? after !== null : after === null;
     const needsAdding = from !== null && !before && after;
     if (lostToSpec || needsAdding) {
-      for (const place of places) edits.push(removalOf(text, place));
+      for (const place of places) edits.push(removalEdit(text, place));
       if (needsAdding) readded += `\n\n${blockText(delta, after)}`;
       continue;
     }
@@ -31,14 +33,14 @@ export function rebasedText(delta: DeltaFile, outcomes: readonly Outcome[]): str
     if (isRename && after && !sameName(after.name, to)) {
       // The spec's own rename won, so only the edit is left.
       for (const place of places)
-        edits.push(place === written ? renaming(text, place, after.name) : removalOf(text, place));
+        edits.push(place === written ? renameEdit(text, place, after.name) : removalEdit(text, place));
     } else if (
       before &&
       from !== null &&
       ![before.name, after?.name ?? null].some((name) => sameName(name, from)) &&
       !(isRename && sameName(before.name, to))
     ) {
-      edits.push(renaming(text, first, before.name));
+      edits.push(renameEdit(text, first, before.name));
     }
     if (written && after && after.body !== block.body) {
       edits.push({

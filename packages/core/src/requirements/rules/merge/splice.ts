@@ -1,3 +1,5 @@
+// Turns a merge's outcomes into edits of the spec's text that keep every other byte.
+
 import { type Edit, lineEndAt, withLineEnd } from '../../../base/text.ts';
 import { type Block, contentEnd, type Entry, type SpecDocument } from '../grammar/document.ts';
 import type { SpecFile } from '../grammar/spec.ts';
@@ -7,7 +9,7 @@ export const blockText = ({ dialect }: SpecDocument, { name, body }: Block): str
   `### ${dialect.titles.requirement}: ${name}${body}`;
 
 /** Takes out a span with the blank lines before it, so that the spacing after it serves what comes before. */
-export const removalOf = (text: string, { start, end }: { start: number; end: number }): Edit => ({
+export const removalEdit = (text: string, { start, end }: { start: number; end: number }): Edit => ({
   start: contentEnd(text, start),
   end,
   text: '',
@@ -20,9 +22,9 @@ export function editsFor(spec: SpecFile, outcomes: readonly Outcome[]): Edit[] {
   let additions = '';
   for (const { entry, before, after } of outcomes) {
     if (!entry) additions += after ? `\n\n${blockText(spec, after)}` : '';
-    else if (!after) edits.push(removalOf(text, entry));
+    else if (!after) edits.push(removalEdit(text, entry));
     else {
-      if (after.name !== before?.name) edits.push(renaming(text, entry, after.name));
+      if (after.name !== before?.name) edits.push(renameEdit(text, entry, after.name));
       if (after.body !== before?.body)
         edits.push({
           start: entry.heading.end,
@@ -41,7 +43,7 @@ export function editsFor(spec: SpecFile, outcomes: readonly Outcome[]): Edit[] {
   return edits.map((edit, i) => (edits[i + 1]?.start === edit.end ? edit : apartFromDivider(text, edit)));
 }
 
-export function renaming(
+export function renameEdit(
   text: string,
   { start, end, name, heading }: Pick<Entry, 'start' | 'end' | 'name'> & Partial<Entry>,
   to: string,

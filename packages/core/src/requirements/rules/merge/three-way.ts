@@ -1,3 +1,5 @@
+// The three-way merge of one requirement.
+
 import { diff3Merge } from 'node-diff3';
 import { entryOf } from '../../../base/memo.ts';
 import { pushAll } from '../../../base/result.ts';

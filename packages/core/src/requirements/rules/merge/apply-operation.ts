@@ -1,17 +1,27 @@
+// Applies one edit, rename or removal to a requirement, and keeps what the spec has gained since its base.
+
 import { limits, pastLimit } from '../../../base/limits.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { canonical, clip } from '../../../base/text.ts';
 import { error, info } from '../../codes.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import type { Block } from '../grammar/document.ts';
-import { joinParts, meaningOf, partsOf, sameBlock, sameName, sameText, withUnmentioned } from '../grammar/parts.ts';
-import { type BaseRecord, blame, operationHash } from './bases.ts';
+import {
+  joinParts,
+  normalizedLines,
+  partsOf,
+  sameBlock,
+  sameName,
+  sameText,
+  withUnmentioned,
+} from '../grammar/parts.ts';
+import { type BaseRecord, byWhom, operationHash } from './bases.ts';
 import { closestBody, type History, revivedLines } from './history.ts';
-import { declaresScenario, dropsFor, namesLine } from './loss-report.ts';
+import { declaresLine, declaresScenario, dropsFor } from './loss-report.ts';
 import { type Merging, mergeBlocks } from './three-way.ts';
 
 /** One operation on a requirement that the spec has, or once had. */
-export interface Attempt extends Merging {
+export interface OperationContext extends Merging {
   delta: DeltaFile;
   operation: Operation & { from: string };
   record?: BaseRecord;
@@ -29,25 +39,25 @@ const isTooLong = ({ body }: Block): boolean =>
   body.length > limits.requirementLines && body.split('\n').length > limits.requirementLines;
 
 /** What the operation makes of the requirement's `current` text, and the base that it was merged from. */
-export function intend(
-  attempt: Attempt,
+export function applyOperation(
+  context: OperationContext,
   current: Block | null,
-  formerly?: Block,
+  lastKnown?: Block,
 ): { wanted: Block | null; base: Block | null } {
-  const { delta, operation, record, found, dialect } = attempt;
+  const { delta, operation, record, found, dialect } = context;
   const { from, to, block, line } = operation;
-  const newest = record?.base ?? formerly ?? current;
+  const newest = record?.base ?? lastKnown ?? current;
   if (!newest) return { wanted: null, base: null };
   if (to === null) {
-    const base = record?.settled ? newest : (attempt.history?.seenBy(operation) ?? newest);
-    return { wanted: mergeBlocks({ base, current, incoming: null }, attempt), base };
+    const base = record?.settled ? newest : (context.history?.whenCommitted(operation) ?? newest);
+    return { wanted: mergeBlocks({ base, current, incoming: null }, context), base };
   }
   // An edit alone leaves the name to the spec, unless it uses the name that this change's own sync gave.
   const isEditAlone = operation.places.length === 1 && (!record?.synced || sameName(from, newest.name));
   const name = isEditAlone ? newest.name : to;
   if (!block)
     return {
-      wanted: mergeBlocks({ base: newest, current, incoming: { name, body: newest.body } }, attempt),
+      wanted: mergeBlocks({ base: newest, current, incoming: { name, body: newest.body } }, context),
       base: newest,
     };
   if (isTooLong(block) || isTooLong(newest) || (current && isTooLong(current))) {
@@ -55,22 +65,24 @@ export function intend(
     return { wanted: current, base: newest };
   }
 
-  const isPlain = record?.settled || sameText(block.body, current?.body ?? '');
-  const { older, seen }: Versions = isPlain ? { older: [] } : olderBodies(attempt, newest, current);
+  const isBaseKnown = record?.settled || sameText(block.body, current?.body ?? '');
+  const { older, seen }: Versions = isBaseKnown ? { older: [] } : olderBodies(context, newest, current);
   const completed = (body: string): string =>
-    attempt.keepUnmentioned ? withUnmentioned(body, block.body, dialect) : block.body;
+    context.keepUnmentioned ? withUnmentioned(body, block.body, dialect) : block.body;
   const base =
     older.length > 0
       ? { name: newest.name, body: closestBody(completed(newest.body), [newest.body, ...older], seen, dialect) }
       : newest;
   const incoming = { name, body: completed(base.body) };
   const isParallel = base !== current && !sameBlock(base, current);
-  const wanted = isParallel ? withoutDeclared(attempt, mergeBlocks({ base, current, incoming }, attempt)) : incoming;
-  if (!wanted || !current || attempt.conflicts.length > 0) return { wanted, base };
+  const wanted = isParallel
+    ? withoutDeclaredDrops(context, mergeBlocks({ base, current, incoming }, context))
+    : incoming;
+  if (!wanted || !current || context.conflicts.length > 0) return { wanted, base };
 
   const place = { file: delta.file, line };
-  const mayBeAfresh = record && !record.synced && !attempt.isRebase && record.hash !== operationHash(operation);
-  if (isParallel && mayBeAfresh && !sameText(wanted.body, completed(current.body))) {
+  const mayBeRecopied = record && !record.synced && !context.isRebase && record.hash !== operationHash(operation);
+  if (isParallel && mayBeRecopied && !sameText(wanted.body, completed(current.body))) {
     const message = `"${clip(from)}" was edited after the spec changed under it. Merging from the recorded base keeps the spec's newer text, and merging from the current text does not.`;
     found.push(
       error('base-unclear', message, {
@@ -78,8 +90,8 @@ export function intend(
         fix: 'Call rebase to keep the newer text, or recordBase if the block is meant as it stands.',
       }),
     );
-  } else if (isParallel && !attempt.take && !sameText(wanted.body, incoming.body)) {
-    const message = `"${clip(from)}" was copied before the spec was changed${blame(record)}. Both sets of edits are kept.`;
+  } else if (isParallel && !context.take && !sameText(wanted.body, incoming.body)) {
+    const message = `"${clip(from)}" was copied before the spec was changed${byWhom(record)}. Both sets of edits are kept.`;
     found.push(
       info('merged', message, { ...place, fix: 'If the block is meant to undo those edits, call recordBase first.' }),
     );
@@ -100,7 +112,7 @@ export function intend(
 /** The other texts that a block may have been copied from, and the one that it was committed beside. */
 type Versions = { older: string[]; seen?: string };
 
-function olderBodies({ history, operation }: Attempt, newest: Block, current: Block | null): Versions {
+function olderBodies({ history, operation }: OperationContext, newest: Block, current: Block | null): Versions {
   const bodies = history?.bodies([operation.from, newest.name]) ?? [];
   // Versions that came after a recorded base cannot be what the block was copied from.
   const since = newest === current ? -1 : bodies.findIndex((body) => sameText(body, newest.body));
@@ -109,19 +121,19 @@ function olderBodies({ history, operation }: Attempt, newest: Block, current: Bl
     .filter((body) => !sameText(body, newest.body) && !sameText(body, current?.body ?? ''));
   // A recorded base that was never committed has no place in the order, so no commit can rule it out.
   const isOrdered = older.length > 0 && (newest === current || since !== -1);
-  return { older, seen: isOrdered ? history?.seenBy(operation)?.body : undefined };
+  return { older, seen: isOrdered ? history?.whenCommitted(operation)?.body : undefined };
 }
 
 /** A merge keeps the scenarios and lines that the base lacks, but one that the author names as dropped goes. */
-function withoutDeclared({ delta, operation, dialect }: Attempt, merged: Block | null): Block | null {
+function withoutDeclaredDrops({ delta, operation, dialect }: OperationContext, merged: Block | null): Block | null {
   const drops = dropsFor(delta, operation);
   if (!merged || drops.length === 0) return merged;
   const written = new Set(partsOf(operation.block?.body ?? '', dialect).map(({ key }) => key));
   const kept = partsOf(merged.body, dialect).filter(
     ({ key, name }) => written.has(key) || !declaresScenario(drops, name),
   );
-  const writtenLines = new Set(meaningOf(operation.block?.body ?? ''));
-  const stays = (line: string): boolean => writtenLines.has(canonical(line)) || !namesLine(drops, line);
+  const writtenLines = new Set(normalizedLines(operation.block?.body ?? ''));
+  const stays = (line: string): boolean => writtenLines.has(canonical(line)) || !declaresLine(drops, line);
   const trimmed = kept.map((part) => ({ ...part, body: part.body.split('\n').filter(stays).join('\n') }));
   return { ...merged, body: joinParts(trimmed) };
 }
