@@ -35,6 +35,7 @@ test.each([
     .concat(
       'openspec/config.yaml',
       'openspec/config.yaml.',
+      'openspec/config.yml',
       'openspec/schemas/comet-full/schema.yaml',
       '.specrail/guards.mjs',
       '.specrail/selection.json',
