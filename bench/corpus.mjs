@@ -1,20 +1,18 @@
+// Times calls on real projects, and measures their handoff packs. Usage: node bench/corpus.mjs FOLDER
+
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
 import { median, ms, onDisk, race, table, verdict } from './measure.mjs';
 import { openspec } from './openspec.mjs';
 
-// A folder of real projects, each with an openspec/ folder. It is not part of the repository.
-const CORPUS = process.env.CORPUS ?? fileURLToPath(new URL('../../shared/corpus', import.meta.url));
-
-function copies() {
-  return readdirSync(CORPUS)
-    .filter((name) => existsSync(join(CORPUS, name, 'openspec')))
+function copies(corpus) {
+  return readdirSync(corpus)
+    .filter((name) => existsSync(join(corpus, name, 'openspec')))
     .map((name) => {
       const root = onDisk({});
-      cpSync(join(CORPUS, name), root, { recursive: true });
+      cpSync(join(corpus, name), root, { recursive: true });
       return [name.replace('+', '/'), root];
     });
 }
@@ -72,14 +70,15 @@ async function* handoffRows(projects) {
   ];
 }
 
-export default async (_, wanted) => {
-  if (!wanted('corpus')) return;
-  if (!existsSync(CORPUS)) return console.log('\nSkipped the real projects: set CORPUS to a folder that holds some.');
-  const projects = copies();
-  await table(
-    'Real projects',
-    ['Project', 'Call', 'specrail, ms', 'OpenSpec, ms', 'Ratio', 'Target'],
-    speedRows(projects),
-  );
-  await table('Handoff packs', ['Measure', 'Result', 'Target'], handoffRows(projects));
-};
+const [corpus] = process.argv.slice(2);
+const projects = corpus && existsSync(corpus) ? copies(corpus) : [];
+if (projects.length === 0) {
+  console.error('Usage: node bench/corpus.mjs <folder>\nThe folder must hold projects, each with an openspec/ folder.');
+  process.exit(2);
+}
+await table(
+  'Real projects',
+  ['Project', 'Call', 'specrail, ms', 'OpenSpec, ms', 'Ratio', 'Target'],
+  speedRows(projects),
+);
+await table('Handoff packs', ['Measure', 'Result', 'Target'], handoffRows(projects));

@@ -1,7 +1,6 @@
 import { availableParallelism, cpus } from 'node:os';
 import againstOpenspec from './against-openspec.mjs';
 import coldStart from './cold-start.mjs';
-import corpus from './corpus.mjs';
 import interfaces from './interfaces.mjs';
 import scaling from './scaling.mjs';
 
@@ -10,5 +9,4 @@ const seed = Number(process.env.SEED ?? Math.floor(Math.random() * 1e6));
 const pattern = new RegExp(process.argv[2] ?? '');
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}, seed ${seed}.`);
-for (const suite of [againstOpenspec, coldStart, corpus, interfaces, scaling])
-  await suite(seed, (row) => pattern.test(row));
+for (const suite of [againstOpenspec, coldStart, interfaces, scaling]) await suite(seed, (row) => pattern.test(row));

@@ -1,67 +1,12 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { unwrap } from 'specrail';
-import { openProject } from 'specrail/node';
 import { builtInSchemas } from 'specrail/schemas';
 import { buildDelta, buildSpec } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { makeProject, writeProject } from '../bench/make-project.mjs';
-import { blocksOf, cli, oracle, reviveArchive } from './oracle.ts';
-import { CORPUS, codesOf, hasCorpus, scratch, treeOf } from './support.ts';
-
-const open = (root, options) => openProject(root, { durable: false, ...options });
-
-/** Every answer on which the two differ, each with its cause. Each cause must be a row of docs/coming-from.md. */
-async function compare(root, { archiving = false } = {}) {
-  const [project, theirs] = [await open(root), oracle(root)];
-  const differences = [];
-  const counts = { specs: 0, changes: 0, merges: 0 };
-  const same = (what, ours, wanted, cause = JSON.stringify({ ours, wanted })) => {
-    if (!isDeepStrictEqual(ours, wanted)) differences.push(`${what}: ${cause}`);
-  };
-  const verdicts = async (target) => {
-    const outcome = await project.validate(target);
-    const strict = (await project.validate({ ...target, strict: true })).ok;
-    const cause = [...new Set(codesOf(outcome, outcome.ok ? 'warning' : 'error'))].join(', ');
-    return [{ normal: outcome.ok, strict }, cause];
-  };
-  for (const { id } of unwrap(await project.listSpecs())) {
-    const [ours, cause] = await verdicts({ spec: id });
-    same(`spec ${id}`, ours, await theirs.spec(id), cause);
-    counts.specs++;
-  }
-  for (const { id } of unwrap(await project.listChanges())) {
-    const shown = await project.showChange(id);
-    const { artifacts, tasks, schema, phase } = unwrap(shown);
-    const statuses = artifacts.map(({ id, status }) => [id, status]);
-    same(
-      `status ${id}`,
-      statuses,
-      theirs.artifacts(id),
-      codesOf(shown, 'warning').includes('delta-misplaced') ? 'misplaced delta' : undefined,
-    );
-    same(`tasks ${id}`, tasks, await theirs.tasks(id));
-    same(`apply ${id}`, unwrap(await project.instructions(id, 'apply')).state, await theirs.applyState(id));
-    counts.changes++;
-
-    // Our verdict covers the merge, so it is set against their validation and their merge together.
-    const { texts } = await theirs.merge(id);
-    const wanted = texts ? await theirs.change(id) : { normal: false, strict: false };
-    const [ours, cause] = await verdicts({ change: id });
-    same(`change ${id}`, ours, wanted, cause || (texts ? `valid under ${schema}` : 'already applied'));
-    if (!ours.normal || !wanted.normal || phase) continue;
-    const plan = unwrap(await project.planArchive(id, { accept: ['open-tasks'] }));
-    for (const [capability, text] of Object.entries(texts)) {
-      const path = `openspec/specs/${capability}/spec.md`;
-      const merged = plan.steps.find((step) => step.path === path)?.text ?? readFileSync(join(root, path), 'utf8');
-      same(`merge ${id} ${capability}`, blocksOf(merged), blocksOf(text));
-      counts.merges++;
-    }
-    if (archiving) unwrap(await project.apply(plan));
-  }
-  return { differences, ...counts };
-}
+import { compare, open } from './compare.ts';
+import { cli } from './oracle.ts';
+import { scratch, treeOf } from './support.ts';
 
 describe('generated projects', () => {
   test.each([1, 2, 3])('seed %i, with some work undone', async (seed) => {
@@ -80,76 +25,6 @@ describe('generated projects', () => {
     edit(6, 'tasks.md', '1.2', '2.2');
     expect(await compare(scratch(files))).toEqual({ differences: [], specs: 6, changes: 8, merges: 14 });
   });
-});
-
-describe.skipIf(!hasCorpus)('real projects, with their archived changes revived', () => {
-  /** How often each documented difference occurs. */
-  const EXPECTED = {
-    showta: {},
-    Hyveon: { 'already applied': 1 },
-    'openspec-schemas': { 'misplaced delta': 1 },
-    'opencode-lark-bridge': { 'valid under comet-hotfix': 10, 'valid under comet-tweak': 1 },
-    'easy-db-lab': {
-      'already applied': 1,
-      'delta-unapplied': 2,
-      'delta-unapplied, requirement-missing': 1,
-      'text-dropped': 1,
-    },
-  };
-  const REPLAYED = {
-    ...EXPECTED,
-    Hyveon: {},
-    'opencode-lark-bridge': {},
-    'easy-db-lab': { 'delta-unapplied': 2, 'delta-unapplied, capability-missing': 1 },
-  };
-  const copyOf = (name) =>
-    scratch(
-      join(
-        CORPUS,
-        readdirSync(CORPUS).find((folder) => folder.endsWith(`+${name}`)),
-      ),
-    );
-
-  const expectOnly = (wanted, { differences, changes }) => {
-    const causes = {};
-    for (const line of differences) {
-      const cause = line.replace(/^(?:change|status) \S+: /, '');
-      causes[cause] = (causes[cause] ?? 0) + 1;
-    }
-    expect(changes).toBeGreaterThan(0);
-    expect(causes, differences.join('\n')).toEqual(wanted);
-  };
-
-  test.each(Object.keys(EXPECTED))('%s', async (name) => {
-    const root = copyOf(name);
-    reviveArchive(root);
-    expectOnly(EXPECTED[name], await compare(root));
-  });
-
-  // Against today's specs, most old deltas are already applied. From no specs, each one has work to do.
-  test.each(Object.keys(REPLAYED))('%s, with its history replayed from no specs', async (name) => {
-    const root = copyOf(name);
-    reviveArchive(root);
-    rmSync(join(root, 'openspec/specs'), { recursive: true });
-    for (const path of Object.keys(treeOf(root))) if (path.endsWith('.comet.yaml')) rmSync(join(root, path));
-    expectOnly(REPLAYED[name], await compare(root, { archiving: true }));
-  });
-
-  test.each(['Hyveon', 'easy-db-lab'])(
-    'archiving what is valid in %s leaves no spec worse for the CLI',
-    async (name) => {
-      const root = copyOf(name);
-      const failing = async () =>
-        (await cli(root, 'validate', '--specs', '--json')).json.items.filter(({ valid }) => !valid).map(({ id }) => id);
-      const before = await failing();
-      const project = await open(root);
-      let archived = 0;
-      for (const { id } of unwrap(await project.listChanges()))
-        if ((await project.archive(id, { accept: ['open-tasks'] })).ok) archived++;
-      expect(archived).toBeGreaterThan(0);
-      expect(await failing()).toEqual(before);
-    },
-  );
 });
 
 describe('the CLI accepts what we write', () => {

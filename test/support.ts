@@ -9,8 +9,6 @@ import { writeProject } from '../bench/make-project.mjs';
 expect.extend(matchers);
 
 export const CASES = fileURLToPath(new URL('cases', import.meta.url));
-export const CORPUS = fileURLToPath(new URL('../../shared/corpus', import.meta.url));
-export const hasCorpus = existsSync(CORPUS);
 
 /** A folder that lasts for one test, holding the given files or a copy of another folder. */
 export function scratch(source = {}) {

@@ -1,11 +1,8 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { scoreScale, unwrap } from 'specrail';
-import { openProject } from 'specrail/node';
 import { buildDelta, memoryProject, runAgent } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { CORPUS, codesOf, hasCorpus } from '../support.ts';
+import { codesOf } from '../support.ts';
 import { before, CONFIG, cometChange, driven, edit, FOLDER, STATE, textOf, traceOf } from './support.ts';
 
 const ARCHIVED = 'openspec/changes/archive/2026-01-15-demo';
@@ -87,17 +84,6 @@ describe('the state file', () => {
     expect(unwrap(await project.status('demo')).phase).toBe('open');
     expect(await project.transition('demo', 'open-complete')).toBeRefused('state-foreign');
     expect(unwrap(await project.next('demo')).summary).toContain('Go on in that program');
-  });
-
-  test.skipIf(!hasCorpus)('every .comet.yaml of the corpus opens', async () => {
-    const root = join(CORPUS, 'leo-lab-2026+opencode-lark-bridge');
-    const files = readdirSync(root, { recursive: true }).filter((path) => path.endsWith('.comet.yaml'));
-    const project = await openProject(root);
-    expect(files).toHaveLength(26);
-    for (const file of files) {
-      const { schema, state } = unwrap(await project.showChange(file.split('/').at(-2)));
-      expect([schema, state.phase, state.archived]).toEqual([`comet-${state.workflow}`, 'archive', true]);
-    }
   });
 });
 

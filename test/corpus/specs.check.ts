@@ -2,9 +2,11 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { mergeSpec, parseDelta, parseSpec, unwrap } from 'specrail';
 import { buildSpec, memoryProject } from 'specrail/testing';
-import { describe, expect, test } from 'vitest';
-import { CORPUS, codesOf, hasCorpus, treeOf } from '../support.ts';
-import { SPEC, world } from './world.ts';
+import { describe, expect, inject, test } from 'vitest';
+import { SPEC, world } from '../specs/world.ts';
+import { codesOf, treeOf } from '../support.ts';
+
+const CORPUS = inject('corpus');
 
 const specOf = (block) => `${buildSpec([])}\n${block}\n`;
 const deltaOf = (block) => `## MODIFIED Requirements\n${block}\n`;
@@ -35,7 +37,7 @@ function modifications() {
   });
 }
 
-describe.skipIf(!hasCorpus)('real MODIFIED blocks', () => {
+describe('real MODIFIED blocks', () => {
   const merge = ({ past, block }) => mergeSpec(specOf(past.at(-1)), deltaOf(block));
 
   test('text-dropped refuses the two that delete lines', () => {
@@ -77,7 +79,7 @@ describe.skipIf(!hasCorpus)('real MODIFIED blocks', () => {
   });
 });
 
-test.skipIf(!hasCorpus)('repair mends the damaged real spec, and alters only headings', async () => {
+test('repair mends the damaged real spec, and alters only headings', async () => {
   const repaired = [];
   for (const files of repositories()) {
     const project = memoryProject(files);
