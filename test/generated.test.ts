@@ -1,64 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { Ajv2020 } from 'ajv/dist/2020.js';
 import { limits, machineToMermaid, unwrap } from 'specrail';
 import { agentTools } from 'specrail/adapters';
-import { builtInSchemas } from 'specrail/schemas';
 import { memoryProject } from 'specrail/testing';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
-import * as z from 'zod/mini';
-import { configShape, metadataShape } from '../packages/core/src/config/rules/config-shapes.ts';
 import { guardTable } from '../packages/core/src/features.ts';
-import { definitionShape } from '../packages/core/src/schema/rules/definition.ts';
+import { keysIn, pathsOf } from './doc-comments.ts';
+import { expectSection, read, table } from './manual.ts';
 
 // `npm run generate` rewrites what these tests compare.
 
-const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
-
-async function expectSection(page, name, text) {
-  const marked = new RegExp(`(<!-- generated: ${name} -->\\n)[\\s\\S]*?(<!-- end -->)`);
-  expect(read(page)).toMatch(marked);
-  await expect(read(page).replace(marked, (_, open, close) => `${open}${text}${close}`)).toMatchFileSnapshot(
-    `../${page}`,
-  );
-}
-
-const table = (header, rows) =>
-  [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
-
-const editorSchema = (shape) =>
-  z.toJSONSchema(shape, {
-    io: 'input',
-    // The library only warns of an unknown key, but an editor should underline it.
-    override: ({ jsonSchema }) => {
-      if (jsonSchema.properties) jsonSchema.additionalProperties ??= false;
-    },
-  });
-
-test.each(Object.entries({ schema: definitionShape, config: configShape, change: metadataShape }))(
-  'json-schemas/%s.json is current',
-  async (name, shape) => {
-    await expect(`${JSON.stringify(editorSchema(shape), null, 2)}\n`).toMatchFileSnapshot(
-      `../json-schemas/${name}.json`,
-    );
-  },
-);
-
-test('the editor schema accepts every built-in schema, and not a misspelt key', () => {
-  const isValid = new Ajv2020({ strict: false }).compile(editorSchema(definitionShape));
-  for (const { yaml } of builtInSchemas) expect(isValid(parse(yaml)), JSON.stringify(isValid.errors)).toBe(true);
-  expect(isValid({ name: 'a', artifacts: [{ id: 'a', generates: 'a.md', require: [] }] })).toBe(false);
-});
-
-test('the table of built-in schemas and the Comet diagram are current', async () => {
+test('the Comet diagram is current', async () => {
   const project = memoryProject();
-  const rows = [];
-  for (const { name, description, artifacts, phases } of unwrap(await project.listSchemas())) {
-    const optional = unwrap(await project.showSchema(name)).artifacts.filter((artifact) => artifact.optional);
-    const listed = artifacts.map((id) => (optional.some((artifact) => artifact.id === id) ? `[${id}]` : id));
-    rows.push([`\`${name}\``, description, listed.join(', '), phases.join(', ')]);
-  }
-  await expectSection('docs/schemas.md', 'schemas', table(['Schema', 'For', 'Artifacts [optional]', 'Phases'], rows));
   await expectSection(
     'docs/workflows.md',
     'comet',
@@ -82,30 +33,18 @@ test('the table of tools is current', async () => {
   await expectSection('docs/tools.md', 'tools', table(['Tool', 'Does', '`action`', 'Other input [optional]'], rows));
 });
 
-/** The keys of an object that a source file declares, each with its doc comment. */
-function keysIn(file, name) {
-  const [body] = new RegExp(`const ${name} = [^]*?\\n}\\)`).exec(read(`packages/${file}`));
-  return Array.from(body.matchAll(/^(?: {2}\/\*\* (.*) \*\/\n)? {2}(\w+): (.*)/gm), ([, about = '', key, code]) => ({
-    key,
-    about,
-    code,
-  }));
-}
-
 test('the table of limits is current', async () => {
   const keys = keysIn('core/src/base/limits.ts', 'limits');
-  expect(keys.map(({ key }) => key)).toEqual(Object.keys(limits));
-  const rows = keys.map(({ key, about }) => [`\`${key}\``, limits[key].toLocaleString('en'), about]);
+  expect(keys.map(({ name }) => name)).toEqual(Object.keys(limits));
+  const rows = keys.map(({ name, description }) => [`\`${name}\``, limits[name].toLocaleString('en'), description]);
   await expectSection('docs/files.md', 'limits', table(['Limit', 'Value', 'Counts'], rows));
 });
 
 test("the table of a platform's keys is current, and explains each", async () => {
-  const rowsOf = (name, prefix) =>
-    keysIn('adapters/src/platforms/platform.ts', name).flatMap(({ key, about, code }) => {
-      if (!prefix && code.includes(`(${key})`)) return rowsOf(key, `${key}${code.includes('array') ? '[]' : ''}.`);
-      return [[/^(?:maybe|size)/.test(code) ? `[\`${prefix}${key}\`]` : `\`${prefix}${key}\``, about]];
-    });
-  const rows = rowsOf('platformShape', '');
+  // A key with a description speaks for the keys inside it.
+  const rows = pathsOf(keysIn('adapters/src/platforms/platform.ts', 'platformShape'), (key) => !key.description)
+    .filter(({ description, keys }) => description || keys.length === 0)
+    .map(({ path, optional, description }) => [optional ? `[\`${path}\`]` : `\`${path}\``, description]);
   expect(rows.filter(([, about]) => !about)).toEqual([]);
   await expectSection('docs/platforms.md', 'platform', table(['Key [optional]', 'Meaning'], rows));
 });

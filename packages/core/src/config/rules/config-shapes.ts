@@ -1,21 +1,66 @@
+// The shapes of config.yaml and .openspec.yaml. `npm run generate` copies each key's comment into the manual.
+
 import * as z from 'zod/mini';
 import { qaShape } from '../../qa/rules/qa-settings.ts';
 
 const maybe = z.optional;
-const guidance = maybe(z.object({ guidance: maybe(z.array(z.string())) }));
+const guidance = maybe(
+  z.object({
+    /** Lines that are added to the instructions for this step. */
+    guidance: maybe(z.array(z.string())),
+  }),
+);
 const command = z.string().check(z.regex(/\S/, 'a command'));
 
 export const configShape = z.object({
+  /** The schema of new changes, and of any change that names none. The default is `spec-driven`. */
   schema: maybe(z.string().check(z.minLength(1))),
+  /** Text about the project that is added to all instructions. */
   context: maybe(z.string()),
+  /** Lines that are added to the instructions for an artifact, listed under that artifact's id. */
   rules: maybe(z.record(z.string(), z.array(z.string()))),
-  operations: maybe(z.object({ apply: guidance, archive: guidance })),
+  /** Additions to the instructions for the two steps that are not artifacts. */
+  operations: maybe(
+    z.object({
+      /** Additions for the step in which the tasks are implemented. */
+      apply: guidance,
+      /** Additions for the step in which the change is archived. */
+      archive: guidance,
+    }),
+  ),
+  /**
+   * The shell commands that count as evidence that the work is sound, such as the tests. Give a mapping of names to
+   * commands, or a list in which each command is its own name. Write `none` if the project has no checks on purpose.
+   */
   checks: maybe(z.union([z.literal('none'), z.array(command), z.record(z.string(), command)])),
+  /**
+   * How long one check or workspace command may run, in milliseconds. The default is 600,000, and 120,000 for the
+   * checks that `stopCheck` runs.
+   */
   checkTimeoutMs: maybe(z.int().check(z.gte(1))),
-  write: maybe(z.object({ allow: maybe(z.array(z.string())) })),
+  /** The project's own additions to the schema's rules on what agents may write. */
+  write: maybe(
+    z.object({
+      /**
+       * Globs of the files that agents may write in every phase, unless the phase's `deny` or the agent's role forbids
+       * it.
+       */
+      allow: maybe(z.array(z.string())),
+    }),
+  ),
+  /**
+   * The QA services that `runQa` calls. When this lists no `services`, the keys that it lacks are read from
+   * `.superharness/config.yaml`.
+   */
   qa: maybe(qaShape),
+  /**
+   * The OpenSpec store that holds the project's specs and changes. specrail does not follow it: a project that sets
+   * this and has no specs or changes folder of its own is refused.
+   */
   store: maybe(z.string()),
+  /** A setting of the OpenSpec CLI, which specrail ignores. */
   references: maybe(z.unknown()),
+  /** A setting of the OpenSpec CLI, which specrail ignores. */
   githubCopilot: maybe(z.unknown()),
 });
 
@@ -23,12 +68,29 @@ export const configShape = z.object({
 export type Config = z.infer<typeof configShape>;
 
 export const metadataShape = z.looseObject({
+  /** The schema that this change follows. `createChange` writes it. The default is the `schema` in `config.yaml`. */
   schema: maybe(z.string().check(z.minLength(1))),
+  /** The day on which the change was created, as YYYY-MM-DD. `createChange` writes it. */
   created: maybe(z.string().check(z.regex(/^\d{4}-\d\d-\d\d$/, 'a date as YYYY-MM-DD'))),
+  /** Says what the change is for. It is an OpenSpec key, which specrail does not act on. */
   goal: maybe(z.string()),
+  /** The parts of the project that the change touches. It is an OpenSpec key, which specrail does not act on. */
   affected_areas: maybe(z.array(z.string())),
-  initiative: maybe(z.object({ store: z.string(), id: z.string() })),
+  /** The larger effort that the change belongs to. It is an OpenSpec key, which specrail does not act on. */
+  initiative: maybe(
+    z.object({
+      /** The OpenSpec store that holds the initiative. */
+      store: z.string(),
+      /** The initiative's id in that store. */
+      id: z.string(),
+    }),
+  ),
+  /**
+   * When true, the change alters no requirement. It needs no deltas and may have none, and the artifacts under `specs/`
+   * are `skipped`.
+   */
   skip_specs: maybe(z.boolean()),
+  /** When true, the change may remove the last requirement of a spec, which deletes that spec. */
   retire_capabilities: maybe(z.boolean()),
 });
 

@@ -7,24 +7,24 @@ type Entry<K extends 'artifacts' | 'phases' | 'events' | 'detect'> = Section<K>[
 /** With `extends`, ids can come from the parent, which the compiler cannot see. */
 type Known<Id, Parent> = [Parent] extends [never] ? NoInfer<Id> : string;
 
-type Typed<A extends string, P extends string, E extends string, Parent> = DeepReadonly<
-  Omit<SchemaDefinition, 'artifacts' | 'phases' | 'events' | 'extends' | 'apply' | 'archive' | 'detect'>
-> & {
-  extends?: Parent;
-  apply?: Omit<Section<'apply'>, 'requires'> & { requires?: readonly Known<A, Parent>[] };
-  archive?: Omit<Section<'archive'>, 'from' | 'event'> & { from?: Known<P, Parent>; event?: Known<E, Parent> };
-  detect?: readonly (Omit<Entry<'detect'>, 'phase'> & { phase: Known<P, Parent> })[];
-  artifacts?: readonly (Omit<Entry<'artifacts'>, 'id' | 'requires'> & {
-    id: A;
-    requires?: readonly Known<A, Parent>[];
-  })[];
-  phases?: readonly (Omit<Entry<'phases'>, 'id'> & { id: P })[];
-  events?: readonly (Omit<Entry<'events'>, 'id' | 'from' | 'to'> & {
-    id: E;
-    from?: Known<P, Parent> | readonly Known<P, Parent>[];
-    to?: Known<P, Parent>;
-  })[];
-};
+/** `T` with new types for some keys. The last part constrains nothing, and keeps those keys' hover text. */
+type Retyped<T, New> = Omit<T, keyof New> & New & { [K in keyof T]?: unknown };
+
+type Typed<A extends string, P extends string, E extends string, Parent> = Retyped<
+  DeepReadonly<SchemaDefinition>,
+  {
+    extends?: Parent;
+    apply?: Retyped<Section<'apply'>, { requires?: readonly Known<A, Parent>[] }>;
+    archive?: Retyped<Section<'archive'>, { from?: Known<P, Parent>; event?: Known<E, Parent> }>;
+    detect?: readonly Retyped<Entry<'detect'>, { phase: Known<P, Parent> }>[];
+    artifacts?: readonly Retyped<Entry<'artifacts'>, { id: A; requires?: readonly Known<A, Parent>[] }>[];
+    phases?: readonly Retyped<Entry<'phases'>, { id: P }>[];
+    events?: readonly Retyped<
+      Entry<'events'>,
+      { id: E; from?: Known<P, Parent> | readonly Known<P, Parent>[]; to?: Known<P, Parent> }
+    >[];
+  }
+>;
 
 /** What `defineSchema` gives: a definition that remembers its ids as types. */
 export type DefinedSchema<A extends string, P extends string, E extends string> = SchemaDefinition & {
