@@ -1,12 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { parseSchema, unwrap } from 'specrail';
 import { agentTools, platforms, render } from 'specrail/adapters';
 import { builtInContent, builtInSchemas } from 'specrail/schemas';
 import { memoryProject } from 'specrail/testing';
 import { describe, expect, it } from 'vitest';
-import { scratch } from './support.ts';
 
 const project = memoryProject();
 const schemas = await Promise.all(builtInSchemas.map(async ({ name }) => unwrap(await project.showSchema(name))));
@@ -155,16 +151,4 @@ it("generates a user's workflow from its data, and keeps its words as text", () 
   expect(own.rule).toContain('In `Lab_Work` the phases are `think` → `make`. Write source only in `make`.');
   expect(own.agents.at(-1).body).toContain('You may write only: `$change/notes.md`');
   expect(render(['claude'], own).ok).toBe(true);
-});
-
-it('is not among the built files that specrail/node loads', () => {
-  const out = scratch();
-  const cwd = join(import.meta.dirname, '..');
-  execFileSync(process.execPath, ['node_modules/tsup/dist/cli-default.js', '--no-dts', '--out-dir', out], { cwd });
-  const loadsContent = (file) => {
-    const text = readFileSync(join(out, file), 'utf8');
-    const imports = found(/^(?:import|\} from|import .* from) "\.\/(.+)";$/gm, text).flat();
-    return text.includes('# Systematic debugging') || imports.some(loadsContent);
-  };
-  expect(['index.js', 'node.js', 'testing.js', 'schemas.js'].filter(loadsContent)).toEqual(['schemas.js']);
 });

@@ -1,26 +1,59 @@
+// Builds the package, and watches which of its files a fresh process loads.
+
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 
 const REPOSITORY = join(import.meta.dirname, '..');
-const MOST_BYTES = 1_100_000;
+const MOST_FILES = 14;
+const MOST_BYTES = 1_050_000;
 
-test('importing specrail/node loads a bounded amount of code, and no other package', () => {
-  const built = mkdtempSync(join(tmpdir(), 'specrail-built-'));
-  onTestFinished(() => rmSync(built, { recursive: true }));
-  const tsup = ['node_modules/tsup/dist/cli-default.js', '--no-dts', '--out-dir', built];
-  execFileSync(process.execPath, tsup, { cwd: REPOSITORY });
-  const loaded = new Set(['./node.js']);
-  let bytes = 0;
-  for (const file of loaded) {
-    if (!file.startsWith('./')) continue;
-    const text = readFileSync(join(built, file), 'utf8');
-    bytes += text.length;
-    for (const [, imported] of text.matchAll(/^(?:import|(?:import .*|}) from) "([^"]+)";$/gm)) loaded.add(imported);
-  }
-  expect([...loaded].filter((file) => !file.startsWith('./')).sort()).toEqual(['node:fs', 'node:path']);
-  expect(bytes).toBeGreaterThan(MOST_BYTES / 2);
-  expect(bytes).toBeLessThan(MOST_BYTES);
+// No package can be found from here, so a script that loads one fails.
+const work = mkdtempSync(join(tmpdir(), 'specrail-built-'));
+afterAll(() => rmSync(work, { recursive: true }));
+
+beforeAll(() => {
+  const build = ['node_modules/rolldown/bin/cli.mjs', '-c', '--environment', 'TYPES:no', '--dir', join(work, 'dist')];
+  execFileSync(process.execPath, build, { cwd: REPOSITORY });
+  writeFileSync(join(work, 'package.json'), '{ "type": "module" }');
+  mkdirSync(join(work, 'openspec/changes/add-loans'), { recursive: true });
+  writeFileSync(join(work, 'openspec/changes/add-loans/proposal.md'), '## Why\n\nBooks are lent.\n');
+});
+
+/** The text of each built file that a script loads, and the modules of Node's that those import. */
+function loadedBy(script) {
+  const watched = `import { Session } from 'node:inspector';
+    const urls = [];
+    const session = new Session();
+    session.connect();
+    session.on('Debugger.scriptParsed', ({ params }) => urls.push(params.url));
+    session.post('Debugger.enable');
+    ${script};
+    console.log(JSON.stringify(urls.filter((url) => url.includes('/dist/') && url.startsWith('file:'))));`;
+  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', watched], { cwd: work });
+  const texts = JSON.parse(printed).map((url) => readFileSync(new URL(url), 'utf8'));
+  const builtIns = texts.flatMap((text) => [...text.matchAll(/^import .* from "(node:.+)";$/gm)].map(([, id]) => id));
+  return { texts, builtIns: [...new Set(builtIns)].sort() };
+}
+
+test('a first status loads a few files of bounded size, and no other package', () => {
+  const { texts, builtIns } = loadedBy(`const { unwrap } = await import('./dist/index.js');
+    const { openProject } = await import('./dist/node.js');
+    unwrap(await (await openProject('.')).status('add-loans'))`);
+  expect(builtIns).toEqual(['node:fs', 'node:path']);
+  expect(texts.length).toBeLessThanOrEqual(MOST_FILES);
+  expect(texts.join('').length).toBeGreaterThan(MOST_BYTES / 4);
+  expect(texts.join('').length).toBeLessThan(MOST_BYTES);
+});
+
+test.each(['index', 'testing', 'schemas'])('%s.js loads nothing of Node', (entry) => {
+  expect(loadedBy(`await import('./dist/${entry}.js')`).builtIns).toEqual([]);
+});
+
+test('of the entries that need no skills, none loads them', () => {
+  const loadsSkills = (entry) =>
+    loadedBy(`await import('./dist/${entry}.js')`).texts.some((text) => text.includes('# Systematic debugging'));
+  expect(['index', 'node', 'testing', 'schemas'].filter(loadsSkills)).toEqual(['schemas']);
 });

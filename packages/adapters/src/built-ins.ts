@@ -1,5 +1,5 @@
 import type { ProjectOptions } from '@specrail/core';
-import { builtInSchemas, reviewPrompts } from '@specrail/schemas/content-free';
+import { builtInSchemas, reviewPrompts } from '@specrail/schemas';
 
 /** Adds the built-in schemas after the caller's, so that the caller's win, and the built-in prompts. */
 export function withBuiltIns<T extends Partial<ProjectOptions>>(options: T): T {
