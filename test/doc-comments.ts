@@ -72,6 +72,22 @@ export function keysIn(file: string, ...names: string[]): Key[] {
   return contentOf(checker, property(property(declared, '_zod'), 'input') ?? declared, new Map()).keys;
 }
 
+/** The same for a type or a value that a file exports, by the properties of its type and not by where they are written. */
+export function keysOfType(file: string, exported: string, ...properties: string[]): Key[] {
+  const path = `${root}packages/${file}`;
+  const program = editorOf([path]).getProgram() as ts.Program;
+  const checker = program.getTypeChecker();
+  const module = checker.getSymbolAtLocation(program.getSourceFile(path) as ts.Node) as ts.Symbol;
+  const symbol = checker.tryGetMemberInModuleExports(exported, module) as ts.Symbol;
+  let type =
+    symbol.flags & ts.SymbolFlags.Type ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol);
+  for (const name of [...properties, '_zod', 'input']) {
+    const property = type.getProperty(name);
+    if (property) type = checker.getTypeOfSymbol(property);
+  }
+  return contentOf(checker, type, new Map()).keys;
+}
+
 /** The value of the least nested variable or property with this name. */
 function valueNamed(within: ts.Node, name: string): ts.Node {
   const queue = [within];

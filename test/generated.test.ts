@@ -2,19 +2,49 @@ import { limits, machineToMermaid, unwrap } from 'specrail';
 import { agentTools } from 'specrail/adapters';
 import { memoryProject } from 'specrail/testing';
 import { expect, test } from 'vitest';
-import { guardTable } from '../packages/core/src/features.ts';
-import { keysIn, pathsOf } from './doc-comments.ts';
-import { expectSection, read, table } from './manual.ts';
+import { CODES } from '../packages/adapters/src/codes.ts';
+import { FEATURES } from '../packages/core/src/features.ts';
+import { keysIn, keysOfType, pathsOf } from './doc-comments.ts';
+import { expectSection, expectSections, read, table } from './manual.ts';
 
 // `npm run generate` rewrites what these tests compare.
 
-test('the Comet diagram is current', async () => {
-  const project = memoryProject();
-  await expectSection(
-    'docs/workflows.md',
-    'comet',
-    `\`\`\`mermaid\n${machineToMermaid(unwrap(await project.showSchema('comet-full')))}\`\`\`\n`,
+test('the tables of guards, facts and events and the Comet diagram are current, and explain each entry', async () => {
+  const about = ({ name, description }) => description || expect.fail(`"${name}" has no description.`);
+  const bullet = (key) => `\`${key.name}\`: ${about(key)}`;
+  const guards = Object.keys(import.meta.glob('../packages/core/src/*/rules/guards.ts')).flatMap((path) => {
+    const file = path.replace('../packages/', '');
+    const table = /export const (\w+Guards) =/.exec(read(`packages/${file}`))[1];
+    return keysIn(file, table).map((guard) => ({ ...guard, args: keysOfType(file, table, guard.name, 'args') }));
+  });
+  expect(guards.map(({ name }) => name).sort()).toEqual(
+    FEATURES.flatMap((feature) => Object.keys(feature.guards ?? {})).sort(),
   );
+  const facts = keysOfType('core/src/workflow/rules/facts.ts', 'GuardFacts');
+  const events = keysOfType('core/src/features.ts', 'EventData');
+  await expectSections('docs/guards.md', {
+    guards: table(
+      ['Guard', 'Passes when', '`with`'],
+      guards.map((guard) => [`\`${guard.name}\``, about(guard), guard.args.map(bullet).join('<br>')]),
+    ),
+    facts: table(
+      ['Fact', 'Holds'],
+      facts.map((fact) => [`\`${fact.name}\``, about(fact)]),
+    ),
+  });
+  await expectSections('docs/plugins.md', {
+    events: table(
+      ['`event`', 'Means', '`data`'],
+      events.map((event) => [
+        `\`${event.name}\``,
+        about(event),
+        event.keys.map(({ name }) => `\`${name}\``).join(', '),
+      ]),
+    ),
+  });
+  await expectSections('docs/workflows.md', {
+    comet: `\`\`\`mermaid\n${machineToMermaid(unwrap(await memoryProject().showSchema('comet-full')))}\`\`\`\n`,
+  });
 });
 
 test('the table of tools is current', async () => {
@@ -49,36 +79,16 @@ test("the table of a platform's keys is current, and explains each", async () =>
   await expectSection('docs/platforms.md', 'platform', table(['Key [optional]', 'Meaning'], rows));
 });
 
-test('the manual names every built-in guard', () => {
-  expect(Object.keys(guardTable({})).filter((name) => !read('docs/workflows.md').includes(`\`${name}\``))).toEqual([]);
-});
-
-const AREAS = {
-  'core/src/base/codes': 'Input',
-  'core/src/markdown/codes': 'Markdown and tasks',
-  'core/src/requirements/codes': 'Specs and merging',
-  'core/src/schema/codes': 'Schemas',
-  'core/src/changes/codes': 'Projects and changes',
-  'core/src/store/codes': 'Writing',
-  'core/src/workflow/codes': 'Workflows',
-  'core/src/review/codes': 'Review',
-  'core/src/qa/codes': 'QA',
-  'core/src/trace/codes': 'Trace',
-  'core/src/context/codes': 'Context and recovery',
-  'adapters/src/workspace/codes': 'Workspaces',
-  'adapters/src/tools/codes': 'Agent tools',
-  'adapters/src/platforms/codes': 'Platforms',
-  'adapters/src/install/codes': 'Install',
-};
-
 test('the table of codes is current, and each code has one meaning', async () => {
-  const modules = import.meta.glob('../packages/*/src/**/*codes.ts', { eager: true });
-  const paths = Object.keys(AREAS).map((area) => `../packages/${area}.ts`);
-  expect(Object.keys(modules).sort()).toEqual(paths.toSorted());
-  const all = paths.flatMap((path) => Object.keys(modules[path].codes));
-  expect(all.filter((code, i) => all.indexOf(code) !== i)).toEqual([]);
-  const sections = Object.values(AREAS).map((title, i) => {
-    const rows = Object.entries(modules[paths[i]].codes).map(([code, meaning]) => [`\`${code}\``, meaning]);
+  const modules = import.meta.glob('../packages/*/src/*/codes.ts', { eager: true });
+  const listed = Object.values(CODES).flatMap(Object.keys);
+  const declared = Object.values(modules).flatMap((module) =>
+    Object.entries(module).flatMap(([name, codes]) => (/codes$/i.test(name) ? Object.keys(codes) : [])),
+  );
+  expect(listed.toSorted()).toEqual(declared.sort());
+  expect(listed.filter((code, i) => listed.indexOf(code) !== i)).toEqual([]);
+  const sections = Object.entries(CODES).map(([title, codes]) => {
+    const rows = Object.entries(codes).map(([code, meaning]) => [`\`${code}\``, meaning]);
     return `\n## ${title}\n\n${table(['Code', 'Meaning'], rows)}`;
   });
   await expectSection('docs/diagnostics.md', 'codes', `${sections.join('')}\n`);

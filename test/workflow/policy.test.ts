@@ -150,7 +150,7 @@ test('a link does not change what a write lands on', async () => {
   expect(await allowed(project, join(alias, FOLDER, 'design.md'))).toBe(true);
 });
 
-test('a role writes only its own files, and an unknown role is not restricted', async () => {
+test('a role writes only its own files, one that the schema lacks is not restricted, and a misspelt one is refused', async () => {
   const project = memoryProject();
   await project.createChange('demo', { schema: 'agent-openspec' });
   const may = async (role) => {
@@ -162,7 +162,8 @@ test('a role writes only its own files, and an unknown role is not restricted', 
   expect(await may('code-reviewer')).toEqual([false, false, true]);
   expect(await may('openspec-designer')).toEqual([false, true, false]);
   expect(await may('implementation-worker')).toEqual([true, false, false]);
-  expect(await may('general-purpose')).toEqual([true, true, true]);
+  expect(await may('research')).toEqual([true, true, true]);
+  expect(await project.canWrite('src/a.js', { role: 'code-reviewr' })).toBeRefused('role-unknown');
 });
 
 test('protects what registers the installed hooks, as the hooks themselves do', async () => {

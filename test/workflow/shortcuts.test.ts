@@ -85,7 +85,7 @@ describe('an agent cannot', () => {
 
   test('pass for the host by a slip in "by" or a missing "via"', async () => {
     const project = await driven('comet-full', 'design');
-    expect(await project.set('demo', { verify_command: 'true' }, { by: 'Agent' })).toBeRefused('field-protected');
+    await expect(project.set('demo', { verify_command: 'true' }, { by: 'Agent' })).rejects.toThrow('"by" must be');
     await project.approve('demo', 'artifacts', AGENT);
     expect(traceOf(project).at(-1).data.via).toBe('agent');
   });

@@ -1,9 +1,11 @@
+// The public names of core.
+
 export { SpecrailError, unwrap } from './base/error.ts';
 export { limits } from './base/limits.ts';
 export { type Diagnostic, formatDiagnostics, type Result } from './base/result.ts';
 export type { Sha256 } from './base/text.ts';
-export type { NewChange } from './changes/init.ts';
-export type { Overview } from './changes/methods.ts';
+export type { NewChange } from './changes/create-change.ts';
+export type { Overview } from './changes/overview.ts';
 export type { ArtifactStatus, Status } from './changes/rules/artifact-status.ts';
 export type {
   ApplyInstructions,
@@ -11,35 +13,39 @@ export type {
   ArtifactInstructions,
   Instructions,
 } from './changes/rules/instruction-text.ts';
-export type { Actor, State } from './changes/rules/state.ts';
+export type { State } from './changes/rules/state.ts';
 export type { Metadata } from './config/rules/config-shapes.ts';
 export type { HandoffOptions } from './context/handoff.ts';
 export type { Resume } from './context/resume.ts';
 export type { ContextProvider, Handoff, HandoffMode } from './context/rules/handoff-pack.ts';
 export type { ManifestEntry } from './context/rules/manifest.ts';
 export type { PackedFiles } from './context/rules/pack-files.ts';
-export type { SuperharnessTask } from './context/rules/resume-superharness.ts';
 export type { StopDecision } from './context/rules/stop-decision.ts';
 export type { StopOptions } from './context/stop-check.ts';
 export type { Discovery } from './conventions/discover.ts';
 export type { PlacedConvention } from './conventions/methods.ts';
 export type { ConventionTemplate, StatedConvention } from './conventions/rules/entries.ts';
 export type { FactDifference, ProjectFact } from './conventions/rules/stack-facts.ts';
+export type { EventData, Project } from './features.ts';
 export type { Task } from './markdown/tasks.ts';
-export type { WriteOptions } from './policy/rules/judge-writes.ts';
+export type { WriteOptions } from './policy/read-policy.ts';
 export type { Clock } from './ports/clock.ts';
 export type { EntryKind, FileInfo, FileSystem, FolderEntry, Processes } from './ports/fs.ts';
 export type { CommitSummary, FileTree, FileVersion, Git, GitState } from './ports/git.ts';
 export type { HttpOptions, HttpOutcome, HttpPost } from './ports/http.ts';
 export { type FileContents, type MemoryEntry, type MemoryFileSystem, memoryFileSystem } from './ports/memory-fs.ts';
+export type { Modules } from './ports/modules.ts';
 export type { CommandOptions, CommandOutcome, CommandRunner } from './ports/runner.ts';
-export { createProject, type Project } from './project.ts';
-export type { Approver, CheckRun } from './proofs/run-checks.ts';
+export type { Approver } from './proofs/approvals.ts';
+export type { ApprovalFact, CheckFact } from './proofs/rules/guards.ts';
+export type { CheckRun } from './proofs/run-checks.ts';
 export type { QaIssue, QaServiceRun } from './qa/rules/qa-record.ts';
 export type { QaStatus } from './qa/rules/qa-status.ts';
 export type { QaDecision } from './qa/rules/rounds.ts';
 export type { Archived, ArchivePlan } from './requirements/archive.ts';
-export type { ChangeDetails, SchemaSummary, SpecSummary } from './requirements/methods.ts';
+export type { ChangeDetails } from './requirements/methods.ts';
+export type { SpecSummary } from './requirements/read-specs.ts';
+export type { RebaseOptions, Resolution } from './requirements/rebase.ts';
 export { type Delta, parseDelta } from './requirements/rules/grammar/delta.ts';
 export type { SpecWords } from './requirements/rules/grammar/dialect.ts';
 export {
@@ -52,7 +58,6 @@ export {
 export { type MergeCounts, type MergeOptions, mergeSpec } from './requirements/rules/merge/merge.ts';
 export type { Side } from './requirements/rules/merge/three-way.ts';
 export type { ArchiveOptions, SpecUpdate } from './requirements/spec-updates.ts';
-export type { RebaseOptions, Resolution } from './requirements/sync.ts';
 export type { ReviewPackage } from './review/commits.ts';
 export type { ReviewProgress, RunAgent, RunPlanOptions } from './review/drive.ts';
 export type { ReviewStatus } from './review/methods.ts';
@@ -65,6 +70,7 @@ export {
   type ReviewPrompts,
 } from './review/rules/dispatch.ts';
 export type { Finding, Severity } from './review/rules/finding.ts';
+export type { TaskLoopFact } from './review/rules/guards.ts';
 export type { LoopFinding } from './review/rules/loop-state.ts';
 export type { Choice, Decision, Question } from './review/rules/questions.ts';
 export {
@@ -78,6 +84,7 @@ export type { ReviewFinding } from './review/rules/review-reply.ts';
 export type { PlanOptions, TaskBrief } from './review/rules/task-plan.ts';
 export type { ReviewOptions } from './review/start.ts';
 export type { DecisionStep, DispatchStep, DoneStep, ReviewStep } from './review/step.ts';
+export type { SchemaSummary } from './schema/methods.ts';
 export { type DefinedSchema, defineSchema, type IdOf } from './schema/rules/define.ts';
 export type {
   Artifact,
@@ -90,17 +97,33 @@ export type {
   WorkflowEvent,
 } from './schema/rules/definition.ts';
 export { exportSchema } from './schema/rules/export.ts';
-export { type ParseSchemaOptions, parseSchema, type SchemaFiles, type SchemaSource } from './schema/rules/parse.ts';
-export type { Listener, ProjectOptions } from './store/environment.ts';
+export type { ParseSchemaOptions, SchemaFiles, SchemaSource } from './schema/rules/parse.ts';
+export {
+  checkSchema,
+  parseSchema,
+  type StepOptions,
+  startWorkflow,
+  transition,
+  type WorkflowPosition,
+  type WorkflowStep,
+  type WorkflowVariables,
+} from './standalone.ts';
+export type { ProjectOptions } from './store/environment.ts';
 export type { Plan, PlanStep } from './store/plan.ts';
+export type { Listener } from './store/plugin.ts';
+export { definePlugin, type Happening, type Plugin } from './store/plugin.ts';
 export type { TraceDiff } from './trace/rules/compare.ts';
-export type { TraceEvent } from './trace/rules/events.ts';
+export type { ProjectEvent, TracedEvent, TraceEvent } from './trace/rules/events.ts';
 export { type MindNode, mindMap } from './trace/rules/mind-map.ts';
 export type { Anomaly, PhaseSummary, TraceSummary } from './trace/rules/summary.ts';
 export type { ValidateOptions, Validation } from './validation/methods.ts';
-export type { Transition, TransitionOptions } from './workflow/methods.ts';
-export { type CheckSchemaOptions, checkSchema, type SchemaCheck } from './workflow/rules/check-machine.ts';
-export type { ApprovalFact, CheckFact, Guard, GuardFacts, Need } from './workflow/rules/facts.ts';
+export type { Transition } from './workflow/fire-event.ts';
+export type { Actor, TransitionOptions } from './workflow/rules/assignments.ts';
+export type { CheckSchemaOptions, SchemaCheck } from './workflow/rules/check-machine.ts';
+export type { Diagnosis } from './workflow/rules/diagnose.ts';
+export type { GuardFacts } from './workflow/rules/facts.ts';
+export type { Guard, GuardAnswer, Need } from './workflow/rules/guard.ts';
 export { graphToMermaid, machineToMermaid } from './workflow/rules/mermaid.ts';
-export type { Diagnosis, NextStep } from './workflow/rules/next-step.ts';
+export type { NextStep } from './workflow/rules/next-step.ts';
 export { type Scale, type ScaleCounts, type ScaleThresholds, scoreScale } from './workflow/rules/score-scale.ts';
+export type { Lapses } from './workflow/rules/transition.ts';

@@ -1,61 +1,25 @@
-import { type InitMethods, initMethods } from './changes/init.ts';
-import { type GuidanceMethods, guidanceMethods } from './changes/methods.ts';
-import { type HandoffMethods, handoffMethods } from './context/handoff.ts';
-import { type RecoveryMethods, recoveryMethods } from './context/methods.ts';
-import { type DiscoveryMethods, discoveryMethods } from './conventions/discover.ts';
-import { type ConventionMethods, conventionMethods } from './conventions/methods.ts';
-import { type EvidenceMethods, evidenceMethods } from './proofs/run-checks.ts';
-import { type QaMethods, qaMethods } from './qa/methods.ts';
-import { type ArchiveMethods, archiveMethods } from './requirements/archive.ts';
-import { type ListingMethods, listingMethods } from './requirements/methods.ts';
-import { type SyncMethods, syncMethods } from './requirements/sync.ts';
-import { type ReviewMethods, reviewMethods } from './review/methods.ts';
+// Assembles features into a project. Each method checks its arguments, and then loads its feature.
+
+import { expectArguments } from './base/arguments.ts';
+import { FEATURES, type Project } from './features.ts';
 import { createEnvironment, ENVIRONMENT, type ProjectOptions } from './store/environment.ts';
-import { type TraceMethods, traceMethods } from './trace/methods.ts';
-import { type ValidateMethods, validateMethods } from './validation/methods.ts';
-import { type TransitionMethods, transitionMethods } from './workflow/methods.ts';
-import { type ControlMethods, controlMethods } from './workflow/repair-state.ts';
+import { type Feature, loadFeature } from './store/feature.ts';
 
-/** One repository's specs and changes. Every method reads the files afresh. */
-export interface Project
-  extends InitMethods,
-    GuidanceMethods,
-    ListingMethods,
-    ValidateMethods,
-    ArchiveMethods,
-    SyncMethods,
-    TransitionMethods,
-    EvidenceMethods,
-    ControlMethods,
-    HandoffMethods,
-    ConventionMethods,
-    DiscoveryMethods,
-    QaMethods,
-    RecoveryMethods,
-    TraceMethods,
-    ReviewMethods {}
+type Method = (...given: unknown[]) => Promise<unknown>;
 
-/** Makes a project on the given ports. `openProject` and `memoryProject` supply them for you. */
-export function createProject(options: ProjectOptions): Project {
-  const env = createEnvironment(options);
-  const project = {
-    [ENVIRONMENT]: env,
-    ...initMethods(env),
-    ...guidanceMethods(env),
-    ...listingMethods(env),
-    ...validateMethods(env),
-    ...archiveMethods(env),
-    ...syncMethods(env),
-    ...transitionMethods(env),
-    ...evidenceMethods(env),
-    ...controlMethods(env),
-    ...handoffMethods(env),
-    ...conventionMethods(env),
-    ...discoveryMethods(env),
-    ...qaMethods(env),
-    ...recoveryMethods(env),
-    ...traceMethods(env),
-    ...reviewMethods(env),
-  };
-  return project;
+/** `more` are the features that live outside core. */
+export function assembleProject(options: ProjectOptions, more: readonly Feature[] = []): Project {
+  const env = createEnvironment(options, [...FEATURES, ...more]);
+  const project: Record<PropertyKey, unknown> = { [ENVIRONMENT]: env };
+  for (const feature of env.features) {
+    let methods: Record<string, Method> | undefined;
+    for (const [name, signature] of Object.entries(feature.methods ?? {})) {
+      project[name] = async (...given: unknown[]): Promise<unknown> => {
+        expectArguments(name, given, signature);
+        methods ??= (await loadFeature(feature)).methods?.(env) as Record<string, Method>;
+        return (methods[name] as Method)(...given);
+      };
+    }
+  }
+  return project as unknown as Project;
 }

@@ -1,7 +1,7 @@
 // Builds the skills, commands, subagents and rule for a set of schemas.
 
 import { type Schema, SpecrailError, unwrap } from '@specrail/core';
-import { bullets, frontMatterOf, isSlug, readFrontMatter, sha256 } from '@specrail/core/internal';
+import { bullets, expectOptions, frontMatterOf, isSlug, readFrontMatter, sha256 } from '@specrail/core/internal';
 import { COMMANDS, LOAD_SENTENCES, METHOD_SKILLS, OWN_SKILLS, ROLES, TEMPLATES } from './content-files.ts';
 import { capabilitiesOf, phaseRule, plain, roleSlots, workflowSlots } from './content-schema.ts';
 import type { Agent, Command, Content } from './content-types.ts';
@@ -25,6 +25,7 @@ const MAX_DESCRIPTION = 1024;
  * that it lists a command, and each role a subagent. Where two schemas share a name, the first has it.
  */
 export function builtInContent(schemas: readonly Schema[], options: ContentOptions = {}): Content {
+  expectOptions(options, { language: 'any', superpowers: 'flag' });
   const { language = 'en', superpowers = false } = options;
   if (!Object.hasOwn(LOAD_SENTENCES, language))
     throw new SpecrailError('misuse', `"language" must be "en" or "zh", not "${language}".`);

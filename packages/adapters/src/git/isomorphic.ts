@@ -1,5 +1,5 @@
 import { type FileSystem, type Git, type GitState, SpecrailError } from '@specrail/core';
-import { basename, dirname, entryOf, join, normalizePath } from '@specrail/core/internal';
+import { basename, dirname, entryOf, expectOptions, join, normalizePath } from '@specrail/core/internal';
 import type { PromiseFsClient } from 'isomorphic-git';
 import { type ObjectStore, objectGit } from './object-git.ts';
 import { type Commit, gitError, noRepository, type TreeEntry, textOf } from './objects.ts';
@@ -19,6 +19,7 @@ export interface IsomorphicGitOptions {
  * `fs`, which must hold its `.git`. It never writes.
  */
 export function isomorphicGit(fs: FileSystem, options: IsomorphicGitOptions = {}): Git {
+  expectOptions(options, { folder: 'text', readLink: 'function' });
   const folder = normalizePath(options.folder ?? '');
   if (folder === null) throw new SpecrailError('misuse', `"${options.folder}" is not a folder inside the filesystem.`);
   return objectGit(

@@ -9,6 +9,10 @@ export type ContextRequest = Extract<HookRequest, { kind: 'start' | 'delegate' |
 const textOf = (outcome: Result<{ text: string }>): string =>
   outcome.ok ? outcome.value.text : formatDiagnostics(outcome.diagnostics);
 
+/** A client has subagents of its own, which no schema knows. */
+const isUndeclared = ({ diagnostics }: Result<unknown>): boolean =>
+  diagnostics.some(({ code }) => code === 'role-unknown');
+
 /** Asks the project what it has to say to a session or a subagent. */
 export async function gather(
   project: Project,
@@ -22,8 +26,12 @@ export async function gather(
     const room = maxBytes - encode(`${lead}\n\n`).length;
     return { context: [lead, room > 0 ? textOf(await project.conventions({ maxBytes: room })) : ''] };
   }
-  if (request.kind === 'delegate') return { context: [textOf(await project.roleContext(request.role, { maxBytes }))] };
+  if (request.kind === 'delegate') {
+    const context = await project.roleContext(request.role, { maxBytes });
+    return isUndeclared(context) ? {} : { context: [textOf(context)] };
+  }
   const stop = await project.stopCheck({ role: request.role, output: request.output });
+  if (isUndeclared(stop)) return {};
   if (!stop.ok) return { warning: formatDiagnostics(stop.diagnostics) };
   const { decision, reason } = stop.value;
   return decision === 'allow' ? {} : decision === 'block' ? { unfinished: reason } : { warning: reason };

@@ -1,12 +1,20 @@
 import type { Schema } from '@specrail/core';
-import { asWarnings, DEFAULT_SCHEMA, findSchema, laterWins, type Session, schemaNames } from '@specrail/core/internal';
+import {
+  asWarnings,
+  DEFAULT_SCHEMA,
+  findSchema,
+  laterWins,
+  readConfig,
+  type Session,
+  schemaNames,
+} from '@specrail/core/internal';
 import { builtInContent, type Content } from '@specrail/schemas';
 import type { Choices } from './records.ts';
 
 /** The built-in content with the user's own laid over it. `newDefault` is the schema of a set-up made in this call. */
 export async function contentFor(session: Session, choices: Choices, newDefault?: string): Promise<Content> {
-  const own = choices.content ?? {};
-  const builtIn = builtInContent(await usableSchemas(session, newDefault), choices);
+  const { content: own = {}, language, superpowers } = choices;
+  const builtIn = builtInContent(await usableSchemas(session, newDefault), { language, superpowers });
   return {
     skills: laterWins([...builtIn.skills, ...(own.skills ?? [])], ({ name }) => name),
     commands: laterWins([...builtIn.commands, ...(own.commands ?? [])], ({ id }) => id),
@@ -18,7 +26,7 @@ export async function contentFor(session: Session, choices: Choices, newDefault?
 
 /** The default comes first, so that its roles win over others of the same name. A broken schema is left out. */
 async function usableSchemas(session: Session, newDefault = DEFAULT_SCHEMA): Promise<Schema[]> {
-  const { parsed } = await session.readConfig();
+  const { parsed } = await readConfig(session);
   const first = (parsed.ok && parsed.value.schema) || newDefault;
   const schemas: Schema[] = [];
   for (const name of new Set([first, ...(await schemaNames(session))])) {

@@ -1,26 +1,33 @@
-import { type Plan, type Project, type Result, SpecrailError } from '@specrail/core';
+import type { Plan, Project, Result } from '@specrail/core';
 import {
+  catchRefusal,
   checkShape,
   defined,
   draftInit,
   environmentOf,
   expectOptions,
+  type OptionKinds,
   orRefuse,
   read,
+  refreshCopies,
   refuse,
+  result,
   type Session,
   write,
 } from '@specrail/core/internal';
 import type { Content, ContentOptions } from '@specrail/schemas';
+import { reviewPrompts } from '@specrail/schemas';
 import type { Rendering } from '../platforms/output.ts';
 import { type PlatformChoice, platforms, resolvePlatforms } from '../platforms/platforms.ts';
 import { type RenderOptions, render } from '../platforms/render.ts';
+import { carriedRules } from './carry.ts';
 import { error } from './codes.ts';
 import { contentFor } from './content.ts';
 import { detect } from './detect.ts';
-import { programFiles, programTodo, removeCache } from './programs.ts';
+import { type FoundRules, findRules } from './find-plugins.ts';
+import { programFiles, removeCache, requireRulesWritten } from './programs.ts';
 import { reconcile } from './reconcile.ts';
-import { type Choices, choicesShape, INSTALL_RECORD, type InstallRecord, installShape } from './records.ts';
+import { choicesShape, INSTALL_RECORD, type InstallRecord, installShape } from './records.ts';
 
 /** Options of `update`. What is left out stays as it was last chosen. */
 export interface UpdateOptions extends RenderOptions, ContentOptions {
@@ -28,6 +35,13 @@ export interface UpdateOptions extends RenderOptions, ContentOptions {
   content?: Partial<Content>;
   /** Replaces files, blocks and settings that were edited by hand or were there first. */
   overwrite?: boolean;
+  /**
+   * The modules that export the project's plugins: packages, or paths from the project root such as `./tools/rules.mjs`.
+   * A dependency that names specrail as a peer is found without this, and so is a module that was given before.
+   */
+  pluginModules?: readonly string[];
+  /** Plugin modules, schemas and protected paths that an earlier install carried over, and that are no longer wanted. */
+  dropRules?: readonly string[];
 }
 
 /** Options of `install`. */
@@ -70,21 +84,51 @@ type Outcome<T> = Promise<Result<T>>;
  * if need be. It can be repeated, and keeps what the user edited.
  * @example await install(project, { platforms: ['claude', 'codex'] })
  */
-export const install = async (project: Project, options: InstallOptions = {}): Outcome<Installation> =>
-  write(environmentOf(project), (session) => draftInstall(session, options));
+export async function install(project: Project, options: InstallOptions = {}): Outcome<Installation> {
+  return write(environmentOf(project), await installing(project, options));
+}
 
 /** What `install` would do, with nothing written. With no platforms, it previews `update`. */
-export const planInstall = (project: Project, options: InstallOptions = {}): Outcome<InstallationPlan> =>
-  preview(project, (session) => draftInstall(session, options));
+export async function planInstall(project: Project, options: InstallOptions = {}): Outcome<InstallationPlan> {
+  return preview(project, await installing(project, options));
+}
 
-/** Brings the installed files up to this version of the library, and to the project's current schemas. */
-export const update = async (project: Project, options: UpdateOptions = {}): Outcome<Installation> =>
-  write(environmentOf(project), async (session) => {
+/** Brings the installed files up to this version of the library, and to the project's current schemas and plugins. */
+export async function update(project: Project, options: UpdateOptions = {}): Outcome<Installation> {
+  expectOptions(options, UPDATE_OPTIONS);
+  const draft = await installing(project, options);
+  return write(environmentOf(project), async (session) => {
     if ((await readRecord(session)).choices.platforms.length === 0) {
       refuse(error('not-installed', 'No platform is installed here.', { fix: 'Call install.' }));
     }
-    return draftInstall(session, options);
+    return draft(session);
   });
+}
+
+const UPDATE_OPTIONS: OptionKinds<UpdateOptions> = {
+  hooks: 'any',
+  mcp: 'any',
+  language: 'any',
+  superpowers: 'any',
+  content: 'any',
+  overwrite: 'flag',
+  pluginModules: 'texts',
+  dropRules: 'texts',
+};
+
+/** Importing a module runs the user's code, so that is done before the lock is taken. */
+async function installing(
+  project: Project,
+  options: InstallOptions,
+): Promise<(session: Session) => Promise<Installation>> {
+  expectOptions(options, { ...UPDATE_OPTIONS, platforms: 'list', schema: 'text' });
+  const env = environmentOf(project);
+  const rules = await catchRefusal(async () => {
+    const earlier = orRefuse(await read(env, readRecord)).rules ?? [];
+    return result(await findRules(env, options.pluginModules ?? [], earlier));
+  });
+  return (session) => draftInstall(session, options, orRefuse(rules));
+}
 
 /** Takes out what `install` wrote, and puts the user's files back as they were. Specs, changes and config stay. */
 export const uninstall = async (project: Project, options: UninstallOptions = {}): Outcome<Installation> =>
@@ -110,13 +154,12 @@ const idOf = (choice: PlatformChoice): string => (typeof choice === 'string' ? c
 
 /** A record of the user's can be named by its id once it is installed. */
 function recall({ choices }: InstallRecord, named: readonly PlatformChoice[]): PlatformChoice[] {
-  if (!Array.isArray(named)) throw new SpecrailError('misuse', '"platforms" must be a list.');
   return named.map((choice) => choices.platforms.find((one) => idOf(one) === choice) ?? choice);
 }
 
-async function draftInstall(session: Session, options: InstallOptions): Promise<Installation> {
+async function draftInstall(session: Session, options: InstallOptions, found: FoundRules): Promise<Installation> {
   const record = await readRecord(session);
-  const { overwrite, schema, platforms: added = [], ...chosen } = options;
+  const { overwrite, schema, pluginModules: _, dropRules: drop = [], platforms: added = [], ...chosen } = options;
   const given = orRefuse(checkShape(choicesShape, { ...defined(chosen), platforms: [] }), session.notes);
   const named = [...record.choices.platforms, ...recall(record, added)];
   const wanted = named.length > 0 ? named : await detect(session);
@@ -124,18 +167,18 @@ async function draftInstall(session: Session, options: InstallOptions): Promise<
     const fix = 'Name one, as in install(project, { platforms: ["claude"] }).';
     refuse(error('platform-undetected', 'This project shows no sign of a coding agent.', { fix }));
   }
+  const { env } = session;
+  const rules = orRefuse(carriedRules({ ...found, own: env.own, earlier: record.rules ?? [], drop }), session.notes);
+  const prompts = env.prompts && env.prompts !== reviewPrompts ? env.prompts : record.prompts;
   const { created } = await draftInit(session, defined({ schema }));
-  return draftChoices(
-    session,
-    record,
-    { ...record.choices, ...given, platforms: wanted },
-    overwrite,
-    created ? schema : undefined,
-  );
+  await refreshCopies(session);
+  const choices = { ...record.choices, ...given, platforms: wanted };
+  const next = { choices, rules: rules.length > 0 ? rules : undefined, prompts };
+  return draftChoices(session, record, next, overwrite, created ? schema : undefined);
 }
 
 async function draftUninstall(session: Session, options: UninstallOptions): Promise<Installation> {
-  expectOptions(options, ['platforms', 'overwrite']);
+  expectOptions(options, { platforms: 'list', overwrite: 'flag' });
   const record = await readRecord(session);
   const installed = record.choices.platforms;
   const leaving = (options.platforms ? orRefuse(resolvePlatforms(recall(record, options.platforms))) : installed).map(
@@ -145,7 +188,9 @@ async function draftUninstall(session: Session, options: UninstallOptions): Prom
   return draftChoices(
     session,
     record,
-    staying.length > 0 ? { ...record.choices, platforms: staying } : { platforms: [] },
+    staying.length > 0
+      ? { choices: { ...record.choices, platforms: staying }, rules: record.rules, prompts: record.prompts }
+      : { choices: { platforms: [] } },
     options.overwrite,
   );
 }
@@ -153,7 +198,7 @@ async function draftUninstall(session: Session, options: UninstallOptions): Prom
 async function draftChoices(
   session: Session,
   before: InstallRecord,
-  choices: Choices,
+  { choices, ...carried }: Pick<InstallRecord, 'choices' | 'rules' | 'prompts'>,
   overwrite = false,
   newDefault?: string,
 ): Promise<Installation> {
@@ -161,15 +206,15 @@ async function draftChoices(
   let rendering: Rendering = { files: [], blocks: [], settings: [], todo: [] };
   if (targets.length > 0) {
     const content = await contentFor(session, choices, newDefault);
-    rendering = orRefuse(render(targets, content, choices), session.notes);
-    rendering.files.push(...(await programFiles(session, targets, content, rendering)));
-    rendering.todo.push(...(await programTodo(session)));
+    rendering = orRefuse(render(targets, content, { hooks: choices.hooks, mcp: choices.mcp }), session.notes);
+    rendering.files.push(...(await programFiles(session, targets, content, rendering, carried)));
   } else await removeCache(session);
   const records = await reconcile(session, rendering, before, overwrite);
+  await requireRulesWritten(session, rendering.files);
   // A built-in record is stored by its id, so that an update brings its new form.
   const stored = targets.map((platform) => (platforms.includes(platform) ? platform.id : platform));
   const isEmpty = targets.length === 0 && Object.values(records).every((byPath) => Object.keys(byPath).length === 0);
-  const record = installShape.parse({ version: 1, choices: { ...choices, platforms: stored }, ...records });
+  const record = installShape.parse({ version: 1, choices: { ...choices, platforms: stored }, ...carried, ...records });
   // A checkout may have changed its line ends, which is no reason to write it.
   if (isEmpty || JSON.stringify(record) !== JSON.stringify(before))
     await session.writeStored(INSTALL_RECORD, isEmpty ? null : record);

@@ -1,9 +1,20 @@
-import { attempt, basename, INSTALLED_FILE, type Session, storedText } from '@specrail/core/internal';
+import {
+  asList,
+  attempt,
+  basename,
+  INSTALLED_FILE,
+  normalizePath,
+  parseJson,
+  refuse,
+  type Session,
+  storedText,
+} from '@specrail/core/internal';
 import type { Content } from '@specrail/schemas';
-import { BIN, CACHE_FILE, GUARDS_FILE, type Installed, PLUGIN } from '../hooks/installed.ts';
+import { BIN, CACHE_FILE, type Installed, PLUGIN } from '../hooks/installed.ts';
 import { NEUTRAL, spell } from '../platforms/documents.ts';
 import type { RenderedFile, Rendering } from '../platforms/output.ts';
 import type { Platform } from '../platforms/platform.ts';
+import { error } from './codes.ts';
 
 /** The files in `.specrail/bin`. They are large, so they load on first use. */
 export async function programFiles(
@@ -11,6 +22,7 @@ export async function programFiles(
   targets: Platform[],
   { agents, bootstrap }: Content,
   { files, settings }: Rendering,
+  { rules = [], prompts }: Pick<Installed, 'rules' | 'prompts'>,
 ): Promise<RenderedFile[]> {
   const bundles = await (await import('../runtime/bundles.ts')).loadBundles();
   const plugins = files.filter(({ text }) => text.includes(`${BIN}/${PLUGIN}`));
@@ -21,12 +33,16 @@ export async function programFiles(
     const real = await attempt(() => session.files.realPath(path));
     if (real.ok) protect.add(real.value);
   }
+  for (const { module, protect: globs } of rules)
+    for (const glob of [...globs, ...(module ? filesOf(module) : [])]) protect.add(glob);
   const installed: Installed = {
     version: 1,
     dir: session.env.dir,
     protect: [...protect],
     readers: agents.filter(({ capabilities }) => capabilities?.includes('write') === false).map(({ name }) => name),
     bootstrap: spell(bootstrap, { invoke: NEUTRAL }),
+    rules: rules.length > 0 ? rules : undefined,
+    prompts,
   };
   return [
     ...Object.entries(bundles).flatMap(([name, text]) =>
@@ -40,8 +56,22 @@ export async function programFiles(
 /** The hook wrote it, so the install record does not list it. One that is not text stays. */
 export const removeCache = ({ files }: Session): Promise<unknown> => attempt(() => files.write(CACHE_FILE, null));
 
-/** The programs run apart from the host, so they cannot see what it passed in code. */
-export async function programTodo({ env, files }: Session): Promise<string[]> {
-  if (Object.keys(env.guards ?? {}).length === 0 || (await files.kind(GUARDS_FILE))) return [];
-  return [`Put your guards in ${GUARDS_FILE} as its default export, so that the hooks and the server have them.`];
+/** An agent that could edit a plugin could take its rules out. */
+function filesOf(module: string): string[] {
+  if (module.startsWith('.')) return asList(normalizePath(module) ?? undefined);
+  return [`node_modules/${module.split('/', module.startsWith('@') ? 2 : 1).join('/')}/**`];
+}
+
+/** Settings that were edited by hand are kept, and must not keep the programs on other rules than the project's. */
+export async function requireRulesWritten({ files }: Session, wanted: readonly RenderedFile[]): Promise<void> {
+  const rulesIn = (text: string | null | undefined): string => {
+    const { rules, prompts } = (parseJson(text ?? '') ?? {}) as Partial<Installed>;
+    return JSON.stringify([rules, prompts]);
+  };
+  const settings = wanted.find(({ path }) => path === INSTALLED_FILE);
+  if (!settings || rulesIn(settings.text) === rulesIn(await files.text(INSTALLED_FILE))) return;
+  const place = { file: INSTALLED_FILE, fix: 'Delete the file, or pass "overwrite: true".' };
+  refuse(
+    error('rule-not-carried', "This file was edited by hand, so the project's rules cannot be written to it.", place),
+  );
 }

@@ -1,4 +1,5 @@
-import { DATA_FOLDER } from '@specrail/core/internal';
+import type { ReviewPrompts, SchemaSource } from '@specrail/core';
+import { DATA_FOLDER, isRecord } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { contentShape } from '../platforms/content.ts';
 import { pathShape, platformShape, syntaxShape } from '../platforms/platform.ts';
@@ -35,10 +36,20 @@ export const choicesShape = z.object({
   content: maybe(z.partial(contentShape)),
 });
 
+const carried = z.object({
+  module: maybe(z.string()),
+  export: maybe(z.string()),
+  schemas: z.array(z.custom<SchemaSource>((schema) => isRecord(schema) && typeof schema.name === 'string')),
+  protect: keys,
+  guards: keys,
+});
+
 /** It holds nothing of the user's settings, which may be secret, and so can be committed. */
 export const installShape = z.object({
   version: z.literal(1),
   choices: choicesShape,
+  rules: maybe(z.array(carried)),
+  prompts: maybe(z.custom<ReviewPrompts>(isRecord)),
   /** Hashes are of the text with LF line ends, so a checkout with CRLF is no edit. */
   files: z.record(pathShape, z.string()),
   blocks: z.record(pathShape, block),

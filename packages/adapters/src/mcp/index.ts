@@ -11,10 +11,10 @@ import {
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { formatDiagnostics, type Project, type Result } from '@specrail/core';
-import { environmentOf, fail, isRecord } from '@specrail/core/internal';
+import { environmentOf, expectOptions, fail, isRecord } from '@specrail/core/internal';
 import { version } from '../../../../package.json';
 import { error } from '../tools/codes.ts';
-import type { ApprovalRequest, ToolOptions } from '../tools/definition.ts';
+import { type ApprovalRequest, TOOL_OPTIONS, type ToolOptions } from '../tools/definition.ts';
 import { agentTools, runTool } from '../tools/tools.ts';
 
 export type { ApprovalRequest, ToolOptions };
@@ -26,6 +26,7 @@ export type { ApprovalRequest, ToolOptions };
 export function serveProject(project: Project, options: ToolOptions = {}): { close(): Promise<void> } {
   // Misuse is better thrown now than at the first call.
   environmentOf(project);
+  expectOptions(options, TOOL_OPTIONS);
   const dismissed = new Set<string>();
   return serveStdio(() => createServer(project, options, dismissed));
 }

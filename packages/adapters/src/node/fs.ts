@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { EntryKind, FileSystem } from '@specrail/core';
+import { expectOptions } from '@specrail/core/internal';
 import { nodeProcesses } from './processes.ts';
 
 /** Options of `nodeFileSystem`. */
@@ -34,7 +35,9 @@ const kindOf = (entry: fs.Dirent | fs.Stats): EntryKind =>
  * The filesystem port on a real folder. The calls behind it are synchronous: on a project's many small
  * files they are about three times as fast as `fs/promises`.
  */
-export function nodeFileSystem(folder: string, { durable = true }: NodeFileSystemOptions = {}): FileSystem {
+export function nodeFileSystem(folder: string, options: NodeFileSystemOptions = {}): FileSystem {
+  expectOptions(options, { durable: 'flag' });
+  const { durable = true } = options;
   const root = fs.realpathSync.native(folder);
   const at = (relative: string): string => `${root}/${relative}`;
   return {

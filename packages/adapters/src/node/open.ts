@@ -2,14 +2,16 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { createProject, type Project, type ProjectOptions, type SchemaFiles, SpecrailError } from '@specrail/core';
-import { messageOf } from '@specrail/core/internal';
+import { type ProjectOptions, type SchemaFiles, SpecrailError } from '@specrail/core';
+import { expectArguments, messageOf, PROJECT_OPTIONS } from '@specrail/core/internal';
 import { withBuiltIns } from '../built-ins.ts';
+import { createProject, type Project } from '../project.ts';
 import { systemClock } from './clock.ts';
 import { type NodeFileSystemOptions, nodeFileSystem } from './fs.ts';
 import { nodeGit } from './git.ts';
 import { sha256 } from './hash.ts';
 import { nodeHttp } from './http.ts';
+import { nodeModules } from './modules.ts';
 import { nodeRunner } from './runner.ts';
 
 /** Options of `openProject`. Any port can be replaced. */
@@ -22,6 +24,8 @@ export interface OpenOptions extends Partial<ProjectOptions>, NodeFileSystemOpti
 
 /** Opens a project on disk, with git, a shell for its checks and the built-in schemas. */
 export async function openProject(folder: string, options: OpenOptions = {}): Promise<Project> {
+  const kinds = { ...PROJECT_OPTIONS, schemaPaths: 'texts', findRoot: 'flag', durable: 'flag' } as const;
+  expectArguments('openProject', [folder, options], ['text', kinds]);
   const { schemaPaths = [], findRoot, durable, ...given } = options;
   try {
     const start = path.resolve(folder);
@@ -33,17 +37,14 @@ export async function openProject(folder: string, options: OpenOptions = {}): Pr
       git: nodeGit(root),
       run: nodeRunner(root),
       http: nodeHttp(),
+      modules: nodeModules(root),
       clock: systemClock,
       sha256,
     };
     return createProject(withBuiltIns(Object.assign(ports, given, { schemas })));
   } catch (thrown) {
     if (SpecrailError.isInstance(thrown)) throw thrown;
-    throw new SpecrailError(
-      thrown instanceof TypeError ? 'misuse' : 'io',
-      `Cannot open "${folder}": ${messageOf(thrown)}`,
-      { cause: thrown },
-    );
+    throw new SpecrailError('io', `Cannot open "${folder}": ${messageOf(thrown)}`, { cause: thrown });
   }
 }
 

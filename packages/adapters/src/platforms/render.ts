@@ -5,6 +5,7 @@ import {
   type Diagnostic,
   defined,
   entryOf,
+  expectOptions,
   fail,
   laterWins,
   quoteAll,
@@ -46,6 +47,7 @@ export function render(
   content: Content,
   options: RenderOptions = {},
 ): Result<Rendering> {
+  expectOptions(options, { hooks: 'flag', mcp: 'flag' });
   const resolved = resolvePlatforms(choices);
   const checked = checkShape(contentShape, content);
   const notes = [...resolved.diagnostics, ...checked.diagnostics];

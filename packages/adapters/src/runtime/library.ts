@@ -1,19 +1,25 @@
 import type { Project, Result } from '@specrail/core';
 import { asErrors, checkShape, fail } from '@specrail/core/internal';
 import * as z from 'zod/mini';
-import type { HookFacts } from '../hooks/decide.ts';
+import { type HookFacts, joinParts } from '../hooks/decide.ts';
 import { type ContextRequest, gather } from '../hooks/gather.ts';
-import { openProject } from '../node/open.ts';
 import { agentTools, callTool } from '../tools/tools.ts';
-import { projectOptions, readInstalled } from './locate.ts';
+import { readInstalled } from './locate.ts';
+import { openInstalled } from './open-installed.ts';
 
 // The hook falls back on this where there is no git program.
 export { isomorphicGit } from '../git/isomorphic.ts';
 
-const open = async (root: string): Promise<Project> => openProject(root, await projectOptions(root));
+const open = async (root: string): Promise<Project> => (await openInstalled(root)).project;
 
-export const hookFacts = async (root: string, request: ContextRequest, maxBytes: number): Promise<HookFacts> =>
-  gather(await open(root), request, readInstalled(root).bootstrap, maxBytes);
+export async function hookFacts(root: string, request: ContextRequest, maxBytes: number): Promise<HookFacts> {
+  const { project, outdated } = await openInstalled(root);
+  const notice = outdated.map(
+    (module) =>
+      `The plugin "${module}" has changed since it was installed, and the write hook has its old rules. Ask the user to call specrail's update.`,
+  );
+  return gather(project, request, joinParts([...notice, readInstalled(root).bootstrap]), maxBytes);
+}
 
 export async function serve(root: string): Promise<void> {
   const { serveProject } = await import('../mcp/index.ts');

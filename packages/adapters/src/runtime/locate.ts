@@ -22,15 +22,14 @@ export function readInstalled(root: string): Installed {
   return installed;
 }
 
-/** The options that the project was installed with, and its own guards. */
-export async function projectOptions(root: string): Promise<Pick<ProjectOptions, 'dir' | 'guards'>> {
-  const { dir } = readInstalled(root);
+/** The guards in the project's guards file. */
+export async function fileGuards(root: string): Promise<ProjectOptions['guards']> {
   const file = path.join(root, GUARDS_FILE);
-  if (!fs.existsSync(file)) return { dir };
+  if (!fs.existsSync(file)) return undefined;
   const guards = await import(url.pathToFileURL(file).href).then(
     (module) => module.default,
     (cause) => Promise.reject(new Error(`${GUARDS_FILE} does not load: ${cause}`)),
   );
   if (!isRecord(guards)) throw new Error(`${GUARDS_FILE} must export a record of guard functions as its default`);
-  return { dir, guards: guards as ProjectOptions['guards'] };
+  return guards as ProjectOptions['guards'];
 }

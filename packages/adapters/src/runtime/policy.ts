@@ -1,6 +1,7 @@
 import type { Diagnostic, FileSystem } from '@specrail/core';
 import {
   createEnvironment,
+  FEATURES,
   isError,
   judgeWrites,
   type PolicySnapshot,
@@ -12,7 +13,7 @@ import { GUARDS_FILE } from '../hooks/installed.ts';
 import { systemClock } from '../node/clock.ts';
 import { nodeGit } from '../node/git.ts';
 import { sha256 } from '../node/hash.ts';
-import { projectOptions } from './locate.ts';
+import { fileGuards, readInstalled } from './locate.ts';
 
 // The parsers behind the write policy. The hook loads this program only when its snapshot does not serve.
 
@@ -29,17 +30,16 @@ export async function judgeAfresh(
   // A guards file that stops loading is reported at the next write, so it counts among the snapshot's reads.
   await fs.read(GUARDS_FILE);
   const ports = { fs, git: nodeGit(root), clock: systemClock, sha256 };
-  const env = createEnvironment({
-    ...ports,
-    ...(await projectOptions(root)),
-    schemas: builtInSchemas,
-    lockTimeoutMs: LOCK_TIMEOUT_MS,
-  });
+  // The policy is data, so no plugin is imported. That keeps this program quick, and working in a fresh clone.
+  const { dir, rules = [] } = readInstalled(root);
+  const schemas = [...rules.flatMap((carried) => carried.schemas), ...builtInSchemas];
+  const guards = await fileGuards(root);
+  const env = createEnvironment({ ...ports, dir, schemas, guards, lockTimeoutMs: LOCK_TIMEOUT_MS }, FEATURES);
   let snapshot: PolicySnapshot | undefined;
   const verdict = await read(env, async (session) => {
     // A fault in a file that this write does not depend on only means that there is no snapshot.
     snapshot = await snapshotPolicy(session).catch(() => undefined);
-    return judgeWrites(session, paths, { role });
+    session.note((await judgeWrites(session, paths, { role })).denials);
   });
   return { refusals: verdict.diagnostics.filter(isError), snapshot };
 }

@@ -1,6 +1,14 @@
 import path from 'node:path';
-import type { Diagnostic } from '@specrail/core';
-import { entryOf, judgeFrom, type PolicySnapshot, type PolicySource, result } from '@specrail/core/internal';
+import type { Diagnostic, FileSystem } from '@specrail/core';
+import {
+  entryOf,
+  isAnyBound,
+  judgeWrite,
+  ownerOf,
+  type PolicySnapshot,
+  result,
+  writesTo,
+} from '@specrail/core/internal';
 import { nodeFileSystem } from '../node/fs.ts';
 import { gitState } from '../node/git.ts';
 import { keep, type Read, recall, recording } from './cache.ts';
@@ -32,27 +40,25 @@ async function refusalsIn(root: string, paths: string[], role: string | undefine
   // The day counts, since a change with no state file yet starts from today's date.
   const key = [POLICY_HASH, process.version, new Date().toISOString().slice(0, 10), root, dir].join(' ');
   const known = await recall<PolicySnapshot>(fs, key);
-  const verdict = known && (await judgeFrom(sourceOf(known, { fs, dir }), paths, role).catch(() => undefined));
-  if (verdict) return verdict.denials;
+  const verdict = known && (await judgeBySnapshot(known, fs, paths, role).catch(() => undefined));
+  if (verdict) return verdict;
   const reads: Read[] = [];
   const { refusals, snapshot } = await (await import('./policy.ts')).judgeAfresh(recording(fs, reads), paths, role);
   if (snapshot) await keep(fs, key, reads, snapshot);
   return refusals;
 }
 
-/** Git is asked anew each time. A question that the snapshot cannot answer throws, and so goes to the files. */
-const sourceOf = (
-  { active, selection, candidates, allow, protect }: PolicySnapshot,
-  env: PolicySource['env'],
-): PolicySource => ({
-  env,
-  selection: async () => selection,
-  async candidates(ids) {
-    if (ids?.some((id) => !active.includes(id))) throw new Error('The snapshot holds only the active changes.');
-    return candidates.filter(({ id }) => ids?.includes(id) ?? true);
-  },
-  allow: async () => allow,
-  protect: async () => protect,
-  exists: () => Promise.reject(new Error('The snapshot lists no files.')),
-  repository: async () => result(await gitState(env.fs.root as string)),
-});
+/** Git is asked anew each time. Undefined for a path in a change that the snapshot does not hold. */
+async function judgeBySnapshot(
+  known: PolicySnapshot,
+  fs: FileSystem,
+  paths: string[],
+  role: string | undefined,
+): Promise<Diagnostic[] | undefined> {
+  const writes = await writesTo(fs, paths, role);
+  const owners = writes.flatMap((write) => ownerOf(write.path, known.dir) ?? []);
+  if (owners.some((id) => !known.active.includes(id))) return undefined;
+  const repository = isAnyBound(known.candidates) ? await gitState(fs.root as string) : null;
+  const checkout = result(repository && { name: repository.branch });
+  return writes.flatMap((write) => judgeWrite(write, { ...known, checkout }));
+}

@@ -1,3 +1,7 @@
+// Builds valid specs and deltas for tests.
+
+import { expectOptions } from '@specrail/core/internal';
+
 /**
  * A requirement by its name alone, as a finished block, or with the parts that matter to a test. The rest is filled
  * in. `scenarios` lists titles, or maps each to its WHEN and THEN steps or to the THEN step alone.
@@ -13,6 +17,7 @@ export type RequirementInput =
 /** The text of one valid requirement block. */
 export function buildRequirement(input: RequirementInput): string {
   if (typeof input === 'string' && input.startsWith('### ')) return input;
+  if (typeof input !== 'string') expectOptions(input, { name: 'text', statement: 'text', scenarios: 'any' });
   const {
     name,
     statement = `The system SHALL provide ${name}.`,
@@ -31,8 +36,10 @@ const PURPOSE = 'Describes one capability, in enough words to pass strict valida
 /** The text of a valid main spec. */
 export function buildSpec(
   requirements: readonly RequirementInput[],
-  { title = 'Example', purpose = PURPOSE } = {},
+  options: { title?: string; purpose?: string } = {},
 ): string {
+  expectOptions(options, { title: 'text', purpose: 'text' });
+  const { title = 'Example', purpose = PURPOSE } = options;
   return [
     `# ${title} Specification\n`,
     `## Purpose\n${purpose}\n`,
@@ -53,14 +60,16 @@ export interface DeltaInput {
 }
 
 /** The text of a valid delta. */
-export function buildDelta({
-  purpose,
-  added = [],
-  modified = [],
-  removed = [],
-  renamed = {},
-  dropped = {},
-}: DeltaInput): string {
+export function buildDelta(input: DeltaInput): string {
+  expectOptions(input, {
+    purpose: 'text',
+    added: 'list',
+    modified: 'list',
+    removed: 'texts',
+    renamed: 'object',
+    dropped: 'object',
+  });
+  const { purpose, added = [], modified = [], removed = [], renamed = {}, dropped = {} } = input;
   const sections = {
     ADDED: added.map(buildRequirement),
     MODIFIED: modified.map(buildRequirement),

@@ -1,4 +1,5 @@
 import type { DispatchStep, Finding, RunAgent } from '@specrail/core';
+import { expectOptions } from '@specrail/core/internal';
 import type { MemoryProject } from './memory-project.ts';
 
 /** Options of `fakeAgent`. */
@@ -19,7 +20,9 @@ const listed = (findings: readonly Finding[]): string =>
  * Plays every role of the task loop, for `runPlan`. An implementer commits `src/task-<id>.txt` and writes its report,
  * a reviewer approves, and a re-review finds every finding addressed. Wrap it to answer a step yourself.
  */
-export function fakeAgent(project: MemoryProject, { findings }: FakeAgentOptions = {}): RunAgent {
+export function fakeAgent(project: MemoryProject, options: FakeAgentOptions = {}): RunAgent {
+  expectOptions(options, { findings: 'function' });
+  const { findings } = options;
   return async (step) => {
     const { id, task, inputs } = step;
     if (inputs.role === 'implementer' || inputs.role === 'fixer') {

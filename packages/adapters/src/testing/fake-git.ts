@@ -3,6 +3,7 @@ import {
   dirname,
   encode,
   entryOf,
+  expectOptions,
   type IgnoreFiles,
   isIgnored,
   join,
@@ -61,7 +62,9 @@ const misuse = (message: string): SpecrailError => new SpecrailError('misuse', m
  * Makes a repository over the live files of `fs`, on the branch `main` with no commits. It obeys
  * `.gitignore` files. It has no index and no file modes.
  */
-export function fakeGit(fs: MemoryFileSystem, { repository = true, failure = null }: FakeGitOptions = {}): FakeGit {
+export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): FakeGit {
+  expectOptions(settings, { repository: 'flag', failure: 'text?' });
+  const { repository = true, failure = null } = settings;
   const commits = new Map<string, FakeCommit>();
   const branches = new Map<string, string>();
   const blobs = new Map<string, Uint8Array>();
@@ -142,7 +145,9 @@ export function fakeGit(fs: MemoryFileSystem, { repository = true, failure = nul
     repository,
     failure,
     commit: (message = `Commit ${made + 1}`) => record(message, visibleFiles(fs, filesOf(head))),
-    checkout(target, { create = false } = {}) {
+    checkout(target, options = {}) {
+      expectOptions(options, { create: 'flag' });
+      const { create = false } = options;
       if (create && branches.has(target)) throw misuse(`The branch "${target}" exists.`);
       if (!create) {
         moveFilesTo(filesOf(existing(target)));
@@ -150,7 +155,9 @@ export function fakeGit(fs: MemoryFileSystem, { repository = true, failure = nul
       } else if (head) branches.set(target, head);
       branch = create || branches.has(target) ? target : null;
     },
-    merge(name, { squash = false, resolved = {} } = {}) {
+    merge(name, options = {}) {
+      expectOptions(options, { squash: 'flag', resolved: 'object' });
+      const { squash = false, resolved = {} } = options;
       const theirs = existing(name);
       const ours = ancestors(head);
       const [base] = [...ancestors(theirs)].filter((id) => ours.has(id)).sort((a, b) => at(b).time - at(a).time);

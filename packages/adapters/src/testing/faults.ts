@@ -1,5 +1,5 @@
 import type { FileSystem } from '@specrail/core';
-import { SpecrailError } from '@specrail/core/internal';
+import { expectOptions, SpecrailError } from '@specrail/core/internal';
 
 const CALLS = ['read', 'list', 'stat', 'realPath', 'create', 'makeFolder', 'remove', 'rename', 'flush'] as const;
 
@@ -22,8 +22,10 @@ export interface Fault {
 /** Wraps a filesystem so that one call fails. A `create` that fails leaves half of its bytes, as a full disk does. */
 export function withFault<T extends FileSystem>(
   fs: T,
-  { at, kind = 'error' }: Fault,
+  fault: Fault,
 ): T & { calls: FileSystemCall[]; hasFailed(): boolean } {
+  expectOptions(fault, { at: 'any', kind: ['error', 'kill'] });
+  const { at, kind = 'error' } = fault;
   if (typeof at === 'number' && at < 1) throw new SpecrailError('misuse', 'Calls are counted from 1.');
   const calls: FileSystemCall[] = [];
   let hasFailed = false;

@@ -1,13 +1,7 @@
-import {
-  createProject,
-  type FileContents,
-  type MemoryFileSystem,
-  memoryFileSystem,
-  type Project,
-  type ProjectOptions,
-} from '@specrail/core';
-import { memoByText, sha256 } from '@specrail/core/internal';
+import { type FileContents, type MemoryFileSystem, memoryFileSystem, type ProjectOptions } from '@specrail/core';
+import { expectOptions, memoByText, PROJECT_OPTIONS, sha256 } from '@specrail/core/internal';
 import { withBuiltIns } from '../built-ins.ts';
+import { createProject, type Project } from '../project.ts';
 import { type FakeClock, fakeClock } from './fake-clock.ts';
 import { type FakeGit, fakeGit } from './fake-git.ts';
 import { type FakeRunner, fakeRunner } from './fake-runner.ts';
@@ -35,6 +29,7 @@ const hash = (content: string | Uint8Array): string =>
 
 /** Makes a project with no disk, git or shell behind it. `files` maps paths such as `openspec/config.yaml` to text. */
 export function memoryProject(files: FileContents = {}, options: MemoryOptions = {}): MemoryProject {
+  expectOptions(options, PROJECT_OPTIONS);
   const fs = options.fs ?? memoryFileSystem();
   fs.put(files);
   const fakes = { fs, git: fakeGit(fs), run: fakeRunner(), clock: fakeClock() };

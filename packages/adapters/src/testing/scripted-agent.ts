@@ -12,6 +12,7 @@ import {
   attempt,
   catchRefusal,
   environmentOf,
+  expectOptions,
   guardCalls,
   judgeWrites,
   markTask,
@@ -69,7 +70,19 @@ interface Run {
  * Drives a change by following `next` until it is archived, and keeps to the write policy. It plays the user too: it
  * gives every approval, and names check commands if the project has none. It fails with what it could not get past.
  */
-export function runAgent(project: MemoryProject, id: string, script: AgentScript = {}): Promise<Result<AgentRun>> {
+export async function runAgent(
+  project: MemoryProject,
+  id: string,
+  script: AgentScript = {},
+): Promise<Result<AgentRun>> {
+  expectOptions(script, {
+    schema: 'text',
+    artifacts: 'object',
+    fields: 'object',
+    taskFile: 'text',
+    onStep: 'function',
+    until: 'any',
+  });
   return catchRefusal(async () => follow(await begin(project, id, script)));
 }
 
@@ -138,9 +151,11 @@ async function takeOrGoBack(run: Run, step: NextStep, mayGoBack: boolean): Promi
 
 /** Refuses a write that a hook would deny to a real agent. */
 async function put({ project, id }: Run, files: Record<string, string>, role?: string): Promise<void> {
-  orRefuse(
-    await read(environmentOf(project), (session) => judgeWrites(session, Object.keys(files), { change: id, role })),
+  const judged = await read(environmentOf(project), (session) =>
+    judgeWrites(session, Object.keys(files), { change: id, role }),
   );
+  const { denials } = orRefuse(judged);
+  if (denials.length > 0) refuse(denials);
   project.fs.put(files);
 }
 

@@ -5,7 +5,7 @@ import {
   filesToApprove,
   gatesArchive,
   loadSchema,
-  loadTracked,
+  loadWithState,
   orRefuse,
   read,
   readSource,
@@ -33,7 +33,7 @@ export const confirm = (call: Call, approval: string, question: string): Promise
 /** Undefined for an approval that the schema does not have. */
 async function approvalRequest(call: Call, id: string, approval: string): Promise<ApprovalRequest | undefined> {
   const found = await read(environmentOf(call.project), async (session) => {
-    const change = await loadTracked(session, id);
+    const change = await loadWithState(session, id);
     const wanted = Object.entries(change.schema.approvals ?? {}).find(([name]) => name === approval)?.[1];
     if (!wanted) return undefined;
     const hashes = await filesToApprove(session, change, approval);

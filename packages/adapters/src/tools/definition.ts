@@ -1,5 +1,5 @@
 import type { Project, Result } from '@specrail/core';
-import { refuse } from '@specrail/core/internal';
+import { type OptionKinds, refuse } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { error } from './codes.ts';
 
@@ -22,6 +22,8 @@ export interface ToolOptions {
   /** The diagnostic codes that agents may waive. Without any, no tool has an `accept` key. */
   accept?: readonly string[];
 }
+
+export const TOOL_OPTIONS: OptionKinds<ToolOptions> = { approve: 'function', accept: 'texts' };
 
 /** All that one call runs with. */
 export interface Call extends ToolOptions {

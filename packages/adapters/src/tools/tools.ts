@@ -3,6 +3,7 @@ import {
   asErrors,
   catchRefusal,
   checkShape,
+  expectOptions,
   fail,
   isError,
   orRefuse,
@@ -11,7 +12,7 @@ import {
 } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { error, info } from './codes.ts';
-import { type Call, type Definition, described, type ToolOptions } from './definition.ts';
+import { type Call, type Definition, described, TOOL_OPTIONS, type ToolOptions } from './definition.ts';
 import { instructions, next, resume, status, tasks, validate } from './guidance.ts';
 import { type InputSchema, inputSchemaOf } from './input-schema.ts';
 import { conventions, mindmap } from './knowledge.ts';
@@ -57,6 +58,7 @@ export interface Tool {
 
 /** The agent tools, by name. Give them to the AI SDK as they are; `Object.values` makes them a list. */
 export function agentTools(project: Project, options: ToolOptions = {}): Record<ToolName, Tool> {
+  expectOptions(options, TOOL_OPTIONS);
   const tools = (Object.keys(DEFINITIONS) as ToolName[]).map((name): [ToolName, Tool] => {
     const definition: Definition = DEFINITIONS[name];
     const tool: Tool = {
@@ -72,12 +74,13 @@ export function agentTools(project: Project, options: ToolOptions = {}): Record<
 }
 
 /** Runs one tool call as a model made it. An unknown name or key is a refusal. */
-export function callTool(
+export async function callTool(
   project: Project,
   name: string,
   input?: unknown,
   options: ToolOptions & { signal?: AbortSignal } = {},
 ): Promise<Result<unknown>> {
+  expectOptions(options, { ...TOOL_OPTIONS, signal: 'object' });
   return runTool(name, input, { ...options, project, via: 'host' });
 }
 

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Project, type Result, SpecrailError } from '@specrail/core';
-import { expectString, isWithin, join, orRefuse, quoteSome, refuse } from '@specrail/core/internal';
+import { expectOptions, expectString, isWithin, join, orRefuse, quoteSome, refuse } from '@specrail/core/internal';
 import { gitAnswer } from '../node/git-program.ts';
 import { error, warning } from './codes.ts';
 import { firstFailure, type Site } from './commands.ts';
@@ -30,15 +30,16 @@ export interface CreateWorkspaceOptions {
  * Makes a branch for one piece of work, by default in a new worktree that `copy` and `post_create` then
  * set up. When a command fails the workspace stays, and the same call tries the set-up again.
  */
-export function createWorkspace(
+export async function createWorkspace(
   project: Project,
   name: string,
   options: CreateWorkspaceOptions = {},
 ): Promise<Result<Workspace>> {
+  expectString(name, 'The name');
+  expectOptions(options, { kind: ['worktree', 'branch'], branch: 'text', base: 'text', signal: 'object' });
   return traced(project, name, 'create', async (call) => {
     const { env, root, survey, notes } = call;
     const { kind = 'worktree', branch = `specrail/${name}`, base, signal } = options;
-    expectString(name, 'The name');
     if (kind !== 'worktree' && kind !== 'branch')
       throw new SpecrailError('misuse', '"kind" is "worktree" or "branch".');
     const settings = orRefuse(await readSettings(env), notes);

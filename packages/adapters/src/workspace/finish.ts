@@ -1,7 +1,7 @@
 // Verifies a workspace, and ends the work in it.
 
 import { type CommitSummary, type Project, type Result, SpecrailError } from '@specrail/core';
-import { expectString, orRefuse, quoteAll, refuse } from '@specrail/core/internal';
+import { expectOptions, expectString, orRefuse, quoteAll, refuse } from '@specrail/core/internal';
 import { nodeGit } from '../node/git.ts';
 import { error, info } from './codes.ts';
 import { type Site, verify } from './commands.ts';
@@ -44,15 +44,15 @@ export interface FinishedWorkspace {
  * the workspace if nothing would be lost. `pull-request` verifies the branch and leaves the push to you.
  * `keep` changes nothing. Only `discard` deletes unmerged or uncommitted work.
  */
-export function finishWorkspace(
+export async function finishWorkspace(
   project: Project,
   name: string,
   options: FinishWorkspaceOptions,
 ): Promise<Result<FinishedWorkspace>> {
-  return traced(project, name, options?.action, async (call) => {
-    expectString(name, 'The name');
-    if (!ACTIONS.includes(options?.action))
-      throw new SpecrailError('misuse', `"action" is one of ${quoteAll(ACTIONS)}.`);
+  expectOptions(options, { action: 'any', confirm: 'text', base: 'text', signal: 'object' });
+  expectString(name, 'The name');
+  if (!ACTIONS.includes(options?.action)) throw new SpecrailError('misuse', `"action" is one of ${quoteAll(ACTIONS)}.`);
+  return traced(project, name, options.action, async (call) => {
     const { root, survey, notes } = call;
     const located = orRefuse(theOneNamed(survey, name));
     const { workspace } = located;
@@ -84,16 +84,19 @@ export function finishWorkspace(
 }
 
 /** Runs the `verify` commands in a workspace as it is now, as for a baseline before the work starts. */
-export const verifyWorkspace = (
+export async function verifyWorkspace(
   project: Project,
   name: string,
-  { signal }: { signal?: AbortSignal } = {},
-): Promise<Result<{ verified: string[] }>> =>
-  traced(project, name, 'verify', async (call) => {
+  options: { signal?: AbortSignal } = {},
+): Promise<Result<{ verified: string[] }>> {
+  expectOptions(options, { signal: 'object' });
+  const { signal } = options;
+  return traced(project, name, 'verify', async (call) => {
     const located = orRefuse(theOneNamed(call.survey, name));
     const { verified } = await verify(call, await siteOf(call, located, signal), `"${located.workspace.branch}"`);
     return { verified };
   });
+}
 
 async function siteOf({ env, notes }: Call, located: Located, signal?: AbortSignal): Promise<Site> {
   return { ...orRefuse(reach(located)), settings: orRefuse(await readSettings(env), notes), signal };

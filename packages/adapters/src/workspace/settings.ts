@@ -4,12 +4,12 @@ import type { Result } from '@specrail/core';
 import {
   asList,
   COMMAND_TIMEOUT_MS,
-  checkShape,
   checksOf,
+  checkYaml,
+  configOf,
   type Environment,
   filledText,
   orRefuse,
-  parseYaml,
   projectPath,
   read,
   type Session,
@@ -45,7 +45,7 @@ export const readSettings = (env: Environment): Promise<Result<Settings>> =>
       copy: await Promise.all(asList(given.copy).map(inside)),
       postCreate: asList(given.post_create),
       verify: verify.length > 0 ? verify : checks === 'none' ? checks : checks.map(({ command }) => command),
-      timeoutMs: (await session.config()).checkTimeoutMs ?? COMMAND_TIMEOUT_MS,
+      timeoutMs: (await configOf(session)).checkTimeoutMs ?? COMMAND_TIMEOUT_MS,
     };
   });
 
@@ -53,8 +53,7 @@ async function readFile(session: Session): Promise<{ file: string; given: z.infe
   for (const file of FILES) {
     const source = await session.files.text(file);
     if (source === null) continue;
-    const { data, lineOf } = orRefuse(parseYaml(source, file));
-    return { file, given: orRefuse(checkShape(shape, data ?? {}, { file, lineOf }), session.notes) };
+    return { file, given: orRefuse(checkYaml(shape, source, file), session.notes) };
   }
   return { file: FILES[0] as string, given: {} };
 }

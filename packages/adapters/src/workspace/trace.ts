@@ -22,7 +22,7 @@ import { type Call, inRepository } from './survey.ts';
 export const traced = <T>(
   project: Project,
   name: string,
-  action: string,
+  action: 'create' | 'verify' | 'merge' | 'pull-request' | 'keep' | 'discard',
   work: (call: Call) => Promise<T>,
 ): Promise<Result<T>> =>
   inRepository(project, async (call) => {
@@ -32,12 +32,13 @@ export const traced = <T>(
     const faults = outcome.diagnostics.filter(isError);
     if (!outcome.ok && !known && !faults.some(({ code }) => code === 'workspace-setup-failed'))
       refuse(outcome.diagnostics);
-    const { data, ...event }: NewEvent = outcome.ok
-      ? { event: `workspace-${action}`, detail: `Workspace ${workspace}: ${action}` }
-      : refusalEvent(action, faults);
+    const refusal = refusalEvent(action, faults);
+    const event: NewEvent = outcome.ok
+      ? { event: `workspace-${action}`, detail: `Workspace ${workspace}: ${action}`, data: { workspace } }
+      : { ...refusal, data: { workspace, ...refusal.data } };
     const logged = await write(call.env, async (session) => {
       await ignoreScratch(session);
-      await addEvent(session, WORKSPACE_TRACE, { phase: '', ...event, data: { workspace, ...data } });
+      await addEvent(session, WORKSPACE_TRACE, { change: null, phase: '' }, event);
     });
     // Git has acted by now, so a trace that cannot be written must not fail the call.
     pushAll(call.notes, asWarnings(logged.diagnostics));

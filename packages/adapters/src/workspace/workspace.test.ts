@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { createProject, memoryFileSystem, unwrap } from '@specrail/core';
+import { createProject, memoryFileSystem, unwrap } from 'specrail';
 import { describe, expect, it } from 'vitest';
 import { scratchAt, scratchFolder, scratchRepository } from '../git/scratch-repository.ts';
 import { systemClock as clock } from '../node/clock.ts';

@@ -1,6 +1,6 @@
-import { reporter } from './result.ts';
+// The diagnostic codes of reading input.
 
-export const codes = {
+export const baseCodes = {
   'limit-exceeded': 'The input is past one of the stated limits.',
   'not-utf8': 'A file is not valid UTF-8.',
   'path-outside': 'A path leads outside the project, through `..`, an absolute path or a link.',
@@ -11,5 +11,3 @@ export const codes = {
   'data-unreadable': "One of the library's own data files is damaged.",
   'data-newer': "One of the library's own data files comes from a newer release.",
 } as const;
-
-export const { error, warning } = reporter<keyof typeof codes>();

@@ -1,6 +1,4 @@
-import { isRecord } from './json.ts';
 import { type Diagnostic, formatDiagnostics, type Result } from './result.ts';
-import { suggest } from './suggest.ts';
 
 const MARK = Symbol.for('specrail.error');
 
@@ -41,16 +39,11 @@ export function expectList(value: unknown, what: string): asserts value is unkno
   if (!Array.isArray(value)) throw new SpecrailError('misuse', `${what} must be a list.`);
 }
 
-/** For options in which a misspelt key would make a call do more than was meant. */
-export function expectOptions(options: unknown, keys: readonly string[]): void {
-  if (!isRecord(options)) throw new SpecrailError('misuse', `Give the options as an object, such as { ${keys[0]} }.`);
-  const unknown = Object.keys(options).find((key) => !keys.includes(key));
-  if (unknown !== undefined)
-    throw new SpecrailError('misuse', `There is no option "${unknown}". ${suggest(unknown, keys)}`);
-}
-
 /** Throws whatever a port or a caller's function threw as the library's one error class. */
 export function rethrow(thrown: unknown): never {
   if (SpecrailError.isInstance(thrown)) throw thrown;
-  throw new SpecrailError(thrown instanceof TypeError ? 'misuse' : 'io', messageOf(thrown), { cause: thrown });
+  throw new SpecrailError('io', messageOf(thrown), { cause: thrown });
 }
+
+/** Calls a port or a caller's function, which may throw at once or reject later. */
+export const callPort = <T>(call: () => T | Promise<T>): Promise<T> => (async () => call())().catch(rethrow);

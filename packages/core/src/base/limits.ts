@@ -1,4 +1,4 @@
-import { error } from './codes.ts';
+import { error } from './report.ts';
 import type { Diagnostic } from './result.ts';
 
 /** Input past one of these gets a `limit-exceeded` refusal. */

@@ -1,4 +1,4 @@
-import { error } from './codes.ts';
+import { error } from './report.ts';
 import { refuse } from './result.ts';
 
 // Every path in the library is project-relative with forward slashes. The root is ''.
@@ -41,3 +41,9 @@ export const isInGitFolder = (path: string): boolean => /(?:^|\/)\.git(?:\/|$)/i
 
 /** What `install` leaves for its programs and the write policy. It also marks the project's root. */
 export const INSTALLED_FILE = `${DATA_FOLDER}/bin/settings.json`;
+
+/** Exists at the project root only while a write runs, or after one was killed. */
+export const WORK_FOLDER = '.specrail.lock';
+
+/** Holds what belongs to one checkout and to no commit, such as agents' reports. Agents may write there. */
+export const SCRATCH_FOLDER = `${DATA_FOLDER}/work`;

@@ -16,11 +16,19 @@ export type Result<T> = { ok: true; value: T; diagnostics: Diagnostic[] } | { ok
 export type Place = Pick<Diagnostic, 'file' | 'line' | 'fix'>;
 type Report<Code> = (code: Code, message: string, place?: Place) => Diagnostic;
 
-/** Makes the three constructors for one area, which accept only the codes in that area's `codes.ts`. */
+export const diagnosticOf = (
+  severity: Diagnostic['severity'],
+  code: string,
+  message: string,
+  place?: Place,
+): Diagnostic => ({ code, severity, message, ...(place && defined(place)) });
+
+/** Makes the three constructors for an area outside core, which accept only the codes in that area's `codes.ts`. */
 export function reporter<Code extends string>(): Record<Diagnostic['severity'], Report<Code>> {
   const at =
     (severity: Diagnostic['severity']): Report<Code> =>
-    (code, message, place) => ({ code, severity, message, ...(place && defined(place)) });
+    (code, message, place) =>
+      diagnosticOf(severity, code, message, place);
   return { error: at('error'), warning: at('warning'), info: at('info') };
 }
 
@@ -69,6 +77,10 @@ export async function attempt<T>(work: () => Promise<T>): Promise<Result<T>> {
     throw thrown;
   }
 }
+
+/** The diagnostics of a refusal that was caught. Undefined for anything else that was thrown. */
+export const refusalIn = (thrown: unknown): Diagnostic[] | undefined =>
+  thrown instanceof Refusal ? thrown.diagnostics : undefined;
 
 /** For work that gives its own result. A refusal inside it becomes a failed one. */
 export async function catchRefusal<T>(work: () => Promise<T>): Promise<T | Result<never>> {

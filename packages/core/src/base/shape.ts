@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { error, warning } from './codes.ts';
 import { isRecord, parseJson } from './json.ts';
+import { error, warning } from './report.ts';
 import { type Diagnostic, fail, pushAll, type Result, result } from './result.ts';
 import { closest } from './suggest.ts';
 import { quoteAll } from './text.ts';
@@ -127,3 +127,8 @@ export function parseStored<T>(shape: z.ZodMiniType<T>, text: string, file: stri
 }
 
 export const storedText = (data: { version: number }): string => `${JSON.stringify(data, null, 2)}\n`;
+
+// zod's own signature maps over the keys, and the compiler then leaves their comments out of the `.d.ts` files.
+export const object = z.object as <Shape extends z.core.$ZodShape>(
+  shape: Shape,
+) => z.ZodMiniObject<Shape, z.core.$strip>;

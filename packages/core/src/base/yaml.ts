@@ -10,9 +10,9 @@ import {
   parseDocument,
   type YAMLMap,
 } from 'yaml';
-import { error } from './codes.ts';
 import { limits, pastLimit } from './limits.ts';
 import { entryOf, memoByText } from './memo.ts';
+import { error } from './report.ts';
 import { type Diagnostic, fail, type Result, result } from './result.ts';
 import { plainText } from './text.ts';
 

@@ -1,8 +1,10 @@
 import { expectString } from '../base/error.ts';
 import { basename } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
+import { configOf, readConfig } from '../config/read-config.ts';
 import { parseMetadata } from '../config/rules/config-file.ts';
 import type { Metadata } from '../config/rules/config-shapes.ts';
 import type { FolderEntry } from '../ports/fs.ts';
@@ -10,14 +12,9 @@ import { DEFAULT_SCHEMA, type LoadedSchema, loadSchema, schemasKeeping } from '.
 import type { Schema } from '../schema/rules/definition.ts';
 import { workflowFields } from '../schema/rules/graph.ts';
 import type { Session } from '../store/session.ts';
-import { error as workflowError } from '../workflow/codes.ts';
 import { workflowOf } from '../workflow/rules/machine.ts';
-import { error } from './codes.ts';
-import { parseStateFile, REPAIR_FIX } from './rules/state.ts';
-
-export const METADATA_FILE = '.openspec.yaml';
-/** How the name of an archived folder starts. */
-export const DATE_PREFIX = /^\d{4}-\d\d-\d\d-/;
+import { DATE_PREFIX, METADATA_FILE } from './rules/change-files.ts';
+import { parseStateFile, REPAIR_FIX } from './rules/state-file.ts';
 
 /** A change's folder and the schema that governs it. */
 export interface Change {
@@ -39,7 +36,7 @@ export async function changeFolder(session: Session, id: string, orArchived = fa
   expectString(id, 'The change id');
   const folder = `${session.changesFolder}/${id}`;
   if (isFolderName(id) && (await session.files.kind(folder)) === 'directory') return folder;
-  await session.config();
+  await configOf(session);
   const active = await activeChangeIds(session);
   const same = active.find((name) => name.normalize() === id.normalize());
   if (same) return `${session.changesFolder}/${same}`;
@@ -85,8 +82,8 @@ export async function loadChange(session: Session, given: string, options: LoadO
 }
 
 export async function defaultSchema(session: Session): Promise<LoadedSchema> {
-  const { schema = DEFAULT_SCHEMA } = await session.config();
-  return loadSchema(session, schema, { file: (await session.readConfig()).file ?? undefined });
+  const { schema = DEFAULT_SCHEMA } = await configOf(session);
+  return loadSchema(session, schema, { file: (await readConfig(session)).file ?? undefined });
 }
 
 /** A state file that names a workflow outranks `.openspec.yaml`, which its own tool leaves at the default. */
@@ -121,7 +118,7 @@ export async function schemaForValues(
   if (picked.schema !== undefined) return loadSchema(session, picked.schema, { file });
   const known = quoteAll(Object.keys(keeper.schema.state?.workflows?.schemas ?? {}));
   return refuse(
-    workflowError('state-unreadable', `The state names the workflow "${picked.value}", not one of ${known}.`, {
+    error('state-unreadable', `The state names the workflow "${picked.value}", not one of ${known}.`, {
       file,
       fix: REPAIR_FIX,
     }),

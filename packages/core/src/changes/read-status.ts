@@ -1,4 +1,4 @@
-import { isGlob, matchesGlob } from '../base/glob.ts';
+import { warning } from '../base/report.ts';
 import { type Diagnostic, pushAll } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import { parseTasks, progressOf, type TaskList } from '../markdown/tasks.ts';
@@ -10,27 +10,14 @@ import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
 import type { Artifact, Schema } from '../schema/rules/definition.ts';
 import { generatesSpecs, trackedTasks } from '../schema/rules/graph.ts';
 import { isProse } from '../schema/rules/path-patterns.ts';
+import { filesMatching } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
-import { warning } from '../workflow/codes.ts';
 import type { Change } from './load-change.ts';
-import type { Tracked } from './load-state.ts';
+import type { ChangeWithState } from './load-state.ts';
 import { artifactStatuses, isSettled, type Output, type Status } from './rules/artifact-status.ts';
+import { isDeltaPath } from './rules/change-files.ts';
 import { checkContent } from './rules/content-checks.ts';
 import { isStateful } from './rules/state.ts';
-
-/** The files of a folder that a path or glob names, from the project root. Wildcards skip dot files. */
-export async function filesMatching(session: Session, folder: string, pattern: string): Promise<string[]> {
-  if (!isGlob(pattern))
-    return (await session.files.kind(`${folder}/${pattern}`)) === 'file' ? [`${folder}/${pattern}`] : [];
-  const fixed = /^(?:[^*?[{(/]+\/)*/.exec(pattern)?.[0] ?? '';
-  const start = `${folder}/${fixed}`.slice(0, -1);
-  const found: string[] = [];
-  for (const path of await session.files.files(start)) {
-    if (matchesGlob(pattern, fixed + path) && (await session.files.kind(`${start}/${path}`)) === 'file')
-      found.push(`${start}/${path}`);
-  }
-  return found;
-}
 
 export function readTasks(session: Session, { folder, schema, loaded }: Change): Promise<TaskList> {
   return session.once(`tasks ${folder} ${loaded.name}`, async () => {
@@ -43,8 +30,6 @@ export function readTasks(session: Session, { folder, schema, loaded }: Change):
     return parseTasks(files, { checkNumbers: loaded.name === DEFAULT_SCHEMA && loaded.file === undefined });
   });
 }
-
-export const isDeltaPath = (pathInChange: string): boolean => /^specs\/.+\/spec\.md$/s.test(pathInChange);
 
 /** Where a file that is not at a delta's path shows that it was meant as one. */
 export async function strayDeltaLine(session: Session, { spec }: Schema, file: string): Promise<number | undefined> {
@@ -104,7 +89,7 @@ async function readOutput(session: Session, change: Change, artifact: Artifact, 
   return { files, isFilled, problems };
 }
 
-export async function readStatus(session: Session, change: Tracked): Promise<Status> {
+export async function readStatus(session: Session, change: ChangeWithState): Promise<Status> {
   const { id, folder, schema, state } = change;
   const list = await readTasks(session, change);
   const outputs = new Map<string, Output>();

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { DATA_FOLDER } from '../base/paths.ts';
-import { leniently } from '../store/lenient.ts';
-import type { Session } from '../store/session.ts';
+import { leniently, type Session } from '../store/session.ts';
 
 const FILE = `${DATA_FOLDER}/selection.json`;
 const selectionShape = z.object({

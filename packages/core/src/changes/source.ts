@@ -1,15 +1,15 @@
 import { isIgnored, withIgnoreFile } from '../base/ignore.ts';
 import { limits, pastLimit } from '../base/limits.ts';
 import { entryOf } from '../base/memo.ts';
-import { DATA_FOLDER, isWithin, join } from '../base/paths.ts';
+import { DATA_FOLDER, isWithin, join, WORK_FOLDER } from '../base/paths.ts';
 import { refuse } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import type { FileTree } from '../ports/git.ts';
 import { isProse, testOfAny } from '../schema/rules/path-patterns.ts';
-import { WORK_FOLDER } from '../store/lock.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
-import type { Tracked } from './load-state.ts';
+import type { ChangeWithState } from './load-state.ts';
+import { sourceUnknown } from './rules/change-files.ts';
 import type { SourceMark } from './rules/record.ts';
 import { fieldPaths } from './rules/state.ts';
 
@@ -24,7 +24,7 @@ export interface Source {
   changedFrom(commit: string): Promise<string[] | null>;
 }
 
-function sourceTest(session: Session, { id, folder, state, schema }: Tracked): (path: string) => boolean {
+function sourceTest(session: Session, { id, folder, state, schema }: ChangeWithState): (path: string) => boolean {
   const own = [session.env.dir, DATA_FOLDER, WORK_FOLDER];
   // Only prose can be exempted through a field, or naming a source file as the report would hide its edits.
   const recorded = new Set(
@@ -43,25 +43,14 @@ export function differences(before: FileTree, after: FileTree): string[] {
 }
 
 /** Null when git fails, since an unknown tree must not pass for an unchanged one. */
-export const readSource = (session: Session, change: Tracked): Promise<Source | null> =>
+export const readSource = (session: Session, change: ChangeWithState): Promise<Source | null> =>
   entryOf(
-    session.once('sources', () => new Map<Tracked, Promise<Source | null>>()),
+    session.once('sources', () => new Map<ChangeWithState, Promise<Source | null>>()),
     change,
     () => sourceOf(session, change),
   );
 
-/** The source files that differ from a mark, and that `counts` picks. When git cannot say, the list says that, and so is not empty. */
-export async function changedSince(
-  session: Session,
-  change: Tracked,
-  mark: SourceMark,
-  counts: (path: string) => boolean = () => true,
-): Promise<string[]> {
-  const changed = await (await readSource(session, change))?.changedSince(mark);
-  return changed?.filter(counts) ?? ['(git no longer has the commit to compare with)'];
-}
-
-async function sourceOf(session: Session, change: Tracked): Promise<Source | null> {
+async function sourceOf(session: Session, change: ChangeWithState): Promise<Source | null> {
   const found = await repository(session);
   if (!found.ok) return null;
   const repo = found.value;
@@ -117,3 +106,6 @@ async function treeWithoutGit(session: Session): Promise<FileTree> {
   }
   return tree;
 }
+
+export const requireSource = async (session: Session, change: ChangeWithState): Promise<Source> =>
+  (await readSource(session, change)) ?? refuse(sourceUnknown());

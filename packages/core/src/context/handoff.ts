@@ -1,16 +1,19 @@
-import { rethrow, SpecrailError } from '../base/error.ts';
+import { callPort } from '../base/error.ts';
 import { DATA_FOLDER, dirname } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { toLf } from '../base/text.ts';
-import { error } from '../changes/codes.ts';
-import { loadTracked, type Tracked } from '../changes/load-state.ts';
-import { filesMatching, isDeltaPath, readTasks } from '../changes/read-status.ts';
-import { commitState } from '../changes/save-state.ts';
-import { findTask, publicTask } from '../markdown/tasks.ts';
+import { writeChange } from '../changes/change-log.ts';
+import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
+import { readTasks } from '../changes/read-status.ts';
+import { isDeltaPath } from '../changes/rules/change-files.ts';
+import { saveState } from '../changes/save-state.ts';
+import { findTask, publicTask, type Task } from '../markdown/tasks.ts';
 import { generatesSpecs, graphOf } from '../schema/rules/graph.ts';
 import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Environment } from '../store/environment.ts';
-import { read, type Session, write } from '../store/session.ts';
+import { filesMatching } from '../store/file-search.ts';
+import { read, type Session } from '../store/session.ts';
 import {
   buildPack,
   describesSources,
@@ -29,12 +32,7 @@ export interface HandoffOptions {
   preview?: boolean;
 }
 
-export interface HandoffMethods {
-  /** Builds a change's handoff pack and writes it. It can be generated again in any phase. */
-  handoff(id: string, options?: HandoffOptions): Promise<Result<Handoff>>;
-}
-
-async function readSources(session: Session, { folder, schema }: Tracked): Promise<HandoffSource[]> {
+async function readSources(session: Session, { folder, schema }: ChangeWithState): Promise<HandoffSource[]> {
   const planning = graphOf(schema).order.filter(({ after }) => !after);
   const patterns = schema.handoff?.sources ?? [
     ...planning.filter((artifact) => !generatesSpecs(artifact)).map(({ generates }) => generates),
@@ -53,17 +51,17 @@ async function readSources(session: Session, { folder, schema }: Tracked): Promi
   return [...sources.values()];
 }
 
-const modeOf = ({ schema, state }: Tracked): HandoffMode =>
+const modeOf = ({ schema, state }: ChangeWithState): HandoffMode =>
   state[schema.handoff?.modeField ?? ''] === 'beta' ? 'beta' : 'off';
 
-function packFiles(change: Tracked, mode: HandoffMode): { markdown: string; json: string } {
+function packFiles(change: ChangeWithState, mode: HandoffMode): { markdown: string; json: string } {
   const folder = expandPath(change.schema.handoff?.folder ?? `$change/${DATA_FOLDER}/handoff`, scopeOf(change));
   const stem = `${folder}/${mode === 'beta' ? 'spec' : 'design'}-context`;
   return { markdown: `${stem}.md`, json: `${stem}.json` };
 }
 
 /** Judged from content alone: the stored pack must give the hashes that the sources have now. */
-export async function isHandoffFresh(session: Session, change: Tracked): Promise<boolean> {
+export async function isHandoffFresh(session: Session, change: ChangeWithState): Promise<boolean> {
   const format = change.schema.handoff;
   const modes: HandoffMode[] = format?.modeField ? [modeOf(change)] : ['off', 'beta'];
   for (const mode of modes) {
@@ -87,57 +85,49 @@ export async function isHandoffFresh(session: Session, change: Tracked): Promise
   return false;
 }
 
-export const handoffMethods = (env: Environment): HandoffMethods => ({
-  async handoff(id, options = {}) {
-    if (![undefined, 'off', 'beta'].includes(options.mode))
-      throw new SpecrailError('misuse', '"mode" must be "off" or "beta".');
-    const isWritten = options.task === undefined && !options.preview;
-    const gather = async (session: Session) => {
-      const change = await loadTracked(session, id, { orArchived: !isWritten });
-      const sources = await readSources(session, change);
-      if (!sources.some(({ text }) => text.trim())) {
-        refuse(
-          error('handoff-source-missing', 'The change has no artifact to hand over.', {
-            file: change.folder,
-            fix: 'Write its artifacts first.',
-          }),
-        );
-      }
-      const task =
-        options.task === undefined
-          ? undefined
-          : publicTask(orRefuse(findTask((await readTasks(session, change)).tasks, options.task)));
-      return { change, sources, task };
-    };
-    // Providers can be slow, so they run before the lock is taken.
-    const extras: { name: string; text: string }[] = [];
-    if (env.providers?.length) {
-      const gathered = await read(env, gather);
-      if (!gathered.ok) return gathered;
-      const { sources, task } = gathered.value;
-      try {
-        for (const provider of env.providers)
-          extras.push({ name: provider.name, text: await provider.provide({ change: id, task, sources }) });
-      } catch (thrown) {
-        rethrow(thrown);
-      }
-    }
-    return (isWritten ? write : read)(env, async (session) => {
-      const { change, sources, task } = await gather(session);
-      const format = change.schema.handoff;
-      const mode = options.mode ?? (task ? 'beta' : modeOf(change));
-      const { json, ...pack } = buildPack({ change: change.id, mode, sources, format, task, extras }, env.sha256);
-      if (!isWritten) return pack;
-      const files = packFiles(change, mode);
-      await session.files.write(files.markdown, pack.text);
-      await session.files.write(files.json, json);
-      const fields = [
-        [format?.modeField, mode],
-        [format?.pathField, files.json],
-        [format?.hashField, pack.hash],
-      ].filter(([name]) => name);
-      if (fields.length > 0) await commitState(session, change, { ...change.state, ...Object.fromEntries(fields) });
-      return { ...pack, files };
-    });
-  },
-});
+async function gather(
+  session: Session,
+  change: ChangeWithState,
+  taskId?: string,
+): Promise<{ sources: HandoffSource[]; task?: Task }> {
+  const sources = await readSources(session, change);
+  if (!sources.some(({ text }) => text.trim())) {
+    const place = { file: change.folder, fix: 'Write its artifacts first.' };
+    refuse(error('handoff-source-missing', 'The change has no artifact to hand over.', place));
+  }
+  if (taskId === undefined) return { sources };
+  return { sources, task: publicTask(orRefuse(findTask((await readTasks(session, change)).tasks, taskId))) };
+}
+
+export async function handoff(env: Environment, id: string, options: HandoffOptions = {}): Promise<Result<Handoff>> {
+  const isWritten = options.task === undefined && !options.preview;
+  const readChange = <T>(work: (session: Session, change: ChangeWithState) => Promise<T>): Promise<Result<T>> =>
+    read(env, async (session) => work(session, await loadWithState(session, id, { orArchived: !isWritten })));
+  // Providers can be slow, so they run before the lock is taken.
+  const extras: { name: string; text: string }[] = [];
+  if (env.providers.length > 0) {
+    const gathered = await readChange((session, change) => gather(session, change, options.task));
+    if (!gathered.ok) return gathered;
+    const { sources, task } = gathered.value;
+    for (const provider of env.providers)
+      extras.push({ name: provider.name, text: await callPort(() => provider.provide({ change: id, task, sources })) });
+  }
+  const build = async (session: Session, change: ChangeWithState): Promise<Handoff> => {
+    const { sources, task } = await gather(session, change, options.task);
+    const format = change.schema.handoff;
+    const mode = options.mode ?? (task ? 'beta' : modeOf(change));
+    const { json, ...pack } = buildPack({ change: change.id, mode, sources, format, task, extras }, env.sha256);
+    if (!isWritten) return pack;
+    const files = packFiles(change, mode);
+    await session.files.write(files.markdown, pack.text);
+    await session.files.write(files.json, json);
+    const fields = [
+      [format?.modeField, mode],
+      [format?.pathField, files.json],
+      [format?.hashField, pack.hash],
+    ].filter(([name]) => name);
+    if (fields.length > 0) await saveState(session, change, { ...change.state, ...Object.fromEntries(fields) });
+    return { ...pack, files };
+  };
+  return isWritten ? writeChange(env, { id }, build) : readChange(build);
+}

@@ -1,21 +1,25 @@
 import type { Result } from '../base/result.ts';
-import { loadTracked } from '../changes/load-state.ts';
+import { writeChange } from '../changes/change-log.ts';
+import { loadWithState } from '../changes/load-state.ts';
+import { requireRole } from '../policy/roles.ts';
 import type { Environment } from '../store/environment.ts';
-import { read, type Session, write } from '../store/session.ts';
+import type { FactReaders } from '../store/feature.ts';
+import { read, type Session } from '../store/session.ts';
+import { type HandoffOptions, handoff, isHandoffFresh } from './handoff.ts';
 import { type Resume, resume } from './resume.ts';
 import { extendManifest, readManifest, roleContext } from './role-context.ts';
+import type { ContextFacts } from './rules/guards.ts';
+import type { Handoff } from './rules/handoff-pack.ts';
 import type { Manifest, ManifestEntry } from './rules/manifest.ts';
 import type { PackedFiles } from './rules/pack-files.ts';
-import type { SuperharnessTask } from './rules/resume-superharness.ts';
 import type { StopDecision } from './rules/stop-decision.ts';
 import { type StopOptions, stopCheck } from './stop-check.ts';
-import { superharnessTasks } from './superharness.ts';
 
 /** Context for agents as they start, stop and come back. */
-export interface RecoveryMethods {
-  /** Where a change, a plan's task loop or a Superharness task stands. With no id, all that are unfinished, briefly. */
+export interface ContextMethods {
+  /** Where a change, a plan's task loop or another tool's task stands. With no id, all that are unfinished, briefly. */
   resume(id?: string): Promise<Result<Resume>>;
-  /** A role's manifest and the files that the schema has it read, within `maxBytes` (default 128 KiB). Empty for an unknown role. */
+  /** A role's manifest and the files that the schema has it read, within `maxBytes` (default 128 KiB). Empty for a role that has neither. */
   roleContext(role: string, options?: { change?: string; maxBytes?: number }): Promise<Result<PackedFiles>>;
   /** The entries of a role's manifest. Fails on a bad line or a missing file. */
   manifest(id: string, role: string): Promise<Result<ManifestEntry[]>>;
@@ -23,8 +27,8 @@ export interface RecoveryMethods {
   addToManifest(id: string, role: string, entries?: readonly ManifestEntry[]): Promise<Result<ManifestEntry[]>>;
   /** Decides whether the checking agent may stop, by the project's checks or else by its completion markers. */
   stopCheck(options?: StopOptions): Promise<Result<StopDecision>>;
-  /** The folders of `.superharness/tasks/`, which are only ever read. */
-  superharnessTasks(): Promise<Result<SuperharnessTask[]>>;
+  /** Builds a change's handoff pack and writes it. It can be generated again in any phase. */
+  handoff(id: string, options?: HandoffOptions): Promise<Result<Handoff>>;
 }
 
 function validated(session: Session, { entries, diagnostics }: Manifest): ManifestEntry[] {
@@ -32,15 +36,31 @@ function validated(session: Session, { entries, diagnostics }: Manifest): Manife
   return entries.map(({ line: _, ...entry }) => entry);
 }
 
-export const recoveryMethods = (env: Environment): RecoveryMethods => ({
-  resume: (id) => read(env, (session) => resume(session, id)),
+export const methods = (env: Environment): ContextMethods => ({
+  resume: (id) => read(env, (session) => resume(session, id ?? undefined)),
   roleContext: (role, options) => read(env, (session) => roleContext(session, role, options)),
   manifest: (id, role) =>
-    read(env, async (session) => validated(session, await readManifest(session, await loadTracked(session, id), role))),
+    read(env, async (session) => {
+      const change = await loadWithState(session, id);
+      const manifest = await readManifest(session, change, role);
+      await requireRole(session, role, [change.schema]);
+      return validated(session, manifest);
+    }),
   addToManifest: (id, role, entries) =>
-    write(env, async (session) =>
-      validated(session, await extendManifest(session, await loadTracked(session, id), role, entries)),
+    writeChange(env, { id }, async (session, change) =>
+      validated(session, await extendManifest(session, change, role, entries)),
     ),
   stopCheck: (options) => stopCheck(env, options),
-  superharnessTasks: () => read(env, superharnessTasks),
+  handoff: (id, options) => handoff(env, id, options),
 });
+
+export interface ContextEvents {
+  /** The stop check held the agent. */
+  'stop-blocked': undefined;
+  /** The stop check passed. */
+  'stop-allow': undefined;
+  /** The stop check let the agent go, and the work has not passed. */
+  'stop-unverified': undefined;
+}
+
+export const facts: FactReaders<ContextFacts> = { isHandoffFresh };

@@ -1,46 +1,45 @@
 import { expectString } from '../base/error.ts';
 import { isGlob } from '../base/glob.ts';
 import { basename, join, projectPath } from '../base/paths.ts';
+import { error, warning } from '../base/report.ts';
 import { asWarnings, refuse } from '../base/result.ts';
+import { closest } from '../base/suggest.ts';
 import { withLines } from '../base/text.ts';
 import { activeChangeIds } from '../changes/load-change.ts';
-import { loadTracked, type Tracked } from '../changes/load-state.ts';
-import { filesMatching } from '../changes/read-status.ts';
+import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readSelection } from '../changes/selection.ts';
-import { conventionSources } from '../conventions/methods.ts';
+import { conventionSources } from '../conventions/read-conventions.ts';
 import { fenced } from '../markdown/prose.ts';
-import { policySource } from '../policy/read-policy.ts';
-import { contenders } from '../policy/rules/judge-writes.ts';
+import { readCandidates } from '../policy/read-policy.ts';
+import { isRoleName, requireRole, rolesOtherThan, unknownRole } from '../policy/roles.ts';
+import { havingRulesFor } from '../policy/rules/governing.ts';
 import { checksOf } from '../proofs/checks.ts';
 import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
-import { leniently } from '../store/lenient.ts';
-import type { Session } from '../store/session.ts';
-import { error, warning } from './codes.ts';
+import { filesMatching } from '../store/file-search.ts';
+import { leniently, type Session } from '../store/session.ts';
 import { type Manifest, type ManifestEntry, manifestLines, parseManifest } from './rules/manifest.ts';
 import { type PackedFiles, type PackSource, packFiles } from './rules/pack-files.ts';
-import { CHECKING_ROLE, markersOf } from './rules/stop-decision.ts';
+import { CHECKING_ROLE, SHARED_ROLE } from './rules/roles.ts';
+import { markersOf } from './rules/stop-decision.ts';
 
 /** The named change, else the selected one, else the only one that is not parked, else the one that governs the role's writes. */
-export async function changeInHand(session: Session, role: string, id?: string): Promise<Tracked | undefined> {
-  if (id !== undefined) return loadTracked(session, id);
+export async function changeInHand(session: Session, role: string, id?: string): Promise<ChangeWithState | undefined> {
+  if (id !== undefined) return loadWithState(session, id);
   const { selected, parked } = await readSelection(session);
   const open = selected ? [selected] : (await activeChangeIds(session)).filter((one) => !parked.includes(one));
   const [only, other] =
-    open.length > 1 ? (await contenders(policySource(session), parked, role)).map((one) => one.id) : open;
-  return only !== undefined && other === undefined ? loadTracked(session, only) : undefined;
+    open.length > 1 ? havingRulesFor(role, await readCandidates(session, open)).map((one) => one.id) : open;
+  return only !== undefined && other === undefined ? loadWithState(session, only) : undefined;
 }
 
-const isRoleName = (role: string): boolean => /^[\p{L}\p{N}][\p{L}\p{N}_-]*$/u.test(role);
-
-function manifestFile({ folder }: Tracked, role: string): string {
-  expectString(role, 'The role');
+function manifestFile({ folder }: ChangeWithState, role: string): string {
   if (!isRoleName(role))
     refuse(error('role-name', `"${role}" is not the name of a role.`, { fix: 'Use letters, digits and hyphens.' }));
   return `${folder}/${role}.jsonl`;
 }
 
 /** The entries whose files exist. Each other line is an error. */
-export async function readManifest(session: Session, change: Tracked, role: string): Promise<Manifest> {
+export async function readManifest(session: Session, change: ChangeWithState, role: string): Promise<Manifest> {
   const file = manifestFile(change, role);
   const { entries, diagnostics } = parseManifest((await session.files.text(file)) ?? '', file);
   const present: Manifest['entries'] = [];
@@ -53,18 +52,22 @@ export async function readManifest(session: Session, change: Tracked, role: stri
 }
 
 /** A marker is owed even when its entry's file is gone. */
-export async function markersFor(session: Session, change: Tracked): Promise<string[]> {
+export async function markersFor(session: Session, change: ChangeWithState): Promise<string[]> {
   const file = manifestFile(change, CHECKING_ROLE);
   return markersOf(parseManifest((await session.files.text(file)) ?? '', file).entries);
 }
 
 export async function extendManifest(
   session: Session,
-  change: Tracked,
+  change: ChangeWithState,
   role: string,
   given?: readonly ManifestEntry[],
 ): Promise<Manifest> {
   const file = manifestFile(change, role);
+  // A new name makes a new role, unless it looks like a slip for one that there is.
+  const others = await rolesOtherThan(session, role, [change.schema]);
+  if (others && closest(role, others)) refuse(unknownRole(role, others));
+  for (const entry of given ?? []) expectString(entry.file, 'The "file" of an entry');
   const before = (await session.files.text(file)) ?? '';
   const known = new Set(parseManifest(before, file).entries.map((entry) => entry.file));
   const wanted =
@@ -85,13 +88,14 @@ export async function roleContext(
   role: string,
   { change: id, maxBytes = 128 * 1024 }: { change?: string; maxBytes?: number } = {},
 ): Promise<PackedFiles> {
-  expectString(role, 'The role');
-  const change = isRoleName(role) ? await changeInHand(session, role, id) : undefined;
+  const change = await changeInHand(session, role, id);
+  await requireRole(session, role, change ? [change.schema] : []);
   const declared = change?.schema.roles.find((known) => known.id === role);
   if (!change || !(declared || (await session.files.kind(manifestFile(change, role)))))
     return packFiles('', [], maxBytes);
   const own = await readManifest(session, change, role);
-  const shared = own.entries.length > 0 || role === 'spec' ? undefined : await readManifest(session, change, 'spec');
+  const shared =
+    own.entries.length > 0 || role === SHARED_ROLE ? undefined : await readManifest(session, change, SHARED_ROLE);
   const { entries } = shared ?? own;
   session.note(asWarnings([...own.diagnostics, ...(shared?.diagnostics ?? [])]));
 

@@ -1,16 +1,17 @@
 import * as z from 'zod/mini';
-import { rethrow, SpecrailError } from '../base/error.ts';
+import { callPort, SpecrailError } from '../base/error.ts';
 import { DATA_FOLDER } from '../base/paths.ts';
 import { type Result, result } from '../base/result.ts';
-import { loadTracked } from '../changes/load-state.ts';
+import { logAlways, writeChange } from '../changes/change-log.ts';
+import { configOf } from '../config/read-config.ts';
+import { requireRole } from '../policy/roles.ts';
 import { type CommandOutcome, failureOf } from '../ports/runner.ts';
 import { checksOf } from '../proofs/checks.ts';
 import type { Environment } from '../store/environment.ts';
-import { leniently } from '../store/lenient.ts';
-import { read, write } from '../store/session.ts';
-import { traceStep } from '../trace/methods.ts';
+import { leniently, read } from '../store/session.ts';
 import { changeInHand, markersFor } from './role-context.ts';
-import { CHECKING_ROLE, decideStop, type StopDecision } from './rules/stop-decision.ts';
+import { CHECKING_ROLE } from './rules/roles.ts';
+import { decideStop, type StopDecision } from './rules/stop-decision.ts';
 
 /** Who is stopping, and what they said. */
 export interface StopOptions {
@@ -33,10 +34,13 @@ export async function stopCheck(
   { role = CHECKING_ROLE, output, change: id }: StopOptions = {},
 ): Promise<Result<StopDecision>> {
   if (role !== CHECKING_ROLE)
-    return result({ decision: 'allow', reason: `The role "${role}" has no stop check.`, failures: 0 });
+    return read(env, async (session) => {
+      await requireRole(session, role, []);
+      return { decision: 'allow', reason: `The role "${role}" has no stop check.`, failures: 0 };
+    });
   const start = await read(env, async (session) => {
     const change = await changeInHand(session, role, id);
-    const timeoutMs = (await session.config()).checkTimeoutMs ?? CHECK_TIMEOUT_MS;
+    const timeoutMs = (await configOf(session)).checkTimeoutMs ?? CHECK_TIMEOUT_MS;
     return (
       change && {
         id: change.id,
@@ -52,13 +56,13 @@ export async function stopCheck(
   const { id: changeId, timeoutMs, checks, markers } = start.value;
   const runs: (CommandOutcome & { command: string })[] = [];
   for (const { command } of Array.isArray(checks) ? checks : []) {
-    if (!env.run) throw new SpecrailError('misuse', 'The stop check needs the "run" option.');
-    const outcome = await env.run(command, { timeoutMs }).catch(rethrow);
+    const { run } = env;
+    if (!run) throw new SpecrailError('misuse', 'The stop check needs the "run" option.');
+    const outcome = await callPort(() => run(command, { timeoutMs }));
     runs.push({ command, ...outcome });
     if (failureOf(outcome)) break;
   }
-  return write(env, async (session) => {
-    const change = await loadTracked(session, changeId);
+  return writeChange(env, { id: changeId }, async (session, change) => {
     const file = `${change.folder}/${DATA_FOLDER}/stop.json`;
     const now = env.clock.now();
     const last = await leniently(session, () =>
@@ -72,12 +76,8 @@ export async function stopCheck(
       isBlocked ? { version: 1, failures: verdict.failures, at: now.toISOString() } : null,
     );
     // The first line holds no command output, which may not be fit to commit.
-    await traceStep(
-      session,
-      change,
-      isBlocked ? 'stop-blocked' : `stop-${verdict.decision}`,
-      verdict.reason.split('\n', 1).join(''),
-    );
+    const event = verdict.decision === 'block' ? 'stop-blocked' : (`stop-${verdict.decision}` as const);
+    await logAlways(session, change, { event, detail: verdict.reason.split('\n', 1).join('') });
     return verdict;
   });
 }

@@ -1,12 +1,10 @@
 import { join } from '../base/paths.ts';
-import { orRefuse, pushAll, type Result, refuse } from '../base/result.ts';
+import { error } from '../base/report.ts';
+import { orRefuse, pushAll, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import { error } from '../context/codes.ts';
-import type { Environment } from '../store/environment.ts';
-import { leniently } from '../store/lenient.ts';
 import type { Plan } from '../store/plan.ts';
-import { read, type Session } from '../store/session.ts';
-import { conventionsFolder } from './methods.ts';
+import { leniently, type Session } from '../store/session.ts';
+import { conventionsFolder } from './read-conventions.ts';
 import {
   type FactDifference,
   factDifferences,
@@ -24,15 +22,6 @@ export interface Discovery {
   /** What the plan changes there. */
   differences: FactDifference[];
   plan: Plan;
-}
-
-/** Learns facts about the project from its code. */
-export interface DiscoveryMethods {
-  /**
-   * Reads the JS/TS, Python and Java/Kotlin manifests, and writes nothing. Pass the plan to `apply` once the
-   * user agrees. `only` limits it to the differences with these entries.
-   */
-  discoverConventions(options?: { only?: string[] }): Promise<Result<Discovery>>;
 }
 
 const MOST_DEPTH = 3;
@@ -53,7 +42,7 @@ async function manifestsIn(session: Session, folder: string, depth: number): Pro
   return found;
 }
 
-async function discover(session: Session, only?: string[]): Promise<Discovery> {
+export async function discover(session: Session, only?: string[]): Promise<Discovery> {
   const { parse } = await import('@decimalturn/toml-patch');
   const parseToml = (text: string): unknown => {
     try {
@@ -85,7 +74,3 @@ async function discover(session: Session, only?: string[]): Promise<Discovery> {
   if (differences.length > 0) await session.files.write(file, withDifferences(recorded, differences));
   return { facts, file, differences, plan: session.toPlan() };
 }
-
-export const discoveryMethods = (env: Environment): DiscoveryMethods => ({
-  discoverConventions: (options) => read(env, (session) => discover(session, options?.only)),
-});

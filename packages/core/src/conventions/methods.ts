@@ -1,21 +1,20 @@
 import { expectString, SpecrailError } from '../base/error.ts';
 import { isRecord } from '../base/json.ts';
-import { basename, join, projectPath } from '../base/paths.ts';
+import { join, projectPath } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
-import { error } from '../context/codes.ts';
-import { type PackedFiles, type PackSource, packFiles } from '../context/rules/pack-files.ts';
-import { withoutComments } from '../markdown/prose.ts';
+import { type PackedFiles, packFiles } from '../context/rules/pack-files.ts';
 import type { Environment } from '../store/environment.ts';
 import { markdownIn } from '../store/file-search.ts';
-import { leniently } from '../store/lenient.ts';
 import type { Plan } from '../store/plan.ts';
 import { read, type Session, write } from '../store/session.ts';
+import { type Discovery, discover } from './discover.ts';
+import { conventionSources, conventionsFolder } from './read-conventions.ts';
 import {
   type ConventionTemplate,
   entriesOf,
   filesForTopic,
-  isSkeleton,
   type StatedConvention,
   withConvention,
 } from './rules/entries.ts';
@@ -40,27 +39,11 @@ export interface ConventionMethods {
   planConvention(convention: StatedConvention): Promise<Result<PlacedConvention & { plan: Plan }>>;
   /** Saves one convention that the user stated, in their words. */
   addConvention(convention: StatedConvention): Promise<Result<PlacedConvention>>;
-}
-
-const SUPERHARNESS_SPECS = '.superharness/spec';
-
-/** A project that already keeps conventions for Superharness goes on using that folder. */
-export async function conventionsFolder(session: Session): Promise<string> {
-  const own = `${session.env.dir}/conventions`;
-  return !(await session.files.kind(own)) && (await session.files.kind(SUPERHARNESS_SPECS)) ? SUPERHARNESS_SPECS : own;
-}
-
-/** The files that say something, without their comments, index files first. */
-export async function conventionSources(session: Session): Promise<PackSource[]> {
-  const folder = await conventionsFolder(session);
-  const sources: PackSource[] = [];
-  for (const name of await markdownIn(session, folder)) {
-    const path = `${folder}/${name}`;
-    const text = await leniently(session, () => session.files.text(path));
-    if (text && !isSkeleton(text)) sources.push({ path, text: withoutComments(text) });
-  }
-  const rank = ({ path }: PackSource): number => (basename(path).toLowerCase() === 'index.md' ? 0 : 1);
-  return sources.sort((a, b) => rank(a) - rank(b));
+  /**
+   * Reads the JS/TS, Python and Java/Kotlin manifests, and writes nothing. Pass the plan to `apply` once the
+   * user agrees. `only` limits it to the differences with these entries.
+   */
+  discoverConventions(options?: { only?: string[] }): Promise<Result<Discovery>>;
 }
 
 async function conventionsOf(
@@ -111,9 +94,10 @@ async function placeConvention(session: Session, convention: StatedConvention): 
   return { file, existing: entriesOf(before).map(({ text }) => text) };
 }
 
-export const conventionMethods = (env: Environment): ConventionMethods => ({
+export const methods = (env: Environment): ConventionMethods => ({
   conventions: (options) => read(env, (session) => conventionsOf(session, options)),
   initConventions: (template, options) => write(env, (session) => initConventions(session, template, options?.package)),
+  discoverConventions: (options) => read(env, (session) => discover(session, options?.only)),
   planConvention: (convention) =>
     read(env, async (session) => ({ ...(await placeConvention(session, convention)), plan: session.toPlan() })),
   addConvention: (convention) => write(env, (session) => placeConvention(session, convention)),

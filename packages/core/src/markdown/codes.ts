@@ -1,13 +1,9 @@
-// The diagnostic codes of Markdown and task lists.
+// The diagnostic codes of Markdown and tasks.
 
-import { reporter } from '../base/result.ts';
-
-export const codes = {
+export const markdownCodes = {
   'unclosed-block': 'A code fence or HTML comment is never closed.',
   'tasks-without-boxes': 'A task file has list items but no checkbox.',
   'terminal-codes': 'A task file holds terminal colour codes, which hide the lines that they start.',
   'task-number': 'A task number stands twice, or in the wrong group.',
   'task-unknown': 'No task, or more than one, has this id.',
 } as const;
-
-export const { error, warning } = reporter<keyof typeof codes>();

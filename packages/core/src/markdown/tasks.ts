@@ -1,9 +1,9 @@
 // Reads task lists, and ticks their boxes.
 
+import { error, warning } from '../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { splitLines } from '../base/text.ts';
-import { error, warning } from './codes.ts';
 import { withoutComments } from './prose.ts';
 import { type Outline, scan } from './scan.ts';
 

@@ -1,97 +1,113 @@
-import { basename, DATA_FOLDER, dirname } from '../base/paths.ts';
-import { attempt, type Result, result } from '../base/result.ts';
-import { activeChangeIds, changeFolder, METADATA_FILE } from '../changes/load-change.ts';
-import { loadTracked, type Tracked } from '../changes/load-state.ts';
-import { branchIn } from '../changes/rules/state.ts';
-import { readSelection, type Selection } from '../changes/selection.ts';
-import type { GitState } from '../ports/git.ts';
-import type { Environment } from '../store/environment.ts';
+// Reads what the write policy needs to know of a project, and has it judge.
+
+import * as z from 'zod/mini';
+import { basename, DATA_FOLDER, INSTALLED_FILE } from '../base/paths.ts';
+import { asList, attempt, type Diagnostic, pushAll, type Result, result } from '../base/result.ts';
+import { activeChangeIds, changeFolder } from '../changes/load-change.ts';
+import { boundBranch, loadWithState } from '../changes/load-state.ts';
+import { readSelection } from '../changes/selection.ts';
+import { configOf } from '../config/read-config.ts';
+import type { Schema } from '../schema/rules/definition.ts';
 import { repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
-import { protectedGlobs } from './protected.ts';
+import { type Candidate, governing, isAnyBound, namedGovernor } from './rules/governing.ts';
+import { decidesAlone, isScratch, judgeWrite, mayBeStateFile, type PolicyView } from './rules/judge-writes.ts';
+import type { Checkout } from './rules/phase-writes.ts';
+import { writesTo } from './spellings.ts';
 
-/** A change that can have a say in writes. It is unreadable when its state is. */
-export interface Candidate {
-  id: string;
-  folder: string;
-  tracked: Result<Pick<Tracked, 'schema' | 'state'> & { branch: string | null }>;
-}
-
-/** All that the write policy asks of a project. */
-export interface PolicySource {
-  env: Pick<Environment, 'fs' | 'dir'>;
-  /** The change that the caller named, in place of the selected one. */
-  chosen?(): Promise<string>;
-  selection(): Promise<Selection>;
-  /** Among these changes, or among all the active ones. */
-  candidates(ids?: readonly string[]): Promise<Candidate[]>;
-  /** The project's own allow globs. */
-  allow(): Promise<Result<readonly string[]>>;
-  /** The globs of the files that the host and the install protect. */
-  protect(): Promise<readonly string[]>;
-  exists(path: string): Promise<boolean>;
-  repository(): Promise<Result<GitState | null>>;
+/** Options of `canWrite`. */
+export interface WriteOptions {
+  /** The change to judge by, in place of the selected one. */
+  change?: string;
+  /** The writer's role. */
+  role?: string;
 }
 
 /** What a project's files say to the write policy, as plain JSON. */
-export interface PolicySnapshot {
+export interface PolicySnapshot extends Omit<PolicyView, 'checkout'> {
+  /** The ids of all active changes, with a say or without. */
   active: string[];
-  selection: Selection;
-  candidates: Candidate[];
-  allow: Result<readonly string[]>;
-  protect: readonly string[];
 }
 
-/** Reads only what is asked for. */
-export const policySource = (session: Session, change?: string): PolicySource => ({
-  env: session.env,
-  chosen: change === undefined ? undefined : async () => basename(await changeFolder(session, change)),
-  selection: () => readSelection(session),
-  async candidates(ids) {
-    const found: Candidate[] = [];
-    for (const id of ids ?? (await activeChangeIds(session))) {
-      const one = await session.once(`candidate ${id}`, () => candidate(session, id));
-      if (one) found.push(one);
-    }
-    return found;
-  },
-  allow: () => attempt(() => allowGlobs(session)),
-  protect: () => session.once('protected globs', () => protectedGlobs(session)),
-  exists: async (path) => (await session.files.kind(path)) !== null,
-  repository: () => repository(session),
-});
+const installedShape = z.object({ version: z.literal(1), protect: z.array(z.string()) });
+
+/** All but the changes. */
+function readSettings(session: Session): Promise<Omit<PolicySnapshot, 'active' | 'candidates'>> {
+  return session.once('policy settings', async () => {
+    const fix = 'Call update with "overwrite", which writes it anew.';
+    const installed = await session.readStored(installedShape, INSTALLED_FILE, fix);
+    return {
+      dir: session.env.dir,
+      selection: await readSelection(session),
+      allow: await attempt(() => allowGlobs(session)),
+      protect: [...session.env.protect, ...(installed?.protect ?? [])],
+    };
+  });
+}
 
 export async function snapshotPolicy(session: Session): Promise<PolicySnapshot> {
-  const source = policySource(session);
-  return {
-    active: await activeChangeIds(session),
-    selection: await source.selection(),
-    candidates: await source.candidates(),
-    allow: await source.allow(),
-    protect: await source.protect(),
-  };
+  const active = await activeChangeIds(session);
+  return { ...(await readSettings(session)), active, candidates: await readCandidates(session, active) };
 }
 
 export const allowGlobs = async (session: Session): Promise<readonly string[]> =>
-  (await session.config()).write?.allow ?? [];
+  (await configOf(session)).write?.allow ?? [];
 
-export const boundBranch = ({ record, state, schema }: Tracked): string | null =>
-  record ? record.branch : branchIn(schema, state);
+export async function readCheckout(session: Session): Promise<Result<Checkout | null>> {
+  const repo = await repository(session);
+  return repo.ok ? result(repo.value && { name: repo.value.branch }) : repo;
+}
 
-/** While a change's schema is unknown, any other YAML file at its top could be its state. */
-export const isStateFile = (folder: string, path: string): boolean =>
-  dirname(path) === folder && /\.ya?ml$/.test(path) && basename(path) !== METADATA_FILE;
+export async function readCandidates(session: Session, ids: Iterable<string>): Promise<Candidate[]> {
+  const found: Candidate[] = [];
+  for (const id of ids) {
+    const one = await session.once(`candidate ${id}`, () => candidate(session, id));
+    if (one) found.push(one);
+  }
+  return found;
+}
 
 async function candidate(session: Session, id: string): Promise<Candidate | null> {
   const folder = `${session.changesFolder}/${id}`;
-  const tracked = await attempt(() => loadTracked(session, id));
-  if (tracked.ok) {
-    const { schema, state } = tracked.value;
+  const loaded = await attempt(() => loadWithState(session, id));
+  if (loaded.ok) {
+    const { schema, state } = loaded.value;
     if (schema.phases.length === 0 && schema.roles.length === 0) return null;
-    return { id, folder, tracked: result({ schema, state, branch: boundBranch(tracked.value) }) };
+    return { id, folder, workflow: result({ schema, state, branch: boundBranch(loaded.value) }) };
   }
   const entries = await attempt(() => session.files.list(folder));
   const hasState =
-    !entries.ok || entries.value.some(({ name }) => name === DATA_FOLDER || isStateFile(folder, `${folder}/${name}`));
-  return hasState ? { id, folder, tracked } : null;
+    !entries.ok ||
+    entries.value.some(({ name }) => name === DATA_FOLDER || mayBeStateFile(folder, `${folder}/${name}`));
+  return hasState ? { id, folder, workflow: loaded } : null;
+}
+
+/** Reads the other changes only where they have a say, since a project can have hundreds. */
+async function viewFor(session: Session, path: string, change: string | undefined): Promise<PolicyView> {
+  const chosen = change === undefined ? undefined : basename(await changeFolder(session, change));
+  const settings = { ...(await readSettings(session)), chosen };
+  const named = asList(namedGovernor(path, settings));
+  let candidates = await readCandidates(session, named);
+  if (!decidesAlone(candidates, path, settings))
+    candidates = await readCandidates(session, new Set([...(await activeChangeIds(session)), ...named]));
+  return { ...settings, candidates, checkout: isAnyBound(candidates) ? await readCheckout(session) : result(null) };
+}
+
+/** What the policy says of several paths, and the schemas of the changes that govern them. */
+export async function judgeWrites(
+  session: Session,
+  given: readonly string[],
+  { change, role }: WriteOptions,
+): Promise<{ paths: string[]; denials: Diagnostic[]; schemas: Schema[] }> {
+  const writes = await writesTo(session.env.fs, given, role);
+  const denials: Diagnostic[] = [];
+  const schemas: Schema[] = [];
+  // Agents' reports must be writable whatever else is broken.
+  for (const write of writes.filter(({ path }) => !isScratch(path))) {
+    const view = await viewFor(session, write.path, change);
+    pushAll(denials, judgeWrite(write, view));
+    for (const { workflow } of governing(write.path, view, view.candidates))
+      if (workflow.ok) schemas.push(workflow.value.schema);
+  }
+  return { paths: writes.map(({ path }) => path), denials, schemas };
 }

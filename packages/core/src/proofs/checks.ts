@@ -1,15 +1,17 @@
-import type { Tracked } from '../changes/load-state.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
-import { readSource } from '../changes/source.ts';
+import { requireSource } from '../changes/source.ts';
+import { configOf } from '../config/read-config.ts';
 import type { Session } from '../store/session.ts';
-import type { CheckFact, GuardFacts } from '../workflow/rules/facts.ts';
+import type { GuardFacts } from '../workflow/rules/facts.ts';
+import type { CheckFact } from './rules/guards.ts';
 
 /** The project's checks, with those that a change's command fields replace or add. */
 export async function checksOf(
   session: Session,
-  change?: Tracked,
+  change?: ChangeWithState,
 ): Promise<{ name: string; command: string }[] | 'none' | null> {
-  const { checks } = await session.config();
+  const { checks } = await configOf(session);
   const commands = new Map(
     Array.isArray(checks)
       ? checks.map((command) => [command, command])
@@ -23,13 +25,14 @@ export async function checksOf(
   return Array.from(commands, ([name, command]) => ({ name, command }));
 }
 
-export async function checkFacts(session: Session, change: Tracked): Promise<GuardFacts['checks']> {
+export async function checkFacts(session: Session, change: ChangeWithState): Promise<GuardFacts['checks']> {
   const checks = await checksOf(session, change);
   if (!Array.isArray(checks)) return checks;
+  const source = await requireSource(session, change);
   const facts: CheckFact[] = [];
   for (const { name, command } of checks) {
     const run = change.record?.evidence.find((evidence) => evidence.name === name && evidence.command === command);
-    const changed = run && (await (await readSource(session, change))?.changedSince(run.source));
+    const changed = run && (await source.changedSince(run.source));
     const status = !run ? 'missing' : changed?.length !== 0 ? 'stale' : run.exitCode === 0 ? 'fresh' : 'failed';
     facts.push({ name, command, status, changed: changed ?? [] });
   }

@@ -1,10 +1,10 @@
 import { projectPath } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { catchRefusal, fail, type Result, refuse } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import { COMMAND_TIMEOUT_MS } from '../ports/runner.ts';
 import type { Environment } from '../store/environment.ts';
 import { Reader } from '../store/reader.ts';
-import { error } from './codes.ts';
 import { MOST_REPLY_BYTES, type QaService } from './rules/qa-settings.ts';
 import { parseReply, type Reply } from './rules/reply.ts';
 

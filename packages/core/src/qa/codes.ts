@@ -1,6 +1,6 @@
-import { type Diagnostic, reporter } from '../base/result.ts';
+// The diagnostic codes of QA.
 
-export const codes = {
+export const qaCodes = {
   'qa-unconfigured': 'No QA service is configured, or the project lacks the port that one needs.',
   'qa-timeout': 'A QA service did not finish in time.',
   'qa-call-failed': 'A QA request or command failed.',
@@ -16,10 +16,3 @@ export const codes = {
   'qa-issue-unknown': 'No QA issue has this id.',
   'qa-issue-state': 'The QA issue is not in a state that allows the call.',
 } as const;
-
-export const { error, warning } = reporter<keyof typeof codes>();
-
-export const unconfigured = (): Diagnostic =>
-  error('qa-unconfigured', 'No QA service is configured.', {
-    fix: 'Ask the user to list one under "qa.services" in config.yaml.',
-  });

@@ -1,21 +1,32 @@
-import * as z from 'zod/mini';
+// Reads a change's QA record and the project's QA settings.
+
 import { type Diagnostic, orRefuse } from '../base/result.ts';
-import { checkShape } from '../base/shape.ts';
-import { parseYaml } from '../base/yaml.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
+import { readSource } from '../changes/source.ts';
+import { configOf } from '../config/read-config.ts';
+import { contributionsTo } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
-import { type QaSettings, qaSettingsOf, qaShape } from './rules/qa-settings.ts';
+import { QA_FILE_FIX, type QaRecord, qaFile, qaRecordShape } from './rules/qa-record.ts';
+import { type QaSettings, qaSettingsOf } from './rules/qa-settings.ts';
+import { type QaStatus, qaStatusOf } from './rules/qa-status.ts';
 
-const file = '.superharness/config.yaml';
-const shape = z.looseObject({ qa: z.optional(qaShape) });
-
-/** From `config.yaml`, then from Superharness's. The warnings of the second go to `notes`. */
+/** From `config.yaml`, then from another tool's. The warnings of the second go to `notes`. */
 export async function qaSettings(session: Session, notes?: Diagnostic[]): Promise<QaSettings> {
-  const { qa } = await session.config();
-  const text = qa?.services ? null : await session.files.text(file);
-  if (text === null) return qaSettingsOf(qa);
-  const { data, lineOf } = orRefuse(parseYaml(text, file));
-  return qaSettingsOf(qa, orRefuse(checkShape(shape, data ?? {}, { file, lineOf }), notes).qa);
+  const { qa } = await configOf(session);
+  for (const settingsOf of qa?.services ? [] : await contributionsTo(session.env, 'qaSettings')) {
+    const inherited = orRefuse(await settingsOf(session), notes);
+    if (inherited) return qaSettingsOf(qa, inherited);
+  }
+  return qaSettingsOf(qa);
 }
 
 export const qaServiceNames = async (session: Session): Promise<string[]> =>
   (await qaSettings(session)).services.map(({ name }) => name);
+
+export const readQa = (session: Session, { folder }: ChangeWithState): Promise<QaRecord | null> =>
+  session.readStored(qaRecordShape, qaFile(folder), QA_FILE_FIX);
+
+export async function qaStatus(session: Session, change: ChangeWithState): Promise<QaStatus> {
+  const services = await qaServiceNames(session);
+  return qaStatusOf(await readQa(session, change), { source: (await readSource(session, change))?.digest, services });
+}

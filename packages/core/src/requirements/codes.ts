@@ -1,6 +1,6 @@
-import { reporter } from '../base/result.ts';
+// The diagnostic codes of specs, deltas and merges.
 
-export const codes = {
+export const requirementsCodes = {
   'purpose-missing': 'A spec has no Purpose, or an empty one.',
   'purpose-placeholder': 'The Purpose is a placeholder.',
   'purpose-short': 'The Purpose is under 50 characters. A CJK character counts as three.',
@@ -35,9 +35,17 @@ export const codes = {
   'base-unclear': 'A block was edited after its base was recorded, and the two possible merges differ.',
   'stale-text': 'A block would bring back a line that the history of the spec has replaced. Can be accepted.',
   'repair-unclear': 'A damaged spec can be read in two ways, so `repair` leaves it alone.',
+  'spec-unknown': 'No spec has this id.',
+  'no-deltas': 'A change has no deltas and does not set `skip_specs`.',
+  'skip-specs': '`skip_specs` is set: accepted, or at odds with files under `specs/`.',
+  'delta-misplaced': 'A delta is not at `specs/<capability>/spec.md`.',
+  'capability-clash': 'Two capability folders differ only in letter case or Unicode form.',
+  'spec-emptied': 'The change removes the last requirement of a spec and does not set `retire_capabilities`.',
+  'proposal-section': 'A `spec-driven` proposal has no "Why" or no "What Changes".',
+  'proposal-length': 'The "Why" of a proposal is under 50 or over 1,000 characters.',
+  'many-deltas': 'A change has more than 10 entries in its deltas.',
+  'archive-exists': 'The archive already has a folder of this name.',
+  'changes-overlap': 'Two active changes touch the same requirement.',
+  'change-depends': 'A change needs a requirement that another active change adds.',
+  'history-shallow': 'The clone is shallow, so the base of a delta may be out of reach.',
 } as const;
-
-export const { error, warning, info } = reporter<keyof typeof codes>();
-
-/** The refusals of a merge that a caller may accept. */
-export const WAIVABLE_MERGE_CODES = ['scenario-dropped', 'text-dropped', 'delta-unapplied', 'stale-text'];

@@ -1,19 +1,29 @@
-import { asWarnings, defined, type Result } from '../base/result.ts';
-import { activeChangeIds } from '../changes/load-change.ts';
-import { loadTracked } from '../changes/load-state.ts';
+// The methods that show specs and deltas, and merge the one into the other.
+
+import { asWarnings, isError, type Result } from '../base/result.ts';
+import { traceRefusal, writeChange } from '../changes/change-log.ts';
+import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readStatus } from '../changes/read-status.ts';
 import type { Status } from '../changes/rules/artifact-status.ts';
 import type { Metadata } from '../config/rules/config-shapes.ts';
-import { exportedFiles, findSchema, loadSchema, schemaNames } from '../schema/catalog.ts';
-import type { Schema } from '../schema/rules/definition.ts';
-import { graphOf } from '../schema/rules/graph.ts';
 import type { Environment } from '../store/environment.ts';
-import { leniently } from '../store/lenient.ts';
-import { read, type Session } from '../store/session.ts';
+import type { FactReaders } from '../store/feature.ts';
+import type { Plan } from '../store/plan.ts';
+import { read, type Session, write } from '../store/session.ts';
+import { withListeners } from '../workflow/listeners.ts';
+import { Unknown } from '../workflow/rules/facts.ts';
+import { type Archived, type ArchivePlan, draftArchive, draftPlan } from './archive.ts';
+import { planChangeMerge } from './plan-merge.ts';
 import { readDeltas } from './read-deltas.ts';
-import { capabilitiesIn, requireSpec, specPath } from './read-specs.ts';
+import { listSpecs, requireSpec, type SpecSummary } from './read-specs.ts';
+import { type RebaseOptions, rebase, recordBase } from './rebase.ts';
+import { repairSpecs } from './repair-specs.ts';
 import { type Delta, describeDelta } from './rules/grammar/delta.ts';
-import { describeSpec, purposeOf, type Spec } from './rules/grammar/spec.ts';
+import { describeSpec, type Spec } from './rules/grammar/spec.ts';
+import type { RequirementFacts } from './rules/guards.ts';
+import { draftSiblingBases } from './siblings.ts';
+import { type ArchiveOptions, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
+import { sync } from './sync.ts';
 
 /** A change with its deltas. */
 export interface ChangeDetails extends Status {
@@ -22,108 +32,117 @@ export interface ChangeDetails extends Status {
   deltas: (Delta & { capability: string; path: string })[];
 }
 
-/** One row of `listSpecs`. */
-export interface SpecSummary {
-  id: string;
-  path: string;
-  purpose: string;
-  requirements: number;
-}
-
-/** One row of `listSchemas`. */
-export interface SchemaSummary {
-  name: string;
-  description?: string;
-  /** Absent for a schema that the caller supplied. */
-  path?: string;
-  /** In build order. */
-  artifacts: string[];
-  phases: string[];
-}
-
-export interface ListingMethods {
-  /** The active changes, or the archived ones under their dated names. */
-  listChanges(options?: { archived?: boolean }): Promise<Result<{ id: string; path: string }[]>>;
+export interface RequirementMethods {
   /** An active or archived change, with the requirements of its deltas. */
   showChange(id: string): Promise<Result<ChangeDetails>>;
   /** Every capability, with its Purpose and its number of requirements. */
   listSpecs(): Promise<Result<SpecSummary[]>>;
   /** A spec's requirements and scenarios, with their names and lines. */
   showSpec(id: string): Promise<Result<Spec & { id: string; path: string }>>;
-  /** The project's schemas and the supplied ones. One that does not load is a warning. */
-  listSchemas(): Promise<Result<SchemaSummary[]>>;
-  /** A schema with `extends` resolved. */
-  showSchema(name: string): Promise<Result<Schema>>;
-  /** The files of a schema's folder in the form that the OpenSpec CLI loads, templates included. */
-  exportSchema(name: string): Promise<Result<Record<string, string>>>;
+  /** What a change's deltas would do to the specs, as a unified diff. It needs no phase and runs no guard. */
+  diff(id: string, options?: ArchiveOptions): Promise<Result<{ specs: SpecUpdate[]; diff: string }>>;
+  /** What `archive` would do to the change and the specs, with a diff, and nothing written. */
+  planArchive(id: string, options?: ArchiveOptions): Promise<Result<ArchivePlan>>;
+  /** Writes a plan, wholly or not at all. One whose files have changed since is refused. */
+  apply(plan: Plan): Promise<Result<{ written: string[] }>>;
+  /** Merges a change's deltas into the specs and moves its folder to the archive. A refusal changes no spec. */
+  archive(id: string, options?: ArchiveOptions): Promise<Result<Archived>>;
+  /** Merges a change's deltas into the specs and keeps it active. It can be edited, synced again and archived. */
+  sync(id: string, options?: ArchiveOptions): Promise<Result<{ specs: SpecUpdate[] }>>;
+  /** Rewrites a change's deltas to hold what the specs have gained since, and records the specs as their base. */
+  rebase(id: string, options?: RebaseOptions): Promise<Result<{ rewritten: string[] }>>;
+  /** Declares that a change's deltas are written against the specs as they are now. The loss checks still apply. */
+  recordBase(id: string): Promise<Result<{ requirements: string[] }>>;
+  /** Mends the main specs that hold delta headings, or one of them. */
+  repair(spec?: string): Promise<Result<{ repaired: string[] }>>;
 }
 
-export const listingMethods = (env: Environment): ListingMethods => ({
-  listChanges: (options) =>
-    read(env, async (session) => {
-      const folder = options?.archived ? session.archiveFolder : session.changesFolder;
-      const ids = await (options?.archived ? session.files.folders(folder) : activeChangeIds(session));
-      if (ids.length === 0) await session.config();
-      return ids.map((id) => ({ id, path: `${folder}/${id}` }));
-    }),
-  showChange: (id) =>
-    read(env, async (session) => {
-      const change = await loadTracked(session, id, { orArchived: true });
-      const { targets, diagnostics } = await readDeltas(session, change);
-      session.note(asWarnings([...diagnostics, ...targets.flatMap(({ delta }) => delta.diagnostics)]));
-      const deltas = targets.map(({ capability, delta }) => ({
-        capability,
-        path: delta.file as string,
-        ...describeDelta(delta),
-      }));
-      const archived = change.folder.startsWith(`${session.archiveFolder}/`);
-      return { ...(await readStatus(session, change)), archived, metadata: structuredClone(change.metadata), deltas };
-    }),
-  listSpecs: () =>
-    read(env, async (session) => {
-      const ids = await capabilitiesIn(session, session.specsFolder);
-      if (ids.length === 0) await session.config();
-      return readable(session, ids, async (id) => {
-        const spec = await requireSpec(session, id);
-        return { id, path: specPath(session, id), purpose: purposeOf(spec), requirements: spec.requirements.length };
-      });
-    }),
+export interface RequirementEvents {
+  /** The change was archived, into the folder `path`. */
+  archive: { path: string };
+  /** The deltas were merged, and the change stays active. */
+  sync: undefined;
+  /** The deltas were declared to be written against the specs as they are. */
+  'record-base': undefined;
+}
+
+export const methods = (env: Environment): RequirementMethods => ({
+  showChange: (id) => read(env, (session) => showChange(session, id)),
+  listSpecs: () => read(env, listSpecs),
   showSpec: (id) =>
     read(env, async (session) => {
       const spec = await requireSpec(session, id);
       session.note(asWarnings(spec.diagnostics));
       return { id, path: spec.file as string, ...describeSpec(spec) };
     }),
-  listSchemas: () =>
-    read(env, async (session) =>
-      readable(session, await schemaNames(session), async (name) => {
-        const { schema, file } = await loadSchema(session, name);
-        const ids = (list: { id: string }[]): string[] => list.map(({ id }) => id);
-        return defined({
-          name,
-          description: schema.description,
-          path: file,
-          artifacts: ids(graphOf(schema).order),
-          phases: ids(schema.phases),
-        });
-      }),
-    ),
-  showSchema: (name) =>
+  diff: (id, options = {}) =>
     read(env, async (session) => {
-      const { schema } = await loadSchema(session, name);
-      session.note((await findSchema(session, name)).diagnostics);
-      return schema;
+      const merge = await judgedMerge(session, await loadWithState(session, id), 'diff', options);
+      const diffs: string[] = [];
+      return { specs: await draftSpecs(session, merge, diffs), diff: diffs.join('') };
     }),
-  exportSchema: (name) => read(env, async (session) => exportedFiles(await loadSchema(session, name))),
+  planArchive: (id, options = {}) =>
+    read(env, async (session) => {
+      const diffs: string[] = [];
+      const { archived, altered } = await draftArchive(session, await loadWithState(session, id), options, diffs);
+      const accept = [...(options.accept ?? [])];
+      return Object.assign(session.toPlan(), archived, {
+        diff: diffs.join(''),
+        accept,
+        altered,
+        events: session.events,
+      });
+    }),
+  apply(plan) {
+    const { change } = (plan ?? {}) as Partial<ArchivePlan>;
+    if (typeof change !== 'string') return write(env, (session) => draftPlan(session, plan));
+    return withListeners(env, { change, event: 'archive' }, () =>
+      write(
+        env,
+        (session) => draftPlan(session, plan),
+        (session, errors) => traceRefusal(session, change, 'archive', errors),
+      ),
+    );
+  },
+  archive: (id, options = {}) =>
+    merging(env, id, 'archive', async (session, change) => {
+      const { archived, altered } = await draftArchive(session, change, options);
+      await draftSiblingBases(session, change, altered);
+      return archived;
+    }),
+  sync: (id, options = {}) => merging(env, id, 'sync', (session, change) => sync(session, change, options)),
+  rebase: (id, options = {}) => writeChange(env, { id }, (session, change) => rebase(session, change, options)),
+  recordBase: (id) => writeChange(env, { id }, recordBase),
+  repair: (spec) => write(env, (session) => repairSpecs(session, spec ?? undefined)),
 });
 
-/** One item that cannot be read does not hide the others. */
-async function readable<T>(
-  session: Session,
-  ids: readonly string[],
-  describe: (id: string) => Promise<T>,
-): Promise<T[]> {
-  const rows: T[] = [];
-  for (const id of ids) await leniently(session, async () => rows.push(await describe(id)));
-  return rows;
+const merging = <T>(
+  env: Environment,
+  id: string,
+  action: 'archive' | 'sync',
+  work: (session: Session, change: ChangeWithState) => Promise<T>,
+): Promise<Result<T>> =>
+  withListeners(env, { change: id, event: action }, () => writeChange(env, { id, action }, work));
+
+async function showChange(session: Session, id: string): Promise<ChangeDetails> {
+  const change = await loadWithState(session, id, { orArchived: true });
+  const { targets, diagnostics } = await readDeltas(session, change);
+  session.note(asWarnings([...diagnostics, ...targets.flatMap(({ delta }) => delta.diagnostics)]));
+  const deltas = targets.map(({ capability, delta }) => ({
+    capability,
+    path: delta.file as string,
+    ...describeDelta(delta),
+  }));
+  const archived = change.folder.startsWith(`${session.archiveFolder}/`);
+  return { ...(await readStatus(session, change)), archived, metadata: structuredClone(change.metadata), deltas };
 }
+
+/** With one of these, the merge was never tried. */
+const UNREAD = ['git-failed', 'not-utf8', 'limit-exceeded', 'path-outside', 'data-unreadable', 'data-newer'];
+
+export const facts: FactReaders<RequirementFacts> = {
+  async deltaErrors(session, change) {
+    const errors = (await planChangeMerge(session, change)).diagnostics.filter(isError);
+    return errors.some(({ code }) => UNREAD.includes(code)) ? new Unknown(errors) : errors;
+  },
+};

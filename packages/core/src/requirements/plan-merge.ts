@@ -1,12 +1,11 @@
+import { error } from '../base/report.ts';
 import { attempt, type Diagnostic, isError, pushAll } from '../base/result.ts';
-import { error } from '../changes/codes.ts';
-import { METADATA_FILE } from '../changes/load-change.ts';
-import type { Tracked } from '../changes/load-state.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
+import { METADATA_FILE } from '../changes/rules/change-files.ts';
 import { indexFrom } from '../markdown/prose.ts';
 import type { Session } from '../store/session.ts';
-import { error as specError } from './codes.ts';
 import { type Bases, capabilityMissing, type Deltas, readBases, readDeltas, type Target } from './read-deltas.ts';
-import { type Pasts, readPasts } from './read-history.ts';
+import { readSpecHistories, type SpecHistories } from './read-history.ts';
 import { loadSpec } from './read-specs.ts';
 import { readDelta } from './rules/grammar/delta.ts';
 import { dialectOf } from './rules/grammar/dialect.ts';
@@ -29,19 +28,19 @@ export interface ChangeMergeOptions {
   keepUnmentioned?: boolean;
   resolve?: (capability: string) => Resolver;
   /** Given when many changes are merged in one call, so that git is asked once. */
-  read?: { deltas: Deltas; pasts: Pasts };
+  read?: { deltas: Deltas; histories: SpecHistories };
 }
 
 /** Plans the merge of every delta of a change. Validating the change's content is exactly this. */
 export async function planChangeMerge(
   session: Session,
-  change: Tracked,
+  change: ChangeWithState,
   options: ChangeMergeOptions = {},
 ): Promise<ChangeMerge> {
   const bases = await readBases(session, change.folder);
   const deltas =
     options.read?.deltas ?? (await readDeltas(session, change, options.keepUnmentioned || wasSyncedPartially(bases)));
-  const pasts = options.read?.pasts ?? (await readPasts(session, deltas.targets));
+  const histories = options.read?.histories ?? (await readSpecHistories(session, deltas.targets));
   const planned: ChangeMerge = { merges: [], bases, diagnostics: [...deltas.diagnostics] };
   const found = planned.diagnostics;
   const mergeOne = async (target: Target): Promise<void> => {
@@ -57,14 +56,14 @@ export async function planChangeMerge(
     }
     const context = {
       records,
-      past: pasts.of.get(target),
+      past: histories.of.get(target),
       keepUnmentioned: options.keepUnmentioned,
       resolve: options.resolve?.(capability),
     };
     const merge = planMerge(spec, delta, { capability, change: change.id }, context);
     const { added, removed } = countsOf(merge);
     const retires = removed > 0 && merge.spec.requirements.length + added === removed;
-    pushAll(found, [...merge.diagnostics, ...pasts.caveats(target)]);
+    pushAll(found, [...merge.diagnostics, ...histories.caveats(target)]);
     if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change, target, merge));
     planned.merges.push(Object.assign(merge, { capability, delta, retires }));
   };
@@ -75,7 +74,7 @@ export async function planChangeMerge(
 
 /** An empty delta for each capability that was synced and whose file has since gone, so that the sync is taken back. */
 export function withdrawnTargets(
-  { folder, schema }: Tracked,
+  { folder, schema }: ChangeWithState,
   { targets, diagnostics }: Deltas,
   bases: Bases,
 ): Target[] {
@@ -93,7 +92,7 @@ export const wasSyncedPartially = (bases: Bases): boolean =>
   [...bases.values()].some((records) => records.some(({ synced }) => synced?.partial));
 
 function checkRetirement(
-  { metadata }: Tracked,
+  { metadata }: ChangeWithState,
   { capability, delta }: Target,
   { spec, outcomes }: Merge,
 ): Diagnostic[] {
@@ -127,7 +126,7 @@ function checkRetirement(
   ];
   const fix = 'Move that text elsewhere, or accept "text-dropped".';
   return others.map((line) =>
-    specError(
+    error(
       'text-dropped',
       `Retiring "${capability}" would delete text here that is neither its Purpose nor a requirement.`,
       { file: spec.file, line, fix },

@@ -1,6 +1,6 @@
+import { info } from '../base/report.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { decode } from '../base/text.ts';
-import { info } from '../changes/codes.ts';
 import type { Change } from '../changes/load-change.ts';
 import { proseOf } from '../markdown/prose.ts';
 import { scan } from '../markdown/scan.ts';

@@ -1,15 +1,15 @@
 import { DATA_FOLDER } from '../base/paths.ts';
+import { error, info } from '../base/report.ts';
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { closest } from '../base/suggest.ts';
-import { error, info } from '../changes/codes.ts';
-import { METADATA_FILE } from '../changes/load-change.ts';
-import type { Tracked } from '../changes/load-state.ts';
-import { isDeltaPath, strayDeltaLine } from '../changes/read-status.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
+import { strayDeltaLine } from '../changes/read-status.ts';
+import { isDeltaPath, METADATA_FILE } from '../changes/rules/change-files.ts';
 import { applies } from '../changes/rules/state.ts';
 import { generatesSpecs } from '../schema/rules/graph.ts';
+import { capabilitiesIn } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
-import { error as specError } from './codes.ts';
-import { capabilitiesIn, specPath } from './read-specs.ts';
+import { specPath } from './read-specs.ts';
 import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
 import { dialectOf } from './rules/grammar/dialect.ts';
 import { type BaseRecord, basesShape } from './rules/merge/bases.ts';
@@ -44,7 +44,7 @@ export function writeBases(session: Session, folder: string, bases: Bases): Prom
 }
 
 /** Reads a change's deltas, and reports every file under its `specs/` that would not be merged. */
-export async function readDeltas(session: Session, change: Tracked, partial = false): Promise<Deltas> {
+export async function readDeltas(session: Session, change: ChangeWithState, partial = false): Promise<Deltas> {
   const { folder, schema, metadata } = change;
   const dialect = dialectOf(schema.spec);
   const paths = await session.files.files(`${folder}/specs`);
@@ -87,7 +87,7 @@ export async function readDeltas(session: Session, change: Tracked, partial = fa
   return { targets: [...targets.values()], diagnostics: found };
 }
 
-async function checkStray(session: Session, { folder, schema }: Tracked, path: string): Promise<Diagnostic[]> {
+async function checkStray(session: Session, { folder, schema }: ChangeWithState, path: string): Promise<Diagnostic[]> {
   const file = `${folder}/specs/${path}`;
   const kind = await session.files.kind(file);
   if (kind === 'directory')
@@ -141,7 +141,7 @@ export async function capabilityMissing(
   const fix = likely
     ? `Did you mean "${likely}"? Rename the delta's folder.`
     : 'Move the delta to the folder of its capability. A new capability takes only ADDED.';
-  return specError('capability-missing', `There is no capability "${capability}" to modify, remove or rename in.`, {
+  return error('capability-missing', `There is no capability "${capability}" to modify, remove or rename in.`, {
     file: delta.file,
     line,
     fix,

@@ -1,8 +1,8 @@
 import { limits } from '../base/limits.ts';
 import { entryOf } from '../base/memo.ts';
+import { warning } from '../base/report.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { toLf } from '../base/text.ts';
-import { warning } from '../changes/codes.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import type { Target } from './read-deltas.ts';
@@ -10,7 +10,7 @@ import { specPath } from './read-specs.ts';
 import type { Dialect } from './rules/grammar/dialect.ts';
 import type { SpecPast } from './rules/merge/history.ts';
 
-export interface Pasts {
+export interface SpecHistories {
   /** Has no entry for a delta whose spec has only ever had its present text. */
   of: Map<Target, SpecPast>;
   /** What limits or prevents the answer, for each delta that needed one. */
@@ -20,7 +20,7 @@ export interface Pasts {
 const needsBase = ({ delta }: Target): boolean => delta.operations.some(({ from }) => from !== null);
 
 /** Asks git about any number of deltas at once. */
-export async function readPasts(session: Session, all: readonly Target[]): Promise<Pasts> {
+export async function readSpecHistories(session: Session, all: readonly Target[]): Promise<SpecHistories> {
   const of = new Map<Target, SpecPast>();
   const parsed = new Map<Dialect, SpecPast['parsed']>();
   const targets = all.filter(needsBase);

@@ -1,23 +1,17 @@
 import { expectString } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';
+import { error } from '../base/report.ts';
 import { attempt, isError, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import { error } from '../changes/codes.ts';
+import { configOf } from '../config/read-config.ts';
 import { findSchema, projectSchemaNames } from '../schema/catalog.ts';
-import type { Session } from '../store/session.ts';
+import { capabilitiesIn, SPEC_FILE } from '../store/file-search.ts';
+import { readEach, type Session } from '../store/session.ts';
 import { type Dialect, dialectOf } from './rules/grammar/dialect.ts';
-import { readSpec, type SpecFile } from './rules/grammar/spec.ts';
-
-const SPEC_FILE = '/spec.md';
+import { purposeOf, readSpec, type SpecFile } from './rules/grammar/spec.ts';
 
 export const specPath = (session: Session, capability: string): string =>
   `${session.specsFolder}/${capability}${SPEC_FILE}`;
-
-/** The capabilities under a `specs` folder, of the project or of a change. */
-export async function capabilitiesIn(session: Session, folder: string): Promise<string[]> {
-  const specs = (await session.files.files(folder)).filter((path) => path.endsWith(SPEC_FILE));
-  return specs.map((path) => path.slice(0, -SPEC_FILE.length)).sort();
-}
 
 const parsesOf = (session: Session, file: string): Map<Dialect, SpecFile> =>
   session.once(`spec ${file}`, () => new Map());
@@ -70,11 +64,28 @@ export async function requireSpec(session: Session, id: string): Promise<SpecFil
   const found = isPlain ? await loadMainSpec(session, id) : null;
   if (found) return found;
   const known = await capabilitiesIn(session, session.specsFolder);
-  if (known.length === 0) await session.config();
+  if (known.length === 0) await configOf(session);
   const same = known.find((other) => other !== id && other.normalize() === id.normalize());
   return same
     ? requireSpec(session, same)
     : refuse(
         error('spec-unknown', `There is no spec "${id}".`, { file: session.specsFolder, fix: suggest(id, known) }),
       );
+}
+
+/** One row of `listSpecs`. */
+export interface SpecSummary {
+  id: string;
+  path: string;
+  purpose: string;
+  requirements: number;
+}
+
+export async function listSpecs(session: Session): Promise<SpecSummary[]> {
+  const ids = await capabilitiesIn(session, session.specsFolder);
+  if (ids.length === 0) await configOf(session);
+  return readEach(session, ids, async (id) => {
+    const spec = await requireSpec(session, id);
+    return { id, path: specPath(session, id), purpose: purposeOf(spec), requirements: spec.requirements.length };
+  });
 }

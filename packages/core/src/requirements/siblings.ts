@@ -1,10 +1,9 @@
 import { entryOf } from '../base/memo.ts';
+import { info } from '../base/report.ts';
 import { asWarnings, attempt, type Diagnostic, isError } from '../base/result.ts';
 import { clip, quoteSome } from '../base/text.ts';
-import { info } from '../changes/codes.ts';
 import { type Change, loadChange } from '../changes/load-change.ts';
-import { leniently } from '../store/lenient.ts';
-import type { Session } from '../store/session.ts';
+import { leniently, type Session } from '../store/session.ts';
 import type { ChangeMerge } from './plan-merge.ts';
 import { readBases, type Target, writeBases } from './read-deltas.ts';
 import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';

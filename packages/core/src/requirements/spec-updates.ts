@@ -1,12 +1,13 @@
 import { diffOfEdits } from '../base/diff.ts';
-import { expectList, expectOptions } from '../base/error.ts';
-import { distinct, waive } from '../base/result.ts';
-import type { Tracked } from '../changes/load-state.ts';
-import { logLeniency } from '../changes/save-state.ts';
+import { type Diagnostic, orRefuse } from '../base/result.ts';
+import { logEvent } from '../changes/change-log.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
-import { WAIVABLE_MERGE_CODES } from './codes.ts';
+import { situationOf } from '../workflow/fire-event.ts';
+import type { Situation } from '../workflow/rules/transition.ts';
 import { type ChangeMerge, planChangeMerge } from './plan-merge.ts';
 import { specPath } from './read-specs.ts';
+import { type ArchiveCase, archiveGate, archiveVerdict } from './rules/archive-verdict.ts';
 import { countsOf, type MergeCounts, render } from './rules/merge/merge.ts';
 
 /** Options of `diff`, `planArchive`, `archive` and `sync`. */
@@ -25,28 +26,28 @@ export interface SpecUpdate extends MergeCounts {
 }
 
 const OPENSPEC_LOCK = '.openspec-archive.lock';
-const WAIVABLE = [...WAIVABLE_MERGE_CODES, 'no-deltas', 'git-failed'];
 
-/** Plans a change's merge with the caller's waivers, and notes what it found. */
-export async function judgeMerge(
+/** Plans a change's merge and has it judged. It refuses, or traces the waivers that it went ahead with. */
+export async function judgedMerge(
   session: Session,
-  change: Tracked,
-  action: string,
-  options: ArchiveOptions,
-): Promise<ChangeMerge> {
-  expectOptions(options, ['accept', 'keepUnmentioned']);
-  const { accept = [], keepUnmentioned } = options;
-  expectList(accept, '"accept"');
-  const merge = await planChangeMerge(session, change, { keepUnmentioned });
-  // A sync that takes back the last delta has work to do, and the change may still get another.
-  if (action === 'sync' && merge.merges.length > 0)
-    merge.diagnostics = merge.diagnostics.filter(({ code }) => code !== 'no-deltas');
-  const waivers = accept.filter((code) => WAIVABLE.includes(code));
-  const diagnostics = distinct(waive(merge.diagnostics, waivers));
-  session.note(diagnostics);
-  await logLeniency(session, change, action, merge.diagnostics, waivers);
-  return { ...merge, diagnostics };
+  change: ChangeWithState,
+  action: ArchiveCase['action'],
+  { accept = [], keepUnmentioned }: ArchiveOptions,
+  others?: Diagnostic[],
+): Promise<ChangeMerge & { situation?: Situation }> {
+  const planned = await planChangeMerge(session, change, { keepUnmentioned });
+  // With phases, the specs are what the guards protect, so a sync must not be a way round them.
+  const isGuarded = action === 'archive' || (action === 'sync' && change.schema.phases.length > 0);
+  const situation = isGuarded ? await archiveSituation(session, change) : undefined;
+  const merge = { diagnostics: planned.diagnostics, isEmpty: planned.merges.length === 0 };
+  const trace = orRefuse(archiveVerdict({ action, merge, situation, others, accept }), session.notes);
+  await logEvent(session, change, ...trace);
+  return { ...planned, situation };
 }
+
+/** The merge is judged apart, with waivers of its own. */
+export const archiveSituation = (session: Session, change: ChangeWithState): Promise<Situation> =>
+  situationOf(session, change, archiveGate(change), { deltaErrors: [] });
 
 /** Drafts the merged specs, under the lock that the OpenSpec CLI takes too. */
 export async function draftSpecs(session: Session, { merges }: ChangeMerge, diffs?: string[]): Promise<SpecUpdate[]> {

@@ -1,6 +1,6 @@
-import { reporter } from '../base/result.ts';
+// The diagnostic codes of the task loop.
 
-export const codes = {
+export const reviewCodes = {
   'plan-missing': 'There is no plan file at this path.',
   'plan-empty': 'The plan has neither task headings nor checkboxes.',
   'plan-task-repeated': 'Two tasks of a plan have the same id.',
@@ -31,5 +31,3 @@ export const codes = {
   'review-incomplete': 'The task loop has not finished, or does not cover the current work.',
   'review-skipped': 'The task loop finished, but gave up some tasks.',
 } as const;
-
-export const { error, warning, info } = reporter<keyof typeof codes>();

@@ -1,12 +1,11 @@
-import { DATA_FOLDER, dirname, isWithin } from '../base/paths.ts';
+import { DATA_FOLDER, dirname, isWithin, SCRATCH_FOLDER, WORK_FOLDER } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
 import { differences } from '../changes/source.ts';
 import type { FileTree, Git } from '../ports/git.ts';
-import { WORK_FOLDER } from '../store/lock.ts';
+import { contributionsTo } from '../store/feature.ts';
 import { repository } from '../store/repository.ts';
-import { SCRATCH_FOLDER } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';
-import { error } from './codes.ts';
 import type { Work } from './rules/loop-state.ts';
 import { PACKAGE_CONTEXT, packageText, shortRange } from './rules/package.ts';
 
@@ -20,10 +19,10 @@ export interface ReviewPackage {
 }
 
 /** Whether tools write this file to keep their place. The programs and settings in `.specrail/` are work like any other. */
-function isState({ changesFolder }: Session, path: string): boolean {
+function isState(path: string, changesFolder: string, otherTools: readonly string[]): boolean {
   if (dirname(path) === DATA_FOLDER) return /\.jsonl?$|\/review-[^/]*\.md$/.test(path);
   if (isWithin(changesFolder, path)) return path.includes(`/${DATA_FOLDER}/`);
-  return [SCRATCH_FOLDER, WORK_FOLDER, '.superpowers'].some((folder) => isWithin(folder, path));
+  return [SCRATCH_FOLDER, WORK_FOLDER, ...otherTools].some((folder) => isWithin(folder, path));
 }
 
 /** What the loop needs to know from git, for the length of one call. */
@@ -32,13 +31,22 @@ export class Repository {
     private readonly session: Session,
     private readonly git: Git,
     readonly head: string,
+    private readonly isState: (path: string) => boolean,
     private readonly plan?: string,
   ) {}
 
   /** Edits to `plan` do not count as work, since ticking a box is one. */
   static async open(session: Session, plan?: string): Promise<Repository> {
     const found = orRefuse(await repository(session));
-    if (found?.head) return new Repository(session, found.git, found.head, plan);
+    const otherTools = await contributionsTo(session.env, 'stateFolder');
+    if (found?.head)
+      return new Repository(
+        session,
+        found.git,
+        found.head,
+        (path) => isState(path, session.changesFolder, otherTools),
+        plan,
+      );
     const fix = 'Run "git init" if need be, and make a first commit.';
     return refuse(error('commit-required', 'Reviews read commits, and this project has none.', { fix }));
   }
@@ -71,7 +79,7 @@ export class Repository {
   }
 
   isBookkeeping(path: string): boolean {
-    return path === this.plan || isState(this.session, path);
+    return path === this.plan || this.isState(path);
   }
 
   private workBetween(a: FileTree, b: FileTree): string[] {
@@ -106,9 +114,7 @@ export class Repository {
     if ((await this.mergeBase(base, head)) !== base) {
       refuse(error('range-reversed', `In ${range}, the base is not an ancestor of the head.`, { fix }));
     }
-    const omit = differences(await this.tree(base), await this.tree(head)).filter((path) =>
-      isState(this.session, path),
-    );
+    const omit = differences(await this.tree(base), await this.tree(head)).filter((path) => this.isState(path));
     const diff = await this.git.diff(base, head, PACKAGE_CONTEXT, omit);
     if (diff.patch === '') refuse(error('range-empty', `${range} changes nothing.`, { fix }));
     const commits = await this.git.commits(base, head);

@@ -1,7 +1,7 @@
 import { messageOf, SpecrailError } from '../base/error.ts';
+import { error } from '../base/report.ts';
 import { type Diagnostic, fail, pushAll, type Result } from '../base/result.ts';
 import { LONGEST_TIMER_MS } from '../ports/clock.ts';
-import { error } from './codes.ts';
 import type { AgentReply } from './record-answer.ts';
 import type { Decision } from './rules/questions.ts';
 import type { ReviewOptions } from './start.ts';

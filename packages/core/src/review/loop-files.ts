@@ -1,13 +1,12 @@
-import { expectString } from '../base/error.ts';
-import { basename, DATA_FOLDER, isWithin, join, normalizePath, projectPath } from '../base/paths.ts';
+import { basename, DATA_FOLDER, isWithin, join, normalizePath, projectPath, SCRATCH_FOLDER } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { attempt, orRefuse, refuse } from '../base/result.ts';
 import { sha256, withLines } from '../base/text.ts';
-import { loadTracked, type Tracked } from '../changes/load-state.ts';
+import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { addEvent, traceFile } from '../store/event-log.ts';
-import { leniently } from '../store/lenient.ts';
-import { SCRATCH_FOLDER } from '../store/scratch.ts';
-import type { Session } from '../store/session.ts';
-import { error } from './codes.ts';
+import { leniently, readEach, type Session } from '../store/session.ts';
+import type { NewEvent } from '../trace/rules/events.ts';
+import type { ReviewEvents } from './methods.ts';
 import { ledgerHeader } from './rules/ledger.ts';
 import { type LoopEvent, transition } from './rules/loop.ts';
 import { DAMAGED_FIX, isLoopFile, type LoopState, stateShape } from './rules/loop-state.ts';
@@ -45,13 +44,11 @@ export function homeIn(owner: string, plan: string): Home {
 
 /** One path for each plan, however it was typed, so that no plan gets two loops. */
 export async function planPathOf(session: Session, given: string): Promise<string> {
-  expectString(given, "The plan's path");
   return session.files.realPath(projectPath(given));
 }
 
 /** Whether an id that may also name a change is the path of a file. */
 export async function isPlanPath({ files }: Session, id: string): Promise<boolean> {
-  expectString(id, 'The id');
   const path = /[\\/]|\.md$/i.test(id) && normalizePath(id);
   return Boolean(path && (await files.kind(path)) === 'file');
 }
@@ -87,16 +84,17 @@ export async function findHome(session: Session, plan: string): Promise<Home> {
 export const readState = (session: Session, { stateFile }: Home): Promise<LoopState | null> =>
   session.readStored(stateShape, stateFile, DAMAGED_FIX);
 
-/** The loops that a change's folder holds, or with '' those that belong to no change. A damaged one is a warning. */
-export async function loopsOf(session: Session, owner: string): Promise<LoopState[]> {
+/** The state files in a change's folder, or with '' those of the loops that belong to no change. */
+export async function loopFilesOf(session: Session, owner: string): Promise<string[]> {
   const folder = join(owner, DATA_FOLDER);
-  const loops: LoopState[] = [];
-  for (const { name } of (await leniently(session, () => session.files.list(folder))) ?? []) {
-    if (!isLoopFile(name)) continue;
-    const loop = await leniently(session, () => session.readStored(stateShape, `${folder}/${name}`, DAMAGED_FIX));
-    if (loop) loops.push(loop);
-  }
-  return loops;
+  return (await session.files.list(folder)).flatMap(({ name }) => (isLoopFile(name) ? `${folder}/${name}` : []));
+}
+
+/** Their loops. A damaged one is a warning. */
+export async function loopsOf(session: Session, owner: string): Promise<LoopState[]> {
+  const files = (await leniently(session, () => loopFilesOf(session, owner))) ?? [];
+  const loops = await readEach(session, files, (file) => session.readStored(stateShape, file, DAMAGED_FIX));
+  return loops.filter((loop) => loop !== null);
 }
 
 /** A plan's loop, open for one call. State, ledger and trace are drafted together, so they land together. */
@@ -133,25 +131,32 @@ export class Loop {
   }
 
   /** The change that the loop belongs to. One that cannot be read does not stop the loop; its guards do that. */
-  change(): Promise<Tracked | null> {
+  change(): Promise<ChangeWithState | null> {
     const { session, home } = this;
     return session.once('review change', async () => {
       if (!home.owner) return null;
-      const loaded = await attempt(() => loadTracked(session, basename(home.owner), { orArchived: true }));
+      const loaded = await attempt(() => loadWithState(session, basename(home.owner), { orArchived: true }));
       return loaded.ok ? loaded.value : null;
     });
   }
 
   /** Logs to the change's trace. A plan with no change has a trace of its own, in which each task is a phase. */
-  async trace(event: string, detail: string, data: { task?: string } & Record<string, unknown>): Promise<void> {
+  async trace<Name extends keyof ReviewEvents>(
+    event: Name,
+    detail: string,
+    data: Omit<ReviewEvents[Name], 'plan'>,
+  ): Promise<void> {
     const { session, home } = this;
-    const entry = { event, detail, data: { plan: home.plan, ...data } };
+    const entry = { event, detail, data: { plan: home.plan, ...data } } as unknown as NewEvent;
     if (!home.owner)
-      return addEvent(session, home.traceFile, { phase: data.task ? `task ${data.task}` : '', ...entry });
-    return addEvent(session, traceFile(home.owner), {
-      phase: String((await this.change())?.state.phase ?? ''),
-      ...entry,
-    });
+      return addEvent(
+        session,
+        home.traceFile,
+        { change: null, phase: 'task' in data ? `task ${data.task}` : '' },
+        entry,
+      );
+    const phase = String((await this.change())?.state.phase ?? '');
+    return addEvent(session, traceFile(home.owner), { change: basename(home.owner), phase }, entry);
   }
 
   save(): Promise<void> {

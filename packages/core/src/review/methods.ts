@@ -1,5 +1,6 @@
-import { expectString } from '../base/error.ts';
-import { orRefuse, type Result, refuse } from '../base/result.ts';
+import { messageOf } from '../base/error.ts';
+import { error } from '../base/report.ts';
+import { orRefuse, type Result, refusalIn, refuse } from '../base/result.ts';
 import type { Environment } from '../store/environment.ts';
 import { read, type Session, write } from '../store/session.ts';
 import { Repository, type ReviewPackage } from './commits.ts';
@@ -52,7 +53,21 @@ export interface ReviewMethods {
   runPlan(planPath: string, options: RunPlanOptions): Promise<Result<DoneStep | DecisionStep>>;
 }
 
-export function reviewMethods(env: Environment): ReviewMethods {
+/** Each has the `plan`, and all but the first a `task`, which is `final` for the final review. */
+export interface ReviewEvents {
+  /** A task loop began. */
+  'review-start': { plan: string; base: string };
+  /** An agent's reply was recorded. */
+  'review-reply': { plan: string; task: string; stage: string; round: number; outcome: string; passed: boolean };
+  /** A question of the loop was answered. */
+  'review-decision': { plan: string; task: string; about?: string; finding?: string; choice: Decision['choice'] };
+  /** A task, or the final review, passed. */
+  'review-complete': { plan: string; task: string; base: string; head?: string; rounds: number };
+}
+
+export { contributions, facts } from './progress.ts';
+
+export function methods(env: Environment): ReviewMethods {
   const planAt = async (session: Session, path: string, options?: PlanOptions): Promise<TaskPlan> =>
     loadPlan(session, await planPathOf(session, path), options);
 
@@ -64,15 +79,17 @@ export function reviewMethods(env: Environment): ReviewMethods {
         await record(loop);
         return finish(loop);
       });
-    const both = await recordAnd((loop) => nextStep(loop).catch(() => refuse([])));
+    const both = await recordAnd((loop) =>
+      nextStep(loop).catch((thrown) => refuse(refusalIn(thrown) ?? error('loop-aborted', messageOf(thrown)))),
+    );
     if (both.ok) return both;
     const recorded = await recordAnd((loop) => loop.save());
     if (!recorded.ok) return recorded;
-    const next = await methods.nextReviewStep(planPath);
+    const next = await review.nextReviewStep(planPath);
     return { ...next, diagnostics: [...recorded.diagnostics, ...next.diagnostics] };
   }
 
-  const methods: ReviewMethods = {
+  const review: ReviewMethods = {
     lintPlan: (planPath, options) =>
       read(env, async (session) => {
         const plan = await planAt(session, planPath, options);
@@ -81,11 +98,8 @@ export function reviewMethods(env: Environment): ReviewMethods {
       }),
     taskBrief: (planPath, taskId, options) =>
       read(env, async (session) => orRefuse(briefOf(await planAt(session, planPath, options), taskId), session.notes)),
-    reviewPackage: (base, head = 'HEAD') =>
-      read(env, async (session) => {
-        expectString(base, 'The base');
-        return (await Repository.open(session)).package(base, head);
-      }),
+    reviewPackage: (base, head) =>
+      read(env, async (session) => (await Repository.open(session)).package(base, head ?? 'HEAD')),
     startReview: (planPath, options) =>
       write(env, async (session) => nextStep(await startLoop(session, planPath, options))),
     nextReviewStep: (planPath) => write(env, async (session) => nextStep(await Loop.open(session, planPath))),
@@ -101,12 +115,12 @@ export function reviewMethods(env: Environment): ReviewMethods {
     runPlan: (planPath, options) =>
       drive(
         {
-          start: (settings) => methods.startReview(planPath, settings),
-          reply: (step, reply) => methods.recordReply(planPath, step, reply),
-          decide: (step, decision) => methods.recordDecision(planPath, step, decision),
+          start: (settings) => review.startReview(planPath, settings),
+          reply: (step, reply) => review.recordReply(planPath, step, reply),
+          decide: (step, decision) => review.recordDecision(planPath, step, decision),
         },
         options,
       ),
   };
-  return methods;
+  return review;
 }

@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
+import { expectOptions } from '../base/arguments.ts';
+import { isRecord } from '../base/json.ts';
+import { error } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
 import { checkShape } from '../base/shape.ts';
 import { clip, quoteAll } from '../base/text.ts';
-import { error } from './codes.ts';
 import { Repository } from './commits.ts';
 import type { Loop } from './loop-files.ts';
 import type { LoopEvent } from './rules/loop.ts';
@@ -30,6 +32,7 @@ const unusable = (problem: string): LoopEvent & { type: 'unusable' } => ({ type:
 
 export async function recordReply(loop: Loop, step: number, given: AgentReply): Promise<void> {
   const work = workAt(loop, step);
+  if (isRecord(given)) expectOptions<AgentReply & object>(given, { text: 'any', agent: 'any', failure: 'any' });
   const reply = orRefuse(checkShape(replyShape, typeof given === 'string' ? { text: given } : given));
   const repository = await Repository.open(loop.session, loop.home.plan);
   const event =

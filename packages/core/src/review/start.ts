@@ -1,10 +1,10 @@
-import { basename } from '../base/paths.ts';
+import { error, info, warning } from '../base/report.ts';
 import { orRefuse, refuse, result } from '../base/result.ts';
 import { checkShape } from '../base/shape.ts';
 import { changeFolder } from '../changes/load-change.ts';
 import { partsOfTrace } from '../store/event-log.ts';
+import { contributionsTo } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
-import { error, info, warning } from './codes.ts';
 import { Repository } from './commits.ts';
 import { findHome, type Home, homeIn, Loop, loadPlan, planPathOf, readState } from './loop-files.ts';
 import { checkModel } from './rules/decide.ts';
@@ -130,7 +130,7 @@ async function newState(
   return state;
 }
 
-/** Takes progress from the loop's own ledger, or else from the one that Superpowers keeps for the plan. */
+/** Takes progress from the loop's own ledger, or else from one that another tool keeps for the plan. */
 async function fromLedger(
   session: Session,
   repository: Repository,
@@ -139,8 +139,8 @@ async function fromLedger(
   tasks: PlanTask[],
 ): Promise<LoopState> {
   const { files } = session;
-  const superpowers = `.superpowers/sdd/${basename(home.plan).replace(/\.md$/, '')}`;
-  for (const file of [home.ledgerFile, `${superpowers}/progress.md`]) {
+  const others = (await contributionsTo(session.env, 'ledgerOf')).map((ledgerOf) => ledgerOf(home.plan));
+  for (const file of [home.ledgerFile, ...others.map((other) => other.file)]) {
     const text = await files.text(file);
     const ledger = text && readLedger(text, home.plan);
     if (!text || !ledger) continue;
@@ -165,8 +165,10 @@ async function fromLedger(
       commits,
       await repository.uncommitted(),
     );
-    const report = task && (await files.text(reportFile(superpowers, task.id)));
-    if (task && report) await files.write(reportFile(home.materialsFolder, task.id), report);
+    for (const { reportsFolder } of others) {
+      const report = task && (await files.text(reportFile(reportsFolder, task.id)));
+      if (task && report) await files.write(reportFile(home.materialsFolder, task.id), report);
+    }
     await files.write(home.ledgerFile, text);
     session.note([info('loop-resumed', `This ledger ends ${state.done.length} of the tasks.`, { file })]);
     return state;

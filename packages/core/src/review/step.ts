@@ -1,10 +1,10 @@
 import { SpecrailError } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { defined, orRefuse, refuse } from '../base/result.ts';
 import { readSource } from '../changes/source.ts';
 import { fenced } from '../markdown/prose.ts';
 import { ignoreScratch } from '../store/scratch.ts';
-import { error } from './codes.ts';
 import { Repository } from './commits.ts';
 import type { Loop } from './loop-files.ts';
 import { buildDispatch, type Dispatch } from './rules/dispatch.ts';

@@ -1,5 +1,5 @@
 import { expectString } from '../base/error.ts';
-import { memoByText } from '../base/memo.ts';
+import { error } from '../base/report.ts';
 import {
   asList,
   attempt,
@@ -12,12 +12,11 @@ import {
   result,
 } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
-import { plainText, stripBom } from '../base/text.ts';
+import { stripBom } from '../base/text.ts';
 import { type KeyPath, parseYaml } from '../base/yaml.ts';
 import type { Session } from '../store/session.ts';
-import { error } from './codes.ts';
+import { isCopy } from './rules/copy-mark.ts';
 import type { Artifact, Schema, SchemaDefinition } from './rules/definition.ts';
-import { exportSchema } from './rules/export.ts';
 import { buildSchema, extendsCycle, inSchema, readDefinition, type SchemaSource } from './rules/parse.ts';
 
 /** The one schema that the OpenSpec CLI ships, and the default of the folder format. */
@@ -34,7 +33,7 @@ export interface LoadedSchema {
   template(name: string): Promise<string | null>;
 }
 
-const schemasFolder = (session: Session): string => `${session.env.dir}/schemas`;
+export const schemasFolder = (session: Session): string => `${session.env.dir}/schemas`;
 
 export async function projectSchemaNames(session: Session): Promise<string[]> {
   const names: string[] = [];
@@ -125,7 +124,7 @@ function resolve(session: Session, name: string, chain: string[], hidden = 0): P
           inSchema(name, await unknown(session, parentName, { file, line: lineOf(['extends']) })),
       );
     }
-    const built = inSchema(name, buildSchema(read, parent?.schema));
+    const built = inSchema(name, buildSchema(read, parent?.schema, session.env.guards));
     if (!built.ok) refuse([...notes, ...built.diagnostics]);
     const template = async (path: string): Promise<string | null> => {
       const own = hidden > 0 ? null : await ownFile(session, name, `templates/${path}`, file !== undefined);
@@ -158,52 +157,13 @@ export function schemasKeeping(session: Session, fileName: string): Promise<Load
   });
 }
 
-/** The first line of an exported `schema.yaml`. It lists the checksum of each file as it was written. */
-const EXPORT_MARK = /^# Copy for the OpenSpec CLI \(([\w ]+)\)\..*\n/;
-
-/** FNV-1a. It only has to notice an edit, and must not cost a hook the loading of a hash library. */
-const checksum = memoByText((content): string => {
-  const text = plainText(content).replace(EXPORT_MARK, '');
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return (hash >>> 0).toString(16);
-});
-
-const checksumsIn = memoByText((yaml) => EXPORT_MARK.exec(plainText(yaml))?.[1]?.split(' ') ?? []);
-
-/** Whether a file of a schema's folder is as an export left it, given that folder's `schema.yaml`. */
-const isCopy = (text: string, yaml: string): boolean => checksumsIn(yaml).includes(checksum(text));
-
 /** A file in the project's folder for a schema. An untouched export counts only with `orCopy`. */
-async function ownFile(session: Session, name: string, path: string, orCopy = false): Promise<string | null> {
+export async function ownFile(session: Session, name: string, path: string, orCopy = false): Promise<string | null> {
   const folder = `${schemasFolder(session)}/${name}`;
   const text = await session.files.text(`${folder}/${path}`);
   return text === null || orCopy || !isCopy(text, (await session.files.text(`${folder}/schema.yaml`)) ?? '')
     ? text
     : null;
-}
-
-export async function exportedFiles(loaded: LoadedSchema): Promise<Record<string, string>> {
-  const templates: Record<string, string> = {};
-  for (const { template } of loaded.schema.artifacts)
-    if (template) templates[template] = (await loaded.template(template)) ?? '';
-  return exportSchema(loaded.schema, templates);
-}
-
-/** Copies a supplied schema into the project, so that the OpenSpec CLI can read the changes that use it. */
-export async function draftExport(session: Session, loaded: LoadedSchema): Promise<void> {
-  if (loaded.file !== undefined || loaded.name === DEFAULT_SCHEMA) return;
-  const copies: [string, string][] = [];
-  for (const copy of Object.entries(await exportedFiles(loaded)))
-    if ((await ownFile(session, loaded.name, copy[0])) === null) copies.push(copy);
-  const sums = copies.map(([, text]) => checksum(text)).join(' ');
-  const mark = `# Copy for the OpenSpec CLI (${sums}). specrail refreshes each file until you edit it, and uses it from then on.\n`;
-  for (const [name, text] of copies) {
-    const path = `${schemasFolder(session)}/${loaded.name}/${name}`;
-    const wanted = name === 'schema.yaml' ? mark + text : text;
-    if (plainText((await session.files.text(path)) ?? '\0') !== plainText(wanted))
-      await session.files.write(path, wanted);
-  }
 }
 
 export async function templateOf(loaded: LoadedSchema, { id, template }: Artifact): Promise<Result<string>> {

@@ -1,6 +1,6 @@
-import { reporter } from '../base/result.ts';
+// The diagnostic codes of schemas.
 
-export const codes = {
+export const schemaCodes = {
   'schema-unknown': 'No schema has this name.',
   'schema-duplicate': 'An id stands twice in a schema.',
   'schema-reference': 'A schema names an artifact, phase, field, role or guard that it does not have.',
@@ -8,5 +8,3 @@ export const codes = {
   'schema-tracks': '`apply.tracks` is not what any artifact generates.',
   'template-missing': 'An artifact names a template that does not exist.',
 } as const;
-
-export const { error, warning } = reporter<keyof typeof codes>();

@@ -1,9 +1,9 @@
-import { dirname, projectPath } from '../base/paths.ts';
+import { dirname, projectPath, WORK_FOLDER } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { type Diagnostic, defined, refuse } from '../base/result.ts';
 import { newClaim, takeClaim } from './claim.ts';
-import { error } from './codes.ts';
 import { close, JOURNAL, type Journal, pruneFolders, stage, touchedFolders, undo, writablePath } from './journal.ts';
-import { type Store, WORK_FOLDER } from './lock.ts';
+import type { Store } from './lock.ts';
 import type { Plan } from './plan.ts';
 import { Reader } from './reader.ts';
 

@@ -1,8 +1,9 @@
+import { WORK_FOLDER } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
 import { decode, encode } from '../base/text.ts';
 import type { FileSystem } from '../ports/fs.ts';
-import { error } from './codes.ts';
-import { ABANDONED_AFTER_MS, newNonce, type Store, WORK_FOLDER } from './lock.ts';
+import { ABANDONED_AFTER_MS, newNonce, type Store } from './lock.ts';
 
 /** A lock file in the form that the OpenSpec CLI uses: made exclusively, holding `{ pid, nonce }`. */
 export interface Claim {

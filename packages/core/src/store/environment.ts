@@ -1,22 +1,21 @@
+import { expectOptions, type OptionKinds } from '../base/arguments.ts';
 import { SpecrailError } from '../base/error.ts';
 import { normalizePath } from '../base/paths.ts';
 import { type Sha256, sha256 } from '../base/text.ts';
-import type { ContextProvider } from '../context/rules/handoff-pack.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { FileSystem } from '../ports/fs.ts';
 import type { Git } from '../ports/git.ts';
 import type { HttpPost } from '../ports/http.ts';
+import type { Modules } from '../ports/modules.ts';
 import type { CommandRunner } from '../ports/runner.ts';
 import type { ReviewPrompts } from '../review/rules/dispatch.ts';
-import type { SchemaSource } from '../schema/rules/parse.ts';
-import type { Guard } from '../workflow/rules/facts.ts';
+import { type GuardTable, guardTable } from '../workflow/rules/guard.ts';
+import { type Feature, guardsOf } from './feature.ts';
 import type { Store } from './lock.ts';
+import { type JoinedPlugins, joinPlugins, PLUGIN_KEYS, type Plugin } from './plugin.ts';
 
-/** Hears of an event. For an archive, `event` is `archive`. It may call the project. */
-export type Listener = (happening: { change: string; event: string }) => unknown;
-
-/** What `createProject` is made from. */
-export interface ProjectOptions {
+/** What `createProject` is made from. The keys of a plugin can be given here too. */
+export interface ProjectOptions extends Plugin {
   fs: FileSystem;
   clock: Clock;
   /** Without it, the project counts as being in no repository. */
@@ -25,20 +24,12 @@ export interface ProjectOptions {
   run?: CommandRunner;
   /** Without it, no managed QA service can be called. */
   http?: HttpPost;
-  /** Looked up after the project's own. The first with a name wins. */
-  schemas?: readonly SchemaSource[];
+  /** Without it, `install` can carry no plugin's code over to the hooks and the server. */
+  modules?: Modules;
+  /** What `definePlugin` made. Their rules come before those that are given here. */
+  plugins?: readonly Plugin[];
   /** What implementers and reviewers are told. Without them, no task loop can run. */
   prompts?: ReviewPrompts;
-  /** Your own guards, by the name that schemas use. They must be pure. */
-  guards?: Record<string, Guard>;
-  /** Run before an event or an archive. One that returns a text stops it, with that text as the reason. */
-  before?: readonly Listener[];
-  /** Run once an event or an archive is written. */
-  after?: readonly Listener[];
-  /** Add their own sections to handoff packs. */
-  providers?: readonly ContextProvider[];
-  /** Globs of more files that agents may not write while a change has phases. What `install` wrote to register hooks needs none. */
-  protect?: readonly string[];
   /** The folder that holds specs and changes. Default `openspec`. */
   dir?: string;
   /** How long a call waits for another process's write. Default 30,000. */
@@ -47,24 +38,63 @@ export interface ProjectOptions {
   sha256?: Sha256;
 }
 
-/** The options with their defaults filled in. Every call runs in one. */
-export interface Environment extends Store, Omit<ProjectOptions, keyof Store> {
+export const PROJECT_OPTIONS: OptionKinds<ProjectOptions> = {
+  fs: 'object',
+  clock: 'object',
+  git: 'object',
+  run: 'function',
+  http: 'function',
+  modules: 'object',
+  plugins: 'list',
+  prompts: 'object',
+  dir: 'text',
+  lockTimeoutMs: 'number',
+  sha256: 'function',
+  ...PLUGIN_KEYS,
+};
+
+/** The options with their defaults filled in and their plugins joined. Every call runs in one. */
+export interface Environment
+  extends Store,
+    Omit<JoinedPlugins, 'guards'>,
+    Pick<ProjectOptions, 'git' | 'run' | 'http' | 'modules' | 'prompts'> {
   dir: string;
-  schemas: readonly SchemaSource[];
+  features: readonly Feature[];
+  /** The built-in guards, and those of the host and its plugins. */
+  guards: GuardTable;
+  plugins: readonly Plugin[];
+  /** The rules that the host gave outside any plugin. */
+  own: Plugin;
 }
 
-export function createEnvironment(options: ProjectOptions): Environment {
+export function createEnvironment(options: ProjectOptions, features: readonly Feature[]): Environment {
+  expectOptions(options, PROJECT_OPTIONS);
   if (!options?.fs || !options.clock) throw new SpecrailError('misuse', 'createProject needs an "fs" and a "clock".');
-  const dir = normalizePath(options.dir ?? 'openspec');
-  if (!dir) throw new SpecrailError('misuse', `"dir" must name a folder inside the project, not "${options.dir}".`);
-  if (options.schemas?.some((schema) => typeof schema?.name !== 'string'))
-    throw new SpecrailError('misuse', 'Each of "schemas" needs a name. Give YAML text as { name, yaml }.');
-  return Object.assign({}, options, {
-    dir,
-    schemas: options.schemas ?? [],
-    lockTimeoutMs: options.lockTimeoutMs ?? 30_000,
-    sha256: options.sha256 ?? sha256,
-  });
+  const {
+    fs,
+    clock,
+    git,
+    run,
+    http,
+    modules,
+    prompts,
+    plugins: listed,
+    dir: given,
+    lockTimeoutMs,
+    sha256: hash,
+    ...own
+  } = options;
+  const dir = normalizePath(given ?? 'openspec');
+  if (!dir) throw new SpecrailError('misuse', `"dir" must name a folder inside the project, not "${given}".`);
+  const plugins = [...new Set(listed)];
+  const joined = joinPlugins(plugins, own);
+  return {
+    ...joined,
+    ...{ fs, clock, git, run, http, modules, prompts, dir, features, plugins, own },
+    guards: guardTable(guardsOf(features), joined.guards),
+    lockTimeoutMs: lockTimeoutMs ?? 30_000,
+    sha256: hash ?? sha256,
+  };
 }
 
 /** The key under which a project carries its environment, for the library's other entries. */

@@ -1,6 +1,6 @@
 import { DATA_FOLDER, dirname, join } from '../base/paths.ts';
 import { orRefuse, pushAll } from '../base/result.ts';
-import { appendEvent, type NewEvent, type TraceEvent } from '../trace/rules/events.ts';
+import { appendEvent, type NewEvent, type ProjectEvent, type TraceEvent } from '../trace/rules/events.ts';
 import { parseTrace } from '../trace/rules/parse-trace.ts';
 import type { Session } from './session.ts';
 
@@ -31,9 +31,17 @@ export const partsOfTrace = async (session: Session, file: string): Promise<stri
   file,
 ];
 
-/** Adds an event to a trace. It is written with the call's other files. */
-export async function addEvent(session: Session, file: string, event: NewEvent & { phase: string }): Promise<void> {
+/** Adds an event to the call's, and to the trace in `file` if there is one. It is written with the call's other files. */
+export async function addEvent(
+  session: Session,
+  file: string | null,
+  { change, phase }: Pick<ProjectEvent, 'change' | 'phase'>,
+  given: NewEvent,
+): Promise<void> {
   const { files, env } = session;
+  const event = { ts: env.clock.now().toISOString(), phase, ...given };
+  session.events.push({ change, ...event });
+  if (file === null) return;
   let text = (await files.text(file)) ?? '';
   if (text.length > MOST_CHARACTERS) {
     let number = ((await partNumbers(session, file)).at(-1) ?? 0) + 1;
@@ -42,12 +50,36 @@ export async function addEvent(session: Session, file: string, event: NewEvent &
     await files.write(partOf(file, number), text);
     text = '';
   }
-  await files.write(file, appendEvent(text, { ts: env.clock.now().toISOString(), ...event }));
+  await files.write(file, appendEvent(text, event));
 }
 
-export async function eventsIn(session: Session, file: string): Promise<TraceEvent[]> {
+export async function eventsIn(
+  session: Session,
+  file: string,
+  inOurForm?: Parameters<typeof parseTrace>[2],
+): Promise<TraceEvent[]> {
   const events: TraceEvent[] = [];
   for (const part of await partsOfTrace(session, file))
-    pushAll(events, orRefuse(parseTrace((await session.files.text(part)) ?? '', part), session.notes));
+    pushAll(events, orRefuse(parseTrace((await session.files.text(part)) ?? '', part, inOurForm), session.notes));
   return events;
+}
+
+/** The events that belong to no one feature of core. */
+export interface StoreEvents {
+  /** A call was refused. `action` is the event, or the call's name. */
+  refusal: { action: string; codes: string[]; workspace?: string };
+  /** A refusal was accepted by its code, or a QA issue by a person. */
+  waiver: { action: string; code: string } | { issue: string; decision: string; by: string; reason: string };
+  /** A workspace was made. */
+  'workspace-create': { workspace: string };
+  /** A workspace's commands passed. */
+  'workspace-verify': { workspace: string };
+  /** A workspace was merged. */
+  'workspace-merge': { workspace: string };
+  /** A workspace was made ready for a pull request. */
+  'workspace-pull-request': { workspace: string };
+  /** A workspace was left as it is. */
+  'workspace-keep': { workspace: string };
+  /** A workspace was thrown away. */
+  'workspace-discard': { workspace: string };
 }

@@ -1,14 +1,13 @@
 import * as z from 'zod/mini';
-import { error } from '../base/codes.ts';
 import { SpecrailError } from '../base/error.ts';
-import { dirname, isInGitFolder, isWithin, projectPath } from '../base/paths.ts';
+import { dirname, isInGitFolder, isWithin, projectPath, WORK_FOLDER } from '../base/paths.ts';
+import { error, info, warning } from '../base/report.ts';
 import { type Diagnostic, orRefuse, pushAll, refuse } from '../base/result.ts';
 import { parseStored } from '../base/shape.ts';
 import { decode, encode } from '../base/text.ts';
 import type { FileSystem } from '../ports/fs.ts';
 import { releaseClaim } from './claim.ts';
-import { info, warning } from './codes.ts';
-import { isTicket, newNonce, type Store, WORK_FOLDER } from './lock.ts';
+import { isTicket, newNonce, type Store } from './lock.ts';
 import { Reader } from './reader.ts';
 
 export const JOURNAL = `${WORK_FOLDER}/journal.json`;

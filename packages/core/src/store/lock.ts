@@ -1,8 +1,9 @@
+import { WORK_FOLDER } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
 import type { Sha256 } from '../base/text.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { FileSystem } from '../ports/fs.ts';
-import { error } from './codes.ts';
 
 /** What reading and writing under the lock need. */
 export interface Store {
@@ -11,9 +12,6 @@ export interface Store {
   sha256: Sha256;
   lockTimeoutMs: number;
 }
-
-/** Exists at the project root only while a write runs, or after one was killed. */
-export const WORK_FOLDER = '.specrail.lock';
 
 /** A holder that cannot be asked, such as one on another machine, counts as dead after this long. */
 export const ABANDONED_AFTER_MS = 10 * 60_000;

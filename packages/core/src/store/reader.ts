@@ -1,6 +1,6 @@
-import { error } from '../base/codes.ts';
 import { limits, pastLimit } from '../base/limits.ts';
 import { basename, byCodeUnit, dirname, join } from '../base/paths.ts';
+import { error } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import type { EntryKind, FileSystem, FolderEntry } from '../ports/fs.ts';

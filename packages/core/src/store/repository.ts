@@ -1,6 +1,6 @@
 import { messageOf } from '../base/error.ts';
+import { error } from '../base/report.ts';
 import { fail, type Result, result } from '../base/result.ts';
-import { error } from '../changes/codes.ts';
 import type { Git, GitState } from '../ports/git.ts';
 import type { Session } from './session.ts';
 
@@ -26,4 +26,10 @@ export function repository(session: Session): Promise<Result<(GitState & { git: 
       return git && state ? { ...state, git } : null;
     }),
   );
+}
+
+/** Null where there is no commit, or git cannot say. */
+export async function headCommit(session: Session): Promise<string | null> {
+  const repo = await repository(session);
+  return (repo.ok && repo.value?.head) || null;
 }

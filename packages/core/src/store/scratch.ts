@@ -1,8 +1,5 @@
-import { DATA_FOLDER } from '../base/paths.ts';
+import { SCRATCH_FOLDER } from '../base/paths.ts';
 import type { Session } from './session.ts';
-
-/** Holds what belongs to one checkout and to no commit, such as agents' reports. Agents may write there. */
-export const SCRATCH_FOLDER = `${DATA_FOLDER}/work`;
 
 export const SCRATCH_IGNORE_FILE = `${SCRATCH_FOLDER}/.gitignore`;
 

@@ -1,7 +1,9 @@
 import type * as z from 'zod/mini';
-import { rethrow } from '../base/error.ts';
+import { messageOf, rethrow } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';
+import { warning } from '../base/report.ts';
 import {
+  asWarnings,
   attempt,
   catchRefusal,
   type Diagnostic,
@@ -14,14 +16,12 @@ import {
   result,
 } from '../base/result.ts';
 import { parseStored, storedText } from '../base/shape.ts';
-import { error } from '../changes/codes.ts';
-import { parseConfig } from '../config/rules/config-file.ts';
-import type { Config } from '../config/rules/config-shapes.ts';
+import type { ProjectEvent } from '../trace/rules/events.ts';
 import { applyPlan } from './apply.ts';
 import { Draft } from './draft.ts';
 import type { Environment } from './environment.ts';
 import type { Plan } from './plan.ts';
-import { consistently, exclusively, outlastTick } from './transaction.ts';
+import { consistently, exclusively, waitForFileClock } from './transaction.ts';
 
 /** One call's view of the project. Nothing in it outlives the call, so nothing in it can go stale. */
 export class Session {
@@ -30,11 +30,11 @@ export class Session {
   readonly specsFolder: string;
   readonly changesFolder: string;
   readonly archiveFolder: string;
-  /** Drafts what to write when the call is refused. All else that the call drafted is dropped. */
-  onRefusal?: (session: Session, diagnostics: Diagnostic[]) => Promise<void>;
+  /** What the call has traced, for `onEvent` to hear once it is written. */
+  readonly events: ProjectEvent[] = [];
   private readonly answers = new Map<string, unknown>();
 
-  /** `notes` become the call's diagnostics. An error among them fails the call, and nothing is written. */
+  /** `notes` become the call's diagnostics. They hold no error, since an error travels as a refusal. */
   constructor(
     readonly env: Environment,
     readonly notes: Diagnostic[],
@@ -50,32 +50,9 @@ export class Session {
     return entryOf(this.answers, key, compute) as T;
   }
 
-  note(diagnostics: Iterable<Diagnostic>): void {
-    pushAll(this.notes, diagnostics);
-  }
-
-  /** `config.yaml` with all its diagnostics. `file` is null when the project has none. */
-  readConfig(): Promise<{ file: string | null; parsed: Result<Config> }> {
-    return this.once('config', async () => {
-      for (const file of [`${this.env.dir}/config.yaml`, `${this.env.dir}/config.yml`]) {
-        const text = await this.files.text(file);
-        if (text !== null) return { file, parsed: parseConfig(text, file) };
-      }
-      return { file: null, parsed: result({}) };
-    });
-  }
-
-  /** Refuses when the config is broken, or sends the project to another repository. */
-  async config(): Promise<Config> {
-    const { file, parsed } = await this.readConfig();
-    const config = orRefuse(parsed);
-    if (config.store && !(await this.files.kind(this.specsFolder)) && !(await this.files.kind(this.changesFolder))) {
-      const place = { file: file ?? undefined, fix: "Open the store's own folder." };
-      refuse(
-        error('store-redirect', `This project keeps its specs and changes in the store "${config.store}".`, place),
-      );
-    }
-    return config;
+  /** Adds to the call's diagnostics. An error among them refuses the call, here and now. */
+  note(diagnostics: Diagnostic[]): void {
+    orRefuse(result(null, diagnostics), this.notes);
   }
 
   /** One of the library's own JSON files, or null. `fix` says what to do when it is damaged. */
@@ -114,22 +91,47 @@ export const read = <T>(env: Environment, work: Work<T>): Promise<Result<T>> =>
 
 /**
  * Runs a call under the lock and applies what it drafted, unless it was refused. `work` must not call
- * the project or run a command, since every other call waits for it.
+ * the project or run a command, since every other call waits for it. After a refusal, `traceRefusal`
+ * drafts what is written in its place.
  */
-export const write = <T>(env: Environment, work: Work<T>): Promise<Result<T>> =>
-  guarded(() =>
+export async function write<T>(
+  env: Environment,
+  work: Work<T>,
+  traceRefusal?: (session: Session, errors: Diagnostic[]) => Promise<void>,
+): Promise<Result<T>> {
+  let events: ProjectEvent[] = [];
+  const outcome = await guarded(() =>
     exclusively(env, async (notes) => {
       let session = new Session(env, notes);
-      const outcome = await settle(session, work);
-      if (!outcome.ok) {
-        const { onRefusal } = session;
+      const settled = await settle(session, work);
+      if (!settled.ok) {
         session = new Session(env, []);
-        await onRefusal?.(session, outcome.diagnostics.filter(isError));
+        await traceRefusal?.(session, settled.diagnostics.filter(isError));
       }
       if (!session.files.isEmpty) await commit(env, session.files.toPlan(env.sha256, { stepsOnly: true }));
-      return outcome;
+      events = session.events;
+      return settled;
     }),
   );
+  for (const event of events) pushAll(outcome.diagnostics, await tell(env.onEvent, event));
+  return outcome;
+}
+
+/** Tells listeners of what is written by now. Throwing would hide that, so a listener's failure is a warning. */
+export async function tell<Event extends { event: string }>(
+  listeners: readonly ((event: Event) => unknown)[],
+  event: Event,
+): Promise<Diagnostic[]> {
+  const failures: Diagnostic[] = [];
+  for (const listener of listeners) {
+    try {
+      await listener(structuredClone(event));
+    } catch (thrown) {
+      failures.push(warning('listener-failed', `A listener failed after "${event.event}": ${messageOf(thrown)}`));
+    }
+  }
+  return failures;
+}
 
 /** Applies a plan. The caller holds the lock. */
 async function commit(env: Environment, plan: Plan): Promise<void> {
@@ -137,6 +139,25 @@ async function commit(env: Environment, plan: Plan): Promise<void> {
     await applyPlan(env, plan);
   } finally {
     // Also after a failure, since a reader may have seen the steps that were then undone.
-    if (plan.steps.length > 1) await outlastTick(env).catch(() => undefined);
+    if (plan.steps.length > 1) await waitForFileClock(env).catch(() => undefined);
   }
+}
+
+/** For context that is worth giving in part: a refusal inside `work` becomes warnings, and the answer undefined. */
+export async function leniently<T>(session: Session, work: () => Promise<T>): Promise<T | undefined> {
+  const outcome = await attempt(work);
+  if (outcome.ok) return outcome.value;
+  session.note(asWarnings(outcome.diagnostics));
+  return undefined;
+}
+
+/** One item that cannot be read does not hide the others. */
+export async function readEach<T>(
+  session: Session,
+  ids: readonly string[],
+  describe: (id: string) => Promise<T>,
+): Promise<T[]> {
+  const rows: T[] = [];
+  for (const id of ids) await leniently(session, async () => rows.push(await describe(id)));
+  return rows;
 }

@@ -1,7 +1,8 @@
+import { WORK_FOLDER } from '../base/paths.ts';
 import type { Diagnostic } from '../base/result.ts';
 import type { FileSystem } from '../ports/fs.ts';
 import { recover } from './journal.ts';
-import { type Store, WORK_FOLDER, withLock } from './lock.ts';
+import { type Store, withLock } from './lock.ts';
 
 type Work<T> = (recoveryNotes: Diagnostic[]) => Promise<T>;
 
@@ -38,7 +39,7 @@ async function quietSince(fs: FileSystem): Promise<number | null> {
 const MOST_TICK_MS = 20;
 
 /** Holds the lock until the filesystem's clock has moved, so that `consistently` cannot miss a quick write. */
-export async function outlastTick({ fs, clock }: Store): Promise<void> {
+export async function waitForFileClock({ fs, clock }: Store): Promise<void> {
   const probe = `${WORK_FOLDER}/tick`;
   for (let waited = 0; waited < MOST_TICK_MS; waited++) {
     if ((await fs.stat(WORK_FOLDER))?.modified !== (await fs.stat(''))?.modified) return;

@@ -1,7 +1,6 @@
-import { reporter } from '../base/result.ts';
+// The diagnostic codes of traces.
 
-export const codes = {
+export const traceCodes = {
   'trace-line-unreadable': 'A line of a trace is not an event, and was left out.',
+  'map-source-missing': 'The plan to draw as a mind map does not exist.',
 } as const;
-
-export const { warning } = reporter<keyof typeof codes>();

@@ -1,14 +1,14 @@
-import type { Tracked } from '../changes/load-state.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
 import { readSource } from '../changes/source.ts';
 import { frontMatterText } from '../markdown/front-matter.ts';
-import { capabilitiesIn } from '../requirements/read-specs.ts';
+import { capabilitiesIn } from '../store/file-search.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import type { ScaleCounts } from './rules/score-scale.ts';
 
 /** Counted from the merge base with the change's base commit, uncommitted work included. */
-export async function countScale(session: Session, change: Tracked): Promise<ScaleCounts> {
+export async function countScale(session: Session, change: ChangeWithState): Promise<ScaleCounts> {
   const { schema, state, record, folder } = change;
   const found = await repository(session);
   const repo = found.ok ? found.value : null;

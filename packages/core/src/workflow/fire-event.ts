@@ -1,102 +1,89 @@
-import { type Diagnostic, refuse, waive } from '../base/result.ts';
+// Gathers what an event is judged on, and drafts the state and the record that it leads to.
+
+import { orRefuse } from '../base/result.ts';
+import { logEvent } from '../changes/change-log.ts';
+import { reportHashes } from '../changes/guarded-files.ts';
 import { schemaForValues } from '../changes/load-change.ts';
-import { checkFieldSchemas, type Tracked, utcDate } from '../changes/load-state.ts';
+import { boundBranch, type ChangeWithState, utcDate } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
-import { seenTask, type WorkflowRecord } from '../changes/rules/record.ts';
-import { assign, type State } from '../changes/rules/state.ts';
-import { commitState, entryMark, recordOf } from '../changes/save-state.ts';
-import { guardTable } from '../features.ts';
-import { checkBranch } from '../policy/rules/judge-writes.ts';
-import { strayChanges } from '../proofs/rules/guards.ts';
+import { seenTask } from '../changes/rules/seen-tasks.ts';
+import type { State, Variables } from '../changes/rules/state.ts';
+import { markSourceOnEntry, recordOf, saveState } from '../changes/save-state.ts';
+import type { GatheredFacts } from '../features.ts';
+import { withApproval } from '../proofs/approvals.ts';
 import { noteUnknownKeys } from '../schema/catalog.ts';
 import type { WorkflowEvent } from '../schema/rules/definition.ts';
-import { repository } from '../store/repository.ts';
+import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
-import { error, warning } from './codes.ts';
-import { countScale } from './count-scale.ts';
-import { gatherFacts, reportHashes, sourceFacts } from './gather-facts.ts';
-import { evaluateGuards } from './rules/evaluate.ts';
-import { type GuardFacts, withoutNeeds } from './rules/facts.ts';
-import { archiveEvent, phaseOf, wasSentBack, wrongPhase } from './rules/machine.ts';
-import { scoreScale } from './rules/score-scale.ts';
+import { gatherFacts } from './gather-facts.ts';
+import type { TransitionOptions } from './rules/assignments.ts';
+import { findEvent } from './rules/machine.ts';
+import {
+  type Advance,
+  enteredPhase,
+  factsOfEvent,
+  fire,
+  recordAfter,
+  type Seen,
+  type Situation,
+} from './rules/transition.ts';
 
-export const phaseLacking = ({ phase }: State): Diagnostic =>
-  error('wrong-phase', `The chosen workflow has no phase "${phase}".`, {
-    fix: 'Change the workflow in a phase that both have.',
-  });
-
-/** Everything that an event's guards, the branch and the source tree have to say against it. */
-export async function judgeEvent(
+/** `known` are facts that the caller has already. */
+export async function situationOf(
   session: Session,
-  change: Tracked,
-  { guards = [] }: WorkflowEvent,
-  known?: Partial<GuardFacts>,
-): Promise<Diagnostic[]> {
-  await noteUnknownKeys(session, change.loaded);
-  const facts = await gatherFacts(session, change, guards, known);
-  const found = withoutNeeds(evaluateGuards(guards, facts, guardTable(session.env.guards)));
-  if (change.schema.phases.length === 0) return found;
-  const mayStray = change.record?.entered && !found.some(({ code }) => code === 'source-changed');
-  return [
-    ...(await checkBranch(session, change)),
-    ...found,
-    ...(mayStray ? strayChanges({ source: await sourceFacts(session, change) }, warning) : []),
-    ...(await checkFieldSchemas(change.schema, change.state)),
-  ];
-}
-
-/** What stands in the way of an archive or a sync, apart from its merge, which the caller reports with its own waivers. */
-export async function judgeArchive(
-  session: Session,
-  change: Tracked,
-  accept: readonly string[],
-  action = 'Archiving',
-): Promise<Diagnostic[]> {
-  const event = archiveEvent(change.schema);
-  const misplaced = wrongPhase(change.schema, change.state, action, event.from);
-  if (misplaced.length === 0) return judgeEvent(session, change, event, { deltaErrors: [] });
-  // The schema's guards have fixes that are meant for the archive's phase.
-  return refuse([
-    ...misplaced,
-    ...waive(await judgeEvent(session, change, { ...event, guards: ['tasks-done'] }), accept),
-  ]);
-}
-
-/** Drafts the state after an event whose guards have been judged. */
-export async function draftEvent(
-  session: Session,
-  change: Tracked,
+  change: ChangeWithState,
   event: WorkflowEvent,
+  known?: Partial<GatheredFacts>,
+): Promise<Situation> {
+  await noteUnknownKeys(session, change.loaded);
+  const watchesSource = change.record?.entered !== undefined;
+  const also = change.schema.phases.length > 0 ? factsOfEvent(event, watchesSource) : [];
+  const facts = await gatherFacts(session, change, event.guards ?? [], { also, known });
+  return { facts, guards: session.env.guards, boundBranch: boundBranch(change), watchesSource };
+}
+
+export const variablesOf = async (session: Session): Promise<Variables> => ({
+  today: utcDate(session),
+  head: await headCommit(session),
+});
+
+export async function draftAdvance(
+  session: Session,
+  change: ChangeWithState,
+  next: Omit<Advance, 'trace'>,
   accept: readonly string[],
-  base: State = change.state,
-): Promise<State> {
-  const { schema } = change;
-  const repo = await repository(session);
-  const { head = null, branch = null } = (repo.ok && repo.value) || {};
-  const isScored = Object.values(event.set ?? {}).includes('$scale');
-  const scale = isScored ? scoreScale(await countScale(session, change), schema.scale).mode : undefined;
-  const state = assign(schema, base, { ...event.set, phase: event.to }, { today: utcDate(session), head, scale });
-  const record = await recordOf(session, change);
-  const next = await schemaForValues(session, change.loaded, change.loaded, state);
-  const entered = phaseOf(next.schema, state);
-  if (!entered) refuse(phaseLacking(state));
-  const edits: Partial<WorkflowRecord> = {
-    branch: record.branch ?? branch,
-    entered: await entryMark(session, change, entered),
+): Promise<void> {
+  const loaded = await schemaForValues(session, change.loaded, change.loaded, next.state);
+  const seen: Seen = {
+    entered: await markSourceOnEntry(session, change, orRefuse(enteredPhase(loaded.schema, next.state))),
+    reports: next.lapsed.reports ? [...(await reportHashes(session, change)).values()] : [],
   };
   // Another workflow plans the work anew.
-  if (next.name !== change.loaded.name) edits.tasks = [];
-  if (accept.includes('tasks-deleted')) edits.tasks = (await readTasks(session, change)).tasks.map(seenTask);
-  // Where another tool sent the work back, this is the first chance to note what was written before.
-  if (event.rework || (record.reworks === 0 && wasSentBack(schema, change.state))) {
-    edits.spent = [...new Set([...record.spent, ...(await reportHashes(session, change)).values()])];
-  }
-  if (event.rework) {
-    const approvals = Object.entries(record.approvals).filter(
-      ([id, { source: mark }]) => !mark && id !== event.approves,
-    );
-    Object.assign(edits, { evidence: [], approvals: Object.fromEntries(approvals), reworks: record.reworks + 1 });
-  }
-  await commitState(session, { ...change, record }, state, edits);
-  return state;
+  if (loaded.name !== change.loaded.name) seen.tasks = [];
+  if (accept.includes('tasks-deleted')) seen.tasks = (await readTasks(session, change)).tasks.map(seenTask);
+  const record = recordAfter(await recordOf(session, change), next, seen);
+  await saveState(session, { ...change, record }, next.state);
+}
+
+/** An event that fired. */
+export interface Transition {
+  event: string;
+  from: string;
+  to: string;
+  state: State;
+}
+
+export async function fireEvent(
+  session: Session,
+  loaded: ChangeWithState,
+  name: string,
+  { accept = [], by = 'host' }: TransitionOptions,
+): Promise<Transition> {
+  const event = orRefuse(findEvent(loaded.schema, loaded.state, name));
+  const change = event.approves && by === 'host' ? await withApproval(session, loaded, event.approves, { by }) : loaded;
+  const firing = { accept, by, ...(await variablesOf(session)) };
+  const next = orRefuse(fire(await situationOf(session, change, event), event, firing), session.notes);
+  await draftAdvance(session, change, next, accept);
+  await logEvent(session, change, ...next.trace);
+  return { event: name, from: next.from, to: next.to, state: next.state };
 }

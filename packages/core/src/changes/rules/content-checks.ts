@@ -1,3 +1,4 @@
+import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { fold } from '../../base/suggest.ts';
 import { clip, escapeRegExp, quoteAll, splitLines, stripBom } from '../../base/text.ts';
@@ -8,7 +9,6 @@ import { scan } from '../../markdown/scan.ts';
 import { labelledFindings } from '../../review/rules/finding.ts';
 import type { JsonSchemaCheck } from '../../schema/json-schema.ts';
 import type { Artifact } from '../../schema/rules/definition.ts';
-import { error } from '../../workflow/codes.ts';
 
 type Checks = NonNullable<Artifact['checks']>;
 

@@ -1,21 +1,26 @@
-import { isWithin } from '../../base/paths.ts';
+import * as z from 'zod/mini';
+import { isWithin, normalizePath } from '../../base/paths.ts';
+import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
+import { object } from '../../base/shape.ts';
 import { frontMatterText } from '../../markdown/front-matter.ts';
 import { parseTasks, publicTask } from '../../markdown/tasks.ts';
 import { isUnfilled } from '../../markdown/template.ts';
-import { expandPath, isProse } from '../../schema/rules/path-patterns.ts';
-import { error } from '../../workflow/codes.ts';
-import { type BuiltIn, needing, reading } from '../../workflow/rules/built-in.ts';
-import type { FactsWith, GuardFacts, Need } from '../../workflow/rules/facts.ts';
+import { value } from '../../schema/rules/definition.ts';
+import { fileArguments, namesOneFile } from '../../schema/rules/guard-arguments.ts';
+import { expandPath, isProse, type PathScope } from '../../schema/rules/path-patterns.ts';
+import type { FactsWith } from '../../workflow/rules/facts.ts';
+import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
 import { fieldPaths } from './state.ts';
 import { openTasks } from './task-guards.ts';
 
 /** The file that a guard is about: the one that `field` names, or `path`. */
 export function fileOf(
-  { state, folder, change }: Pick<GuardFacts, 'state' | 'folder' | 'change'>,
+  { state, folder, change }: PathScope,
   args: { field?: string; path?: string },
 ): string | undefined {
-  return expandPath(args.field === undefined ? (args.path ?? '') : `$${args.field}`, { folder, change, state });
+  const path = expandPath(args.field === undefined ? (args.path ?? '') : `$${args.field}`, { folder, change, state });
+  return path && (normalizePath(path) ?? path);
 }
 
 /** Source, an artifact, another field's file, or one of the change's hidden files. */
@@ -29,57 +34,67 @@ const isBorrowed = (
   artifacts.some(({ files, after }) => !after && files.includes(path)) ||
   fieldPaths(schema, state).some(([name, other]) => name !== field && other === path);
 
-const file: BuiltIn<'file', 'files' | 'artifacts'> = (facts, args) => {
-  const path = fileOf(facts, args);
-  const text = path === undefined ? undefined : facts.files[path];
-  const entries = Object.entries(args.frontMatter ?? {});
-  const frontMatter = Object.fromEntries(
-    entries.map(([key, value]) => [key, String(value).replaceAll('$id', facts.change)]),
-  );
-  const need: Need = {
-    kind: 'write',
-    path,
-    field: args.field,
-    frontMatter: entries.length > 0 ? frontMatter : undefined,
-  };
-  if (path === undefined)
-    return [
-      needing(
-        need,
-        error('file-missing', `"${args.field}" names no file yet.`, {
-          fix: `Write the file, and set "${args.field}" to its path.`,
-        }),
-      ),
-    ];
-  if (args.own && isBorrowed(facts, path, args.field)) {
-    const fix = `Write a file of its own, and set "${args.field}" to its path.`;
-    const unmet = error('file-missing', `"${args.field}" names a file that has another job.`, { file: path, fix });
-    return [needing({ ...need, path: undefined }, unmet)];
-  }
-  if (text === undefined || isUnfilled(text)) {
-    return [
-      needing(
-        need,
-        error('file-missing', `This file is ${text === undefined ? 'absent' : 'empty'}.`, {
-          file: path,
-          fix: 'Write it.',
-        }),
-      ),
-    ];
-  }
-  return Object.entries(frontMatter).flatMap(([key, value]) =>
-    frontMatterText(text, key) === value
-      ? []
-      : needing(
+export const fileGuard = builtInGuard({
+  args: object({
+    ...fileArguments,
+    /** The values that its front matter must have. `$id` stands for the change's id. */
+    frontMatter: z.optional(z.record(z.string(), value)),
+    /** It may not be code, a planning artifact or another field's file. */
+    own: z.optional(z.boolean()),
+  }).check(namesOneFile),
+  reads: ['files', 'artifacts'],
+  judge(facts, args) {
+    const path = fileOf(facts, args);
+    const text = path === undefined ? undefined : facts.files[path];
+    const entries = Object.entries(args.frontMatter ?? {});
+    const frontMatter = Object.fromEntries(
+      entries.map(([key, value]) => [key, String(value).replaceAll('$id', facts.change)]),
+    );
+    const need: Need = {
+      kind: 'write',
+      path,
+      field: args.field,
+      frontMatter: entries.length > 0 ? frontMatter : undefined,
+    };
+    if (path === undefined)
+      return [
+        needing(
           need,
-          error('file-front-matter', `The front matter lacks "${key}: ${value}".`, {
-            file: path,
-            line: 1,
-            fix: 'Add it between "---" lines at the top.',
+          error('file-missing', `"${args.field}" names no file yet.`, {
+            fix: `Write the file, and set "${args.field}" to its path.`,
           }),
         ),
-  );
-};
+      ];
+    if (args.own && isBorrowed(facts, path, args.field)) {
+      const fix = `Write a file of its own, and set "${args.field}" to its path.`;
+      const unmet = error('file-missing', `"${args.field}" names a file that has another job.`, { file: path, fix });
+      return [needing({ ...need, path: undefined }, unmet)];
+    }
+    if (text === undefined || isUnfilled(text)) {
+      return [
+        needing(
+          need,
+          error('file-missing', `This file is ${text === undefined ? 'absent' : 'empty'}.`, {
+            file: path,
+            fix: 'Write it.',
+          }),
+        ),
+      ];
+    }
+    return Object.entries(frontMatter).flatMap(([key, value]) =>
+      frontMatterText(text, key) === value
+        ? []
+        : needing(
+            need,
+            error('file-front-matter', `The front matter lacks "${key}: ${value}".`, {
+              file: path,
+              line: 1,
+              fix: 'Add it between "---" lines at the top.',
+            }),
+          ),
+    );
+  },
+});
 
 export const fileStale = (file: string | undefined): Diagnostic =>
   error('file-stale', 'This file is unchanged since the work was sent back.', {
@@ -87,21 +102,23 @@ export const fileStale = (file: string | undefined): Diagnostic =>
     fix: 'Check the work again, and write what you find.',
   });
 
-const fileRewritten: BuiltIn<'file-rewritten', 'spentFiles'> = (facts, args) => {
-  const path = fileOf(facts, args);
-  if (path === undefined || !facts.spentFiles.includes(path)) return [];
-  return [needing({ kind: 'write', path, field: args.field }, fileStale(path))];
-};
+export const fileRewritten = builtInGuard({
+  args: object(fileArguments).check(namesOneFile),
+  reads: ['spentFiles'],
+  judge(facts, args) {
+    const path = fileOf(facts, args);
+    if (path === undefined || !facts.spentFiles.includes(path)) return [];
+    return [needing({ kind: 'write', path, field: args.field }, fileStale(path))];
+  },
+});
 
-const fileTasksDone: BuiltIn<'file-tasks-done', 'files'> = (facts, args) => {
-  const path = fileOf(facts, args);
-  return path === undefined
-    ? []
-    : openTasks(parseTasks([{ path, text: facts.files[path] ?? '' }]).tasks.map(publicTask));
-};
-
-export const fileGuards = {
-  file: reading(['files', 'artifacts'], file),
-  'file-rewritten': reading(['spentFiles'], fileRewritten),
-  'file-tasks-done': reading(['files'], fileTasksDone),
-};
+export const fileTasksDone = builtInGuard({
+  args: object(fileArguments).check(namesOneFile),
+  reads: ['files'],
+  judge(facts, args) {
+    const path = fileOf(facts, args);
+    return path === undefined
+      ? []
+      : openTasks(parseTasks([{ path, text: facts.files[path] ?? '' }]).tasks.map(publicTask));
+  },
+});

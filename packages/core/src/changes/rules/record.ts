@@ -1,8 +1,6 @@
 import * as z from 'zod/mini';
-import { entryOf } from '../../base/memo.ts';
-import { canonical } from '../../base/text.ts';
-import { withoutComments } from '../../markdown/prose.ts';
-import type { Task } from '../../markdown/tasks.ts';
+import { type Result, result } from '../../base/result.ts';
+import { parseStored } from '../../base/shape.ts';
 
 /** The source tree at one moment: its digest, and enough to name what changes later. */
 const sourceMark = z.object({
@@ -30,7 +28,7 @@ const approval = z.object({
 });
 
 /** The content of a change's `workflow.json`: all that the library knows of its workflow. */
-export const recordShape = z.object({
+const recordShape = z.object({
   version: z.literal(1),
   schema: z.string(),
   /** The state as the library last wrote it. Where the schema names no state file, this is the state. */
@@ -48,27 +46,24 @@ export const recordShape = z.object({
   reworks: z.number(),
 });
 
-export type WorkflowRecord = z.infer<typeof recordShape>;
+type StoredRecord = z.infer<typeof recordShape>;
+
+/** The record as the code names it. */
+export type WorkflowRecord = Omit<StoredRecord, 'spent'> & { staleReports: string[] };
+
+export function parseRecord(text: string, file: string, fix: string): Result<WorkflowRecord> {
+  const parsed = parseStored(recordShape, text, file, fix);
+  if (!parsed.ok) return parsed;
+  const { spent: staleReports, ...rest } = parsed.value;
+  return result({ ...rest, staleReports });
+}
+
+export function toStoredRecord({ staleReports, reworks, ...rest }: WorkflowRecord): StoredRecord {
+  return { ...rest, spent: staleReports, reworks };
+}
+
 export type SourceMark = z.infer<typeof sourceMark>;
 export type Evidence = z.infer<typeof evidence>;
 /** Who approved what. `via` is `user` for a person's own answer, and `agent` for an agent's report of one. */
 export type Approval = z.infer<typeof approval>;
 export type SeenTask = WorkflowRecord['tasks'][number];
-
-export const seenTask = ({ id, text, done }: Task): SeenTask => ({ id, text, done });
-
-const wordingOf = ({ text }: SeenTask): string => canonical(withoutComments(text)).replace(/^[\d.)*]+[a-z]? /, '');
-
-/** The open tasks that are no longer there. A task is still there under a new number, or reworded under its old one. */
-export function vanishedTasks(seen: readonly SeenTask[], tasks: readonly Task[]): SeenTask[] {
-  if (seen.every(({ done }) => done)) return [];
-  let unmatched = [...seen];
-  let free: SeenTask[] = [...tasks];
-  for (const keyOf of [(task: SeenTask) => `${task.id} ${wordingOf(task)}`, wordingOf, (task: SeenTask) => task.id]) {
-    const byKey = new Map<string, SeenTask[]>();
-    for (const task of free) entryOf(byKey, keyOf(task), () => []).push(task);
-    unmatched = unmatched.filter((task) => !byKey.get(keyOf(task))?.pop());
-    free = [...byKey.values()].flat();
-  }
-  return unmatched.filter(({ done }) => !done);
-}

@@ -1,13 +1,12 @@
 import type * as z from 'zod/mini';
-import { error as baseError } from '../../base/codes.ts';
 import { isRecord } from '../../base/json.ts';
 import { entryOf } from '../../base/memo.ts';
+import { error, warning } from '../../base/report.ts';
 import { asWarnings, type Diagnostic, pushAll, type Result, refuse, result } from '../../base/result.ts';
 import { checkShape, type Origin, pathText } from '../../base/shape.ts';
 import { closest } from '../../base/suggest.ts';
 import { encode } from '../../base/text.ts';
 import { type KeyPath, parseYaml, type YamlFile } from '../../base/yaml.ts';
-import { warning } from '../../changes/codes.ts';
 import { type Config, configShape, type Metadata, metadataShape } from './config-shapes.ts';
 
 /** A faulty value here is left out. Every other key decides something, so no default may stand in for it. */
@@ -66,7 +65,7 @@ function checkConfig(yaml: YamlFile, file: string): Result<Config> {
   if (context.length * 3 > OPENSPEC_CONTEXT_BYTES && encode(context).length > OPENSPEC_CONTEXT_BYTES) {
     const message = `The context is over ${OPENSPEC_CONTEXT_BYTES} bytes. It is used whole here, but the OpenSpec CLI drops it.`;
     notes.push({
-      ...baseError('limit-exceeded', message, { file, line: lineOf(['context']), fix: 'Shorten it.' }),
+      ...error('limit-exceeded', message, { file, line: lineOf(['context']), fix: 'Shorten it.' }),
       severity: 'warning',
     });
   }

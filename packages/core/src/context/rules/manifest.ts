@@ -1,8 +1,8 @@
 import { isRecord, jsonLines } from '../../base/json.ts';
 import { normalizePath } from '../../base/paths.ts';
+import { error } from '../../base/report.ts';
 import { type Diagnostic, defined } from '../../base/result.ts';
 import { clip } from '../../base/text.ts';
-import { error } from '../codes.ts';
 
 /** One line of a role manifest: a file or folder that the role reads first. */
 export interface ManifestEntry {

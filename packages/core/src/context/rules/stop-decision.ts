@@ -22,8 +22,6 @@ export interface StopFacts {
   failures: number;
 }
 
-/** The role that may stop only on verified work. */
-export const CHECKING_ROLE = 'check';
 const MOST_STOP_FAILURES = 5;
 const OUTPUT_TAIL = 2000;
 

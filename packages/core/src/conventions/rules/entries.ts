@@ -1,7 +1,7 @@
+import { error } from '../../base/report.ts';
 import { fail, type Result, result } from '../../base/result.ts';
 import { fold, suggest } from '../../base/suggest.ts';
 import { applyEdits, lineEndAt, splitLines, withLineEnd } from '../../base/text.ts';
-import { error } from '../../context/codes.ts';
 import { withoutComments } from '../../markdown/prose.ts';
 import { scan } from '../../markdown/scan.ts';
 

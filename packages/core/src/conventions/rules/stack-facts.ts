@@ -1,8 +1,8 @@
 import { isRecord, parseJson } from '../../base/json.ts';
 import { basename } from '../../base/paths.ts';
+import { warning } from '../../base/report.ts';
 import { fail, type Result, result } from '../../base/result.ts';
 import { applyEdits, lineEndAt, splitLines, stripBom, withLineEnd } from '../../base/text.ts';
-import { warning } from '../../context/codes.ts';
 import { withoutComments } from '../../markdown/prose.ts';
 import { entriesOf } from './entries.ts';
 import { JVM_SIGNS, NPM_SIGNS, PYTHON_SIGNS, type Signs } from './stack-signs.ts';

@@ -1,9 +1,9 @@
 import { isWithin } from '../../base/paths.ts';
+import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import { matchesAny, type PathScope } from '../../schema/rules/path-patterns.ts';
-import { error } from '../../workflow/codes.ts';
 import { allowsSource, eventsFrom, phaseOf } from '../../workflow/rules/machine.ts';
 
 export interface Governor extends PathScope {
@@ -58,38 +58,17 @@ export function denyWrite(path: string, governor: Governor, roleId?: string): Di
     : undefined;
 }
 
-export function branchDrift(change: string, bound: string | null | undefined, branch: string | null): Diagnostic[] {
-  if (!bound || bound === branch) return [];
+/** The branch that is checked out. Null is a detached HEAD. */
+export interface Checkout {
+  name: string | null;
+}
+
+/** Outside a repository, where `checkout` is null, no branch can be wrong. */
+export function branchDrift(change: string, bound: string, checkout: Checkout | null): Diagnostic[] {
+  if (!checkout || checkout.name === bound) return [];
+  const branch = checkout.name;
   const message = `The change "${change}" is bound to the branch "${bound}", and the checkout is ${branch ? `on "${branch}"` : 'on no branch'}.`;
   const midway = branch ? '' : ' During a rebase, park the change until the rebase is over.';
   const fix = `Check out "${bound}". If the work has moved here on purpose, call rebindBranch.${midway}`;
   return [error('branch-drift', message, { fix })];
-}
-
-/** The form in which protected paths are compared. Windows and macOS open one file under all these spellings. */
-export const lenientPath = (path: string): string =>
-  path
-    .toLowerCase()
-    .split('/')
-    .map((segment) => /^.*[^. ]/s.exec(segment.split(':')[0] as string)?.[0] ?? segment)
-    .join('/');
-
-/** Makes an agent's path relative to the root. Null when it is outside the project. */
-export function relativeToRoot(given: string, root: string | undefined): string | null {
-  const segmentsOf = (path: string): string[] => {
-    const segments: string[] = [];
-    for (const segment of path.split(/[\\/]/)) {
-      if (segment === '..' && segments.length > 0 && segments.at(-1) !== '..') segments.pop();
-      else if (segment !== '' && segment !== '.') segments.push(segment);
-    }
-    return segments;
-  };
-  const path = given.replace(/^(?:\\\\[?.]\\|\/(?=[a-z]:[\\/]))/i, '');
-  const isAbsolute = /^(?:[\\/]|[a-z]:[\\/])/i.test(path);
-  // With no root to compare with, an absolute path could be anywhere, so it is judged as source.
-  if (root === undefined) return segmentsOf(path)[0] === '..' ? null : segmentsOf(path).join('/');
-  const base = segmentsOf(root);
-  const full = segmentsOf(isAbsolute ? path : `${root}/${path}`);
-  const caseOf = (segment = ''): string => (/^(?:[a-z]:|\\\\)/i.test(root) ? segment.toLowerCase() : segment);
-  return base.every((segment, i) => caseOf(segment) === caseOf(full[i])) ? full.slice(base.length).join('/') : null;
 }

@@ -66,10 +66,10 @@ export interface QaSettings {
   services: QaService[];
 }
 
-type Given = z.infer<typeof qaShape>;
+export type GivenQaSettings = z.infer<typeof qaShape>;
 
 /** Each key comes from the first configuration that has it. */
-export const qaSettingsOf = (own: Given = {}, inherited: Given = {}): QaSettings => ({
+export const qaSettingsOf = (own: GivenQaSettings = {}, inherited: GivenQaSettings = {}): QaSettings => ({
   maxFixRounds: own.max_fix_rounds ?? inherited.max_fix_rounds ?? 3,
   services: own.services ?? inherited.services ?? [],
 });

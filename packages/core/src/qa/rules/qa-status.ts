@@ -1,8 +1,11 @@
+import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { clip } from '../../base/text.ts';
 import type { Severity } from '../../review/rules/finding.ts';
-import { error } from '../codes.ts';
 import { BLOCKING, bySeverity, fixQueue, isOpen, type QaIssue, type QaRecord, type QaServiceRun } from './qa-record.ts';
+
+/** What a run of QA left. */
+export type QaOutcome = Pick<QaRecord, 'source' | 'services' | 'issues'>;
 
 /** What a record is judged against. */
 export interface QaPresent {
@@ -16,7 +19,7 @@ const RUN_AGAIN = 'Run QA again.';
 
 /** Everything that keeps QA from being clean. */
 export function qaObstacles(
-  record: QaRecord | null,
+  record: QaOutcome | null,
   now: QaPresent,
   blocking: readonly Severity[] = BLOCKING,
 ): Diagnostic[] {
@@ -39,7 +42,7 @@ export function qaObstacles(
   ];
 }
 
-export const openIssues = ({ issues }: QaRecord, blocking: readonly Severity[] = BLOCKING): Diagnostic[] =>
+export const openIssues = ({ issues }: QaOutcome, blocking: readonly Severity[] = BLOCKING): Diagnostic[] =>
   bySeverity(issues.filter((issue) => isOpen(issue) && blocking.includes(issue.severity))).map(openIssue);
 
 function openIssue({ id, severity, message, file, line, status, note }: QaIssue): Diagnostic {

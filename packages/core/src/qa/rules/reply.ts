@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { isRecord, parseJson } from '../../base/json.ts';
+import { error } from '../../base/report.ts';
 import { type Diagnostic, defined, fail, isError, type Result, result } from '../../base/result.ts';
 import { checkShape, count, filledText } from '../../base/shape.ts';
 import { clip, sha256 } from '../../base/text.ts';
 import { type Finding, type Severity, severityOf } from '../../review/rules/finding.ts';
-import { error } from '../codes.ts';
 
 /** A finding as a QA service reported it. */
 export interface Reported extends Finding {

@@ -1,8 +1,8 @@
+import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, defined, fail, type Result, result } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
 import type { Severity } from '../../review/rules/finding.ts';
 import { SEVERITIES } from '../../schema/rules/definition.ts';
-import { error, warning } from '../codes.ts';
 import { fixQueue, isOpen, type QaIssue, type QaRecord } from './qa-record.ts';
 import type { Reply, Reported } from './reply.ts';
 

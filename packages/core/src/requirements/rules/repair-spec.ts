@@ -1,8 +1,8 @@
 // Repairs a main spec that still has a delta's headings.
 
+import { error } from '../../base/report.ts';
 import { type Diagnostic, type Result, result } from '../../base/result.ts';
 import { applyEdits, clip, type Edit, lineEndAt, toLf, withLineEnd } from '../../base/text.ts';
-import { error } from '../codes.ts';
 import { isDeltaKind } from './grammar/dialect.ts';
 import { contentEnd, keyOf, type Section } from './grammar/document.ts';
 import type { SpecFile } from './grammar/spec.ts';

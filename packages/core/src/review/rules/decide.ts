@@ -1,7 +1,7 @@
+import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
 import { oneLine, quoteAll } from '../../base/text.ts';
-import { error } from '../codes.ts';
 import { checkFreeText } from './dispatch.ts';
 import { findingsOf, type LoopFinding } from './loop-state.ts';
 import { type Decision, type Question, questionOf } from './questions.ts';

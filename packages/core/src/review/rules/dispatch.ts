@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { normalizePath } from '../../base/paths.ts';
+import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { checkShape, count } from '../../base/shape.ts';
 import { canonical, quoteAll } from '../../base/text.ts';
 import { fenced } from '../../markdown/prose.ts';
-import { error } from '../codes.ts';
 
 const MOST_FREE_TEXT = 4000;
 

@@ -1,50 +1,67 @@
-import { basename, DATA_FOLDER, dirname } from '../../base/paths.ts';
+// The guard on the task loop, and the fact that it reads.
+
+import { error, warning } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
-import { parseStored } from '../../base/shape.ts';
+import { object } from '../../base/shape.ts';
 import { someOf } from '../../base/text.ts';
 import { fileOf } from '../../changes/rules/file-guards.ts';
-import type { ArgumentsOf } from '../../schema/rules/guard-arguments.ts';
+import { digestIn } from '../../policy/rules/guards.ts';
+import { fileArguments } from '../../schema/rules/guard-arguments.ts';
 import type { FactsWith } from '../../workflow/rules/facts.ts';
-import { error, warning } from '../codes.ts';
-import { DAMAGED_FIX, FINAL, isLoopFile, type LoopState, stateShape } from './loop-state.ts';
-import { readPlan } from './task-plan.ts';
-import { tasksLeft } from './upcoming.ts';
+import { builtInGuard } from '../../workflow/rules/guard.ts';
 
-/** The change has a task loop, and each that it has is finished for the source as it is now. `path` or `field` picks one plan. */
-export function reviewComplete(
-  facts: FactsWith<'files' | 'source'>,
-  args: ArgumentsOf<'review-complete'>,
-): Diagnostic[] {
-  const isPicked = args.path !== undefined || args.field !== undefined;
-  const plan = fileOf(facts, args);
-  const loops = Object.entries(facts.files)
-    .filter(([file]) => dirname(file) === `${facts.folder}/${DATA_FOLDER}` && isLoopFile(basename(file)))
-    .map(([file, text]) => parseStored(stateShape, text, file, DAMAGED_FIX))
-    .filter((loop) => !loop.ok || !isPicked || loop.value.plan === plan);
-  if (loops.length > 0) return loops.flatMap((loop) => (loop.ok ? shortfall(loop.value, facts) : loop.diagnostics));
-  const fix = `Start the review of the plan with change "${facts.change}", and follow its steps.`;
-  return [error('review-incomplete', 'No task loop has been started.', { file: plan ?? facts.folder, fix })];
+/** How far one plan's task loop has come. */
+export interface TaskLoopFact {
+  plan: string;
+  stage: 'tasks' | 'final-review' | 'finished';
+  /** How many tasks have ended. */
+  ended: number;
+  /** The ids of the tasks that were given up. */
+  skipped: string[];
+  /** The ids of the tasks that the plan has gained since the loop finished. */
+  newTasks: string[];
+  /** The digest of the source that the final review saw. */
+  reviewedSource: string | null;
 }
 
-function shortfall(state: LoopState, { files, source }: FactsWith<'files' | 'source'>): Diagnostic[] {
-  const { plan: file, finished, work, done, settings } = state;
+/** The fact that the task loop gives to guards. */
+export interface ReviewFacts {
+  /** The change's task loops, each with its `plan` and its `stage`. */
+  taskLoops: TaskLoopFact[];
+}
+
+const reviewComplete = builtInGuard({
+  args: object(fileArguments),
+  reads: ['taskLoops', 'source'],
+  judge(facts, args) {
+    const isPicked = args.path !== undefined || args.field !== undefined;
+    const plan = fileOf(facts, args);
+    const loops = facts.taskLoops.filter((loop) => !isPicked || loop.plan === plan);
+    if (loops.length > 0) return loops.flatMap((loop) => shortfall(loop, facts));
+    const fix = `Start the review of the plan with change "${facts.change}", and follow its steps.`;
+    return [error('review-incomplete', 'No task loop has been started.', { file: plan ?? facts.folder, fix })];
+  },
+});
+
+function shortfall(loop: TaskLoopFact, facts: FactsWith<'source'>): Diagnostic[] {
+  const { plan: file, stage, ended, skipped, newTasks } = loop;
   const unmet = (message: string, fix = 'Ask for the next review step, and follow it.'): Diagnostic[] => [
     error('review-incomplete', message, { file, fix }),
   ];
-  if (!finished)
+  if (stage !== 'finished')
     return unmet(
-      `The task loop is ${work?.task === FINAL ? 'at the final review' : `not finished (${done.length} done)`}.`,
+      `The task loop is ${stage === 'final-review' ? 'at the final review' : `not finished (${ended} done)`}.`,
     );
-  const text = files[file];
-  const left = text === undefined ? undefined : tasksLeft(state, readPlan(text, file, settings));
-  if (left && !left.ok) return left.diagnostics;
-  if (left?.value.length) return unmet(`The plan has new tasks: ${someOf(left.value.map(({ id }) => id))}.`);
-  if (source.digest === null || source.digest !== finished.digest) {
+  if (newTasks.length > 0) return unmet(`The plan has new tasks: ${someOf(newTasks)}.`);
+  if (digestIn(facts) !== loop.reviewedSource)
     return unmet(
       'The source is not what the final review saw.',
       'Commit or undo all edits, then ask for the next review step.',
     );
-  }
-  const skipped = done.filter(({ outcome }) => outcome === 'skipped').map(({ id }) => id);
   return skipped.length > 0 ? [warning('review-skipped', `Tasks were skipped: ${someOf(skipped)}.`, { file })] : [];
 }
+
+export const reviewGuards = {
+  /** The change has a task loop, and each that it has is finished for the source as it is now. `field` or `path` picks one plan. */
+  'review-complete': reviewComplete,
+};

@@ -4,8 +4,6 @@ import { FINAL, type LoopFinding, roundsFor } from './loop-state.ts';
 import { shortRange } from './package.ts';
 import { taskKey } from './task-plan.ts';
 
-// The lines are those of Superpowers' `progress.md`, so that either tool can resume the other's run.
-
 export const ledgerHeader = (plan: string): string => `# SDD ledger — plan: ${plan}`;
 
 export const ledgerLine = (task: string, entry: string): string =>

@@ -1,8 +1,8 @@
+import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, pushAll } from '../../base/result.ts';
 import { splitLines } from '../../base/text.ts';
 import { indexFrom, proseOf, spansWithin } from '../../markdown/prose.ts';
 import { unclosedBlocks } from '../../markdown/tasks.ts';
-import { error, warning } from '../codes.ts';
 import { type PlanTask, repeatedTask, type TaskPlan } from './task-plan.ts';
 
 const GOAL = /^[#*_ \t]{0,9}(?:goal|目标)/im;

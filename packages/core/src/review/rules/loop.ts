@@ -1,5 +1,5 @@
+import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, defined, fail, type Result, result } from '../../base/result.ts';
-import { error, warning } from '../codes.ts';
 import { decided } from './decide.ts';
 import { entries } from './ledger.ts';
 import { FINAL, findingsOf, type LoopState, reviewsFor, roundsFor, type Work } from './loop-state.ts';

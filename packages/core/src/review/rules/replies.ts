@@ -1,7 +1,7 @@
 import { expectList, expectString, SpecrailError } from '../../base/error.ts';
+import { error } from '../../base/report.ts';
 import { fail, type Result, result } from '../../base/result.ts';
 import { clip, quoteAll } from '../../base/text.ts';
-import { error } from '../codes.ts';
 import type { Finding } from './finding.ts';
 import { labelled, type ReplyLine, replyLines, saysNothing } from './reply-lines.ts';
 import { type ReviewFinding, type Section, type SortedReview, sortReview } from './review-reply.ts';

@@ -1,12 +1,11 @@
 import { entryOf, memoByText } from '../../base/memo.ts';
+import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
 import { applyEdits, escapeRegExp } from '../../base/text.ts';
-import { error as markdownError } from '../../markdown/codes.ts';
 import { indexFrom } from '../../markdown/prose.ts';
 import { type Heading, type Outline, scan } from '../../markdown/scan.ts';
 import { type LocatedTask, parseTasks, unclosedBlocks } from '../../markdown/tasks.ts';
-import { error } from '../codes.ts';
 
 /** How a plan is read. */
 export interface PlanOptions {
@@ -161,7 +160,7 @@ export function briefOf(plan: TaskPlan, taskId: string | number): Result<TaskBri
   if (repeat) return fail([repeatedTask(file, repeat)]);
   if (!task) {
     const ids = tasks.map(({ id }) => id);
-    return fail([markdownError('task-unknown', `There is no task "${taskId}".`, { file, fix: suggest(wanted, ids) })]);
+    return fail([error('task-unknown', `There is no task "${taskId}".`, { file, fix: suggest(wanted, ids) })]);
   }
   const { id, title, line, start, end } = task;
   const brief = { id, title, text: text.slice(start, end), file, line, constraints };

@@ -1,5 +1,5 @@
+import { error } from '../../base/report.ts';
 import { fail, type Result, result } from '../../base/result.ts';
-import { error } from '../codes.ts';
 import { planErrors } from './lint.ts';
 import type { LoopState } from './loop-state.ts';
 import type { TaskPlan } from './task-plan.ts';

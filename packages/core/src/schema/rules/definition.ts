@@ -2,10 +2,8 @@
 
 import * as z from 'zod/mini';
 import { isAbsolute } from '../../base/paths.ts';
-import { count } from '../../base/shape.ts';
+import { count, object } from '../../base/shape.ts';
 
-// zod's own signature maps over the keys, and the compiler then leaves their comments out of the `.d.ts` files.
-const object = z.object as <Shape extends z.core.$ZodShape>(shape: Shape) => z.ZodMiniObject<Shape, z.core.$strip>;
 const maybe = z.optional;
 export const name = z.string().check(z.minLength(1));
 const text = z.string();

@@ -1,58 +1,41 @@
 import * as z from 'zod/mini';
-import { error } from '../../base/codes.ts';
+import { error } from '../../base/report.ts';
 import { asErrors, type Diagnostic } from '../../base/result.ts';
-import { checkShape, count, type Origin } from '../../base/shape.ts';
+import { checkShape, type Origin } from '../../base/shape.ts';
 import type { KeyPath } from '../../base/yaml.ts';
-import { name, oneOrMore, type Schema, severityShape, value } from './definition.ts';
+import { name, type Schema } from './definition.ts';
 import { type GuardCall, namedGuards } from './guard-uses.ts';
 
-const maybe = z.optional;
-const none = z.object({});
-const place = { field: maybe(name), path: maybe(name) };
-const inOnePlace = z.refine<{ field?: string; path?: string }>(
-  ({ field, path }) => (field === undefined) !== (path === undefined),
-  {
-    message: 'a mapping with either "field" or "path"',
-  },
-);
+/** By guard name, the shape of `with`. A guard with no `args` takes anything. */
+export type ArgumentShapes = Readonly<Record<string, { args?: z.ZodMiniType }>>;
 
-/** What each built-in guard takes in `with`. */
-const ARGUMENTS = {
-  'artifacts-done': z.object({ artifacts: maybe(oneOrMore) }),
-  'deltas-merge': none,
-  'tasks-exist': none,
-  'tasks-done': none,
-  field: z.object({ field: name, is: maybe(z.union([value, z.array(value)])) }),
-  file: z
-    .object({ ...place, frontMatter: maybe(z.record(z.string(), value)), own: maybe(z.boolean()) })
-    .check(inOnePlace),
-  'file-rewritten': z.object(place).check(inOnePlace),
-  'file-tasks-done': z.object(place).check(inOnePlace),
-  evidence: z.object({ checks: maybe(oneOrMore), orAll: maybe(z.boolean()) }),
-  approved: z.object({ approval: name }),
-  'handoff-fresh': none,
-  'source-unchanged': none,
-  'scale-within': z.object({ tasks: maybe(count), deltaSpecs: maybe(count), changedFiles: maybe(count) }).check(
-    z.refine((most) => Object.keys(most).length > 0, {
-      message: 'a mapping with "tasks", "deltaSpecs" or "changedFiles"',
-    }),
-  ),
-  'reworks-below': z.object({ count }),
-  'review-complete': z.object(place),
-  'qa-clean': z.object({ blocking: maybe(z.array(severityShape)), ifConfigured: maybe(z.boolean()) }),
+export const noArguments = z.object({});
+
+/** The arguments of a guard on one file. */
+export const fileArguments = {
+  /** The path field that names the file. */
+  field: z.optional(name),
+  /** The file's path, in place of `field`. */
+  path: z.optional(name),
 };
 
-export type BuiltInName = keyof typeof ARGUMENTS;
-export type ArgumentsOf<Name extends BuiltInName> = z.infer<(typeof ARGUMENTS)[Name]>;
-
-export const BUILT_IN_GUARDS = Object.keys(ARGUMENTS) as BuiltInName[];
+export const namesOneFile = z.refine<{ field?: string; path?: string }>(
+  ({ field, path }) => (field === undefined) !== (path === undefined),
+  { message: 'a mapping with either "field" or "path"' },
+);
 
 /** A misspelt or empty argument would leave a guard that cannot fail, so here both are errors. */
-export function checkArguments(schema: Schema, call: GuardCall, path: KeyPath, { file, lineOf }: Origin): Diagnostic[] {
+export function checkArguments(
+  schema: Schema,
+  call: GuardCall,
+  path: KeyPath,
+  { file, lineOf }: Origin,
+  shapes: ArgumentShapes,
+): Diagnostic[] {
   const { use = '' } = call;
-  const isBuiltIn = Object.hasOwn(ARGUMENTS, use) && !namedGuards(schema, call);
-  if (!isBuiltIn) return [];
-  const { diagnostics } = checkShape<unknown>(ARGUMENTS[use as BuiltInName], call.with ?? {}, {
+  const shape = Object.hasOwn(shapes, use) && !namedGuards(schema, call) && shapes[use]?.args;
+  if (!shape) return [];
+  const { diagnostics } = checkShape<unknown>(shape, call.with ?? {}, {
     file,
     lineOf: (inner) => lineOf?.([...path, 'with', ...inner]),
   });

@@ -1,16 +1,16 @@
-import { error as baseError } from '../../base/codes.ts';
 import { expectString } from '../../base/error.ts';
 import { isRecord } from '../../base/json.ts';
 import { limits, pastLimit } from '../../base/limits.ts';
 import { entryOf } from '../../base/memo.ts';
 import { normalizePath } from '../../base/paths.ts';
+import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, isError, type Result, result } from '../../base/result.ts';
 import { checkShape, type Origin } from '../../base/shape.ts';
 import { suggest } from '../../base/suggest.ts';
 import { type KeyPath, parseYaml } from '../../base/yaml.ts';
-import { error } from '../codes.ts';
 import { definitionShape, type Schema, type SchemaDefinition } from './definition.ts';
 import { extend, omittable } from './extend.ts';
+import type { ArgumentShapes } from './guard-arguments.ts';
 import { checkReferences } from './references.ts';
 
 /** A `schema.yaml` that is parsed only when a change uses it, with the files of its `templates/` folder. */
@@ -71,7 +71,7 @@ function checkDefinition(data: unknown, origin: Origin): Result<ReadDefinition> 
 }
 
 /** Resolves a definition against its parent, fills in the defaults and checks the whole. */
-export function buildSchema(read: ReadDefinition, parent?: Schema): Result<Schema> {
+export function buildSchema(read: ReadDefinition, parent: Schema | undefined, shapes: ArgumentShapes): Result<Schema> {
   return entryOf(read.built, parent ?? read, () => {
     const { file, lineOf } = read.origin;
     const diagnostics: Diagnostic[] = [];
@@ -90,7 +90,7 @@ export function buildSchema(read: ReadDefinition, parent?: Schema): Result<Schem
     const required = <T>(value: T | undefined, fix: string, ...path: string[]): T => {
       if (value === undefined)
         diagnostics.push(
-          baseError('field-invalid', `"${path.join('.')}" is missing.`, { file, line: lineOf?.(path), fix }),
+          error('field-invalid', `"${path.join('.')}" is missing.`, { file, line: lineOf?.(path), fix }),
         );
       return value as T;
     };
@@ -118,7 +118,9 @@ export function buildSchema(read: ReadDefinition, parent?: Schema): Result<Schem
       })),
       roles: merged.roles ?? [],
     };
-    return diagnostics.some(isError) ? fail(diagnostics) : result(frozen(schema), checkReferences(schema, read.origin));
+    return diagnostics.some(isError)
+      ? fail(diagnostics)
+      : result(frozen(schema), checkReferences(schema, read.origin, shapes));
   });
 }
 
@@ -154,10 +156,11 @@ export function inSchema<T>(name: string, outcome: Result<T>): Result<T> {
   return { ...outcome, diagnostics: outcome.diagnostics.map(named) };
 }
 
-/** Reads and checks the text of a `schema.yaml`, or a definition made with `defineSchema`. */
-export function parseSchema(
+/** Reads a schema outside any project, with the schemas that it extends. */
+export function resolveSchema(
   yaml: string | SchemaSource,
-  { file, schemas = [] }: ParseSchemaOptions = {},
+  { file, schemas = [] }: ParseSchemaOptions,
+  shapes: ArgumentShapes,
 ): Result<Schema> {
   if (!isRecord(yaml)) expectString(yaml, 'The schema');
   const resolve = (source: string | SchemaSource, chain: string[]): Result<Schema> => {
@@ -182,7 +185,7 @@ export function parseSchema(
       if (!resolved.ok) return resolved;
       parent = resolved.value;
     }
-    const built = buildSchema(read.value, parent);
+    const built = buildSchema(read.value, parent, shapes);
     return { ...built, diagnostics: [...read.diagnostics, ...built.diagnostics] };
   };
   return resolve(yaml, []);

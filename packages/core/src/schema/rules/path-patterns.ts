@@ -32,7 +32,7 @@ export function expandPath(path: string, { change, folder, state }: PathScope): 
 /** The folder's name and a field's path are compared as text, so no character in them acts as a wildcard. */
 function testOf(pattern: string, scope: PathScope): (path: string) => boolean {
   if (pattern.startsWith(IN_CHANGE)) {
-    const inChange = globTest(pattern.slice(IN_CHANGE.length));
+    const inChange = globTest(pattern.slice(IN_CHANGE.length).replaceAll('$id', scope.change));
     return (path) => isWithin(scope.folder, path) && inChange(path.slice(scope.folder.length + 1));
   }
   const expanded = expandPath(pattern, scope);

@@ -1,17 +1,17 @@
 import { checkGlob, isGlob } from '../../base/glob.ts';
+import { error, warning } from '../../base/report.ts';
 import { asList, type Diagnostic } from '../../base/result.ts';
 import type { Origin } from '../../base/shape.ts';
 import { suggest } from '../../base/suggest.ts';
 import type { KeyPath } from '../../base/yaml.ts';
-import { error, warning } from '../codes.ts';
 import type { Condition, FieldValue, Schema } from './definition.ts';
 import { coerce, expected, VARIABLES } from './field.ts';
 import { findCycle, leavesSchema } from './graph.ts';
-import { checkArguments } from './guard-arguments.ts';
+import { type ArgumentShapes, checkArguments } from './guard-arguments.ts';
 import { callsInList, guardCalls } from './guard-uses.ts';
 
 /** Checks that all the names in a schema lead somewhere, and that none leads in a circle. */
-export function checkReferences(schema: Schema, origin: Origin): Diagnostic[] {
+export function checkReferences(schema: Schema, origin: Origin, shapes: ArgumentShapes): Diagnostic[] {
   const { file, lineOf } = origin;
   const found: Diagnostic[] = [];
   const fields = schema.state?.fields ?? {};
@@ -134,7 +134,7 @@ export function checkReferences(schema: Schema, origin: Origin): Diagnostic[] {
   for (const { id, reads = [], writes = [] } of schema.roles) needPaths([...reads, ...writes], 'roles', id);
   for (const [call, path] of guardCalls(schema)) {
     needConditions(call, ...path);
-    const faults = checkArguments(schema, call, path, origin);
+    const faults = checkArguments(schema, call, path, origin, shapes);
     found.push(...faults);
     if (faults.length > 0) continue;
     const { field, is, path: named } = call.with ?? {};

@@ -1,14 +1,18 @@
 import { isRecord, jsonLines } from '../../base/json.ts';
+import { warning } from '../../base/report.ts';
 import { type Result, result } from '../../base/result.ts';
-import { warning } from '../codes.ts';
 import type { TraceEvent } from './events.ts';
 
-/** Reads a trace, ours or Superharness's in any of its forms. Lines that are not events give one warning. */
-export function parseTrace(text: string, file?: string): Result<TraceEvent[]> {
+/** Lines that are not events give one warning. `inOurForm` rewrites each line of another tool's trace. */
+export function parseTrace(
+  text: string,
+  file?: string,
+  inOurForm = (line: Record<string, unknown>) => line,
+): Result<TraceEvent[]> {
   const events: TraceEvent[] = [];
   const unreadable: number[] = [];
   for (const { line, data } of jsonLines(text)) {
-    const event = toEvent(data);
+    const event = isRecord(data) && ownEvent(inOurForm(data));
     if (event) events.push(event);
     else unreadable.push(line);
   }
@@ -31,18 +35,7 @@ export function interleaved(events: readonly TraceEvent[], others: readonly Trac
 
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 
-function toEvent(line: unknown): TraceEvent | undefined {
-  if (!isRecord(line)) return undefined;
-  const { version = 1, ts, timestamp, phase: given, event: name, detail, data, ...extra } = line;
-  if (version !== 1 || typeof name !== 'string' || name === '') return undefined;
-  const phase = typeof given === 'string' ? given : name.slice(0, Math.max(0, name.indexOf(':')));
-  const event = name.startsWith(`${phase}:`) ? name.slice(phase.length + 1) : name;
-  const facts = { ...extra, ...(isRecord(detail) && detail), ...(isRecord(data) && data) };
-  return {
-    ts: textOf(ts ?? timestamp),
-    phase,
-    event,
-    detail: textOf(detail ?? extra.description),
-    ...(Object.keys(facts).length > 0 && { data: facts }),
-  };
+function ownEvent({ version = 1, ts, phase, event, detail, data }: Record<string, unknown>): TraceEvent | undefined {
+  if (version !== 1 || typeof event !== 'string' || event === '') return undefined;
+  return { ts: textOf(ts), phase: textOf(phase), event, detail: textOf(detail), ...(isRecord(data) && { data }) };
 }

@@ -40,17 +40,20 @@ const TROUBLE = /fail|regression|escalated|blocked|unverified/i;
 export const stepOf = ({ event, data }: TraceEvent): string =>
   event === 'transition' && typeof data?.event === 'string' ? data.event : event;
 
-function kindOf(entry: TraceEvent): Anomaly['kind'] | undefined {
+function kindOf(entry: TraceEvent, stopEvents: readonly string[]): Anomaly['kind'] | undefined {
   const { event, data } = entry;
   if (event === 'refusal' || event === 'waiver') return event;
-  // Superharness logs every stop check under one name, so only a second one shows that the first failed.
-  if (event === 'stop-blocked' || event === 'ralph_loop') return 'stop-loop';
+  if (stopEvents.includes(event)) return 'stop-loop';
   const hasFailed = data?.passed === false || (event === 'check' && data?.exitCode !== 0);
   return hasFailed || TROUBLE.test(stepOf(entry)) ? 'failure' : undefined;
 }
 
 /** Summarises events in one pass. `expected` is the workflow's phases in order. */
-export function summarizeTrace(events: readonly TraceEvent[], expected: readonly string[] = []): TraceSummary {
+export function summarizeTrace(
+  events: readonly TraceEvent[],
+  expected: readonly string[] = [],
+  stopEvents: readonly string[] = ['stop-blocked'],
+): TraceSummary {
   const path: string[] = [];
   const phases = new Map<string, Omit<PhaseSummary, 'events'> & { counts: Map<string, number> }>();
   const anomalies = new Map<string, Anomaly>();
@@ -82,7 +85,7 @@ export function summarizeTrace(events: readonly TraceEvent[], expected: readonly
     const step = stepOf(entry);
     const { counts } = phaseOf(phase);
     counts.set(step, (counts.get(step) ?? 0) + 1);
-    const kind = kindOf(entry);
+    const kind = kindOf(entry, stopEvents);
     if (kind) add({ kind, phase, event: step, detail: clip(entry.detail, 200) });
     enter(moves?.to);
   }

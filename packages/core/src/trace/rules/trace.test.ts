@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { unwrap } from '../../base/error.ts';
 import { diffText, diffTraces } from './compare.ts';
 import { parseTrace } from './parse-trace.ts';
 import { summarizeTrace, summaryText } from './summary.ts';
@@ -24,20 +23,6 @@ const bumpy = [
 ];
 
 describe('parseTrace', () => {
-  it("reads Superharness's forms as one", () => {
-    const lines = [
-      '\ufeff{"ts":"t1","phase":"check","event":"check:ralph_loop","detail":"blocked"}',
-      '',
-      '{"timestamp":"t2","phase":"implement","event":"tdd_red","test":"a.test.ts"}',
-      '{"ts":"t3","event":"debug:start","description":"why"}',
-    ];
-    expect(unwrap(parseTrace(lines.join('\r\n')))).toEqual([
-      { ts: 't1', phase: 'check', event: 'ralph_loop', detail: 'blocked' },
-      { ts: 't2', phase: 'implement', event: 'tdd_red', detail: '', data: { test: 'a.test.ts' } },
-      { ts: 't3', phase: 'debug', event: 'start', detail: 'why', data: { description: 'why' } },
-    ]);
-  });
-
   it('names the first line that it leaves out', () => {
     const parsed = parseTrace('{"event":"a"}\n{"event":\nnull\n{"version":2,"event":"b"}\n', 'trace.jsonl');
     expect(parsed.value).toHaveLength(1);
@@ -68,12 +53,6 @@ describe('summarizeTrace', () => {
     const kinds = (events) => summarizeTrace(events, PHASES).anomalies.map(({ kind, phase }) => `${kind} ${phase}`);
     expect(kinds([move(0, 'jump', 'build', 'ship')])).toEqual(['skipped-phase verify']);
     expect(kinds([])).toEqual([]);
-  });
-
-  it('takes one Superharness stop check as normal, and two as a loop', () => {
-    const loop = event(0, 'check', 'ralph_loop');
-    expect(summarizeTrace([loop]).anomalies).toEqual([]);
-    expect(summarizeTrace([loop, loop]).anomalies).toMatchObject([{ kind: 'stop-loop', count: 2 }]);
   });
 
   it('gives no negative time when the clock went back', () => {

@@ -1,14 +1,13 @@
+import { error } from '../../base/report.ts';
 import { asList, asWarnings, type Diagnostic, type Result, result } from '../../base/result.ts';
 import { closest } from '../../base/suggest.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import { leavesSchema } from '../../schema/rules/graph.ts';
-import { BUILT_IN_GUARDS } from '../../schema/rules/guard-arguments.ts';
 import { asCall, guardCalls, namedGuards } from '../../schema/rules/guard-uses.ts';
-import { type ParseSchemaOptions, parseSchema, type SchemaSource } from '../../schema/rules/parse.ts';
-import { error } from '../codes.ts';
-import { unknownGuard } from './evaluate.ts';
-import type { Guard } from './facts.ts';
+import type { ParseSchemaOptions } from '../../schema/rules/parse.ts';
+import { guardNames, unknownGuard } from './evaluate.ts';
+import type { Guard, GuardTable } from './guard.ts';
 import { archiveEvent, eventsFrom } from './machine.ts';
 
 /** Options of `checkSchema`. */
@@ -16,7 +15,7 @@ export interface CheckSchemaOptions extends ParseSchemaOptions {
   /** Guards that every path to the archive must meet. */
   mustPass?: string | readonly string[];
   /** Your own guards. With it, any other name is an error. Without it, only a likely misspelling is reported. */
-  guards?: Record<string, Guard>;
+  guards?: Record<string, Guard<never>>;
 }
 
 /** The shape of a sound workflow. */
@@ -25,16 +24,10 @@ export interface SchemaCheck {
   shortestPath: string[];
 }
 
-/**
- * Walks a schema's machine. It reports phases that cannot be reached, phases that cannot reach the archive, and
- * each path to the archive that avoids a `mustPass` guard. A conditional guard counts as avoidable.
- */
-export function checkSchema(source: string | SchemaSource, options: CheckSchemaOptions = {}): Result<SchemaCheck> {
-  const parsed = parseSchema(source, options);
-  if (!parsed.ok) return parsed;
-  const schema = parsed.value;
-  const found: Diagnostic[] = [...parsed.diagnostics, ...checkMachine(schema, options.file)];
-  const known = guardNames(schema, options.guards);
+/** The findings of `checkSchema` on a schema that has loaded. */
+export function checkWorkflow(schema: Schema, guards: GuardTable, options: CheckSchemaOptions): Result<SchemaCheck> {
+  const found = checkMachine(schema, options.file);
+  const known = guardNames(schema, guards);
   const used = guardCalls(schema).flatMap(([{ use }]) => use ?? []);
   for (const name of new Set(used)) {
     if (known.includes(name)) continue;
@@ -58,13 +51,6 @@ export function checkSchema(source: string | SchemaSource, options: CheckSchemaO
   }
   return result({ shortestPath: pathToArchive(schema, () => true) ?? [] }, found);
 }
-
-/** The names that a schema's guards may use. */
-export const guardNames = ({ guards: named = {} }: Schema, own: Record<string, Guard> = {}): string[] => [
-  ...Object.keys(named),
-  ...BUILT_IN_GUARDS,
-  ...Object.keys(own),
-];
 
 export function checkMachine(schema: Schema, file?: string): Diagnostic[] {
   const reached = walk(schema, schema.phases[0]?.id ?? '', () => true);

@@ -1,82 +1,102 @@
+// Runs guards, and gives each a verdict: pass, fail or unknown.
+
 import { messageOf } from '../../base/error.ts';
-import { isRecord } from '../../base/json.ts';
-import { asList, defined, distinct, isError } from '../../base/result.ts';
+import { error } from '../../base/report.ts';
+import { asErrors, asList, type Diagnostic, defined, distinct, isError, refusalIn } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
 import { applies } from '../../changes/rules/state.ts';
-import type { GuardUse } from '../../schema/rules/definition.ts';
+import type { GuardUse, Schema } from '../../schema/rules/definition.ts';
 import { asCall, type GuardCall, namedGuards } from '../../schema/rules/guard-uses.ts';
-import { error } from '../codes.ts';
-import type { FactName, FactsWith, Guard, GuardFacts, GuardTable, Unmet } from './facts.ts';
+import type { FactName, GivenFacts, GuardFacts } from './facts.ts';
+import { type GuardAnswer, type GuardTable, readAnswer, type Unmet } from './guard.ts';
 
-/** A guard that cannot be judged is neither a pass nor a failure that `not` could turn into one. */
-const isUnknown = ({ code, message }: Unmet): boolean =>
-  ['guard-unknown', 'source-unknown', 'checks-missing'].includes(code) || message.startsWith(THREW);
-const THREW = 'A guard could not be judged';
+/** Unknown never passes, and `not` does not turn it into anything else. */
+export type Verdict = 'pass' | 'fail' | 'unknown';
+
+/** The facts of one change, and the guards that can be run on them. */
+export interface Judge {
+  facts: GuardFacts;
+  guards: GuardTable;
+}
+
+export const verdictOf = (unmet: readonly Unmet[]): Verdict =>
+  unmet.some(({ isUnknown }) => isUnknown) ? 'unknown' : unmet.some(isError) ? 'fail' : 'pass';
 
 /** Runs every guard, and gives all that they found, in order and each once. */
-export const evaluateGuards = (uses: readonly GuardUse[], facts: GuardFacts, table: GuardTable): Unmet[] =>
-  distinct(uses.flatMap((use) => evaluate(asCall(use), facts, table)));
+export const evaluateGuards = (uses: readonly GuardUse[], judge: Judge): Unmet[] =>
+  distinct(uses.flatMap((use) => evaluate(use, judge)));
 
-export const passes = (use: GuardUse, facts: GuardFacts, table: GuardTable): boolean =>
-  !evaluate(asCall(use), facts, table).some(isError);
+export const passes = (use: GuardUse, judge: Judge): boolean => verdictOf(evaluate(use, judge)) === 'pass';
 
-function evaluate(call: GuardCall, facts: GuardFacts, table: GuardTable): Unmet[] {
-  if (!applies(call, facts.state)) return [];
+function evaluate(use: GuardUse, judge: Judge): Unmet[] {
+  const call = asCall(use);
+  if (!applies(call, judge.facts.state)) return [];
   const { code, message, fix } = call;
-  return outcomeOf(call, facts, table).map((unmet) =>
-    isError(unmet) && !isUnknown(unmet) ? { ...unmet, ...defined<Partial<Unmet>>({ code, message, fix }) } : unmet,
+  // The schema's wording is for a failure, and would hide why there is no verdict.
+  return outcomeOf(call, judge).map((unmet) =>
+    isError(unmet) && !unmet.isUnknown ? { ...unmet, ...defined<Partial<Unmet>>({ code, message, fix }) } : unmet,
   );
 }
 
-function outcomeOf(call: GuardCall, facts: GuardFacts, table: GuardTable): Unmet[] {
-  if (call.all) return evaluateGuards(call.all, facts, table);
+function outcomeOf(call: GuardCall, judge: Judge): Unmet[] {
+  const { facts, guards } = judge;
   if (call.any) {
-    const outcomes = call.any.map((use) => evaluate(asCall(use), facts, table));
-    return outcomes.find((outcome) => !outcome.some(isError)) ?? outcomes.flat();
+    const outcomes = call.any.map((use) => evaluate(use, judge));
+    return outcomes.find((outcome) => verdictOf(outcome) === 'pass') ?? outcomes.flat();
   }
   if (call.not !== undefined) {
-    const inner = evaluate(asCall(call.not), facts, table).filter(isError);
+    const inner = evaluate(call.not, judge);
+    if (verdictOf(inner) !== 'pass') return inner.filter(({ isUnknown }) => isUnknown);
     const name = asCall(call.not).use ?? 'inside "not"';
-    return inner.length > 0
-      ? inner.filter(isUnknown)
-      : [error('guard-failed', `The guard ${name} passes, and must not.`, { fix: 'Undo what makes it pass.' })];
+    return [error('guard-failed', `The guard ${name} passes, and must not.`, { fix: 'Undo what makes it pass.' })];
   }
-  const named = namedGuards(facts.schema, call);
-  if (named) return evaluateGuards(named, facts, table);
+  const all = call.all ?? namedGuards(facts.schema, call);
+  if (all) return evaluateGuards(all, judge);
   const name = call.use ?? '';
-  const guard = Object.hasOwn(table, name) ? table[name] : undefined;
-  return guard
-    ? run(name, guard.judge, facts, call.with ?? {})
-    : [unknownGuard(name, [...Object.keys(facts.schema.guards ?? {}), ...Object.keys(table)])];
+  const guard = Object.hasOwn(guards, name) ? guards[name] : undefined;
+  if (!guard) return asUnknown([unknownGuard(name, guardNames(facts.schema, guards))]);
+  return runGuard(name, () => guard.judge(facts, (call.with ?? {}) as never));
 }
 
-export const unknownGuard = (name: string, known: string[], file?: string): Unmet =>
+/** The names that a schema's guards may use. */
+export const guardNames = ({ guards: named = {} }: Schema, table: GuardTable): string[] => [
+  ...Object.keys(named),
+  ...Object.keys(table),
+];
+
+export const unknownGuard = (name: string, known: string[], file?: string): Diagnostic =>
   error('guard-unknown', `There is no guard "${name}".`, {
     file,
-    fix: `${suggest(name, known)} Pass your own in the "guards" option.`,
+    fix: `${suggest(name, known)} Pass your own in the "guards" option, or in a plugin.`,
   });
 
-function run(name: string, guard: Guard, facts: GuardFacts, args: Record<string, unknown>): Unmet[] {
-  const fix = `Meet the guard "${name}", then try again.`;
+const asUnknown = (why: readonly Diagnostic[]): Unmet[] =>
+  asErrors(why).map((diagnostic) => ({ ...diagnostic, isUnknown: true }));
+
+/** A guard that reads an unknown fact, throws, or gives no answer has no verdict. */
+export function runGuard(name: string, guard: () => GuardAnswer): Unmet[] {
+  const unjudged = (cause: string): Unmet[] =>
+    asUnknown([error('guard-failed', `A guard could not be judged: "${name}": ${cause}.`, { fix: 'Mend the guard.' })]);
+  const failed = error('guard-failed', `The guard "${name}" did not pass.`, {
+    fix: `Meet the guard "${name}", then try again.`,
+  });
   try {
-    const answer = guard(facts, args);
-    if (answer === true) return [];
-    if (answer === false || typeof answer === 'string')
-      return [error('guard-failed', answer || `The guard "${name}" did not pass.`, { fix })];
-    return asList(answer).map((entry) => {
-      if (!isRecord(entry) || typeof entry.message !== 'string')
-        throw new TypeError('it must return a boolean, a text or diagnostics, and must not be async');
-      return { ...error('guard-failed', entry.message), ...defined(entry) };
-    });
+    const answer = guard();
+    // Nobody waits for it, so its failure would otherwise end the process.
+    if (answer instanceof Promise) answer.catch(() => undefined);
+    return readAnswer(answer, failed, () =>
+      unjudged('it must return a boolean, a text or diagnostics, and must not be async'),
+    );
   } catch (thrown) {
-    return [error('guard-failed', `${THREW}: "${name}": ${messageOf(thrown)}.`, { fix: 'Mend the guard.' })];
+    const why = refusalIn(thrown);
+    return why ? asUnknown(why) : unjudged(messageOf(thrown));
   }
 }
 
 /** The facts that these guards read in this state. Undefined when one of them may read any. */
 export function factsRead(
   uses: readonly GuardUse[],
-  { schema, state }: FactsWith<never>,
+  { schema, state }: GivenFacts,
   table: GuardTable,
 ): Set<FactName> | undefined {
   const read = new Set<FactName>();

@@ -1,89 +1,62 @@
-import type { Diagnostic, Result } from '../../base/result.ts';
-import type { ArtifactStatus } from '../../changes/rules/artifact-status.ts';
-import type { Approval, SeenTask } from '../../changes/rules/record.ts';
+// What a guard can look at. A fact is known or unknown, and looking at an unknown one ends the guard.
+
+import { isRecord } from '../../base/json.ts';
+import { type Diagnostic, type Result, refuse } from '../../base/result.ts';
 import type { State } from '../../changes/rules/state.ts';
-import type { Task } from '../../markdown/tasks.ts';
-import type { FieldValue, Schema } from '../../schema/rules/definition.ts';
-import type { ScaleCounts } from './score-scale.ts';
+import type { GatheredFacts } from '../../features.ts';
+import type { Schema } from '../../schema/rules/definition.ts';
 
-/** One of the project's check commands, and what is known of its last run. */
-export interface CheckFact {
-  name: string;
-  command: string;
-  status: 'missing' | 'failed' | 'stale' | 'fresh';
-  /** The source files that changed since the run, where they can be named. */
-  changed: string[];
-}
-
-/** An approval that was given, and what has changed since. */
-export type ApprovalFact = Pick<Approval, 'by' | 'via' | 'at'> & { changed: string[] };
-
-/** All that a guard may look at. It is gathered before any guard runs. */
-export interface GuardFacts {
+/** The facts that loading a change gives. They are always known. */
+export interface GivenFacts {
+  /** The change's id. */
   change: string;
   /** The change's folder. */
   folder: string;
+  /** The schema that governs it. */
   schema: Schema;
+  /** Its state fields, `phase` among them. */
   state: State;
-  /** The content of `config.yaml`. */
-  config: Record<string, unknown>;
-  artifacts: ArtifactStatus[];
-  tasks: Task[];
-  /** Tasks that were open and are no longer in the list. */
-  deletedTasks: SeenTask[];
-  /** By project-relative path: the change's text files, and each file that a state field or a guard's `path` names. */
-  files: Record<string, string>;
-  /** Those files that are unchanged since the work was last sent back. */
-  spentFiles: string[];
   /** How often the work was sent back. */
   reworks: number;
-  /** Why the deltas would not merge. */
-  deltaErrors: Diagnostic[];
-  /** `none` when the project has chosen to have no checks, and null when it has not said. */
-  checks: CheckFact[] | 'none' | null;
-  /** The names of the configured QA services, or why they cannot be read. */
-  qaServices: Result<string[]>;
-  approvals: Record<string, ApprovalFact>;
-  /** `digest` is null when the tree could not be read. `strayChanges` are writes that the phase did not allow. */
-  source: { digest: string | null; strayChanges: string[] };
-  counts: ScaleCounts;
-  isHandoffFresh: boolean;
 }
 
-/** The facts that loading a change gives. */
-type Given = 'change' | 'folder' | 'schema' | 'state' | 'reworks';
+/** All that a guard may look at. It is gathered before any guard runs. */
+export interface GuardFacts extends GivenFacts, GatheredFacts {}
 
-/** The facts that take more reading. */
-export type FactName = Exclude<keyof GuardFacts, Given>;
+export type FactName = keyof GatheredFacts;
 
-export type FactsWith<Read extends FactName> = Pick<GuardFacts, Given | Read>;
+export type FactsWith<Read extends FactName> = GivenFacts & Pick<GatheredFacts, Read>;
 
-/** What would satisfy a guard, for a program to act on. */
-export type Need =
-  | { kind: 'artifact'; artifact: string }
-  | { kind: 'task'; task: Task }
-  | { kind: 'set'; field: string; values?: FieldValue[] }
-  /** Write a file. If `path` is absent, choose one and set `field` to it. */
-  | { kind: 'write'; path?: string; field?: string; frontMatter?: Record<string, string> }
-  | { kind: 'check'; checks: string[] }
-  | { kind: 'approval'; approval: string; question: string }
-  | { kind: 'handoff' };
+/** Stands in the place of a fact, or of one entry of it, that could not be found out. */
+export class Unknown {
+  constructor(readonly why: Diagnostic[]) {}
+}
 
-export type Unmet = Diagnostic & { need?: Need };
+export type MaybeUnknown<Fact> = Fact | Unknown | { [Key in keyof Fact]: Fact[Key] | Unknown };
+
+/** Facts as they were found. */
+export type FoundFacts = GivenFacts & { [Name in FactName]?: MaybeUnknown<GatheredFacts[Name]> };
+
+/** The value of a result, or why it is unknown. */
+export const orUnknown = <T>(outcome: Result<T>): T | Unknown =>
+  outcome.ok ? outcome.value : new Unknown(outcome.diagnostics);
 
 /**
- * A pure test of a change. `args` is the schema's `with`. It passes by returning true or an empty list, and
- * fails by returning false, a reason, or diagnostics.
+ * The facts as a guard sees them. Reading an unknown one refuses, so a guard needs no test for it, cannot take it
+ * for an absent or empty one, and is not held up by one that it does not read.
  */
-export type Guard = (facts: GuardFacts, args: Record<string, unknown>) => boolean | string | Diagnostic | Diagnostic[];
+export const asSeenByGuards = (found: FoundFacts): GuardFacts =>
+  refusingUnknown(found, (fact) => (holdsUnknown(fact) ? refusingUnknown(fact, (entry) => entry) : fact)) as GuardFacts;
 
-/** A caller's guard has no `reads`, and gets every fact. */
-export interface KnownGuard {
-  reads?: readonly FactName[];
-  judge(facts: GuardFacts, args: Record<string, unknown>): ReturnType<Guard>;
+// By descriptor, since a faulty key of the config refuses when it is read.
+const holdsUnknown = (fact: unknown): fact is object =>
+  isRecord(fact) && Object.values(Object.getOwnPropertyDescriptors(fact)).some(({ value }) => value instanceof Unknown);
+
+function refusingUnknown(values: object, shown: (value: unknown) => unknown): object {
+  const view = {};
+  for (const [key, value] of Object.entries(values)) {
+    const access = value instanceof Unknown ? { get: () => refuse(value.why) } : { value: shown(value) };
+    Object.defineProperty(view, key, { ...access, enumerable: true });
+  }
+  return view;
 }
-
-export type GuardTable = Readonly<Record<string, KnownGuard>>;
-
-export const withoutNeeds = (unmet: readonly Unmet[]): Diagnostic[] =>
-  unmet.map(({ need: _, ...diagnostic }) => diagnostic);

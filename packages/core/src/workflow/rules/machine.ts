@@ -1,11 +1,11 @@
 import { entryOf } from '../../base/memo.ts';
+import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { State } from '../../changes/rules/state.ts';
 import type { Artifact, GuardUse, Phase, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import { workflowFields } from '../../schema/rules/graph.ts';
-import { error } from '../codes.ts';
 
 export const phaseOf = ({ phases }: Schema, state: State): Phase | undefined =>
   phases.find(({ id }) => id === state.phase);

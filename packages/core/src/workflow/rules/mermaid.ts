@@ -1,3 +1,4 @@
+import { expectOptions } from '../../base/arguments.ts';
 import { SpecrailError } from '../../base/error.ts';
 import { asList } from '../../base/result.ts';
 import type { Status } from '../../changes/rules/artifact-status.ts';
@@ -40,6 +41,7 @@ const captionOf = ({ use, with: given = {} }: GuardCall): string | undefined =>
 
 /** A Mermaid state diagram of a schema's phases, with each event's guards. */
 export function machineToMermaid(schema: Schema, options: { phase?: string } = {}): string {
+  expectOptions(options, { phase: 'text' });
   const nodes = new Map(
     [...new Set([...schema.phases.map(({ id }) => id), ...schema.events.map(({ to }) => to)])].map((id, i) => [
       id,

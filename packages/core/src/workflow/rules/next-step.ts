@@ -1,11 +1,11 @@
 import { asList, type Diagnostic, defined, isError, pushAll } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
-import { applies, fieldsOf, type State } from '../../changes/rules/state.ts';
-import { progressOf } from '../../markdown/tasks.ts';
+import { applies, type State } from '../../changes/rules/state.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import { asCall, type GuardCall, namedGuards } from '../../schema/rules/guard-uses.ts';
-import { evaluateGuards, passes } from './evaluate.ts';
-import { type GuardFacts, type GuardTable, type Need, type Unmet, withoutNeeds } from './facts.ts';
+import { evaluateGuards, type Judge, passes } from './evaluate.ts';
+import type { GuardFacts } from './facts.ts';
+import { asDiagnostics, type Need, type Unmet } from './guard.ts';
 import { archiveEvent, eventsFrom, phaseOf } from './machine.ts';
 
 type Action = Need | { kind: 'fix' } | { kind: 'transition'; event: string } | { kind: 'archive' };
@@ -50,15 +50,15 @@ export function guardsOfNext(schema: Schema, state: State): GuardUse[] {
 }
 
 /** The next step is whatever the first failing guard of the way forward needs. */
-export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
-  const { schema, state } = facts;
+export function decideNext(judge: Judge): NextStep {
+  const { schema, state } = judge.facts;
   const phase = phaseOf(schema, state);
   const events = eventsFrom(schema, state.phase);
   const judged = waysForward(schema, state).map((event) => ({
     event,
-    unmet: evaluateGuards(event.guards ?? [], facts, table).filter(isError),
+    unmet: evaluateGuards(event.guards ?? [], judge).filter(isError),
   }));
-  const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? chosenWay(judged, facts, table) ?? {};
+  const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? chosenWay(judged, judge) ?? {};
   const step = stepFor(
     unmet[0] &&
       withEveryChoice(
@@ -74,12 +74,12 @@ export function decideNext(facts: GuardFacts, table: GuardTable): NextStep {
   const autoField = schema.state?.autoField;
   return defined({
     ...step,
-    unmet: withoutNeeds(unmet),
+    unmet: asDiagnostics(unmet),
     phase: phase?.id,
     instruction: phase?.instruction?.trim(),
     skill: owner?.skill ?? phase?.skill,
     role: owner?.role,
-    advice: adviceFor(facts, table),
+    advice: adviceFor(judge),
     alternatives: alternatives.length > 0 ? alternatives : undefined,
     auto: autoField === undefined ? undefined : state[autoField] !== false,
   });
@@ -97,15 +97,12 @@ function fieldTests(uses: readonly GuardUse[], facts: GuardFacts): { field: stri
 }
 
 /** The first way, but for those that test a field whose value has chosen another. */
-function chosenWay<Way extends { event: WorkflowEvent }>(
-  ways: Way[],
-  facts: GuardFacts,
-  table: GuardTable,
-): Way | undefined {
+function chosenWay<Way extends { event: WorkflowEvent }>(ways: Way[], judge: Judge): Way | undefined {
+  const { facts } = judge;
   const tests = ways.map(({ event }) =>
     fieldTests(event.guards ?? [], facts)
       .filter(({ field }) => (facts.state[field] ?? null) !== null)
-      .map(({ field, call }) => ({ field, isMet: passes(call, facts, table) })),
+      .map(({ field, call }) => ({ field, isMet: passes(call, judge) })),
   );
   const deciding = new Set(tests.flat().flatMap(({ field, isMet }) => (isMet ? field : [])));
   return ways.find((_, i) => tests[i]?.every(({ field, isMet }) => isMet || !deciding.has(field))) ?? ways[0];
@@ -141,43 +138,13 @@ function stepFor(
   return { ...(need ?? { kind: 'fix' }), summary: `${message} ${fix}`.trim() };
 }
 
-function adviceFor(facts: GuardFacts, table: GuardTable): NextStep['advice'] {
+function adviceFor(judge: Judge): NextStep['advice'] {
+  const { facts } = judge;
   const match = phaseOf(facts.schema, facts.state)?.advice?.find(
     (advice) =>
       applies(advice, facts.state) &&
-      (advice.passing === undefined || passes(advice.passing, facts, table)) &&
-      (advice.failing === undefined || !passes(advice.failing, facts, table)),
+      (advice.passing === undefined || passes(advice.passing, judge)) &&
+      (advice.failing === undefined || !passes(advice.failing, judge)),
   );
   return match && { text: match.say.trim(), ask: match.ask ?? false };
-}
-
-/** What a change's files say of its progress, for picking it up after an interruption. */
-export interface Diagnosis {
-  /** The recorded phase. It always governs. */
-  phase?: string;
-  /** The first of the schema's `detect` rules that matches. With `conflict`, it points to another phase. */
-  detected?: { rule: string; phase: string; conflict: boolean };
-  /** `broken` is a path field whose file is gone. */
-  fields: Record<string, 'done' | 'pending' | 'broken'>;
-  tasks: { total: number; done: number };
-  next: NextStep;
-}
-
-export function diagnose(facts: GuardFacts, table: GuardTable): Diagnosis {
-  const { schema, state, tasks, files } = facts;
-  const rule = schema.detect?.find(
-    (entry) => applies(entry, state) && (entry.passing === undefined || passes(entry.passing, facts, table)),
-  );
-  const fields = Object.entries(fieldsOf(schema)).flatMap(([name, { type, optional }]) => {
-    const value = state[name] ?? null;
-    if (value === null) return optional ? [] : [[name, 'pending']];
-    return [[name, type === 'path' && files[String(value)] === undefined ? 'broken' : 'done']];
-  });
-  return defined({
-    phase: phaseOf(schema, state)?.id,
-    detected: rule && { rule: rule.id, phase: rule.phase, conflict: rule.phase !== state.phase },
-    fields: Object.fromEntries(fields),
-    tasks: progressOf(tasks),
-    next: decideNext(facts, table),
-  });
 }

@@ -1,3 +1,6 @@
+import { expectOptions } from '../../base/arguments.ts';
+import type { Schema } from '../../schema/rules/definition.ts';
+
 /** The size of a change. A count that could not be made is null. */
 export interface ScaleCounts {
   tasks: number | null;
@@ -18,19 +21,30 @@ export interface Scale {
 const DEFAULTS = { tasks: 3, deltaSpecs: 1, changedFiles: 4 };
 const NOUNS = { tasks: 'tasks', deltaSpecs: 'delta specs', changedFiles: 'changed files' };
 
+export const COUNTS = ['tasks', 'deltaSpecs', 'changedFiles'] as const;
+
+export const uncounted = (key: keyof ScaleCounts): string => `The number of ${NOUNS[key]} is unknown.`;
+
 /** Full when tasks > 3, delta specs > 1 or changed files > 4, or when a count is unknown. */
 export function scoreScale(given: Partial<ScaleCounts>, thresholds: ScaleThresholds = {}): Scale {
+  expectOptions(thresholds, { tasks: 'number', deltaSpecs: 'number', changedFiles: 'number' });
   const counts: ScaleCounts = { tasks: null, deltaSpecs: null, changedFiles: null };
   const reasons: string[] = [];
-  for (const key of ['tasks', 'deltaSpecs', 'changedFiles'] as const) {
+  for (const key of COUNTS) {
     const count = given[key];
     const most = thresholds[key] ?? DEFAULTS[key];
     if (typeof count !== 'number' || !Number.isFinite(count) || count < 0) {
-      reasons.push(`The number of ${NOUNS[key]} is unknown.`);
+      reasons.push(uncounted(key));
       continue;
     }
     counts[key] = count;
     if (count > most) reasons.push(`There are ${count} ${NOUNS[key]}, more than ${most}.`);
   }
   return { mode: reasons.length > 0 ? 'full' : 'light', reasons, counts };
+}
+
+/** The score by a schema's own thresholds. */
+export function scaleIn({ scale }: Schema, counts: Partial<ScaleCounts>): Scale {
+  const { base: _, ...thresholds } = scale ?? {};
+  return scoreScale(counts, thresholds);
 }

@@ -1,12 +1,12 @@
 // Reads each kind of delta section, and accounts for every line that is not an entry.
 
 import { entryOf } from '../../../base/memo.ts';
+import { error, info, warning } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { fold } from '../../../base/suggest.ts';
 import { canonical, clip } from '../../../base/text.ts';
 import { indexFrom, proseOf, withoutComments } from '../../../markdown/prose.ts';
 import type { Span } from '../../../markdown/scan.ts';
-import { error, info, warning } from '../../codes.ts';
 import { afterLabel, type Entry, keyOf, type Section, type SpecDocument, visibleLines } from './document.ts';
 
 export interface Named extends Span {

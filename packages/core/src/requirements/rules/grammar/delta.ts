@@ -1,11 +1,12 @@
 // Reads and checks a delta, and turns its entries into one operation for each requirement.
 
+import { expectOptions } from '../../../base/arguments.ts';
 import { expectString } from '../../../base/error.ts';
 import { entryOf } from '../../../base/memo.ts';
+import { error, warning } from '../../../base/report.ts';
 import { type Diagnostic, defined, pushAll, type Result, result } from '../../../base/result.ts';
 import { closest, fold } from '../../../base/suggest.ts';
 import { clip } from '../../../base/text.ts';
-import { error, warning } from '../../codes.ts';
 import {
   type Drop,
   type Named,
@@ -216,8 +217,10 @@ export const describeDelta = (delta: DeltaFile): Delta =>
   });
 
 /** Reads and checks a delta on its own. `mergeSpec` also checks it against a spec. */
-export function parseDelta(text: string, { file, words }: ParseOptions = {}): Result<Delta> {
+export function parseDelta(text: string, options: ParseOptions = {}): Result<Delta> {
   expectString(text, 'The delta');
+  expectOptions(options, { file: 'text', words: 'object' });
+  const { file, words } = options;
   const delta = readDelta(text, dialectOf(words), file);
   return result(describeDelta(delta), delta.diagnostics);
 }

@@ -1,11 +1,11 @@
 // The rules that specs and deltas share.
 
+import { error, info, warning } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
 import type { Heading } from '../../../markdown/scan.ts';
 import { unclosedBlocks } from '../../../markdown/tasks.ts';
 import { isUnfilled } from '../../../markdown/template.ts';
-import { error, info, warning } from '../../codes.ts';
 import { isDeltaKind, sectionKind } from './dialect.ts';
 import { type Entry, keyOf, type SpecDocument, statementOf, stepsOf } from './document.ts';
 

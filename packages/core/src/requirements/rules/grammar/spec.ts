@@ -1,10 +1,11 @@
 // Reads and checks a main spec, and describes it as plain data.
 
+import { expectOptions } from '../../../base/arguments.ts';
 import { expectString } from '../../../base/error.ts';
+import { error, info, warning } from '../../../base/report.ts';
 import { asWarnings, type Diagnostic, defined, type Result } from '../../../base/result.ts';
 import { clip, toLf } from '../../../base/text.ts';
 import { proseOf } from '../../../markdown/prose.ts';
-import { error, info, warning } from '../../codes.ts';
 import { type Dialect, dialectOf, isDeltaKind, type SpecWords, sectionKind } from './dialect.ts';
 import { type Entry, keyOf, readDocument, type SpecDocument, scenarioName, statementOf, stepsOf } from './document.ts';
 import {
@@ -198,8 +199,10 @@ export interface ParseOptions {
 }
 
 /** Reads a main spec. It fails only on an open fence or comment; other faults are warnings beside the value. */
-export function parseSpec(text: string, { file, words }: ParseOptions = {}): Result<Spec> {
+export function parseSpec(text: string, options: ParseOptions = {}): Result<Spec> {
   expectString(text, 'The spec');
+  expectOptions(options, { file: 'text', words: 'object' });
+  const { file, words } = options;
   const spec = readSpec(text, dialectOf(words), file);
   if (spec.outline.unclosed.length > 0) return { ok: false, diagnostics: spec.diagnostics };
   return { ok: true, value: describeSpec(spec), diagnostics: asWarnings(spec.diagnostics) };

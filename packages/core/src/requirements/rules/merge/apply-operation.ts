@@ -1,9 +1,9 @@
 // Applies one edit, rename or removal to a requirement, and keeps what the spec has gained since its base.
 
 import { limits, pastLimit } from '../../../base/limits.ts';
+import { error, info } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { canonical, clip } from '../../../base/text.ts';
-import { error, info } from '../../codes.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import type { Block } from '../grammar/document.ts';
 import {

@@ -1,9 +1,9 @@
 // Reports a merge's losses, as errors unless the delta lists them under DROPPED.
 
+import { error, info } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { fold } from '../../../base/suggest.ts';
 import { clip } from '../../../base/text.ts';
-import { error, info } from '../../codes.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import { type Drop, withoutBullet } from '../grammar/delta-entries.ts';
 import { keyOf } from '../grammar/document.ts';

@@ -1,9 +1,10 @@
 // Merges a delta into a spec. The other files of this folder are its steps.
 
-import { expectList, expectString } from '../../../base/error.ts';
+import { expectOptions } from '../../../base/arguments.ts';
+import { expectString } from '../../../base/error.ts';
+import { error, info } from '../../../base/report.ts';
 import { asWarnings, type Diagnostic, isError, pushAll, type Result, result, waive } from '../../../base/result.ts';
 import { applyEdits, type Edit } from '../../../base/text.ts';
-import { error, info, WAIVABLE_MERGE_CODES } from '../../codes.ts';
 import { type DeltaFile, readDelta } from '../grammar/delta.ts';
 import { type Dialect, dialectOf, type SpecWords } from '../grammar/dialect.ts';
 import { blockOf, keyOf, sectionText } from '../grammar/document.ts';
@@ -13,6 +14,7 @@ import { type BaseRecord, operationHash } from './bases.ts';
 import { History } from './history.ts';
 import { decideOutcomes, type MergeContext, type Outcome } from './outcomes.ts';
 import { editsFor } from './splice.ts';
+import { WAIVABLE_MERGE_CODES } from './waivable.ts';
 
 /** How many requirements a merge alters. What was already applied does not count. */
 export interface MergeCounts {
@@ -159,8 +161,14 @@ export function mergeSpec(
 ): Result<{ text: string; counts: MergeCounts }> {
   if (spec !== null) expectString(spec, 'The spec');
   expectString(delta, 'The delta');
+  expectOptions(options, {
+    base: 'text',
+    accept: 'texts',
+    keepUnmentioned: 'flag',
+    capability: 'text',
+    words: 'object',
+  });
   const { base, accept = [], keepUnmentioned, capability = 'New' } = options;
-  expectList(accept, '"accept"');
   const dialect = dialectOf(options.words);
   const current = spec?.trim() ? readSpec(spec, dialect) : null;
   const incoming = readDelta(delta, dialect, undefined, { partial: keepUnmentioned });

@@ -1,8 +1,8 @@
 // Refuses a merge that gives two requirements one name, or one requirement two entries.
 
+import { error } from '../../../base/report.ts';
 import { fold } from '../../../base/suggest.ts';
 import { clip } from '../../../base/text.ts';
-import { error } from '../../codes.ts';
 import type { Entry } from '../grammar/document.ts';
 import { sameName } from '../grammar/parts.ts';
 import type { Decider, Outcome } from './outcomes.ts';

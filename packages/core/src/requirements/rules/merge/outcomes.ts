@@ -1,9 +1,9 @@
 // Decides what becomes of each requirement that a delta touches.
 
 import { limits, pastLimit } from '../../../base/limits.ts';
+import { error, info, warning } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
-import { error, info, warning } from '../../codes.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import { unappliedError } from '../grammar/delta-entries.ts';
 import { type Block, blockOf, type Entry, keyOf } from '../grammar/document.ts';

@@ -1,7 +1,8 @@
-import { isRecord, parseJson } from '../../base/json.ts';
-import { type Diagnostic, defined } from '../../base/result.ts';
-import { type Finding, severityOf } from '../../review/rules/finding.ts';
-import { warning } from '../codes.ts';
+// Parses the files of a Superharness task, and the lines of its trace.
+
+import type { Diagnostic, Finding } from '@specrail/core';
+import { defined, isRecord, parseJson, type ResumeLine, severityOf } from '@specrail/core/internal';
+import { warning } from './codes.ts';
 
 /** A folder of `.superharness/tasks/`. Agents wrote its files unchecked, so any field may be absent. */
 export interface SuperharnessTask {
@@ -81,4 +82,44 @@ export function parseSuperharnessTask(
     issues,
   });
   return { task, diagnostics };
+}
+
+export function superharnessLines({
+  folder,
+  title,
+  status,
+  phase,
+  sprint,
+  worktree,
+  tasks,
+  issues,
+}: SuperharnessTask): ResumeLine[] {
+  const next = tasks.find((task) => task.status !== 'completed' && task.status !== 'done');
+  const open = issues.filter((issue) => issue.status !== 'fixed');
+  return [
+    ['Title', title],
+    ['Folder', folder],
+    ['Status', status ?? 'unknown'],
+    ['Phase', phase],
+    ['Sprint', sprint && `${sprint.current} of ${sprint.total}`],
+    ['Worktree', worktree && `${worktree} (its own task.json is the newer one)`],
+    ['First open task', next && `${next.id} ${next.name}`],
+    ['Open QA issues', open.map(({ id, severity, status }) => `${id} (${severity}, ${status})`).join(', ')],
+  ];
+}
+
+/** A line of Superharness's trace, in any of its forms, as one of ours. */
+export function traceLineInOurForm(line: Record<string, unknown>): Record<string, unknown> {
+  const { version, ts, timestamp, phase: given, event: name, detail, data, ...extra } = line;
+  if (typeof name !== 'string') return line;
+  const phase = typeof given === 'string' ? given : name.slice(0, Math.max(0, name.indexOf(':')));
+  const facts = { ...extra, ...(isRecord(detail) && detail), ...(isRecord(data) && data) };
+  return {
+    version,
+    ts: ts ?? timestamp,
+    phase,
+    event: name.startsWith(`${phase}:`) ? name.slice(phase.length + 1) : name,
+    detail: detail ?? extra.description,
+    ...(Object.keys(facts).length > 0 && { data: facts }),
+  };
 }

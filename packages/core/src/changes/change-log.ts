@@ -1,0 +1,64 @@
+// Runs a write on one change, and traces what it did or why it was refused.
+
+import { basename } from '../base/paths.ts';
+import { attempt, type Diagnostic, type Result } from '../base/result.ts';
+import type { Environment } from '../store/environment.ts';
+import { addEvent, traceFile } from '../store/event-log.ts';
+import { type Session, write } from '../store/session.ts';
+import { type NewEvent, refusalEvent } from '../trace/rules/events.ts';
+import { changeFolder, loadChange } from './load-change.ts';
+import { type ChangeWithState, loadWithState, readRecord } from './load-state.ts';
+import { isUnderWay, saveState } from './save-state.ts';
+
+const logTo = (session: Session, { id, folder, state }: ChangeWithState, event: NewEvent, isKept: boolean) =>
+  addEvent(session, isKept ? traceFile(folder) : null, { change: id, phase: String(state.phase ?? '') }, event);
+
+/** `onEvent` hears of every change. Only one with phases keeps a trace of its own accord. */
+export async function logEvent(session: Session, change: ChangeWithState, ...events: NewEvent[]): Promise<void> {
+  for (const event of events) await logTo(session, change, event, change.schema.phases.length > 0);
+}
+
+/** For a step that a change without phases keeps too, such as a run of QA. */
+export const logAlways = (session: Session, change: ChangeWithState, event: NewEvent): Promise<void> =>
+  logTo(session, change, event, true);
+
+/** Runs a write on a change. With an `action`, any refusal of it is traced; without, only one for broken state. */
+export const writeChange = <T>(
+  env: Environment,
+  { id, action }: { id: string; action?: string },
+  work: (session: Session, change: ChangeWithState) => Promise<T>,
+): Promise<Result<T>> =>
+  write(
+    env,
+    async (session) => work(session, await loadWithState(session, id)),
+    (session, errors) => traceRefusal(session, id, action, errors),
+  );
+
+export async function traceRefusal(
+  session: Session,
+  id: string,
+  action: string | undefined,
+  errors: Diagnostic[],
+): Promise<void> {
+  const loaded = await attempt(() => loadWithState(session, id));
+  if (!loaded.ok) await attempt(() => traceBrokenState(session, id, errors));
+  if (!loaded.ok || action === undefined) return;
+  const change = loaded.value;
+  await logEvent(session, change, refusalEvent(action, errors));
+  // The tasks that a refusal names are the likeliest to be deleted next, so they are noted now.
+  if (errors.some(({ code }) => code === 'open-tasks') && isUnderWay(change) && !change.isForeign)
+    await saveState(session, change, change.state);
+}
+
+const STATE_FAULTS = ['state-edited', 'state-unreadable', 'data-unreadable', 'data-newer'];
+
+/** It is kept where what is left shows that the change has phases. */
+async function traceBrokenState(session: Session, id: string, errors: Diagnostic[]): Promise<void> {
+  if (!errors.some(({ code }) => STATE_FAULTS.includes(code))) return;
+  const folder = await changeFolder(session, id);
+  const record = await attempt(() => readRecord(session, folder));
+  const phase = record.ok ? record.value?.state.phase : undefined;
+  const isKept = phase || (await loadChange(session, id)).schema.phases.length > 0;
+  const place = { change: basename(folder), phase: String(phase ?? 'unknown') };
+  await addEvent(session, isKept ? traceFile(folder) : null, place, refusalEvent('read-state', errors));
+}

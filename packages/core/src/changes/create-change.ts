@@ -1,0 +1,73 @@
+import { error } from '../base/report.ts';
+import { refuse } from '../base/result.ts';
+import { isSlug } from '../base/text.ts';
+import { yamlScalar } from '../base/yaml-edit.ts';
+import { configOf } from '../config/read-config.ts';
+import { localDate } from '../ports/clock.ts';
+import { loadSchema, noteUnknownKeys } from '../schema/catalog.ts';
+import { generatesSpecs } from '../schema/rules/graph.ts';
+import { draftExport } from '../schema/write-copy.ts';
+import { headCommit } from '../store/repository.ts';
+import type { Session } from '../store/session.ts';
+import { logEvent } from './change-log.ts';
+import { activeChangeIds, defaultSchema } from './load-change.ts';
+import { type ChangeWithState, startingState, stateFileOf } from './load-state.ts';
+import { METADATA_FILE } from './rules/change-files.ts';
+import { isStateful } from './rules/state.ts';
+import { saveState } from './save-state.ts';
+
+/** A change that was just made. */
+export interface NewChange {
+  id: string;
+  path: string;
+  schema: string;
+  phase?: string;
+}
+
+export async function createChange(session: Session, id: string, schemaName: string | undefined): Promise<NewChange> {
+  if (id === 'archive' || !isSlug(id, 200)) {
+    const likely = id
+      .slice(0, 200)
+      .toLowerCase()
+      .match(/[a-z0-9]+/g)
+      ?.join('-');
+    const fix = `Use up to 200 lower-case letters and digits in groups joined by hyphens, such as "${likely && likely !== 'archive' ? likely : 'add-export'}".`;
+    refuse(error('change-name', `"${id}" cannot be the id of a change.`, { fix }));
+  }
+  await configOf(session);
+  const folder = `${session.changesFolder}/${id}`;
+  if (
+    (await session.files.kind(folder)) ||
+    (await activeChangeIds(session)).some((other) => other.toLowerCase() === id)
+  ) {
+    refuse(
+      error('change-exists', `The change "${id}" exists.`, {
+        file: folder,
+        fix: 'Go on with it, or choose another id.',
+      }),
+    );
+  }
+  const loaded = schemaName === undefined ? await defaultSchema(session) : await loadSchema(session, schemaName);
+  const { schema, name } = loaded;
+  await noteUnknownKeys(session, loaded);
+  const skips = schema.artifacts.some(generatesSpecs) ? '' : 'skip_specs: true\n';
+  await session.files.write(
+    `${folder}/${METADATA_FILE}`,
+    `schema: ${yamlScalar(name)}\ncreated: ${localDate(session.env.clock)}\n${skips}`,
+  );
+  await draftExport(session, loaded);
+  const state = isStateful(schema) ? await startingState(session, schema, await headCommit(session)) : {};
+  const change: ChangeWithState = {
+    id,
+    folder,
+    metadata: { schema: name },
+    loaded,
+    schema,
+    state,
+    record: null,
+    stateFile: await stateFileOf(session, { folder, schema }),
+  };
+  if (isStateful(schema)) await saveState(session, change, state);
+  await logEvent(session, change, { event: 'start', detail: `Created with the schema ${name}` });
+  return { id, path: folder, schema: name, ...(schema.phases.length > 0 && { phase: String(state.phase) }) };
+}

@@ -1,0 +1,55 @@
+import { error } from '../base/report.ts';
+import { orRefuse, refuse } from '../base/result.ts';
+import { suggest } from '../base/suggest.ts';
+import { configOf, readConfig } from '../config/read-config.ts';
+import { publicTask } from '../markdown/tasks.ts';
+import { templateOf } from '../schema/catalog.ts';
+import type { Session } from '../store/session.ts';
+import { loadWithState } from './load-state.ts';
+import { readStatus, readTasks } from './read-status.ts';
+import {
+  applyInstructions,
+  archiveInstructions,
+  artifactInstructions,
+  type Instructions,
+} from './rules/instruction-text.ts';
+
+/** Names another schema for one call, and writes nothing. */
+export interface SchemaOption {
+  schema?: string;
+}
+
+export async function instructions(
+  session: Session,
+  id: string,
+  step: string,
+  options?: SchemaOption,
+): Promise<Instructions> {
+  const change = await loadWithState(session, id, { schema: options?.schema });
+  const { schema } = change;
+  const { context, rules = {}, operations } = await configOf(session);
+  session.note((await readConfig(session)).parsed.diagnostics);
+  const briefing = { schema, status: await readStatus(session, change), context };
+  const artifact = schema.artifacts.find((candidate) => candidate.id === step);
+  if (artifact) {
+    const template = orRefuse(await templateOf(change.loaded, artifact));
+    return artifactInstructions(
+      { ...briefing, rules: (Object.hasOwn(rules, step) && rules[step]) || [] },
+      artifact,
+      template,
+    );
+  }
+  if (step === 'archive') return archiveInstructions({ ...briefing, rules: operations?.archive?.guidance ?? [] });
+  if (step === 'apply')
+    return applyInstructions(
+      { ...briefing, rules: operations?.apply?.guidance ?? [] },
+      (await readTasks(session, change)).tasks.map(publicTask),
+    );
+  const fix = suggest(step, [...schema.artifacts.map((known) => known.id), 'apply', 'archive']);
+  return refuse(
+    error('step-unknown', `The schema "${change.loaded.name}" has no step "${step}".`, {
+      file: change.loaded.file,
+      fix,
+    }),
+  );
+}

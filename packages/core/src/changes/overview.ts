@@ -1,0 +1,33 @@
+import { asWarnings, attempt, type Diagnostic, distinct } from '../base/result.ts';
+import { configOf } from '../config/read-config.ts';
+import type { Session } from '../store/session.ts';
+import { activeChangeIds } from './load-change.ts';
+import { loadWithState } from './load-state.ts';
+import { readStatus } from './read-status.ts';
+import type { Status } from './rules/artifact-status.ts';
+import { readSelection } from './selection.ts';
+
+/** Every active change at a glance. */
+export interface Overview {
+  changes: Status[];
+  /** Changes whose status could not be read. The diagnostics say why. */
+  unreadable: string[];
+  selected: string | null;
+  parked: string[];
+}
+
+export async function overview(session: Session): Promise<Overview> {
+  const ids = await activeChangeIds(session);
+  if (ids.length === 0) await configOf(session);
+  const changes: Status[] = [];
+  const unreadable: string[] = [];
+  const problems: Diagnostic[] = [];
+  for (const id of ids) {
+    const status = await attempt(async () => readStatus(session, await loadWithState(session, id)));
+    if (status.ok) changes.push(status.value);
+    else unreadable.push(id);
+    problems.push(...status.diagnostics);
+  }
+  session.note(distinct(asWarnings(problems)));
+  return { changes, unreadable, ...(await readSelection(session)) };
+}

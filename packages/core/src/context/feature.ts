@@ -1,0 +1,21 @@
+// Context for agents as they start, stop and come back: handoff packs, role manifests, the stop check and resume.
+
+import type { Feature } from '../store/feature.ts';
+import type { ContextMethods } from './methods.ts';
+import { contextGuards } from './rules/guards.ts';
+import { CHECKING_ROLE, SHARED_ROLE } from './rules/roles.ts';
+
+export const contextFeature = {
+  load: () => import('./methods.ts'),
+  methods: {
+    resume: ['text?'],
+    roleContext: ['text', { change: 'text', maxBytes: 'number' }],
+    manifest: ['text', 'text'],
+    addToManifest: ['text', 'text', 'objects'],
+    stopCheck: [{ role: 'text', output: 'text', change: 'text' }],
+    handoff: ['text', { mode: ['off', 'beta'], task: 'text', preview: 'flag' }],
+  },
+  guards: contextGuards,
+  facts: ['isHandoffFresh'],
+  roles: [CHECKING_ROLE, SHARED_ROLE],
+} satisfies Feature<ContextMethods>;

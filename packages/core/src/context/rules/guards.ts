@@ -1,0 +1,28 @@
+// The guard on the handoff pack, and the fact that it reads.
+
+import { error } from '../../base/report.ts';
+import { noArguments } from '../../schema/rules/guard-arguments.ts';
+import { builtInGuard, needing } from '../../workflow/rules/guard.ts';
+
+/** The fact that the handoff pack gives to guards. */
+export interface ContextFacts {
+  /** Whether the stored handoff pack matches its sources. */
+  isHandoffFresh: boolean;
+}
+
+const handoffFresh = builtInGuard({
+  args: noArguments,
+  reads: ['isHandoffFresh'],
+  judge({ isHandoffFresh }) {
+    if (isHandoffFresh) return [];
+    const fix = 'Generate the handoff pack.';
+    return [
+      needing({ kind: 'handoff' }, error('handoff-stale', 'The handoff pack is missing or out of date.', { fix })),
+    ];
+  },
+});
+
+export const contextGuards = {
+  /** The stored handoff pack matches its sources. */
+  'handoff-fresh': handoffFresh,
+};

@@ -1,0 +1,85 @@
+// The methods that say who may write what, and the facts of the checkout.
+
+import { basename } from '../base/paths.ts';
+import { error } from '../base/report.ts';
+import { attempt, type Diagnostic, type Result } from '../base/result.ts';
+import { logEvent } from '../changes/change-log.ts';
+import { changeFolder } from '../changes/load-change.ts';
+import { loadWithState } from '../changes/load-state.ts';
+import { sourceUnknown } from '../changes/rules/change-files.ts';
+import { readSelection, type Selection, writeSelection } from '../changes/selection.ts';
+import { readSource } from '../changes/source.ts';
+import { scopeOf } from '../schema/rules/path-patterns.ts';
+import type { Environment } from '../store/environment.ts';
+import type { FactReaders } from '../store/feature.ts';
+import { read, type Session, write } from '../store/session.ts';
+import { orUnknown, Unknown } from '../workflow/rules/facts.ts';
+import { allowGlobs, judgeWrites, readCheckout, type WriteOptions } from './read-policy.ts';
+import { requireRole } from './roles.ts';
+import type { PolicyFacts } from './rules/guards.ts';
+import { isRuledOut } from './rules/phase-writes.ts';
+
+export interface PolicyMethods {
+  /** Whether an agent may write a path now. `ok` means yes. A denial names the way forward. */
+  canWrite(path: string, options?: WriteOptions): Promise<Result<{ paths: string[] }>>;
+  /** Makes a change the one that governs writes, and unparks it. Null clears the selection. */
+  select(id: string | null): Promise<Result<Selection>>;
+  /** Sets a change aside, so that it governs no writes outside its own folder until it is selected. */
+  park(id: string): Promise<Result<Selection>>;
+}
+
+export interface PolicyEvents {
+  /** The change was selected. */
+  select: undefined;
+  /** The change was parked. */
+  park: undefined;
+  /** An event or an archive went ahead although source had changed that the phase may not write. */
+  'source-changed': { action: string };
+}
+
+export const methods = (env: Environment): PolicyMethods => ({
+  canWrite: (path, options = {}) =>
+    read(env, async (session) => {
+      const { paths, denials, schemas } = await judgeWrites(session, [path], options);
+      if (options.role !== undefined) await requireRole(session, options.role, schemas);
+      session.note(denials);
+      return { paths };
+    }),
+  select: (id) => write(env, (session) => choose(session, id, 'select')),
+  park: (id) => write(env, (session) => choose(session, id, 'park')),
+});
+
+/** It must work on a change whose state is broken, since that is when a way out is needed. */
+async function choose(session: Session, given: string | null, action: 'select' | 'park'): Promise<Selection> {
+  const id = given === null ? null : basename(await changeFolder(session, given));
+  const before = await readSelection(session);
+  const others = before.parked.filter((other) => other !== id);
+  const selection =
+    action === 'select' || id === null
+      ? { selected: id, parked: others }
+      : { selected: before.selected === id ? null : before.selected, parked: [...others, id] };
+  await writeSelection(session, selection);
+  const change = id === null ? null : await attempt(() => loadWithState(session, id));
+  if (change?.ok) await logEvent(session, change.value, { event: action, detail: `${action} ${id}` });
+  return selection;
+}
+
+export const facts: FactReaders<PolicyFacts> = {
+  async source(session, change) {
+    const source = await readSource(session, change);
+    const unknown = new Unknown([sourceUnknown()]);
+    if (!source) return { digest: unknown, strayChanges: unknown };
+    const entered = change.record?.entered;
+    const changed = entered ? await source.changedSince(entered) : [];
+    if (!changed) return { digest: source.digest, strayChanges: new Unknown([historyGone()]) };
+    if (changed.length === 0) return { digest: source.digest, strayChanges: [] };
+    const governor = { ...scopeOf(change), schema: change.schema, allow: await allowGlobs(session) };
+    return { digest: source.digest, strayChanges: changed.filter((path) => isRuledOut(path, governor)) };
+  },
+  branch: async (session) => orUnknown(await readCheckout(session)),
+};
+
+const historyGone = (): Diagnostic =>
+  error('source-changed', 'The source has changed in this phase, and git no longer has the commit to compare with.', {
+    fix: 'If the changes are allowed, the user can accept "source-changed".',
+  });

@@ -1,0 +1,15 @@
+// Proofs: check runs and approvals, each bound to the content that it was given for.
+
+import type { Feature } from '../store/feature.ts';
+import type { ProofMethods } from './methods.ts';
+import { proofGuards } from './rules/guards.ts';
+
+export const proofsFeature = {
+  load: () => import('./methods.ts'),
+  methods: {
+    runChecks: ['text', { checks: 'texts', signal: 'object' }],
+    approve: ['text', 'text', { by: 'text', via: ['host', 'user', 'agent'] }],
+  },
+  guards: proofGuards,
+  facts: ['checks', 'approvals'],
+} satisfies Feature<ProofMethods>;

@@ -1,0 +1,43 @@
+// The methods that record checks and approvals, and the facts that say whether those still hold.
+
+import { expectString } from '../base/error.ts';
+import type { Result } from '../base/result.ts';
+import { writeChange } from '../changes/change-log.ts';
+import type { Approval } from '../changes/rules/record.ts';
+import { saveState } from '../changes/save-state.ts';
+import type { Environment } from '../store/environment.ts';
+import type { FactReaders } from '../store/feature.ts';
+import { type Approver, approvalFacts, withApproval } from './approvals.ts';
+import { checkFacts } from './checks.ts';
+import type { ProofFacts } from './rules/guards.ts';
+import { type CheckRun, runChecks } from './run-checks.ts';
+
+export interface ProofMethods {
+  /** Runs the project's checks, or the named ones, and records each against the source as it is. Fails if one does. */
+  runChecks(id: string, options?: { checks?: readonly string[]; signal?: AbortSignal }): Promise<Result<CheckRun[]>>;
+  /** Records one of the schema's approvals. It lapses when what it covers changes. */
+  approve(id: string, approval: string, approver?: Approver): Promise<Result<{ approval: string; files: string[] }>>;
+}
+
+export interface ProofEvents {
+  /** A check ran. `digest` is that of the source before the run. */
+  check: { name: string; command: string; exitCode: number | null; digest: string };
+  /** An approval was given. */
+  approval: { approval: string; by: string; via: Approval['via'] };
+  /** A guard on evidence passed because the project has `checks: none`. */
+  'checks-none': { action: string };
+}
+
+export const methods = (env: Environment): ProofMethods => ({
+  runChecks: (id, options = {}) => runChecks(env, id, options),
+  approve(id, approval, approver = { by: 'host' }) {
+    expectString(approver.by, '"by"');
+    return writeChange(env, { id, action: 'approve' }, async (session, loaded) => {
+      const change = await withApproval(session, loaded, approval, approver);
+      await saveState(session, change, change.state);
+      return { approval, files: Object.keys(change.record?.approvals[approval]?.files ?? {}) };
+    });
+  },
+});
+
+export const facts: FactReaders<ProofFacts> = { checks: checkFacts, approvals: approvalFacts };

@@ -1,0 +1,18 @@
+// QA: outside services test the work, and their issues are followed through rounds of fixing.
+
+import type { Feature } from '../store/feature.ts';
+import type { QaMethods } from './methods.ts';
+import { qaGuards } from './rules/guards.ts';
+
+export const qaFeature = {
+  load: () => import('./methods.ts'),
+  methods: {
+    runQa: ['text', { signal: 'object' }],
+    qaStatus: ['text'],
+    markQaFixed: ['text', 'text'],
+    decideQa: ['text', 'text', { decision: 'any', by: 'any', reason: 'any' }],
+  },
+  guards: qaGuards,
+  facts: ['qaServices', 'lastQaRun'],
+  contributions: ['resumeLines'],
+} satisfies Feature<QaMethods>;

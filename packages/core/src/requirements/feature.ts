@@ -1,0 +1,28 @@
+// Requirements: specs, deltas, their merge and the archive.
+
+import type { OptionKinds } from '../base/arguments.ts';
+import type { Feature } from '../store/feature.ts';
+import type { RequirementMethods } from './methods.ts';
+import { requirementGuards } from './rules/guards.ts';
+import type { ArchiveOptions } from './spec-updates.ts';
+
+const MERGE_OPTIONS: OptionKinds<ArchiveOptions> = { accept: 'texts', keepUnmentioned: 'flag' };
+
+export const requirementsFeature = {
+  load: () => import('./methods.ts'),
+  methods: {
+    showChange: ['text'],
+    listSpecs: [],
+    showSpec: ['text'],
+    diff: ['text', MERGE_OPTIONS],
+    planArchive: ['text', MERGE_OPTIONS],
+    apply: ['any'],
+    archive: ['text', MERGE_OPTIONS],
+    sync: ['text', MERGE_OPTIONS],
+    rebase: ['text', { resolve: 'objects', keepUnmentioned: 'flag' }],
+    recordBase: ['text'],
+    repair: ['text?'],
+  },
+  guards: requirementGuards,
+  facts: ['deltaErrors'],
+} satisfies Feature<RequirementMethods>;

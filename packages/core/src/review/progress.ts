@@ -1,0 +1,65 @@
+// Says how far the task loops have come: to guards, to `resume`, and to the trace methods.
+
+import { projectPath } from '../base/paths.ts';
+import { orRefuse } from '../base/result.ts';
+import { eventsIn, traceFile } from '../store/event-log.ts';
+import type { Contributions, FactReaders } from '../store/feature.ts';
+import type { Session } from '../store/session.ts';
+import { isPlanPath, Loop, loopFilesOf, loopsOf } from './loop-files.ts';
+import type { ReviewFacts, TaskLoopFact } from './rules/guards.ts';
+import { DAMAGED_FIX, FINAL, type LoopState, stateShape } from './rules/loop-state.ts';
+import { readPlan } from './rules/task-plan.ts';
+import { tasksLeft } from './rules/upcoming.ts';
+
+export const facts: FactReaders<ReviewFacts> = {
+  async taskLoops(session, { folder }) {
+    const loops: TaskLoopFact[] = [];
+    for (const file of await loopFilesOf(session, folder)) {
+      const state = await session.readStored(stateShape, file, DAMAGED_FIX);
+      if (state) loops.push(await factOf(session, state));
+    }
+    return loops;
+  },
+};
+
+async function factOf(session: Session, state: LoopState): Promise<TaskLoopFact> {
+  const { plan, finished, work, done, settings } = state;
+  const text = finished ? await session.files.text(projectPath(plan)) : null;
+  const left = text === null ? [] : orRefuse(tasksLeft(state, readPlan(text, plan, settings)));
+  return {
+    plan,
+    stage: finished ? 'finished' : work?.task === FINAL ? 'final-review' : 'tasks',
+    ended: done.length,
+    skipped: done.flatMap(({ id, outcome }) => (outcome === 'skipped' ? id : [])),
+    newTasks: left.map(({ id }) => id),
+    reviewedSource: finished?.digest ?? null,
+  };
+}
+
+function loopText({ work, done, planned, finished }: LoopState): string {
+  if (finished) return 'task loop finished';
+  const place = work ? ` at task ${work.task} (${work.stage})` : '';
+  return `task loop${place}, ${done.length} of ${planned.length} tasks ended; ask for its next review step`;
+}
+
+export const contributions: Partial<Contributions> = {
+  resumeLines: async (session, { folder }) =>
+    (await loopsOf(session, folder)).map((loop) => ['Plan', `${loop.plan}: ${loopText(loop)}`]),
+
+  unfinished: async (session) =>
+    (await loopsOf(session, '')).flatMap((loop) => (loop.finished ? [] : { id: loop.plan, about: [loopText(loop)] })),
+
+  async findRun(session, id) {
+    if (!(await isPlanPath(session, id))) return undefined;
+    const { home, state } = await Loop.open(session, id);
+    return {
+      id: state.plan,
+      title: `Plan ${state.plan}`,
+      async events() {
+        const shared = home.owner ? await eventsIn(session, traceFile(home.owner)) : [];
+        return [...(await eventsIn(session, home.traceFile)), ...shared.filter(({ data }) => data?.plan === home.plan)];
+      },
+      resumeLines: async () => [['Progress', loopText(state)]],
+    };
+  },
+};

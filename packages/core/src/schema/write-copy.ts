@@ -1,0 +1,43 @@
+import { plainText } from '../base/text.ts';
+import type { Session } from '../store/session.ts';
+import {
+  DEFAULT_SCHEMA,
+  findSchema,
+  type LoadedSchema,
+  ownFile,
+  projectSchemaNames,
+  schemasFolder,
+} from './catalog.ts';
+import { checksum } from './rules/copy-mark.ts';
+import { exportSchema } from './rules/export.ts';
+
+export async function exportedFiles(loaded: LoadedSchema): Promise<Record<string, string>> {
+  const templates: Record<string, string> = {};
+  for (const { template } of loaded.schema.artifacts)
+    if (template) templates[template] = (await loaded.template(template)) ?? '';
+  return exportSchema(loaded.schema, templates);
+}
+
+/** Copies a supplied schema into the project, so that the OpenSpec CLI can read the changes that use it. */
+export async function draftExport(session: Session, loaded: LoadedSchema): Promise<void> {
+  if (loaded.file !== undefined || loaded.name === DEFAULT_SCHEMA) return;
+  const copies: [string, string][] = [];
+  for (const copy of Object.entries(await exportedFiles(loaded)))
+    if ((await ownFile(session, loaded.name, copy[0])) === null) copies.push(copy);
+  const sums = copies.map(([, text]) => checksum(text)).join(' ');
+  const mark = `# Copy for the OpenSpec CLI (${sums}). specrail refreshes each file until you edit it, and uses it from then on.\n`;
+  for (const [name, text] of copies) {
+    const path = `${schemasFolder(session)}/${loaded.name}/${name}`;
+    const wanted = name === 'schema.yaml' ? mark + text : text;
+    if (plainText((await session.files.text(path)) ?? '\0') !== plainText(wanted))
+      await session.files.write(path, wanted);
+  }
+}
+
+/** Brings each copy that the project has up to the schema that it was made from. */
+export async function refreshCopies(session: Session): Promise<void> {
+  for (const name of await projectSchemaNames(session)) {
+    const found = await findSchema(session, name);
+    if (found.ok) await draftExport(session, found.value);
+  }
+}

@@ -1,0 +1,130 @@
+// The pure functions that need the features' guards, for use with no project.
+
+import { expectArguments, expectOptions } from './base/arguments.ts';
+import { SpecrailError } from './base/error.ts';
+import { error } from './base/report.ts';
+import { defined, type Result, result } from './base/result.ts';
+import { suggest } from './base/suggest.ts';
+import { initialState, type State } from './changes/rules/state.ts';
+import { FEATURES, type GatheredFacts } from './features.ts';
+import type { Schema, WorkflowEvent } from './schema/rules/definition.ts';
+import { leavesSchema } from './schema/rules/graph.ts';
+import { type ParseSchemaOptions, resolveSchema, type SchemaSource } from './schema/rules/parse.ts';
+import { factNames, guardsOf } from './store/feature.ts';
+import { TRANSITION_OPTIONS, type TransitionOptions } from './workflow/rules/assignments.ts';
+import { type CheckSchemaOptions, checkWorkflow, type SchemaCheck } from './workflow/rules/check-machine.ts';
+import { type FoundFacts, type GivenFacts, Unknown } from './workflow/rules/facts.ts';
+import { type Guard, type GuardTable, guardTable } from './workflow/rules/guard.ts';
+import { archiveEvent, eventsFrom, findEvent, workflowOf, wrongPhase } from './workflow/rules/machine.ts';
+import { type Advance, fire } from './workflow/rules/transition.ts';
+
+const builtInGuards = (): GuardTable => guardsOf(FEATURES);
+
+/** Reads and checks the text of a `schema.yaml`, or a definition made with `defineSchema`. */
+export function parseSchema(yaml: string | SchemaSource, options: ParseSchemaOptions = {}): Result<Schema> {
+  expectOptions(options, { file: 'text', schemas: 'objects' });
+  return resolveSchema(yaml, options, builtInGuards());
+}
+
+/**
+ * Walks a schema's machine. It reports phases that cannot be reached, phases that cannot reach the archive, and
+ * each path to the archive that avoids a `mustPass` guard. A conditional guard counts as avoidable.
+ */
+export function checkSchema(source: string | SchemaSource, options: CheckSchemaOptions = {}): Result<SchemaCheck> {
+  expectOptions(options, { file: 'text', schemas: 'objects', mustPass: 'any', guards: 'object' });
+  const parsed = resolveSchema(source, options, builtInGuards());
+  if (!parsed.ok) return parsed;
+  const checked = checkWorkflow(parsed.value, guardTable(builtInGuards(), options.guards), options);
+  return { ...checked, diagnostics: [...parsed.diagnostics, ...checked.diagnostics] };
+}
+
+/** Where a workflow stands, as plain JSON. */
+export interface WorkflowPosition {
+  state: State;
+  /** How often the work was sent back. */
+  reworks: number;
+  /** The branch that the work is bound to, once an event was fired with the fact `branch`. */
+  branch: string | null;
+}
+
+/** What `$today` and `$head` stand for. Left out, each leaves its field unset. */
+export interface WorkflowVariables {
+  /** As `YYYY-MM-DD`. */
+  today?: string;
+  head?: string;
+}
+
+/** Options of the pure `transition`. */
+export interface StepOptions extends WorkflowVariables, TransitionOptions {
+  /** What you know of the change. A fact that you leave out is unknown, and a guard that reads it does not pass. */
+  facts?: Partial<GatheredFacts & Pick<GivenFacts, 'change' | 'folder'>>;
+  /** Your own guards. */
+  guards?: Record<string, Guard<never>>;
+}
+
+/** An event that fired on plain values. It is the position for the next one. */
+export interface WorkflowStep extends WorkflowPosition, Advance {
+  /** The schema to go on with, where the event has picked another. */
+  workflow?: string;
+}
+
+/** The position of a new change. */
+export function startWorkflow(schema: Schema, options: WorkflowVariables = {}): WorkflowPosition {
+  expectParsed(schema);
+  expectOptions(options, { today: 'text', head: 'text' });
+  const { today = null, head = null } = options;
+  return { state: initialState(schema, { today, head }), reworks: 0, branch: null };
+}
+
+/**
+ * Fires an event on plain values, by the same rule as `project.transition`. It reads and writes nothing. The
+ * archive is an event here too, named `archive` unless the schema has its own.
+ */
+export function transition(
+  schema: Schema,
+  position: WorkflowPosition,
+  event: string,
+  options: StepOptions = {},
+): Result<WorkflowStep> {
+  expectParsed(schema);
+  const kinds = { facts: 'object', guards: 'object', today: 'text', head: 'text', ...TRANSITION_OPTIONS } as const;
+  expectArguments('transition', [schema, position?.state, event, options], ['any', 'object', 'text', kinds]);
+  const { state, reworks = 0, branch = null } = position;
+  const { accept = [], by = 'host', today = null, head = null } = options;
+  const found = eventOrArchive(schema, state, event);
+  if (!found.ok) return found;
+  const facts = { ...factsFrom(options.facts), schema, state, reworks };
+  const situation = {
+    facts,
+    guards: guardTable(builtInGuards(), options.guards),
+    boundBranch: branch,
+    watchesSource: false,
+  };
+  const fired = fire(situation, found.value, { accept, by, today, head });
+  const workflow = fired.ok && leavesSchema(schema, found.value) && workflowOf(schema, fired.value.state)?.schema;
+  return fired.ok && workflow ? { ...fired, value: { ...fired.value, workflow } } : fired;
+}
+
+function expectParsed(schema: Schema): void {
+  // Only `parseSchema` fills in all of these, and it has then resolved `extends` too.
+  if (!schema?.roles || !schema.version || 'extends' in schema)
+    throw new SpecrailError('misuse', 'Pass a parsed schema, as in unwrap(parseSchema(definition)).');
+}
+
+function eventOrArchive(schema: Schema, state: State, id: string): Result<WorkflowEvent> {
+  const archive = archiveEvent(schema);
+  if (id !== archive.id || eventsFrom(schema, state.phase).some((event) => event.id === id))
+    return findEvent(schema, state, id);
+  const guards = [...(archive.guards ?? []), 'deltas-merge'];
+  return result({ ...archive, guards }, wrongPhase(schema, state, 'Archiving', archive.from));
+}
+
+function factsFrom(given: StepOptions['facts'] = {}): Omit<FoundFacts, 'schema' | 'state' | 'reworks'> {
+  const names = factNames(FEATURES);
+  const [stray] = Object.keys(given).filter((name) => ![...names, 'change', 'folder'].includes(name));
+  if (stray !== undefined) throw new SpecrailError('misuse', `There is no fact "${stray}". ${suggest(stray, names)}`);
+  const notGiven = (name: string): Unknown =>
+    new Unknown([error('fact-unknown', `The fact "${name}" was not given.`, { fix: 'Pass it in "facts".' })]);
+  const { change = 'change', folder = `openspec/changes/${change}` } = given;
+  return { ...Object.fromEntries(names.map((name) => [name, notGiven(name)])), ...defined(given), change, folder };
+}

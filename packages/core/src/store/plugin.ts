@@ -1,0 +1,100 @@
+// A plugin: schemas, guards, listeners and protected paths as one unit, and the joining of several.
+
+import { expectOptions, type OptionKinds } from '../base/arguments.ts';
+import { SpecrailError } from '../base/error.ts';
+import { isRecord } from '../base/json.ts';
+import type { ContextProvider } from '../context/rules/handoff-pack.ts';
+import type { SchemaSource } from '../schema/rules/parse.ts';
+import type { ProjectEvent } from '../trace/rules/events.ts';
+import type { Guard } from '../workflow/rules/guard.ts';
+
+/** What a listener hears of. `event` is the schema's event, or `archive` or `sync`. */
+export interface Happening {
+  change: string;
+  event: string;
+}
+
+/** Hears of an event, an archive or a sync. It may be async, and may call the project. */
+export type Listener = (happening: Happening) => unknown;
+
+/** Rules that hold alike in the library, the installed hooks and the server. */
+export interface Plugin {
+  /** Looked up after the project's own. The first with a name wins. */
+  schemas?: readonly SchemaSource[];
+  /** Your own guards, by the name that schemas use. They must be pure. */
+  guards?: Record<string, Guard<never>>;
+  /** Run before an event, an archive or a sync. One stops the call by answering as a guard that fails would. */
+  before?: readonly Listener[];
+  /** Run once an event, an archive or a sync is written. */
+  after?: readonly Listener[];
+  /** Globs of more files that agents may not write while a change has phases. What `install` wrote to register hooks needs none. */
+  protect?: readonly string[];
+  /** Hears of every event that a call traces, once it is written. It may be async, and may call the project. */
+  onEvent?(event: ProjectEvent): unknown;
+  /** Add their own sections to handoff packs. */
+  providers?: readonly ContextProvider[];
+}
+
+export const PLUGIN_KEYS: OptionKinds<Plugin> = {
+  schemas: 'list',
+  guards: 'object',
+  before: 'functions',
+  after: 'functions',
+  protect: 'texts',
+  onEvent: 'function',
+  providers: 'objects',
+};
+
+/** Checks a plugin and gives it back, for a package to export and a project to list under `plugins`. */
+export function definePlugin<const P extends Plugin>(plugin: P & Record<Exclude<keyof P, keyof Plugin>, never>): P {
+  expectPlugin(plugin);
+  return plugin;
+}
+
+function expectPlugin(plugin: Plugin): void {
+  const misuse = (message: string): never => {
+    throw new SpecrailError('misuse', message);
+  };
+  if (!isRecord(plugin as unknown) || 'default' in plugin)
+    misuse('A plugin is what definePlugin gives. Import it from its module, and pass that.');
+  expectOptions(plugin, PLUGIN_KEYS);
+  if (plugin.schemas?.some((schema) => typeof schema?.name !== 'string'))
+    misuse('Each of "schemas" needs a name. Give YAML text as { name, yaml }.');
+  for (const [name, guard] of Object.entries(plugin.guards ?? {}))
+    if (typeof guard !== 'function') misuse(`The guard "${name}" must be a function.`);
+}
+
+/** The rules of several plugins as one. */
+export interface JoinedPlugins extends Required<Omit<Plugin, 'onEvent'>> {
+  onEvent: NonNullable<Plugin['onEvent']>[];
+}
+
+/** Joins the plugins and then the host's own options. Two rules of one name would hide each other, so that throws. */
+export function joinPlugins(plugins: readonly Plugin[], own: Plugin): JoinedPlugins {
+  const all = [...plugins, own];
+  all.forEach(expectPlugin);
+  const guards = all.flatMap((plugin) => Object.entries(plugin.guards ?? {}));
+  expectNoClash('guard', guards);
+  // The host's schemas may end in the built-in ones, which a plugin may replace.
+  const schemasOf = ({ schemas = [] }: Plugin) => new Map(schemas.toReversed().map((schema) => [schema.name, schema]));
+  expectNoClash(
+    'schema',
+    plugins.flatMap((plugin) => [...schemasOf(plugin)]),
+  );
+  return {
+    schemas: all.flatMap(({ schemas = [] }) => schemas),
+    guards: Object.fromEntries(guards),
+    before: all.flatMap(({ before = [] }) => before),
+    after: all.flatMap(({ after = [] }) => after),
+    protect: all.flatMap(({ protect = [] }) => protect),
+    onEvent: all.flatMap(({ onEvent }) => onEvent ?? []),
+    providers: all.flatMap(({ providers = [] }) => providers),
+  };
+}
+
+function expectNoClash(kind: string, entries: readonly [name: string, rule: unknown][]): void {
+  const last = new Map(entries);
+  const [name] = entries.find(([key, rule]) => last.get(key) !== rule) ?? [];
+  if (name !== undefined)
+    throw new SpecrailError('misuse', `The ${kind} "${name}" is given twice, and one would be lost. Rename one.`);
+}

@@ -1,0 +1,100 @@
+import { error } from '../base/report.ts';
+import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
+import { loadChange, readMetadata } from '../changes/load-change.ts';
+import { type ChangeWithState, checkFieldSchemas, loadWithState } from '../changes/load-state.ts';
+import { readStatus, readTasks } from '../changes/read-status.ts';
+import { planChangeMerge, wasSyncedPartially } from '../requirements/plan-merge.ts';
+import { type Deltas, readBases, readDeltas } from '../requirements/read-deltas.ts';
+import { readSpecHistories } from '../requirements/read-history.ts';
+import { forgetSpec, requireSpec } from '../requirements/read-specs.ts';
+import { findOverlaps, type Sibling, siblingsOf } from '../requirements/siblings.ts';
+import { leniently, type Session } from '../store/session.ts';
+
+/** One item's refusal is noted, and does not hide the others. */
+export async function checkEach<T>(
+  found: Diagnostic[],
+  items: readonly T[],
+  check: (item: T) => Promise<unknown>,
+): Promise<void> {
+  for (const item of items) pushAll(found, (await attempt(() => check(item))).diagnostics);
+}
+
+/** Lets go of the spec afterwards. Holding all of a project's at once costs memory, and a tenth of the time. */
+export async function checkSpec(session: Session, id: string): Promise<Diagnostic[]> {
+  const spec = await attempt(() => requireSpec(session, id));
+  forgetSpec(session, id);
+  return (spec.ok ? spec.value : spec).diagnostics;
+}
+
+/** For the whole project, it also checks each spec after the last change that needs it, and gives what it found there. */
+export async function checkChanges(
+  session: Session,
+  found: Diagnostic[],
+  ids: string[],
+  isWhole: boolean,
+): Promise<Map<string, Diagnostic[]>> {
+  const loaded: { change: ChangeWithState; deltas: Deltas }[] = [];
+  const all: Sibling[] = [];
+  await checkEach(found, ids, async (id) => {
+    const change = await loadWithState(session, id);
+    const deltas = await readDeltas(session, change, wasSyncedPartially(await readBases(session, change.folder)));
+    loaded.push({ change, deltas });
+    for (const { capability, delta } of deltas.targets) {
+      all.push({ change: change.id, capability, delta });
+      if (!isWhole) pushAll(all, await siblingsOf(session, change.id, capability, delta.dialect));
+    }
+  });
+  const histories = await readSpecHistories(
+    session,
+    loaded.flatMap(({ deltas }) => deltas.targets),
+  );
+  const lastUser = new Map(all.map(({ capability, change }) => [capability, change]));
+  const checked = new Map<string, Diagnostic[]>();
+  await checkEach(found, loaded, async ({ change, deltas }) => {
+    const { merges, diagnostics } = await planChangeMerge(session, change, { read: { deltas, histories } });
+    pushAll(found, diagnostics);
+    for (const { capability, isNew } of isWhole ? merges : [])
+      if (!isNew && lastUser.get(capability) === change.id)
+        checked.set(capability, await checkSpec(session, capability));
+    await checkDocuments(session, found, change);
+  });
+  pushAll(
+    found,
+    findOverlaps(all, (id) => isWhole || id === loaded[0]?.change.id),
+  );
+  return checked;
+}
+
+export async function checkArchive(session: Session, found: Diagnostic[]): Promise<string[]> {
+  const changes = await session.files.folders(session.archiveFolder);
+  for (const id of changes) {
+    // The schema of an old change may be gone, which is no fault of its tasks.
+    await leniently(session, async () => {
+      const open = (await readTasks(session, await loadChange(session, id, { orArchived: true }))).tasks.filter(
+        ({ done }) => !done,
+      );
+      const place = {
+        file: open[0]?.file,
+        line: open[0]?.line,
+        fix: 'Finish each and tick it, or move it to a new change.',
+      };
+      if (open.length > 0)
+        pushAll(found, [error('archived-open-tasks', `"${id}" was archived with open tasks: ${open.length}.`, place)]);
+    });
+  }
+  return changes;
+}
+
+async function checkDocuments(session: Session, found: Diagnostic[], change: ChangeWithState): Promise<void> {
+  pushAll(found, (await readMetadata(session, change.folder)).diagnostics);
+  pushAll(found, (await readTasks(session, change)).diagnostics);
+  pushAll(found, await checkFieldSchemas(change.schema, change.state));
+  if (!change.schema.artifacts.some(({ checks }) => checks)) return;
+  // A blocking finding is a sound document saying no. It stops the archive, and does not make the change invalid.
+  for (const { problems = [] } of (await readStatus(session, change)).artifacts) {
+    pushAll(
+      found,
+      problems.map((problem) => (problem.code === 'artifact-blocks' ? { ...problem, severity: 'info' } : problem)),
+    );
+  }
+}

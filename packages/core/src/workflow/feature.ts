@@ -1,0 +1,21 @@
+// Workflows: phases, events, the guards on them, and the next step.
+
+import type { Feature } from '../store/feature.ts';
+import type { WorkflowMethods } from './methods.ts';
+import { TRANSITION_OPTIONS } from './rules/assignments.ts';
+import { workflowGuards } from './rules/guards.ts';
+
+export const workflowFeature = {
+  load: () => import('./methods.ts'),
+  methods: {
+    next: ['text', { schema: 'text' }],
+    set: ['text', 'object', { by: ['host', 'agent'] }],
+    transition: ['text', 'text', TRANSITION_OPTIONS],
+    rebindBranch: ['text'],
+    diagnose: ['text'],
+    scale: ['text'],
+    repairState: ['text', { adopt: 'flag' }],
+  },
+  guards: workflowGuards,
+  facts: ['counts', 'fieldErrors'],
+} satisfies Feature<WorkflowMethods>;

@@ -1,0 +1,80 @@
+// What a guard is, what it may answer, and the table in which a schema's names are looked up.
+
+import type * as z from 'zod/mini';
+import { isRecord } from '../../base/json.ts';
+import { type Diagnostic, defined, isError, type Result } from '../../base/result.ts';
+import type { Task } from '../../markdown/tasks.ts';
+import type { FieldValue } from '../../schema/rules/definition.ts';
+import type { FactName, FactsWith, GuardFacts } from './facts.ts';
+
+/** What would satisfy a guard, for a program to act on. */
+export type Need =
+  | { kind: 'artifact'; artifact: string }
+  | { kind: 'task'; task: Task }
+  | { kind: 'set'; field: string; values?: FieldValue[] }
+  /** Write a file. If `path` is absent, choose one and set `field` to it. */
+  | { kind: 'write'; path?: string; field?: string; frontMatter?: Record<string, string> }
+  | { kind: 'check'; checks: string[] }
+  | { kind: 'approval'; approval: string; question: string }
+  | { kind: 'handoff' };
+
+/** Something that a guard found. `isUnknown` marks the reason why it could not be judged. */
+export type Unmet = Diagnostic & { need?: Need; isUnknown?: true };
+
+/** True or an empty list passes. False, a reason, an error or a failed result does not. */
+export type GuardAnswer = boolean | string | Diagnostic | readonly (string | Diagnostic)[] | Result<unknown>;
+
+/** A pure test of a change. `args` is the schema's `with`, which the library does not check for you. */
+export type Guard<Args = Record<string, unknown>> = (facts: GuardFacts, args: Args) => GuardAnswer;
+
+/** One of the library's own guards. It refuses where it cannot tell, which makes its verdict unknown. */
+export interface BuiltInGuard<Args extends z.ZodMiniType = z.ZodMiniType> {
+  /** What it takes in `with`. This is checked when a schema loads. */
+  args: Args;
+  /** The facts to gather for it. */
+  reads: readonly FactName[];
+  judge(facts: GuardFacts, args: never): Unmet[];
+}
+
+/** The compiler keeps `judge` to the facts that `reads` names. */
+export const builtInGuard = <Args extends z.ZodMiniType, Read extends FactName = never>(guard: {
+  args: Args;
+  reads: Read[];
+  judge(facts: FactsWith<NoInfer<Read>>, args: z.infer<NoInfer<Args>>): Unmet[];
+}): BuiltInGuard<Args> => guard;
+
+/** A caller's guard has no `reads`, and gets every fact. */
+export type GuardTable = Readonly<Record<string, Partial<Omit<BuiltInGuard, 'judge'>> & { judge: Guard<never> }>>;
+
+/** The built-in guards come last, so that none can be swapped for a weaker one. */
+export const guardTable = (builtIn: GuardTable, own: Record<string, Guard<never>> = {}): GuardTable => ({
+  ...Object.fromEntries(Object.entries(own).map(([name, judge]) => [name, { judge }])),
+  ...builtIn,
+});
+
+export const needing = (need: Need, diagnostic: Diagnostic): Unmet => ({ need: defined(need), ...diagnostic });
+
+export const asDiagnostics = (unmet: readonly Unmet[]): Diagnostic[] =>
+  unmet.map(({ need: _, isUnknown: __, ...diagnostic }) => diagnostic);
+
+/**
+ * What a guard's or a listener's answer says. `refusal` words a no that gives no reason. An answer, or an item of
+ * one, in no known form counts as `otherwise` says.
+ */
+export function readAnswer(answer: unknown, refusal: Diagnostic, otherwise: () => Unmet[]): Unmet[] {
+  const read = (part: unknown): Unmet[] => readAnswer(part, refusal, otherwise);
+  if (typeof answer === 'boolean') return answer ? [] : [refusal];
+  if (typeof answer === 'string') return [{ ...refusal, message: answer || refusal.message }];
+  if (Array.isArray(answer)) return answer.flatMap(read);
+  if (!isRecord(answer)) return otherwise();
+  if (typeof answer.ok === 'boolean') {
+    const found = read(answer.diagnostics ?? []);
+    if (answer.ok || found.some(isError)) return found;
+    return [...found, ...read(typeof answer.message === 'string' && answer.message)];
+  }
+  const { message, severity } = answer;
+  if (typeof message !== 'string') return otherwise();
+  // Only the two known mild words let the call go on, so that "critical" or "Error" does not.
+  const isMild = severity === 'warning' || severity === 'info';
+  return [{ code: refusal.code, ...defined(answer), message, severity: isMild ? severity : 'error' }];
+}

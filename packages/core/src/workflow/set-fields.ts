@@ -1,0 +1,81 @@
+import { isWithin } from '../base/paths.ts';
+import { error } from '../base/report.ts';
+import { type Diagnostic, orRefuse } from '../base/result.ts';
+import { logEvent } from '../changes/change-log.ts';
+import { type ChangeWithState, checkFieldSchemas } from '../changes/load-state.ts';
+import { fieldPaths, type State } from '../changes/rules/state.ts';
+import { recordOf, saveState } from '../changes/save-state.ts';
+import { readCheckout } from '../policy/read-policy.ts';
+import { isProse, matchesAny, scopeOf } from '../schema/rules/path-patterns.ts';
+import { askGit, repository } from '../store/repository.ts';
+import type { Session } from '../store/session.ts';
+import { type Actor, checkAssignments, withSelectorsInStep } from './rules/assignments.ts';
+import { enteredPhase } from './rules/transition.ts';
+
+/** Traces a binding to the current branch, and keeps a state file's own note of it true, where it has one. */
+export async function rebind(
+  session: Session,
+  change: ChangeWithState,
+  state: State,
+): Promise<{ state: State; branch: string | null }> {
+  const branch = orRefuse(await readCheckout(session))?.name ?? null;
+  const from = (await recordOf(session, change)).branch;
+  if (from !== branch)
+    await logEvent(session, change, {
+      event: 'rebind',
+      detail: `Bound to ${branch ?? 'no branch'}`,
+      data: { from, to: branch },
+    });
+  const field = change.schema.state?.branch?.field;
+  return { branch, state: field !== undefined && field in state ? { ...state, [field]: branch } : state };
+}
+
+/** Prose that a path field names stops counting as source, so an agent may not name a file that the project had before. */
+async function checkDocuments(session: Session, change: ChangeWithState, values: State): Promise<Diagnostic[]> {
+  const { schema, folder } = change;
+  const outside = fieldPaths(schema, values).filter(
+    ([name, path]) =>
+      path !== change.state[name] &&
+      isProse(path) &&
+      !isWithin(folder, path) &&
+      !matchesAny(schema.write?.documents, path, scopeOf(change)),
+  );
+  if (outside.length === 0) return [];
+  const repo = orRefuse(await repository(session));
+  if (!repo?.head) return [];
+  const { head, git } = repo;
+  const base = change.record?.base ?? head;
+  const before = orRefuse(await askGit(async () => git.tree((await git.resolve(base)) ?? head)));
+  const fix = `Write a file of its own in ${folder}/, or ask the user to set the field.`;
+  return outside.flatMap(([name, file]) =>
+    before.has(file)
+      ? error('field-protected', `"${name}" cannot name a file that is older than the change.`, { file, fix })
+      : [],
+  );
+}
+
+export async function setFields(
+  session: Session,
+  change: ChangeWithState,
+  fields: Record<string, unknown>,
+  by: Actor,
+): Promise<State> {
+  const { schema } = change;
+  const checked = orRefuse(checkAssignments(schema, fields, by));
+  const borrowed = by === 'host' ? [] : await checkDocuments(session, change, checked);
+  session.note([...(await checkFieldSchemas(schema, checked)), ...borrowed]);
+  if (Object.keys(checked).length === 0) return change.state;
+  const values = withSelectorsInStep(schema, change.state, checked);
+  const assigned = { ...change.state, ...values };
+  const { state, ...edits } = values[schema.state?.branch?.rebindOn ?? '']
+    ? await rebind(session, change, assigned)
+    : { state: assigned };
+  const saved = await saveState(session, change, state, edits);
+  if (schema.phases.length > 0) orRefuse(enteredPhase(saved.schema, state));
+  await logEvent(session, change, {
+    event: 'set',
+    detail: Object.keys(values).join(', '),
+    data: { by, fields: values },
+  });
+  return state;
+}
