@@ -204,6 +204,17 @@ test('outside a repository, nested and negated ignore rules count as git reads t
   expect((await project.transition('demo', 'start')).diagnostics[0].message).toMatch(/: keep\.log, out\/a\.js\.$/);
 });
 
+test.each([
+  ['Icon\r\r\n', false],
+  ['Icon\r\n', true],
+])('outside a repository, the rule %j hides a folder named Icon: %s', async (rule, isHidden) => {
+  const project = await started(schemaWith({ guards: ['evidence'] }), { '.gitignore': rule, 'src/Icon/a.js': '1' });
+  project.git.repository = false;
+  unwrap(await project.runChecks('demo'));
+  project.fs.put({ 'src/Icon/a.js': '2' });
+  expect((await project.transition('demo', 'start')).ok).toBe(isHidden);
+});
+
 describe('next, where events branch', () => {
   const approval = { approvals: { waive: { question: 'Go on without it?' } } };
   const is = (field, value) => ({ use: 'field', with: { field, is: value } });

@@ -1,6 +1,7 @@
+// Finds the files that differ between two trees, and their changed lines.
+
 import type { Hunk } from '@specrail/core/internal';
-import { byCodeUnit, encode, linesOf } from '@specrail/core/internal';
-import { gitHunks } from './line-diff.ts';
+import { byCodeUnit, diffLines, encode, linesOf } from '@specrail/core/internal';
 import { type Entries, isBinary, MODE, type TreeEntry, textOf } from './objects.ts';
 import { findRenames } from './renames.ts';
 
@@ -29,7 +30,7 @@ export function fileChange(from: FileSide | undefined, to: FileSide | undefined,
   if ([from, to].some((side) => side && isBinary(side.bytes))) return { from, to, similarity, lines: null };
   const linesIn = (side?: FileSide): string[] => linesOf(side ? textOf(side.bytes) : '');
   const before = linesIn(from);
-  return { from, to, similarity, lines: { before, hunks: gitHunks(before, linesIn(to)) } };
+  return { from, to, similarity, lines: { before, hunks: diffLines(before, linesIn(to)) } };
 }
 
 /** The files that differ between two trees, in git's order, with renames paired. */

@@ -4,18 +4,39 @@ import { describe, expect, it } from 'vitest';
 import { nodeFileSystem } from '../node/fs.ts';
 import { nodeGit } from '../node/git.ts';
 import { isomorphicGit } from './isomorphic.ts';
-import { gitHunks } from './line-diff.ts';
 import { scratchRepository } from './scratch-repository.ts';
 
-async function expectSameAsGit(repo, contexts = [3, 10]) {
+/** Commits the edits. Git must be able to apply each patch, and get that commit's tree. */
+async function expectApplies(repo, contexts = [3, 10]) {
   const head = repo.commit();
-  const printed = (option) => `${repo.git('diff', option, 'HEAD~1', head)}\n`;
-  for (const git of [nodeGit(repo.folder), isomorphicGit(nodeFileSystem(repo.folder))])
-    for (const context of contexts)
-      expect(await git.diff('HEAD~1', head, context)).toEqual({
-        stat: printed('--stat=80'),
-        patch: printed(`-U${context}`),
-      });
+  const isBinary = (part) => /^Binary files/m.test(part);
+  const partsOf = (patch) => patch.split(/^(?=diff --git)/m);
+  const binary = partsOf(`${repo.git('diff', 'HEAD~1', head)}\n`).filter(isBinary);
+  const diffs = [];
+  for (const context of contexts) {
+    const diff = await isomorphicGit(nodeFileSystem(repo.folder)).diff('HEAD~1', head, context);
+    expect(partsOf(diff.patch).filter(isBinary)).toEqual(binary);
+    repo.put({
+      '.git/patch': partsOf(diff.patch)
+        .filter((part) => !isBinary(part))
+        .join(''),
+    });
+    repo.git('read-tree', 'HEAD~1');
+    repo.git('apply', '--cached', '--whitespace=nowarn', ...(context ? [] : ['--unidiff-zero']), '.git/patch');
+    expect(repo.git('diff', repo.git('write-tree'), head)).toBe(binary.join('').trimEnd());
+    diffs.push(diff);
+  }
+  return diffs;
+}
+
+async function expectSameAsGit(repo, contexts = [3, 10]) {
+  const diffs = await expectApplies(repo, contexts);
+  const printed = (option) => `${repo.git('diff', option, 'HEAD~1', 'HEAD')}\n`;
+  for (const [i, context] of contexts.entries()) {
+    const [stat, patch] = [printed('--stat=80'), printed(`-U${context}`)];
+    expect(await nodeGit(repo.folder).diff('HEAD~1', 'HEAD', context)).toEqual({ stat, patch });
+    expect(diffs[i]).toEqual({ stat, patch });
+  }
 }
 
 const numbered = (count, word = 'line') => Array.from({ length: count }, (_, i) => `${word} ${i}\n`).join('');
@@ -80,23 +101,31 @@ describe('diff', () => {
     },
   );
 
-  it('chooses the same lines as git among equally short diffs', async () => {
+  it("gives a patch that git applies, and that changes no more lines than git's", async () => {
     const edits = fc.sample(fc.tuple(lines, lines, fc.nat(50), fc.nat(50)), { seed: 7, numRuns: 400 });
     const repo = scratchRepository(Object.fromEntries(edits.map(([old], i) => [`f${i}`, old.join('')])));
     repo.put(
       Object.fromEntries(edits.map(([old, added, at, n], i) => [`f${i}`, old.toSpliced(at, n, ...added).join('')])),
     );
-    await expectSameAsGit(repo, [1, 10]);
+    const [{ stat }] = await expectApplies(repo, [1, 10]);
+    const counts = (text) => Array.from(text.matchAll(/\| +(\d+)/g), ([, count]) => Number(count));
+    const [ours, theirs] = [counts(stat), counts(repo.git('diff', '--stat', 'HEAD~1', 'HEAD'))];
+    expect(ours).toHaveLength(theirs.length);
+    expect(ours.filter((count, i) => count > theirs[i])).toEqual([]);
   });
 
-  it('stays correct where the shortest diff would cost too much', () => {
+  it('stays correct where the shortest diff would cost too much', async () => {
     const [before, after] = fc
       .sample(fc.array(fc.integer({ min: 0, max: 400 }), { minLength: 6000, maxLength: 6000 }), { seed: 1, numRuns: 2 })
-      .map((numbers) => numbers.map((n) => `${n}\n`));
-    const patched = gitHunks(before, after).reduceRight(
-      (text, { at, removed, added }) => text.toSpliced(at, removed.length, ...added),
-      before,
-    );
-    expect(patched).toEqual(after);
+      .map((numbers) => numbers.map((n) => `${n}\n`).join(''));
+    const repo = scratchRepository({ random: `top\n${before}end`, periodic: 'a\nb\n'.repeat(100_000) });
+    repo.put({ random: `top\n${after}other end`, periodic: 'b\nb\na\n'.repeat(70_000) });
+    await expectApplies(repo, [0, 3]);
+  });
+
+  it('keeps to the edited lines, however many, when they are new text', async () => {
+    const repo = scratchRepository({ big: numbered(30_000) });
+    repo.put({ big: numbered(30_000).replaceAll('0\n', '0 edited\n') });
+    await expectSameAsGit(repo, [3]);
   });
 });

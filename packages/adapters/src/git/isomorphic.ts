@@ -1,3 +1,5 @@
+// The git port over isomorphic-git, for hosts with no git program.
+
 import { type FileSystem, type Git, type GitState, SpecrailError } from '@specrail/core';
 import { basename, dirname, entryOf, expectOptions, join, normalizePath } from '@specrail/core/internal';
 import type { PromiseFsClient } from 'isomorphic-git';

@@ -1,7 +1,9 @@
+// The git port over any store of commits, trees and blobs.
+
 import type { FileTree, FileVersion, Git, GitState } from '@specrail/core';
 import { changesBetween } from './changes.ts';
 import { type Commit, type Entries, idsOf, MODE, noCommit, type TreeEntry, textOf } from './objects.ts';
-import { formatPatch } from './patch.ts';
+import { patchOf } from './patch.ts';
 import { formatStat } from './stat.ts';
 
 /** A repository's objects for the length of one call. Paths are relative to the project. */
@@ -72,7 +74,7 @@ export function objectGit(state: () => Promise<GitState | null>, open: () => Pro
       const before = await store.entries(await commitOf(store, base));
       const after = await store.entries(await commitOf(store, head));
       const changes = await changesBetween(before, after, (id) => store.blob(id), omit);
-      return { stat: formatStat(changes), patch: formatPatch(changes, context) };
+      return { stat: formatStat(changes), patch: patchOf(changes, context) };
     },
   };
 }

@@ -1,3 +1,5 @@
+// Git's object ids, file modes and path quoting, and the errors that the back ends share.
+
 import { sha1 } from '@noble/hashes/legacy.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { type FileTree, SpecrailError } from '@specrail/core';

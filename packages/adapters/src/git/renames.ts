@@ -1,3 +1,5 @@
+// Pairs deleted files with added ones by their content, as git does.
+
 import { basename, entryOf } from '@specrail/core/internal';
 import { isBinary, isRegular, type TreeEntry } from './objects.ts';
 

@@ -1,3 +1,5 @@
+// Finds the repository around a project, and reads its own files.
+
 import type { FileSystem, FileTree, Git, GitState } from '@specrail/core';
 import { dirname, isAbsolute, join, normalizePath, sha256 } from '@specrail/core/internal';
 import { gitError, textOf } from './objects.ts';

@@ -1,4 +1,5 @@
 // For tests: real repositories in temporary folders.
+
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';

@@ -1,3 +1,5 @@
+// Prints the table of changed files that heads a diff.
+
 import type { FileChange, FileSide } from './changes.ts';
 import { quotePath } from './objects.ts';
 

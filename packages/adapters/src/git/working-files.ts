@@ -1,3 +1,5 @@
+// Lists the working tree as git would commit it, with no git program.
+
 import type { FileSystem, FileTree } from '@specrail/core';
 import { dirname, encode, type IgnoreFiles, isIgnored, join, withIgnoreFile } from '@specrail/core/internal';
 import { blobId, type Entries, isBinary, MODE, projectIgnored } from './objects.ts';

@@ -1,4 +1,6 @@
-import { diffIndices } from 'node-diff3';
+// Compares lines in bounded time, and makes unified diffs, with the `diff` package.
+
+import { diffArrays, FILE_HEADERS_ONLY, formatPatch, type StructuredPatchHunk } from 'diff';
 import type { Edit } from './text.ts';
 
 /** A run of lines, starting at index `at` of the old text, and what stands in its place. */
@@ -8,6 +10,11 @@ export interface Hunk {
   added: string[];
 }
 
+// The search costs edits times edits, and at worst edits times lines. A timeout would make the answer depend on the machine.
+const MOST_EDITS = 2000;
+const MOST_STEPS = 100_000_000;
+
+/** A shortest diff. Where that costs too much, all from the first difference to the last is removed, and then added. */
 export function diffLines(before: readonly string[], after: readonly string[]): Hunk[] {
   const shorter = Math.min(before.length, after.length);
   let head = 0;
@@ -16,14 +23,44 @@ export function diffLines(before: readonly string[], after: readonly string[]): 
   while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   const removed = before.slice(head, before.length - tail);
   const added = after.slice(head, after.length - tail);
-  if (removed.length === 0 && added.length === 0) return [];
-  if (removed.length === 0 || added.length === 0 || removed.length + added.length === 2)
-    return [{ at: head, removed, added }];
-  return diffIndices(removed, added).map((hunk) => ({
-    at: head + hunk.buffer1[0],
-    removed: hunk.buffer1Content,
-    added: hunk.buffer2Content,
-  }));
+  const size = removed.length + added.length;
+  if (size === 0) return [];
+  if (removed.length === 0 || added.length === 0 || size === 2) return [{ at: head, removed, added }];
+
+  const runs = diffArrays(removed, added, { maxEditLength: affordableEdits(removed, added) });
+  // Two hunks, so that the check for lost text takes no line for another's replacement on a guess.
+  if (!runs)
+    return [
+      { at: head, removed, added: [] },
+      { at: head + removed.length, removed: [], added },
+    ];
+  const hunks: Hunk[] = [];
+  let at = head;
+  let open: Hunk | undefined;
+  for (const run of runs) {
+    if (run.added || run.removed) {
+      if (!open) {
+        open = { at, removed: [], added: [] };
+        hunks.push(open);
+      }
+      open[run.added ? 'added' : 'removed'] = run.value;
+    } else open = undefined;
+    if (!run.added) at += run.count;
+  }
+  return hunks;
+}
+
+function affordableEdits(a: readonly string[], b: readonly string[]): number {
+  const size = a.length + b.length;
+  // The search visits no pair of lines twice.
+  if (a.length * b.length <= MOST_EDITS ** 2) return size;
+  // Lines that only one side has count toward the library's limit, though they cost it no search.
+  return countLacking(a, b) + countLacking(b, a) + Math.min(MOST_EDITS, MOST_STEPS / size);
+}
+
+function countLacking(lines: readonly string[], other: readonly string[]): number {
+  const present = new Set(other);
+  return lines.filter((line) => !present.has(line)).length;
 }
 
 const CONTEXT = 3;
@@ -44,10 +81,17 @@ export function diffOfEdits(path: string, before: string | null, edits: readonly
     for (const { at, removed, added } of diffLines(lines.slice(first, lineAt(end)), linesOf(text)))
       hunks.push({ at: first + at, removed, added });
   }
-  return (
-    fileHeader(before === null ? null : `a/${path}`, deleted ? null : `b/${path}`) + formatHunks(lines, hunks, CONTEXT)
-  );
+  const names = patchNames(before === null ? undefined : path, deleted ? undefined : path);
+  return formatPatch({ ...names, hunks: withContext(lines, hunks, CONTEXT) }, FILE_HEADERS_ONLY);
 }
+
+/** Undefined is a side on which the file does not exist. */
+export const patchNames = (from: string | undefined, to: string | undefined) => ({
+  oldFileName: from === undefined ? '/dev/null' : `a/${from}`,
+  newFileName: to === undefined ? '/dev/null' : `b/${to}`,
+  oldHeader: undefined,
+  newHeader: undefined,
+});
 
 /** Lines that keep their ends, so that a last line without one differs from the same line with it. */
 export function linesOf(text: string): string[] {
@@ -59,50 +103,32 @@ export function linesOf(text: string): string[] {
   return lines;
 }
 
-/** Null is a side on which the file does not exist. */
-export function fileHeader(from: string | null, to: string | null): string {
-  const ended = (name: string | null): string => (name?.includes(' ') ? `${name}\t` : (name ?? '/dev/null'));
-  return `--- ${ended(from)}\n+++ ${ended(to)}\n`;
-}
-
-/** Hunks as git prints them. `headingIn` picks a hunk's heading from the lines since the hunk before it. */
-export function formatHunks(
-  lines: readonly string[],
-  hunks: readonly Hunk[],
-  context: number,
-  headingIn?: (above: string[]) => string | undefined,
-): string {
-  let text = '';
-  let heading = '';
-  let searched = 0;
+/** Hunks as `formatPatch` takes them. `structuredPatch` would compare the whole texts again, and has no coarser answer. */
+export function withContext(lines: readonly string[], hunks: readonly Hunk[], context: number): StructuredPatchHunk[] {
   let growth = 0;
-  for (const group of groupsOf(hunks, context)) {
+  return groupsOf(hunks, context).map((group) => {
     const start = Math.max(0, (group[0] as Hunk).at - context);
-    let body = '';
+    const newStart = start + growth;
+    const body: string[] = [];
+    // A run is one entry, since `formatPatch` only joins them, and an entry for each line is slower.
+    const mark = (sign: string, run: readonly string[]): void => {
+      if (run.length === 0) return;
+      const text = sign + run.join(sign);
+      body.push(text.endsWith('\n') ? text.slice(0, -1) : `${text}\n\\ No newline at end of file`);
+    };
     let position = start;
-    let grown = 0;
     for (const { at, removed, added } of group) {
-      body += marked(' ', lines.slice(position, at)) + marked('-', removed) + marked('+', added);
+      mark(' ', lines.slice(position, at));
+      mark('-', removed);
+      mark('+', added);
       position = at + removed.length;
-      grown += added.length - removed.length;
+      growth += added.length - removed.length;
     }
     const end = Math.min(lines.length, position + context);
-    heading = headingIn?.(lines.slice(searched, start)) ?? heading;
-    searched = start;
-    const header = `@@ -${range(start, end - start)} +${range(start + growth, end - start + grown)} @@${heading}`;
-    text += `${header}\n${body}${marked(' ', lines.slice(position, end))}`;
-    growth += grown;
-  }
-  return text;
-}
-
-const range = (start: number, count: number): string =>
-  count === 1 ? `${start + 1}` : `${count ? start + 1 : start},${count}`;
-
-function marked(mark: string, lines: readonly string[]): string {
-  if (lines.length === 0) return '';
-  const text = mark + lines.join(mark);
-  return lines.at(-1)?.endsWith('\n') ? text : `${text}\n\\ No newline at end of file\n`;
+    mark(' ', lines.slice(position, end));
+    const newLines = end + growth - newStart;
+    return { oldStart: start + 1, oldLines: end - start, newStart: newStart + 1, newLines, lines: body };
+  });
 }
 
 function groupsOf(hunks: readonly Hunk[], context: number): Hunk[][] {
