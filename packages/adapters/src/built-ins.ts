@@ -1,3 +1,5 @@
+// Gives a project the built-in schemas and review prompts.
+
 import type { ProjectOptions } from '@specrail/core';
 import { builtInSchemas, reviewPrompts } from '@specrail/schemas';
 

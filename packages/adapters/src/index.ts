@@ -1,3 +1,5 @@
+// The `specrail/adapters` entry: install, platforms, agent tools and a portable git.
+
 export type { Agent, Capability, Command, Content, Skill } from '@specrail/schemas';
 export { type IsomorphicGitOptions, isomorphicGit } from './git/isomorphic.ts';
 export { detectPlatforms } from './install/detect.ts';

@@ -45,7 +45,7 @@ export type { QaDecision } from './qa/rules/rounds.ts';
 export type { Archived, ArchivePlan } from './requirements/archive.ts';
 export type { ChangeDetails } from './requirements/methods.ts';
 export type { SpecSummary } from './requirements/read-specs.ts';
-export type { RebaseOptions, Resolution } from './requirements/rebase.ts';
+export type { RebaseOptions, Resolution } from './requirements/rebase-change.ts';
 export { type Delta, parseDelta } from './requirements/rules/grammar/delta.ts';
 export type { SpecWords } from './requirements/rules/grammar/dialect.ts';
 export {

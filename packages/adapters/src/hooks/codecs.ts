@@ -1,3 +1,5 @@
+// How each client names its hook events, and the form in which it takes an answer.
+
 import type { HookAnswer } from './decide.ts';
 import type { HookEvent } from './payload.ts';
 

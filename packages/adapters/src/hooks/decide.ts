@@ -1,3 +1,5 @@
+// Decides what a hook answers, in no client's words.
+
 import { type Diagnostic, encode, formatDiagnostics } from '@specrail/core/internal';
 import type { HookEvent, HookRequest } from './payload.ts';
 

@@ -1,3 +1,5 @@
+// Asks the project what it has to say to a session or a subagent.
+
 import type { Project, Result } from '@specrail/core';
 import { encode, formatDiagnostics } from '@specrail/core/internal';
 import { cutTo, type HookFacts, joinParts } from './decide.ts';

@@ -1,6 +1,7 @@
-import { isRecord } from '@specrail/core/internal';
-
+// Reads any client's hook payload as one request.
 // One reader serves every client, since several also run each other's hooks with their own payloads.
+
+import { isRecord } from '@specrail/core/internal';
 
 type Fields = Record<string, unknown>;
 

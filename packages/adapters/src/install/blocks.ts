@@ -1,3 +1,5 @@
+// Keeps our marked block in a file that the user also writes.
+
 import { encode, lineEndAt, refuse, stripBom, withLineEnd } from '@specrail/core/internal';
 import type { RenderedBlock } from '../platforms/output.ts';
 import { error } from './codes.ts';

@@ -1,3 +1,5 @@
+// The diagnostic codes of `install`.
+
 import { reporter } from '@specrail/core/internal';
 
 export const codes = {

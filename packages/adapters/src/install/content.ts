@@ -1,3 +1,5 @@
+// Collects the skills, commands and subagents to install.
+
 import type { Schema } from '@specrail/core';
 import {
   asWarnings,

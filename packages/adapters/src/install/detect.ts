@@ -1,3 +1,5 @@
+// Finds the platforms that a project shows signs of.
+
 import type { Project, Result } from '@specrail/core';
 import { environmentOf, read, type Session } from '@specrail/core/internal';
 import { SHARED_SKILLS } from '../platforms/conventions.ts';

@@ -1,3 +1,5 @@
+// What an editor of settings files can do, whatever their syntax.
+
 import { isRecord, refuse } from '@specrail/core/internal';
 import { error } from './codes.ts';
 

@@ -1,3 +1,5 @@
+// Decides whether a whole file may be written, replaced or removed.
+
 import type { RenderedFile } from '../platforms/output.ts';
 import type { Policy, Reconciled } from './records.ts';
 

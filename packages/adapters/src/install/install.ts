@@ -1,3 +1,5 @@
+// The calls that install, update and uninstall the files of coding agents.
+
 import type { Plan, Project, Result } from '@specrail/core';
 import {
   catchRefusal,

@@ -1,3 +1,6 @@
+// Edits JSON settings in place, and keeps every other byte.
+// jsonc-parser's own edits reformat neighbours and lose comments, so these splice by its offsets.
+
 import { applyEdits, lineEndAt, withLineEnd } from '@specrail/core/internal';
 import {
   createScanner,
@@ -9,8 +12,6 @@ import {
   printParseErrorCode,
 } from 'jsonc-parser';
 import { type Editor, type Keys, refuseSettings } from './editor.ts';
-
-// jsonc-parser's own edits reformat neighbours and lose comments, so these splice by its offsets.
 
 const endOf = (node: Node): number => node.offset + node.length;
 const inside = (text: string, node: Node): string => text.slice(node.offset + 1, endOf(node) - 1);

@@ -1,3 +1,5 @@
+// The hook and server programs that `install` writes, and their settings.
+
 import {
   asList,
   attempt,

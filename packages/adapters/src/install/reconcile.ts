@@ -1,3 +1,5 @@
+// Brings the files on disk to what was rendered, and keeps what the user edited.
+
 import { attempt, byCodeUnit, dirname, isWithin, plainText, refuse, type Session } from '@specrail/core/internal';
 import { BIN } from '../hooks/installed.ts';
 import type { RenderedBlock, Rendering } from '../platforms/output.ts';

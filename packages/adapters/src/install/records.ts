@@ -1,3 +1,5 @@
+// The format of the record of what `install` wrote.
+
 import type { ReviewPrompts, SchemaSource } from '@specrail/core';
 import { DATA_FOLDER, isRecord } from '@specrail/core/internal';
 import * as z from 'zod/mini';

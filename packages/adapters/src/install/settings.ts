@@ -1,3 +1,5 @@
+// Merges our values into a settings file, and takes them out again.
+
 import { defined, isRecord, pathText } from '@specrail/core/internal';
 import type { RenderedSettings, Setting } from '../platforms/output.ts';
 import type { Syntax } from '../platforms/platform.ts';

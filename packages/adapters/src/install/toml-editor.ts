@@ -1,3 +1,5 @@
+// Edits TOML settings in place, and keeps every other byte.
+
 import { parse, patch } from '@decimalturn/toml-patch';
 import { lineEndAt, linesOf, messageOf, toLf, withLineEnd } from '@specrail/core/internal';
 import { type Editor, type Keys, refuseSettings, withValue } from './editor.ts';

@@ -1,9 +1,10 @@
+// Keeps the write hook's snapshot between runs.
+// A value is kept with every read that produced it, and is given back only while each read gives the same again.
+// No time stamp or size stands in for content, so the value cannot go stale.
+
 import fs from 'node:fs';
 import type { FileSystem, FolderEntry } from '@specrail/core';
 import { BIN, CACHE_FILE } from '../hooks/installed.ts';
-
-// A value is kept with every read that produced it, and is given back only while each read gives the same again.
-// No time stamp or size stands in for content, so the value cannot go stale.
 
 const LOOKS = {
   read: async (files: FileSystem, path: string, most?: number) => bytesAsText(await files.read(path, most)),

@@ -1,3 +1,6 @@
+// The installed hook program.
+// A client runs this before every write, so it holds the write decision alone and loads other programs for the rest.
+
 import path from 'node:path';
 import { isRecord, messageOf } from '@specrail/core/internal';
 import { type Codec, type CodecId, codecs, contextBytes, encodeAnswer } from '../hooks/codecs.ts';
@@ -6,8 +9,6 @@ import { folderOf, type HookEvent, type HookRequest, readRequest } from '../hook
 import { readInstalled, rootOf } from './locate.ts';
 import { readJson, writeAll } from './stdio.ts';
 import { refusalsOf } from './writes.ts';
-
-// A client runs this before every write, so it holds the write decision alone and loads other programs for the rest.
 
 async function factsFor(codec: Codec, request: HookRequest, folder: string, maxBytes: number): Promise<HookFacts> {
   if (request.kind === 'none') return {};

@@ -1,3 +1,5 @@
+// The installed program that holds the whole library, for the server and the context hooks.
+
 import type { Project, Result } from '@specrail/core';
 import { asErrors, checkShape, fail } from '@specrail/core/internal';
 import * as z from 'zod/mini';

@@ -1,3 +1,5 @@
+// Finds the project that an installed program serves, and what `install` left there.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import url from 'node:url';

@@ -1,9 +1,10 @@
+// The plugin that OpenCode loads.
+// OpenCode has no hook commands. It loads this plugin into its own runtime, which then starts the hook under Node.
+
 import childProcess from 'node:child_process';
 import url from 'node:url';
 import type { HookOutput } from '../hooks/codecs.ts';
 import { type HookEvent, isDelegateTool, isWriteTool } from '../hooks/payload.ts';
-
-// OpenCode has no hook commands. It loads this plugin into its own runtime, which then starts the hook under Node.
 
 const HOOK = url.fileURLToPath(new URL('hook.cjs', import.meta.url));
 

@@ -1,3 +1,6 @@
+// The installed program that reads a project for the write policy.
+// The hook loads it only when its snapshot does not serve.
+
 import type { Diagnostic, FileSystem } from '@specrail/core';
 import {
   createEnvironment,
@@ -14,8 +17,6 @@ import { systemClock } from '../node/clock.ts';
 import { nodeGit } from '../node/git.ts';
 import { sha256 } from '../node/hash.ts';
 import { fileGuards, readInstalled } from './locate.ts';
-
-// The parsers behind the write policy. The hook loads this program only when its snapshot does not serve.
 
 /** Well inside the hook's own timeout, past which most clients let the write through. */
 const LOCK_TIMEOUT_MS = 10_000;

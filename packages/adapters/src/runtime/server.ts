@@ -1,3 +1,5 @@
+// The installed program that serves the agent tools.
+
 import { messageOf } from '@specrail/core/internal';
 import { callOnce, listTools, serve } from './library.ts';
 import { rootOf } from './locate.ts';

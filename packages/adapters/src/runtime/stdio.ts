@@ -1,3 +1,5 @@
+// Standard input and output for the installed programs.
+
 import fs from 'node:fs';
 import { stripBom } from '@specrail/core/internal';
 

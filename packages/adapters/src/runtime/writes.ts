@@ -1,3 +1,5 @@
+// Judges the writes that a hook is asked about, from its snapshot where that serves.
+
 import path from 'node:path';
 import type { Diagnostic, FileSystem } from '@specrail/core';
 import {

@@ -1,3 +1,5 @@
+// What the contract suites of the ports share.
+
 /** One rule that a port must keep. `run` rejects when the port breaks it. */
 export interface ContractCase {
   name: string;

@@ -1,3 +1,5 @@
+// An agent that plays the implementer and the reviewers of a task loop.
+
 import type { DispatchStep, Finding, RunAgent } from '@specrail/core';
 import { expectOptions } from '@specrail/core/internal';
 import type { MemoryProject } from './memory-project.ts';

@@ -1,3 +1,5 @@
+// A clock that moves only when it is told to.
+
 import type { Clock } from '@specrail/core';
 
 /** A clock that moves only when told to, or when something sleeps on it. */

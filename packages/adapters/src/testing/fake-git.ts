@@ -1,3 +1,5 @@
+// A git repository over a memory filesystem.
+
 import { type Git, type MemoryEntry, type MemoryFileSystem, SpecrailError } from '@specrail/core';
 import {
   dirname,

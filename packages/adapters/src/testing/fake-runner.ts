@@ -1,3 +1,5 @@
+// A command runner that gives scripted outcomes.
+
 import type { CommandOptions, CommandOutcome, CommandRunner } from '@specrail/core';
 
 /** An exit code, or the parts of an outcome that differ from a silent success. Undefined is a success. */

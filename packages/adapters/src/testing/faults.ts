@@ -1,3 +1,5 @@
+// A filesystem that fails at a chosen call.
+
 import type { FileSystem } from '@specrail/core';
 import { expectOptions, SpecrailError } from '@specrail/core/internal';
 

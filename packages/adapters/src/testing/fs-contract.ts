@@ -1,3 +1,5 @@
+// The suite that every filesystem port must pass.
+
 import type { FileSystem } from '@specrail/core';
 import { encode } from '@specrail/core/internal';
 import { type ContractCase, casesOf, rejects, same } from './contract.ts';

@@ -1,3 +1,5 @@
+// The suite that every git port must pass.
+
 import type { FileTree, Git } from '@specrail/core';
 import { type ContractCase, casesOf, rejects, same } from './contract.ts';
 

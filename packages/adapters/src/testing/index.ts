@@ -1,3 +1,5 @@
+// The `specrail/testing` entry: a project in memory, fakes, builders and matchers.
+
 export { buildDelta, buildRequirement, buildSpec, type DeltaInput, type RequirementInput } from './builders.ts';
 export type { ContractCase } from './contract.ts';
 export { type FakeAgentOptions, fakeAgent } from './fake-agent.ts';

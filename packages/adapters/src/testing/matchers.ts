@@ -1,3 +1,5 @@
+// Test matchers for results, and a snapshot of a project's files.
+
 import { formatDiagnostics, type Result } from '@specrail/core';
 import { closest, environmentOf, expectString, isError, isWithin, SpecrailError } from '@specrail/core/internal';
 import { CODES, type DiagnosticCode } from '../codes.ts';

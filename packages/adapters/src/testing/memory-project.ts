@@ -1,3 +1,5 @@
+// A project in memory, with a fake for every port.
+
 import { type FileContents, type MemoryFileSystem, memoryFileSystem, type ProjectOptions } from '@specrail/core';
 import { expectOptions, memoByText, PROJECT_OPTIONS, sha256 } from '@specrail/core/internal';
 import { withBuiltIns } from '../built-ins.ts';

@@ -1,8 +1,8 @@
+// The least text that passes for each kind of artifact.
+
 import type { Artifact } from '@specrail/core';
 import { isGlob } from '@specrail/core/internal';
 import { buildDelta } from './builders.ts';
-
-// The least that the scripted agent can write for an artifact.
 
 export function samplePath(id: string, { generates }: Artifact): string {
   if (!isGlob(generates)) return generates;

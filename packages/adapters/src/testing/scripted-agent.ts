@@ -1,3 +1,5 @@
+// An agent that follows `next` to the archive, for testing a workflow.
+
 import type { Diagnostic, Schema } from '@specrail/core';
 import {
   type Archived,

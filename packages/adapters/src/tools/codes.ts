@@ -1,3 +1,5 @@
+// The diagnostic codes of the agent tools.
+
 import { reporter } from '@specrail/core/internal';
 
 export const codes = {

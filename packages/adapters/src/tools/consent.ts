@@ -1,3 +1,5 @@
+// Puts to the user the decisions that are a person's to make.
+
 import type { Result, Schema } from '@specrail/core';
 import {
   defaultSchema,
@@ -13,8 +15,6 @@ import {
 } from '@specrail/core/internal';
 import { error } from './codes.ts';
 import type { ApprovalRequest, Call } from './definition.ts';
-
-// The decisions that are a person's to make.
 
 function request(call: Call, asked: Omit<ApprovalRequest, 'digest'>, covered?: unknown): ApprovalRequest {
   return { ...asked, digest: environmentOf(call.project).sha256(JSON.stringify([asked, covered])) };

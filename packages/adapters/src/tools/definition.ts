@@ -1,3 +1,5 @@
+// What a tool is before it is bound to a project, and the parts of its input.
+
 import type { Project, Result } from '@specrail/core';
 import { type OptionKinds, refuse } from '@specrail/core/internal';
 import * as z from 'zod/mini';

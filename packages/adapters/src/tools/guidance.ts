@@ -1,3 +1,5 @@
+// The tools that say where a change stands and what to do next.
+
 import type { Status, Task } from '@specrail/core';
 import { defined } from '@specrail/core/internal';
 import { changeId, define, maybeFlag, maybeText, text, trimmed } from './definition.ts';

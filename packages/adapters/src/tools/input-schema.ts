@@ -1,3 +1,5 @@
+// Turns a tool's input shape into JSON Schema that every vendor accepts.
+
 import * as z from 'zod/mini';
 
 /** The JSON Schema of a tool's input, with only the keywords that Gemini, OpenAI and Claude all accept. */

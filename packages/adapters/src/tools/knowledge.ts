@@ -1,3 +1,5 @@
+// The tools for conventions and mind maps.
+
 import { mindMap } from '@specrail/core';
 import { defined, nested, orRefuse, result } from '@specrail/core/internal';
 import { conventionTemplates } from '@specrail/schemas';

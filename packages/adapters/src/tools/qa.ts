@@ -1,3 +1,5 @@
+// The tool for QA.
+
 import type { QaStatus } from '@specrail/core';
 import * as z from 'zod/mini';
 import { changeId, define, maybeText, need, trimmed } from './definition.ts';

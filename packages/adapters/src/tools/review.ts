@@ -1,3 +1,5 @@
+// The tool for the task loop.
+
 import { buildDispatch } from '@specrail/core';
 import { defined, environmentOf, orRefuse } from '@specrail/core/internal';
 import { reviewPrompts } from '@specrail/schemas';

@@ -1,3 +1,5 @@
+// The one list of agent tools, and the running of a call.
+
 import type { Project, Result } from '@specrail/core';
 import {
   asErrors,

@@ -1,3 +1,5 @@
+// The tools that create, move, archive and repair a change.
+
 import { asWarnings, defined } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { allowSchema, recordApproval } from './consent.ts';

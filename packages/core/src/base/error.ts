@@ -1,3 +1,5 @@
+// The one error class, and the ways to throw it.
+
 import { type Diagnostic, formatDiagnostics, type Result } from './result.ts';
 
 const MARK = Symbol.for('specrail.error');

@@ -1,3 +1,5 @@
+// Matches paths against globs, within limits.
+
 import { braceExpand, Minimatch } from 'minimatch';
 import { limits, pastLimit } from './limits.ts';
 import { memoByText } from './memo.ts';

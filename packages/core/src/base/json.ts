@@ -1,3 +1,5 @@
+// Reads JSON and JSON Lines that may be damaged.
+
 import { splitLines, stripBom } from './text.ts';
 
 /** Undefined for text that is not JSON. */

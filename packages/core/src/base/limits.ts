@@ -1,3 +1,5 @@
+// The sizes past which input is refused.
+
 import { error } from './report.ts';
 import type { Diagnostic } from './result.ts';
 

@@ -1,3 +1,5 @@
+// Remembers the answers of pure functions.
+
 const MOST_CHARACTERS = 4 * 1024 * 1024;
 
 /** Remembers a pure function of a text. The whole text is the key, so an answer cannot go stale. */

@@ -1,3 +1,5 @@
+// Paths inside a project, and the folders that are the library's own.
+
 import { error } from './report.ts';
 import { refuse } from './result.ts';
 

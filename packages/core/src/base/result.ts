@@ -1,3 +1,5 @@
+// Diagnostics and results, and the refusal that travels up to become one.
+
 /** One finding about the project. `code` is stable; `fix` is an action that the reader can take. */
 export interface Diagnostic {
   code: string;

@@ -1,3 +1,5 @@
+// Checks data against a zod shape, and words what is wrong with it.
+
 import * as z from 'zod/mini';
 import { isRecord, parseJson } from './json.ts';
 import { error, warning } from './report.ts';

@@ -1,3 +1,5 @@
+// Finds the name that a misspelt one was meant to be.
+
 import { canonical, quoteSome } from './text.ts';
 
 export const fold = (name: string): string => canonical(name).toLowerCase();

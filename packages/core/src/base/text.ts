@@ -1,3 +1,5 @@
+// Encodings, line ends, edits, and lists for messages.
+
 import { sha256 as digest } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 

@@ -1,3 +1,5 @@
+// Sets keys of a YAML file in place.
+
 import { isMap, isNode, isScalar, isSeq, parseDocument, stringify } from 'yaml';
 import { memoByText } from './memo.ts';
 import { applyEdits, type Edit, lineEndAt, plainText, withLineEnd } from './text.ts';

@@ -1,3 +1,5 @@
+// Parses YAML within limits, and finds the line of a key.
+
 import {
   type Document,
   isAlias,

@@ -1,3 +1,5 @@
+// Makes a new change's folder and its first state.
+
 import { error } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
 import { isSlug } from '../base/text.ts';

@@ -1,3 +1,5 @@
+// Sets up a repository that has no specs yet.
+
 import { info } from '../base/report.ts';
 import { attempt } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';

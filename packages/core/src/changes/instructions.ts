@@ -1,3 +1,5 @@
+// Reads what goes into the instructions for one step.
+
 import { error } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';

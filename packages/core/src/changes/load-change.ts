@@ -1,3 +1,5 @@
+// Finds a change's folder, and the schema that governs it.
+
 import { expectString } from '../base/error.ts';
 import { basename } from '../base/paths.ts';
 import { error } from '../base/report.ts';

@@ -1,3 +1,5 @@
+// Reads a change's state from its state file and its record.
+
 import { entryOf, memoByText } from '../base/memo.ts';
 import { DATA_FOLDER } from '../base/paths.ts';
 import { error } from '../base/report.ts';

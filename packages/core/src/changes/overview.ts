@@ -1,3 +1,5 @@
+// Reads the status of every active change.
+
 import { asWarnings, attempt, type Diagnostic, distinct } from '../base/result.ts';
 import { configOf } from '../config/read-config.ts';
 import type { Session } from '../store/session.ts';

@@ -1,3 +1,5 @@
+// Reads a change's tasks and artifacts.
+
 import { warning } from '../base/report.ts';
 import { type Diagnostic, pushAll } from '../base/result.ts';
 import { decode } from '../base/text.ts';

@@ -1,3 +1,5 @@
+// Drafts a change's state together with its record.
+
 import { refuse } from '../base/result.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
 import type { Phase } from '../schema/rules/definition.ts';

@@ -1,3 +1,5 @@
+// Reads and writes which change is selected, and which are parked.
+
 import * as z from 'zod/mini';
 import { DATA_FOLDER } from '../base/paths.ts';
 import { leniently, type Session } from '../store/session.ts';

@@ -1,3 +1,5 @@
+// Reads the project's source as one change sees it, and what has changed in it.
+
 import { isIgnored, withIgnoreFile } from '../base/ignore.ts';
 import { limits, pastLimit } from '../base/limits.ts';
 import { entryOf } from '../base/memo.ts';
@@ -9,8 +11,8 @@ import { isProse, testOfAny } from '../schema/rules/path-patterns.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import type { ChangeWithState } from './load-state.ts';
-import { sourceUnknown } from './rules/change-files.ts';
 import type { SourceMark } from './rules/record.ts';
+import { sourceUnknown } from './rules/source-unknown.ts';
 import { fieldPaths } from './rules/state.ts';
 
 /** The project's source as one change sees it: all files but the process's own documents. */

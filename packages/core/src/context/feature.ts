@@ -3,7 +3,7 @@
 import type { Feature } from '../store/feature.ts';
 import type { ContextMethods } from './methods.ts';
 import { contextGuards } from './rules/guards.ts';
-import { CHECKING_ROLE, SHARED_ROLE } from './rules/roles.ts';
+import { CHECKING_ROLE, SHARED_ROLE } from './rules/standing-roles.ts';
 
 export const contextFeature = {
   load: () => import('./methods.ts'),

@@ -1,3 +1,5 @@
+// Builds and stores a change's handoff pack, and tells whether it is fresh.
+
 import { callPort } from '../base/error.ts';
 import { DATA_FOLDER, dirname } from '../base/paths.ts';
 import { error } from '../base/report.ts';

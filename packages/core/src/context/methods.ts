@@ -1,3 +1,5 @@
+// The methods that give agents their context.
+
 import type { Result } from '../base/result.ts';
 import { writeChange } from '../changes/change-log.ts';
 import { loadWithState } from '../changes/load-state.ts';

@@ -1,3 +1,5 @@
+// Collects what an agent needs to pick work up again.
+
 import { pushAll } from '../base/result.ts';
 import { loadWithState } from '../changes/load-state.ts';
 import { overview } from '../changes/overview.ts';

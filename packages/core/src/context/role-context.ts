@@ -1,3 +1,5 @@
+// Reads a role's manifest, and the files that it names.
+
 import { expectString } from '../base/error.ts';
 import { isGlob } from '../base/glob.ts';
 import { basename, join, projectPath } from '../base/paths.ts';
@@ -19,7 +21,7 @@ import { filesMatching } from '../store/file-search.ts';
 import { leniently, type Session } from '../store/session.ts';
 import { type Manifest, type ManifestEntry, manifestLines, parseManifest } from './rules/manifest.ts';
 import { type PackedFiles, type PackSource, packFiles } from './rules/pack-files.ts';
-import { CHECKING_ROLE, SHARED_ROLE } from './rules/roles.ts';
+import { CHECKING_ROLE, SHARED_ROLE } from './rules/standing-roles.ts';
 import { markersOf } from './rules/stop-decision.ts';
 
 /** The named change, else the selected one, else the only one that is not parked, else the one that governs the role's writes. */

@@ -1,3 +1,5 @@
+// Runs the checks for an agent that wants to stop, and counts its failures.
+
 import * as z from 'zod/mini';
 import { callPort, SpecrailError } from '../base/error.ts';
 import { DATA_FOLDER } from '../base/paths.ts';
@@ -10,7 +12,7 @@ import { checksOf } from '../proofs/checks.ts';
 import type { Environment } from '../store/environment.ts';
 import { leniently, read } from '../store/session.ts';
 import { changeInHand, markersFor } from './role-context.ts';
-import { CHECKING_ROLE } from './rules/roles.ts';
+import { CHECKING_ROLE } from './rules/standing-roles.ts';
 import { decideStop, type StopDecision } from './rules/stop-decision.ts';
 
 /** Who is stopping, and what they said. */

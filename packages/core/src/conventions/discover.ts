@@ -1,3 +1,5 @@
+// Reads the package manifests, and plans what the conventions should say of them.
+
 import { join } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { orRefuse, pushAll, refuse } from '../base/result.ts';

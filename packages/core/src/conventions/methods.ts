@@ -1,3 +1,5 @@
+// The methods that read and add conventions.
+
 import { expectString, SpecrailError } from '../base/error.ts';
 import { isRecord } from '../base/json.ts';
 import { join, projectPath } from '../base/paths.ts';

@@ -6,7 +6,7 @@ import { attempt, type Diagnostic, type Result } from '../base/result.ts';
 import { logEvent } from '../changes/change-log.ts';
 import { changeFolder } from '../changes/load-change.ts';
 import { loadWithState } from '../changes/load-state.ts';
-import { sourceUnknown } from '../changes/rules/change-files.ts';
+import { sourceUnknown } from '../changes/rules/source-unknown.ts';
 import { readSelection, type Selection, writeSelection } from '../changes/selection.ts';
 import { readSource } from '../changes/source.ts';
 import { scopeOf } from '../schema/rules/path-patterns.ts';

@@ -1,3 +1,5 @@
+// Records approvals, and finds what has changed since each.
+
 import { error } from '../base/report.ts';
 import { attempt, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';

@@ -1,3 +1,5 @@
+// Finds a change's checks, and whether each last run still counts.
+
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
 import { requireSource } from '../changes/source.ts';

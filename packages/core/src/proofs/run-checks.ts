@@ -1,3 +1,5 @@
+// Runs the project's checks, and records each against the source.
+
 import { callPort, SpecrailError } from '../base/error.ts';
 import { error, info } from '../base/report.ts';
 import { type Diagnostic, fail, type Result, refuse, result } from '../base/result.ts';

@@ -1,3 +1,5 @@
+// Calls one QA service, over HTTP or as a command.
+
 import { projectPath } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { catchRefusal, fail, type Result, refuse } from '../base/result.ts';

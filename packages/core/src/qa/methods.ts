@@ -1,3 +1,5 @@
+// The methods of QA, and what it gives to guards and to `resume`.
+
 import * as z from 'zod/mini';
 import { error } from '../base/report.ts';
 import { attempt, orRefuse, type Result, refuse } from '../base/result.ts';

@@ -1,3 +1,5 @@
+// Runs every QA service, and saves what they report.
+
 import { rethrow } from '../base/error.ts';
 import { error } from '../base/report.ts';
 import { type Result, refuse, result } from '../base/result.ts';

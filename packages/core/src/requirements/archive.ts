@@ -1,3 +1,5 @@
+// Drafts an archive, or takes in one that was planned earlier.
+
 import * as z from 'zod/mini';
 import { isWithin } from '../base/paths.ts';
 import { error } from '../base/report.ts';

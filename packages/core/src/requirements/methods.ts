@@ -16,7 +16,7 @@ import { type Archived, type ArchivePlan, draftArchive, draftPlan } from './arch
 import { planChangeMerge } from './plan-merge.ts';
 import { readDeltas } from './read-deltas.ts';
 import { listSpecs, requireSpec, type SpecSummary } from './read-specs.ts';
-import { type RebaseOptions, rebase, recordBase } from './rebase.ts';
+import { type RebaseOptions, rebase, recordBase } from './rebase-change.ts';
 import { repairSpecs } from './repair-specs.ts';
 import { type Delta, describeDelta } from './rules/grammar/delta.ts';
 import { describeSpec, type Spec } from './rules/grammar/spec.ts';

@@ -1,3 +1,5 @@
+// Reads all that the merge of a change needs, and plans it.
+
 import { error } from '../base/report.ts';
 import { attempt, type Diagnostic, isError, pushAll } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';

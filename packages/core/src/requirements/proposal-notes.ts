@@ -1,3 +1,5 @@
+// Gives advice on the proposal of a change that is being archived.
+
 import { info } from '../base/report.ts';
 import type { Diagnostic } from '../base/result.ts';
 import { decode } from '../base/text.ts';

@@ -1,3 +1,5 @@
+// Reads a change's deltas and their recorded bases.
+
 import { DATA_FOLDER } from '../base/paths.ts';
 import { error, info } from '../base/report.ts';
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';

@@ -1,3 +1,5 @@
+// Asks git for the earlier versions of specs and deltas.
+
 import { limits } from '../base/limits.ts';
 import { entryOf } from '../base/memo.ts';
 import { warning } from '../base/report.ts';

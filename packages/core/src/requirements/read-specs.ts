@@ -1,3 +1,5 @@
+// Reads the main specs.
+
 import { expectString } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';
 import { error } from '../base/report.ts';

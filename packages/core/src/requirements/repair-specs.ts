@@ -1,3 +1,5 @@
+// Mends main specs that hold delta headings.
+
 import { asWarnings, attempt, orRefuse } from '../base/result.ts';
 import { capabilitiesIn } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';

@@ -1,3 +1,5 @@
+// Finds the other active changes that touch the same requirements.
+
 import { entryOf } from '../base/memo.ts';
 import { info } from '../base/report.ts';
 import { asWarnings, attempt, type Diagnostic, isError } from '../base/result.ts';

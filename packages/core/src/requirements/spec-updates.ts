@@ -1,3 +1,5 @@
+// Has a change's merge judged, and drafts the specs that it gives.
+
 import { diffOfEdits } from '../base/diff.ts';
 import { type Diagnostic, orRefuse } from '../base/result.ts';
 import { logEvent } from '../changes/change-log.ts';

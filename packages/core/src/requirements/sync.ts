@@ -1,3 +1,5 @@
+// Merges a change's deltas and keeps it active.
+
 import { logEvent } from '../changes/change-log.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';

@@ -1,3 +1,5 @@
+// Asks git what the task loop needs to know.
+
 import { DATA_FOLDER, dirname, isWithin, SCRATCH_FOLDER, WORK_FOLDER } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';

@@ -1,3 +1,5 @@
+// Runs a whole plan through the host's agents.
+
 import { messageOf, SpecrailError } from '../base/error.ts';
 import { error } from '../base/report.ts';
 import { type Diagnostic, fail, pushAll, type Result } from '../base/result.ts';

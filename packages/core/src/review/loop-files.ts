@@ -1,3 +1,5 @@
+// Finds, reads and writes the files of a plan's task loop.
+
 import { basename, DATA_FOLDER, isWithin, join, normalizePath, projectPath, SCRATCH_FOLDER } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { attempt, orRefuse, refuse } from '../base/result.ts';

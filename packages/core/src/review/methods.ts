@@ -1,3 +1,5 @@
+// The methods of the task loop.
+
 import { messageOf } from '../base/error.ts';
 import { error } from '../base/report.ts';
 import { orRefuse, type Result, refusalIn, refuse } from '../base/result.ts';

@@ -1,3 +1,5 @@
+// Records an agent's reply or a decision, once the repository bears it out.
+
 import * as z from 'zod/mini';
 import { expectOptions } from '../base/arguments.ts';
 import { isRecord } from '../base/json.ts';

@@ -1,3 +1,5 @@
+// Starts a plan's task loop, or takes it up again.
+
 import { error, info, warning } from '../base/report.ts';
 import { orRefuse, refuse, result } from '../base/result.ts';
 import { checkShape } from '../base/shape.ts';

@@ -1,3 +1,5 @@
+// Finds the step that a task loop waits on.
+
 import { SpecrailError } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
 import { error } from '../base/report.ts';

@@ -1,3 +1,5 @@
+// Finds schemas by name, in the project and among those supplied.
+
 import { expectString } from '../base/error.ts';
 import { error } from '../base/report.ts';
 import {

@@ -1,3 +1,5 @@
+// Checks values against a JSON Schema that a user wrote.
+
 import type { ErrorObject } from 'ajv';
 import { messageOf } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';

@@ -1,3 +1,5 @@
+// Copies supplied schemas into the project, for the OpenSpec CLI.
+
 import { plainText } from '../base/text.ts';
 import type { Session } from '../store/session.ts';
 import {

@@ -1,3 +1,5 @@
+// The one applier: it writes a plan wholly or not at all.
+
 import { dirname, projectPath, WORK_FOLDER } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { type Diagnostic, defined, refuse } from '../base/result.ts';

@@ -1,3 +1,5 @@
+// Holds the lock file that the OpenSpec CLI takes too.
+
 import { WORK_FOLDER } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { refuse } from '../base/result.ts';

@@ -1,3 +1,5 @@
+// Collects a call's writes into a plan.
+
 import { defined, pushAll } from '../base/result.ts';
 import type { Sha256 } from '../base/text.ts';
 import type { Plan, PlanStep } from './plan.ts';

@@ -1,3 +1,5 @@
+// A project's options, and the environment that its calls run in.
+
 import { expectOptions, type OptionKinds } from '../base/arguments.ts';
 import { SpecrailError } from '../base/error.ts';
 import { normalizePath } from '../base/paths.ts';

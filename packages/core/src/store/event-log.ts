@@ -1,3 +1,5 @@
+// Appends events to a trace, and reads them back.
+
 import { DATA_FOLDER, dirname, join } from '../base/paths.ts';
 import { orRefuse, pushAll } from '../base/result.ts';
 import { appendEvent, type NewEvent, type ProjectEvent, type TraceEvent } from '../trace/rules/events.ts';

@@ -1,3 +1,5 @@
+// Finds files below a folder by their kind or by a glob.
+
 import { isGlob, matchesGlob } from '../base/glob.ts';
 import type { Session } from './session.ts';
 

@@ -1,3 +1,5 @@
+// The journal from which an interrupted write is finished or undone.
+
 import * as z from 'zod/mini';
 import { SpecrailError } from '../base/error.ts';
 import { dirname, isInGitFolder, isWithin, projectPath, WORK_FOLDER } from '../base/paths.ts';

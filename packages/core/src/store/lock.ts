@@ -1,3 +1,5 @@
+// The lock that lets one process write at a time.
+
 import { WORK_FOLDER } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { refuse } from '../base/result.ts';

@@ -1,3 +1,5 @@
+// The format of a plan.
+
 import * as z from 'zod/mini';
 
 /** One change to the files. `expect` is the SHA-256 of the text that it replaces, or null for a new file. */

@@ -1,3 +1,5 @@
+// Reads files for the length of one call.
+
 import { limits, pastLimit } from '../base/limits.ts';
 import { basename, byCodeUnit, dirname, join } from '../base/paths.ts';
 import { error } from '../base/report.ts';

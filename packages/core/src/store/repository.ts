@@ -1,3 +1,5 @@
+// Asks git, and turns its failures into results.
+
 import { messageOf } from '../base/error.ts';
 import { error } from '../base/report.ts';
 import { fail, type Result, result } from '../base/result.ts';

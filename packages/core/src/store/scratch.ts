@@ -1,3 +1,5 @@
+// Keeps the files of one checkout out of git.
+
 import { SCRATCH_FOLDER } from '../base/paths.ts';
 import type { Session } from './session.ts';
 

@@ -1,3 +1,5 @@
+// Runs one call: its reads, its diagnostics, and the write that it drafts.
+
 import type * as z from 'zod/mini';
 import { messageOf, rethrow } from '../base/error.ts';
 import { entryOf } from '../base/memo.ts';

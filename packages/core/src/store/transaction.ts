@@ -1,3 +1,5 @@
+// Keeps a call from seeing, or making, half of a write.
+
 import { WORK_FOLDER } from '../base/paths.ts';
 import type { Diagnostic } from '../base/result.ts';
 import type { FileSystem } from '../ports/fs.ts';

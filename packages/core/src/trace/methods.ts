@@ -1,3 +1,5 @@
+// The methods that show a run's events.
+
 import { SpecrailError } from '../base/error.ts';
 import { basename, projectPath } from '../base/paths.ts';
 import { error } from '../base/report.ts';

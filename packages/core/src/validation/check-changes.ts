@@ -1,3 +1,5 @@
+// Validates changes by planning their merges, and the specs that they touch.
+
 import { error } from '../base/report.ts';
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { loadChange, readMetadata } from '../changes/load-change.ts';

@@ -1,3 +1,5 @@
+// Validates config.yaml and the project's schemas.
+
 import { error, warning } from '../base/report.ts';
 import { type Diagnostic, defined, pushAll } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';

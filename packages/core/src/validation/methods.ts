@@ -1,3 +1,5 @@
+// The method that validates a project, or one part of it.
+
 import { isWithin } from '../base/paths.ts';
 import { asList, type Diagnostic, distinct, pushAll, type Result } from '../base/result.ts';
 import { activeChangeIds } from '../changes/load-change.ts';

@@ -1,3 +1,5 @@
+// Counts a change's tasks, deltas and changed files.
+
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
 import { readSource } from '../changes/source.ts';

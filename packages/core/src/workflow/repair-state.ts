@@ -1,3 +1,5 @@
+// Reads what is left of a change's state, and drafts its repair.
+
 import { basename, DATA_FOLDER } from '../base/paths.ts';
 import { attempt, refuse } from '../base/result.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';

@@ -1,3 +1,5 @@
+// Sets a change's state fields, and binds it to a branch.
+
 import { isWithin } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { type Diagnostic, orRefuse } from '../base/result.ts';

@@ -1,3 +1,5 @@
+// Decides whether each artifact is done, ready, blocked or skipped.
+
 import type { Diagnostic } from '../../base/result.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import { generatesSpecs, graphOf } from '../../schema/rules/graph.ts';

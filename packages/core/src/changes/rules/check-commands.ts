@@ -1,3 +1,5 @@
+// Proposes check commands from a project's manifests.
+
 import { isRecord, parseJson } from '../../base/json.ts';
 
 /** The usual commands of an ecosystem, by a file at the project root that shows it. */

@@ -1,3 +1,5 @@
+// Checks an artifact's text against what its schema asks of it.
+
 import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { fold } from '../../base/suggest.ts';

@@ -1,3 +1,5 @@
+// The guards on one file.
+
 import * as z from 'zod/mini';
 import { isWithin, normalizePath } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';

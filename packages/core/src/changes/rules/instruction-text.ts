@@ -1,3 +1,5 @@
+// Words the instructions for an artifact, for the work and for the archive.
+
 import { defined } from '../../base/result.ts';
 import { bullets, quoteAll } from '../../base/text.ts';
 import type { Task } from '../../markdown/tasks.ts';

@@ -1,3 +1,5 @@
+// The format of a change's record, which holds all that the library knows of its workflow.
+
 import * as z from 'zod/mini';
 import { type Result, result } from '../../base/result.ts';
 import { parseStored } from '../../base/shape.ts';

@@ -1,3 +1,5 @@
+// Tells which open tasks have vanished from a list.
+
 import { entryOf } from '../../base/memo.ts';
 import { canonical } from '../../base/text.ts';
 import { withoutComments } from '../../markdown/prose.ts';

@@ -1,3 +1,5 @@
+// Reads state from a state file, a record or the project's settings.
+
 import { isRecord } from '../../base/json.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';

@@ -1,3 +1,5 @@
+// A change's state: its fields, the conditions on them, and what events assign.
+
 import { entryOf } from '../../base/memo.ts';
 import { asList } from '../../base/result.ts';
 import type { Condition, Field, FieldValue, Schema } from '../../schema/rules/definition.ts';

@@ -1,3 +1,5 @@
+// The guards on a change's tasks.
+
 import { error } from '../../base/report.ts';
 import { clip, someOf } from '../../base/text.ts';
 import type { Task } from '../../markdown/tasks.ts';

@@ -1,3 +1,5 @@
+// Parses config.yaml and a change's .openspec.yaml, one key at a time.
+
 import type * as z from 'zod/mini';
 import { isRecord } from '../../base/json.ts';
 import { entryOf } from '../../base/memo.ts';

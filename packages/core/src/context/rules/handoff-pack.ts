@@ -1,3 +1,5 @@
+// Lays out a handoff pack and its manifest.
+
 import { oneLine, plainText, type Sha256 } from '../../base/text.ts';
 import { fenced } from '../../markdown/prose.ts';
 import type { Task } from '../../markdown/tasks.ts';

@@ -1,3 +1,5 @@
+// The format of a role's manifest.
+
 import { isRecord, jsonLines } from '../../base/json.ts';
 import { normalizePath } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';

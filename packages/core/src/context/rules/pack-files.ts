@@ -1,3 +1,5 @@
+// Fits whole files into a budget of bytes.
+
 import { encode, plainText } from '../../base/text.ts';
 import { literal } from '../../markdown/literal.ts';
 import { fenced } from '../../markdown/prose.ts';

@@ -1,3 +1,5 @@
+// Words what `resume` says.
+
 import { oneLine } from '../../base/text.ts';
 
 /** A label and its value. One with no value is left out. */

@@ -1,3 +1,5 @@
+// Decides whether a checking agent may stop.
+
 import { fenced } from '../../markdown/prose.ts';
 import { type CommandOutcome, failureOf } from '../../ports/runner.ts';
 

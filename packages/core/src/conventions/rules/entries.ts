@@ -1,3 +1,5 @@
+// Reads and edits the entries of a conventions file.
+
 import { error } from '../../base/report.ts';
 import { fail, type Result, result } from '../../base/result.ts';
 import { fold, suggest } from '../../base/suggest.ts';

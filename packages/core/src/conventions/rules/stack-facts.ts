@@ -1,3 +1,5 @@
+// Draws facts from package manifests, and compares them with the recorded ones.
+
 import { isRecord, parseJson } from '../../base/json.ts';
 import { basename } from '../../base/paths.ts';
 import { warning } from '../../base/report.ts';

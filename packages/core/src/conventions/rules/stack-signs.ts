@@ -1,3 +1,5 @@
+// The dependencies that say something about a project's stack.
+
 /**
  * Dependencies and plug-ins that say something about a project, by what they are used for. Each sign is
  * a name as the manifest spells it, in lower case, and the name that people know it by.

@@ -3,7 +3,7 @@
 import { error } from '../../base/report.ts';
 import { type Diagnostic, refuse } from '../../base/result.ts';
 import { someOf } from '../../base/text.ts';
-import { sourceUnknown } from '../../changes/rules/change-files.ts';
+import { sourceUnknown } from '../../changes/rules/source-unknown.ts';
 import { noArguments } from '../../schema/rules/guard-arguments.ts';
 import type { FactsWith } from '../../workflow/rules/facts.ts';
 import { builtInGuard } from '../../workflow/rules/guard.ts';

@@ -1,3 +1,5 @@
+// Compares paths as agents and other systems spell them.
+
 /** The form in which protected paths are compared. Windows and macOS open one file under all these spellings. */
 export const lenientPath = (path: string): string =>
   path

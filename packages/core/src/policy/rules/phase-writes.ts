@@ -1,3 +1,5 @@
+// What one change's phase, roles and branch allow to be written.
+
 import { isWithin } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';

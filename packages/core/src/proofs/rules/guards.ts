@@ -1,3 +1,5 @@
+// The guards on checks and approvals, and the facts that they read.
+
 import * as z from 'zod/mini';
 import { error, info } from '../../base/report.ts';
 import { asList, type Diagnostic, refuse } from '../../base/result.ts';

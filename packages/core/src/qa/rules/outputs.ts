@@ -1,3 +1,5 @@
+// Words QA's report, and its list of issues for other programs.
+
 import { literal } from '../../markdown/literal.ts';
 import type { Severity } from '../../review/rules/finding.ts';
 import { bySeverity, isOpen, type QaIssue, type QaRecord } from './qa-record.ts';

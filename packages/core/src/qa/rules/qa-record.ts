@@ -1,3 +1,5 @@
+// The format of a change's QA record.
+
 import * as z from 'zod/mini';
 import { DATA_FOLDER } from '../../base/paths.ts';
 import { count } from '../../base/shape.ts';

@@ -1,3 +1,5 @@
+// Decides whether QA is clean, and what is to be done if not.
+
 import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { clip } from '../../base/text.ts';

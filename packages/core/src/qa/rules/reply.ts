@@ -1,3 +1,5 @@
+// Parses a QA service's reply.
+
 import * as z from 'zod/mini';
 import { isRecord, parseJson } from '../../base/json.ts';
 import { error } from '../../base/report.ts';

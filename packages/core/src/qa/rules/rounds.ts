@@ -1,3 +1,5 @@
+// Follows QA issues through runs, fixes and decisions.
+
 import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, defined, fail, type Result, result } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';

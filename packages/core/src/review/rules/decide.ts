@@ -1,3 +1,5 @@
+// Applies a decision to the task loop.
+
 import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';

@@ -1,3 +1,5 @@
+// Builds the prompt for one agent's job.
+
 import * as z from 'zod/mini';
 import { normalizePath } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';

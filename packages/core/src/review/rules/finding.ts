@@ -1,3 +1,5 @@
+// Findings and their severities, and those that a report lists by label.
+
 import { splitLines } from '../../base/text.ts';
 import { proseOf } from '../../markdown/prose.ts';
 import { scan } from '../../markdown/scan.ts';

@@ -1,3 +1,5 @@
+// Writes and reads the lines of a plan's ledger.
+
 import { isAbsolute, normalizePath } from '../../base/paths.ts';
 import { canonical, oneLine, splitLines, stripBom } from '../../base/text.ts';
 import { FINAL, type LoopFinding, roundsFor } from './loop-state.ts';

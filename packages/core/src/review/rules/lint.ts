@@ -1,3 +1,5 @@
+// Checks that a plan can be run.
+
 import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, pushAll } from '../../base/result.ts';
 import { splitLines } from '../../base/text.ts';

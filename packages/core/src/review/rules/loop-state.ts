@@ -1,3 +1,5 @@
+// The format of a task loop's state.
+
 import * as z from 'zod/mini';
 import { count } from '../../base/shape.ts';
 import { severityShape } from '../../schema/rules/definition.ts';

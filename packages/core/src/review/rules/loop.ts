@@ -1,3 +1,5 @@
+// The task loop's transition: a state and an event go in, and the next state comes out.
+
 import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, defined, fail, type Result, result } from '../../base/result.ts';
 import { decided } from './decide.ts';

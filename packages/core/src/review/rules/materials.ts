@@ -1,3 +1,5 @@
+// The files that an agent is given for its job.
+
 import { oneLine } from '../../base/text.ts';
 import { fenced } from '../../markdown/prose.ts';
 import type { DispatchInput } from './dispatch.ts';

@@ -1,3 +1,5 @@
+// Lays out the commits and the diff that a reviewer reads.
+
 import type { CommitSummary } from '../../ports/git.ts';
 
 export const PACKAGE_CONTEXT = 10;

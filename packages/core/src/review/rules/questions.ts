@@ -1,3 +1,5 @@
+// The questions that the task loop can ask, with their choices.
+
 import { FINAL, findingsOf, type LoopFinding, type LoopState, roundsFor } from './loop-state.ts';
 
 /** An answer to a question of the loop. */

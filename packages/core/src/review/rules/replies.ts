@@ -1,3 +1,5 @@
+// Parses the replies of implementers and reviewers.
+
 import { expectList, expectString, SpecrailError } from '../../base/error.ts';
 import { error } from '../../base/report.ts';
 import { fail, type Result, result } from '../../base/result.ts';

@@ -1,3 +1,5 @@
+// Cuts a reply into plain lines.
+
 import { splitLines, stripBom } from '../../base/text.ts';
 import { scan } from '../../markdown/scan.ts';
 

@@ -1,3 +1,5 @@
+// Rebuilds a task loop's state from a ledger.
+
 import { defined } from '../../base/result.ts';
 import type { LedgerEntry } from './ledger.ts';
 import { openRound } from './loop.ts';

@@ -1,3 +1,5 @@
+// Finds the verdicts and findings in a reviewer's reply.
+
 import { defined } from '../../base/result.ts';
 import { SEVERITIES } from '../../schema/rules/definition.ts';
 import { type Finding, labelledFindings, type Severity, severityOf } from './finding.ts';

@@ -1,3 +1,5 @@
+// Reads a plan's tasks, and cuts out each one's brief.
+
 import { entryOf, memoByText } from '../../base/memo.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';

@@ -1,3 +1,5 @@
+// The edits that one move of the task loop makes to its state and ledger.
+
 import { type Diagnostic, defined } from '../../base/result.ts';
 import { canonical, oneLine } from '../../base/text.ts';
 import { entries, ledgerLine } from './ledger.ts';

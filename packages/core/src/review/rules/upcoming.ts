@@ -1,3 +1,5 @@
+// Finds the tasks that a loop has left.
+
 import { error } from '../../base/report.ts';
 import { fail, type Result, result } from '../../base/result.ts';
 import { planErrors } from './lint.ts';

@@ -1,3 +1,5 @@
+// Tells an untouched copy of a schema from one that was edited.
+
 import { memoByText } from '../../base/memo.ts';
 import { plainText } from '../../base/text.ts';
 

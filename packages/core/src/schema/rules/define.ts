@@ -1,3 +1,5 @@
+// Types a schema that is written in TypeScript.
+
 import type { SchemaDefinition } from './definition.ts';
 
 type DeepReadonly<T> = T extends object ? { readonly [K in keyof T]: DeepReadonly<T[K]> } : T;

@@ -1,3 +1,5 @@
+// Flattens a schema into the files that the OpenSpec CLI loads.
+
 import { stringify } from 'yaml';
 import { memoByText } from '../../base/memo.ts';
 import type { Schema } from './definition.ts';

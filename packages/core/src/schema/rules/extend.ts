@@ -1,3 +1,5 @@
+// Lays a schema over the one that it extends.
+
 import { isRecord } from '../../base/json.ts';
 import { defined } from '../../base/result.ts';
 import type { Schema, SchemaDefinition } from './definition.ts';

@@ -1,3 +1,5 @@
+// The values that a state field can hold.
+
 import { normalizePath } from '../../base/paths.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { Field, FieldValue } from './definition.ts';

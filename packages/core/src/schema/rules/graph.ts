@@ -1,3 +1,5 @@
+// The order of a schema's artifacts, and other questions about a schema.
+
 import { entryOf } from '../../base/memo.ts';
 import { asList } from '../../base/result.ts';
 import type { Artifact, Schema, WorkflowEvent } from './definition.ts';

@@ -1,3 +1,5 @@
+// Checks the arguments that a schema gives to built-in guards.
+
 import * as z from 'zod/mini';
 import { error } from '../../base/report.ts';
 import { asErrors, type Diagnostic } from '../../base/result.ts';

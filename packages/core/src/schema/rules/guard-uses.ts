@@ -1,3 +1,5 @@
+// Walks the guards that a schema writes.
+
 import { entryOf } from '../../base/memo.ts';
 import type { KeyPath } from '../../base/yaml.ts';
 import type { GuardUse, Schema } from './definition.ts';

@@ -1,3 +1,5 @@
+// Turns a schema's source into a checked schema.
+
 import { expectString } from '../../base/error.ts';
 import { isRecord } from '../../base/json.ts';
 import { limits, pastLimit } from '../../base/limits.ts';

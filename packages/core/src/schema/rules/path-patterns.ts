@@ -1,3 +1,5 @@
+// The `$` words in a schema's paths and globs.
+
 import { globTest } from '../../base/glob.ts';
 import { isWithin } from '../../base/paths.ts';
 import type { State } from '../../changes/rules/state.ts';

@@ -1,3 +1,5 @@
+// Checks that every name in a schema leads somewhere.
+
 import { checkGlob, isGlob } from '../../base/glob.ts';
 import { error, warning } from '../../base/report.ts';
 import { asList, type Diagnostic } from '../../base/result.ts';

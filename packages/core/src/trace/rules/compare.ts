@@ -1,3 +1,5 @@
+// Compares two runs.
+
 import { entryOf } from '../../base/memo.ts';
 import { literal } from '../../markdown/literal.ts';
 import { type Anomaly, anomalyKey, anomalyLabel, duration, pathLine, type TraceSummary } from './summary.ts';

@@ -1,3 +1,5 @@
+// The format of a trace's events.
+
 import type { Diagnostic } from '../../base/result.ts';
 import { withLines } from '../../base/text.ts';
 import type { EventData } from '../../features.ts';

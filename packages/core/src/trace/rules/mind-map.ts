@@ -1,3 +1,5 @@
+// Draws documents and runs as mind maps.
+
 import { expectString } from '../../base/error.ts';
 import { entryOf } from '../../base/memo.ts';
 import { literal } from '../../markdown/literal.ts';

@@ -1,3 +1,5 @@
+// Reads the lines of a trace.
+
 import { isRecord, jsonLines } from '../../base/json.ts';
 import { warning } from '../../base/report.ts';
 import { type Result, result } from '../../base/result.ts';

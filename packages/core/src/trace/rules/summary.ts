@@ -1,3 +1,5 @@
+// Sums up a run: its path, its times and its anomalies.
+
 import { entryOf } from '../../base/memo.ts';
 import { clip } from '../../base/text.ts';
 import { literal } from '../../markdown/literal.ts';

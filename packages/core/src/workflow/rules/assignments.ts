@@ -1,3 +1,5 @@
+// Checks who may set which field, and to what.
+
 import type { OptionKinds } from '../../base/arguments.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, type Result, result } from '../../base/result.ts';

@@ -1,3 +1,5 @@
+// Walks a schema's phases for dead ends, and for ways round a guard.
+
 import { error } from '../../base/report.ts';
 import { asList, asWarnings, type Diagnostic, type Result, result } from '../../base/result.ts';
 import { closest } from '../../base/suggest.ts';

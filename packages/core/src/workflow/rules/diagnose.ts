@@ -1,3 +1,5 @@
+// Says what a change's files show of its progress.
+
 import { defined } from '../../base/result.ts';
 import { applies, fieldsOf } from '../../changes/rules/state.ts';
 import { progressOf } from '../../markdown/tasks.ts';

@@ -1,3 +1,5 @@
+// Questions about a schema's phases and events.
+
 import { entryOf } from '../../base/memo.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';

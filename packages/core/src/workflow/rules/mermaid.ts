@@ -1,3 +1,5 @@
+// Draws a schema's artifacts and phases in Mermaid.
+
 import { expectOptions } from '../../base/arguments.ts';
 import { SpecrailError } from '../../base/error.ts';
 import { asList } from '../../base/result.ts';

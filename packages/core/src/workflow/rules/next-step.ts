@@ -1,3 +1,5 @@
+// Decides the one next step from the guards of the way forward.
+
 import { asList, type Diagnostic, defined, isError, pushAll } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
 import { applies, type State } from '../../changes/rules/state.ts';

@@ -1,3 +1,5 @@
+// Scores a change as light or full.
+
 import { expectOptions } from '../../base/arguments.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 

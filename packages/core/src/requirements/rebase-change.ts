@@ -1,3 +1,5 @@
+// Brings a change's deltas, or their bases, up to the specs as they are.
+
 import { expectOptions } from '../base/arguments.ts';
 import { expectString, SpecrailError } from '../base/error.ts';
 import { error } from '../base/report.ts';
