@@ -5,10 +5,11 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { loadBundles } from '../packages/adapters/src/runtime/bundles.ts';
 
 const REPOSITORY = join(import.meta.dirname, '..');
-const MOST_FILES = 14;
-const MOST_BYTES = 1_050_000;
+const MOST_FILES = 8;
+const MOST_BYTES = 950_000;
 
 // No package can be found from here, so a script that loads one fails.
 const work = mkdtempSync(join(tmpdir(), 'specrail-built-'));
@@ -56,4 +57,10 @@ test('of the entries that need no skills, none loads them', () => {
   const loadsSkills = (entry) =>
     loadedBy(`await import('./dist/${entry}.js')`).texts.some((text) => text.includes('# Systematic debugging'));
   expect(['index', 'node', 'testing', 'schemas'].filter(loadsSkills)).toEqual(['schemas']);
+});
+
+test('the programs that judge a write hold none of the lazily loaded code', async () => {
+  const programs = await loadBundles();
+  expect(programs['hook.cjs'].length).toBeLessThan(40_000);
+  expect(programs['policy.mjs'].length).toBeLessThan(400_000);
 });

@@ -1,8 +1,7 @@
 // Decides which modules share a built file.
 
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { CodeSplittingGroup, Plugin } from 'rolldown';
+import { type CodeSplittingGroup, type InputOptions, type OutputChunk, type Plugin, rolldown } from 'rolldown';
 import { entries } from './manifest.ts';
 
 const FACADE = '\0entry:';
@@ -24,23 +23,41 @@ export const entryFacades: Plugin = {
   },
 };
 
-/** One file for these modules and all that they import, less what an earlier group has taken. */
-function startingAt(name: string, ...files: string[]): CodeSplittingGroup {
-  const ids = files.map((file) => resolve(file));
-  for (const id of ids) if (!existsSync(id)) throw new Error(`The chunk "${name}" starts at ${id}, which is gone.`);
-  return { name, test: (id) => ids.includes(id) };
-}
-
-/** These run statements as they load, so a bundler can drop them only as whole files. */
+/** These run statements as they load, so a consumer's bundler can drop them only as whole files. */
 const APART = ['yaml', 'minimatch'];
+
+/** The code that a first `status` loads on top of `specrail/node`. */
+const STATUS = resolve('packages/core/src/changes/methods.ts');
 
 /**
  * Left alone, a bundler makes a file for each set of features that share code, and a first `status` loads dozens.
- * Node pays for each file, so the code on that path is gathered. The rest is cut by use.
+ * Node pays for each file, so a trial build finds the code on that path, to be gathered. The rest is cut by use.
  */
-export const chunkGroups: CodeSplittingGroup[] = [
-  ...APART.map((name) => ({ name, test: new RegExp(`node_modules[\\\\/]${name}[\\\\/]`) })),
-  startingAt('project', 'packages/core/src/project.ts', 'packages/adapters/src/built-ins.ts'),
-  startingAt('status', 'packages/core/src/changes/methods.ts'),
-  { name: 'main', test: (id: string) => id === `${FACADE}index` },
-].map((group, place) => ({ ...group, priority: 100 - place }));
+export async function chunkGroups(options: InputOptions): Promise<CodeSplittingGroup[]> {
+  const trial = await rolldown(options);
+  const chunks = (await trial.generate()).output.filter((file) => file.type === 'chunk');
+  await trial.close();
+
+  /** The modules that load with these, less those that need Node, since every entry shares the gathered files. */
+  function loadedWith(...ids: string[]): (id: string) => boolean {
+    const loaded = new Set(ids.map((id) => chunkOf(chunks, id)));
+    for (const { imports } of loaded)
+      for (const chunk of chunks) if (imports.includes(chunk.fileName)) loaded.add(chunk);
+    const portable = [...loaded].filter(({ imports }) => !imports.some((name) => name.startsWith('node:')));
+    const modules = new Set(portable.flatMap(({ moduleIds }) => moduleIds));
+    return (id) => modules.has(id) && !id.startsWith(FACADE);
+  }
+
+  // A module goes to the first group that takes it.
+  return [
+    ...APART.map((name) => ({ name, test: new RegExp(`node_modules[\\\\/]${name}[\\\\/]`) })),
+    { name: 'core', test: loadedWith(`${FACADE}node`, STATUS) },
+    { name: 'rules', test: loadedWith(`${FACADE}index`) },
+  ];
+}
+
+function chunkOf(chunks: OutputChunk[], id: string): OutputChunk {
+  const chunk = chunks.find(({ facadeModuleId, moduleIds }) => facadeModuleId === id || moduleIds.includes(id));
+  if (!chunk) throw new Error(`${id} is not in the build.`);
+  return chunk;
+}

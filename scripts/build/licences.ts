@@ -3,6 +3,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { packageFolder } from './manifest.ts';
 
+/** The main entry of minimatch is a bundle itself, which would hide the packages in it. */
+export const RAW_MINIMATCH = 'minimatch/raw';
+
 const OPENING_COMMENT = /^(?:\/\/.*\r?\n)+/;
 
 /** One text for each package, headed by its name, version and kind of licence. */

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { defineSchema, unwrap } from 'specrail';
 import { install } from 'specrail/adapters';
 import { serveProject } from 'specrail/mcp';
@@ -55,6 +56,14 @@ async function installs(project) {
   assert.match(read('.specrail/bin/hook.cjs'), /^\/\/ specrail/);
 }
 
+async function carriesAPlugin() {
+  write('rules.mjs', 'export default { guards: { house: () => true } };\n');
+  const { default: plugin } = await import(pathToFileURL('rules.mjs').href);
+  const project = await openProject('.', { plugins: [plugin] });
+  unwrap(await install(project, { platforms: ['claude'], pluginModules: ['./rules.mjs'] }));
+  assert.match(read('.specrail/bin/settings.json'), /rules\.mjs/);
+}
+
 // CommonJS has no top-level await.
 async function main() {
   const project = await openProject('.');
@@ -63,6 +72,7 @@ async function main() {
   await archives(project);
   await discovers(project);
   await installs(project);
+  await carriesAPlugin();
   await checksJsonSchemas();
   serveProject(project);
 }

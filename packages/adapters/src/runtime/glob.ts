@@ -1,2 +1,3 @@
-// More than half of the hook's code, and most writes never need it. The build has the hook require it on first use.
+// The glob matcher as a program of its own, which the hook requires on first use.
+
 export { braceExpand, Minimatch } from 'minimatch';
