@@ -1,9 +1,13 @@
 // Writes each entry's type declarations, with the types that they need from bundled packages inlined.
 
 import type { Plugin } from 'rolldown';
-import { rollup } from 'rollup';
+import { type RollupLog, rollup } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 import { entries, isExternal } from './manifest.ts';
+
+/** Types have no order of loading, and the package check compiles a consumer that exports values with private types. */
+const isHarmless = ({ code, message }: RollupLog): boolean =>
+  code === 'CYCLIC_CROSS_CHUNK_REEXPORT' || code === 'CIRCULAR_DEPENDENCY' || message.includes('private shared type');
 
 export const declarations: Plugin = {
   name: 'declarations',
@@ -11,8 +15,7 @@ export const declarations: Plugin = {
     // Rolldown's own plugin for this needs Node 22.
     const types = await rollup({
       input: entries,
-      // zod's types stay private on purpose. The package check compiles a consumer that exports values which use them.
-      onwarn: (warning, warn) => void (warning.message.includes('private shared type exports') || warn(warning)),
+      onwarn: (warning, warn) => void (isHarmless(warning) || warn(warning)),
       external: isExternal,
       plugins: [dts({ respectExternal: true, tsconfig: 'tsconfig.json' })],
     });
