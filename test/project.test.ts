@@ -51,7 +51,7 @@ describe('createChange', () => {
       schema: 'spec-driven',
     });
     expect(project.fs.snapshot()).toEqual({
-      'openspec/changes/add-2fa/.openspec.yaml': 'schema: spec-driven\ncreated: 2026-01-15\n',
+      'openspec/changes/add-2fa/.openspec.yaml': 'schema: spec-driven\ncreated: 2026-01-15\nuid: add-2fa-882af034\n',
     });
   });
 

@@ -39,6 +39,9 @@ export function projectPath(path: string, file?: string): string {
 /** The folder for the library's own data, in a change and at the project root. */
 export const DATA_FOLDER = '.specrail';
 
+/** Holds the logs that a team shares. `dir` is the folder of specs and changes. */
+export const sharedFolder = (dir: string): string => `${dir}/${DATA_FOLDER}`;
+
 export const isInGitFolder = (path: string): boolean => /(?:^|\/)\.git(?:\/|$)/i.test(path);
 
 /** What `install` leaves for its programs and the write policy. It also marks the project's root. */

@@ -12,6 +12,7 @@ import { draftExport } from '../schema/write-copy.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { logEvent } from './change-log.ts';
+import { freshUid } from './identity.ts';
 import { activeChangeIds, defaultSchema } from './load-change.ts';
 import { type ChangeWithState, startingState, stateFileOf } from './load-state.ts';
 import { METADATA_FILE } from './rules/change-files.ts';
@@ -53,9 +54,11 @@ export async function createChange(session: Session, id: string, schemaName: str
   const { schema, name } = loaded;
   await noteUnknownKeys(session, loaded);
   const skips = schema.artifacts.some(generatesSpecs) ? '' : 'skip_specs: true\n';
+  const created = localDate(session.env.clock);
+  const uid = await freshUid(session, folder, created);
   await session.files.write(
     `${folder}/${METADATA_FILE}`,
-    `schema: ${yamlScalar(name)}\ncreated: ${localDate(session.env.clock)}\n${skips}`,
+    `schema: ${yamlScalar(name)}\ncreated: ${created}\nuid: ${uid}\n${skips}`,
   );
   await draftExport(session, loaded);
   const state = isStateful(schema) ? await startingState(session, schema, await headCommit(session)) : {};

@@ -1,6 +1,6 @@
 // Asks git what the task loop needs to know.
 
-import { DATA_FOLDER, dirname, isWithin, SCRATCH_FOLDER, WORK_FOLDER } from '../base/paths.ts';
+import { DATA_FOLDER, dirname, isWithin, SCRATCH_FOLDER, sharedFolder, WORK_FOLDER } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
 import { differences } from '../changes/source.ts';
@@ -21,10 +21,10 @@ export interface ReviewPackage {
 }
 
 /** Whether tools write this file to keep their place. The programs and settings in `.specrail/` are work like any other. */
-function isState(path: string, changesFolder: string, otherTools: readonly string[]): boolean {
+function isState(path: string, { changesFolder, env }: Session, otherTools: readonly string[]): boolean {
   if (dirname(path) === DATA_FOLDER) return /\.jsonl?$|\/review-[^/]*\.md$/.test(path);
   if (isWithin(changesFolder, path)) return path.includes(`/${DATA_FOLDER}/`);
-  return [SCRATCH_FOLDER, WORK_FOLDER, ...otherTools].some((folder) => isWithin(folder, path));
+  return [sharedFolder(env.dir), SCRATCH_FOLDER, WORK_FOLDER, ...otherTools].some((folder) => isWithin(folder, path));
 }
 
 /** What the loop needs to know from git, for the length of one call. */
@@ -42,13 +42,7 @@ export class Repository {
     const found = orRefuse(await repository(session));
     const otherTools = await contributionsTo(session.env, 'stateFolder');
     if (found?.head)
-      return new Repository(
-        session,
-        found.git,
-        found.head,
-        (path) => isState(path, session.changesFolder, otherTools),
-        plan,
-      );
+      return new Repository(session, found.git, found.head, (path) => isState(path, session, otherTools), plan);
     const fix = 'Run "git init" if need be, and make a first commit.';
     return refuse(error('commit-required', 'Reviews read commits, and this project has none.', { fix }));
   }

@@ -1,7 +1,9 @@
 // Collects a call's writes into a plan.
 
-import { defined, pushAll } from '../base/result.ts';
-import type { Sha256 } from '../base/text.ts';
+import { limits, pastLimit } from '../base/limits.ts';
+import { dirname } from '../base/paths.ts';
+import { defined, pushAll, refuse } from '../base/result.ts';
+import { encode, type Sha256 } from '../base/text.ts';
 import type { Plan, PlanStep } from './plan.ts';
 import { Reader } from './reader.ts';
 
@@ -20,8 +22,16 @@ export class Draft extends Reader {
 
   /** Sets a file's text, or removes the file when given null. */
   async write(path: string, text: string | null): Promise<void> {
+    // A character takes up to three bytes, so most texts need no measuring.
+    if (text && text.length * 3 > limits.fileBytes && encode(text).length > limits.fileBytes)
+      refuse(pastLimit('fileBytes', 'The size that this file would have', path));
     if (text === (await super.text(path))) this.pending.delete(path);
     else this.pending.set(path, text);
+  }
+
+  /** The files straight inside a folder that have text pending. */
+  draftedIn(folder: string): string[] {
+    return [...this.pending].flatMap(([path, text]) => (text !== null && dirname(path) === folder ? path : []));
   }
 
   /** Moves a folder, after all writes. */

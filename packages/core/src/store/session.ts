@@ -40,6 +40,8 @@ export class Session {
   constructor(
     readonly env: Environment,
     readonly notes: Diagnostic[],
+    /** What it drafts is applied later, as a plan, or never. */
+    readonly isPreview = false,
   ) {
     this.files = new Draft(env.fs);
     this.specsFolder = `${env.dir}/specs`;
@@ -89,7 +91,7 @@ const guarded = <T>(call: () => Promise<Result<T>>): Promise<Result<T>> => catch
 
 /** Runs a call that writes nothing. `work` may run twice, so it must have no effects of its own. */
 export const read = <T>(env: Environment, work: Work<T>): Promise<Result<T>> =>
-  guarded(() => consistently(env, (notes) => settle(new Session(env, notes), work)));
+  guarded(() => consistently(env, (notes) => settle(new Session(env, notes, true), work)));
 
 /**
  * Runs a call under the lock and applies what it drafted, unless it was refused. `work` must not call

@@ -1,6 +1,7 @@
 // The shapes of config.yaml and .openspec.yaml. `npm run generate` copies each key's comment into the manual.
 
 import * as z from 'zod/mini';
+import { UID } from '../../changes/rules/uid.ts';
 import { qaShape } from '../../qa/rules/qa-settings.ts';
 
 const maybe = z.optional;
@@ -72,6 +73,8 @@ export const metadataShape = z.looseObject({
   schema: maybe(z.string().check(z.minLength(1))),
   /** The day on which the change was created, as YYYY-MM-DD. `createChange` writes it. */
   created: maybe(z.string().check(z.regex(/^\d{4}-\d\d-\d\d$/, 'a date as YYYY-MM-DD'))),
+  /** Names the change's logs in `openspec/.specrail/changes/`, so that they survive a rename. `createChange` writes it. */
+  uid: maybe(z.string().check(z.regex(UID, 'the uid that createChange wrote'))),
   /** Says what the change is for. It is an OpenSpec key, which specrail does not act on. */
   goal: maybe(z.string()),
   /** The parts of the project that the change touches. It is an OpenSpec key, which specrail does not act on. */

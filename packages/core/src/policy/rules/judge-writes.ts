@@ -1,7 +1,15 @@
 // The write policy: whether an agent may write one path, from plain values.
 
 import { matchesGlob } from '../../base/glob.ts';
-import { basename, DATA_FOLDER, dirname, isWithin, SCRATCH_FOLDER, WORK_FOLDER } from '../../base/paths.ts';
+import {
+  basename,
+  DATA_FOLDER,
+  dirname,
+  isWithin,
+  SCRATCH_FOLDER,
+  sharedFolder,
+  WORK_FOLDER,
+} from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import { asList, type Diagnostic, pushAll, type Result } from '../../base/result.ts';
 import { METADATA_FILE, RECORD_FILE } from '../../changes/rules/change-files.ts';
@@ -63,7 +71,9 @@ export function judgeWrite(write: Write, view: PolicyView): Diagnostic[] {
   const candidates = havingRulesFor(role, view.candidates);
   const governors = governing(path, view, candidates);
   const guardians = (decidesAlone(governors, path, view) ? governors : candidates).filter(hasPhases);
-  if (guardians.some((guardian) => isProtected(write, view, guardian))) {
+  // The logs speak for archived changes and for the specs too, so they need no change to guard them.
+  const isLog = isWithin(lenientPath(sharedFolder(view.dir)), lenientPath(path));
+  if (isLog || guardians.some((guardian) => isProtected(write, view, guardian))) {
     const fix =
       'Use createChange, set, transition or repairState for state, and run the checks for evidence. Ask the user to change settings.';
     return [

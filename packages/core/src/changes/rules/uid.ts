@@ -1,0 +1,23 @@
+// Makes the name under which a change's shared logs are kept.
+
+import { isSlug, type Sha256 } from '../../base/text.ts';
+import { DATE_PREFIX } from './change-files.ts';
+
+/** `<id>-<hash>`, and then `.2`, `.3` and so on for later changes with the same id and day. */
+export const UID = /^([a-z0-9-]{1,200})-[0-9a-f]{8}(?:\.[1-9]\d{0,5})?$/;
+
+/** A folder's name as it is both before and after the archive. */
+export const undated = (name: string): string => name.replace(DATE_PREFIX, '').normalize();
+
+/** It holds nothing of one clone, so all clones agree on it. `earlier` counts the changes that had the same id and day. */
+export function uidFrom(name: string, created: string | undefined, earlier: number, sha256: Sha256): string {
+  const id = undated(name);
+  const hash = sha256(`${id}\n${created ?? ''}`).slice(0, 8);
+  return `${isSlug(id, 200) ? id : 'change'}-${hash}${earlier > 0 ? `.${earlier + 1}` : ''}`;
+}
+
+/** The id that the change had when it got its uid. */
+export const firstIdOf = (uid: string): string | undefined => UID.exec(uid)?.[1];
+
+/** A later change of one id and day is kept inside the first one's folder, so that one look tells that none has a log. */
+export const homeName = (uid: string): string => `changes/${uid.replace('.', '/')}`;

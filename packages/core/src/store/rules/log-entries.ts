@@ -1,0 +1,100 @@
+// The format of a shared log's lines, and the order of its entries.
+
+import type * as z from 'zod/mini';
+import { isRecord, jsonLines } from '../../base/json.ts';
+import { entryOf } from '../../base/memo.ts';
+import { error } from '../../base/report.ts';
+import { fail, type Result, result } from '../../base/result.ts';
+import { pathText } from '../../base/shape.ts';
+import type { Sha256 } from '../../base/text.ts';
+
+const VERSION = 1;
+
+/** What to store. A reader passes over the kinds that it does not know, so a new kind needs no new version. */
+export interface NewEntry {
+  kind: string;
+  version?: never;
+  id?: never;
+  parents?: never;
+  [key: string]: unknown;
+}
+
+/** One line of a log. Entries are shared between calls, so treat them as read-only. */
+export interface LogEntry {
+  id: string;
+  /** The newest entries that its writer had. One may be absent, as after a cherry-pick. */
+  parents: string[];
+  kind: string;
+  /** The whole line. */
+  data: Record<string, unknown>;
+  file: string;
+  line: number;
+}
+
+/** The id is a hash of the rest, so two clones that store the same thing store one entry. */
+export function entryLine({ kind, ...rest }: NewEntry, parents: readonly string[], sha256: Sha256) {
+  const id = sha256(JSON.stringify([parents, kind, rest])).slice(0, 16);
+  return { id, text: JSON.stringify({ version: VERSION, id, parents, kind, ...rest }) };
+}
+
+const damaged = (what: string, file: string, line: number): Result<never> =>
+  fail([error('data-unreadable', what, { file, line, fix: 'Restore the file from git, or call repairState.' })]);
+
+const isTextList = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((item) => typeof item === 'string');
+
+export function parseLog(text: string, file: string): Result<LogEntry[]> {
+  const entries: LogEntry[] = [];
+  for (const { line, data } of jsonLines(text)) {
+    if (!isRecord(data)) return damaged('This line is not a JSON object.', file, line);
+    const { version, id, parents, kind } = data;
+    if (typeof version === 'number' && version > VERSION)
+      return fail([
+        error('data-newer', `This line has format version ${version}.`, { file, line, fix: 'Upgrade specrail.' }),
+      ]);
+    if (version !== VERSION || typeof id !== 'string' || typeof kind !== 'string' || !isTextList(parents))
+      return damaged('This line is not an entry of a log.', file, line);
+    entries.push({ id, parents, kind, data, file, line });
+  }
+  return result(entries);
+}
+
+/** An entry's content, checked against the shape of its kind. */
+export function contentOf<T>(shape: z.ZodMiniType<T>, { data, file, line }: LogEntry): Result<T> {
+  const parsed = shape.safeParse(data);
+  if (parsed.success) return result(parsed.data);
+  return damaged(`This line is damaged at "${pathText(parsed.error.issues[0]?.path ?? [])}".`, file, line);
+}
+
+/** Each entry once, after its parents and otherwise by id, so that every clone sees one order whatever its clock says. */
+export function inOrder<T extends Pick<LogEntry, 'id' | 'parents'>>(entries: readonly T[]): T[] {
+  const byId = new Map(entries.map((entry) => [entry.id, entry]));
+  const children = new Map<string, T[]>();
+  const waiting = new Map<T, number>();
+  const ready: T[] = [];
+  for (const entry of byId.values()) {
+    const present = entry.parents.filter((id) => byId.has(id));
+    for (const id of present) entryOf(children, id, () => []).push(entry);
+    if (present.length > 0) waiting.set(entry, present.length);
+    else ready.push(entry);
+  }
+  const ordered: T[] = [];
+  while (ready.length > 0) {
+    const next = ready.sort((a, b) => (a.id < b.id ? 1 : -1)).pop() as T;
+    ordered.push(next);
+    for (const child of children.get(next.id) ?? []) {
+      const left = (waiting.get(child) ?? 0) - 1;
+      if (left > 0) waiting.set(child, left);
+      else if (waiting.delete(child)) ready.push(child);
+    }
+  }
+  // Only an edit by hand can make a cycle. Its entries still count.
+  return [...ordered, ...waiting.keys()];
+}
+
+/** The ids of the entries that no other follows. */
+export function headsOf(entries: readonly Pick<LogEntry, 'id' | 'parents'>[]): string[] {
+  const heads = new Set(entries.map(({ id }) => id));
+  for (const { parents } of entries) for (const id of parents) heads.delete(id);
+  return [...heads].sort();
+}
