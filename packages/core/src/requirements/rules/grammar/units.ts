@@ -1,0 +1,57 @@
+// The units of merging and of loss: sentences, steps and table rows, in a form that no formatter alters.
+
+import { canonical, toLf } from '../../../base/text.ts';
+import { isTableRule, type Passage, passagesOf } from './passages.ts';
+import { CODE_SPAN, sentenceStarts } from './sentences.ts';
+
+/** A unit, and where it stands in its text. */
+export interface Unit {
+  key: string;
+  start: number;
+  end: number;
+  passage: Passage;
+}
+
+const WIDE = '[\\u3000-\\u30ff\\u3400-\\u9fff\\uff00-\\uff9f]';
+/** Chinese and Japanese wrap between any two characters, and formatters put spaces around the Latin words in them. */
+const LAYOUT = new RegExp(`${CODE_SPAN.source}|\\\\(?<escaped>[!-/:-@[-\`{-~])|(?<=${WIDE}) | (?=${WIDE})`, 'g');
+const EMPHASIS = new RegExp(`${CODE_SPAN.source}|(?<!\\w)(?<marks>__?)(?<inner>[^_\`]{1,500})\\k<marks>(?!\\w)`, 'g');
+
+/** Running text without its wrapping and escapes, and with one spelling of emphasis. */
+export function plainForm(text: string): string {
+  if (!/[^ -[\]^`-~]/.test(text)) return canonical(text);
+  const plain = canonical(text.replaceAll('\\\n', '\n')).replace(
+    LAYOUT,
+    (found, ticks?: string, escaped?: string) => escaped ?? (ticks ? found : ''),
+  );
+  if (!plain.includes('_')) return plain;
+  return plain.replace(EMPHASIS, (found, _, marks?: string, inner?: string) =>
+    marks ? `${marks}${inner}${marks}`.replaceAll('_', '*') : found,
+  );
+}
+
+function wholeKey({ kind, text }: Passage): string {
+  if (kind === 'code') return text.trimEnd().replace(/^\s*(?:`{3,}|~{3,})\s*/, '```');
+  if (kind !== 'row') return /^[-*_ \t]+$/.test(text) ? '---' : plainForm(text);
+  const cells = (isTableRule(text) ? text.replace(/-+/g, '-') : text).trim().replace(/^\||(?<!\\)\|$/g, '');
+  return `| ${cells
+    .split(/(?<!\\)\|/)
+    .map(plainForm)
+    .join(' | ')} |`;
+}
+
+export function unitsIn(passage: Passage): Unit[] {
+  const { kind, start, end, text } = passage;
+  if (kind !== 'prose') return [{ key: wholeKey(passage), start, end, passage }];
+  const starts = [0, ...sentenceStarts(text)];
+  return starts.map((from, i) => {
+    const sentence = text.slice(from, starts[i + 1]).trimEnd();
+    return { key: plainForm(sentence), start: start + from, end: start + from + sentence.length, passage };
+  });
+}
+
+/** The text must have LF line ends. */
+export const locateUnits = (text: string): Unit[] => passagesOf(text).flatMap(unitsIn);
+
+/** Texts that differ only in wrapping, bullet marks, table padding or escapes have equal units. */
+export const unitsOf = (text: string): string[] => locateUnits(toLf(text)).map(({ key }) => key);
