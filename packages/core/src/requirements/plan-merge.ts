@@ -1,19 +1,16 @@
 // Reads all that the merge of a change needs, and plans it.
 
-import { error } from '../base/report.ts';
 import { attempt, type Diagnostic, isError, pushAll } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { METADATA_FILE } from '../changes/rules/change-files.ts';
-import { indexFrom } from '../markdown/prose.ts';
 import type { Session } from '../store/session.ts';
 import { type Bases, capabilityMissing, type Deltas, readBases, readDeltas, type Target } from './read-deltas.ts';
 import { readSpecHistories, type SpecHistories } from './read-history.ts';
 import { loadSpec } from './read-specs.ts';
 import { readDelta } from './rules/grammar/delta.ts';
 import { dialectOf } from './rules/grammar/dialect.ts';
-import { sectionText } from './rules/grammar/document.ts';
 import { countsOf, type Merge, planMerge } from './rules/merge/merge.ts';
 import type { Resolver } from './rules/merge/outcomes.ts';
+import { checkRetirement } from './rules/merge/retirement.ts';
 
 export interface PlannedMerge extends Target, Merge {
   /** The merge removes the last requirement, and the spec goes with it. */
@@ -66,7 +63,7 @@ export async function planChangeMerge(
     const { added, removed } = countsOf(merge);
     const retires = removed > 0 && merge.spec.requirements.length + added === removed;
     pushAll(found, [...merge.diagnostics, ...histories.caveats(target)]);
-    if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change, target, merge));
+    if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change.metadata, target, merge));
     planned.merges.push(Object.assign(merge, { capability, delta, retires }));
   };
   for (const target of [...deltas.targets, ...withdrawnTargets(change, deltas, bases)])
@@ -92,46 +89,3 @@ export function withdrawnTargets(
 
 export const wasSyncedPartially = (bases: Bases): boolean =>
   [...bases.values()].some((records) => records.some(({ synced }) => synced?.partial));
-
-function checkRetirement(
-  { metadata }: ChangeWithState,
-  { capability, delta }: Target,
-  { spec, outcomes }: Merge,
-): Diagnostic[] {
-  // A spec that this change's own sync made is the change's to take back.
-  if (outcomes.every(({ entry, unsynced }) => !entry || !unsynced)) return [];
-  if (!metadata.retire_capabilities) {
-    const fix = `To delete the spec, set "retire_capabilities: true" in ${METADATA_FILE}. Otherwise keep a requirement.`;
-    return [
-      error('spec-emptied', `This removes the last requirement of "${capability}".`, {
-        file: delta.file,
-        line: delta.operations[0]?.line,
-        fix,
-      }),
-    ];
-  }
-  const { text, sections, entries } = spec;
-  const says = (start: number, end: number): boolean => /[\p{L}\p{N}]/u.test(text.slice(start, end));
-  const others = [
-    ...(says(0, sections[0]?.heading.start ?? 0) ? [1] : []),
-    ...sections.flatMap((section) => {
-      const { kind, heading, end } = section;
-      const hasMore =
-        kind === 'requirements'
-          ? says(heading.end, Math.min(end, entries[indexFrom(entries, heading.end)]?.start ?? end))
-          : sectionText(spec, section) !== '';
-      return kind !== 'purpose' && hasMore ? heading.line : [];
-    }),
-    ...entries.flatMap(({ form, line, end, limit, section }) =>
-      section?.kind === 'requirements' && (form === 'group' || says(end, limit)) ? line : [],
-    ),
-  ];
-  const fix = 'Move that text elsewhere, or accept "text-dropped".';
-  return others.map((line) =>
-    error(
-      'text-dropped',
-      `Retiring "${capability}" would delete text here that is neither its Purpose nor a requirement.`,
-      { file: spec.file, line, fix },
-    ),
-  );
-}
