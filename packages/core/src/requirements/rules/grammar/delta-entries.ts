@@ -3,11 +3,12 @@
 import { entryOf } from '../../../base/memo.ts';
 import { error, info, warning } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
-import { fold } from '../../../base/suggest.ts';
-import { canonical, clip } from '../../../base/text.ts';
+import { clip } from '../../../base/text.ts';
 import { indexFrom, proseOf, withoutComments } from '../../../markdown/prose.ts';
 import type { Span } from '../../../markdown/scan.ts';
 import { afterLabel, type Entry, keyOf, type Section, type SpecDocument, visibleLines } from './document.ts';
+import { titleKey } from './parts.ts';
+import { plainForm } from './units.ts';
 
 export interface Named extends Span {
   name: string;
@@ -15,9 +16,9 @@ export interface Named extends Span {
 
 /** A loss that the author declares under `## DROPPED`. */
 export interface Drop {
-  /** Folded names. */
+  /** As `titleKey` gives them. */
   scenarios: Set<string>;
-  /** The start of each line that goes, as `withoutBullet` gives it. `*` stands for any. */
+  /** The start of each unit that goes, as `dropKey` gives it. `*` stands for any. */
   text: string[];
 }
 
@@ -29,10 +30,38 @@ const NOTHING =
   /^[\s*_>([（-]*(?:none|nothing|no\s|n\/a|not applicable|empty\b|there (?:is|are) no\s|this (?:change|delta) (?:does not|\w+ no)\s|(?:暂|本次?(?:变更)?)?(?:无|没有)|本次?变更不|(?:該当)?なし|없음|ningun|nenhum|nessun|aucun|keine|нет)/i;
 const NOTE = /^\**(?:reason|migration|note)/i;
 
-export const withoutBullet = (line: string): string => canonical(line).replace(/^[-*+] /, '');
+/** The form in which a `Text:` is matched. It can end inside emphasis or a code span, so their marks do not count. */
+export const dropKey = (text: string): string =>
+  plainForm(text.replace(/^[\s>]+/, '').replace(BULLET, '')).replace(/[\s*_\\]/g, '') || '*';
 
 export function unappliedError({ file }: SpecDocument, line: number, what: string, fix: string): Diagnostic {
   return error('delta-unapplied', `${what}, so it would not be applied.`, { file, line, fix });
+}
+
+/** The lines of a section. An entry that a formatter wrapped is one line again. */
+function entryLines(document: SpecDocument, section: Section): Line[] {
+  const lines: Line[] = [];
+  let previous = -1;
+  let [isEntry, isInCode] = [false, false];
+  for (const line of visibleLines(document, section.heading, section.end)) {
+    const last = lines.at(-1);
+    const content = line.text.trim();
+    const opensEntry = BULLET.test(line.text) || RENAME_LINE.test(content);
+    const ending = document.text.slice((last?.end ?? 0) - 4, last?.end).trimEnd();
+    const isOpen = isInCode || /[:：]\**$/.test(ending);
+    const carriesOn = isOpen || (/^\s/.test(line.text) && !ending.endsWith('`') && !NOTE.test(content));
+    const ticks = content.split('`').length % 2 === 0;
+    if (last && isEntry && line.line === previous + 1 && !opensEntry && !/^#+ /.test(line.text) && carriesOn) {
+      const isWide = /^[\u3000-\u9fff\uff00-\uff9f]{2}$/.test(ending.slice(-1) + content[0]);
+      Object.assign(last, { end: line.end, text: `${last.text}${isWide ? '' : ' '}${content}` });
+      isInCode = isInCode !== ticks;
+    } else {
+      lines.push(line);
+      [isEntry, isInCode] = [opensEntry, ticks];
+    }
+    previous = line.line;
+  }
+  return lines;
 }
 
 /** The name in `### Requirement: name`, with or without backticks around it. */
@@ -103,7 +132,7 @@ export function readRemoved(
     if (entry.form === 'labelled') removed.push(entry);
     else found.push(unappliedError(document, entry.line, `"${clip(entry.name)}" is not a requirement heading`, fix));
   }
-  for (const { text, ...span } of visibleLines(document, section.heading, section.end)) {
+  for (const { text, ...span } of entryLines(document, section)) {
     if (!BULLET.test(text)) continue;
     const { name, isLabelled } = namedIn(document, text.replace(BULLET, ''));
     // Under a heading, "- Requirement: X" may only say what takes its place.
@@ -137,7 +166,7 @@ export function readRenamed(
       }),
     );
   };
-  for (const { text, ...span } of visibleLines(document, section.heading, section.end)) {
+  for (const { text, ...span } of entryLines(document, section)) {
     const content = text.replace(BULLET, '').trim();
     const [, side, rest] = RENAME_LINE.exec(content) ?? [];
     if (rest === undefined) {
@@ -167,17 +196,18 @@ export function readDrops(
   found: Diagnostic[],
 ): void {
   let drop: Drop | undefined;
-  for (const { text, line } of visibleLines(document, section.heading, section.end)) {
+  for (const { text, line } of entryLines(document, section)) {
     if (!BULLET.test(text)) continue;
     const content = text.replace(BULLET, '').trim();
     const requirement = afterLabel(document.dialect.requirement, content);
     const scenario = afterLabel(document.dialect.scenario, content);
     const start = afterLabel(/^text\s*[:：]/i, content);
     if (requirement) drop = entryOf(drops, keyOf(requirement), () => ({ scenarios: new Set(), text: [] }));
-    else if (drop && scenario) drop.scenarios.add(fold(scenario));
-    else if (drop && start) drop.text.push(withoutBullet(start));
+    else if (drop && scenario) drop.scenarios.add(titleKey(scenario));
+    else if (drop && start) drop.text.push(dropKey(start));
     else if (!NOTE.test(content)) {
-      const fix = 'Write "- Requirement: <name>", and under it "- Scenario: <name>" or "- Text: <start of the line>".';
+      const fix =
+        'Write "- Requirement: <name>", and under it "- Scenario: <name>" or "- Text: <start of the sentence>".';
       found.push(warning('text-left-out', `"${clip(content)}" declares nothing.`, { file: document.file, line, fix }));
     }
   }

@@ -1,11 +1,11 @@
-// Splits a requirement into its statement and scenarios, and compares texts whatever their spacing.
+// Splits a requirement into its statement and scenarios, and compares texts whatever their layout.
 
 import { entryOf } from '../../../base/memo.ts';
-import { fold } from '../../../base/suggest.ts';
 import { canonical } from '../../../base/text.ts';
 import { scan } from '../../../markdown/scan.ts';
 import type { Dialect } from './dialect.ts';
 import { type Block, contentEnd, keyOf, scenarioName } from './document.ts';
+import { locateUnits, plainForm } from './units.ts';
 
 /** The statement of a block, or one of its scenarios. Joining `gap + heading + body` of all gives the block's body. */
 export interface Part {
@@ -17,6 +17,9 @@ export interface Part {
   body: string;
 }
 
+/** The form in which scenario titles are matched. */
+export const titleKey = (name: string): string => plainForm(name).toLowerCase();
+
 /** The statement comes first. */
 export function partsOf(body: string, dialect: Dialect): Part[] {
   const headings = scan(body).headings.filter(({ level }) => level === 4);
@@ -25,12 +28,13 @@ export function partsOf(body: string, dialect: Dialect): Part[] {
   const seen = new Map<string, number>();
   for (const [i, heading] of headings.entries()) {
     const name = scenarioName(dialect, heading.title);
-    const count = (seen.get(fold(name)) ?? 0) + 1;
-    seen.set(fold(name), count);
+    const title = titleKey(name);
+    const count = (seen.get(title) ?? 0) + 1;
+    seen.set(title, count);
     const gap = body.slice(end, heading.start);
     end = contentEnd(body, headings[i + 1]?.start ?? body.length);
     parts.push({
-      key: `${count}:${fold(name)}`,
+      key: `${count}:${title}`,
       name,
       gap,
       heading: body.slice(heading.start, heading.end),
@@ -46,24 +50,34 @@ export const joinParts = (parts: readonly Part[]): string =>
 /** The lines that say something, in a form that ignores spacing. */
 export const normalizedLines = (text: string): string[] => text.split('\n').map(canonical).filter(Boolean);
 
-/** Most texts that are compared differ, and nearly all of those in a plain character, which needs no normalising to see. */
+const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
+
+/** Most texts that are compared differ, and nearly all of those in a plain letter, which needs no parsing to see. */
 function plainlyDiffer(a: string, b: string): boolean {
   for (let i = a.length - 1, j = b.length - 1; i >= 0 && j >= 0; ) {
     const left = a.charCodeAt(i);
     const right = b.charCodeAt(j);
-    if (left <= 32) i--;
-    else if (right <= 32) j--;
-    else if (left !== right) return left < 128 && right < 128;
-    else {
+    if (left === right) {
       i--;
       j--;
-    }
+    } else if (left > 127 || right > 127) return false;
+    else if (!isLetter(left)) i--;
+    else if (!isLetter(right)) j--;
+    else return true;
   }
   return false;
 }
 
+/** Nesting a step under another is an edit, though it alters no unit. */
+const contentOf = (text: string): string =>
+  locateUnits(text)
+    .map(({ key, start, passage }) => (start === passage.start ? `\n${passage.depth} ${key}` : ` ${key}`))
+    .join('');
+
 export const sameText = (a: string, b: string): boolean =>
-  a === b || (!plainlyDiffer(a, b) && normalizedLines(a).join('\n') === normalizedLines(b).join('\n'));
+  a === b || (!plainlyDiffer(a, b) && contentOf(a) === contentOf(b));
+
+export const sameTitle = (a: Part, b: Part): boolean => a.name === b.name || plainForm(a.name) === plainForm(b.name);
 
 export const sameName = (a: string | null, b: string | null): boolean =>
   a === b || (a !== null && b !== null && keyOf(a) === keyOf(b));
@@ -73,7 +87,7 @@ export const sameBlock = (a: Block | null, b: Block | null): boolean =>
 
 /** Gives each new part the key of the old part that it continues: by name, else by having the same steps. */
 export function alignParts(before: readonly Part[], after: readonly Part[]): Part[] {
-  const stepsOf = ({ body }: Part): string => normalizedLines(body).join('\n');
+  const stepsOf = ({ body }: Part): string => contentOf(body);
   const old = new Set(before.map(({ key }) => key));
   const kept = new Set(after.map(({ key }) => key));
   const vanished = new Map<string, string[]>();

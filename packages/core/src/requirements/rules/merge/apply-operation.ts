@@ -3,21 +3,15 @@
 import { limits, pastLimit } from '../../../base/limits.ts';
 import { error, info } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
-import { canonical, clip } from '../../../base/text.ts';
+import { clip } from '../../../base/text.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import type { Block } from '../grammar/document.ts';
-import {
-  joinParts,
-  normalizedLines,
-  partsOf,
-  sameBlock,
-  sameName,
-  sameText,
-  withUnmentioned,
-} from '../grammar/parts.ts';
+import { joinParts, partsOf, sameBlock, sameName, sameText, withUnmentioned } from '../grammar/parts.ts';
+import { unitsOf } from '../grammar/units.ts';
 import { type BaseRecord, byWhom, operationHash } from './bases.ts';
 import { closestBody, type History, revivedLines } from './history.ts';
 import { declaresLine, declaresScenario, dropsFor } from './loss-report.ts';
+import { withoutUnits } from './pieces.ts';
 import { type Merging, mergeBlocks } from './three-way.ts';
 
 /** One operation on a requirement that the spec has, or once had. */
@@ -132,8 +126,8 @@ function withoutDeclaredDrops({ delta, operation, dialect }: OperationContext, m
   const kept = partsOf(merged.body, dialect).filter(
     ({ key, name }) => written.has(key) || !declaresScenario(drops, name),
   );
-  const writtenLines = new Set(normalizedLines(operation.block?.body ?? ''));
-  const stays = (line: string): boolean => writtenLines.has(canonical(line)) || !declaresLine(drops, line);
-  const trimmed = kept.map((part) => ({ ...part, body: part.body.split('\n').filter(stays).join('\n') }));
+  const writtenUnits = new Set(unitsOf(operation.block?.body ?? ''));
+  const goes = (unit: string): boolean => !writtenUnits.has(unit) && declaresLine(drops, unit);
+  const trimmed = kept.map((part) => ({ ...part, body: withoutUnits(part.body, goes) }));
   return { ...merged, body: joinParts(trimmed) };
 }

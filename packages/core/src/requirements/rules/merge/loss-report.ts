@@ -2,22 +2,31 @@
 
 import { error, info } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
-import { fold } from '../../../base/suggest.ts';
 import { clip } from '../../../base/text.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
-import { type Drop, withoutBullet } from '../grammar/delta-entries.ts';
+import { type Drop, dropKey } from '../grammar/delta-entries.ts';
 import { keyOf } from '../grammar/document.ts';
+import { titleKey } from '../grammar/parts.ts';
 import type { Losses } from './loss.ts';
 
 export const dropsFor = ({ drops }: DeltaFile, { from, to }: Operation): Drop[] =>
   [from, to].flatMap((name) => drops.get(keyOf(name ?? '')) ?? []);
 
 export const declaresScenario = (drops: Drop[], name: string): boolean =>
-  drops.some(({ scenarios }) => scenarios.has(fold(name)));
+  drops.some(({ scenarios }) => scenarios.has(titleKey(name)));
 
+const LONGEST_QUOTE = 4000;
+
+/** Whether a `Text:` gives the start of this unit or line, or quotes it whole among other sentences. */
 export function declaresLine(drops: Drop[], line: string): boolean {
-  const content = withoutBullet(line);
-  return drops.some(({ text }) => text.some((start) => start !== '*' && content.startsWith(start)));
+  if (drops.length === 0) return false;
+  const content = dropKey(line.slice(0, LONGEST_QUOTE));
+  const isSentence = /[.!?。！？]$/.test(content);
+  const isQuoted = (start: string): boolean =>
+    isSentence && [...'.!?。！？'].some((stop) => `.${start}`.includes(stop + content));
+  return drops.some(({ text }) =>
+    text.some((start) => start !== '*' && (content.startsWith(start) || isQuoted(start))),
+  );
 }
 
 /** Refuses each loss that the delta does not declare. */
@@ -29,20 +38,22 @@ export function reportLosses(delta: DeltaFile, operation: Operation, losses: Los
   const place = { file: delta.file, line: operation.line };
   const declaring = (entry: string): string =>
     `Copy it into the block. If it goes on purpose, list it in this delta under "## DROPPED" as "- Requirement: ${name}" with "- ${entry}" below.`;
+  // What the author declares as dropped was not renamed, however like a new scenario it is.
+  const replaced = new Set(losses.renamed.map(({ from }) => from).filter((from) => declaresScenario(drops, from)));
   for (const { from, to } of losses.renamed) {
+    if (replaced.has(from)) continue;
     found.push(info('scenario-renamed', `In "${clip(name)}", the scenario "${from}" is renamed to "${to}".`, place));
   }
-  for (const scenario of losses.scenarios) {
+  for (const scenario of [...losses.scenarios, ...replaced]) {
     const message = `"${clip(name)}" loses the scenario "${scenario}".`;
     if (declaresScenario(drops, scenario)) found.push(info('dropped-on-purpose', message, place));
     else found.push(error('scenario-dropped', message, { ...place, fix: declaring(`Scenario: ${scenario}`) }));
   }
-  for (const { scenario, text } of losses.lines) {
-    const message = `${scenario ? `The scenario "${scenario}"` : 'The statement'} of "${clip(name)}" loses a line: ${clip(text, 300)}`;
-    if (dropsAny || declaresLine(drops, text)) found.push(info('dropped-on-purpose', message, place));
-    else
-      found.push(
-        error('text-dropped', message, { ...place, fix: declaring(`Text: ${withoutBullet(text).slice(0, 60)}`) }),
-      );
+  for (const { scenario, text, isItem, within } of losses.lines) {
+    if (replaced.has(scenario)) continue;
+    const message = `${scenario ? `The scenario "${scenario}"` : 'The statement'} of "${clip(name)}" loses a ${within.length > 0 ? 'line' : 'sentence'}: ${isItem ? '- ' : ''}${clip(text, 300)}`;
+    if (dropsAny || [text, ...within].some((line) => declaresLine(drops, line)))
+      found.push(info('dropped-on-purpose', message, place));
+    else found.push(error('text-dropped', message, { ...place, fix: declaring(`Text: ${text.slice(0, 60)}`) }));
   }
 }

@@ -1,16 +1,22 @@
-// Finds the scenarios and lines that a new text of a requirement would lose.
+// Finds the scenarios, sentences, steps and rows that a new text of a requirement would lose.
 
 import { diffLines } from '../../../base/diff.ts';
+import { pushAll } from '../../../base/result.ts';
 import { fold } from '../../../base/suggest.ts';
 import { isUnfilled } from '../../../markdown/template.ts';
 import type { Dialect } from '../grammar/dialect.ts';
-import { alignParts, normalizedLines, partsOf } from '../grammar/parts.ts';
+import { alignParts, partsOf, sameTitle } from '../grammar/parts.ts';
+import { locateUnits, plainForm, type Unit, unitsOf } from '../grammar/units.ts';
+import { Bag, saysSomething, wordsOf } from './likeness.ts';
+import { inferRenames } from './successors.ts';
+
+export { Bag };
 
 /** What replacing one body with another would do, beyond editing and adding. */
 export interface Losses {
   scenarios: string[];
-  /** `scenario` is empty for a line of the statement. */
-  lines: { scenario: string; text: string }[];
+  /** `scenario` is empty for the statement. `text` is a unit, and `within` holds the lines that go whole with it. */
+  lines: { scenario: string; text: string; isItem?: boolean; within: string[] }[];
   renamed: { from: string; to: string }[];
 }
 
@@ -18,91 +24,118 @@ export function findLosses(before: string, after: string, dialect: Dialect): Los
   const losses: Losses = { scenarios: [], lines: [], renamed: [] };
   if (after.slice(0, before.length) === before && (after[before.length] ?? '\n') === '\n') return losses;
   const old = partsOf(before, dialect);
-  const now = new Map(alignParts(old, partsOf(after, dialect)).map((part) => [part.key, part]));
-  const linesBefore = new Bag(normalizedLines(before));
-  const linesAfter = new Bag(normalizedLines(after));
-  for (const { key, name, body } of old) {
+  const parts = partsOf(after, dialect);
+  const now = new Map(inferRenames(old, alignParts(old, parts)).map((part) => [part.key, part]));
+  let bags: [Bag, Bag] | undefined;
+  // A unit that only moved is still in the block as often as before.
+  const isGone = ({ key }: Unit): boolean => {
+    bags ??= [new Bag(unitsOf(before)), new Bag(unitsOf(after))];
+    return bags[1].count(key) < bags[0].count(key);
+  };
+  for (const part of old) {
+    const { key, name, body } = part;
     const next = now.get(key);
     if (!next) losses.scenarios.push(name);
-    else if (next.name !== name) losses.renamed.push({ from: name, to: next.name });
+    else if (!sameTitle(part, next)) losses.renamed.push({ from: name, to: next.name });
     if (!next || next.body === body) continue;
-    const lines = normalizedLines(body).filter(saysSomething);
-    const kept = isUnfilled(next.body) ? [] : normalizedLines(next.body).filter(saysSomething);
-    const steps = new Set(kept.flatMap((line) => stepOf(line, dialect)));
-    const isStepGone = (line: string): boolean =>
-      steps.size > 0 && stepOf(line, dialect).some((step) => !steps.has(step));
-    for (const { removed, added } of diffLines(lines, kept)) {
-      // A line that only moved is still in the block as often as before.
-      const gone = removed.filter((line) => linesAfter.count(line) < linesBefore.count(line));
-      const lost = new Set(unreplaced(gone, added));
-      for (const text of gone) if (lost.has(text) || isStepGone(text)) losses.lines.push({ scenario: name, text });
-    }
+    for (const lost of lostText(body, isUnfilled(next.body) ? '' : next.body, isGone, dialect))
+      losses.lines.push({ scenario: name, ...lost });
   }
   return losses;
 }
 
-const saysSomething = (line: string): boolean => /[\p{L}\p{N}]/u.test(line);
+type Lost = Omit<Losses['lines'][number], 'scenario'>;
 
-/** No other kind of line takes the place of a scenario's only WHEN or only THEN. */
-const stepOf = (line: string, { step }: Dialect): string[] => step.exec(line)?.slice(1).map(fold) ?? [];
-
-/** A set that counts repeats. */
-export class Bag {
-  private readonly counts = new Map<string, number>();
-
-  constructor(items: Iterable<string>) {
-    for (const item of items) this.counts.set(item, this.count(item) + 1);
+function lostText(before: string, after: string, isGone: (unit: Unit) => boolean, dialect: Dialect): Lost[] {
+  const units = locateUnits(before).filter(({ key }) => saysSomething(key));
+  const kept = unitsOf(after).filter(saysSomething);
+  const steps = new Set(kept.flatMap((key) => stepOf(key, dialect)));
+  const isStepGone = ({ key }: Unit): boolean =>
+    steps.size > 0 && stepOf(key, dialect).some((step) => !steps.has(step));
+  const found: Lost[] = [];
+  for (const { at, removed, added } of diffLines(
+    units.map(({ key }) => key),
+    kept,
+  )) {
+    const gone = units.slice(at, at + removed.length).filter(isGone);
+    const unmatched = new Set(unreplaced(gone, added));
+    const lost = gone.filter((unit) => unmatched.has(unit) || isStepGone(unit));
+    pushAll(found, withLines(before, lost));
+    if (lost.length === 0) pushAll(found, linesCutOut(before, gone, added));
   }
-
-  count(item: string): number {
-    return this.counts.get(item) ?? 0;
-  }
-
-  /** How many of the items it holds, counting repeats. */
-  overlap(items: readonly string[]): number {
-    let held = 0;
-    for (const [item, count] of new Bag(items).counts) held += Math.min(count, this.count(item));
-    return held;
-  }
-
-  take(items: readonly string[]): void {
-    for (const item of items) this.counts.set(item, Math.max(0, this.count(item) - 1));
-  }
+  return found;
 }
 
-const wordsOf = (line: string): string[] =>
-  line.toLowerCase().match(/[\u3040-\u9fff]|[^\P{L}\u3040-\u9fff]+|\p{N}+/gu) ?? [];
+/** No other kind of step takes the place of a scenario's only WHEN or only THEN. */
+const stepOf = (key: string, { step }: Dialect): string[] => step.exec(key)?.slice(1).map(fold) ?? [];
 
-/** A removed line counts as kept when the added lines hold this share of its words. */
-const REWRAPPED_SHARE = 0.6;
+/** Adds to each lost unit the lines that it stands on, where nothing of them stays. */
+function withLines(text: string, lost: readonly Unit[]): Lost[] {
+  const found = lost.map(
+    ({ key, start }): Lost => ({ text: key, isItem: /[-*+] $/.test(text.slice(start - 2, start)), within: [] }),
+  );
+  let first = 0;
+  for (const [i, { start, end, passage }] of lost.entries()) {
+    const lines = text.slice(start, end).split('\n');
+    const endsLine = /^[ \t]*(?:\n|$)/.test(text.slice(end, end + 8));
+    if (start === passage.start || /\n[ \t>]*$/.test(text.slice(Math.max(0, start - 40), start))) first = i;
+    else if (i === 0 || text.slice(lost[i - 1]?.end, start).trim()) first = -1;
+    if (first !== -1 && (endsLine || lines.length > 1)) {
+      const line = text.slice(lost[first]?.start, start) + lines[0];
+      for (const { within } of found.slice(first, i + 1)) within.push(line);
+    }
+    pushAll((found[i] as Lost).within, lines.slice(1));
+    if (lines.length > 1) first = -1;
+  }
+  return found;
+}
+
+/** Lines with no full stop between them are one unit, so deleting one of them looks like an edit. */
+function linesCutOut(text: string, edited: readonly Unit[], added: readonly string[]): Lost[] {
+  const lines = edited.flatMap(({ start, end }) => text.slice(start, end).split('\n'));
+  if (lines.length === edited.length) return [];
+  const words = added.flatMap(wordsOf);
+  let position = 0;
+  const missing = lines.filter((line) => {
+    const own = wordsOf(line);
+    const isKept = own.every((word, i) => words[position + i] === word);
+    if (isKept) position += own.length;
+    return !isKept;
+  });
+  // With words left over, something was written in their place.
+  return position < words.length ? [] : missing.map((line) => ({ text: plainForm(line), within: [line] }));
+}
+
+/** A removed unit counts as kept when the added ones hold this share of its words. */
+const REWORDED_SHARE = 0.6;
 
 /**
- * The removed lines of a hunk that have nothing in their place. Fewer lines are no loss when the text was
- * only wrapped anew or reworded, so lines are matched by their words.
+ * The removed units of a hunk that have nothing in their place. Fewer units are no loss when sentences were
+ * joined or reworded, so they are matched by their words.
  */
-function unreplaced(removed: string[], added: string[]): string[] {
+function unreplaced(removed: Unit[], added: string[]): Unit[] {
   if (removed.length <= added.length) return [];
   const addedWords = added.flatMap(wordsOf);
   const pool = new Bag(addedWords);
-  const ranked = removed.map((text, index) => {
-    const words = wordsOf(text);
-    return { text, index, words, share: pool.overlap(words) / words.length };
+  const ranked = removed.map((unit) => {
+    const words = wordsOf(unit.key);
+    return { unit, words, share: pool.overlap(words) / words.length };
   });
   let spareWords = addedWords.length;
-  let spareLines = added.length;
+  let spareUnits = added.length;
   const reworded = ranked
     .sort((a, b) => b.share - a.share)
     .filter(({ words }) => {
-      if (pool.overlap(words) < REWRAPPED_SHARE * words.length) return true;
+      if (pool.overlap(words) < REWORDED_SHARE * words.length) return true;
       pool.take(words);
       spareWords -= words.length;
-      spareLines--;
+      spareUnits--;
       return false;
     });
   const lost = reworded.filter(({ words }) => {
-    const isReplaced = spareLines-- > 0 || spareWords >= words.length;
+    const isReplaced = spareUnits-- > 0 || spareWords >= words.length;
     if (isReplaced) spareWords -= words.length;
     return !isReplaced;
   });
-  return lost.sort((a, b) => a.index - b.index).map(({ text }) => text);
+  return lost.map(({ unit }) => unit);
 }

@@ -7,8 +7,9 @@ import { clip } from '../../../base/text.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import { unappliedError } from '../grammar/delta-entries.ts';
 import { type Block, blockOf, type Entry, keyOf } from '../grammar/document.ts';
-import { normalizedLines, partsOf, sameBlock, sameName, sameText } from '../grammar/parts.ts';
+import { partsOf, sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
+import { unitsOf } from '../grammar/units.ts';
 import { applyOperation, type OperationContext, REBASE_FIX } from './apply-operation.ts';
 import { type BaseRecord, byWhom, matchRecords, operationHash } from './bases.ts';
 import { History, type SpecPast } from './history.ts';
@@ -222,7 +223,7 @@ const isMistyped = ({ locator, history }: Decider, from: string): boolean =>
 /** An author may take back what their own sync added. */
 function withoutOwnAdditions(losses: Losses, { before, after }: Sync, { dialect }: SpecFile): Losses {
   const namesIn = (block: Block | null): string[] => partsOf(block?.body ?? '', dialect).map(({ name }) => name);
-  const linesIn = (block: Block | null): string[] => normalizedLines(block?.body ?? '');
+  const linesIn = (block: Block | null): string[] => unitsOf(block?.body ?? '');
   const own = (listOf: typeof namesIn): Set<string> => {
     const old = new Set(listOf(before));
     return new Set(listOf(after).filter((item) => !old.has(item)));

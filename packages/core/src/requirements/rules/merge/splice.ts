@@ -1,6 +1,6 @@
 // Turns a merge's outcomes into edits of the spec's text that keep every other byte.
 
-import { type Edit, lineEndAt, withLineEnd } from '../../../base/text.ts';
+import { type Edit, escapeRegExp, lineEndAt, withLineEnd } from '../../../base/text.ts';
 import { type Block, contentEnd, type Entry, type SpecDocument } from '../grammar/document.ts';
 import type { SpecFile } from '../grammar/spec.ts';
 import type { Outcome } from './outcomes.ts';
@@ -48,8 +48,14 @@ export function renameEdit(
   { start, end, name, heading }: Pick<Entry, 'start' | 'end' | 'name'> & Partial<Entry>,
   to: string,
 ): Edit {
-  const at = start + text.slice(start, heading?.end ?? end).lastIndexOf(name);
-  return { start: at, end: at + name.length, text: to };
+  const entry = text.slice(start, heading?.end ?? end);
+  let [at, found] = [entry.lastIndexOf(name), name];
+  if (at === -1) {
+    // A formatter has wrapped the name.
+    const wrapped = new RegExp([...name.replace(/\s/g, '')].map(escapeRegExp).join('\\s*'), 'g');
+    for (const match of entry.matchAll(wrapped)) [at, found] = [match.index, match[0]];
+  }
+  return { start: start + at, end: start + at + found.length, text: to };
 }
 
 /** Dashes straight under new text could turn its last line into a heading. */

@@ -1,75 +1,54 @@
 // The three-way merge of one requirement.
 
-import { diff3Merge } from 'node-diff3';
 import { entryOf } from '../../../base/memo.ts';
 import { pushAll } from '../../../base/result.ts';
-import type { Dialect } from '../grammar/dialect.ts';
 import type { Block } from '../grammar/document.ts';
-import { alignParts, joinParts, type Part, partsOf, sameBlock, sameName, sameText } from '../grammar/parts.ts';
+import {
+  alignParts,
+  joinParts,
+  type Part,
+  partsOf,
+  sameBlock,
+  sameName,
+  sameText,
+  sameTitle,
+} from '../grammar/parts.ts';
+import { mergeText } from './merge-text.ts';
+import { changedSide, eachOf, type Merging, settle, type Versions } from './sides.ts';
+import { inferRenames, linkReplacements, type Successor } from './successors.ts';
 
-/** Which text wins where both sides changed the same lines. */
-export type Side = 'current' | 'incoming';
+export type { Conflict, Merging, Side } from './sides.ts';
 
-/** Text that both sides changed. Null stands for text that is absent. */
-export interface Conflict {
-  where: string;
-  base: string | null;
-  current: string | null;
-  incoming: string | null;
-}
-
-export interface Merging {
-  dialect: Dialect;
-  conflicts: Conflict[];
-  /** Settles each conflict in place of recording it. */
-  take?: Side;
-}
-
-interface Versions<T> {
-  base: T;
-  current: T;
-  incoming: T;
-}
-
-/** The side that changed, or undefined when both did, in different ways. */
-function changedSide<T>({ base, current, incoming }: Versions<T>, same: (a: T, b: T) => boolean): Side | undefined {
-  if (same(base, incoming)) return 'current';
-  if (same(base, current)) return 'incoming';
-  return same(current, incoming) ? 'current' : undefined;
-}
-
-function settle<T>(merging: Merging, where: string, versions: Versions<T>, show: (version: T) => string | null): T {
-  const { base, current, incoming } = versions;
-  if (!merging.take)
-    merging.conflicts.push({ where, base: show(base), current: show(current), incoming: show(incoming) });
-  return versions[merging.take ?? 'current'];
-}
-
-/** Merges the name, the statement and each scenario on its own, and then line by line. Null is a removed requirement. */
+/** Merges the name, the statement and each scenario on its own. Null is a removed requirement. */
 export function mergeBlocks(versions: Versions<Block | null>, merging: Merging): Block | null {
-  const side = changedSide(versions, sameBlock);
-  if (side) return versions[side];
   const { base, current, incoming } = versions;
   if (!base || !current || !incoming) {
+    const side = changedSide(versions, sameBlock);
+    if (side) return versions[side];
     return settle(merging, 'the whole requirement', versions, (block) => block && `${block.name}${block.body}`);
   }
   const names = { base: base.name, current: current.name, incoming: incoming.name };
   const nameSide = changedSide(names, sameName);
   const bodies = { base: base.body, current: current.body, incoming: incoming.body };
-  const bodySide = changedSide(bodies, sameText);
   return {
     name: nameSide ? names[nameSide] : settle(merging, 'its name', names, String),
-    body: bodySide ? bodies[bodySide] : mergeBodies(bodies, merging),
+    body: oneSided(bodies) ?? mergeBodies(bodies, merging),
   };
 }
 
+/** The text that needs no merging. A current text that was only formatted anew does, to keep its bytes. */
+function oneSided({ base, current, incoming }: Versions<string>): string | undefined {
+  if (sameText(base, incoming) || sameText(current, incoming)) return current;
+  return base === current ? incoming : undefined;
+}
+
 const samePart = (a: Part | undefined, b: Part | undefined): boolean =>
-  a && b ? a.name === b.name && sameText(a.body, b.body) : a === b;
+  a && b ? sameTitle(a, b) && sameText(a.body, b.body) : a === b;
 
 function mergeBodies(bodies: Versions<string>, merging: Merging): string {
   const base = partsOf(bodies.base, merging.dialect);
-  const current = alignParts(base, partsOf(bodies.current, merging.dialect));
-  const incoming = alignParts(base, partsOf(bodies.incoming, merging.dialect));
+  const aligned = (body: string): Successor[] => inferRenames(base, alignParts(base, partsOf(body, merging.dialect)));
+  const [current, incoming] = linkReplacements(base, aligned(bodies.current), aligned(bodies.incoming));
   const byKey = (parts: Part[]): Map<string, Part> => new Map(parts.map((part) => [part.key, part]));
   const [inBase, inCurrent, inIncoming] = [byKey(base), byKey(current), byKey(incoming)] as const;
   const merged = orderOf([...inBase.keys()], [...inCurrent.keys()], [...inIncoming.keys()]).flatMap(
@@ -91,52 +70,23 @@ function mergeBodies(bodies: Versions<string>, merging: Merging): string {
   return joinParts(merged);
 }
 
-function mergePart(versions: Versions<Part | undefined>, merging: Merging): Part | undefined {
-  const side = changedSide(versions, samePart);
-  if (side) return versions[side];
+function mergePart(versions: Versions<Successor | undefined>, merging: Merging): Part | undefined {
   const { base, current, incoming } = versions;
-  const where = (current ?? incoming)?.key ? `the scenario "${(current ?? incoming)?.name}"` : 'the statement';
-  if (!base || !current || !incoming)
-    return settle(merging, where, versions, (part) => (part ? part.heading + part.body : null));
+  const where = (base ?? current ?? incoming)?.key
+    ? `the scenario "${(base ?? current ?? incoming)?.name}"`
+    : 'the statement';
+  // An inferred rename is a guess, so no edit is carried across it.
+  if (!base || !current || !incoming || current.isInferred || incoming.isInferred) {
+    const side = changedSide(versions, samePart);
+    return side ? versions[side] : settle(merging, where, versions, (part) => (part ? part.heading + part.body : null));
+  }
   const titled = { base, current, incoming };
-  const titleSide = changedSide(titled, (a, b) => a.name === b.name);
+  const titleSide = changedSide(titled, sameTitle);
   const { name, heading } = titleSide
     ? titled[titleSide]
     : settle(merging, `the title of ${where}`, titled, (part) => part.name);
-  const bodies = { base: base.body, current: current.body, incoming: incoming.body };
-  const bodySide = changedSide(bodies, sameText);
-  return { ...current, name, heading, body: bodySide ? bodies[bodySide] : mergeLines(bodies, where, merging) };
-}
-
-function mergeLines({ base, current, incoming }: Versions<string>, where: string, merging: Merging): string {
-  const lines: string[] = [];
-  for (const { ok, conflict } of diff3Merge(current.split('\n'), base.split('\n'), incoming.split('\n'))) {
-    const region = conflict && { base: conflict.o, current: conflict.a, incoming: conflict.b };
-    pushAll(
-      lines,
-      region
-        ? (mergeNeighbours(region) ?? settle(merging, where, region, (text) => text.join('\n') || null))
-        : (ok ?? []),
-    );
-  }
-  return lines.join('\n');
-}
-
-/** diff3 calls edits on neighbouring lines a conflict, but a WHEN and its THEN are separate lines. */
-function mergeNeighbours(region: Versions<string[]>): string[] | undefined {
-  const { base, current, incoming } = region;
-  const side = changedSide(region, (a, b) => sameText(a.join('\n'), b.join('\n')));
-  if (side) return region[side];
-  const longer = current.length > incoming.length ? current : incoming;
-  if (base.length === 0 || Math.min(current.length, incoming.length) !== base.length) return undefined;
-  const merged: string[] = [];
-  for (const [i, line] of base.entries()) {
-    const versions = { base: line, current: current[i] as string, incoming: incoming[i] as string };
-    const lineSide = changedSide(versions, sameText);
-    if (!lineSide) return undefined;
-    merged.push(versions[lineSide]);
-  }
-  return [...merged, ...longer.slice(base.length)];
+  const bodies = eachOf(titled, ({ body }) => body);
+  return { ...current, name, heading, body: oneSided(bodies) ?? mergeText(bodies, where, merging) };
 }
 
 /** The order of the side that moved things, with the other side's new keys after their predecessors. */

@@ -1,0 +1,66 @@
+// Finds what one side did to a run of pieces, in steps that are as small as can be told.
+
+import { diffLines } from '../../../base/diff.ts';
+import { pushAll } from '../../../base/result.ts';
+import { alikePairs } from './likeness.ts';
+import type { Piece } from './pieces.ts';
+
+/** The base's pieces from `from` up to `to`, and what stands in their place. */
+export interface Change {
+  from: number;
+  to: number;
+  added: Piece[];
+}
+
+/** A piece is taken for an edit of another when they share this many of their words. */
+const EDITED_SHARE = 0.5;
+
+const keysOf = (pieces: readonly Piece[]): string[] => pieces.map(({ key }) => key);
+
+export function changesOf(base: readonly Piece[], side: readonly Piece[]): Change[] {
+  const runs: Change[] = [];
+  let growth = 0;
+  for (const { at, removed, added } of diffLines(keysOf(base), keysOf(side))) {
+    const pieces = side.slice(at + growth, at + growth + added.length);
+    const last = runs.at(-1);
+    // A diff that would cost too much comes as a removal and an addition, which are one replacement.
+    if (last?.to === at) Object.assign(last, { to: at + removed.length, added: [...last.added, ...pieces] });
+    else runs.push({ from: at, to: at + removed.length, added: pieces });
+    growth += added.length - removed.length;
+  }
+  return runs.flatMap((run) => stepsOf(base, run));
+}
+
+/** A diff joins the edits of neighbours, but a WHEN and its THEN are edited on their own. */
+function stepsOf(base: readonly Piece[], run: Change): Change[] {
+  const { from, to, added } = run;
+  const removed = base.slice(from, to);
+  if (removed.length === 0 || added.length === 0 || removed.length + added.length === 2) return [run];
+  const pairs: { from: number; to: number }[] = [];
+  for (const pair of alikePairs(keysOf(removed), keysOf(added), EDITED_SHARE))
+    if (pairs.every((other) => (other.from - pair.from) * (other.to - pair.to) > 0)) pairs.push(pair);
+  pairs.sort((a, b) => a.from - b.from).push({ from: removed.length, to: added.length });
+
+  const steps: Change[] = [];
+  const oneToOne = (at: number, pieces: Piece[]): Change[] =>
+    pieces.map((piece, i) => ({ from: from + at + i, to: from + at + i + 1, added: [piece] }));
+  let [old, now] = [0, 0];
+  for (const pair of pairs) {
+    const between = added.slice(now, pair.to);
+    if (between.length === pair.from - old) pushAll(steps, oneToOne(old, between));
+    else steps.push({ from: from + old, to: from + pair.from, added: between });
+    pushAll(steps, oneToOne(pair.from, added.slice(pair.to, pair.to + 1)));
+    [old, now] = [pair.from + 1, pair.to + 1];
+  }
+  return isRegrouped(base, steps) ? [run] : steps;
+}
+
+/** Whether a sentence went from one passage to another, as when a paragraph is split. */
+function isRegrouped(base: readonly Piece[], steps: readonly Change[]): boolean {
+  const origins = new Map<string, Change>();
+  for (const step of steps)
+    for (const { units } of base.slice(step.from, step.to)) for (const { key } of units) origins.set(key, step);
+  return steps.some((step) =>
+    step.added.some(({ units }) => units.some(({ key }) => (origins.get(key) ?? step) !== step)),
+  );
+}

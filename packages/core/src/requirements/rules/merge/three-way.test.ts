@@ -1,0 +1,125 @@
+import { describe, expect, test } from 'vitest';
+import { dialectOf } from '../grammar/dialect.ts';
+import { unitsOf } from '../grammar/units.ts';
+import { mergeBlocks } from './three-way.ts';
+
+function merge(base, current, incoming, take) {
+  const block = (text) => ({ name: 'R', body: `\n${text}` });
+  const merging = { dialect: dialectOf(), conflicts: [], take };
+  const { body } = mergeBlocks({ base: block(base), current: block(current), incoming: block(incoming) }, merging);
+  return merging.conflicts.length > 0 ? merging.conflicts : body.slice(1);
+}
+
+const scenario = (title, when, then) => `\n\n#### Scenario: ${title}\n- **WHEN** ${when}\n- **THEN** ${then}`;
+const LATE = scenario('Late', 'a book comes back late', 'the member pays a fee');
+const OVERDUE = scenario('Overdue', 'a book comes back late', 'the member pays a small fee');
+const STORM = scenario('Storm', 'snow closes roads', 'nothing falls due');
+const FLOOD = scenario('Flood', 'water gets in', 'staff leave');
+
+describe('both edits land', () => {
+  test.each([
+    ['sentences of one line', 'A one. B one.', 'A two. B one.', 'A one. B two.', 'A two. B two.'],
+    ['Chinese', '甲借五本。乙借两本。', '甲借十本。乙借两本。', '甲借五本。乙借三本。', '甲借十本。乙借三本。'],
+    [
+      'Japanese',
+      '本を貸す。鍵を返す。',
+      '傘を貸す。鍵を返す。',
+      '本を貸す。鍵を返す。扉を閉める。',
+      '傘を貸す。鍵を返す。扉を閉める。',
+    ],
+    ['an edit and a new sentence', 'A one.', 'A two.', 'New. A one.', 'New. A two.'],
+    ['the first sentences go', '- x\n- A. B. C.', '- x\n- B. C.', '- x\n- A. C.', '- x\n- C.'],
+    ['a longer step and a new one', '- A.', '- A.\n- C.', '- A. B.', '- A. B.\n- C.'],
+    [
+      'a step between two edits',
+      '- a one\n- b one',
+      '- a one x\n- b one x',
+      '- a one\n- c\n- b one',
+      '- a one x\n- c\n- b one x',
+    ],
+    ['a removal beside an edit', '- a\n- b\n- c', '- a\n- c', '- a\n- b\n- d', '- a\n- d'],
+    ['one same edit, and more', '- a', '- a\n- b', '- a\n- b\n- c', '- a\n- b\n- c'],
+    [
+      'rows',
+      '|a|b|\n|-|-|\n|c|1|\n|d|1|',
+      '| a | b |\n| - | - |\n| c | 2 |\n| d | 1 |',
+      '|a|b|\n|-|-|\n|c|1|\n|d|3|',
+      '| a | b |\n| - | - |\n| c | 2 |\n|d|3|',
+    ],
+    ['code', '```\na:\nb. C\n```', '```\nz:\nb. C\n```', '```\na:\n  b. C\n```', '```\nz:\n  b. C\n```'],
+    ['a rewrap and an edit', 'A b c. D e.', 'A b\nc. D e.', 'A b c. D f.', 'A b\nc. D f.'],
+    ['an edit and a rewrap', 'A b c. D e.', 'A x c. D e.', 'A b\nc. D\ne.', 'A x c. D e.'],
+    ['other bullet marks', '* a\n* b_c', '- a\n- b\\_c', '* a\n* b_c\n* d', '- a\n- b\\_c\n- d'],
+    ['numbers', '1. a\n2. b', '1. a\n2. c', '1. new\n2. a\n3. b', '1. new\n2. a\n3. c'],
+    ['nesting', '- a\n- b', '- a\n- c', '- a\n  - b', '- a\n  - c'],
+    ['a split paragraph', 'A a. B b. C c.', 'A a. B b. C d.', 'A a. B b.\n\nC c.', 'A a. B b.\n\nC d.'],
+    ['a paragraph in front', 'A.', 'New.\n\nA.', 'B.', 'New.\n\nB.'],
+    ['a quote', '> A.\n> B.', '> C.\n> B.', '> A.\n> D.', '> C.\n> D.'],
+    ['lines with no full stop', 'Id: 1\nTeam: a', 'Id: 2\nTeam: a', 'Id: 1\nTeam: b', 'Id: 2\nTeam: b'],
+    ['a rename and another edit', `A.${LATE}`, `B.${LATE}`, `A.${OVERDUE}`, `B.${OVERDUE}`],
+    ['one same replacement', `A.${LATE}`, `B.${STORM}`, `A.${STORM}${FLOOD}`, `B.${STORM}${FLOOD}`],
+  ])('%s', (_, base, current, incoming, merged) => {
+    expect(merge(base, current, incoming)).toBe(merged);
+    expect(unitsOf(merge(base, incoming, current))).toEqual(unitsOf(merged));
+  });
+});
+
+describe('a conflict, and what each side makes of it', () => {
+  test.each([
+    ['one sentence', 'A 1. B 1. C 1.', 'A 2. B 2. C 1.', 'A 1. B 3. C 3.', 'A 2. B 2. C 3.', 'A 2. B 3. C 3.'],
+    ['one step', '- a 1\n- b 1', '- a 2\n- b 2', '- a 3\n- b 1', '- a 2\n- b 2', '- a 3\n- b 2'],
+    ['one place', 'A.', 'A. B.', 'A. C.', 'A. B.', 'A. C.'],
+    ['a sentence for a removed step', '- x\n- A.', '- x', '- x\n- A. B.', '- x', '- x\n- A. B.'],
+    ['a child for a removed step', '- x\n- a', '- x', '- x\n- a\n  - b', '- x', '- x\n- a\n  - b'],
+    ['a move and a removal', '- a\n- b\n- c', '- b\n- c\n- a', '- b\n- c', '- b\n- c\n- a', '- b\n- c'],
+    [
+      'an edit beside an inferred rename',
+      `A.${LATE}`,
+      `B.${LATE}\n- x`,
+      `A.${OVERDUE}`,
+      `B.${LATE}\n- x`,
+      `B.${OVERDUE}`,
+    ],
+    ['two replacements', `A.${LATE}`, `B.${STORM}`, `A.${FLOOD}`, `B.${STORM}`, `B.${FLOOD}`],
+    ['a rename and a replacement', `A.${LATE}`, `A.${OVERDUE}`, `A.${FLOOD}`, `A.${OVERDUE}`, `A.${FLOOD}`],
+  ])('%s', (_, base, current, incoming, ours, theirs) => {
+    expect(merge(base, current, incoming)).toEqual([expect.objectContaining({ where: expect.any(String) })]);
+    expect(merge(base, current, incoming, 'current')).toBe(ours);
+    expect(merge(base, current, incoming, 'incoming')).toBe(theirs);
+    expect(merge(base, incoming, current, 'incoming')).toBe(ours);
+  });
+});
+
+test('edits to different sentences all land, however each side is formatted', () => {
+  let seed = 1;
+  const below = (count) => {
+    seed = (Math.imul(seed, 1_103_515_245) + 12_345) >>> 0;
+    return (seed >>> 8) % count;
+  };
+  const write = (steps) => {
+    const mark = '-*+'[below(3)];
+    const wrap = (text) => text.replace(/ /g, () => (below(6) ? ' ' : '\n  '));
+    return steps.map((step) => `${mark} ${wrap(step.filter(Boolean).join(' '))}`).join('\n');
+  };
+  for (let trial = 0; trial < 500; trial++) {
+    const plan = Array.from({ length: 1 + below(4) }, (_, step) =>
+      Array.from({ length: 1 + below(4) }, (_, i) => {
+        const name = 'abcd'[step] + 'wxyz'[i];
+        const text = `The ${name} has ${name}s, e.g. ${name}er.`;
+        return { text, by: below(3), edited: i > 0 && below(3) === 0 ? '' : text.replace('has', 'lacks') };
+      }),
+    );
+    const after = (...sides) => plan.map((step) => step.map((one) => (sides.includes(one.by) ? one.edited : one.text)));
+    const merged = merge(write(after()), write(after(1)), write(after(2)));
+    expect(merged).toBeTypeOf('string');
+    expect(unitsOf(merged)).toEqual(after(1, 2).flat().filter(Boolean));
+  }
+});
+
+test.each([
+  ['steps', (words) => words.map((word) => `- ${word}`).join('\n'), 5000],
+  ['sentences', (words) => words.map((word) => `It ${word}.`).join(' '), 30_000],
+])('many repeated %s take bounded time', (_, write, length) => {
+  const text = (period) => write(Array.from({ length }, (_, i) => `is ${i % period}`));
+  expect(merge(text(2), text(3), text(5))).toBeDefined();
+});
