@@ -17,8 +17,8 @@ export {
 } from './install/install.ts';
 export type { RenderedBlock, RenderedFile, RenderedSettings, Rendering, Setting } from './platforms/output.ts';
 export type { Platform } from './platforms/platform.ts';
-export { type PlatformChoice, platforms } from './platforms/platforms.ts';
+export { type PlatformChoice, type PlatformId, platforms } from './platforms/platforms.ts';
 export { type RenderOptions, render } from './platforms/render.ts';
 export type { ApprovalRequest, ToolOptions } from './tools/definition.ts';
 export type { InputSchema } from './tools/input-schema.ts';
-export { agentTools, callTool, type Tool, type ToolName } from './tools/tools.ts';
+export { type AgentTools, agentTools, callTool, type Tool, type ToolName, type ToolValue } from './tools/tools.ts';

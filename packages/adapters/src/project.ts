@@ -1,17 +1,43 @@
 // Makes a project of core's features and those that live here.
 
-import type { Project as CoreProject, ProjectOptions } from '@specrail/core';
-import { assembleProject, type Feature } from '@specrail/core/internal';
+import type { Project as CoreProject, ProjectOptions, SchemaIds } from '@specrail/core';
+import {
+  type AsIds,
+  type At,
+  assembleProject,
+  type FEATURES,
+  type Feature,
+  type IdsIn,
+  type Items,
+  type NonLiteral,
+} from '@specrail/core/internal';
+import type { BuiltInIds } from '@specrail/schemas';
 import { superharnessFeature, superpowersFeature } from './peers/features.ts';
 import type { SuperharnessMethods } from './peers/superharness.ts';
+import type { AnySchema } from './typed-schemas.ts';
 
 /** The subagents that `install` writes whatever the schemas are. */
-const subagents: Feature = { roles: ['implement', 'check', 'debug', 'research', 'spec-reviewer', 'quality-reviewer'] };
+const subagents = {
+  roles: ['implement', 'check', 'debug', 'research', 'spec-reviewer', 'quality-reviewer'],
+} as const satisfies Feature;
 
 export const MORE_FEATURES: readonly Feature[] = [superharnessFeature, superpowersFeature, subagents];
 
-/** One repository's specs and changes. Every method reads the files afresh. */
-export interface Project extends CoreProject, SuperharnessMethods {}
+type StandingRole = Items<At<(typeof FEATURES)[number] | typeof subagents, 'roles'>>;
+
+type WithStandingRoles<Ids> = { [Kind in keyof Ids]: Kind extends 'roles' ? Ids[Kind] | StandingRole : Ids[Kind] };
+
+/** All the ids that a `Project<S>` takes and gives, for types such as `NextStep<IdsOf<'comet-full'>>`. */
+export type IdsOf<S> = [NonLiteral<At<S, 'name'>>] extends [never]
+  ? AsIds<WithStandingRoles<IdsIn<S, BuiltInIds>>>
+  : SchemaIds;
+
+/**
+ * One repository's specs and changes. Every method reads the files afresh. Given its schemas, as in
+ * `Project<'comet-full' | typeof schema>`, it takes and gives only their ids.
+ */
+export interface Project<S extends AnySchema = AnySchema> extends CoreProject<IdsOf<S>>, SuperharnessMethods {}
 
 /** Makes a project on the given ports. `openProject` and `memoryProject` supply them for you. */
-export const createProject = (options: ProjectOptions): Project => assembleProject(options, MORE_FEATURES) as Project;
+export const createProject = <S extends AnySchema = AnySchema>(options: ProjectOptions): Project<S> =>
+  assembleProject(options, MORE_FEATURES) as unknown as Project<S>;

@@ -37,6 +37,7 @@ import type { ReviewFacts } from './review/rules/guards.ts';
 import { schemaCodes } from './schema/codes.ts';
 import { schemaFeature } from './schema/feature.ts';
 import type { SchemaMethods } from './schema/methods.ts';
+import type { SchemaIds } from './schema/rules/ids.ts';
 import { storeCodes } from './store/codes.ts';
 import type { StoreEvents } from './store/event-log.ts';
 import { traceCodes } from './trace/codes.ts';
@@ -66,17 +67,17 @@ export const FEATURES = [
 ] as const;
 
 /** One repository's specs and changes. Every method reads the files afresh. */
-export interface Project
-  extends SchemaMethods,
-    ChangeMethods,
-    PolicyMethods,
-    ProofMethods,
-    WorkflowMethods,
-    RequirementMethods,
+export interface Project<Ids extends SchemaIds = SchemaIds>
+  extends SchemaMethods<Ids>,
+    ChangeMethods<Ids>,
+    PolicyMethods<Ids>,
+    ProofMethods<Ids>,
+    WorkflowMethods<Ids>,
+    RequirementMethods<Ids>,
     ValidationMethods,
     ConventionMethods,
     TraceMethods,
-    ContextMethods,
+    ContextMethods<Ids>,
     ReviewMethods,
     QaMethods {}
 

@@ -85,7 +85,7 @@ export type { PlanOptions, TaskBrief } from './review/rules/task-plan.ts';
 export type { ReviewOptions } from './review/start.ts';
 export type { DecisionStep, DispatchStep, DoneStep, ReviewStep } from './review/step.ts';
 export type { SchemaSummary } from './schema/methods.ts';
-export { type DefinedSchema, defineSchema, type IdOf } from './schema/rules/define.ts';
+export { type DefinedSchema, defineSchema, type TypedDefinition } from './schema/rules/define.ts';
 export type {
   Artifact,
   FieldValue,
@@ -97,6 +97,7 @@ export type {
   WorkflowEvent,
 } from './schema/rules/definition.ts';
 export { exportSchema } from './schema/rules/export.ts';
+export type { SchemaIds, TypedSchema } from './schema/rules/ids.ts';
 export type { ParseSchemaOptions, SchemaFiles, SchemaSource } from './schema/rules/parse.ts';
 export {
   checkSchema,

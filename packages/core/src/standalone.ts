@@ -9,6 +9,7 @@ import { initialState, type State } from './changes/rules/state.ts';
 import { FEATURES, type GatheredFacts } from './features.ts';
 import type { Schema, WorkflowEvent } from './schema/rules/definition.ts';
 import { leavesSchema } from './schema/rules/graph.ts';
+import type { SchemaIds, TypedSchema } from './schema/rules/ids.ts';
 import { type ParseSchemaOptions, resolveSchema, type SchemaSource } from './schema/rules/parse.ts';
 import { factNames, guardsOf } from './store/feature.ts';
 import { TRANSITION_OPTIONS, type TransitionOptions } from './workflow/rules/assignments.ts';
@@ -21,7 +22,10 @@ import { type Advance, fire } from './workflow/rules/transition.ts';
 const builtInGuards = (): GuardTable => guardsOf(FEATURES);
 
 /** Reads and checks the text of a `schema.yaml`, or a definition made with `defineSchema`. */
-export function parseSchema(yaml: string | SchemaSource, options: ParseSchemaOptions = {}): Result<Schema> {
+export function parseSchema<Ids extends SchemaIds = SchemaIds>(
+  yaml: string | (SchemaSource & { readonly '~ids'?: Ids }),
+  options: ParseSchemaOptions = {},
+): Result<TypedSchema<Ids>> {
   expectOptions(options, { file: 'text', schemas: 'objects' });
   return resolveSchema(yaml, options, builtInGuards());
 }
@@ -39,8 +43,8 @@ export function checkSchema(source: string | SchemaSource, options: CheckSchemaO
 }
 
 /** Where a workflow stands, as plain JSON. */
-export interface WorkflowPosition {
-  state: State;
+export interface WorkflowPosition<Ids extends SchemaIds = SchemaIds> {
+  state: State<Ids>;
   /** How often the work was sent back. */
   reworks: number;
   /** The branch that the work is bound to, once an event was fired with the fact `branch`. */
@@ -63,23 +67,35 @@ export interface StepOptions extends WorkflowVariables, TransitionOptions {
 }
 
 /** An event that fired on plain values. It is the position for the next one. */
-export interface WorkflowStep extends WorkflowPosition, Advance {
+export interface WorkflowStep<Ids extends SchemaIds = SchemaIds> extends WorkflowPosition<Ids>, Omit<Advance, 'state'> {
+  event: Ids['events'] | 'archive';
+  from: Ids['phases'];
+  to: Ids['phases'];
   /** The schema to go on with, where the event has picked another. */
   workflow?: string;
 }
 
 /** The position of a new change. */
-export function startWorkflow(schema: Schema, options: WorkflowVariables = {}): WorkflowPosition {
+export function startWorkflow<Ids extends SchemaIds = SchemaIds>(
+  schema: TypedSchema<Ids>,
+  options: WorkflowVariables = {},
+): WorkflowPosition<Ids> {
   expectParsed(schema);
   expectOptions(options, { today: 'text', head: 'text' });
   const { today = null, head = null } = options;
-  return { state: initialState(schema, { today, head }), reworks: 0, branch: null };
+  return { state: initialState(schema, { today, head }) as State<Ids>, reworks: 0, branch: null };
 }
 
 /**
  * Fires an event on plain values, by the same rule as `project.transition`. It reads and writes nothing. The
  * archive is an event here too, named `archive` unless the schema has its own.
  */
+export function transition<Ids extends SchemaIds = SchemaIds>(
+  schema: TypedSchema<Ids>,
+  position: WorkflowPosition,
+  event: NoInfer<Ids['events']> | 'archive',
+  options?: StepOptions,
+): Result<WorkflowStep<Ids>>;
 export function transition(
   schema: Schema,
   position: WorkflowPosition,

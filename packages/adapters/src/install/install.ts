@@ -47,9 +47,9 @@ export interface UpdateOptions extends RenderOptions, ContentOptions {
 }
 
 /** Options of `install`. */
-export interface InstallOptions extends UpdateOptions {
+export interface InstallOptions<Name extends string = string> extends UpdateOptions {
   /** Added to those already installed. With none of either, the platforms that the project shows signs of. */
-  platforms?: readonly PlatformChoice[];
+  platforms?: readonly PlatformChoice<Name>[];
   /** The default schema, for a project that is not set up yet. */
   schema?: string;
 }
@@ -86,12 +86,18 @@ type Outcome<T> = Promise<Result<T>>;
  * if need be. It can be repeated, and keeps what the user edited.
  * @example await install(project, { platforms: ['claude', 'codex'] })
  */
-export async function install(project: Project, options: InstallOptions = {}): Outcome<Installation> {
+export async function install<Name extends string>(
+  project: Project,
+  options: InstallOptions<Name> = {},
+): Outcome<Installation> {
   return write(environmentOf(project), await installing(project, options));
 }
 
 /** What `install` would do, with nothing written. With no platforms, it previews `update`. */
-export async function planInstall(project: Project, options: InstallOptions = {}): Outcome<InstallationPlan> {
+export async function planInstall<Name extends string>(
+  project: Project,
+  options: InstallOptions<Name> = {},
+): Outcome<InstallationPlan> {
   return preview(project, await installing(project, options));
 }
 

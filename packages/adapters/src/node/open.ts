@@ -6,6 +6,7 @@ import { type ProjectOptions, type SchemaFiles, SpecrailError } from '@specrail/
 import { expectArguments, messageOf, PROJECT_OPTIONS } from '@specrail/core/internal';
 import { withBuiltIns } from '../built-ins.ts';
 import { createProject, type Project } from '../project.ts';
+import type { AnySchema } from '../typed-schemas.ts';
 import { systemClock } from './clock.ts';
 import { type NodeFileSystemOptions, nodeFileSystem } from './fs.ts';
 import { nodeGit } from './git.ts';
@@ -23,7 +24,10 @@ export interface OpenOptions extends Partial<ProjectOptions>, NodeFileSystemOpti
 }
 
 /** Opens a project on disk, with git, a shell for its checks and the built-in schemas. */
-export async function openProject(folder: string, options: OpenOptions = {}): Promise<Project> {
+export async function openProject<S extends AnySchema = AnySchema>(
+  folder: string,
+  options: OpenOptions = {},
+): Promise<Project<S>> {
   const kinds = { ...PROJECT_OPTIONS, schemaPaths: 'texts', findRoot: 'flag', durable: 'flag' } as const;
   expectArguments('openProject', [folder, options], ['text', kinds]);
   const { schemaPaths = [], findRoot, durable, ...given } = options;
@@ -41,7 +45,7 @@ export async function openProject(folder: string, options: OpenOptions = {}): Pr
       clock: systemClock,
       sha256,
     };
-    return createProject(withBuiltIns(Object.assign(ports, given, { schemas })));
+    return createProject<S>(withBuiltIns(Object.assign(ports, given, { schemas })));
   } catch (thrown) {
     if (SpecrailError.isInstance(thrown)) throw thrown;
     throw new SpecrailError('io', `Cannot open "${folder}": ${messageOf(thrown)}`, { cause: thrown });

@@ -12,8 +12,18 @@ export const SECONDS: HookFormat['timeout'] = { key: 'timeout', perSecond: 1 };
 export const MILLISECONDS: HookFormat['timeout'] = { key: 'timeout', perSecond: 1000 };
 export const AGENTS_MD = { path: 'AGENTS.md', block: true };
 
+export type Details = Partial<Omit<Platform, 'id' | 'aliases'>>;
+
+/** A record that keeps its names as types, from which `PlatformId` follows. */
+type Named<Id, Alias> = Omit<Platform, 'id' | 'aliases'> & { id: Id; aliases?: Alias[] };
+
 /** A platform that keeps its skills in a folder of its own, which also shows that it is in use. */
-export const at = (folder: string, id: string, name: string, rest: Partial<Platform> = {}): Platform => ({
+export const at = <Id extends string, Alias extends string = never>(
+  folder: string,
+  id: Id,
+  name: string,
+  rest: Details & { aliases?: Alias[] } = {},
+): Named<Id, NoInfer<Alias>> => ({
   id,
   name,
   source: 'peer',

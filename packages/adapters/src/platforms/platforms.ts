@@ -1,11 +1,14 @@
 // Lists the built-in platforms, and resolves a user's choice of them.
 
 import {
+  type At,
   byCodeUnit,
   checkShape,
   type Diagnostic,
   fail,
   fold,
+  type Items,
+  type NonLiteral,
   type Result,
   result,
   suggest,
@@ -18,8 +21,13 @@ import { withoutHooks } from './without-hooks.ts';
 /** Every built-in platform. */
 export const platforms: readonly Platform[] = [...withHooks, ...withoutHooks];
 
-/** A built-in platform by its id or an alias, or a record of your own. */
-export type PlatformChoice = string | Platform;
+/** The id or an alias of a built-in platform. */
+export type PlatformId = Items<At<Items<typeof withHooks | typeof withoutHooks>, 'id' | 'aliases'>>;
+
+type Accepted<Name> = Name extends string ? (Lowercase<Name> extends PlatformId ? Name : NonLiteral<Name>) : never;
+
+/** A built-in platform by its id or an alias, or a record of your own. Where `Name` is a literal, it must be a real one. */
+export type PlatformChoice<Name extends string = string> = Platform | PlatformId | Accepted<Name>;
 
 /** The checked records, in the order of their ids. Of two with one id, the later stays. */
 export function resolvePlatforms(choices: readonly PlatformChoice[]): Result<Platform[]> {

@@ -42,8 +42,8 @@ const noteFor = (readers: Platform[]): string | undefined =>
  * The files and settings that give these platforms the content. It is pure. Platforms are rendered together, so
  * that what they share comes out once. What a platform cannot do is among the diagnostics.
  */
-export function render(
-  choices: readonly PlatformChoice[],
+export function render<Name extends string>(
+  choices: readonly PlatformChoice<Name>[],
   content: Content,
   options: RenderOptions = {},
 ): Result<Rendering> {

@@ -16,7 +16,6 @@ import {
   SHARED_SKILLS,
   SLASH_NAMED,
 } from './conventions.ts';
-import type { Platform } from './platform.ts';
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: The editor expands it.
 const WORKSPACE_FOLDER = '${workspaceFolder}';
@@ -25,7 +24,7 @@ const WORKSPACE_FOLDER = '${workspaceFolder}';
 const TOOL_SECONDS = 3600;
 
 /** The platforms whose hooks enforce the rules. */
-export const withHooks: Platform[] = [
+export const withHooks = [
   at('.claude', 'claude', 'Claude Code', {
     aliases: ['claude-code', 'claudecode'],
     source: 'run',

@@ -5,6 +5,7 @@ import {
   ARGUMENTS,
   agentsIn,
   at,
+  type Details,
   flat,
   HINTED,
   mdcRuleIn,
@@ -16,13 +17,12 @@ import {
   SLASH_NAMED,
   triggeredRuleIn,
 } from './conventions.ts';
-import type { Platform } from './platform.ts';
 
 const BARE = { frontMatter: {} };
 const HEADED = { ...BARE, format: 'heading' } as const;
 const BUDDY = { frontMatter: { ...NAMED.frontMatter, ...HINTED.frontMatter }, ...ARGUMENTS };
 
-const antigravity: Partial<Platform> = {
+const antigravity: Details = {
   commands: flat('.agents/workflows', { maxCharacters: 12_000 }),
   agents: agentsIn('.agents/agents'),
   rule: triggeredRuleIn('.agents/rules'),
@@ -30,7 +30,7 @@ const antigravity: Partial<Platform> = {
 };
 
 /** The platforms that get no hooks. The rule asks the agent to keep to the phases, and the tools check each transition. */
-export const withoutHooks: Platform[] = [
+export const withoutHooks = [
   at('.agents', 'antigravity', 'Antigravity', { ...antigravity, detect: ['.agent', '.agents/workflows'] }),
   // In a project it looks the same as the first version.
   at('.agents', 'antigravity2', 'Antigravity 2', { ...antigravity, detect: [] }),

@@ -4,12 +4,13 @@ import { type FileContents, type MemoryFileSystem, memoryFileSystem, type Projec
 import { expectOptions, memoByText, PROJECT_OPTIONS, sha256 } from '@specrail/core/internal';
 import { withBuiltIns } from '../built-ins.ts';
 import { createProject, type Project } from '../project.ts';
+import type { AnySchema } from '../typed-schemas.ts';
 import { type FakeClock, fakeClock } from './fake-clock.ts';
 import { type FakeGit, fakeGit } from './fake-git.ts';
 import { type FakeRunner, fakeRunner } from './fake-runner.ts';
 
 /** A project in memory, with its fakes at hand. A port that the options replace is not the one here. */
-export interface MemoryProject extends Project {
+export interface MemoryProject<S extends AnySchema = AnySchema> extends Project<S> {
   fs: MemoryFileSystem;
   /** A repository on `main` with no commits yet. */
   git: FakeGit;
@@ -30,10 +31,13 @@ const hash = (content: string | Uint8Array): string =>
   typeof content === 'string' ? hashText(content) : sha256(content);
 
 /** Makes a project with no disk, git or shell behind it. `files` maps paths such as `openspec/config.yaml` to text. */
-export function memoryProject(files: FileContents = {}, options: MemoryOptions = {}): MemoryProject {
+export function memoryProject<S extends AnySchema = AnySchema>(
+  files: FileContents = {},
+  options: MemoryOptions = {},
+): MemoryProject<S> {
   expectOptions(options, PROJECT_OPTIONS);
   const fs = options.fs ?? memoryFileSystem();
   fs.put(files);
   const fakes = { fs, git: fakeGit(fs), run: fakeRunner(), clock: fakeClock() };
-  return { ...createProject(withBuiltIns({ sha256: hash, ...fakes, ...options })), ...fakes };
+  return { ...createProject<S>(withBuiltIns({ sha256: hash, ...fakes, ...options })), ...fakes };
 }

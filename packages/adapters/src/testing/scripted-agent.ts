@@ -15,6 +15,7 @@ import {
   catchRefusal,
   environmentOf,
   expectOptions,
+  type FieldValues,
   guardCalls,
   judgeWrites,
   markTask,
@@ -27,29 +28,33 @@ import {
   suggest,
   trackedTasks,
 } from '@specrail/core/internal';
+import type { IdsOf } from '../project.ts';
+import type { AnySchema } from '../typed-schemas.ts';
 import { fakeAgent, textAt } from './fake-agent.ts';
 import type { MemoryProject } from './memory-project.ts';
 import { samplePath, sampleText } from './samples.ts';
 
+type ByArtifact<Id extends string, Text> = string extends Id ? Record<string, Text> : { [Key in Id]?: Text };
+
 /** How the scripted agent behaves. With none of these, it writes the least that passes. */
-export interface AgentScript {
+export interface AgentScript<S extends AnySchema = AnySchema> {
   /** For a change that does not exist yet. */
-  schema?: string;
+  schema?: IdsOf<S>['name'];
   /** By artifact id: its text, or its files by their paths in the change. */
-  artifacts?: Record<string, string | Record<string, string>>;
+  artifacts?: ByArtifact<IdsOf<S>['artifacts'], string | Record<string, string>>;
   /** The value to choose when a guard asks for a field. */
-  fields?: Record<string, FieldValue>;
+  fields?: FieldValues<IdsOf<S>, Record<string, FieldValue>>;
   /** The file that doing a task writes. Default `src/<change>.txt`. */
   taskFile?: string;
   /** Sees each step first. Return true when you have taken it yourself, as for a guard of your own. */
-  onStep?(step: NextStep): unknown;
+  onStep?(step: NextStep<IdsOf<S>>): unknown;
   /** Stops on reaching this phase, or before the first step that the test picks. */
-  until?: string | ((step: NextStep) => boolean);
+  until?: IdsOf<S>['phases'] | ((step: NextStep<IdsOf<S>>) => boolean);
 }
 
 /** What the scripted agent did. */
-export interface AgentRun {
-  steps: NextStep[];
+export interface AgentRun<S extends AnySchema = AnySchema> {
+  steps: NextStep<IdsOf<S>>[];
   /** Absent when it stopped early. */
   archived?: Archived;
 }
@@ -72,6 +77,11 @@ interface Run {
  * Drives a change by following `next` until it is archived, and keeps to the write policy. It plays the user too: it
  * gives every approval, and names check commands if the project has none. It fails with what it could not get past.
  */
+export function runAgent<S extends AnySchema = AnySchema>(
+  project: MemoryProject<S>,
+  id: string,
+  script?: NoInfer<AgentScript<S>>,
+): Promise<Result<AgentRun<S>>>;
 export async function runAgent(
   project: MemoryProject,
   id: string,

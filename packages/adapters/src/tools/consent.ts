@@ -1,6 +1,6 @@
 // Puts to the user the decisions that are a person's to make.
 
-import type { Result, Schema } from '@specrail/core';
+import type { Project, Schema } from '@specrail/core';
 import {
   defaultSchema,
   environmentOf,
@@ -44,7 +44,7 @@ async function approvalRequest(call: Call, id: string, approval: string): Promis
   return orRefuse(found);
 }
 
-export async function recordApproval(call: Call, change: string, approval: string): Promise<Result<unknown>> {
+export async function recordApproval(call: Call, change: string, approval: string): ReturnType<Project['approve']> {
   const asked = call.approve && (await approvalRequest(call, change, approval));
   if (!asked) return call.project.approve(change, approval, { by: 'agent', via: 'agent' });
   await insist(call, asked);

@@ -36,16 +36,18 @@ export interface Call extends ToolOptions {
 }
 
 /** A tool before it is bound to a project. Its input holds only what every vendor's tool calling accepts. */
-export interface Definition<Shape extends z.core.$ZodShape = z.core.$ZodShape> {
+export interface Definition<Shape extends z.core.$ZodShape = z.core.$ZodShape, Outcome = Promise<Result<unknown>>> {
   description: string;
   input: Shape;
   readOnly?: true;
   /** Takes `accept`, where the host allows it. */
   waives?: true;
-  run(input: z.infer<z.ZodMiniObject<Shape>> & { accept?: string[] }, call: Call): Promise<Result<unknown>>;
+  run(input: z.infer<z.ZodMiniObject<Shape>> & { accept?: string[] }, call: Call): Outcome;
 }
 
-export const define = <Shape extends z.core.$ZodShape>(definition: Definition<Shape>): Definition<Shape> => definition;
+export const define = <Shape extends z.core.$ZodShape, Outcome extends Promise<Result<unknown>>>(
+  definition: Definition<Shape, Outcome>,
+): Definition<Shape, Outcome> => definition;
 
 export function described<T extends z.ZodMiniType>(shape: T, description: string): T {
   z.globalRegistry.add(shape as z.ZodMiniType, { description });
@@ -68,7 +70,7 @@ export function need<Input extends { action?: string }, Key extends keyof Input 
 }
 
 /** The result with less in its value. */
-export async function trimmed<T>(pending: Promise<Result<T>>, trim: (value: T) => unknown): Promise<Result<unknown>> {
+export async function trimmed<T, Less>(pending: Promise<Result<T>>, trim: (value: T) => Less): Promise<Result<Less>> {
   const outcome = await pending;
   return outcome.ok ? { ...outcome, value: trim(outcome.value) } : outcome;
 }

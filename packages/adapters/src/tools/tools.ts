@@ -2,12 +2,14 @@
 
 import type { Project, Result } from '@specrail/core';
 import {
+  type At,
   asErrors,
   catchRefusal,
   checkShape,
   expectOptions,
   fail,
   isError,
+  type NonLiteral,
   orRefuse,
   parseJson,
   suggest,
@@ -46,8 +48,16 @@ const MAX_DIAGNOSTICS = 40;
 /** The name of an agent tool. */
 export type ToolName = keyof typeof DEFINITIONS;
 
+/** The value of a tool's result. For a tool with several actions, it is a union of theirs. */
+export type ToolValue<Name> = Name extends ToolName
+  ? At<Awaited<ReturnType<(typeof DEFINITIONS)[Name]['run']>>, 'value'>
+  : unknown;
+
+/** The agent tools by name, each with the type of its value. */
+export type AgentTools = { [Name in ToolName]: Tool<ToolValue<Name>> };
+
 /** One thing that an agent can do. */
-export interface Tool {
+export interface Tool<Value = unknown> {
   name: ToolName;
   description: string;
   /** Plain JSON Schema. It is a Standard Schema too, which is what the AI SDK takes. */
@@ -55,11 +65,11 @@ export interface Tool {
   /** True when no call of it writes. */
   readOnly: boolean;
   /** Bad input and refusals are results, for the agent to read. */
-  execute(input: unknown, context?: { abortSignal?: AbortSignal }): Promise<Result<unknown>>;
+  execute(input: unknown, context?: { abortSignal?: AbortSignal }): Promise<Result<Value>>;
 }
 
 /** The agent tools, by name. Give them to the AI SDK as they are; `Object.values` makes them a list. */
-export function agentTools(project: Project, options: ToolOptions = {}): Record<ToolName, Tool> {
+export function agentTools(project: Project, options: ToolOptions = {}): AgentTools {
   expectOptions(options, TOOL_OPTIONS);
   const tools = (Object.keys(DEFINITIONS) as ToolName[]).map((name): [ToolName, Tool] => {
     const definition: Definition = DEFINITIONS[name];
@@ -72,18 +82,18 @@ export function agentTools(project: Project, options: ToolOptions = {}): Record<
     };
     return [name, tool];
   });
-  return Object.fromEntries(tools) as Record<ToolName, Tool>;
+  return Object.fromEntries(tools) as AgentTools;
 }
 
 /** Runs one tool call as a model made it. An unknown name or key is a refusal. */
-export async function callTool(
+export async function callTool<Name extends string>(
   project: Project,
-  name: string,
+  name: ToolName | (Name extends ToolName ? Name : NonLiteral<Name>),
   input?: unknown,
   options: ToolOptions & { signal?: AbortSignal } = {},
-): Promise<Result<unknown>> {
+): Promise<Result<ToolValue<Name>>> {
   expectOptions(options, { ...TOOL_OPTIONS, signal: 'object' });
-  return runTool(name, input, { ...options, project, via: 'host' });
+  return runTool(name, input, { ...options, project, via: 'host' }) as Promise<Result<ToolValue<Name>>>;
 }
 
 export async function runTool(name: string, input: unknown, call: Call): Promise<Result<unknown>> {

@@ -8,6 +8,7 @@ import { configOf } from '../config/read-config.ts';
 import { localDate } from '../ports/clock.ts';
 import { loadSchema, noteUnknownKeys } from '../schema/catalog.ts';
 import { generatesSpecs } from '../schema/rules/graph.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import { draftExport } from '../schema/write-copy.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
@@ -19,11 +20,11 @@ import { isStateful } from './rules/state.ts';
 import { saveState } from './save-state.ts';
 
 /** A change that was just made. */
-export interface NewChange {
+export interface NewChange<Ids extends SchemaIds = SchemaIds> {
   id: string;
   path: string;
-  schema: string;
-  phase?: string;
+  schema: Ids['name'];
+  phase?: Ids['phases'];
 }
 
 export async function createChange(session: Session, id: string, schemaName: string | undefined): Promise<NewChange> {

@@ -6,6 +6,7 @@ import { suggest } from '../base/suggest.ts';
 import { configOf, readConfig } from '../config/read-config.ts';
 import { publicTask } from '../markdown/tasks.ts';
 import { templateOf } from '../schema/catalog.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Session } from '../store/session.ts';
 import { loadWithState } from './load-state.ts';
 import { readStatus, readTasks } from './read-status.ts';
@@ -17,8 +18,8 @@ import {
 } from './rules/instruction-text.ts';
 
 /** Names another schema for one call, and writes nothing. */
-export interface SchemaOption {
-  schema?: string;
+export interface SchemaOption<Ids extends SchemaIds = SchemaIds> {
+  schema?: Ids['name'];
 }
 
 export async function instructions(

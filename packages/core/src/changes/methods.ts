@@ -3,6 +3,7 @@
 import { orRefuse, type Result } from '../base/result.ts';
 import { configOf } from '../config/read-config.ts';
 import { findTask, markTask, publicTask, type Task } from '../markdown/tasks.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';
 import { read, type Session, write } from '../store/session.ts';
@@ -21,19 +22,23 @@ import type { Instructions } from './rules/instruction-text.ts';
 import { vanishedTasks } from './rules/seen-tasks.ts';
 import { saveState } from './save-state.ts';
 
-export interface ChangeMethods {
+export interface ChangeMethods<Ids extends SchemaIds = SchemaIds> {
   /** Sets up an empty repository, with checks proposed from its manifests. An existing set-up is left alone. */
-  init(options?: { schema?: string }): Promise<Result<{ created: boolean; dir: string }>>;
+  init(options?: { schema?: Ids['name'] }): Promise<Result<{ created: boolean; dir: string }>>;
   /** Makes a change's folder. Its id is lower-case letters and digits in groups joined by hyphens. */
-  createChange(id: string, options?: { schema?: string }): Promise<Result<NewChange>>;
+  createChange(id: string, options?: { schema?: Ids['name'] }): Promise<Result<NewChange<Ids>>>;
   /** The active changes, or the archived ones under their dated names. */
   listChanges(options?: { archived?: boolean }): Promise<Result<{ id: string; path: string }[]>>;
   /** Where one change stands. */
-  status(id: string, options?: SchemaOption): Promise<Result<Status>>;
+  status(id: string, options?: SchemaOption<Ids>): Promise<Result<Status<Ids>>>;
   /** The status of every active change. */
-  overview(): Promise<Result<Overview>>;
+  overview(): Promise<Result<Overview<Ids>>>;
   /** What to tell an agent for an artifact, for `apply` or for `archive`, as data and as `text`. */
-  instructions(id: string, step: string, options?: SchemaOption): Promise<Result<Instructions>>;
+  instructions(
+    id: string,
+    step: Ids['artifacts'] | 'apply' | 'archive',
+    options?: SchemaOption<Ids>,
+  ): Promise<Result<Instructions>>;
   /** A change's tasks, in order. */
   tasks(id: string): Promise<Result<Task[]>>;
   /** Ticks a task, or clears it with `done: false`. No other byte changes. */

@@ -2,6 +2,7 @@
 
 import { asWarnings, attempt, type Diagnostic, distinct } from '../base/result.ts';
 import { configOf } from '../config/read-config.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Session } from '../store/session.ts';
 import { activeChangeIds } from './load-change.ts';
 import { loadWithState } from './load-state.ts';
@@ -10,8 +11,8 @@ import type { Status } from './rules/artifact-status.ts';
 import { readSelection } from './selection.ts';
 
 /** Every active change at a glance. */
-export interface Overview {
-  changes: Status[];
+export interface Overview<Ids extends SchemaIds = SchemaIds> {
+  changes: Status<Ids>[];
   /** Changes whose status could not be read. The diagnostics say why. */
   unreadable: string[];
   selected: string | null;

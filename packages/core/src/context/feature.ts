@@ -17,5 +17,5 @@ export const contextFeature = {
   },
   guards: contextGuards,
   facts: ['isHandoffFresh'],
-  roles: [CHECKING_ROLE, SHARED_ROLE],
+  roles: [CHECKING_ROLE, SHARED_ROLE] as const,
 } satisfies Feature<ContextMethods>;

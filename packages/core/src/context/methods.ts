@@ -4,6 +4,7 @@ import type { Result } from '../base/result.ts';
 import { writeChange } from '../changes/change-log.ts';
 import { loadWithState } from '../changes/load-state.ts';
 import { requireRole } from '../policy/roles.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';
 import { read, type Session } from '../store/session.ts';
@@ -18,17 +19,17 @@ import type { StopDecision } from './rules/stop-decision.ts';
 import { type StopOptions, stopCheck } from './stop-check.ts';
 
 /** Context for agents as they start, stop and come back. */
-export interface ContextMethods {
+export interface ContextMethods<Ids extends SchemaIds = SchemaIds> {
   /** Where a change, a plan's task loop or another tool's task stands. With no id, all that are unfinished, briefly. */
   resume(id?: string): Promise<Result<Resume>>;
   /** A role's manifest and the files that the schema has it read, within `maxBytes` (default 128 KiB). Empty for a role that has neither. */
-  roleContext(role: string, options?: { change?: string; maxBytes?: number }): Promise<Result<PackedFiles>>;
+  roleContext(role: Ids['roles'], options?: { change?: string; maxBytes?: number }): Promise<Result<PackedFiles>>;
   /** The entries of a role's manifest. Fails on a bad line or a missing file. */
-  manifest(id: string, role: string): Promise<Result<ManifestEntry[]>>;
+  manifest(id: string, role: Ids['roles']): Promise<Result<ManifestEntry[]>>;
   /** Adds entries to a role's manifest: by default, the project's conventions. */
   addToManifest(id: string, role: string, entries?: readonly ManifestEntry[]): Promise<Result<ManifestEntry[]>>;
   /** Decides whether the checking agent may stop, by the project's checks or else by its completion markers. */
-  stopCheck(options?: StopOptions): Promise<Result<StopDecision>>;
+  stopCheck(options?: StopOptions<Ids>): Promise<Result<StopDecision>>;
   /** Builds a change's handoff pack and writes it. It can be generated again in any phase. */
   handoff(id: string, options?: HandoffOptions): Promise<Result<Handoff>>;
 }

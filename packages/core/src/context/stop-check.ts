@@ -9,6 +9,7 @@ import { configOf } from '../config/read-config.ts';
 import { requireRole } from '../policy/roles.ts';
 import { type CommandOutcome, failureOf } from '../ports/runner.ts';
 import { checksOf } from '../proofs/checks.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import { leniently, read } from '../store/session.ts';
 import { changeInHand, markersFor } from './role-context.ts';
@@ -16,9 +17,9 @@ import { CHECKING_ROLE } from './rules/standing-roles.ts';
 import { decideStop, type StopDecision } from './rules/stop-decision.ts';
 
 /** Who is stopping, and what they said. */
-export interface StopOptions {
+export interface StopOptions<Ids extends SchemaIds = SchemaIds> {
   /** Only the role `check`, or an agent with no role, is held. */
-  role?: string;
+  role?: Ids['roles'];
   /** The agent's last message. */
   output?: string;
   /** Default: the selected change, else the only one, else the one that governs writes. */

@@ -9,6 +9,7 @@ import { loadWithState } from '../changes/load-state.ts';
 import { sourceUnknown } from '../changes/rules/source-unknown.ts';
 import { readSelection, type Selection, writeSelection } from '../changes/selection.ts';
 import { readSource } from '../changes/source.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import { scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';
@@ -19,9 +20,9 @@ import { requireRole } from './roles.ts';
 import type { PolicyFacts } from './rules/guards.ts';
 import { isRuledOut } from './rules/phase-writes.ts';
 
-export interface PolicyMethods {
+export interface PolicyMethods<Ids extends SchemaIds = SchemaIds> {
   /** Whether an agent may write a path now. `ok` means yes. A denial names the way forward. */
-  canWrite(path: string, options?: WriteOptions): Promise<Result<{ paths: string[] }>>;
+  canWrite(path: string, options?: WriteOptions<Ids>): Promise<Result<{ paths: string[] }>>;
   /** Makes a change the one that governs writes, and unparks it. Null clears the selection. */
   select(id: string | null): Promise<Result<Selection>>;
   /** Sets a change aside, so that it governs no writes outside its own folder until it is selected. */

@@ -8,6 +8,7 @@ import { boundBranch, loadWithState } from '../changes/load-state.ts';
 import { readSelection } from '../changes/selection.ts';
 import { configOf } from '../config/read-config.ts';
 import type { Schema } from '../schema/rules/definition.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import { repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { type Candidate, governing, isAnyBound, namedGovernor } from './rules/governing.ts';
@@ -16,11 +17,11 @@ import type { Checkout } from './rules/phase-writes.ts';
 import { writesTo } from './spellings.ts';
 
 /** Options of `canWrite`. */
-export interface WriteOptions {
+export interface WriteOptions<Ids extends SchemaIds = SchemaIds> {
   /** The change to judge by, in place of the selected one. */
   change?: string;
   /** The writer's role. */
-  role?: string;
+  role?: Ids['roles'];
 }
 
 /** What a project's files say to the write policy, as plain JSON. */

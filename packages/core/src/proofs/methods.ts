@@ -5,6 +5,7 @@ import type { Result } from '../base/result.ts';
 import { writeChange } from '../changes/change-log.ts';
 import type { Approval } from '../changes/rules/record.ts';
 import { saveState } from '../changes/save-state.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';
 import { type Approver, approvalFacts, withApproval } from './approvals.ts';
@@ -12,11 +13,15 @@ import { checkFacts } from './checks.ts';
 import type { ProofFacts } from './rules/guards.ts';
 import { type CheckRun, runChecks } from './run-checks.ts';
 
-export interface ProofMethods {
+export interface ProofMethods<Ids extends SchemaIds = SchemaIds> {
   /** Runs the project's checks, or the named ones, and records each against the source as it is. Fails if one does. */
   runChecks(id: string, options?: { checks?: readonly string[]; signal?: AbortSignal }): Promise<Result<CheckRun[]>>;
   /** Records one of the schema's approvals. It lapses when what it covers changes. */
-  approve(id: string, approval: string, approver?: Approver): Promise<Result<{ approval: string; files: string[] }>>;
+  approve(
+    id: string,
+    approval: Ids['approvals'],
+    approver?: Approver,
+  ): Promise<Result<{ approval: Ids['approvals']; files: string[] }>>;
 }
 
 export interface ProofEvents {

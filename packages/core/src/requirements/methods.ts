@@ -6,6 +6,7 @@ import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readStatus } from '../changes/read-status.ts';
 import type { Status } from '../changes/rules/artifact-status.ts';
 import type { Metadata } from '../config/rules/config-shapes.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';
 import type { Plan } from '../store/plan.ts';
@@ -26,15 +27,15 @@ import { type ArchiveOptions, draftSpecs, judgedMerge, type SpecUpdate } from '.
 import { sync } from './sync.ts';
 
 /** A change with its deltas. */
-export interface ChangeDetails extends Status {
+export interface ChangeDetails<Ids extends SchemaIds = SchemaIds> extends Status<Ids> {
   archived: boolean;
   metadata: Metadata;
   deltas: (Delta & { capability: string; path: string })[];
 }
 
-export interface RequirementMethods {
+export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
   /** An active or archived change, with the requirements of its deltas. */
-  showChange(id: string): Promise<Result<ChangeDetails>>;
+  showChange(id: string): Promise<Result<ChangeDetails<Ids>>>;
   /** Every capability, with its Purpose and its number of requirements. */
   listSpecs(): Promise<Result<SpecSummary[]>>;
   /** A spec's requirements and scenarios, with their names and lines. */

@@ -4,8 +4,8 @@ import { defined, orRefuse, type Result } from '../base/result.ts';
 import type { Environment } from '../store/environment.ts';
 import { read, readEach, type Session } from '../store/session.ts';
 import { findSchema, loadSchema, schemaNames } from './catalog.ts';
-import type { Schema } from './rules/definition.ts';
 import { graphOf } from './rules/graph.ts';
+import type { SchemaIds, TypedSchema } from './rules/ids.ts';
 import { exportedFiles } from './write-copy.ts';
 
 /** One row of `listSchemas`. */
@@ -19,13 +19,13 @@ export interface SchemaSummary {
   phases: string[];
 }
 
-export interface SchemaMethods {
+export interface SchemaMethods<Ids extends SchemaIds = SchemaIds> {
   /** The project's schemas and the supplied ones. One that does not load is a warning. */
   listSchemas(): Promise<Result<SchemaSummary[]>>;
   /** A schema with `extends` resolved. */
-  showSchema(name: string): Promise<Result<Schema>>;
+  showSchema(name: Ids['name']): Promise<Result<TypedSchema<Ids>>>;
   /** The files of a schema's folder in the form that the OpenSpec CLI loads, templates included. */
-  exportSchema(name: string): Promise<Result<Record<string, string>>>;
+  exportSchema(name: Ids['name']): Promise<Result<Record<string, string>>>;
 }
 
 async function summaryOf(session: Session, name: string): Promise<SchemaSummary> {

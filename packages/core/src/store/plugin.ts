@@ -4,6 +4,7 @@ import { expectOptions, type OptionKinds } from '../base/arguments.ts';
 import { SpecrailError } from '../base/error.ts';
 import { isRecord } from '../base/json.ts';
 import type { ContextProvider } from '../context/rules/handoff-pack.ts';
+import type { SuppliedGuards } from '../schema/rules/define-guards.ts';
 import type { SchemaSource } from '../schema/rules/parse.ts';
 import type { ProjectEvent } from '../trace/rules/events.ts';
 import type { Guard } from '../workflow/rules/guard.ts';
@@ -46,7 +47,9 @@ export const PLUGIN_KEYS: OptionKinds<Plugin> = {
 };
 
 /** Checks a plugin and gives it back, for a package to export and a project to list under `plugins`. */
-export function definePlugin<const P extends Plugin>(plugin: P & Record<Exclude<keyof P, keyof Plugin>, never>): P {
+export function definePlugin<const P extends Plugin>(
+  plugin: P & Record<Exclude<keyof P, keyof Plugin>, never> & NoInfer<SuppliedGuards<P>>,
+): P {
   expectPlugin(plugin);
   return plugin;
 }

@@ -13,6 +13,7 @@ import type { GatheredFacts } from '../features.ts';
 import { withApproval } from '../proofs/approvals.ts';
 import { noteUnknownKeys } from '../schema/catalog.ts';
 import type { WorkflowEvent } from '../schema/rules/definition.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { gatherFacts } from './gather-facts.ts';
@@ -66,11 +67,11 @@ export async function draftAdvance(
 }
 
 /** An event that fired. */
-export interface Transition {
-  event: string;
-  from: string;
-  to: string;
-  state: State;
+export interface Transition<Ids extends SchemaIds = SchemaIds> {
+  event: Ids['events'];
+  from: Ids['phases'];
+  to: Ids['phases'];
+  state: State<Ids>;
 }
 
 export async function fireEvent(

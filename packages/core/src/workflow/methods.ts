@@ -7,6 +7,7 @@ import type { SchemaOption } from '../changes/instructions.ts';
 import { type ChangeWithState, checkFieldSchemas, loadWithState } from '../changes/load-state.ts';
 import type { State } from '../changes/rules/state.ts';
 import { saveState } from '../changes/save-state.ts';
+import type { FieldValues, SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';
 import { read, write } from '../store/session.ts';
@@ -24,24 +25,28 @@ import type { NextStep } from './rules/next-step.ts';
 import { type Scale, scaleIn } from './rules/score-scale.ts';
 import { rebind, setFields } from './set-fields.ts';
 
-export interface WorkflowMethods {
+export interface WorkflowMethods<Ids extends SchemaIds = SchemaIds> {
   /** The one next step, as data. */
-  next(id: string, options?: SchemaOption): Promise<Result<NextStep>>;
+  next(id: string, options?: SchemaOption<Ids>): Promise<Result<NextStep<Ids>>>;
   /** Sets state fields. Fields that events own are refused, and with `by: 'agent'` so are the host's. */
-  set(id: string, fields: Record<string, unknown>, options?: { by?: Actor }): Promise<Result<State>>;
+  set(
+    id: string,
+    fields: FieldValues<Ids, Record<string, unknown>>,
+    options?: { by?: Actor },
+  ): Promise<Result<State<Ids>>>;
   /** Fires an event if all its guards pass. A refusal lists every guard that failed. */
-  transition(id: string, event: string, options?: TransitionOptions): Promise<Result<Transition>>;
+  transition(id: string, event: Ids['events'], options?: TransitionOptions): Promise<Result<Transition<Ids>>>;
   /** Binds a change to the branch that is checked out. */
   rebindBranch(id: string): Promise<Result<{ branch: string | null }>>;
   /** The state field by field, the phase that the files point to, and the next step. */
-  diagnose(id: string): Promise<Result<Diagnosis>>;
+  diagnose(id: string): Promise<Result<Diagnosis<Ids>>>;
   /** Scores a change's size, with files counted from the merge base. */
   scale(id: string): Promise<Result<Scale>>;
   /**
    * Mends unreadable or hand-edited state from what the library last wrote. With `adopt`, which is for hosts
    * alone, the state file's values are taken as they stand, as after another tool has moved the change on.
    */
-  repairState(id: string, options?: { adopt?: boolean }): Promise<Result<State>>;
+  repairState(id: string, options?: { adopt?: boolean }): Promise<Result<State<Ids>>>;
 }
 
 export interface WorkflowEvents {

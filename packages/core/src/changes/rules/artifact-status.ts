@@ -3,20 +3,21 @@
 import type { Diagnostic } from '../../base/result.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import { generatesSpecs, graphOf } from '../../schema/rules/graph.ts';
+import type { SchemaIds } from '../../schema/rules/ids.ts';
 import { applies, type State } from './state.ts';
 
 /** Where one artifact of a change stands. */
-export interface ArtifactStatus {
-  id: string;
+export interface ArtifactStatus<Ids extends SchemaIds = SchemaIds> {
+  id: Ids['artifacts'];
   status: 'done' | 'ready' | 'blocked' | 'skipped';
   /** Its path or glob, from the project root. */
   generates: string;
   /** The files that are there, filled in or not. */
   files: string[];
-  requires: string[];
+  requires: Ids['artifacts'][];
   /** What blocks it: artifact ids, and `apply` for one that follows the implementation. */
   missing: string[];
-  unlocks: string[];
+  unlocks: Ids['artifacts'][];
   optional?: true;
   after?: 'apply';
   /** What the schema's content checks found. */
@@ -24,19 +25,19 @@ export interface ArtifactStatus {
 }
 
 /** Where a change stands. */
-export interface Status {
+export interface Status<Ids extends SchemaIds = SchemaIds> {
   id: string;
   path: string;
-  schema: string;
+  schema: Ids['name'];
   /** In build order. */
-  artifacts: ArtifactStatus[];
+  artifacts: ArtifactStatus<Ids>[];
   /** The artifacts that can be written now, side by side. */
-  ready: string[];
+  ready: Ids['artifacts'][];
   /** Every artifact that comes before the implementation is done, skipped or optional. */
   planned: boolean;
   tasks: { total: number; done: number };
-  phase?: string;
-  state?: State;
+  phase?: Ids['phases'];
+  state?: State<Ids>;
 }
 
 /** What was found on disk for one artifact. */

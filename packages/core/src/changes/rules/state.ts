@@ -3,9 +3,12 @@
 import { entryOf } from '../../base/memo.ts';
 import { asList } from '../../base/result.ts';
 import type { Condition, Field, FieldValue, Schema } from '../../schema/rules/definition.ts';
+import type { SchemaIds, StateValue } from '../../schema/rules/ids.ts';
 
 /** A change's fields by name, `phase` among them. Null is unset. */
-export type State = Record<string, FieldValue>;
+export type State<Ids extends SchemaIds = SchemaIds> = string extends Ids['fields']
+  ? Record<string, FieldValue>
+  : { [Name in Ids['fields'] | (Ids['phases'] extends never ? never : 'phase')]?: StateValue<Ids, Name> };
 
 const fieldTables = new WeakMap<Schema, Record<string, Field>>();
 

@@ -1,50 +1,54 @@
 // Types a schema that is written in TypeScript.
 
+import { isRecord } from '../../base/json.ts';
+import type { At, DeepReadonly, IfLiteral } from '../../base/literal.ts';
+import type { OwnGuards } from './define-guards.ts';
+import type { Keys, References } from './define-references.ts';
 import type { SchemaDefinition } from './definition.ts';
+import type { DefinitionIds, ParentIds, SchemaIds } from './ids.ts';
 
-type DeepReadonly<T> = T extends object ? { readonly [K in keyof T]: DeepReadonly<T[K]> } : T;
-type Section<K extends keyof SchemaDefinition> = DeepReadonly<NonNullable<SchemaDefinition[K]>>;
-type Entry<K extends 'artifacts' | 'phases' | 'events' | 'detect'> = Section<K>[number];
-
-/** With `extends`, ids can come from the parent, which the compiler cannot see. */
-type Known<Id, Parent> = [Parent] extends [never] ? NoInfer<Id> : string;
-
-/** `T` with new types for some keys. The last part constrains nothing, and keeps those keys' hover text. */
-type Retyped<T, New> = Omit<T, keyof New> & New & { [K in keyof T]?: unknown };
-
-type Typed<A extends string, P extends string, E extends string, Parent> = Retyped<
-  DeepReadonly<SchemaDefinition>,
-  {
-    extends?: Parent;
-    apply?: Retyped<Section<'apply'>, { requires?: readonly Known<A, Parent>[] }>;
-    archive?: Retyped<Section<'archive'>, { from?: Known<P, Parent>; event?: Known<E, Parent> }>;
-    detect?: readonly Retyped<Entry<'detect'>, { phase: Known<P, Parent> }>[];
-    artifacts?: readonly Retyped<Entry<'artifacts'>, { id: A; requires?: readonly Known<A, Parent>[] }>[];
-    phases?: readonly Retyped<Entry<'phases'>, { id: P }>[];
-    events?: readonly Retyped<
-      Entry<'events'>,
-      { id: E; from?: Known<P, Parent> | readonly Known<P, Parent>[]; to?: Known<P, Parent> }
-    >[];
-  }
->;
-
-/** What `defineSchema` gives: a definition that remembers its ids as types. */
+/** A definition with the ids of its artifacts, phases and events. */
 export type DefinedSchema<A extends string, P extends string, E extends string> = SchemaDefinition & {
   artifacts?: { id: A }[];
   phases?: { id: P }[];
   events?: { id: E }[];
 };
 
-/** The ids in one list of a defined schema, as in `IdOf<typeof schema, 'events'>`. */
-export type IdOf<S, K extends 'artifacts' | 'phases' | 'events'> =
-  S extends DefinedSchema<infer A, infer P, infer E> ? { artifacts: A; phases: P; events: E }[K] : never;
+/** What `defineSchema` gives. The keys that start with `~` exist only as types. */
+export type TypedDefinition<Ids extends SchemaIds, Guards = unknown> = DefinedSchema<
+  Ids['artifacts'],
+  Ids['phases'],
+  Ids['events']
+> & { name: Ids['name']; readonly '~ids'?: Ids; readonly '~guards'?: Guards };
 
-/** A schema in TypeScript, with the keys of `schema.yaml`. Without `extends`, a misspelt artifact or phase id fails to compile. */
-export function defineSchema<
-  A extends string = never,
-  P extends string = never,
-  E extends string = never,
-  Parent extends string = never,
->(definition: Typed<A, P, E, Parent>): DefinedSchema<A, P, E> {
-  return definition as DefinedSchema<A, P, E>;
-}
+type Plain = DeepReadonly<SchemaDefinition>;
+
+/** The shape of schema.yaml with other types for some keys, which keep their hover text. */
+type Retyped<New> = { [Key in keyof Plain]: Key extends keyof New ? New[Key] : Plain[Key] };
+
+type Parent<Named> = (keyof Named & string) | (string & {}) | { readonly name: string };
+
+type Omittable<Ids, Kind extends string = 'artifacts' | 'phases' | 'events' | 'roles'> = Kind extends unknown
+  ? `${Kind}.${IfLiteral<At<Ids, Kind>, At<Ids, Kind> & string, string>}`
+  : never;
+
+type IdsOf<Given, Named> = DefinitionIds<Given, ParentIds<Given, Named>>;
+
+type Shape<Given, Named> = Retyped<{
+  extends: Parent<Named>;
+  omit: readonly IfLiteral<At<Given, 'omit'>, Omittable<ParentIds<Given, Named>>, string>[];
+}>;
+
+/**
+ * The type of `defineSchema`, where `Named` has the ids of the schemas that `extends` can name. The parameter's first
+ * branch is never taken. It lets the compiler infer `Given`, and report mistakes against the second.
+ */
+export type DefineSchema<Named> = <const Given extends Retyped<{ extends: Parent<Named> }>>(
+  definition: [Given] extends [never] ? Given : Keys<Given, Shape<Given, Named>, References, IdsOf<Given, Named>>,
+) => TypedDefinition<IdsOf<Given, Named>, OwnGuards<Given, IdsOf<Given, Named>>>;
+
+/** Gives the definition back, with the name of its parent where `extends` holds the parent itself. */
+export const defineSchema = ((definition: { extends?: unknown }): unknown =>
+  isRecord(definition?.extends)
+    ? { ...definition, extends: definition.extends.name ?? definition.extends }
+    : definition) as DefineSchema<object>;

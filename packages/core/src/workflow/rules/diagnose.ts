@@ -3,20 +3,21 @@
 import { defined } from '../../base/result.ts';
 import { applies, fieldsOf } from '../../changes/rules/state.ts';
 import { progressOf } from '../../markdown/tasks.ts';
+import type { SchemaIds } from '../../schema/rules/ids.ts';
 import { type Judge, passes } from './evaluate.ts';
 import { phaseOf } from './machine.ts';
 import { decideNext, type NextStep } from './next-step.ts';
 
 /** What a change's files say of its progress, for picking it up after an interruption. */
-export interface Diagnosis {
+export interface Diagnosis<Ids extends SchemaIds = SchemaIds> {
   /** The recorded phase. It always governs. */
-  phase?: string;
+  phase?: Ids['phases'];
   /** The first of the schema's `detect` rules that matches. With `conflict`, it points to another phase. */
-  detected?: { rule: string; phase: string; conflict: boolean };
+  detected?: { rule: string; phase: Ids['phases']; conflict: boolean };
   /** `broken` is a path field whose file is gone. */
   fields: Record<string, 'done' | 'pending' | 'broken'>;
   tasks: { total: number; done: number };
-  next: NextStep;
+  next: NextStep<Ids>;
 }
 
 export function diagnose(judge: Judge): Diagnosis {

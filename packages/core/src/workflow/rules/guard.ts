@@ -5,17 +5,18 @@ import { isRecord } from '../../base/json.ts';
 import { type Diagnostic, defined, isError, type Result } from '../../base/result.ts';
 import type { Task } from '../../markdown/tasks.ts';
 import type { FieldValue } from '../../schema/rules/definition.ts';
+import type { SchemaIds } from '../../schema/rules/ids.ts';
 import type { FactName, FactsWith, GuardFacts } from './facts.ts';
 
 /** What would satisfy a guard, for a program to act on. */
-export type Need =
-  | { kind: 'artifact'; artifact: string }
+export type Need<Ids extends SchemaIds = SchemaIds> =
+  | { kind: 'artifact'; artifact: Ids['artifacts'] }
   | { kind: 'task'; task: Task }
-  | { kind: 'set'; field: string; values?: FieldValue[] }
+  | { kind: 'set'; field: Ids['fields']; values?: FieldValue[] }
   /** Write a file. If `path` is absent, choose one and set `field` to it. */
-  | { kind: 'write'; path?: string; field?: string; frontMatter?: Record<string, string> }
+  | { kind: 'write'; path?: string; field?: Ids['fields']; frontMatter?: Record<string, string> }
   | { kind: 'check'; checks: string[] }
-  | { kind: 'approval'; approval: string; question: string }
+  | { kind: 'approval'; approval: Ids['approvals']; question: string }
   | { kind: 'handoff' };
 
 /** Something that a guard found. `isUnknown` marks the reason why it could not be judged. */

@@ -5,28 +5,30 @@ import { quoteAll } from '../../base/text.ts';
 import { applies, type State } from '../../changes/rules/state.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import { asCall, type GuardCall, namedGuards } from '../../schema/rules/guard-uses.ts';
+import type { SchemaIds } from '../../schema/rules/ids.ts';
 import { evaluateGuards, type Judge, passes } from './evaluate.ts';
 import type { GuardFacts } from './facts.ts';
 import { asDiagnostics, type Need, type Unmet } from './guard.ts';
 import { archiveEvent, eventsFrom, phaseOf } from './machine.ts';
 
-type Action = Need | { kind: 'fix' } | { kind: 'transition'; event: string } | { kind: 'archive' };
+type Action<Ids extends SchemaIds = SchemaIds> =
+  Need<Ids> | { kind: 'fix' } | { kind: 'transition'; event: Ids['events'] } | { kind: 'archive' };
 
 /** The one thing to do next. `fix` means that `unmet` says what is wrong. */
-export type NextStep = Action & {
+export type NextStep<Ids extends SchemaIds = SchemaIds> = Action<Ids> & {
   /** The step in a sentence. */
   summary: string;
   /** All that stands before the next event or the archive, this step's cause first. */
   unmet: Diagnostic[];
-  phase?: string;
+  phase?: Ids['phases'];
   /** The schema's instruction for the phase. */
   instruction?: string;
   skill?: string;
-  role?: string;
+  role?: Ids['roles'];
   /** The schema's advice for this state. With `ask`, the user must decide first. */
   advice?: { text: string; ask: boolean };
   /** Events that someone may choose in place of this step, such as sending the work back. */
-  alternatives?: string[];
+  alternatives?: Ids['events'][];
   /** False when the user wants to start each phase themselves. */
   auto?: boolean;
 };
