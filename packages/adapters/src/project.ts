@@ -27,10 +27,13 @@ type StandingRole = Items<At<(typeof FEATURES)[number] | typeof subagents, 'role
 
 type WithStandingRoles<Ids> = { [Kind in keyof Ids]: Kind extends 'roles' ? Ids[Kind] | StandingRole : Ids[Kind] };
 
-/** All the ids that a `Project<S>` takes and gives, for types such as `NextStep<IdsOf<'comet-full'>>`. */
-export type IdsOf<S> = [NonLiteral<At<S, 'name'>>] extends [never]
+type ProjectIds<S> = [NonLiteral<At<S, 'name'>>] extends [never]
   ? AsIds<WithStandingRoles<IdsIn<S, BuiltInIds>>>
   : SchemaIds;
+
+/** All the ids that a `Project<S>` takes and gives, for types such as `NextStep<IdsOf<'comet-full'>>`. */
+// Without the `infer`, the compiler takes `S` for invariant, and a typed project is no `Project`.
+export type IdsOf<S> = [S] extends [infer Same] ? ProjectIds<Same> : never;
 
 /**
  * One repository's specs and changes. Every method reads the files afresh. Given its schemas, as in

@@ -18,6 +18,7 @@ import {
 } from 'specrail';
 import {
   agentTools,
+  type Content,
   callTool,
   install,
   type Platform,
@@ -27,7 +28,7 @@ import {
   uninstall,
 } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
-import { builtInContent } from 'specrail/schemas';
+
 import { type AgentScript, type MemoryProject, memoryProject, runAgent } from 'specrail/testing';
 import { expectTypeOf } from 'vitest';
 
@@ -144,6 +145,8 @@ export const anyTool = <Name extends ToolName>(name: Name) => callTool(project, 
 
 // Platforms.
 declare const custom: Platform;
+declare const content: Content;
+render(['codex'], content);
 install(project, { platforms: ['claude-code', 'Codex', 'zed', custom] });
 install(project, { platforms: [text, 'claude'] });
 install(project, { platforms: text.split(',') });
@@ -152,7 +155,7 @@ uninstall(project, { platforms: ['acme'] });
 // @ts-expect-error: no such platform
 install(project, { platforms: ['claude', custom, 'codx'] });
 // @ts-expect-error: no such platform
-render(['codx'], builtInContent());
+render(['codx'], content);
 
 // Events.
 export function heard(event: ProjectEvent): unknown {

@@ -15,7 +15,10 @@ export const AGENTS_MD = { path: 'AGENTS.md', block: true };
 export type Details = Partial<Omit<Platform, 'id' | 'aliases'>>;
 
 /** A record that keeps its names as types, from which `PlatformId` follows. */
-type Named<Id, Alias> = Omit<Platform, 'id' | 'aliases'> & { id: Id; aliases?: Alias[] };
+export interface NamedPlatform<Id extends string, Alias extends string> extends Platform {
+  id: Id;
+  aliases?: Alias[];
+}
 
 /** A platform that keeps its skills in a folder of its own, which also shows that it is in use. */
 export const at = <Id extends string, Alias extends string = never>(
@@ -23,7 +26,7 @@ export const at = <Id extends string, Alias extends string = never>(
   id: Id,
   name: string,
   rest: Details & { aliases?: Alias[] } = {},
-): Named<Id, NoInfer<Alias>> => ({
+): NamedPlatform<Id, NoInfer<Alias>> => ({
   id,
   name,
   source: 'peer',

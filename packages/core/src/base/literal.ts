@@ -27,6 +27,13 @@ export type KeysOf<Value> = Value extends unknown ? `${keyof Value & (string | n
 export type IfLiteral<Given, Wanted, Otherwise> =
   number extends Items<Given> ? Otherwise : [NonLiteral<Items<Given>>] extends [never] ? Wanted : Otherwise;
 
+/** The same type with no name, so that messages and a user's declarations show its content. */
+export type Spelt<T> = [T] extends [infer Same]
+  ? Same extends string
+    ? Same
+    : { [Key in keyof Same]: Same[Key] }
+  : never;
+
 export type DeepReadonly<T> = T extends object ? { readonly [K in keyof T]: DeepReadonly<T[K]> } : T;
 export type DeepWritable<T> = T extends object ? { -readonly [K in keyof T]: DeepWritable<T[K]> } : T;
 

@@ -1,7 +1,7 @@
 // The names and arguments of guards, as types that follow from the guards themselves.
 
 import type * as z from 'zod/mini';
-import type { At, DeepWritable, Items, KeysOf, Literal, NearTo } from '../../base/literal.ts';
+import type { At, DeepWritable, Items, KeysOf, Literal, NearTo, Spelt } from '../../base/literal.ts';
 import type { FEATURES } from '../../features.ts';
 import type { Guard } from '../../workflow/rules/guard.ts';
 import type { SchemaIds, Seen } from './ids.ts';
@@ -13,7 +13,7 @@ export type BuiltInGuards = {
   [Name in KeysOf<At<Features, 'guards'>>]: z.input<At<At<At<Features, 'guards'>, Name>, 'args'>>;
 };
 
-type KnownName<Ids extends SchemaIds> = keyof BuiltInGuards | Seen<Ids['guards']>;
+type KnownName<Ids extends SchemaIds> = Spelt<keyof BuiltInGuards | Seen<Ids['guards']>>;
 
 /** A short name of your own, such as `files`, is too easily one letter away from a built-in one. */
 type Long<Name> = Name extends `${infer _1}${infer _2}${infer _3}${infer _4}${infer _5}${infer _6}${infer _7}${string}`
@@ -48,9 +48,9 @@ type UsesIn<Definition> = Items<
 >;
 
 /** By name, the `with` of each guard that a definition uses and that someone must supply. */
-export type OwnGuards<Definition, Ids extends SchemaIds> = {
+export type OwnGuards<Definition, Ids extends SchemaIds> = Spelt<{
   [Call in CallsIn<UsesIn<Definition>> as Exclude<Literal<At<Call, 'use'>>, KnownName<Ids>>]: At<Call, 'with'>;
-} & {};
+}>;
 
 type Wanted<Plugin> = At<Items<At<Plugin, 'schemas'>>, '~guards'>;
 

@@ -1,6 +1,6 @@
 // The type that a definition must fit: the shape of schema.yaml, with its own ids wherever it refers to one.
 
-import type { At, DeepReadonly, IfLiteral, Items, KeysOf, NonLiteral } from '../../base/literal.ts';
+import type { At, DeepReadonly, IfLiteral, Items, KeysOf, NonLiteral, Spelt } from '../../base/literal.ts';
 import type { BuiltInGuards, GuardArguments, GuardName } from './define-guards.ts';
 import type { IdKind, SchemaIds, StateValue } from './ids.ts';
 
@@ -29,7 +29,7 @@ type GuardReferences = Conditions & { use: 'guard'; with: 'arguments'; all: 'gua
 /** These argument names mean the same for every guard. */
 type ArgumentReferences = { field: 'fields'; artifacts: 'artifacts'; approval: 'approvals' };
 
-type Names<Ids extends SchemaIds, Kind extends IdKind> = Ids[Kind] | (Kind extends 'fields' ? 'phase' : never);
+type Names<Ids extends SchemaIds, Kind extends IdKind> = Spelt<Ids[Kind] | (Kind extends 'fields' ? 'phase' : never)>;
 
 /** `Shape` with its strings, alone or in a list, narrowed to `Id`. */
 type Narrowed<Shape, Id> = Shape extends string ? Id : Shape extends readonly unknown[] ? readonly Id[] : Shape;
@@ -73,7 +73,7 @@ type Target<Given, Ids extends SchemaIds, Event> = [KeysOf<At<Event, 'set'>> & I
 
 type StateValues<Given, Shape, Rule, Ids extends SchemaIds> = [NonLiteral<keyof Given | Ids['fields']>] extends [never]
   ? {
-      readonly [Name in Names<Ids, 'fields'>]?: IfLiteral<
+      readonly [Name in Ids['fields'] | 'phase']?: IfLiteral<
         At<Given, Name>,
         Rule extends 'condition' ? OneOrMore<StateValue<Ids, Name> | ''> : StateValue<Ids, Name> | '' | `$${string}`,
         At<Shape, string>

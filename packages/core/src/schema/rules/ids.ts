@@ -1,6 +1,6 @@
 // A schema's ids as types, and the state that follows from them.
 
-import type { At, Items, KeysOf } from '../../base/literal.ts';
+import type { At, Items, KeysOf, Spelt } from '../../base/literal.ts';
 import type { FieldValue, Schema } from './definition.ts';
 
 /** The names in a schema, each kind as a union. As it stands it takes any string, which is what untyped code gets. */
@@ -37,9 +37,6 @@ export type ParentIds<Definition, Named> = [At<Definition, 'extends'>] extends [
   ? NoIds
   : IdsIn<At<Definition, 'extends'>, Named>;
 
-/** Makes a message list the ids, and not the type that computed them. */
-type Spelt<Id> = [Id] extends [infer Each extends string] ? Each : never;
-
 type Omitted<Entry, Kind extends string> = Entry extends `${Kind}.${infer Id}` ? Id : never;
 type Listed<Definition, Parent, Kind extends string> = Spelt<
   At<Items<At<Definition, Kind>>, 'id'> | Exclude<At<Parent, Kind>, Omitted<Items<At<Definition, 'omit'>>, Kind>>
@@ -49,9 +46,9 @@ type Held = { string: string; path: string; boolean: boolean; integer: number };
 type Or<First, Second> = [First] extends [never] ? Second : First;
 type Holds<Field, Inherited> = Or<Items<At<Field, 'values'>> | At<Held, At<Field, 'type'>>, Or<Inherited, string>>;
 
-type ValuesIn<Fields, Parent, Names extends string> = {
-  [Name in Names]: Holds<At<Fields, Name>, At<At<Parent, 'values'>, Name>>;
-} & {};
+type ValuesIn<Fields, Parent, Names> = Spelt<{
+  [Name in Names & string]: Holds<At<Fields, Name>, At<At<Parent, 'values'>, Name>>;
+}>;
 type FieldsIn<Definition, Parent> = Spelt<KeysOf<At<At<Definition, 'state'>, 'fields'>> | At<Parent, 'fields'>>;
 
 /** A definition's ids, laid over its parent's as `extend` does. */
