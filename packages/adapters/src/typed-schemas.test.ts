@@ -14,5 +14,6 @@ test('a defined schema in "extends" stands for its name', async () => {
   expect(child).toEqual({ name: 'child', extends: 'parent' });
   const { artifacts } = unwrap(await memoryProject({}, { schemas: [child, parent] }).showSchema('child'));
   expect(artifacts.map(({ id }) => id)).toEqual(['proposal', 'specs', 'tasks']);
-  expect(await memoryProject({}, { schemas: [child] }).showSchema('child')).toBeRefused('schema-unknown');
+  const orphan = await memoryProject({}, { schemas: [child] }).showSchema('child');
+  expect(orphan.diagnostics).toMatchObject([{ code: 'schema-unknown' }]);
 });

@@ -35,16 +35,16 @@ type Names<Ids extends SchemaIds, Kind extends IdKind> = Spelt<Ids[Kind] | (Kind
 type Narrowed<Shape, Id> = Shape extends string ? Id : Shape extends readonly unknown[] ? readonly Id[] : Shape;
 
 /** `Shape` as `Given` must fit it. `Rule` is the part of `References` for this place, and `Owner` holds `Given`. */
-export type Checked<Given, Shape, Rule, Ids extends SchemaIds, Owner = never> = [Shape] extends [Given]
-  ? Shape
-  : Rule extends IdKind
-    ? IfLiteral<Given, Narrowed<Shape, Names<Ids, Rule>>, Shape>
-    : Rule extends 'target'
-      ? Target<Given, Ids, Owner>
-      : Rule extends 'condition' | 'assignments'
-        ? StateValues<Given, Shape, Rule, Ids>
-        : Rule extends 'arguments'
-          ? Arguments<Given, GuardArguments<At<Owner, 'use'>, Ids, Given>, Ids>
+type Checked<Given, Shape, Rule, Ids extends SchemaIds, Owner = never> = Rule extends 'condition' | 'assignments'
+  ? StateValues<Given, Shape, Rule, Ids>
+  : Rule extends 'arguments'
+    ? IfLiteral<keyof Given, Arguments<Given, GuardArguments<At<Owner, 'use'>, Ids, Given>, Ids>, Shape>
+    : [Shape] extends [Given]
+      ? Shape
+      : Rule extends IdKind
+        ? IfLiteral<Given, Narrowed<Shape, Names<Ids, Rule>>, Shape>
+        : Rule extends 'target'
+          ? Target<Given, Ids, Owner>
           : Nested<Given, Shape, Rule, Ids>;
 
 type Nested<Given, Shape, Rule, Ids extends SchemaIds> = Given extends readonly unknown[]
