@@ -120,8 +120,10 @@ function keysOf(checker: ts.TypeChecker, object: ts.Type, seen: Map<ts.Type, Key
   const keys: Key[] = [];
   seen.set(object, keys);
   // zod's inferred type puts the required keys first, and the manual wants them as they are written.
+  const files = object.getProperties().map(({ declarations }) => declarations?.[0]?.getSourceFile());
+  const fileOf = ({ declarations }: ts.Symbol): number => files.indexOf(declarations?.[0]?.getSourceFile());
   const position = ({ declarations }: ts.Symbol): number => declarations?.[0]?.pos ?? 0;
-  for (const symbol of object.getProperties().toSorted((a, b) => position(a) - position(b))) {
+  for (const symbol of object.getProperties().toSorted((a, b) => fileOf(a) - fileOf(b) || position(a) - position(b))) {
     const type = checker.getTypeOfSymbol(symbol);
     keys.push({
       name: symbol.name,
