@@ -204,3 +204,27 @@ describe('what cannot be found out opens no gate', () => {
     expect([kind, unmet[0].code]).toEqual(['fix', code]);
   });
 });
+
+test.each([
+  ['$change/query.sql', 'guard-failed'],
+  ['openspec/changes/a/./NOTES', 'guard-failed'],
+  ['./named.md', 'guard-failed'],
+  ['$change/absent.sql', undefined],
+  ['$change/picture.png', 'not-utf8'],
+  ['$change/.hidden', 'fact-unknown'],
+  ['README.md', 'fact-unknown'],
+  [undefined, 'guard-failed'],
+])('a guard that looks for a word in %s gets %s', async (file, code) => {
+  const clean = ({ files }) => !(file ? (files[file] ?? '') : JSON.stringify(structuredClone(files))).includes('TODO');
+  const schema = {
+    name: 'gated',
+    extends: 'spec-driven',
+    archive: { guards: [{ use: 'clean', with: { path: './named.md' } }] },
+  };
+  const project = memoryProject({ 'README.md': 'TODO', 'named.md': 'TODO' }, { schemas: [schema], guards: { clean } });
+  const { path } = unwrap(await project.createChange('a', { schema: 'gated' }));
+  for (const name of ['query.sql', 'NOTES', '.hidden']) project.fs.put({ [`${path}/${name}`]: 'TODO' });
+  project.fs.put({ [`${path}/picture.png`]: new Uint8Array([137, 80, 0, 255]) });
+  const { diagnostics } = await project.archive('a', { accept: ['no-deltas'] });
+  expect(diagnostics.find(({ severity }) => severity === 'error')?.code).toBe(code);
+});

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { definePlugin, unwrap } from 'specrail';
@@ -46,6 +46,8 @@ describe('in the library', () => {
 
   test.each([
     ['Did you mean "guards"?', () => definePlugin({ gaurds: {} })],
+    ['forget to await', () => memoryProject({}, { plugins: [Promise.resolve({})] })],
+    ['would protect nothing', () => definePlugin({ protect: ['/infra/**'] })],
     ['list of functions', () => definePlugin({ before: () => 'No.' })],
     ['must be a function', () => definePlugin({ guards: { mine: true } })],
     ['Import it from its module', () => memoryProject({}, { plugins: ['house-rules'] })],
@@ -59,6 +61,22 @@ describe('in the library', () => {
       () => memoryProject({}, { plugins: [{ schemas: [house([])] }, { schemas: [house(['a'])] }] }),
     ],
   ])('says: %s', (words, call) => expect(call).toThrow(words));
+
+  test("a child of a Comet workflow does not lose its rules to Comet's own", async () => {
+    const schemas = ['full', 'hotfix'].map((kind) => ({
+      name: kind,
+      extends: `comet-${kind}`,
+      archive: { guards: ['never'] },
+    }));
+    const guards = { never: () => false, verified: () => false };
+    const project = memoryProject({ 'openspec/config.yaml': 'schema: full' }, { plugins: [{ schemas, guards }] });
+    const preset = await callTool(project, 'change', { action: 'create', change: 'a', schema: 'comet-hotfix' });
+    expect(preset).toBeRefused('workflow-not-allowed');
+    expect(codesOf(await project.createChange('b', { schema: 'hotfix' }), 'warning')).toEqual([
+      'guard-hidden',
+      'workflow-left',
+    ]);
+  });
 
   const fault = { code: 'ticket-open', severity: 'error', message: 'The ticket is open.' };
   const MERGES = {
@@ -218,6 +236,42 @@ describe('installed', () => {
     });
   });
 
+  test("what a plugin logs stays out of the programs' answers, and its real folder is protected", async () => {
+    const { 'node_modules/@acme/rules/package.json': manifest, 'package.json': own } = PACKAGE;
+    const noisy = source([], "onEvent: ({ event }) => process.argv[1].includes('.specrail') && console.log(event),");
+    const root = scratch({
+      'package.json': own,
+      'rules/package.json': manifest,
+      'rules/v1.js': noisy,
+      'node_modules/@acme/x': '',
+    });
+    symlinkSync(join(root, 'rules'), join(root, 'node_modules/@acme/rules'), 'junction');
+    const project = await openProject(root, { plugins: [await load(root, 'rules/v1.js')] });
+    writeProject(root, { 'openspec/config.yaml': 'schema: house\nchecks: [exit 1]\n' });
+    unwrap(await install(project, claude));
+    const created = call(root, 'change', { action: 'create', change: 'holds' });
+    expect([JSON.parse(created.stdout).ok, created.stderr]).toEqual([true, 'start\n']);
+    expect(denied(root, ['rules/v1.js', 'src/a.js'])).toEqual(['rules/v1.js']);
+    const stop = () =>
+      JSON.parse(hook(root, 'subagent-stop', { hook_event_name: 'SubagentStop', agent_type: 'check' }));
+    expect(stop().decision).toBe('block');
+    rmSync(join(root, 'node_modules'), { recursive: true });
+    expect(stop().decision).toBe('block');
+    expect(hook(root, 'start', {})).toContain('dropRules');
+  });
+
+  test("an edited copy of a plugin's schema does not hide it in silence", async () => {
+    const project = memoryProject({}, { plugins: [{ schemas: [house(['a'])] }] });
+    unwrap(await install(project, { ...claude, schema: 'house' }));
+    const file = 'openspec/schemas/house/schema.yaml';
+    expect(await project.validate()).not.toReport('schema-shadowed');
+    project.fs.put({ [file]: `${project.fs.snapshot()[file]}# Ours\n` });
+    for (const outcome of [await update(project), await project.validate()])
+      expect(outcome).toReport('schema-shadowed');
+    project.fs.put({ [file]: 'name: house\nextends: house\n' });
+    expect(await update(project)).not.toReport('schema-shadowed');
+  });
+
   test('a newer plugin is announced, and holds after update', async () => {
     const { root } = await installed({ 'rules.mjs': source(['vendor/**']) }, 'rules.mjs', {
       pluginModules: ['./rules.mjs'],
@@ -272,9 +326,9 @@ describe('installed', () => {
     ['the guard "mine"', { guards: { mine: freeze } }],
     ['Plugin 2 of "plugins" has the guard "mine"', { plugins: [{}, { guards: { mine: freeze } }] }],
     [
-      'the guard "other"',
+      'has the guard "other"',
       { guards: { mine: freeze, other: freeze } },
-      { '.specrail/guards.mjs': 'export default { mine() {} };' },
+      { '.specrail/guards.mjs': 'export default { mine: function freeze() {}, other: () => true };' },
     ],
     ['does not load', {}, {}, { pluginModules: ['./rules.mjs'] }],
     [

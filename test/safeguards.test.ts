@@ -23,10 +23,8 @@ describe('a gate', () => {
     return project;
   }
 
-  test("keeps the built-in evidence, though a user's guard has that name", async () => {
-    const project = memoryProject(CONFIG, { schemas: [schemaWith('evidence')], guards: { evidence: () => true } });
-    unwrap(await project.createChange('demo', { schema: 'own' }));
-    expect(await project.transition('demo', 'start')).toBeRefused('evidence-missing');
+  test("is never replaced by a user's guard of the same name", () => {
+    expect(() => memoryProject(CONFIG, { guards: { evidence: () => true } })).toThrow('"evidence" is built in');
   });
 
   test('does not take the source for unchanged when git cannot list it', async () => {

@@ -88,7 +88,7 @@ export function startWorkflow<Ids extends SchemaIds = SchemaIds>(
 
 /**
  * Fires an event on plain values, by the same rule as `project.transition`. It reads and writes nothing. The
- * archive is an event here too, named `archive` unless the schema has its own.
+ * archive is an event here too, named `archive`.
  */
 export function transition<Ids extends SchemaIds = SchemaIds>(
   schema: TypedSchema<Ids>,
@@ -129,7 +129,7 @@ function expectParsed(schema: Schema): void {
 
 function eventOrArchive(schema: Schema, state: State, id: string): Result<WorkflowEvent> {
   const archive = archiveEvent(schema);
-  if (id !== archive.id || eventsFrom(schema, state.phase).some((event) => event.id === id))
+  if (![archive.id, 'archive'].includes(id) || eventsFrom(schema, state.phase).some((event) => event.id === id))
     return findEvent(schema, state, id);
   const guards = [...(archive.guards ?? []), 'deltas-merge'];
   return result({ ...archive, guards }, wrongPhase(schema, state, 'Archiving', archive.from));

@@ -16,13 +16,20 @@ export interface Carrying extends FoundRules {
   drop: readonly string[];
 }
 
-export function carriedRules({ plugins, own, fileGuards, earlier, drop }: Carrying): Result<CarriedRules[]> {
+export function carriedRules({
+  plugins,
+  own,
+  fileGuards,
+  sharedGuards,
+  earlier,
+  drop,
+}: Carrying): Result<CarriedRules[]> {
   const found: Diagnostic[] = [];
   const imported = plugins.flatMap(({ plugin, source }) => (source ? { ...source, ...dataOf(plugin) } : []));
   const loose = [...plugins.flatMap(({ plugin, source }) => (source ? [] : plugin)), own];
   for (const [i, { plugin, source }] of plugins.entries())
     if (!source) found.push(...codeLeftBehind(plugin, `Plugin ${i + 1} of "plugins"`, []));
-  found.push(...codeLeftBehind(own, 'The project', fileGuards));
+  found.push(...codeLeftBehind(own, 'The project', sharedGuards));
 
   const data = loose.map(dataOf);
   const given = { schemas: data.flatMap(({ schemas }) => schemas), protect: data.flatMap(({ protect }) => protect) };
@@ -70,12 +77,12 @@ const EXPORT_IT =
   'Put them in a plugin that a module exports, and open the project with that. Unless the module is a dependency that names specrail as a peer, give its name or "./" path in "pluginModules".';
 
 /** A function cannot be written to a file. One that decides or acts stops the install, and one that only informs is a warning. */
-function codeLeftBehind(plugin: Plugin, owner: string, fileGuards: readonly string[]): Diagnostic[] {
+function codeLeftBehind(plugin: Plugin, owner: string, sharedGuards: readonly string[]): Diagnostic[] {
   const { guards = {}, before = [], after = [], providers = [], onEvent } = plugin;
   const listeners = (kind: string, list: readonly { name: string }[]): string[] =>
     list.map(({ name }, i) => `the "${kind}" listener ${name ? `"${name}"` : i + 1}`);
   const rules = [
-    ...Object.keys(guards).flatMap((name) => (fileGuards.includes(name) ? [] : `the guard "${name}"`)),
+    ...Object.keys(guards).flatMap((name) => (sharedGuards.includes(name) ? [] : `the guard "${name}"`)),
     ...listeners('before', before),
     ...listeners('after', after),
   ];

@@ -16,6 +16,8 @@ export interface FoundRules {
   plugins: { plugin: Plugin; source?: PluginSource }[];
   /** The names of the guards in the guards file. */
   fileGuards: readonly string[];
+  /** Those of them that are the host's own guards too. */
+  sharedGuards: readonly string[];
 }
 
 export async function findRules(
@@ -30,21 +32,24 @@ export async function findRules(
   );
   return {
     plugins: env.plugins.map((plugin) => ({ plugin, source: sources.get(plugin) })),
-    fileGuards: await fileGuards(env),
+    ...(await fileGuards(env)),
   };
 }
 
-async function fileGuards({ fs, modules, own, plugins }: Environment): Promise<string[]> {
-  if (![own, ...plugins].some(({ guards }) => guards) || !(await fs.stat(GUARDS_FILE))) return [];
+async function fileGuards({ fs, modules, own, plugins }: Environment): Promise<Omit<FoundRules, 'plugins'>> {
+  if (![own, ...plugins].some(({ guards }) => guards) || !(await fs.stat(GUARDS_FILE)))
+    return { fileGuards: [], sharedGuards: [] };
   // With no way to look, the file is taken at its word. A guard that it lacks is unknown to the programs, and never passes.
-  if (!modules) return Object.keys(own.guards ?? {});
+  if (!modules) return { fileGuards: [], sharedGuards: Object.keys(own.guards ?? {}) };
   const fix = 'Mend it. Its default export is the "guards" option.';
   const exported = await modules
     .load(`./${GUARDS_FILE}`)
     .catch((thrown) =>
       refuse(error('rule-not-carried', `This file does not load: ${messageOf(thrown)}`, { file: GUARDS_FILE, fix })),
     );
-  return Object.keys(exported.default ?? {});
+  const inFile = Object.entries(exported.default ?? {});
+  const same = inFile.filter(([name, guard]) => String(guard) === String(own.guards?.[name]));
+  return { fileGuards: inFile.map(([name]) => name), sharedGuards: same.map(([name]) => name) };
 }
 
 /**
@@ -65,7 +70,9 @@ async function findPlugins(
     const own = Object.entries(exported).filter(([, value]) => plugins.includes(value as Plugin));
     for (const [name, plugin] of own)
       if (!found.has(plugin as Plugin)) found.set(plugin as Plugin, { module, export: name });
-    return own.length > 0 ? undefined : 'it exports none of the plugins that the project was opened with';
+    return own.length > 0
+      ? undefined
+      : 'it exports none of the plugins that the project was opened with (a copy that was bundled into your program is another object)';
   }
   for (const module of named) {
     // Another clone has other absolute paths.

@@ -15,6 +15,7 @@ import {
   refuse,
   result,
   type Session,
+  shadowing,
   write,
 } from '@specrail/core/internal';
 import type { Content, ContentOptions } from '@specrail/schemas';
@@ -180,6 +181,8 @@ async function draftInstall(session: Session, options: InstallOptions, found: Fo
   const prompts = env.prompts && env.prompts !== reviewPrompts ? env.prompts : record.prompts;
   const { created } = await draftInit(session, defined({ schema }));
   await refreshCopies(session);
+  for (const name of new Set(rules.flatMap(({ schemas }) => schemas.map((source) => source.name))))
+    session.note(await shadowing(session, name));
   const choices = { ...record.choices, ...given, platforms: wanted };
   const next = { choices, rules: rules.length > 0 ? rules : undefined, prompts };
   return draftChoices(session, record, next, overwrite, created ? schema : undefined);

@@ -1,7 +1,6 @@
 // The hook and server programs that `install` writes, and their settings.
 
 import {
-  asList,
   attempt,
   basename,
   INSTALLED_FILE,
@@ -36,7 +35,7 @@ export async function programFiles(
     if (real.ok) protect.add(real.value);
   }
   for (const { module, protect: globs } of rules)
-    for (const glob of [...globs, ...(module ? filesOf(module) : [])]) protect.add(glob);
+    for (const glob of [...globs, ...(module ? await filesOf(session, module) : [])]) protect.add(glob);
   const installed: Installed = {
     version: 1,
     dir: session.env.dir,
@@ -58,10 +57,14 @@ export async function programFiles(
 /** The hook wrote it, so the install record does not list it. One that is not text stays. */
 export const removeCache = ({ files }: Session): Promise<unknown> => attempt(() => files.write(CACHE_FILE, null));
 
-/** An agent that could edit a plugin could take its rules out. */
-function filesOf(module: string): string[] {
-  if (module.startsWith('.')) return asList(normalizePath(module) ?? undefined);
-  return [`node_modules/${module.split('/', module.startsWith('@') ? 2 : 1).join('/')}/**`];
+/** An agent that could edit a plugin could take its rules out. A package of a workspace is a link to its real folder. */
+async function filesOf({ files }: Session, module: string): Promise<string[]> {
+  const name = module.split('/', module.startsWith('@') ? 2 : 1).join('/');
+  const path = module.startsWith('.') ? normalizePath(module) : `node_modules/${name}`;
+  if (!path) return [];
+  const real = await attempt(() => files.realPath(path));
+  // A package manager's own folders have names that differ from clone to clone.
+  return real.ok && !real.value.startsWith('node_modules/') ? [path, real.value] : [path];
 }
 
 /** Settings that were edited by hand are kept, and must not keep the programs on other rules than the project's. */

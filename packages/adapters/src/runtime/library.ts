@@ -15,12 +15,8 @@ export { isomorphicGit } from '../git/isomorphic.ts';
 const open = async (root: string): Promise<Project> => (await openInstalled(root)).project;
 
 export async function hookFacts(root: string, request: ContextRequest, maxBytes: number): Promise<HookFacts> {
-  const { project, outdated } = await openInstalled(root);
-  const notice = outdated.map(
-    (module) =>
-      `The plugin "${module}" has changed since it was installed, and the write hook has its old rules. Ask the user to call specrail's update.`,
-  );
-  return gather(project, request, joinParts([...notice, readInstalled(root).bootstrap]), maxBytes);
+  const { project, notices } = await openInstalled(root, { runsNoRules: true });
+  return gather(project, request, joinParts([...notices, readInstalled(root).bootstrap]), maxBytes);
 }
 
 export async function serve(root: string): Promise<void> {

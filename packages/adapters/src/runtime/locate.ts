@@ -6,6 +6,7 @@ import url from 'node:url';
 import type { ProjectOptions } from '@specrail/core';
 import { INSTALLED_FILE, isRecord, stripBom } from '@specrail/core/internal';
 import { GUARDS_FILE, type Installed } from '../hooks/installed.ts';
+import { sendConsoleToStderr } from './stdio.ts';
 
 /** The project that holds the running program. */
 const OWN_ROOT = path.dirname(path.dirname(import.meta.dirname));
@@ -28,6 +29,7 @@ export function readInstalled(root: string): Installed {
 export async function fileGuards(root: string): Promise<ProjectOptions['guards']> {
   const file = path.join(root, GUARDS_FILE);
   if (!fs.existsSync(file)) return undefined;
+  sendConsoleToStderr();
   const guards = await import(url.pathToFileURL(file).href).then(
     (module) => module.default,
     (cause) => Promise.reject(new Error(`${GUARDS_FILE} does not load: ${cause}`)),

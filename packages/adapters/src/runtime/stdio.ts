@@ -37,3 +37,8 @@ export function writeAll(descriptor: number, text: string): void {
     }
   }
 }
+
+/** Standard output carries the program's answer, so what the user's code logs must go elsewhere. */
+export function sendConsoleToStderr(): void {
+  Object.assign(console, new console.Console(process.stderr));
+}

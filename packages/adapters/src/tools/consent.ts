@@ -71,7 +71,9 @@ export async function allowSchema(call: Call, change: string, name: string): Pro
   );
   if (chosen.name === usual.name || !hasGates(usual.schema)) return;
   const { state, approvals = {} } = usual.schema;
-  const isPreset = Object.values(state?.workflows?.schemas ?? {}).includes(chosen.name);
+  // A default that only inherits the list has rules of its own, which those presets lack.
+  const family = Object.values(state?.workflows?.schemas ?? {});
+  const isPreset = family.includes(chosen.name) && family.includes(usual.name);
   const takesReports = Object.values(approvals).every(({ agentReport }) => agentReport !== false);
   if (!call.approve && !(isPreset && takesReports)) {
     const fix = 'Leave out "schema", or ask the user to create the change or to alter the default.';

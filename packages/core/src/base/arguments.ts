@@ -18,7 +18,7 @@ const KINDS = {
   number: ['a number that is not negative', (value) => typeof value === 'number' && value >= 0],
   list: ['a list', Array.isArray],
   objects: ['a list of objects', (value) => value === undefined || isListOf(isRecord, value)],
-  object: ['an object', isRecord],
+  object: ['an object', (value) => isRecord(value) && !(value instanceof Promise)],
   function: ['a function', isFunction],
   functions: ['a list of functions', (value) => isListOf(isFunction, value)],
   /** The call checks the value itself. */
@@ -52,6 +52,7 @@ function expectKind(value: unknown, kind: Kind, what: string): void {
 export function expectOptions<Options>(options: Options, kinds: NoInfer<OptionKinds<Options & {}>>): void {
   if (options === undefined) return;
   const known: AnyOptions = kinds;
+  if (options instanceof Promise) throw new SpecrailError('misuse', 'This is a promise. Did you forget to await it?');
   if (!isRecord(options))
     throw new SpecrailError('misuse', `Give the options as an object, such as { ${Object.keys(known)[0]} }.`);
   for (const [key, value] of Object.entries(options)) {

@@ -49,3 +49,9 @@ export const WORK_FOLDER = '.specrail.lock';
 
 /** Holds what belongs to one checkout and to no commit, such as agents' reports. Agents may write there. */
 export const SCRATCH_FOLDER = `${DATA_FOLDER}/work`;
+
+/** A path and each folder above it, less the root. */
+export const withFolders = (path: string): string[] => [
+  path,
+  ...Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index)),
+];

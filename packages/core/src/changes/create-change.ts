@@ -12,6 +12,7 @@ import type { SchemaIds } from '../schema/rules/ids.ts';
 import { draftExport } from '../schema/write-copy.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
+import { rulesLeftOut } from '../workflow/rules/check-machine.ts';
 import { logEvent } from './change-log.ts';
 import { activeChangeIds, defaultSchema } from './load-change.ts';
 import { type ChangeWithState, startingState, stateFileOf } from './load-state.ts';
@@ -53,6 +54,7 @@ export async function createChange(session: Session, id: string, schemaName: str
   const loaded = schemaName === undefined ? await defaultSchema(session) : await loadSchema(session, schemaName);
   const { schema, name } = loaded;
   await noteUnknownKeys(session, loaded);
+  session.note(rulesLeftOut(schema, session.env.guards, loaded.file));
   const skips = schema.artifacts.some(generatesSpecs) ? '' : 'skip_specs: true\n';
   await session.files.write(
     `${folder}/${METADATA_FILE}`,

@@ -1,5 +1,7 @@
 // Copies supplied schemas into the project, for the OpenSpec CLI.
 
+import { warning } from '../base/report.ts';
+import type { Diagnostic } from '../base/result.ts';
 import { plainText } from '../base/text.ts';
 import type { Session } from '../store/session.ts';
 import {
@@ -12,6 +14,7 @@ import {
 } from './catalog.ts';
 import { checksum } from './rules/copy-mark.ts';
 import { exportSchema } from './rules/export.ts';
+import { readDefinition } from './rules/parse.ts';
 
 export async function exportedFiles(loaded: LoadedSchema): Promise<Record<string, string>> {
   const templates: Record<string, string> = {};
@@ -42,4 +45,20 @@ export async function refreshCopies(session: Session): Promise<void> {
     const found = await findSchema(session, name);
     if (found.ok) await draftExport(session, found.value);
   }
+}
+
+/** Warns when the project's own file for a supplied schema stands in its place, and so hides its later versions. */
+export async function shadowing(session: Session, name: string): Promise<Diagnostic[]> {
+  const found = await findSchema(session, name);
+  const file = found.ok ? found.value.file : undefined;
+  const own =
+    file === undefined ? undefined : readDefinition({ name, yaml: (await session.files.text(file)) ?? '' }, file);
+  if (!own?.ok || own.value.definition.extends === name) return [];
+  const fix = `Delete the file to follow the supplied schema. To add to it, write only "name", "extends: ${name}" and your additions.`;
+  return [
+    warning('schema-shadowed', `This file was edited, so it governs in place of the supplied schema "${name}".`, {
+      file,
+      fix,
+    }),
+  ];
 }

@@ -3,6 +3,7 @@
 import { expectOptions, type OptionKinds } from '../base/arguments.ts';
 import { SpecrailError } from '../base/error.ts';
 import { isRecord } from '../base/json.ts';
+import { normalizePath } from '../base/paths.ts';
 import type { ContextProvider } from '../context/rules/handoff-pack.ts';
 import type { SuppliedGuards } from '../schema/rules/define-guards.ts';
 import type { SchemaSource } from '../schema/rules/parse.ts';
@@ -63,6 +64,9 @@ function expectPlugin(plugin: Plugin): void {
   expectOptions(plugin, PLUGIN_KEYS);
   if (plugin.schemas?.some((schema) => typeof schema?.name !== 'string'))
     misuse('Each of "schemas" needs a name. Give YAML text as { name, yaml }.');
+  for (const glob of plugin.protect ?? [])
+    if (normalizePath(glob) === null)
+      misuse(`"${glob}" would protect nothing. Start it at the project root, as in "infra/**".`);
   for (const [name, guard] of Object.entries(plugin.guards ?? {}))
     if (typeof guard !== 'function') misuse(`The guard "${name}" must be a function.`);
 }

@@ -8,8 +8,9 @@ import { readConfig } from '../config/read-config.ts';
 import { requireSound } from '../config/rules/config-file.ts';
 import { findSchema, lineIn, schemaNames, templateOf } from '../schema/catalog.ts';
 import { guardCalls } from '../schema/rules/guard-uses.ts';
+import { shadowing } from '../schema/write-copy.ts';
 import type { Session } from '../store/session.ts';
-import { checkMachine } from '../workflow/rules/check-machine.ts';
+import { checkMachine, rulesLeftOut } from '../workflow/rules/check-machine.ts';
 import { guardNames, unknownGuard } from '../workflow/rules/evaluate.ts';
 
 export async function checkConfig(session: Session, found: Diagnostic[]): Promise<void> {
@@ -48,6 +49,9 @@ export async function checkSchemaFiles(session: Session, found: Diagnostic[], na
     found,
     checkMachine(schema, file).map((fault) => defined({ line: lineOf(['phases']), ...fault })),
   );
+  pushAll(found, rulesLeftOut(schema, session.env.guards, file));
+  const inPlugins = session.env.plugins.flatMap(({ schemas = [] }) => schemas.map((source) => source.name));
+  if (inPlugins.includes(name)) pushAll(found, await shadowing(session, name));
   const guards = guardNames(schema, session.env.guards);
   for (const [{ use }, path] of guardCalls(schema))
     if (use !== undefined && !guards.includes(use))

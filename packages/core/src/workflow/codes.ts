@@ -7,6 +7,8 @@ export const workflowCodes = {
   'event-unknown': 'The schema has no such event.',
   'wrong-phase': 'The event, sync or archive is not possible in this phase.',
   'guard-unknown': 'A schema names a guard that is neither built in nor supplied.',
+  'guard-hidden': "A schema's list of guards has the name of one of your own guards, which then never runs there.",
+  'workflow-left': 'An event moves a change from an extended schema to one that lacks what was added.',
   'guard-failed': 'A guard did not pass, or threw.',
   'field-required': 'A state field is unset, or has a value that does not allow the event.',
   'scale-exceeded': 'The change is larger than a guard allows.',
@@ -15,5 +17,5 @@ export const workflowCodes = {
   'guard-avoidable': 'A path to the archive avoids the given guard.',
   'no-phases': 'The call needs a change whose schema has phases.',
   'listener-refused': 'A `before` listener stopped the call.',
-  'fact-unknown': 'A guard needs a fact that `transition` was not given.',
+  'fact-unknown': 'A guard needs a fact that `transition` was not given, or a file that was not read for it.',
 } as const;

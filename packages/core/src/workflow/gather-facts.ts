@@ -6,8 +6,8 @@ import type { GatheredFacts } from '../features.ts';
 import type { GuardUse } from '../schema/rules/definition.ts';
 import { type FactReaders, loadFeature } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
-import { factsRead, type Judge } from './rules/evaluate.ts';
-import { asSeenByGuards, type FactName, type FoundFacts, type GivenFacts, orUnknown } from './rules/facts.ts';
+import { factsRead, type Judge, judgeOn } from './rules/evaluate.ts';
+import { type FactName, type FoundFacts, type GivenFacts, orUnknown } from './rules/facts.ts';
 
 /** Gathers the facts that these guards read, and those in `also`. With no guards named, it gathers all. */
 export async function gatherFacts(
@@ -38,5 +38,5 @@ export async function gatherFacts(
 }
 
 export async function judgeOf(...given: Parameters<typeof gatherFacts>): Promise<Judge> {
-  return { facts: asSeenByGuards(await gatherFacts(...given)), guards: given[0].env.guards };
+  return judgeOn(await gatherFacts(...given), given[0].env.guards);
 }

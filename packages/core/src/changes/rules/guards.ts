@@ -2,7 +2,7 @@
 
 import * as z from 'zod/mini';
 import { error } from '../../base/report.ts';
-import { asList, isError } from '../../base/result.ts';
+import { asList, isError, refuse } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
 import type { Task } from '../../markdown/tasks.ts';
 import { oneOrMore } from '../../schema/rules/definition.ts';
@@ -22,7 +22,7 @@ export interface ChangeFacts {
   tasks: Task[];
   /** The tasks that were open and are no longer in the list. */
   deletedTasks: SeenTask[];
-  /** Text by path from the project root: the change's text files, and each file that a state field or a guard's `path` names. */
+  /** Text by path, from the project root or from `$change/`. It has every text file of the change that is not hidden, and each file that a state field or a guard's `path` argument names. Any other path is unknown. */
   files: Record<string, string>;
   /** The files that are unchanged since the work was last sent back. */
   spentFiles: string[];
@@ -36,6 +36,14 @@ const artifactsDone = builtInGuard({
   reads: ['artifacts', 'spentFiles'],
   judge(facts, args) {
     const ids = args.artifacts && asList(args.artifacts);
+    const given = new Set(facts.artifacts.map(({ id }) => id));
+    const lacking = facts.schema.artifacts.find(({ id }) => !given.has(id));
+    if (lacking)
+      refuse(
+        error('fact-unknown', `The fact "artifacts" lacks "${lacking.id}".`, {
+          fix: 'List every artifact of the schema.',
+        }),
+      );
     const wanted = facts.artifacts.filter(({ id, after }) => (ids ? ids.includes(id) : !after));
     // What can be written now comes first.
     return wanted

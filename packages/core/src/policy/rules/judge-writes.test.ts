@@ -25,7 +25,7 @@ const phased = unwrap(
     },
     phases: [
       { id: 'plan', write: { allow: ['docs/**', '$change/$id.txt'] } },
-      { id: 'build', write: { source: true, deny: ['vendor/**', '$change/$id.md'], requires: ['plan'] } },
+      { id: 'build', write: { source: true, deny: ['vendor', '$change/$id.md'], requires: ['plan'] } },
     ],
     events: [{ id: 'start', from: 'plan', to: 'build' }],
   }),
@@ -151,3 +151,11 @@ test("a parked change's own files stay protected while another governs", () => {
   for (const path of ['os/changes/a/.specrail/qa.json', 'os/changes/a/seal.txt'])
     expect(judge(path, two, view)).toEqual(PROTECTED);
 });
+
+test.each(['infra/**', './infra/**', 'infra/', 'infra', './Infra/'])(
+  '%s protects all that is in the folder',
+  (glob) => {
+    const paths = ['infra/a/b.tf', 'infra2/b.tf', 'src/infra/b.tf'];
+    expect(paths.map((path) => judge(path, [building('a')], { protect: [glob] }))).toEqual([PROTECTED, [], []]);
+  },
+);

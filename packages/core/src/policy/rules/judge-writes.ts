@@ -1,11 +1,10 @@
 // The write policy: whether an agent may write one path, from plain values.
 
-import { matchesGlob } from '../../base/glob.ts';
 import { basename, DATA_FOLDER, dirname, isWithin, SCRATCH_FOLDER, WORK_FOLDER } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import { asList, type Diagnostic, pushAll, type Result } from '../../base/result.ts';
 import { METADATA_FILE, RECORD_FILE } from '../../changes/rules/change-files.ts';
-import { expandPath, matchesAny } from '../../schema/rules/path-patterns.ts';
+import { expandPath, forbids, type PathScope } from '../../schema/rules/path-patterns.ts';
 import { type Candidate, type Choosing, governing, hasPhases, havingRulesFor } from './governing.ts';
 import { lenientPath } from './path-spellings.ts';
 import {
@@ -41,8 +40,11 @@ export const mayBeStateFile = (folder: string, path: string): boolean =>
 
 export const isScratch = (path: string): boolean => isWithin(SCRATCH_FOLDER, path);
 
-const isHostProtected = (path: string, protect: readonly string[]): boolean =>
-  protect.some((glob) => matchesGlob(glob.toLowerCase(), lenientPath(path)));
+const NO_CHANGE: PathScope = { change: '', folder: '', state: {} };
+
+/** The glob of the host, a plugin or the install that protects a path. */
+const protectorOf = (path: string, protect: readonly string[]): string | undefined =>
+  protect.find((glob) => forbids([glob.toLowerCase()], lenientPath(path), NO_CHANGE));
 
 /** Whether the changes that govern a path leave no question for the others. */
 export function decidesAlone(
@@ -51,8 +53,7 @@ export function decidesAlone(
   { dir, protect }: Pick<PolicyView, 'dir' | 'protect'>,
 ): boolean {
   // The policy's own files stay protected while a change is parked, or parking would be a way to edit them.
-  const mayBeOwn =
-    /^\.|\/\./.test(path) || isWithin(lenientPath(dir), lenientPath(path)) || isHostProtected(path, protect);
+  const mayBeOwn = /^\.|\/\./.test(path) || isWithin(lenientPath(dir), lenientPath(path)) || protectorOf(path, protect);
   return !mayBeOwn && governors.some(hasPhases);
 }
 
@@ -63,6 +64,11 @@ export function judgeWrite(write: Write, view: PolicyView): Diagnostic[] {
   const candidates = havingRulesFor(role, view.candidates);
   const governors = governing(path, view, candidates);
   const guardians = (decidesAlone(governors, path, view) ? governors : candidates).filter(hasPhases);
+  const glob = guardians.length > 0 ? protectorOf(path, view.protect) : undefined;
+  if (glob !== undefined) {
+    const message = `The project's rules protect "${glob}" from agents.`;
+    return [error('write-protected', message, { file: path, fix: 'Ask the user to make this edit.' })];
+  }
   if (guardians.some((guardian) => isProtected(write, view, guardian))) {
     const fix =
       'Use createChange, set, transition or repairState for state, and run the checks for evidence. Ask the user to change settings.';
@@ -110,12 +116,7 @@ function notSelected(file: string, governors: readonly Candidate[]): Diagnostic 
 }
 
 /** Whether the file holds a change's state or evidence, or the policy itself. */
-function isProtected(
-  { path, isNew }: Write,
-  { dir, protect }: PolicyView,
-  { id, folder, workflow }: Candidate,
-): boolean {
-  if (isHostProtected(path, protect)) return true;
+function isProtected({ path, isNew }: Write, { dir }: PolicyView, { id, folder, workflow }: Candidate): boolean {
   const typed = lenientPath(path);
   const changes = lenientPath(`${dir}/changes`);
   // A change made by hand could pick a schema with no guards.
@@ -139,7 +140,7 @@ function isProtected(
   return (write?.protect ?? []).some((pattern) =>
     /^\$\w+$/.test(pattern)
       ? typed === lenientPath(expandPath(pattern, scope) ?? '/')
-      : matchesAny([pattern.toLowerCase()], typed, {
+      : forbids([pattern.toLowerCase()], typed, {
           change: id.toLowerCase(),
           folder: lenientPath(folder),
           state: {},

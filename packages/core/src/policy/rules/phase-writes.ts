@@ -5,7 +5,7 @@ import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
-import { matchesAny, type PathScope } from '../../schema/rules/path-patterns.ts';
+import { forbids, matchesAny, type PathScope } from '../../schema/rules/path-patterns.ts';
 import { allowsSource, eventsFrom, phaseOf } from '../../workflow/rules/machine.ts';
 
 export interface Governor extends PathScope {
@@ -28,7 +28,7 @@ export function isSourceWrite(path: string, governor: Governor): boolean {
 /** Whether the phase forbids a write to this path, whoever makes it and whatever the fields hold. */
 export function isRuledOut(path: string, governor: Governor): boolean {
   const phase = phaseOf(governor.schema, governor.state);
-  return matchesAny(phase?.write?.deny, path, governor) || (!allowsSource(phase) && isSourceWrite(path, governor));
+  return forbids(phase?.write?.deny, path, governor) || (!allowsSource(phase) && isSourceWrite(path, governor));
 }
 
 /** Why the governing change's phase or the role forbids a write. Undefined when both allow it. */
@@ -49,7 +49,7 @@ export function denyWrite(path: string, governor: Governor, roleId?: string): Di
   const phase = phaseOf(schema, state);
   if (!phase) return undefined;
   const onward = `Call next for the way forward (events: ${quoteAll(eventsFrom(schema, phase.id).map(({ id }) => id)) || 'none'}). For unrelated work, park "${change}" or select another change.`;
-  if (matchesAny(phase.write?.deny, path, governor))
+  if (forbids(phase.write?.deny, path, governor))
     return deny(`The change "${change}" is in the phase "${phase.id}", where this file may not be written.`, onward);
   if (!isSourceWrite(path, governor)) return undefined;
   if (!allowsSource(phase))

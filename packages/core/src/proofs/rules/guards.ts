@@ -60,7 +60,7 @@ const evidence = builtInGuard({
     const { checks } = facts;
     if (checks === 'none')
       return [info('checks-none', 'No check was run, since the project has chosen "checks: none".')];
-    if (checks === null) refuse(checksMissing());
+    if (checks === null || checks.length === 0) refuse(checksMissing());
     const wanted = asList(args.checks);
     const named = checks.filter(({ name }) => wanted.includes(name));
     const absent = args.orAll ? [] : wanted.filter((one) => !named.some(({ name }) => name === one));

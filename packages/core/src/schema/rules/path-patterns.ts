@@ -1,7 +1,7 @@
 // The `$` words in a schema's paths and globs.
 
-import { globTest } from '../../base/glob.ts';
-import { isWithin } from '../../base/paths.ts';
+import { globTest, isGlob } from '../../base/glob.ts';
+import { isWithin, withFolders } from '../../base/paths.ts';
 import type { State } from '../../changes/rules/state.ts';
 
 /** What the `$` words in a schema's paths stand for. */
@@ -31,8 +31,12 @@ export function expandPath(path: string, { change, folder, state }: PathScope): 
   );
 }
 
+/** `./docs/` means what `docs/**` does. */
+export const tidyGlob = (pattern: string): string => pattern.replace(/^(?:\.\/)+/, '').replace(/\/$/, '/**');
+
 /** The folder's name and a field's path are compared as text, so no character in them acts as a wildcard. */
-function testOf(pattern: string, scope: PathScope): (path: string) => boolean {
+function testOf(typed: string, scope: PathScope): (path: string) => boolean {
+  const pattern = tidyGlob(typed);
   if (pattern.startsWith(IN_CHANGE)) {
     const inChange = globTest(pattern.slice(IN_CHANGE.length).replaceAll('$id', scope.change));
     return (path) => isWithin(scope.folder, path) && inChange(path.slice(scope.folder.length + 1));
@@ -52,3 +56,13 @@ export function testOfAny(patterns: readonly string[] | undefined, scope: PathSc
 
 export const matchesAny = (patterns: readonly string[] | undefined, path: string, scope: PathScope): boolean =>
   testOfAny(patterns, scope)(path);
+
+/** For patterns that forbid. One that names a folder outright forbids all that is in it. */
+export const forbids = (patterns: readonly string[] | undefined, path: string, scope: PathScope): boolean =>
+  matchesAny(patterns, path, scope) ||
+  withFolders(path).some(
+    testOfAny(
+      patterns?.filter((pattern) => !isGlob(pattern)),
+      scope,
+    ),
+  );

@@ -1,6 +1,6 @@
 // Walks a schema's phases for dead ends, and for ways round a guard.
 
-import { error } from '../../base/report.ts';
+import { error, warning } from '../../base/report.ts';
 import { asList, asWarnings, type Diagnostic, type Result, result } from '../../base/result.ts';
 import { closest } from '../../base/suggest.ts';
 import { quoteAll } from '../../base/text.ts';
@@ -10,7 +10,7 @@ import { asCall, guardCalls, namedGuards } from '../../schema/rules/guard-uses.t
 import type { ParseSchemaOptions } from '../../schema/rules/parse.ts';
 import { guardNames, unknownGuard } from './evaluate.ts';
 import type { Guard, GuardTable } from './guard.ts';
-import { archiveEvent, eventsFrom } from './machine.ts';
+import { archiveEvent, eventsFrom, workflowOf } from './machine.ts';
 
 /** Options of `checkSchema`. */
 export interface CheckSchemaOptions extends ParseSchemaOptions {
@@ -28,7 +28,7 @@ export interface SchemaCheck {
 
 /** The findings of `checkSchema` on a schema that has loaded. */
 export function checkWorkflow(schema: Schema, guards: GuardTable, options: CheckSchemaOptions): Result<SchemaCheck> {
-  const found = checkMachine(schema, options.file);
+  const found = [...checkMachine(schema, options.file), ...rulesLeftOut(schema, guards, options.file)];
   const known = guardNames(schema, guards);
   const used = guardCalls(schema).flatMap(([{ use }]) => use ?? []);
   for (const name of new Set(used)) {
@@ -99,4 +99,24 @@ function enforces(schema: Schema, use: GuardUse, guard: string): boolean {
   if (call.when || call.unless || call.not) return false;
   if (call.any) return call.any.every(inner);
   return call.use === guard || (call.all ?? namedGuards(schema, call) ?? []).some(inner);
+}
+
+/** The places where a rule that someone wrote would not be asked. */
+export function rulesLeftOut(schema: Schema, guards: GuardTable, file?: string): Diagnostic[] {
+  const hidden = Object.keys(schema.guards ?? {}).filter((name) => Object.hasOwn(guards, name) && !guards[name]?.reads);
+  const found = hidden.map((name) =>
+    warning(
+      'guard-hidden',
+      `The schema "${schema.name}" has a list of guards named "${name}", so your guard of that name never runs in it.`,
+      { file, fix: 'Rename your guard.' },
+    ),
+  );
+  // A schema that is not in its own table of workflows has inherited that table.
+  const isOutsider = !Object.values(schema.state?.workflows?.schemas ?? {}).includes(schema.name);
+  for (const event of isOutsider ? schema.events.filter((one) => leavesSchema(schema, one)) : []) {
+    const message = `"${event.id}" moves a change to "${workflowOf(schema, event.set ?? {})?.schema}", which lacks what "${schema.name}" adds.`;
+    const fix = `Under "state.workflows.schemas", name your own schema for each workflow, "${schema.name}" among them.`;
+    found.push(warning('workflow-left', message, { file, fix }));
+  }
+  return found;
 }

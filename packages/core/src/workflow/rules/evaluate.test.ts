@@ -3,8 +3,8 @@ import { unwrap } from '../../base/error.ts';
 import { FEATURES } from '../../features.ts';
 import { parseSchema } from '../../standalone.ts';
 import { guardsOf } from '../../store/feature.ts';
-import { evaluateGuards, verdictOf } from './evaluate.ts';
-import { asSeenByGuards, Unknown } from './facts.ts';
+import { evaluateGuards, judgeOn, verdictOf } from './evaluate.ts';
+import { Unknown } from './facts.ts';
 import { guardTable } from './guard.ts';
 
 const schema = unwrap(
@@ -80,7 +80,7 @@ const guards = guardTable(guardsOf(FEATURES), { yes: () => true, no: () => false
 
 function evaluate(use, facts, table = guards) {
   const given = { change: 'c', folder: 'c', schema, state: {}, reworks: 0, ...facts };
-  return evaluateGuards([use], { facts: asSeenByGuards(given), guards: table });
+  return evaluateGuards([use], judgeOn(given, table));
 }
 
 /** The verdict of each form, where the guard inside passes, fails and is unknown. */
@@ -119,6 +119,8 @@ describe.each(Object.entries(CASES))('%s', (name, [args, passing, ...others]) =>
 test.each([
   ['a project that names no checks', 'evidence', { checks: null }],
   ['a check that the project lacks', { use: 'evidence', with: { checks: 'lint' } }, { checks: check('fresh') }],
+  ['an empty list of checks', 'evidence', { checks: [] }],
+  ['an artifact that the facts leave out', 'artifacts-done', { artifacts: [] }],
   ['a source with no digest', 'source-unchanged', { source: { digest: null, strayChanges: [] } }],
   ['a count that is null', { use: 'scale-within', with: { tasks: 1 } }, { counts: { tasks: null } }],
   ['QA settings that cannot be read', 'qa-clean', { qaServices: { ok: false, diagnostics: [CAUSE] } }],
@@ -158,4 +160,20 @@ test("a user's guard is unknown only by the facts that it reads", () => {
   const facts = { files: { a: 'Done.', b: unknown }, tasks: unknown };
   const verdicts = ['a', 'b', 'c'].map((path) => verdictOf(evaluate({ use: 'mine', with: { path } }, facts, own)));
   expect(verdicts).toEqual(['pass', 'unknown', 'pass']);
+});
+
+test("a user's guard neither swallows an unknown nor changes what the next guard sees", () => {
+  const own = guardTable(guardsOf(FEATURES), {
+    last: ({ tasks }) => Boolean(tasks.pop()),
+    careful(facts) {
+      try {
+        return facts.checks === 'none';
+      } catch {
+        return true;
+      }
+    },
+  });
+  const facts = { tasks: [task(false)], deletedTasks: [], checks: unknown };
+  expect(evaluate({ all: ['last', 'tasks-done'] }, facts, own)).toMatchObject([{ code: 'open-tasks' }]);
+  expect(verdictOf(evaluate('careful', facts, own))).toBe('unknown');
 });

@@ -2,22 +2,36 @@
 
 import { messageOf } from '../../base/error.ts';
 import { error } from '../../base/report.ts';
-import { asErrors, asList, type Diagnostic, defined, distinct, isError, refusalIn } from '../../base/result.ts';
+import { asErrors, asList, type Diagnostic, defined, distinct, isError, refusalIn, refuse } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
 import { applies } from '../../changes/rules/state.ts';
 import type { GuardUse, Schema } from '../../schema/rules/definition.ts';
 import { asCall, type GuardCall, namedGuards } from '../../schema/rules/guard-uses.ts';
-import type { FactName, GivenFacts, GuardFacts } from './facts.ts';
-import { type GuardAnswer, type GuardTable, readAnswer, type Unmet } from './guard.ts';
+import {
+  asSeenByGuards,
+  asSeenByOwnGuard,
+  type FactName,
+  type FoundFacts,
+  type GivenFacts,
+  type GuardFacts,
+} from './facts.ts';
+import { type Guard, type GuardAnswer, type GuardTable, readAnswer, type Unmet } from './guard.ts';
 
 /** Unknown never passes, and `not` does not turn it into anything else. */
 export type Verdict = 'pass' | 'fail' | 'unknown';
 
 /** The facts of one change, and the guards that can be run on them. */
 export interface Judge {
+  found: FoundFacts;
   facts: GuardFacts;
   guards: GuardTable;
 }
+
+export const judgeOn = (found: FoundFacts, guards: GuardTable): Judge => ({
+  found,
+  facts: asSeenByGuards(found),
+  guards,
+});
 
 export const verdictOf = (unmet: readonly Unmet[]): Verdict =>
   unmet.some(({ isUnknown }) => isUnknown) ? 'unknown' : unmet.some(isError) ? 'fail' : 'pass';
@@ -55,7 +69,21 @@ function outcomeOf(call: GuardCall, judge: Judge): Unmet[] {
   const name = call.use ?? '';
   const guard = Object.hasOwn(guards, name) ? guards[name] : undefined;
   if (!guard) return asUnknown([unknownGuard(name, guardNames(facts.schema, guards))]);
-  return runGuard(name, () => guard.judge(facts, (call.with ?? {}) as never));
+  const args = (call.with ?? {}) as never;
+  return runGuard(name, () => (guard.reads ? guard.judge(facts, args) : ownAnswer(guard.judge, judge.found, args)));
+}
+
+function ownAnswer(guard: Guard<never>, found: FoundFacts, args: never): GuardAnswer {
+  let unknown: Diagnostic[] | undefined;
+  const answer = guard(
+    asSeenByOwnGuard(found, (why) => {
+      unknown ??= why;
+      return refuse(why);
+    }),
+    args,
+  );
+  // A guard that caught the refusal has still answered without knowing.
+  return unknown ? refuse(unknown) : answer;
 }
 
 /** The names that a schema's guards may use. */

@@ -1,6 +1,5 @@
 // What a guard can look at. A fact is known or unknown, and looking at an unknown one ends the guard.
 
-import { isRecord } from '../../base/json.ts';
 import { type Diagnostic, type Result, refuse } from '../../base/result.ts';
 import type { State } from '../../changes/rules/state.ts';
 import type { GatheredFacts } from '../../features.ts';
@@ -41,22 +40,46 @@ export type FoundFacts = GivenFacts & { [Name in FactName]?: MaybeUnknown<Gather
 export const orUnknown = <T>(outcome: Result<T>): T | Unknown =>
   outcome.ok ? outcome.value : new Unknown(outcome.diagnostics);
 
+/** The key under which a fact says what a key that it lacks stands for: another of its keys, nothing, or the unknown. */
+export const OTHER_KEYS = Symbol.for('specrail.other-keys');
+
+export type OtherKeys = (key: string) => string | undefined | Unknown;
+
+type OnUnknown = (why: Diagnostic[]) => never;
+
 /**
  * The facts as a guard sees them. Reading an unknown one refuses, so a guard needs no test for it, cannot take it
  * for an absent or empty one, and is not held up by one that it does not read.
  */
-export const asSeenByGuards = (found: FoundFacts): GuardFacts =>
-  refusingUnknown(found, (fact) => (holdsUnknown(fact) ? refusingUnknown(fact, (entry) => entry) : fact)) as GuardFacts;
+export const asSeenByGuards = (found: FoundFacts): GuardFacts => viewOf(found, refuse, 2) as GuardFacts;
 
-// By descriptor, since a faulty key of the config refuses when it is read.
-const holdsUnknown = (fact: unknown): fact is object =>
-  isRecord(fact) && Object.values(Object.getOwnPropertyDescriptors(fact)).some(({ value }) => value instanceof Unknown);
+/** The same for one of the user's guards, as a copy, so that nothing which it does to them reaches the next guard. */
+export const asSeenByOwnGuard = (found: FoundFacts, onUnknown: OnUnknown): GuardFacts =>
+  viewOf(found, onUnknown, Infinity) as GuardFacts;
 
-function refusingUnknown(values: object, shown: (value: unknown) => unknown): object {
-  const view = {};
-  for (const [key, value] of Object.entries(values)) {
-    const access = value instanceof Unknown ? { get: () => refuse(value.why) } : { value: shown(value) };
-    Object.defineProperty(view, key, { ...access, enumerable: true });
+/** Copies to the given depth. An unknown lies no deeper than an entry of a fact. */
+function viewOf(value: unknown, onUnknown: OnUnknown, depth: number): unknown {
+  if (depth === 0 || typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  if (Array.isArray(value)) return depth === 1 ? value : value.map((item) => viewOf(item, onUnknown, depth - 1));
+  const view: Record<string, unknown> = {};
+  // By descriptor, since a faulty key of the config refuses when it is read.
+  for (const [key, { enumerable, ...access }] of Object.entries(Object.getOwnPropertyDescriptors(value))) {
+    const entry = access.value;
+    const get = entry instanceof Unknown ? () => onUnknown(entry.why) : access.get;
+    const shown = get ? { get } : { value: viewOf(entry, onUnknown, depth - 1), writable: true };
+    Object.defineProperty(view, key, { ...shown, enumerable, configurable: true });
   }
-  return view;
+  const otherKeys = (value as { [OTHER_KEYS]?: OtherKeys })[OTHER_KEYS];
+  return otherKeys ? Object.setPrototypeOf(view, fallbackOf(view, otherKeys, onUnknown)) : view;
+}
+
+/** As a prototype it is asked only for keys that the view lacks, and the view stays a plain object. */
+function fallbackOf(view: Record<string, unknown>, otherKeys: OtherKeys, onUnknown: OnUnknown): object {
+  const get = (plain: object, key: string | symbol): unknown => {
+    if (typeof key === 'symbol' || key in plain || key === 'toJSON' || key === 'then') return Reflect.get(plain, key);
+    const meant = otherKeys(key);
+    if (meant instanceof Unknown) onUnknown(meant.why);
+    return meant !== undefined && Object.hasOwn(view, meant) ? view[meant] : undefined;
+  };
+  return new Proxy({}, { get, has: (plain, key) => get(plain, key) !== undefined });
 }

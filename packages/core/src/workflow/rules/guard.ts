@@ -1,6 +1,7 @@
 // What a guard is, what it may answer, and the table in which a schema's names are looked up.
 
 import type * as z from 'zod/mini';
+import { SpecrailError } from '../../base/error.ts';
 import { isRecord } from '../../base/json.ts';
 import { type Diagnostic, defined, isError, type Result } from '../../base/result.ts';
 import type { Task } from '../../markdown/tasks.ts';
@@ -47,11 +48,13 @@ export const builtInGuard = <Args extends z.ZodMiniType, Read extends FactName =
 /** A caller's guard has no `reads`, and gets every fact. */
 export type GuardTable = Readonly<Record<string, Partial<Omit<BuiltInGuard, 'judge'>> & { judge: Guard<never> }>>;
 
-/** The built-in guards come last, so that none can be swapped for a weaker one. */
-export const guardTable = (builtIn: GuardTable, own: Record<string, Guard<never>> = {}): GuardTable => ({
-  ...Object.fromEntries(Object.entries(own).map(([name, judge]) => [name, { judge }])),
-  ...builtIn,
-});
+/** An own guard with a built-in one's name would either weaken that one or never run, so it throws. */
+export function guardTable(builtIn: GuardTable, own: Record<string, Guard<never>> = {}): GuardTable {
+  const taken = Object.keys(own).find((name) => Object.hasOwn(builtIn, name));
+  if (taken !== undefined)
+    throw new SpecrailError('misuse', `The guard "${taken}" is built in, and cannot be replaced. Rename yours.`);
+  return { ...Object.fromEntries(Object.entries(own).map(([name, judge]) => [name, { judge }])), ...builtIn };
+}
 
 export const needing = (need: Need, diagnostic: Diagnostic): Unmet => ({ need: defined(need), ...diagnostic });
 

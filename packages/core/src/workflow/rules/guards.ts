@@ -72,7 +72,10 @@ const scaleWithin = builtInGuard({
 const scaleExceeded = (reason: string): Diagnostic =>
   error('scale-exceeded', reason, { fix: 'Make the change smaller, or move it to a fuller workflow.' });
 
-export const countUnknown = (key: keyof ScaleCounts): Diagnostic => scaleExceeded(uncounted(key));
+export const countUnknown = (key: keyof ScaleCounts): Diagnostic =>
+  error('scale-exceeded', uncounted(key), {
+    fix: 'Files are counted from the commit at which the change began. Mend what "git status" reports, or move the change to a fuller workflow.',
+  });
 
 const reworksBelow = builtInGuard({
   args: object({

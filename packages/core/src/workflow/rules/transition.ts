@@ -9,8 +9,8 @@ import { branchDrift } from '../../policy/rules/phase-writes.ts';
 import type { Phase, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import type { NewEvent } from '../../trace/rules/events.ts';
 import type { Actor } from './assignments.ts';
-import { evaluateGuards, runGuard } from './evaluate.ts';
-import { asSeenByGuards, type FactName, type FactsWith, type FoundFacts, Unknown } from './facts.ts';
+import { evaluateGuards, judgeOn, runGuard } from './evaluate.ts';
+import { type FactName, type FactsWith, type FoundFacts, Unknown } from './facts.ts';
 import { asDiagnostics, type GuardTable, type Unmet } from './guard.ts';
 import { phaseOf, wasSentBack } from './machine.ts';
 import { type ScaleCounts, scaleIn } from './score-scale.ts';
@@ -90,8 +90,9 @@ function withApproved(facts: FoundFacts, id: string, { today }: Firing): FoundFa
 /** Everything that an event's guards, the branch, the source and the fields have to say against it. */
 export function judgeEvent(situation: Situation, { guards: uses = [] }: Pick<WorkflowEvent, 'guards'>): Diagnostic[] {
   const { guards, boundBranch, watchesSource } = situation;
-  const facts = asSeenByGuards(situation.facts);
-  const found = evaluateGuards(uses, { facts, guards });
+  const judge = judgeOn(situation.facts, guards);
+  const { facts } = judge;
+  const found = evaluateGuards(uses, judge);
   if (facts.schema.phases.length === 0) return asDiagnostics(found);
   const mayStray = watchesSource && !found.some(({ code }) => code === 'source-changed');
   const hasTypedValue = typedFields(facts.schema, facts.state).length > 0;
