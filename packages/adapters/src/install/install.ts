@@ -15,6 +15,7 @@ import {
   refuse,
   result,
   type Session,
+  shadowing,
   write,
 } from '@specrail/core/internal';
 import type { Content, ContentOptions } from '@specrail/schemas';
@@ -47,9 +48,9 @@ export interface UpdateOptions extends RenderOptions, ContentOptions {
 }
 
 /** Options of `install`. */
-export interface InstallOptions extends UpdateOptions {
+export interface InstallOptions<Name extends string = string> extends UpdateOptions {
   /** Added to those already installed. With none of either, the platforms that the project shows signs of. */
-  platforms?: readonly PlatformChoice[];
+  platforms?: readonly PlatformChoice<Name>[];
   /** The default schema, for a project that is not set up yet. */
   schema?: string;
 }
@@ -86,12 +87,18 @@ type Outcome<T> = Promise<Result<T>>;
  * if need be. It can be repeated, and keeps what the user edited.
  * @example await install(project, { platforms: ['claude', 'codex'] })
  */
-export async function install(project: Project, options: InstallOptions = {}): Outcome<Installation> {
+export async function install<Name extends string>(
+  project: Project,
+  options: InstallOptions<Name> = {},
+): Outcome<Installation> {
   return write(environmentOf(project), await installing(project, options));
 }
 
 /** What `install` would do, with nothing written. With no platforms, it previews `update`. */
-export async function planInstall(project: Project, options: InstallOptions = {}): Outcome<InstallationPlan> {
+export async function planInstall<Name extends string>(
+  project: Project,
+  options: InstallOptions<Name> = {},
+): Outcome<InstallationPlan> {
   return preview(project, await installing(project, options));
 }
 
@@ -174,6 +181,8 @@ async function draftInstall(session: Session, options: InstallOptions, found: Fo
   const prompts = env.prompts && env.prompts !== reviewPrompts ? env.prompts : record.prompts;
   const { created } = await draftInit(session, defined({ schema }));
   await refreshCopies(session);
+  for (const name of new Set(rules.flatMap(({ schemas }) => schemas.map((source) => source.name))))
+    session.note(await shadowing(session, name));
   const choices = { ...record.choices, ...given, platforms: wanted };
   const next = { choices, rules: rules.length > 0 ? rules : undefined, prompts };
   return draftChoices(session, record, next, overwrite, created ? schema : undefined);

@@ -1,6 +1,6 @@
 // Puts to the user the decisions that are a person's to make.
 
-import type { Result, Schema } from '@specrail/core';
+import type { Project, Schema } from '@specrail/core';
 import {
   defaultSchema,
   environmentOf,
@@ -44,7 +44,7 @@ async function approvalRequest(call: Call, id: string, approval: string): Promis
   return orRefuse(found);
 }
 
-export async function recordApproval(call: Call, change: string, approval: string): Promise<Result<unknown>> {
+export async function recordApproval(call: Call, change: string, approval: string): ReturnType<Project['approve']> {
   const asked = call.approve && (await approvalRequest(call, change, approval));
   if (!asked) return call.project.approve(change, approval, { by: 'agent', via: 'agent' });
   await insist(call, asked);
@@ -71,7 +71,9 @@ export async function allowSchema(call: Call, change: string, name: string): Pro
   );
   if (chosen.name === usual.name || !hasGates(usual.schema)) return;
   const { state, approvals = {} } = usual.schema;
-  const isPreset = Object.values(state?.workflows?.schemas ?? {}).includes(chosen.name);
+  // A default that only inherits the list has rules of its own, which those presets lack.
+  const family = Object.values(state?.workflows?.schemas ?? {});
+  const isPreset = family.includes(chosen.name) && family.includes(usual.name);
   const takesReports = Object.values(approvals).every(({ agentReport }) => agentReport !== false);
   if (!call.approve && !(isPreset && takesReports)) {
     const fix = 'Leave out "schema", or ask the user to create the change or to alter the default.';

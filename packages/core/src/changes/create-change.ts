@@ -8,9 +8,11 @@ import { configOf } from '../config/read-config.ts';
 import { localDate } from '../ports/clock.ts';
 import { loadSchema, noteUnknownKeys } from '../schema/catalog.ts';
 import { generatesSpecs } from '../schema/rules/graph.ts';
+import type { SchemaIds } from '../schema/rules/ids.ts';
 import { draftExport } from '../schema/write-copy.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
+import { rulesLeftOut } from '../workflow/rules/check-machine.ts';
 import { logEvent } from './change-log.ts';
 import { freshUid } from './identity.ts';
 import { activeChangeIds, defaultSchema } from './load-change.ts';
@@ -20,11 +22,11 @@ import { isStateful } from './rules/state.ts';
 import { saveState } from './save-state.ts';
 
 /** A change that was just made. */
-export interface NewChange {
+export interface NewChange<Ids extends SchemaIds = SchemaIds> {
   id: string;
   path: string;
-  schema: string;
-  phase?: string;
+  schema: Ids['name'];
+  phase?: Ids['phases'];
 }
 
 export async function createChange(session: Session, id: string, schemaName: string | undefined): Promise<NewChange> {
@@ -53,6 +55,7 @@ export async function createChange(session: Session, id: string, schemaName: str
   const loaded = schemaName === undefined ? await defaultSchema(session) : await loadSchema(session, schemaName);
   const { schema, name } = loaded;
   await noteUnknownKeys(session, loaded);
+  session.note(rulesLeftOut(schema, session.env.guards, loaded.file));
   const skips = schema.artifacts.some(generatesSpecs) ? '' : 'skip_specs: true\n';
   const created = localDate(session.env.clock);
   const uid = await freshUid(session, folder, created);
