@@ -70,7 +70,7 @@ async function each<Wanted extends { path: string }, Record>(
   for (const path of new Set([...records.keys(), ...wanted.keys()])) {
     await skipping(path, async () => {
       const written = records.get(path);
-      const { text, record, kept } = await decide(await session.files.text(path), wanted.get(path), written, path);
+      const { text, record, kept } = await decide(await session.files.textAsIs(path), wanted.get(path), written, path);
       if (text !== null) await refuseIfBlocked(session, path);
       await session.files.write(path, text);
       if (record === undefined) records.delete(path);

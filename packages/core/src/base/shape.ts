@@ -1,6 +1,7 @@
 // Checks data against a zod shape, and words what is wrong with it.
 
 import * as z from 'zod/mini';
+import { conflictMarkers } from './conflict-markers.ts';
 import { isRecord, parseJson } from './json.ts';
 import { error, warning } from './report.ts';
 import { type Diagnostic, fail, pushAll, type Result, result } from './result.ts';
@@ -117,7 +118,10 @@ function tidy(shape: z.core.$ZodType, data: unknown, path: KeyPath, onUnknown: O
 /** Reads one of the library's own JSON files, whose shape holds its format `version`. */
 export function parseStored<T>(shape: z.ZodMiniType<T>, text: string, file: string, fix: string): Result<T> {
   const data = parseJson(text);
-  if (data === undefined) return fail([error('data-unreadable', 'This file is not valid JSON.', { file, fix })]);
+  if (data === undefined) {
+    const [markers] = conflictMarkers(text, 'data-unreadable', { file, fix });
+    return fail([markers ?? error('data-unreadable', 'This file is not valid JSON.', { file, fix })]);
+  }
   const parsed = shape.safeParse(data);
   if (parsed.success) return result(parsed.data);
   const paths = parsed.error.issues.map((issue) => pathText(issue.path));

@@ -12,6 +12,7 @@ import {
   parseDocument,
   type YAMLMap,
 } from 'yaml';
+import { conflictMarkers } from './conflict-markers.ts';
 import { limits, pastLimit } from './limits.ts';
 import { entryOf, memoByText } from './memo.ts';
 import { error } from './report.ts';
@@ -50,6 +51,8 @@ const CAUSES: [sign: RegExp, fix: string][] = [
 
 const parseOnce = memoByText((raw): Result<YamlFile> => {
   const text = plainText(raw);
+  const markers = conflictMarkers(text, 'yaml-invalid', { isExempt: (_, content) => /^[# ]/.test(content) });
+  if (markers.length > 0) return fail(markers);
   const lines = new LineCounter();
   // The library's own check for repeated keys is quadratic, so `inspect` does it.
   const document = parseDocument(text, {

@@ -1,8 +1,10 @@
 // Reads a change's tasks and artifacts.
 
+import { isGlob } from '../base/glob.ts';
 import { warning } from '../base/report.ts';
-import { type Diagnostic, pushAll } from '../base/result.ts';
+import { type Diagnostic, orRefuse, pushAll, result } from '../base/result.ts';
 import { decode } from '../base/text.ts';
+import { markersInMarkdown } from '../markdown/markers.ts';
 import { parseTasks, progressOf, type TaskList } from '../markdown/tasks.ts';
 import { hasProse, isStillTemplate, isUnfilled } from '../markdown/template.ts';
 import { dialectOf, isDeltaKind } from '../requirements/rules/grammar/dialect.ts';
@@ -24,7 +26,9 @@ import { isStateful } from './rules/state.ts';
 export function readTasks(session: Session, { folder, schema, loaded }: Change): Promise<TaskList> {
   return session.once(`tasks ${folder} ${loaded.name}`, async () => {
     const files: { path: string; text: string }[] = [];
-    const tracked = await filesMatching(session, folder, trackedTasks(schema) ?? 'tasks.md');
+    const pattern = trackedTasks(schema) ?? 'tasks.md';
+    if (!isGlob(pattern)) await session.files.expect('file', `${folder}/${pattern}`);
+    const tracked = await filesMatching(session, folder, pattern);
     // A change can keep a task list that its schema does not ask for, and open tasks there still count.
     for (const path of tracked.length > 0 ? tracked : await filesMatching(session, folder, 'tasks.md')) {
       files.push({ path, text: (await session.files.text(path)) ?? '' });
@@ -43,11 +47,14 @@ export async function strayDeltaLine(session: Session, { spec }: Schema, file: s
 
 const SAMPLE_BYTES = 8192;
 
+const withoutMarkers = (text: string | null, file: string): string | null =>
+  text && isProse(file) ? orRefuse(result(text, markersInMarkdown(text, file))) : text;
+
 /** Null for a file that is plainly filled in: one that is not text, such as a diagram, or long and with prose at its start. */
 async function textIfSparse(session: Session, file: string, template: string | null): Promise<string | null> {
   const most = SAMPLE_BYTES + 6 * (template?.length ?? 0);
   const start = (await session.files.bytes(file, most)) ?? new Uint8Array();
-  if (start.length < most) return decode(start);
+  if (start.length < most) return withoutMarkers(decode(start), file);
   const lines = decode(start.subarray(0, start.lastIndexOf(0x0a, 1024) + 1));
   return lines === null || (!lines.includes('<!--') && hasProse(lines))
     ? null

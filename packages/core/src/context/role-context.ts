@@ -120,7 +120,7 @@ export async function roleContext(
   }
   const sources: PackSource[] = [];
   for (const [path, reason] of reasons) {
-    const text = await leniently(session, () => session.files.text(projectPath(path)));
+    const text = await leniently(session, () => session.files.textAsIs(projectPath(path)));
     if (typeof text === 'string') sources.push({ path, reason, text: text.length > maxBytes ? null : text });
   }
 

@@ -1,6 +1,7 @@
 // The diagnostic codes of Markdown and tasks.
 
 export const markdownCodes = {
+  'conflict-markers': 'A Markdown file holds git conflict markers outside a code fence.',
   'unclosed-block': 'A code fence or HTML comment is never closed.',
   'tasks-without-boxes': 'A task file has list items but no checkbox.',
   'terminal-codes': 'A task file holds terminal colour codes, which hide the lines that they start.',

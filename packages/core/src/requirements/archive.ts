@@ -88,6 +88,7 @@ export async function draftArchive(
   const { schema, folder } = change;
   const name = DATE_PREFIX.test(change.id) ? change.id : `${localDate(session.env.clock)}-${change.id}`;
   const path = `${session.archiveFolder}/${name}`;
+  await session.files.expect('directory', session.archiveFolder);
   const others = [...(await readTasks(session, change)).diagnostics];
   if (await session.files.kind(path))
     others.push(

@@ -139,7 +139,16 @@ async function showChange(session: Session, id: string): Promise<ChangeDetails> 
 }
 
 /** With one of these, the merge was never tried. */
-const UNREAD = ['git-failed', 'not-utf8', 'limit-exceeded', 'path-outside', 'data-unreadable', 'data-newer'];
+const UNREAD = [
+  'git-failed',
+  'not-utf8',
+  'conflict-markers',
+  'spec-hidden',
+  'limit-exceeded',
+  'path-outside',
+  'data-unreadable',
+  'data-newer',
+];
 
 export const facts: FactReaders<RequirementFacts> = {
   async deltaErrors(session, change) {

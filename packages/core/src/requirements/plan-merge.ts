@@ -11,6 +11,7 @@ import { dialectOf } from './rules/grammar/dialect.ts';
 import { countsOf, type Merge, planMerge } from './rules/merge/merge.ts';
 import type { Resolver } from './rules/merge/outcomes.ts';
 import { checkRetirement } from './rules/merge/retirement.ts';
+import { checkSpecFiles } from './spec-files.ts';
 
 export interface PlannedMerge extends Target, Merge {
   /** The merge removes the last requirement, and the spec goes with it. */
@@ -66,8 +67,9 @@ export async function planChangeMerge(
     if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change.metadata, target, merge));
     planned.merges.push(Object.assign(merge, { capability, delta, retires }));
   };
-  for (const target of [...deltas.targets, ...withdrawnTargets(change, deltas, bases)])
-    pushAll(found, (await attempt(() => mergeOne(target))).diagnostics);
+  const targets = [...deltas.targets, ...withdrawnTargets(change, deltas, bases)];
+  for (const target of targets) pushAll(found, (await attempt(() => mergeOne(target))).diagnostics);
+  pushAll(found, await checkSpecFiles(session, targets, planned.merges));
   return planned;
 }
 

@@ -45,6 +45,8 @@ const STOPS_REBASE = [
   'requirement-duplicate',
   'capability-clash',
   'not-utf8',
+  'conflict-markers',
+  'spec-hidden',
   'git-failed',
   'limit-exceeded',
 ];

@@ -2,8 +2,9 @@
 
 import { limits, pastLimit } from '../base/limits.ts';
 import { dirname } from '../base/paths.ts';
-import { defined, pushAll, refuse } from '../base/result.ts';
+import { defined, orRefuse, pushAll, refuse, result } from '../base/result.ts';
 import { encode, type Sha256 } from '../base/text.ts';
+import { markersInMarkdown } from '../markdown/markers.ts';
 import type { Plan, PlanStep } from './plan.ts';
 import { Reader } from './reader.ts';
 
@@ -15,7 +16,14 @@ export class Draft extends Reader {
   /** These follow the pending writes. */
   private readonly later: PlanStep[] = [];
 
+  /** Refuses Markdown that holds conflict markers. YAML and JSON have parsers, which do that for them. */
   override text(path: string): Promise<string | null> {
+    if (!/\.(?:md|markdown)$/i.test(path)) return this.textAsIs(path);
+    return this.textAsIs(path).then((text) => text && orRefuse(result(text, markersInMarkdown(text, path))));
+  }
+
+  /** For a file that is only shown or replaced. */
+  textAsIs(path: string): Promise<string | null> {
     const pending = this.pending.get(path);
     return pending === undefined ? super.text(path) : Promise.resolve(pending);
   }

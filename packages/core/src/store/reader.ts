@@ -39,6 +39,13 @@ export class Reader {
     return kind;
   }
 
+  /** Refuses a folder where a file belongs, and the reverse, which would otherwise read as absent. */
+  async expect(wanted: NonNullable<Kind>, path: string): Promise<void> {
+    if (((await this.kind(path)) ?? wanted) === wanted) return;
+    const message = wanted === 'file' ? 'This is a folder, not a file.' : 'This is a file, not a folder.';
+    refuse(error('path-taken', message, { file: path, fix: 'Move it, or remove it.' }));
+  }
+
   private async follow(link: string): Promise<string> {
     const target = await this.fs.realPath(link);
     if (target === '..' || target.startsWith('../')) {
@@ -47,6 +54,11 @@ export class Reader {
     }
     this.links.set(link, target);
     return target;
+  }
+
+  /** Known only for an entry of a folder that has been listed. */
+  isLink(path: string): boolean {
+    return this.links.has(path);
   }
 
   /** The path with every link in it resolved. */

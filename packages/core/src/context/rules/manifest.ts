@@ -1,5 +1,6 @@
 // The format of a role's manifest.
 
+import { conflictMarkers } from '../../base/conflict-markers.ts';
 import { isRecord, jsonLines } from '../../base/json.ts';
 import { normalizePath } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
@@ -21,7 +22,7 @@ export interface Manifest {
 }
 
 export function parseManifest(text: string, manifest: string): Manifest {
-  const parsed: Manifest = { entries: [], diagnostics: [] };
+  const parsed: Manifest = { entries: [], diagnostics: conflictMarkers(text, 'manifest-line', { file: manifest }) };
   for (const { line, data } of jsonLines(text)) {
     const entry = toEntry(data);
     const fix = 'Write one object on the line, such as {"file": "docs/api.md", "reason": "API rules"}.';

@@ -3,6 +3,7 @@
 import { error, info, warning } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
+import { markersInMarkdown } from '../../../markdown/markers.ts';
 import type { Heading } from '../../../markdown/scan.ts';
 import { unclosedBlocks } from '../../../markdown/tasks.ts';
 import { isUnfilled } from '../../../markdown/template.ts';
@@ -45,10 +46,10 @@ export function checkRequirement(document: SpecDocument, entry: Entry, found: Di
   }
 }
 
-/** Finds what hides structure: open fences, and headings that Markdown does not read as they were meant. */
+/** Finds what hides structure: conflict markers, open fences, and headings that Markdown does not read as they were meant. */
 export function checkMarkup(document: SpecDocument, found: Diagnostic[]): void {
   const { text, file, outline } = document;
-  found.push(...unclosedBlocks(outline, 'error', file));
+  found.push(...markersInMarkdown(text, file), ...unclosedBlocks(outline, 'error', file));
   const malformed = (line: number, level: number, title: string, fault: string): void => {
     const fix = `Write "${'#'.repeat(level)} ${clip(title)}" at the start of the line, with one ordinary space.`;
     found.push(error('heading-malformed', `"${clip(title)}" ${fault}.`, { file, line, fix }));

@@ -198,12 +198,13 @@ export interface ParseOptions {
   words?: SpecWords;
 }
 
-/** Reads a main spec. It fails only on an open fence or comment; other faults are warnings beside the value. */
+/** Reads a main spec. It fails only on conflict markers, or an open fence or comment; other faults are warnings beside the value. */
 export function parseSpec(text: string, options: ParseOptions = {}): Result<Spec> {
   expectString(text, 'The spec');
   expectOptions(options, { file: 'text', words: 'object' });
   const { file, words } = options;
   const spec = readSpec(text, dialectOf(words), file);
-  if (spec.outline.unclosed.length > 0) return { ok: false, diagnostics: spec.diagnostics };
+  if (spec.diagnostics.some(({ code }) => code === 'unclosed-block' || code === 'conflict-markers'))
+    return { ok: false, diagnostics: spec.diagnostics };
   return { ok: true, value: describeSpec(spec), diagnostics: asWarnings(spec.diagnostics) };
 }

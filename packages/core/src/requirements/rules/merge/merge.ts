@@ -40,9 +40,9 @@ export interface MergeTarget {
 }
 
 /** Faults that make a spec unsafe to edit anywhere. */
-const BLOCKING = ['unclosed-block', 'delta-heading-in-spec'];
+const BLOCKING = ['conflict-markers', 'unclosed-block', 'delta-heading-in-spec'];
 /** Faults of a delta after which its entries cannot be trusted. */
-const UNREADABLE = ['unclosed-block', 'delta-duplicate', 'rename-unpaired', 'name-missing'];
+const UNREADABLE = ['conflict-markers', 'unclosed-block', 'delta-duplicate', 'rename-unpaired', 'name-missing'];
 
 /** The one merge, behind validation, previews, sync and archive. `spec` is null for a new capability. */
 export function planMerge(
