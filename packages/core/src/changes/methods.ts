@@ -58,6 +58,7 @@ export const methods = (env: Environment): ChangeMethods => ({
   listChanges: (options) =>
     read(env, async (session) => {
       const folder = options?.archived ? session.archiveFolder : session.changesFolder;
+      await session.files.expect('directory', folder);
       const ids = await (options?.archived ? session.files.folders(folder) : activeChangeIds(session));
       if (ids.length === 0) await configOf(session);
       return ids.map((id) => ({ id, path: `${folder}/${id}` }));

@@ -41,7 +41,8 @@ export async function siblingsOf(
 
 /** A sibling nearly always has the same headings, so its schema is loaded only when its delta reads badly. */
 async function readSibling(session: Session, change: string, file: string, dialect: Dialect): Promise<DeltaFile> {
-  const text = (await session.files.text(file)) ?? '';
+  // One that holds conflict markers will need its base once they are gone.
+  const text = (await session.files.textAsIs(file)) ?? '';
   const delta = readDelta(text, dialect, file);
   const loaded = delta.diagnostics.some(isError) ? await attempt(() => loadChange(session, change)) : undefined;
   return loaded?.ok ? readDelta(text, dialectOf(loaded.value.schema.spec), file) : delta;

@@ -68,6 +68,7 @@ export async function checkChanges(
 }
 
 export async function checkArchive(session: Session, found: Diagnostic[]): Promise<string[]> {
+  await session.files.expect('directory', session.archiveFolder);
   const changes = await session.files.folders(session.archiveFolder);
   for (const id of changes) {
     // The schema of an old change may be gone, which is no fault of its tasks.

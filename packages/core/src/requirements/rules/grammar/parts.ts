@@ -50,9 +50,14 @@ export const joinParts = (parts: readonly Part[]): string =>
 /** The lines that say something, in a form that ignores spacing. */
 export const normalizedLines = (text: string): string[] => text.split('\n').map(canonical).filter(Boolean);
 
-const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
+/** Whether a formatter leaves this character alone: a letter, or a digit that cannot be a list's number. */
+function isFirm(text: string, at: number): boolean {
+  const code = text.charCodeAt(at);
+  if (code >= 48 && code <= 57) return !/^\d*\\?[.)]/.test(text.slice(at, at + 11));
+  return (code | 32) >= 97 && (code | 32) <= 122;
+}
 
-/** Most texts that are compared differ, and nearly all of those in a plain letter, which needs no parsing to see. */
+/** Most texts that are compared differ, and nearly all of those in a plain character, which needs no parsing to see. */
 function plainlyDiffer(a: string, b: string): boolean {
   for (let i = a.length - 1, j = b.length - 1; i >= 0 && j >= 0; ) {
     const left = a.charCodeAt(i);
@@ -61,8 +66,8 @@ function plainlyDiffer(a: string, b: string): boolean {
       i--;
       j--;
     } else if (left > 127 || right > 127) return false;
-    else if (!isLetter(left)) i--;
-    else if (!isLetter(right)) j--;
+    else if (!isFirm(a, i)) i--;
+    else if (!isFirm(b, j)) j--;
     else return true;
   }
   return false;

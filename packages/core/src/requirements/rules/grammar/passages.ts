@@ -35,6 +35,10 @@ export function passagesOf(text: string): Passage[] {
     const lineStart = next;
     const end = lineStart + line.length;
     next = end + 1;
+    if (line === '') {
+      open = undefined;
+      continue;
+    }
     while ((verbatim[nextVerbatim]?.end ?? Infinity) < lineStart) nextVerbatim++;
     const span = verbatim[nextVerbatim];
     const within = span && span.start < end ? span : undefined;

@@ -1,5 +1,6 @@
 // The units of merging and of loss: sentences, steps and table rows, in a form that no formatter alters.
 
+import { pushAll } from '../../../base/result.ts';
 import { canonical, toLf } from '../../../base/text.ts';
 import { isTableRule, type Passage, passagesOf } from './passages.ts';
 import { CODE_SPAN, sentenceStarts } from './sentences.ts';
@@ -51,7 +52,11 @@ export function unitsIn(passage: Passage): Unit[] {
 }
 
 /** The text must have LF line ends. */
-export const locateUnits = (text: string): Unit[] => passagesOf(text).flatMap(unitsIn);
+export function locateUnits(text: string): Unit[] {
+  const units: Unit[] = [];
+  for (const passage of passagesOf(text)) pushAll(units, unitsIn(passage));
+  return units;
+}
 
 /** Texts that differ only in wrapping, bullet marks, table padding or escapes have equal units. */
 export const unitsOf = (text: string): string[] => locateUnits(toLf(text)).map(({ key }) => key);

@@ -49,15 +49,20 @@ type Lost = Omit<Losses['lines'][number], 'scenario'>;
 function lostText(before: string, after: string, isGone: (unit: Unit) => boolean, dialect: Dialect): Lost[] {
   const units = locateUnits(before).filter(({ key }) => saysSomething(key));
   const kept = unitsOf(after).filter(saysSomething);
-  const steps = new Set(kept.flatMap((key) => stepOf(key, dialect)));
+  const steps = new Set(kept.map((key) => stepOf(key, dialect)).filter(Boolean));
+  const isWrapped = ({ start, end }: Unit): boolean => before.slice(start, end).includes('\n');
   const isStepGone = ({ key }: Unit): boolean =>
-    steps.size > 0 && stepOf(key, dialect).some((step) => !steps.has(step));
+    steps.size > 0 && stepOf(key, dialect) !== '' && !steps.has(stepOf(key, dialect));
   const found: Lost[] = [];
   for (const { at, removed, added } of diffLines(
     units.map(({ key }) => key),
     kept,
   )) {
-    const gone = units.slice(at, at + removed.length).filter(isGone);
+    const changed = units.slice(at, at + removed.length);
+    // Most hunks only edit, and need no look at the rest of the block.
+    const isPlainEdit = removed.length <= added.length && !changed.some((unit) => isStepGone(unit) || isWrapped(unit));
+    if (isPlainEdit) continue;
+    const gone = changed.filter(isGone);
     const unmatched = new Set(unreplaced(gone, added));
     const lost = gone.filter((unit) => unmatched.has(unit) || isStepGone(unit));
     pushAll(found, withLines(before, lost));
@@ -67,7 +72,7 @@ function lostText(before: string, after: string, isGone: (unit: Unit) => boolean
 }
 
 /** No other kind of step takes the place of a scenario's only WHEN or only THEN. */
-const stepOf = (key: string, { step }: Dialect): string[] => step.exec(key)?.slice(1).map(fold) ?? [];
+const stepOf = (key: string, { step }: Dialect): string => fold(step.exec(key)?.[1] ?? '');
 
 /** Adds to each lost unit the lines that it stands on, where nothing of them stays. */
 function withLines(text: string, lost: readonly Unit[]): Lost[] {

@@ -38,8 +38,9 @@ export function mergeBlocks(versions: Versions<Block | null>, merging: Merging):
 
 /** The text that needs no merging. A current text that was only formatted anew does, to keep its bytes. */
 function oneSided({ base, current, incoming }: Versions<string>): string | undefined {
-  if (sameText(base, incoming) || sameText(current, incoming)) return current;
-  return base === current ? incoming : undefined;
+  if (sameText(base, incoming)) return current;
+  if (base === current) return incoming;
+  return sameText(current, incoming) ? current : undefined;
 }
 
 const samePart = (a: Part | undefined, b: Part | undefined): boolean =>
