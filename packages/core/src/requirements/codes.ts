@@ -27,7 +27,7 @@ export const requirementsCodes = {
   'already-applied': 'The spec already has the result of an entry.',
   'scenario-dropped': 'The merge would drop a scenario. Can be accepted, or declared in the delta.',
   'text-dropped':
-    'The merge would delete a sentence, step or row with nothing in their place. Can be accepted, or declared in the delta.',
+    'The merge would delete a sentence, step or row with nothing in its place. Can be accepted, or declared in the delta.',
   'scenario-renamed': 'A scenario keeps its steps, or most of their words, under a new title.',
   'dropped-on-purpose': 'The delta declares this loss.',
   merged: 'A block was merged with edits that the spec gained after it was copied.',
