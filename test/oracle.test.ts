@@ -80,7 +80,7 @@ describe('the CLI accepts what we write', () => {
     await propose('second', { 'specs/area-1/spec.md': buildDelta({ added: ['Renew'] }) });
     unwrap(await project.archive('first'));
     unwrap(await project.sync('second'));
-    expect(Object.keys(treeOf(join(root, 'openspec/changes/second/.specrail')))).toContain('bases.json');
+    expect(Object.keys(treeOf(join(root, 'openspec/.specrail/merges/area-1')))).toHaveLength(1);
 
     const { items } = await accepts(root, 'validate', '--all', '--strict', '--json');
     expect(items.map(({ id }) => id).sort()).toEqual(['area-0', 'area-1', 'library/loans', 'second']);

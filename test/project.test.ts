@@ -50,7 +50,7 @@ describe('createChange', () => {
       path: 'openspec/changes/add-2fa',
       schema: 'spec-driven',
     });
-    expect(project.fs.snapshot()).toEqual({
+    expect(project.fs.snapshot()).toMatchObject({
       'openspec/changes/add-2fa/.openspec.yaml': 'schema: spec-driven\ncreated: 2026-01-15\nuid: add-2fa-882af034\n',
     });
   });

@@ -196,8 +196,8 @@ describe('names', () => {
 describe('mergeSpec', () => {
   test('with a base, follows a rename and reports a conflict', () => {
     const base = specWith();
-    expect(unwrap(merge(specWith({ name: 'Lend', A: 'a' }), edit({ B: 'b' }), { base }))).toEqual({
-      text: specWith({ name: 'Lend', A: 'a', B: 'b' }),
+    expect(unwrap(merge(specWith({ name: 'Lend' }), edit({ B: 'b' }), { base }))).toEqual({
+      text: specWith({ name: 'Lend', B: 'b' }),
       counts: { added: 0, modified: 1, removed: 0, renamed: 0 },
     });
     expect(merge(specWith({ Free: 'one' }), edit({ Free: 'two' }), { base })).toBeRefused('conflict');

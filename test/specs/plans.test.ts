@@ -30,7 +30,7 @@ describe('a plan', () => {
     expect(await project.apply({ ...plan, altered: undefined })).toBeRefused('plan-invalid');
     const { steps, reads, searches } = plan;
     expect(await project.apply({ steps, reads, searches })).toBeRefused('plan-invalid');
-    expect(unwrap(await project.apply(plan)).written).toContain('openspec/changes/b/.specrail/bases.json');
+    expect(unwrap(await project.apply(plan)).written).not.toContainEqual(expect.stringContaining('changes/b/'));
     expect(await project.archive('b')).toReport('merged');
     expect(project.text()).toBe(specWith({ A: 'a', B: 'b' }));
   });

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { parseSpec, unwrap } from 'specrail';
 import { buildSpec } from 'specrail/testing';
 import { expect, test } from 'vitest';
+import { codesOf } from '../support.ts';
 import { borrow, change, deltaPath, edit, SPEC, specPath, specWith, world } from './world.ts';
 
 const SIX = 'A member SHALL borrow up to six books.';
@@ -123,7 +124,11 @@ test.each([
   const project = world({ a: edit({ A: 'a' }), b: edit({ statement: SIX }) });
   for (const [call, id] of steps.map((step) => step.split(' '))) {
     if (call === 'edit') project.rewrite('a', edit({ C: 'c' }));
-    else unwrap(await project[call](id));
+    else {
+      // The edited block may have been copied afresh, to undo the sibling's edit.
+      if (codesOf(await project.diff(id)).includes('base-unclear')) unwrap(await project.rebase(id));
+      unwrap(await project[call](id));
+    }
   }
   expect(project.text()).toBe(specWith({ statement: SIX, C: 'c' }));
 });
@@ -193,7 +198,7 @@ test('a conflict names every change that altered the requirement, and rebase nee
   expect((await project.archive('ten')).diagnostics[0].message).toContain('changed by "six", "late"');
   const rebase = (requirement) => project.rebase('ten', { resolve: [{ requirement, take: 'incoming' }] });
   expect((await rebase('Borow')).diagnostics.at(-1).fix).toContain('Did you mean "Borrow"?');
-  expect(await rebase('Borrow')).toMatchObject({ ok: true, diagnostics: [] });
+  expect(await rebase('Borrow')).toMatchObject({ ok: true, diagnostics: [{ code: 'edit-undone' }] });
 });
 
 test("a sync takes back a change's only delta, and the archive then asks for one", async () => {

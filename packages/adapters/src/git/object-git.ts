@@ -1,9 +1,11 @@
 // The git port over any store of commits, trees and blobs.
 
 import type { FileTree, FileVersion, Git, GitState } from '@specrail/core';
+import { isWithin } from '@specrail/core/internal';
 import { changesBetween } from './changes.ts';
-import { type Commit, type Entries, idsOf, MODE, noCommit, type TreeEntry, textOf } from './objects.ts';
+import { type Commit, type Entries, idsOf, isRegular, MODE, noCommit, type TreeEntry, textOf } from './objects.ts';
 import { patchOf } from './patch.ts';
+import { findRenames } from './renames.ts';
 import { formatStat } from './stat.ts';
 
 /** A repository's objects for the length of one call. Paths are relative to the project. */
@@ -30,22 +32,31 @@ export function objectGit(state: () => Promise<GitState | null>, open: () => Pro
       const ofFirst = await ancestors(store, first);
       return newestFirst(await ancestors(store, second)).find((id) => ofFirst.has(id)) ?? null;
     },
-    async history(paths, limit) {
+    async history(paths, limit, { movedWithin, withTimes } = {}) {
       const store = await open();
       const head = await store.lookUp('HEAD');
       const commits = head ? await ancestors(store, head) : new Map<string, Commit>();
       const order = newestFirst(commits);
       const found = new Map<string, FileVersion[]>();
-      for (const path of paths) {
+      for (const given of paths) {
         const versions: FileVersion[] = [];
-        for (const commit of order) {
-          if (versions.length >= limit) break;
-          const id = await blobAt(store, commit, path);
-          const parents = id ? (commits.get(commit) as Commit).parents : [];
-          const before = await Promise.all(parents.map((parent) => blobAt(store, parent, path)));
-          if (id && !before.includes(id)) versions.push({ commit, text: textOf(await store.blob(id)) });
+        let path: string | undefined = given;
+        for (let next = 0; path !== undefined; ) {
+          let added: { commit: string; parent: string } | undefined;
+          for (const commit of order.slice(next)) {
+            if (versions.length >= limit) break;
+            const [file, id]: [string, string | undefined] = [path, await blobAt(store, commit, path)];
+            const parents = id ? (commits.get(commit) as Commit).parents : [];
+            const before = await Promise.all(parents.map((parent) => blobAt(store, parent, file)));
+            if (!id || before.includes(id)) continue;
+            const { time } = commits.get(commit) as Commit;
+            versions.push({ commit, text: textOf(await store.blob(id)), ...(withTimes && { time }) });
+            added = parents.length === 1 && !before[0] ? { commit, parent: parents[0] as string } : undefined;
+          }
+          next = order.indexOf(added?.parent ?? '');
+          path = added && movedWithin !== undefined ? await formerPath(store, added, path, movedWithin) : undefined;
         }
-        found.set(path, versions);
+        found.set(given, versions);
       }
       return found;
     },
@@ -82,6 +93,25 @@ export function objectGit(state: () => Promise<GitState | null>, open: () => Pro
 async function blobAt(store: ObjectStore, commit: string, path: string): Promise<string | undefined> {
   const entry = await store.entry(commit, path);
   return entry?.mode === MODE.submodule ? undefined : entry?.id;
+}
+
+/** The path of the file that a commit moved to `path`, inside one folder. */
+async function formerPath(
+  store: ObjectStore,
+  { commit, parent }: { commit: string; parent: string },
+  path: string,
+  folder: string,
+): Promise<string | undefined> {
+  const [before, after] = [await store.entries(parent), await store.entries(commit)];
+  const filesOnlyIn = (own: Entries, other: Entries) =>
+    Promise.all(
+      [...own]
+        .filter(([file, entry]) => isWithin(folder, file) && !other.has(file) && isRegular(entry))
+        .map(async ([file, entry]) => ({ ...entry, path: file, bytes: await store.blob(entry.id) })),
+    );
+  const deleted = await filesOnlyIn(before, after);
+  const renames = findRenames(deleted, deleted.length > 0 ? await filesOnlyIn(after, before) : []);
+  return [...renames].find(([to]) => to.path === path)?.[1].from.path;
 }
 
 /** A name, then any steps to ancestors such as `~2` or `^2`. */

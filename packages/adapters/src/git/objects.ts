@@ -7,7 +7,7 @@ import { encode } from '@specrail/core/internal';
 
 export interface Commit {
   parents: string[];
-  /** When it was committed. Only the order matters. */
+  /** When it was committed, in seconds since 1970. */
   time: number;
   message: string;
 }

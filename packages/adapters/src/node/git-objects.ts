@@ -1,8 +1,8 @@
 // Reads commits, trees and files through the `git` program, and caches them.
 
-import type { FileTree, FileVersion } from '@specrail/core';
-import { dirname, entryOf, isWithin, join } from '@specrail/core/internal';
-import { gitError, MODE, noCommit, textOf } from '../git/objects.ts';
+import type { FileTree } from '@specrail/core';
+import { join } from '@specrail/core/internal';
+import { gitError, noCommit, textOf } from '../git/objects.ts';
 import { PLAINLY, runGit, zeroFields } from './git-program.ts';
 
 /** The root of a working tree on disk, and the project's folder in it. */
@@ -12,14 +12,14 @@ export interface Checkout {
 }
 
 const MOST_CHARACTERS = 32 * 1024 * 1024;
-const ENTRY_COST = 100;
+export const ENTRY_COST = 100;
 
 // Every key holds the id of the commit or blob that decides its value, so no entry can go stale.
 const cache = new Map<string, unknown>();
 let characters = 0;
 
 /** Looks up many keys, and loads all that are missing in one go. */
-async function cached<Item, Value>(
+export async function cached<Item, Value>(
   items: readonly Item[],
   keyOf: (item: Item) => string,
   load: (missing: Item[]) => Promise<Value[]>,
@@ -58,15 +58,22 @@ async function readObjects(top: string, names: string[]): Promise<({ type: strin
   });
 }
 
-const readBlobs = (top: string, ids: readonly string[]): Promise<string[]> =>
+/** `prepare` hears of the blobs that are not cached, before they are read. */
+export const readBlobs = (
+  top: string,
+  ids: readonly string[],
+  prepare: (missing: string[]) => Promise<void>,
+): Promise<string[]> =>
   cached(
     ids,
     (id) => id,
-    async (missing) =>
-      (await readObjects(top, missing)).map((object, i) => {
+    async (missing) => {
+      await prepare(missing);
+      return (await readObjects(top, missing)).map((object, i) => {
         if (!object) throw gitError(`The repository lacks the object ${missing[i]}.`);
         return textOf(object.bytes);
-      }),
+      });
+    },
     (text) => text.length,
   );
 
@@ -110,70 +117,5 @@ export function readFiles(
   return cached(files, keyOf, load, (text) => text?.length ?? 0);
 }
 
-/** `boundary` stands for the edge of a shallow clone, which moves when more is fetched. */
-export async function readHistory(
-  { top, prefix }: Checkout,
-  { head, boundary }: { head: string; boundary: string },
-  paths: readonly string[],
-  limit: number,
-): Promise<Map<string, FileVersion[]>> {
-  const logs = await cached(
-    paths.map((path) => join(prefix, path)),
-    (path) => `log\0${top}\0${head}\0${boundary}\0${path}`,
-    (missing) => logVersions(top, head, missing),
-    (versions) => versions.length * 2 * ENTRY_COST,
-  );
-  const newest = logs.map((versions) => versions.slice(0, limit));
-  const ids = newest.flatMap((versions) => versions.map(({ blob }) => blob));
-  const texts = await readBlobs(top, ids);
-  let next = 0;
-  return new Map(
-    newest.map((versions, i) => [
-      paths[i] as string,
-      versions.map(({ commit }) => ({ commit, text: texts[next++] as string })),
-    ]),
-  );
-}
-
 /** Undoes the settings that change what `git log` prints. */
 export const LOG = [...PLAINLY, 'log', '-z', '--date-order', '--no-show-signature', '--no-color', '--encoding=UTF-8'];
-
-/** Git tests every entry against every pathspec, so past this many it is faster to log the folder that holds them. */
-const MOST_PATHSPECS = 16;
-
-type Version = { commit: string; blob: string };
-
-async function logVersions(top: string, head: string, paths: string[]): Promise<Version[][]> {
-  let folder = dirname(paths[0] as string);
-  for (const path of paths) while (!isWithin(folder, path)) folder = dirname(folder);
-  const pathspecs = paths.length > MOST_PATHSPECS ? [folder || '.'] : paths;
-  // With -c, a merge lists only the files that differ from every parent.
-  const flags = [
-    '--format=%H',
-    '--full-history',
-    '-c',
-    '--root',
-    '--raw',
-    '--no-abbrev',
-    '--no-renames',
-    '--no-follow',
-  ];
-  const fields = zeroFields(await runGit(top, [...LOG, ...flags, head, '--', ...pathspecs]));
-  const versions = new Map<string, Version[]>();
-  let commit = '';
-  for (let i = 0; i < fields.length; i++) {
-    const field = (fields[i] as string).trim();
-    if (field[0] !== ':') {
-      commit = field || commit;
-      continue;
-    }
-    // The modes, then the ids, each of the parents and then of this commit, and last the status.
-    const words = field.replace(/^:+/, '').split(' ');
-    const ids = words.slice((words.length - 1) / 2, -1);
-    const [mode, blob] = [words[ids.length - 1], ids.pop() as string];
-    const path = fields[++i] as string;
-    if (mode !== '000000' && mode !== MODE.submodule && !ids.includes(blob))
-      entryOf(versions, path, () => []).push({ commit, blob });
-  }
-  return paths.map((path) => versions.get(path) ?? []);
-}

@@ -8,7 +8,8 @@ import { noCommit, noRepository } from '../git/objects.ts';
 import { findRepository, isFullId, nestedId, type Repository, readShallow, readState } from '../git/repository.ts';
 import { STAT_WIDTH } from '../git/stat.ts';
 import { nodeFileSystem } from './fs.ts';
-import { type Checkout, LOG, readFiles, readHistory, readTree } from './git-objects.ts';
+import { readHistory } from './git-history.ts';
+import { type Checkout, LOG, readFiles, readTree } from './git-objects.ts';
 import { GitMissing, gitAnswer, PLAINLY, runGit, zeroFields } from './git-program.ts';
 import { readWorkingTree } from './git-working-tree.ts';
 import { sha256 } from './hash.ts';
@@ -37,7 +38,7 @@ export function nodeGit(folder: string): Git {
     state: () => call((git) => git.state()),
     resolve: (revision) => call((git) => git.resolve(revision)),
     mergeBase: (a, b) => call((git) => git.mergeBase(a, b)),
-    history: (paths, limit) => call((git) => git.history(paths, limit)),
+    history: (...args) => call((git) => git.history(...args)),
     readAt: (files) => call((git) => git.readAt(files)),
     tree: (commit) => call((git) => git.tree(commit)),
     workingTree: () => call((git) => git.workingTree()),
@@ -131,12 +132,13 @@ function programGit(folder: string): Git {
       const place = await open();
       return gitAnswer(place.top, [...PLAINLY, 'merge-base', await idOf(place, a), await idOf(place, b)]);
     },
-    async history(paths, limit) {
+    async history(paths, limit, options) {
       const place = await open();
       const { head, shallow } = await stateOf(place);
       if (!head) return new Map(paths.map((file) => [file, []]));
       const boundary = shallow ? sha256(await readShallow(place.disk, place.repository)) : '';
-      return readHistory(place, { head, boundary }, paths, limit);
+      const packFolder = `${place.disk.root}${place.repository.commonDir}/objects/pack`;
+      return readHistory({ ...place, packFolder }, { head, boundary }, paths, limit, options);
     },
     async readAt(files) {
       const place = await open();

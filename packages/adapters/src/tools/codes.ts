@@ -8,6 +8,7 @@ export const codes = {
   'user-declined': 'The user was asked, and did not agree.',
   'approval-unanswered': 'The form that put a question to the user was closed with no answer.',
   'approval-outdated': 'What an approval covers changed while the user was being asked.',
+  'undo-not-allowed': "An agent chose to undo another change's edit, and the user could not be asked.",
   'workflow-not-allowed': "An agent chose a schema that would escape the rules of the project's default.",
   'diagnostics-omitted': "A tool's answer lists only the first diagnostics.",
 } as const;

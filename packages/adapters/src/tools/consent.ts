@@ -1,6 +1,6 @@
 // Puts to the user the decisions that are a person's to make.
 
-import type { Project, Schema } from '@specrail/core';
+import type { Diagnostic, Project, Schema } from '@specrail/core';
 import {
   defaultSchema,
   environmentOf,
@@ -53,6 +53,21 @@ export async function recordApproval(call: Call, change: string, approval: strin
     refuse(error('approval-outdated', `What "${approval}" covers changed while the user was being asked.`, { fix }));
   }
   return call.project.approve(change, approval, { by: 'user', via: call.via });
+}
+
+/**
+ * To undo another change's edit takes the person's yes, unless the host lets agents accept `stale-text`. Where nobody
+ * can be asked, an agent may still take a side in a conflict, which showed it both texts.
+ */
+export async function allowUndoing(call: Call, change: string, found: Diagnostic[], isSideTaken: boolean) {
+  const undone = found.flatMap(({ code, message }) => (code === 'edit-undone' ? message : [])).join('\n');
+  if (!undone || call.accept?.includes('stale-text')) return;
+  if (!call.approve && !isSideTaken) {
+    const fix = 'Keep those edits: call rebase with choice 1, or modify. Otherwise ask the user to make this call.';
+    refuse(error('undo-not-allowed', `Only the user can choose this.\n${undone}`, { fix }));
+  }
+  const question = `Should "${change}" undo these edits?\n${undone}`;
+  await insist(call, request(call, { change, approval: 'undo', question, files: [] }));
 }
 
 const hasGates = ({ phases, archive, artifacts }: Schema): boolean =>

@@ -8,7 +8,7 @@ import { error } from './codes.ts';
 /** A yes-or-no question for the person. */
 export interface ApprovalRequest {
   change?: string;
-  /** The schema's approval, or `workflow` for a choice of schema, or `review` for a decision in the task loop. */
+  /** The schema's approval, or `workflow` for a choice of schema, `undo` for undoing another change's edit, or `review` for a decision in the task loop. */
   approval: string;
   question: string;
   /** The files that a yes would cover. */

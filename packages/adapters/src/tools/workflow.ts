@@ -2,20 +2,22 @@
 
 import { asWarnings, defined } from '@specrail/core/internal';
 import * as z from 'zod/mini';
-import { allowSchema, recordApproval } from './consent.ts';
+import { allowSchema, allowUndoing, recordApproval } from './consent.ts';
 import { changeId, define, described, maybeFlag, maybeList, maybeText, need, text, trimmed } from './definition.ts';
 
 export const change = define({
   description:
     'Manages a change. create: starts one. select: makes it the one that governs writes. park: sets it aside, if the ' +
-    'user wants that. set: records state fields. handoff: builds its handoff pack, or gives the context for a "task" or "role".',
+    'user wants that. set: records state fields. modify: copies a requirement into its delta, for you to edit there. handoff: builds its handoff pack, or gives the context for a "task" or "role".',
   input: {
-    action: z.enum(['create', 'select', 'park', 'set', 'handoff']),
+    action: z.enum(['create', 'select', 'park', 'set', 'modify', 'handoff']),
     change: text("The change's id: lower-case words joined by hyphens"),
     schema: maybeText("create: only if the user asked for a workflow other than the project's default"),
     fields: z.optional(
       described(z.array(z.object({ name: z.string(), value: text('As text. "null" unsets it') })), 'set: the fields'),
     ),
+    capability: maybeText("modify: the spec's id"),
+    requirement: maybeText("modify: the requirement's name"),
     task: maybeText("handoff: a task's id"),
     role: maybeText("handoff: a role's id"),
   },
@@ -37,6 +39,8 @@ export const change = define({
           Object.fromEntries(given.map(({ name }) => [name, state[name] ?? null])),
         );
       }
+      case 'modify':
+        return project.modify(id, { capability: need(input, 'capability'), requirement: need(input, 'requirement') });
       case 'handoff':
         if (role) return trimmed(project.roleContext(role, { change: id }), (packed) => packed.text);
         return trimmed(project.handoff(id, { task: task || undefined }), ({ files, text: pack }) =>
@@ -97,8 +101,8 @@ export const archive = define({
 export const repair = define({
   description:
     "Does what a diagnostic's fix names. repairState: restores a change's state. rebindBranch: binds it to this branch. " +
-    'rebase: brings its deltas up to the specs. recordBase: declares that they are written against the specs as they ' +
-    'are. repair: mends main specs that hold delta headings.',
+    'rebase: brings its deltas up to the specs. recordBase: takes them as written, if the user says ' +
+    'so. repair: mends main specs that hold delta headings.',
   input: {
     action: z.enum(['repairState', 'rebindBranch', 'rebase', 'recordBase', 'repair']),
     change: maybeText("The change's id. Every action but repair needs it"),
@@ -109,7 +113,8 @@ export const repair = define({
           z.object({
             requirement: z.string(),
             capability: z.optional(z.string()),
-            take: described(z.enum(['current', 'incoming']), "The spec's text, or the change's"),
+            take: z.optional(described(z.enum(['current', 'incoming']), "The spec's text, or the change's")),
+            base: z.optional(described(z.int(), 'The number of a choice')),
           }),
         ),
         "rebase: the user's choice for each conflict",
@@ -117,10 +122,21 @@ export const repair = define({
     ),
     keepUnmentioned: maybeFlag('rebase: keep the statement and scenarios that a MODIFIED block leaves out'),
   },
-  run(input, { project }) {
+  async run(input, call) {
+    const { project } = call;
     if (input.action === 'repair') return project.repair(input.spec || undefined);
     const id = need(input, 'change');
     const { action, resolve, keepUnmentioned } = input;
-    return action === 'rebase' ? project.rebase(id, { resolve, keepUnmentioned }) : project[action](id);
+    if (action !== 'rebase' && action !== 'recordBase') return project[action](id);
+    for (const one of resolve ?? []) if (one.base === undefined) need({ ...one, action }, 'take');
+    const settle = (preview: boolean) =>
+      action === 'rebase'
+        ? project.rebase(id, { resolve, keepUnmentioned, preview })
+        : project.recordBase(id, { preview });
+    const isSideTaken =
+      action === 'rebase' && Boolean(resolve?.length && resolve.every(({ base }) => base === undefined));
+    const previewed = await settle(true);
+    if (previewed.ok) await allowUndoing(call, id, previewed.diagnostics, isSideTaken);
+    return settle(false);
   },
 });

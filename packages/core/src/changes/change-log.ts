@@ -4,6 +4,7 @@ import { basename } from '../base/paths.ts';
 import { attempt, type Diagnostic, type Result } from '../base/result.ts';
 import type { Environment } from '../store/environment.ts';
 import { addEvent, traceFile } from '../store/event-log.ts';
+import { contributionsTo } from '../store/feature.ts';
 import { type Session, write } from '../store/session.ts';
 import { type NewEvent, refusalEvent } from '../trace/rules/events.ts';
 import { changeFolder, loadChange } from './load-change.ts';
@@ -22,6 +23,12 @@ export async function logEvent(session: Session, change: ChangeWithState, ...eve
 export const logAlways = (session: Session, change: ChangeWithState, event: NewEvent): Promise<void> =>
   logTo(session, change, event, true);
 
+/** Lets each feature note what the change has seen. A note that cannot be made must not stop the write. */
+export async function draftNotes(session: Session, change: ChangeWithState, isNew: boolean): Promise<void> {
+  for (const note of await contributionsTo(session.env, 'noteChange'))
+    await attempt(() => note(session, change, isNew));
+}
+
 /** Runs a write on a change. With an `action`, any refusal of it is traced; without, only one for broken state. */
 export const writeChange = <T>(
   env: Environment,
@@ -30,7 +37,11 @@ export const writeChange = <T>(
 ): Promise<Result<T>> =>
   write(
     env,
-    async (session) => work(session, await loadWithState(session, id)),
+    async (session) => {
+      const change = await loadWithState(session, id);
+      if (action !== 'archive') await draftNotes(session, change, false);
+      return work(session, change);
+    },
     (session, errors) => traceRefusal(session, id, action, errors),
   );
 

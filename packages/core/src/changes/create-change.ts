@@ -13,7 +13,7 @@ import { draftExport } from '../schema/write-copy.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { rulesLeftOut } from '../workflow/rules/check-machine.ts';
-import { logEvent } from './change-log.ts';
+import { draftNotes, logEvent } from './change-log.ts';
 import { freshUid } from './identity.ts';
 import { activeChangeIds, defaultSchema } from './load-change.ts';
 import { type ChangeWithState, startingState, stateFileOf } from './load-state.ts';
@@ -76,6 +76,7 @@ export async function createChange(session: Session, id: string, schemaName: str
     stateFile: await stateFileOf(session, { folder, schema }),
   };
   if (isStateful(schema)) await saveState(session, change, state);
+  await draftNotes(session, change, true);
   await logEvent(session, change, { event: 'start', detail: `Created with the schema ${name}` });
   return { id, path: folder, schema: name, ...(schema.phases.length > 0 && { phase: String(state.phase) }) };
 }

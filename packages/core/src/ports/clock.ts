@@ -8,7 +8,7 @@ export interface Clock {
 }
 
 /** `YYYY-MM-DD` in the local time zone, as OpenSpec dates its folders. */
-export function localDate(clock: Clock): string {
+export function localDate(clock: Pick<Clock, 'now'>): string {
   const now = clock.now();
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }

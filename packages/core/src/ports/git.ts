@@ -13,6 +13,15 @@ export interface GitState {
 export interface FileVersion {
   commit: string;
   text: string;
+  /** When it was committed, in seconds since 1970. Given only for `withTimes`. */
+  time?: number;
+}
+
+/** Options of `history`. A port may ignore them, and a merge then has less to go on. */
+export interface HistoryOptions {
+  /** A file's list goes on under the path that it had before it was moved inside this folder. */
+  movedWithin?: string;
+  withTimes?: boolean;
 }
 
 /** Paths mapped to ids that are equal exactly when the contents are. */
@@ -41,7 +50,7 @@ export interface Git {
    * For each path, its newest versions among all ancestors of HEAD, on both sides of merges, children
    * before parents. A path that was never committed has an empty list.
    */
-  history(paths: readonly string[], limit: number): Promise<Map<string, FileVersion[]>>;
+  history(paths: readonly string[], limit: number, options?: HistoryOptions): Promise<Map<string, FileVersion[]>>;
   /** Each file's text at its commit, or null where it did not exist. */
   readAt(files: readonly { commit: string; path: string }[]): Promise<(string | null)[]>;
   /** The files of a commit. */

@@ -18,10 +18,10 @@ import type { ProjectEvent } from '../trace/rules/events.ts';
 import { draftAdvance, variablesOf } from '../workflow/fire-event.ts';
 import { archiveEvent } from '../workflow/rules/machine.ts';
 import { advance } from '../workflow/rules/transition.ts';
+import { draftRecords, type Records, recordsOf } from './bases/records.ts';
 import { proposalNotes } from './proposal-notes.ts';
 import { archiveVerdict, withPathsMoved } from './rules/archive-verdict.ts';
-import { alterationShape, capabilityShape } from './rules/merge/bases.ts';
-import { type Alterations, alterationsOf, draftSiblingBases } from './siblings.ts';
+import { capabilityShape, recordShape } from './rules/bases/stored.ts';
 import { type ArchiveOptions, archiveSituation, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
 
 /** A change that was archived. */
@@ -38,8 +38,8 @@ export interface ArchivePlan extends Plan, Archived {
   diff: string;
   /** The waivers that it was made with. */
   accept: string[];
-  /** The requirements that it alters. `apply` records their old text for the changes that touch them by then. */
-  altered: Alterations;
+  /** What it does to each spec. `apply` records that, with the entries that other changes have by then. */
+  altered: Records;
   /** What it traces. `apply` tells `onEvent` of these. */
   events: ProjectEvent[];
 }
@@ -47,7 +47,7 @@ export interface ArchivePlan extends Plan, Archived {
 const archiveShape = z.object({
   change: z.string(),
   accept: z.array(z.string()),
-  altered: z.record(capabilityShape, z.array(alterationShape)),
+  altered: z.record(capabilityShape, recordShape),
   events: z.optional(z.array(z.looseObject({ event: z.string() }))),
 });
 
@@ -58,9 +58,12 @@ function checkPlan<T>(shape: z.ZodMiniType<T>, plan: unknown): T {
 
 export async function draftPlan(session: Session, given: Plan): Promise<{ written: string[] }> {
   const plan = checkPlan(planShape, given);
-  // An archive that has lost its own keys would skip the guards, and leave other changes with no base.
+  // An archive that has lost its own keys would skip the guards, and leave no record.
   const isArchive =
     'change' in given || plan.steps.some((step) => step.kind === 'move' && isWithin(session.archiveFolder, step.to));
+  // Release 0.1.0 listed less than a record needs.
+  if (isArchive && Object.values((given as ArchivePlan).altered ?? {}).some(Array.isArray))
+    refuse(error('plan-stale', 'An earlier release made this plan.', { fix: 'Make the plan again.' }));
   const archive = isArchive ? checkPlan(archiveShape, given) : undefined;
   await checkInputs(session.env, plan);
   if (archive) {
@@ -72,7 +75,7 @@ export async function draftPlan(session: Session, given: Plan): Promise<{ writte
       archiveVerdict({ action: 'archive', merge, situation, accept: archive.accept }).diagnostics.filter(isError),
     );
     // Other changes move on while a plan waits for its yes, and that is no reason to plan again.
-    await draftSiblingBases(session, change, archive.altered);
+    await draftRecords(session, change, archive.altered);
     pushAll(session.events, (archive.events ?? []) as ProjectEvent[]);
   }
   session.files.include(plan);
@@ -84,7 +87,7 @@ export async function draftArchive(
   change: ChangeWithState,
   options: ArchiveOptions,
   diffs?: string[],
-): Promise<{ archived: Archived; altered: Alterations }> {
+): Promise<{ archived: Archived; altered: Records }> {
   const { schema, folder } = change;
   const name = DATE_PREFIX.test(change.id) ? change.id : `${localDate(session.env.clock)}-${change.id}`;
   const path = `${session.archiveFolder}/${name}`;
@@ -109,9 +112,10 @@ export async function draftArchive(
     );
   }
   await logEvent(session, change, { event: 'archive', detail: `Archived as ${name}`, data: { path } });
+  const altered = await recordsOf(session, change, merge, { action: 'archive', archive: name });
   await draftDeselection(session, change.id);
   session.files.move(folder, path);
-  return { archived: { change: change.id, path, specs }, altered: alterationsOf(merge) };
+  return { archived: { change: change.id, path, specs }, altered };
 }
 
 /** Notes the archive in the front matter of the documents that the schema names. */

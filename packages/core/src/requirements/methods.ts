@@ -8,21 +8,24 @@ import type { Status } from '../changes/rules/artifact-status.ts';
 import type { Metadata } from '../config/rules/config-shapes.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
-import type { FactReaders } from '../store/feature.ts';
+import type { Contributions, FactReaders } from '../store/feature.ts';
 import type { Plan } from '../store/plan.ts';
 import { read, type Session, write } from '../store/session.ts';
 import { withListeners } from '../workflow/listeners.ts';
 import { Unknown } from '../workflow/rules/facts.ts';
 import { type Archived, type ArchivePlan, draftArchive, draftPlan } from './archive.ts';
+import { noteChange } from './bases/note-change.ts';
+import { draftRecords } from './bases/records.ts';
+import { type Modified, modify, type RequirementName } from './modify.ts';
 import { planChangeMerge } from './plan-merge.ts';
 import { readDeltas } from './read-deltas.ts';
 import { listSpecs, requireSpec, type SpecSummary } from './read-specs.ts';
 import { type RebaseOptions, rebase, recordBase } from './rebase-change.ts';
 import { repairSpecs } from './repair-specs.ts';
+import { type RequirementEvent, requirementHistory } from './requirement-history.ts';
 import { type Delta, describeDelta } from './rules/grammar/delta.ts';
 import { describeSpec, type Spec } from './rules/grammar/spec.ts';
 import type { RequirementFacts } from './rules/guards.ts';
-import { draftSiblingBases } from './siblings.ts';
 import { type ArchiveOptions, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
 import { sync } from './sync.ts';
 
@@ -53,7 +56,11 @@ export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
   /** Rewrites a change's deltas to hold what the specs have gained since, and records the specs as their base. */
   rebase(id: string, options?: RebaseOptions): Promise<Result<{ rewritten: string[] }>>;
   /** Declares that a change's deltas are written against the specs as they are now. The loss checks still apply. */
-  recordBase(id: string): Promise<Result<{ requirements: string[] }>>;
+  recordBase(id: string, options?: Pick<RebaseOptions, 'preview'>): Promise<Result<{ requirements: string[] }>>;
+  /** Copies a requirement into a change's delta as MODIFIED, and notes its base. */
+  modify(id: string, target: RequirementName): Promise<Result<Modified>>;
+  /** The archived changes that added, altered, renamed or removed a requirement, oldest first. */
+  requirementHistory(capability: string, requirement: string): Promise<Result<RequirementEvent[]>>;
   /** Mends the main specs that hold delta headings, or one of them. */
   repair(spec?: string): Promise<Result<{ repaired: string[] }>>;
 }
@@ -108,12 +115,14 @@ export const methods = (env: Environment): RequirementMethods => ({
   archive: (id, options = {}) =>
     merging(env, id, 'archive', async (session, change) => {
       const { archived, altered } = await draftArchive(session, change, options);
-      await draftSiblingBases(session, change, altered);
+      await draftRecords(session, change, altered);
       return archived;
     }),
   sync: (id, options = {}) => merging(env, id, 'sync', (session, change) => sync(session, change, options)),
-  rebase: (id, options = {}) => writeChange(env, { id }, (session, change) => rebase(session, change, options)),
-  recordBase: (id) => writeChange(env, { id }, recordBase),
+  rebase: (id, options = {}) => settling(env, id, options, (session, change) => rebase(session, change, options)),
+  recordBase: (id, options = {}) => settling(env, id, options, recordBase),
+  modify: (id, target) => writeChange(env, { id }, (session, change) => modify(session, change, target)),
+  requirementHistory: (capability, name) => read(env, (session) => requirementHistory(session, capability, name)),
   repair: (spec) => write(env, (session) => repairSpecs(session, spec ?? undefined)),
 });
 
@@ -124,6 +133,16 @@ const merging = <T>(
   work: (session: Session, change: ChangeWithState) => Promise<T>,
 ): Promise<Result<T>> =>
   withListeners(env, { change: id, event: action }, () => writeChange(env, { id, action }, work));
+
+const settling = <T>(
+  env: Environment,
+  id: string,
+  { preview }: RebaseOptions,
+  work: (session: Session, change: ChangeWithState) => Promise<T>,
+): Promise<Result<T>> =>
+  preview
+    ? read(env, async (session) => work(session, await loadWithState(session, id)))
+    : writeChange(env, { id }, work);
 
 async function showChange(session: Session, id: string): Promise<ChangeDetails> {
   const change = await loadWithState(session, id, { orArchived: true });
@@ -137,6 +156,8 @@ async function showChange(session: Session, id: string): Promise<ChangeDetails> 
   const archived = change.folder.startsWith(`${session.archiveFolder}/`);
   return { ...(await readStatus(session, change)), archived, metadata: structuredClone(change.metadata), deltas };
 }
+
+export const contributions: Partial<Contributions> = { noteChange };
 
 /** With one of these, the merge was never tried. */
 const UNREAD = [

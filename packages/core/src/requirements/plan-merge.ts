@@ -3,11 +3,12 @@
 import { attempt, type Diagnostic, isError, pushAll } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
-import { type Bases, capabilityMissing, type Deltas, readBases, readDeltas, type Target } from './read-deltas.ts';
-import { readSpecHistories, type SpecHistories } from './read-history.ts';
+import { type NotedChange, readNotedChange } from './bases/notes.ts';
+import { type Findings, readEvidence } from './bases/read-evidence.ts';
+import { capabilityMissing, type Target } from './read-deltas.ts';
 import { loadSpec } from './read-specs.ts';
-import { readDelta } from './rules/grammar/delta.ts';
-import { dialectOf } from './rules/grammar/dialect.ts';
+import { type Evidence, knownBases } from './rules/bases/possible-bases.ts';
+import { readSpec } from './rules/grammar/spec.ts';
 import { countsOf, type Merge, planMerge } from './rules/merge/merge.ts';
 import type { Resolver } from './rules/merge/outcomes.ts';
 import { checkRetirement } from './rules/merge/retirement.ts';
@@ -16,11 +17,11 @@ import { checkSpecFiles } from './spec-files.ts';
 export interface PlannedMerge extends Target, Merge {
   /** The merge removes the last requirement, and the spec goes with it. */
   retires: boolean;
+  evidence?: Evidence;
 }
 
 export interface ChangeMerge {
   merges: PlannedMerge[];
-  bases: Bases;
   diagnostics: Diagnostic[];
 }
 
@@ -28,7 +29,9 @@ export interface ChangeMergeOptions {
   keepUnmentioned?: boolean;
   resolve?: (capability: string) => Resolver;
   /** Given when many changes are merged in one call, so that git is asked once. */
-  read?: { deltas: Deltas; histories: SpecHistories };
+  read?: { noted: NotedChange; findings: Findings };
+  /** The result goes into the specs. */
+  writes?: boolean;
 }
 
 /** Plans the merge of every delta of a change. Validating the change's content is exactly this. */
@@ -37,57 +40,42 @@ export async function planChangeMerge(
   change: ChangeWithState,
   options: ChangeMergeOptions = {},
 ): Promise<ChangeMerge> {
-  const bases = await readBases(session, change.folder);
-  const deltas =
-    options.read?.deltas ?? (await readDeltas(session, change, options.keepUnmentioned || wasSyncedPartially(bases)));
-  const histories = options.read?.histories ?? (await readSpecHistories(session, deltas.targets));
-  const planned: ChangeMerge = { merges: [], bases, diagnostics: [...deltas.diagnostics] };
+  const noted = options.read?.noted ?? (await readNotedChange(session, change, options.keepUnmentioned));
+  const findings = options.read?.findings ?? (await readEvidence(session, [noted]));
+  const planned: ChangeMerge = { merges: [], diagnostics: [...noted.diagnostics] };
   const found = planned.diagnostics;
   const mergeOne = async (target: Target): Promise<void> => {
     const { capability, delta } = target;
-    const records = bases.get(capability);
+    const evidence = findings.of(target);
     const file = await loadSpec(session, capability, delta.dialect);
     const spec = file?.text.trim() ? file : null;
+    const known = evidence && knownBases(spec ?? readSpec('', delta.dialect), delta, evidence);
     const needsSpec = delta.operations.find(
-      ({ from, to }) => from !== null && !(to === null && change.metadata.retire_capabilities),
+      (operation) =>
+        operation.from !== null &&
+        !known?.of.has(operation) &&
+        !(operation.to === null && change.metadata.retire_capabilities),
     );
-    if (!spec && needsSpec && !records) {
+    if (!spec && needsSpec) {
       return pushAll(found, [...delta.diagnostics, await capabilityMissing(session, target, needsSpec.line)]);
     }
     const context = {
-      records,
-      past: histories.of.get(target),
+      known,
+      writes: options.writes,
       keepUnmentioned: options.keepUnmentioned,
       resolve: options.resolve?.(capability),
     };
     const merge = planMerge(spec, delta, { capability, change: change.id }, context);
     const { added, removed } = countsOf(merge);
     const retires = removed > 0 && merge.spec.requirements.length + added === removed;
-    pushAll(found, [...merge.diagnostics, ...histories.caveats(target)]);
+    pushAll(found, merge.diagnostics);
+    // Git's failure matters only where it could have shown an older base.
+    if (merge.outcomes.some(({ basis }) => basis?.doubt?.hidden === 'failed')) pushAll(found, findings.failures);
     if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change.metadata, target, merge));
-    planned.merges.push(Object.assign(merge, { capability, delta, retires }));
+    planned.merges.push(Object.assign(merge, { capability, delta, retires, evidence }));
   };
-  const targets = [...deltas.targets, ...withdrawnTargets(change, deltas, bases)];
+  const targets = [...noted.targets, ...noted.withdrawn];
   for (const target of targets) pushAll(found, (await attempt(() => mergeOne(target))).diagnostics);
   pushAll(found, await checkSpecFiles(session, targets, planned.merges));
   return planned;
 }
-
-/** An empty delta for each capability that was synced and whose file has since gone, so that the sync is taken back. */
-export function withdrawnTargets(
-  { folder, schema }: ChangeWithState,
-  { targets, diagnostics }: Deltas,
-  bases: Bases,
-): Target[] {
-  // A file that could not be read is not a file that has gone.
-  if (bases.size === 0 || diagnostics.some((found) => isError(found) && found.code !== 'no-deltas')) return [];
-  const present = new Set(targets.map(({ capability }) => capability));
-  return [...bases].flatMap(([capability, records]) => {
-    if (present.has(capability) || !records.some(({ synced }) => synced)) return [];
-    const empty = readDelta('', dialectOf(schema.spec), `${folder}/specs/${capability}/spec.md`);
-    return { capability, delta: { ...empty, diagnostics: [] } };
-  });
-}
-
-export const wasSyncedPartially = (bases: Bases): boolean =>
-  [...bases.values()].some((records) => records.some(({ synced }) => synced?.partial));

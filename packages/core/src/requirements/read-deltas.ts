@@ -1,6 +1,5 @@
-// Reads a change's deltas and their recorded bases.
+// Reads a change's deltas.
 
-import { DATA_FOLDER } from '../base/paths.ts';
 import { error, info } from '../base/report.ts';
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { closest } from '../base/suggest.ts';
@@ -14,7 +13,6 @@ import type { Session } from '../store/session.ts';
 import { specPath } from './read-specs.ts';
 import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
 import { dialectOf } from './rules/grammar/dialect.ts';
-import { type BaseRecord, basesShape } from './rules/merge/bases.ts';
 
 /** One delta of a change, and the capability that it is for. */
 export interface Target {
@@ -26,23 +24,6 @@ export interface Target {
 export interface Deltas {
   targets: Target[];
   diagnostics: Diagnostic[];
-}
-
-const basesFile = (folder: string): string => `${folder}/${DATA_FOLDER}/bases.json`;
-
-export type Bases = Map<string, BaseRecord[]>;
-
-export async function readBases(session: Session, folder: string): Promise<Bases> {
-  const fix = 'Restore it from git. Or check that each block holds the text that you want, and call recordBase.';
-  return new Map(Object.entries((await session.readStored(basesShape, basesFile(folder), fix))?.capabilities ?? {}));
-}
-
-export function writeBases(session: Session, folder: string, bases: Bases): Promise<void> {
-  const kept = [...bases].filter(([, records]) => records.length > 0);
-  return session.writeStored(
-    basesFile(folder),
-    kept.length > 0 ? { version: 1, capabilities: Object.fromEntries(kept) } : null,
-  );
 }
 
 /** Reads a change's deltas, and reports every file under its `specs/` that would not be merged. */

@@ -8,33 +8,42 @@ import { suggest } from '../base/suggest.ts';
 import { logEvent } from '../changes/change-log.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
-import { planChangeMerge, withdrawnTargets } from './plan-merge.ts';
-import { type Bases, readBases, readDeltas, writeBases } from './read-deltas.ts';
-import { loadSpec } from './read-specs.ts';
-import { readDelta } from './rules/grammar/delta.ts';
+import { draftEntryNotes, readReleased, releasedFile } from './bases/notes.ts';
+import { type PlannedMerge, planChangeMerge } from './plan-merge.ts';
+import { chosenNotes } from './rules/bases/new-notes.ts';
+import { knownBases } from './rules/bases/possible-bases.ts';
+import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
 import { sameName } from './rules/grammar/parts.ts';
 import { readSpec } from './rules/grammar/spec.ts';
 import { namesOf, type Resolver } from './rules/merge/outcomes.ts';
-import { rebasedText, settledRecords } from './rules/merge/rebase.ts';
+import { rebasedText } from './rules/merge/rebase.ts';
 import type { Side } from './rules/merge/three-way.ts';
 import type { ArchiveOptions } from './spec-updates.ts';
 
-/** Settles the conflicts of one requirement. Lines that only one side changed are kept either way. */
+/** Settles one requirement. It needs `take`, `base` or both. */
 export interface Resolution {
   requirement: string;
   /** Needed only when two capabilities have a requirement of this name. */
   capability?: string;
-  take: Side;
+  /** The side that wins each conflict. Text that only one side changed is kept either way. */
+  take?: Side;
+  /** The number of a choice that `base-unclear` or `stale-text` showed. */
+  base?: number;
 }
 
 /** Options of `rebase`. */
 export interface RebaseOptions extends Pick<ArchiveOptions, 'keepUnmentioned'> {
   resolve?: readonly Resolution[];
+  /** Gives the result and its diagnostics, and writes nothing. */
+  preview?: boolean;
 }
 
 /** Faults of a block's own content stay for its author to mend, and do not stop a rebase. */
 const STOPS_REBASE = [
   'conflict',
+  'base-unclear',
+  'data-unreadable',
+  'data-newer',
   'stale-text',
   'unclosed-block',
   'delta-duplicate',
@@ -57,9 +66,12 @@ export async function rebase(
   { resolve: resolutions = [], keepUnmentioned }: RebaseOptions,
 ): Promise<{ rewritten: string[] }> {
   for (const resolution of resolutions) {
-    expectOptions(resolution, { requirement: 'text', capability: 'text', take: 'any' });
+    expectOptions(resolution, { requirement: 'text', capability: 'text', take: 'any', base: 'any' });
     expectString(resolution.requirement, '"requirement"');
-    if (resolution.take !== 'current' && resolution.take !== 'incoming')
+    const { take, base } = resolution;
+    if (base !== undefined && !Number.isInteger(base))
+      throw new SpecrailError('misuse', '"base" must be the number of a choice.');
+    if (take !== 'current' && take !== 'incoming' && (take !== undefined || base === undefined))
       throw new SpecrailError('misuse', '"take" must be "current", for the spec, or "incoming", for the delta.');
   }
   const resolve =
@@ -68,8 +80,8 @@ export async function rebase(
       resolutions.find(
         ({ requirement, capability = inCapability }) =>
           capability === inCapability && names.some((name) => sameName(name, requirement)),
-      )?.take;
-  const { merges, bases, diagnostics } = await planChangeMerge(session, change, { resolve, keepUnmentioned });
+      ) ?? {};
+  const { merges, diagnostics } = await planChangeMerge(session, change, { resolve, keepUnmentioned });
   const found = diagnostics.flatMap((one) => (STOPS_REBASE.includes(one.code) ? one : asWarnings([one])));
   const names = merges.flatMap(({ outcomes }) => outcomes.flatMap(namesOf));
   for (const { requirement } of resolutions) {
@@ -79,31 +91,43 @@ export async function rebase(
   }
   session.note(found);
   const rewritten: string[] = [];
-  for (const { capability, delta, spec, outcomes } of merges) {
+  for (const merge of merges) {
+    const { capability, delta, outcomes } = merge;
     const text = rebasedText(delta, outcomes);
     if (text !== delta.text) {
       rewritten.push(delta.file as string);
       await session.files.write(delta.file as string, text);
     }
-    bases.set(
-      capability,
-      settledRecords(spec, readDelta(text, delta.dialect), bases.get(capability) ?? [], resolve(capability)),
-    );
+    await declareCurrent(session, change, merge, readDelta(text, delta.dialect), resolve(capability));
   }
-  await writeBases(session, change.folder, bases);
   return { rewritten };
 }
 
+/** Notes the spec as the base of each entry, and gives their names. */
+async function declareCurrent(
+  session: Session,
+  { folder }: ChangeWithState,
+  { capability, evidence, ...merge }: PlannedMerge,
+  delta: DeltaFile,
+  resolve?: Resolver,
+): Promise<string[]> {
+  const spec = merge.isNew ? readSpec('', delta.dialect) : merge.spec;
+  const known = evidence && knownBases(spec, delta, evidence);
+  const notes = chosenNotes(spec, delta, { known, entries: evidence?.entries, resolve }, session.env.sha256);
+  await draftEntryNotes(session, folder, capability, notes);
+  return notes.flatMap(({ name, how }) => (how === 'forgotten' ? [] : name));
+}
+
 export async function recordBase(session: Session, change: ChangeWithState): Promise<{ requirements: string[] }> {
-  const stored = await attempt(() => readBases(session, change.folder));
   // This call is the way out of a damaged file.
-  const bases: Bases = stored.ok ? stored.value : new Map();
-  const deltas = await readDeltas(session, change);
-  for (const { capability, delta } of [...deltas.targets, ...withdrawnTargets(change, deltas, bases)]) {
-    const spec = await loadSpec(session, capability, delta.dialect);
-    bases.set(capability, settledRecords(spec ?? readSpec('', delta.dialect), delta, bases.get(capability) ?? []));
-  }
-  await writeBases(session, change.folder, bases);
+  const released = await attempt(() => readReleased(session, change.folder));
+  if (released.diagnostics.some(({ code }) => code === 'data-unreadable'))
+    await session.files.write(releasedFile(change.folder), null);
+  const asWritten: Resolver = () => ({ base: 'current' });
+  const { merges, diagnostics } = await planChangeMerge(session, change, { resolve: () => asWritten });
+  session.note(diagnostics.filter(({ code }) => ['edit-undone', 'data-unreadable', 'data-newer'].includes(code)));
+  const requirements: string[] = [];
+  for (const merge of merges) requirements.push(...(await declareCurrent(session, change, merge, merge.delta)));
   await logEvent(session, change, { event: 'record-base', detail: 'The deltas were declared current' });
-  return { requirements: [...bases.values()].flat().map(({ name }) => name) };
+  return { requirements };
 }

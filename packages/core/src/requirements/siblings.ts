@@ -4,15 +4,12 @@ import { entryOf } from '../base/memo.ts';
 import { info } from '../base/report.ts';
 import { asWarnings, attempt, type Diagnostic, isError } from '../base/result.ts';
 import { clip, quoteSome } from '../base/text.ts';
-import { type Change, loadChange } from '../changes/load-change.ts';
-import { leniently, type Session } from '../store/session.ts';
-import type { ChangeMerge } from './plan-merge.ts';
-import { readBases, type Target, writeBases } from './read-deltas.ts';
+import { loadChange } from '../changes/load-change.ts';
+import type { Session } from '../store/session.ts';
+import type { Target } from './read-deltas.ts';
 import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
 import { type Dialect, dialectOf } from './rules/grammar/dialect.ts';
 import { keyOf } from './rules/grammar/document.ts';
-import { sameBlock } from './rules/grammar/parts.ts';
-import { type Alteration, recordAlterations } from './rules/merge/bases.ts';
 
 export interface Sibling extends Target {
   change: string;
@@ -46,33 +43,6 @@ async function readSibling(session: Session, change: string, file: string, diale
   const delta = readDelta(text, dialect, file);
   const loaded = delta.diagnostics.some(isError) ? await attempt(() => loadChange(session, change)) : undefined;
   return loaded?.ok ? readDelta(text, dialectOf(loaded.value.schema.spec), file) : delta;
-}
-
-/** By capability, the requirements that a merge alters. */
-export type Alterations = Record<string, Alteration[]>;
-
-export function alterationsOf({ merges }: ChangeMerge): Alterations {
-  const altered = merges.map(({ capability, outcomes }): [string, Alteration[]] => [
-    capability,
-    outcomes.flatMap(({ before, after }) =>
-      before && !sameBlock(before, after) ? { before, now: after?.name ?? null } : [],
-    ),
-  ]);
-  return Object.fromEntries(altered.filter(([, alterations]) => alterations.length > 0));
-}
-
-/** Records, for each other change, the old text of the requirements that it touches and this one alters. */
-export async function draftSiblingBases(session: Session, { id, schema }: Change, altered: Alterations): Promise<void> {
-  for (const [capability, alterations] of Object.entries(altered)) {
-    for (const { change, delta } of await siblingsOf(session, id, capability, dialectOf(schema.spec), session.notes)) {
-      const folder = `${session.changesFolder}/${change}`;
-      // That change refuses to merge until its own file is mended, so nothing is lost by passing it over.
-      const bases = await leniently(session, () => readBases(session, folder));
-      if (!bases) continue;
-      const records = recordAlterations(delta.operations, bases.get(capability) ?? [], alterations, id);
-      await writeBases(session, folder, bases.set(capability, records));
-    }
-  }
 }
 
 /** For the changes that `isWanted` picks: the requirements that others touch too, or add for them. */

@@ -37,7 +37,7 @@ export async function judgedMerge(
   { accept = [], keepUnmentioned }: ArchiveOptions,
   others?: Diagnostic[],
 ): Promise<ChangeMerge & { situation?: Situation }> {
-  const planned = await planChangeMerge(session, change, { keepUnmentioned });
+  const planned = await planChangeMerge(session, change, { keepUnmentioned, writes: action !== 'diff' });
   // With phases, the specs are what the guards protect, so a sync must not be a way round them.
   const isGuarded = action === 'archive' || (action === 'sync' && change.schema.phases.length > 0);
   const situation = isGuarded ? await archiveSituation(session, change) : undefined;
@@ -52,7 +52,11 @@ export const archiveSituation = (session: Session, change: ChangeWithState): Pro
   situationOf(session, change, archiveGate(change), { deltaErrors: [] });
 
 /** Drafts the merged specs, under the lock that the OpenSpec CLI takes too. */
-export async function draftSpecs(session: Session, { merges }: ChangeMerge, diffs?: string[]): Promise<SpecUpdate[]> {
+export async function draftSpecs(
+  session: Session,
+  { merges }: Pick<ChangeMerge, 'merges'>,
+  diffs?: string[],
+): Promise<SpecUpdate[]> {
   session.files.claim = `${session.archiveFolder}/${OPENSPEC_LOCK}`;
   const updates: SpecUpdate[] = [];
   for (const merge of merges) {

@@ -5,9 +5,9 @@ import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { loadChange, readMetadata } from '../changes/load-change.ts';
 import { type ChangeWithState, checkFieldSchemas, loadWithState } from '../changes/load-state.ts';
 import { readStatus, readTasks } from '../changes/read-status.ts';
-import { planChangeMerge, wasSyncedPartially } from '../requirements/plan-merge.ts';
-import { type Deltas, readBases, readDeltas } from '../requirements/read-deltas.ts';
-import { readSpecHistories } from '../requirements/read-history.ts';
+import { type NotedChange, readNotedChange } from '../requirements/bases/notes.ts';
+import { readEvidence } from '../requirements/bases/read-evidence.ts';
+import { planChangeMerge } from '../requirements/plan-merge.ts';
 import { forgetSpec, requireSpec } from '../requirements/read-specs.ts';
 import { findOverlaps, type Sibling, siblingsOf } from '../requirements/siblings.ts';
 import { leniently, type Session } from '../store/session.ts';
@@ -35,25 +35,23 @@ export async function checkChanges(
   ids: string[],
   isWhole: boolean,
 ): Promise<Map<string, Diagnostic[]>> {
-  const loaded: { change: ChangeWithState; deltas: Deltas }[] = [];
+  const loaded: NotedChange[] = [];
   const all: Sibling[] = [];
   await checkEach(found, ids, async (id) => {
     const change = await loadWithState(session, id);
-    const deltas = await readDeltas(session, change, wasSyncedPartially(await readBases(session, change.folder)));
-    loaded.push({ change, deltas });
-    for (const { capability, delta } of deltas.targets) {
+    const noted = await readNotedChange(session, change);
+    loaded.push(noted);
+    for (const { capability, delta } of noted.targets) {
       all.push({ change: change.id, capability, delta });
       if (!isWhole) pushAll(all, await siblingsOf(session, change.id, capability, delta.dialect));
     }
   });
-  const histories = await readSpecHistories(
-    session,
-    loaded.flatMap(({ deltas }) => deltas.targets),
-  );
+  const findings = await readEvidence(session, loaded);
   const lastUser = new Map(all.map(({ capability, change }) => [capability, change]));
   const checked = new Map<string, Diagnostic[]>();
-  await checkEach(found, loaded, async ({ change, deltas }) => {
-    const { merges, diagnostics } = await planChangeMerge(session, change, { read: { deltas, histories } });
+  await checkEach(found, loaded, async (noted) => {
+    const { change } = noted;
+    const { merges, diagnostics } = await planChangeMerge(session, change, { read: { noted, findings } });
     pushAll(found, diagnostics);
     for (const { capability, isNew } of isWhole ? merges : [])
       if (!isNew && lastUser.get(capability) === change.id)

@@ -23,7 +23,8 @@ artifacts:
       observed from outside, and no implementation. Use only the sections that you need:
 
       - `## ADDED Requirements`: new blocks. A new capability also needs a `## Purpose` of a sentence or two.
-      - `## MODIFIED Requirements`: copy the whole block from the main spec, then edit it. Keep its name.
+      - `## MODIFIED Requirements`: have the `change` tool's `modify` action copy each block in, then edit it there.
+        With no tools, copy the whole block from the main spec. Keep its name.
       - `## REMOVED Requirements`: the heading, with a `**Reason**` and a `**Migration**` line.
       - `## RENAMED Requirements`: a line ``- FROM: `### Requirement: <old>` `` and a line ``- TO: `### Requirement: <new>` ``.
 

@@ -4,9 +4,8 @@ import { entryOf } from '../../../base/memo.ts';
 import { fold, typoBudget, withinEdits } from '../../../base/suggest.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { blockOf, type Entry, keyOf } from '../grammar/document.ts';
-import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
+import { sameName, sameText } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
-import type { BaseRecord } from './bases.ts';
 
 /** Numbers and short words tell siblings apart, as in "Rule 7" and "Plan B", so a typo leaves them alone. */
 const landmarksOf = (folded: string): string => folded.match(/\d+|(?<=^| )[a-z](?= |$)/g)?.join(' ') ?? '';
@@ -37,13 +36,6 @@ export class Locator {
   /** Whether the delta leaves a requirement with this name. */
   produces(name: string): boolean {
     return this.producers.has(keyOf(name));
-  }
-
-  /** The spec may have gone back since the record was made, as after a git revert. */
-  recorded({ name, base, now, by }: BaseRecord): Entry | undefined {
-    const entry = this.get(now) ?? this.get(name);
-    // After another change removed it, only the same text is the same requirement.
-    return entry && now === null && by && !sameBlock(base, blockOf(this.spec, entry)) ? undefined : entry;
   }
 
   find(operation: Operation): Entry | undefined {

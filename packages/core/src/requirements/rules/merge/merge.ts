@@ -4,14 +4,16 @@ import { expectOptions } from '../../../base/arguments.ts';
 import { expectString } from '../../../base/error.ts';
 import { error, info } from '../../../base/report.ts';
 import { asWarnings, type Diagnostic, isError, pushAll, type Result, result, waive } from '../../../base/result.ts';
-import { applyEdits, type Edit } from '../../../base/text.ts';
+import { applyEdits, type Edit, sha256 } from '../../../base/text.ts';
+import { NO_PAST } from '../bases/lineage.ts';
+import { foldNotes } from '../bases/notes.ts';
+import { type KnownBases, knownBases } from '../bases/possible-bases.ts';
+import { type EntryNote, entryHash } from '../bases/stored.ts';
 import { type DeltaFile, readDelta } from '../grammar/delta.ts';
-import { type Dialect, dialectOf, type SpecWords } from '../grammar/dialect.ts';
+import { dialectOf, type SpecWords } from '../grammar/dialect.ts';
 import { blockOf, keyOf, sectionText } from '../grammar/document.ts';
 import { sameText } from '../grammar/parts.ts';
 import { PLACEHOLDER, purposeOf, readSpec, type SpecFile } from '../grammar/spec.ts';
-import { type BaseRecord, operationHash } from './bases.ts';
-import { History } from './history.ts';
 import { decideOutcomes, type MergeContext, type Outcome } from './outcomes.ts';
 import { editsFor } from './splice.ts';
 import { WAIVABLE_MERGE_CODES } from './waivable.ts';
@@ -40,9 +42,9 @@ export interface MergeTarget {
 }
 
 /** Faults that make a spec unsafe to edit anywhere. */
-const BLOCKING = ['conflict-markers', 'unclosed-block', 'delta-heading-in-spec'];
+export const BLOCKING = ['conflict-markers', 'unclosed-block', 'delta-heading-in-spec'];
 /** Faults of a delta after which its entries cannot be trusted. */
-const UNREADABLE = ['conflict-markers', 'unclosed-block', 'delta-duplicate', 'rename-unpaired', 'name-missing'];
+export const UNREADABLE = ['conflict-markers', 'unclosed-block', 'delta-duplicate', 'rename-unpaired', 'name-missing'];
 
 /** The one merge, behind validation, previews, sync and archive. `spec` is null for a new capability. */
 export function planMerge(
@@ -51,9 +53,8 @@ export function planMerge(
   target: MergeTarget,
   context: MergeContext = {},
 ): Merge {
-  const frame = context.records?.find(({ synced }) => synced?.frame)?.synced?.frame;
   const merge: Merge = {
-    spec: spec ?? readSpec(frame ?? newSpec(delta, target), delta.dialect),
+    spec: spec ?? readSpec(context.known?.frame ?? newSpec(delta, target), delta.dialect),
     isNew: !spec,
     outcomes: [],
     diagnostics: [...delta.diagnostics],
@@ -172,8 +173,8 @@ export function mergeSpec(
   const dialect = dialectOf(options.words);
   const current = spec?.trim() ? readSpec(spec, dialect) : null;
   const incoming = readDelta(delta, dialect, undefined, { partial: keepUnmentioned });
-  const records = current && base !== undefined ? recordsFrom(base, current, incoming, dialect) : [];
-  const merge = planMerge(current, incoming, { capability, change: capability }, { records, keepUnmentioned });
+  const known = current && base !== undefined ? basesFrom(base, current, incoming) : undefined;
+  const merge = planMerge(current, incoming, { capability, change: capability }, { known, keepUnmentioned });
   const diagnostics = waive(
     merge.diagnostics,
     accept.filter((code) => WAIVABLE_MERGE_CODES.includes(code)),
@@ -181,14 +182,16 @@ export function mergeSpec(
   return result({ text: render(merge).text, counts: countsOf(merge) }, diagnostics);
 }
 
-function recordsFrom(text: string, current: SpecFile, delta: DeltaFile, dialect: Dialect): BaseRecord[] {
-  const base = readSpec(text, dialect);
-  const history = new History(current, { versions: [text], drafts: [], parsed: new Map() });
-  return delta.operations.flatMap((operation) => {
-    const name = operation.from;
-    const entry = name === null ? undefined : base.byKey.get(keyOf(name));
-    if (name === null || !entry) return [];
-    const now = (current.byKey.get(keyOf(name)) ?? history.whatBecameOf(name)?.successor)?.name ?? null;
-    return { name, base: blockOf(base, entry), hash: operationHash(operation), now, settled: true };
+function basesFrom(text: string, current: SpecFile, delta: DeltaFile): KnownBases {
+  const base = readSpec(text, delta.dialect);
+  const notes = delta.operations.flatMap((operation): EntryNote | [] => {
+    const entry = operation.from === null ? undefined : base.byKey.get(keyOf(operation.from));
+    if (!entry) return [];
+    const hash = entryHash(operation, sha256);
+    return { capability: '', name: entry.name, hash, bases: [blockOf(base, entry)], how: 'chosen' };
   });
+  const past = { ...NO_PAST, versions: [{ commit: '', text }] };
+  const known = knownBases(current, delta, { entries: foldNotes(undefined, notes).entries.get(''), past, sha256 });
+  // The caller has said what the delta was written against, so an addition is meant.
+  return { ...known, of: new Map([...known.of].filter(([{ from }]) => from !== null)) };
 }

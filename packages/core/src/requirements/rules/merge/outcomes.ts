@@ -4,30 +4,32 @@ import { limits, pastLimit } from '../../../base/limits.ts';
 import { error, info, warning } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
+import { byWhom } from '../bases/choices.ts';
+import type { Basis, KnownBases } from '../bases/possible-bases.ts';
+import { type Choice, settleBase } from '../bases/settle-base.ts';
+import type { Sync } from '../bases/stored.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import { unappliedError } from '../grammar/delta-entries.ts';
 import { type Block, blockOf, type Entry, keyOf } from '../grammar/document.ts';
-import { partsOf, sameBlock, sameName, sameText } from '../grammar/parts.ts';
+import { partsOf, sameText } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
 import { unitsOf } from '../grammar/units.ts';
-import { applyOperation, type OperationContext, REBASE_FIX } from './apply-operation.ts';
-import { type BaseRecord, byWhom, matchRecords, operationHash } from './bases.ts';
-import { History, type SpecPast } from './history.ts';
 import { Locator } from './locate.ts';
 import { findLosses, type Losses } from './loss.ts';
 import { reportLosses } from './loss-report.ts';
 import { checkNames, checkTargets } from './names.ts';
-import { type Conflict, type Merging, mergeBlocks, type Side } from './three-way.ts';
 
-/** Gives the side that wins the conflicts of the requirement that goes by one of these names. */
-export type Resolver = (names: string[]) => Side | undefined;
+/** Gives what was chosen for the requirement that goes by one of these names. */
+export type Resolver = (names: string[]) => Choice;
 
 export interface MergeContext {
-  records?: readonly BaseRecord[];
-  past?: SpecPast;
+  /** Absent where the only possible base is the current text. */
+  known?: KnownBases;
   keepUnmentioned?: boolean;
   /** Set for a rebase. */
   resolve?: Resolver;
+  /** The result goes into the spec. */
+  writes?: boolean;
 }
 
 /** What becomes of one requirement. `before` is its text in the spec. */
@@ -37,7 +39,7 @@ export interface Outcome {
   /** Absent for an entry that was synced and has since left the delta. */
   operation?: Operation;
   entry?: Entry;
-  record?: BaseRecord;
+  basis?: Basis;
   base: Block | null;
   /** The text before any sync of this change, and what the delta makes of it. */
   unsynced: Block | null;
@@ -45,15 +47,14 @@ export interface Outcome {
 }
 
 /** Every name by which an author may know the requirement. */
-export const namesOf = ({ operation, record, entry }: Outcome): string[] =>
-  [operation?.from, operation?.to, record?.name, entry?.name].filter((name) => typeof name === 'string');
+export const namesOf = ({ operation, basis, entry }: Partial<Outcome>): string[] =>
+  [operation?.from, operation?.to, basis?.name, entry?.name].filter((name) => typeof name === 'string');
 
 /** What the decisions about one delta share. */
-export interface Decider extends Pick<MergeContext, 'keepUnmentioned' | 'resolve'> {
+export interface Decider extends MergeContext {
   spec: SpecFile;
   delta: DeltaFile;
   locator: Locator;
-  history?: History;
   found: Diagnostic[];
 }
 
@@ -64,13 +65,10 @@ export function decideOutcomes(
   context: MergeContext,
   found: Diagnostic[],
 ): Outcome[] {
-  const { records = [], past, keepUnmentioned, resolve } = context;
-  const history = past && new History(spec, past);
-  const locator = new Locator(spec, delta.operations);
-  const decider: Decider = { spec, delta, locator, history, found, keepUnmentioned, resolve };
-  const matched = matchRecords(delta.operations, records);
+  const { known } = context;
+  const decider: Decider = { ...context, spec, delta, locator: new Locator(spec, delta.operations), found };
   const absent = delta.operations.filter(
-    (operation) => operation.from !== null && !matched.has(operation) && !decider.locator.get(operation.from),
+    (operation) => operation.from !== null && !known?.of.has(operation) && !decider.locator.get(operation.from),
   );
   // Each is compared with every name in the spec.
   if (absent.length > limits.absentNames) {
@@ -79,13 +77,9 @@ export function decideOutcomes(
     );
     return [];
   }
-  const inUse = new Set(matched.values());
-  const withdrawn = records
-    .filter((record) => record.synced && !inUse.has(record))
-    .map((record) => decide(decider, undefined, record));
   const outcomes = [
-    ...withdrawn,
-    ...delta.operations.map((operation) => decide(decider, operation, matched.get(operation))),
+    ...(known?.withdrawn ?? []).map((basis) => decide(decider, undefined, basis)),
+    ...delta.operations.map((operation) => decide(decider, operation, known?.of.get(operation))),
   ];
   checkNames(decider, outcomes);
   const touched = checkTargets(decider, outcomes);
@@ -105,102 +99,40 @@ export function decideOutcomes(
   return outcomes;
 }
 
-/** What this change's earlier sync replaced, and with what. */
-type Sync = NonNullable<BaseRecord['synced']>;
-
-/** One requirement while it is being decided. */
-interface Pending {
-  /** Starts as "nothing changes". */
-  outcome: Outcome;
-  synced?: Sync;
-  /** Its last text in git, when the spec no longer has the name that the delta uses. */
-  lastKnown?: Block;
-  merging: Merging;
-}
-
-/**
- * Decides one requirement. Say a change synced "10 days" to "14 days", another change then added a scenario, and the
- * delta now says "21 days":
- *
- *   before    14 days, with the scenario    the spec today
- *   unsynced  10 days                       the spec before this change's sync
- *   wanted    21 days                       what the delta makes of `unsynced`
- *   after     21 days, with the scenario    the step from the synced text to `wanted`, merged into `before`
- *
- * With no sync, `unsynced` is `before` and `after` is `wanted`.
- */
-function decide(decider: Decider, operation: Operation | undefined, record: BaseRecord | undefined): Outcome {
-  const pending = locate(decider, operation, record);
-  const { outcome, synced, merging } = pending;
-  // With no operation the entry has left the delta, so `wanted` stays the text before its sync.
-  if (operation) {
-    if (operation.from === null && !synced) return decideAddition(decider, outcome, operation);
-    if (isAbsent(decider, pending, operation)) {
-      reportAbsent(decider, operation);
-      return outcome;
-    }
-    findWanted(decider, pending, operation);
+/** With no operation the entry has left the delta, and its sync is taken back. */
+function decide(decider: Decider, operation: Operation | undefined, basis: Basis | undefined): Outcome {
+  const { spec, delta, locator, found, writes } = decider;
+  const sync = basis?.sync;
+  const isAddition = operation?.from === null && !sync;
+  const entry = basis && !isAddition ? locator.get(basis.now) : operation && locator.find(operation);
+  const before = entry ? blockOf(spec, entry) : null;
+  const unsynced = sync ? sync.before : before;
+  const base = basis?.bases[0] ?? null;
+  const outcome: Outcome = { operation, entry, basis, before, after: before, unsynced, wanted: unsynced, base };
+  if (operation && isAddition) return decideAddition(decider, outcome, operation);
+  if (operation?.from && !basis && (!before || isMistyped(decider, operation.from))) {
+    reportAbsent(decider, operation);
+    return outcome;
   }
-  const after = synced
-    ? mergeBlocks({ base: synced.after, current: outcome.before, incoming: outcome.wanted }, merging)
-    : outcome.wanted;
-  for (const conflict of merging.conflicts) decider.found.push(conflictError(decider.delta, outcome, conflict));
-  if (merging.conflicts.length > 0) return outcome;
-  outcome.after = after;
+  if (operation?.block && [operation.block, before, ...(basis?.bases ?? [])].some(isTooLong)) {
+    const what = `The number of lines in "${clip(operation.from ?? operation.block.name)}"`;
+    found.push(pastLimit('requirementLines', what, delta.file, operation.line));
+    return outcome;
+  }
+  const keepUnmentioned = Boolean(decider.keepUnmentioned || sync?.partial);
+  const choice = decider.resolve?.(namesOf(outcome));
+  const applied = settleBase({ delta, operation, basis, current: before, keepUnmentioned, choice, writes, found });
+  if (!applied) return outcome;
+  outcome.base = applied.base;
+  outcome.wanted = applied.wanted;
+  outcome.after = applied.after;
   checkUnambiguous(decider, outcome);
-  checkLosses(decider, pending);
+  checkLosses(decider, outcome);
   return outcome;
 }
 
-/** Finds the requirement in the spec: by its record, else by its name, else by what git says became of that name. */
-function locate(decider: Decider, operation: Operation | undefined, record: BaseRecord | undefined): Pending {
-  const { spec, locator, history } = decider;
-  const named = record ? locator.recorded(record) : operation && locator.find(operation);
-  const vanished = !record && !named && operation?.from ? history?.whatBecameOf(operation.from) : undefined;
-  const entry = named ?? vanished?.successor;
-  const before = entry ? blockOf(spec, entry) : null;
-  const synced = syncInForce(record, before);
-  const unsynced = synced ? synced.before : before;
-  const base = record?.base ?? null;
-  const outcome: Outcome = { operation, entry, record, before, after: before, unsynced, wanted: unsynced, base };
-  const merging: Merging = { dialect: spec.dialect, conflicts: [], take: decider.resolve?.(namesOf(outcome)) };
-  return { outcome, synced, lastKnown: vanished?.last, merging };
-}
-
-/** A spec that is back at its text before the sync, with no other change involved, was reverted. */
-const syncInForce = (record: BaseRecord | undefined, current: Block | null): Sync | undefined =>
-  record?.synced && (record.by || !sameBlock(current, record.synced.before)) ? record.synced : undefined;
-
-/** Whether neither the spec, a record nor git knows the requirement that an operation names. */
-const isAbsent = (decider: Decider, { outcome, lastKnown }: Pending, { from }: Operation): boolean =>
-  from !== null && !outcome.record && !lastKnown && (!outcome.unsynced || isMistyped(decider, from));
-
-/** Sets the outcome's `wanted`, and the `base` that it was merged from. */
-function findWanted(decider: Decider, { outcome, synced, lastKnown, merging }: Pending, operation: Operation): void {
-  const { record } = outcome;
-  if (synced && record?.hash === operationHash(operation)) outcome.wanted = synced.after;
-  else if (synced && (operation.from === null || !synced.before)) outcome.wanted = revisedAddition(operation, synced);
-  else {
-    const context: OperationContext = {
-      dialect: merging.dialect,
-      conflicts: merging.conflicts,
-      take: merging.take,
-      delta: decider.delta,
-      // Both kinds of addition, synced or not, are decided by now.
-      operation: operation as OperationContext['operation'],
-      record,
-      history: decider.history,
-      keepUnmentioned: Boolean(decider.keepUnmentioned || synced?.partial),
-      isRebase: Boolean(decider.resolve),
-      found: decider.found,
-    };
-    Object.assign(outcome, applyOperation(context, outcome.unsynced, lastKnown));
-  }
-}
-
-/** A requirement that this change's own sync added has no base, so the entry stands as it is now written. */
-const revisedAddition = ({ to, block }: Operation, synced: Sync): Block | null =>
-  to === null ? null : { name: to, body: (block ?? synced.after)?.body ?? '' };
+const isTooLong = (block: Block | null): boolean =>
+  !!block && block.body.length > limits.requirementLines && block.body.split('\n').length > limits.requirementLines;
 
 function checkUnambiguous({ spec, found }: Decider, { entry }: Outcome): void {
   if (!entry || !spec.repeated.has(keyOf(entry.name))) return;
@@ -208,17 +140,17 @@ function checkUnambiguous({ spec, found }: Decider, { entry }: Outcome): void {
   found.push(error('requirement-duplicate', `The delta cannot tell which "${clip(entry.name)}" it is about.`, place));
 }
 
-function checkLosses({ spec, delta, resolve, found }: Decider, { outcome, synced }: Pending): void {
-  const { operation, before, after } = outcome;
+function checkLosses({ spec, delta, resolve, found }: Decider, outcome: Outcome): void {
+  const { operation, before, after, basis } = outcome;
   // A rebase writes only the delta, whose losses are checked when it is merged.
   if (!operation?.block || !before || !after || resolve) return;
   const losses = findLosses(before.body, after.body, spec.dialect);
-  reportLosses(delta, operation, synced ? withoutOwnAdditions(losses, synced, spec) : losses, found);
+  reportLosses(delta, operation, basis?.sync ? withoutOwnAdditions(losses, basis.sync, spec) : losses, found);
 }
 
 /** A rename whose new name exists counts as applied, but not when its old name looks like a typo. */
-const isMistyped = ({ locator, history }: Decider, from: string): boolean =>
-  !locator.get(from) && locator.nearMiss(from) !== undefined && !history?.whatBecameOf(from);
+const isMistyped = ({ locator }: Decider, from: string): boolean =>
+  !locator.get(from) && locator.nearMiss(from) !== undefined;
 
 /** An author may take back what their own sync added. */
 function withoutOwnAdditions(losses: Losses, { before, after }: Sync, { dialect }: SpecFile): Losses {
@@ -236,8 +168,15 @@ function withoutOwnAdditions(losses: Losses, { before, after }: Sync, { dialect 
   };
 }
 
-function decideAddition({ delta, found }: Decider, outcome: Outcome, operation: Operation): Outcome {
+function decideAddition({ delta, found, resolve }: Decider, outcome: Outcome, operation: Operation): Outcome {
   const block = operation.block as Block;
+  if (outcome.basis?.wasTakenOut) {
+    const message = `The spec had this very "${clip(block.name)}", and it was removed or renamed${byWhom(outcome.basis)}. This adds it again.`;
+    const place = { file: delta.file, line: operation.line };
+    const fix = "Delete the entry. To add it again is the user's decision.";
+    const isChosen = resolve?.([block.name]).base !== undefined;
+    found.push(isChosen ? warning('edit-undone', message, place) : error('stale-text', message, { ...place, fix }));
+  }
   if (outcome.before && sameText(outcome.before.body, block.body)) {
     found.push(
       info('already-applied', `The spec already has "${clip(block.name)}".`, {
@@ -270,18 +209,4 @@ function reportAbsent({ delta, locator, found }: Decider, { from, to, line, bloc
       ? 'Use its name from the spec. If it is new, list it under ADDED.'
       : 'Use its name from the spec.';
   found.push(error('requirement-missing', `The spec has no requirement "${name}".`, { ...place, fix }));
-}
-
-function conflictError(delta: DeltaFile, { operation, record, entry }: Outcome, conflict: Conflict): Diagnostic {
-  const name = operation?.from ?? operation?.to ?? record?.name ?? '';
-  const what = !entry ? 'removed' : sameName(entry.name, name) ? 'changed' : `renamed to "${entry.name}"`;
-  const sides = (['base', 'current', 'incoming'] as const).map(
-    (side) => `--- ${side}\n${conflict[side]?.trim() ?? '(absent)'}`,
-  );
-  const message = `"${clip(name)}" was ${what}${byWhom(record)} after this delta was written, and the two disagree on ${conflict.where}.`;
-  return error('conflict', [message, ...sides].join('\n'), {
-    file: delta.file,
-    line: operation?.line,
-    fix: REBASE_FIX,
-  });
 }

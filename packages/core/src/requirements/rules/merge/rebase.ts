@@ -1,15 +1,11 @@
-// Rewrites a delta for a rebase, and makes the base records that a rebase or a sync leaves.
+// Rewrites a delta's text, for a rebase and to take in a requirement from the spec.
 
 import { applyEdits, type Edit, lineEndAt, withLineEnd } from '../../../base/text.ts';
-import type { DeltaFile, Operation } from '../grammar/delta.ts';
-import { blockOf, contentEnd, type Entry } from '../grammar/document.ts';
+import type { DeltaFile } from '../grammar/delta.ts';
+import { type Block, contentEnd, type Entry } from '../grammar/document.ts';
 import { sameName } from '../grammar/parts.ts';
-import type { SpecFile } from '../grammar/spec.ts';
-import { type BaseRecord, matchRecords, operationHash } from './bases.ts';
-import { Locator } from './locate.ts';
-import type { Outcome, Resolver } from './outcomes.ts';
+import type { Outcome } from './outcomes.ts';
 import { blockText, removalEdit, renameEdit } from './splice.ts';
-import { mergeBlocks, type Side } from './three-way.ts';
 
 /** Rewrites a delta so that, read against the current spec alone, it gives the merged outcomes. */
 export function rebasedText(delta: DeltaFile, outcomes: readonly Outcome[]): string {
@@ -64,69 +60,13 @@ export function rebasedText(delta: DeltaFile, outcomes: readonly Outcome[]): str
   );
 }
 
-/** Records that declare the delta as written against the spec as it is. What it has synced can still be taken back. */
-export function settledRecords(
-  spec: SpecFile,
-  delta: DeltaFile,
-  old: readonly BaseRecord[],
-  resolve?: Resolver,
-): BaseRecord[] {
-  const locator = new Locator(spec, delta.operations);
-  const matched = matchRecords(delta.operations, old);
-  const resynced = ({ name, synced }: BaseRecord, entry: Entry | undefined, take: Side = 'current'): BaseRecord => {
-    const current = entry ? blockOf(spec, entry) : null;
-    const versions = { base: synced?.after ?? null, current, incoming: synced?.before ?? null };
-    const before = mergeBlocks(versions, { dialect: spec.dialect, conflicts: [], take });
-    return {
-      name,
-      base: before,
-      hash: '',
-      now: entry?.name ?? null,
-      settled: true,
-      synced: { ...synced, before, after: current },
-    };
-  };
-  const settle = (operation: Operation): BaseRecord | [] => {
-    const { from, to } = operation;
-    const record = matched.get(operation);
-    const entry = locator.find(operation);
-    // An entry that a sync removed, or added under a name that has since changed, is still this change's own.
-    if (!entry) return record?.synced && (!record.synced.after || locator.recorded(record)) ? record : [];
-    if (record?.synced)
-      return resynced(
-        { ...record, name: from ?? (to as string) },
-        entry,
-        record.synced.before ? 'current' : 'incoming',
-      );
-    if (from === null) return [];
-    return { name: from, base: blockOf(spec, entry), hash: operationHash(operation), now: entry.name, settled: true };
-  };
-  const inUse = new Set(matched.values());
-  const withdrawn = old.filter((record) => record.synced && !inUse.has(record));
-  return [
-    ...withdrawn.map((record) =>
-      resynced(record, locator.recorded(record), resolve?.([record.name, record.now ?? record.name])),
-    ),
-    ...delta.operations.flatMap(settle),
-  ];
-}
-
-/** Records of what a sync applied, from which a later merge starts again. `frame` is the rest of a spec that it retired. */
-export function syncedRecords(outcomes: readonly Outcome[], keepUnmentioned: boolean, frame?: string): BaseRecord[] {
-  const records = outcomes.flatMap<BaseRecord>(({ operation, record, base, unsynced, wanted, after }) => {
-    if (!operation || (!unsynced && !wanted)) return [];
-    const partial = keepUnmentioned || record?.synced?.partial;
-    const isAdded = operation.from === null || (record !== undefined && !record.base);
-    return {
-      name: record?.name ?? operation.from ?? (operation.to as string),
-      base: isAdded ? null : (base ?? unsynced),
-      hash: operationHash(operation),
-      now: after?.name ?? null,
-      ...(record?.synced && record.by && { by: record.by }),
-      settled: true,
-      synced: { before: unsynced, after: wanted, ...(partial && { partial }) },
-    };
-  });
-  if (records[0]?.synced && frame) records[0].synced.frame = frame;
-  return records;
+/** The delta with one more MODIFIED block, at the end of that section. */
+export function withModified(delta: DeltaFile, block: Block): string {
+  const { text, dialect, sections } = delta;
+  const section = sections.findLast(({ kind }) => kind === 'modified');
+  const last = delta.modified.findLast((entry) => entry.section === section);
+  const at = last?.end ?? contentEnd(text, section?.end ?? text.length);
+  const heading = section ? '' : `${at > 0 ? '\n\n' : ''}## ${dialect.titles.modified}`;
+  const added = `${heading}\n\n${blockText(delta, block)}${at === text.length ? '\n' : ''}`;
+  return applyEdits(text, [{ start: at, end: at, text: withLineEnd(added, lineEndAt(text)) }]);
 }

@@ -1,0 +1,51 @@
+// Notes what a change has seen: the specs as it is created, and each new form of an entry at a later write.
+
+import { attempt } from '../../base/result.ts';
+import type { ChangeWithState } from '../../changes/load-state.ts';
+import { generatesSpecs } from '../../schema/rules/graph.ts';
+import { capabilitiesIn } from '../../store/file-search.ts';
+import { headCommit } from '../../store/repository.ts';
+import type { Session } from '../../store/session.ts';
+import { appendToLog } from '../../store/shared-log.ts';
+import { loadSpec } from '../read-specs.ts';
+import { NO_PAST } from '../rules/bases/lineage.ts';
+import { isUnnoted, seenNotes } from '../rules/bases/new-notes.ts';
+import { knownBases } from '../rules/bases/possible-bases.ts';
+import type { Moment, StartNote } from '../rules/bases/stored.ts';
+import { BLOCKING } from '../rules/merge/merge.ts';
+import { draftEntryNotes, notesFolder, readNotedChange, specState } from './notes.ts';
+import { readEvidence } from './read-evidence.ts';
+
+export const noteChange = (session: Session, change: ChangeWithState, isNew: boolean): Promise<void> =>
+  isNew ? noteStart(session, change) : noteEntries(session, change);
+
+async function noteStart(session: Session, { folder, schema }: ChangeWithState): Promise<void> {
+  if (!schema.artifacts.some(generatesSpecs)) return;
+  const states: [string, Moment][] = [];
+  for (const capability of await capabilitiesIn(session, session.specsFolder)) {
+    const state = await attempt(() => specState(session, capability));
+    // A spec that cannot be read gets a hash that no version has.
+    states.push([capability.normalize(), state.ok ? state.value : { spec: 'unreadable' }]);
+  }
+  const note: StartNote = { head: (await headCommit(session)) ?? undefined, specs: Object.fromEntries(states) };
+  await appendToLog(session, await notesFolder(session, folder), { kind: 'start', ...note });
+}
+
+/** Most writes find each entry noted, and then read no spec and ask git nothing. */
+async function noteEntries(session: Session, change: ChangeWithState): Promise<void> {
+  const { sha256 } = session.env;
+  const noted = await readNotedChange(session, change);
+  const targets = noted.targets.filter(({ capability, delta }) =>
+    delta.operations.some((operation) => isUnnoted(operation, noted.notes.entries.get(capability), sha256)),
+  );
+  const findings = await readEvidence(session, [{ ...noted, targets, withdrawn: [] }]);
+  for (const target of targets) {
+    const { capability, delta } = target;
+    const spec = await loadSpec(session, capability, delta.dialect);
+    // In the middle of a git merge, say, the text is nobody's base.
+    if (!spec || spec.diagnostics.some(({ code }) => BLOCKING.includes(code))) continue;
+    const evidence = findings.of(target) ?? { past: NO_PAST, sha256 };
+    const notes = seenNotes(spec, delta, knownBases(spec, delta, evidence), evidence.entries, sha256);
+    await draftEntryNotes(session, change.folder, capability, notes);
+  }
+}

@@ -1,0 +1,115 @@
+// Reads a change's deltas together with its notes, and adds to those notes.
+
+import { DATA_FOLDER, sharedFolder } from '../../base/paths.ts';
+import { isError, orRefuse } from '../../base/result.ts';
+import { identityOf } from '../../changes/identity.ts';
+import type { Change } from '../../changes/load-change.ts';
+import type { ChangeWithState } from '../../changes/load-state.ts';
+import { headCommit } from '../../store/repository.ts';
+import { contentOf } from '../../store/rules/log-entries.ts';
+import type { Session } from '../../store/session.ts';
+import { appendToLog, readLog } from '../../store/shared-log.ts';
+import { type Deltas, readDeltas, type Target } from '../read-deltas.ts';
+import { specPath } from '../read-specs.ts';
+import type { NewNote } from '../rules/bases/new-notes.ts';
+import { foldNotes, type Notes, operationKey, syncedIn, wasSyncedPartially } from '../rules/bases/notes.ts';
+import { releasedNotes, releasedShape } from '../rules/bases/released-bases.ts';
+import {
+  type EntryNote,
+  entryShape,
+  type Moment,
+  type StartNote,
+  specHash,
+  startShape,
+} from '../rules/bases/stored.ts';
+import { type Operation, readDelta } from '../rules/grammar/delta.ts';
+import { dialectOf } from '../rules/grammar/dialect.ts';
+import { listRecords } from './records.ts';
+
+export interface NotedChange extends Deltas {
+  change: ChangeWithState;
+  /** Absent while the project has no shared data for it to name. */
+  uid?: string;
+  notes: Notes;
+  /** An empty delta for each capability that was synced and whose file has since gone, so that the sync is taken back. */
+  withdrawn: Target[];
+}
+
+/** Release 0.1.0 kept bases here. The file is still read, and never written. */
+export const releasedFile = (folder: string): string => `${folder}/${DATA_FOLDER}/bases.json`;
+
+export function readReleased(session: Session, folder: string) {
+  const fix = 'Restore it from git. Or check that each block holds the text that you want, and call recordBase.';
+  return session.readStored(releasedShape, releasedFile(folder), fix);
+}
+
+export const notesFolder = async (session: Session, folder: string): Promise<string> =>
+  `${(await identityOf(session, folder)).home}/bases`;
+
+/** Gives a change's uid, and its notes for the entries that it has now. */
+export async function readNotes(session: Session, folder: string) {
+  const { files, env } = session;
+  const released = await readReleased(session, folder);
+  const identity = (await files.kind(sharedFolder(env.dir))) ? await identityOf(session, folder) : undefined;
+  const log = identity ? await readLog(session, `${identity.home}/bases`) : [];
+  const first = log.find(({ kind }) => kind === 'start');
+  const start: StartNote | undefined = first && orRefuse(contentOf(startShape, first));
+  const own = log.filter(({ kind }) => kind === 'entry').map((entry) => orRefuse(contentOf(entryShape, entry)));
+  const notesFor = (operations: readonly Operation[]): Notes =>
+    foldNotes(start, released ? [...releasedNotes(released, operations, env.sha256), ...own] : own);
+  return { uid: identity?.uid, notesFor };
+}
+
+export async function readNotedChange(
+  session: Session,
+  change: ChangeWithState,
+  keepUnmentioned = false,
+): Promise<NotedChange> {
+  const { uid, notesFor } = await readNotes(session, change.folder);
+  const { targets, diagnostics } = await readDeltas(
+    session,
+    change,
+    keepUnmentioned || wasSyncedPartially(notesFor([])),
+  );
+  const notes = notesFor(targets.flatMap(({ delta }) => delta.operations));
+  const withdrawn: Target[] = [];
+  // A file that could not be read is not a file that has gone.
+  const isWhole = !diagnostics.some((found) => isError(found) && found.code !== 'no-deltas');
+  for (const [capability, entries] of isWhole ? [...notes.entries] : []) {
+    if (targets.some((target) => target.capability === capability)) continue;
+    const heir = targets.find(
+      (target) =>
+        !notes.entries.has(target.capability) && target.delta.operations.some((one) => entries.has(operationKey(one))),
+    );
+    // The capability's folder was moved, and the delta with it.
+    if (heir && !(await session.files.kind(specPath(session, capability)))) notes.entries.set(heir.capability, entries);
+    else if (syncedIn(entries).length > 0) withdrawn.push(emptyTarget(change, capability));
+  }
+  return { change, uid, notes, targets, withdrawn, diagnostics };
+}
+
+export function emptyTarget({ folder, schema }: Change, capability: string): Target {
+  const empty = readDelta('', dialectOf(schema.spec), `${folder}/specs/${capability}/spec.md`);
+  return { capability, delta: { ...empty, diagnostics: [] } };
+}
+
+/** A spec's state, with what this call has drafted. */
+export async function specState(session: Session, capability: string): Promise<Moment> {
+  const spec = specHash((await session.files.text(specPath(session, capability))) || null, session.env.sha256);
+  return { spec, records: (await listRecords(session, capability)).length || undefined };
+}
+
+export async function draftEntryNotes(
+  session: Session,
+  folder: string,
+  capability: string,
+  notes: readonly NewNote[],
+): Promise<void> {
+  if (notes.length === 0) return;
+  const moment = { ...(await specState(session, capability)), head: (await headCommit(session)) ?? undefined };
+  const log = await notesFolder(session, folder);
+  for (const note of notes) {
+    const entry: EntryNote = { capability, ...note, moment };
+    await appendToLog(session, log, { kind: 'entry', ...entry });
+  }
+}

@@ -1,0 +1,63 @@
+// Words a conflict, and shows what each choice would do to the spec as a diff.
+
+import { diffLines, linesOf, withContext } from '../../../base/diff.ts';
+import { error } from '../../../base/report.ts';
+import type { Diagnostic, Place } from '../../../base/result.ts';
+import { clip, quoteAll } from '../../../base/text.ts';
+import type { Block } from '../grammar/document.ts';
+import { sameName } from '../grammar/parts.ts';
+import type { OperationContext } from '../merge/apply-operation.ts';
+import { blockText } from '../merge/splice.ts';
+import type { Conflict } from '../merge/three-way.ts';
+import type { Basis } from './possible-bases.ts';
+import type { Option } from './settle-base.ts';
+
+/** The words that name who altered a requirement, where a record knows. */
+export const byWhom = (basis: Basis | undefined): string => (basis?.by.length ? ` by ${quoteAll(basis.by)}` : '');
+
+export const nameOf = ({ operation, basis }: OperationContext): string =>
+  operation?.from ?? operation?.to ?? basis?.name ?? '';
+
+export const placeOf = ({ delta, operation }: OperationContext, fix?: string): Place => ({
+  file: delta.file,
+  line: operation?.line,
+  fix,
+});
+
+const MOST_CHARACTERS = 4000;
+
+function diffTo({ delta, current }: OperationContext, after: Block | null): string {
+  const linesIn = (block: Block | null): string[] => (block ? linesOf(`${blockText(delta, block)}\n`) : []);
+  const before = linesIn(current);
+  const hunks = withContext(before, diffLines(before, linesIn(after)), 1);
+  return clip(hunks.flatMap(({ lines }) => ['@@', ...lines]).join('\n'), MOST_CHARACTERS) || '(no change)';
+}
+
+const showSides = (context: OperationContext, option: Option, label: string): string[] =>
+  (['current', 'incoming'] as const).map((take) => `${label}take "${take}":\n${diffTo(context, option(take).after)}`);
+
+/** Each choice by its number, with its diff against the spec. */
+export function showChoices(context: OperationContext, options: readonly Option[]): string {
+  const shown = options.flatMap((option, i) => {
+    const { after, conflicts } = option();
+    if (conflicts.length > 0) return showSides(context, option, `Choice ${i + 1} conflicts. With `);
+    return `Choice ${i + 1}:\n${diffTo(context, after)}`;
+  });
+  return shown.join('\n');
+}
+
+/** One side is taken for all of a requirement's conflicts, so the last of them shows the two results. */
+export function conflictErrors(context: OperationContext, conflicts: Conflict[], option: Option): Diagnostic[] {
+  const { current, basis } = context;
+  const name = nameOf(context);
+  const what = !current ? 'removed' : sameName(current.name, name) ? 'changed' : `renamed to "${current.name}"`;
+  const fix = `Ask the user which side stands, and call rebase with "resolve": [{ "requirement": ${JSON.stringify(name)}, "take": "current" or "incoming" }]. Edits that do not conflict are kept either way.`;
+  return conflicts.map((conflict, i) => {
+    const message = `"${clip(name)}" was ${what}${byWhom(basis)} after this delta was written, and the two disagree on ${conflict.where}.`;
+    const sides = (['base', 'current', 'incoming'] as const).map(
+      (side) => `--- ${side}\n${conflict[side]?.trim() ?? '(absent)'}`,
+    );
+    const results = i === conflicts.length - 1 ? showSides(context, option, 'With ') : [];
+    return error('conflict', [message, ...sides, ...results].join('\n'), placeOf(context, fix));
+  });
+}

@@ -1,0 +1,136 @@
+// Makes the notes and the record that a write, a sync, a choice of base or an archive leaves.
+
+import type { Sha256 } from '../../../base/text.ts';
+import type { DeltaFile, Operation } from '../grammar/delta.ts';
+import { blockOf, type Entry } from '../grammar/document.ts';
+import { sameBlock } from '../grammar/parts.ts';
+import type { SpecFile } from '../grammar/spec.ts';
+import { Locator } from '../merge/locate.ts';
+import { namesOf, type Outcome, type Resolver } from '../merge/outcomes.ts';
+import { mergeBlocks, type Side } from '../merge/three-way.ts';
+import { entryKey, type NotedEntry, operationKey } from './notes.ts';
+import type { Basis, KnownBases } from './possible-bases.ts';
+import { stalenessOf } from './settle-base.ts';
+import { type Alteration, type EntryNote, entryHash, type Sync } from './stored.ts';
+
+/** A note that has yet to be given its capability and its moment. */
+export type NewNote = Omit<EntryNote, 'capability' | 'moment'>;
+
+type Entries = Map<string, NotedEntry> | undefined;
+
+/** Whether the entry is in a form that has no note yet. An addition needs none until it is synced. */
+export function isUnnoted(operation: Operation, entries: Entries, sha256: Sha256): boolean {
+  if (operation.from === null && !entries?.get(operationKey(operation))?.synced) return false;
+  if (!entries) return true;
+  const hash = entryHash(operation, sha256);
+  const has = ({ forms, sightings }: NotedEntry): boolean =>
+    forms.has(hash) || sightings.some((one) => one.hash === hash && !one.isRecorded);
+  return ![...entries.values()].some(has);
+}
+
+/** Notes on the entries that have none. One whose age is still in doubt gets only its newest possible base. */
+export function seenNotes(spec: SpecFile, delta: DeltaFile, known: KnownBases, entries: Entries, sha256: Sha256) {
+  const locator = new Locator(spec, delta.operations);
+  return [...known.of].flatMap(([operation, basis]): NewNote | [] => {
+    if (!isUnnoted(operation, entries, sha256)) return [];
+    const { name, added, bases, later, doubt } = basis;
+    const entry = locator.get(basis.now);
+    const context = { delta, operation, basis, current: entry ? blockOf(spec, entry) : null, keepUnmentioned: false };
+    const hash = entryHash(operation, sha256);
+    if (doubt && (doubt.hidden || stalenessOf(context)?.lines.length))
+      return { name, hash, bases: bases.slice(-1), how: 'newest' };
+    return { name, added, hash, bases, later: later.length > 0 ? later : undefined, how: 'seen' };
+  });
+}
+
+/** `notes`, after notes that end those of each other entry. */
+export function replacing(entries: Entries, notes: readonly NewNote[], kept: readonly Basis[] = []): NewNote[] {
+  const keys = new Set([...notes, ...kept].map(({ name, added }) => entryKey(name, added)));
+  const ended = [...(entries ?? [])].flatMap(([key, { name, added }]): NewNote | [] =>
+    keys.has(key) ? [] : { name, added, hash: '', bases: [], how: 'forgotten' },
+  );
+  return [...ended, ...notes];
+}
+
+/** What a sync applied, from which a later merge starts again. `frame` is the rest of a spec that it retired. */
+export function syncedNotes(outcomes: readonly Outcome[], sha256: Sha256, partial?: boolean, frame?: string) {
+  const notes = outcomes.flatMap(({ operation, basis, unsynced, wanted, after }): NewNote | [] => {
+    if (!operation || (!unsynced && !wanted)) return [];
+    const added = operation.from === null || basis?.added || undefined;
+    return {
+      name: basis?.name ?? operation.from ?? (operation.to as string),
+      added,
+      hash: entryHash(operation, sha256),
+      bases: added ? [] : (basis?.bases ?? (unsynced ? [unsynced] : [])),
+      how: 'synced',
+      sync: { before: unsynced, after: wanted, partial: partial || basis?.sync?.partial },
+      now: after?.name ?? null,
+    };
+  });
+  if (notes[0]?.sync) notes[0].sync.frame = frame;
+  return notes;
+}
+
+/** A sync as if it had been made on the spec as it is, so that it can still be taken back. */
+function resynced(spec: SpecFile, sync: Sync, entry: Entry | undefined, take: Side) {
+  const current = entry ? blockOf(spec, entry) : null;
+  const versions = { base: sync.after, current, incoming: sync.before };
+  const before = mergeBlocks(versions, { dialect: spec.dialect, conflicts: [], take });
+  const { partial, frame } = sync;
+  return {
+    added: !before || undefined,
+    bases: before ? [before] : [],
+    how: 'chosen' as const,
+    sync: { before, after: current, partial, frame },
+    now: entry?.name ?? null,
+  };
+}
+
+/** Declares an entry as written against the spec as it is. Undefined where the spec lacks its requirement. */
+export function chosenNote(
+  spec: SpecFile,
+  entry: Entry | undefined,
+  [operation, basis]: [Operation, Basis | undefined],
+  sha256: Sha256,
+): NewNote | undefined {
+  const name = operation.from ?? (operation.to as string);
+  const hash = entryHash(operation, sha256);
+  const { sync } = basis ?? {};
+  if (sync) return entry && { name, hash, ...resynced(spec, sync, entry, sync.before ? 'current' : 'incoming') };
+  if (operation.from === null) return basis && { name, added: true, hash, bases: [], how: 'chosen' };
+  return entry && { name, hash, bases: [blockOf(spec, entry)], how: 'chosen' };
+}
+
+/** Declares a whole delta as written against the spec as it is. */
+export function chosenNotes(
+  spec: SpecFile,
+  delta: DeltaFile,
+  { known, entries, resolve }: { known?: KnownBases; entries: Entries; resolve?: Resolver },
+  sha256: Sha256,
+): NewNote[] {
+  const locator = new Locator(spec, delta.operations);
+  const notes = (known?.withdrawn ?? []).map((basis): NewNote => {
+    const entry = locator.get(basis.now);
+    const take = resolve?.(namesOf({ basis, entry })).take ?? 'current';
+    return { name: basis.name, hash: '', ...resynced(spec, basis.sync as Sync, entry, take) };
+  });
+  const kept: Basis[] = [];
+  for (const operation of delta.operations) {
+    const basis = known?.of.get(operation);
+    const note = chosenNote(spec, locator.find(operation), [operation, basis], sha256);
+    if (note) notes.push(note);
+    // An entry that a sync removed, or added under a name that has since changed, is still this change's own.
+    else if (basis?.sync && (!basis.sync.after || basis.now !== null)) kept.push(basis);
+  }
+  return replacing(entries, notes, kept);
+}
+
+/** The requirements of a merge's record. An archive's holds all that is needed to take the change back. */
+export function alterationsOf(outcomes: readonly Outcome[], isArchive: boolean): Alteration[] {
+  return outcomes.flatMap(({ before, after, base, basis, unsynced, wanted }): Alteration | [] => {
+    const whole = isArchive && basis?.sync ? { before: unsynced, after: wanted } : undefined;
+    if (!whole && before?.name === after?.name && before?.body === after?.body) return [];
+    const isOlder = isArchive && base && !sameBlock(base, unsynced);
+    return { before, after, ...(isOlder && { base }), ...(whole && { whole }) };
+  });
+}

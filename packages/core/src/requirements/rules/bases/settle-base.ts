@@ -1,0 +1,162 @@
+// Merges an entry on each of its possible bases, and goes on only where they agree or someone has chosen.
+
+import { error, info, warning } from '../../../base/report.ts';
+import type { Diagnostic } from '../../../base/result.ts';
+import { clip } from '../../../base/text.ts';
+import type { Block } from '../grammar/document.ts';
+import { sameBlock, sameText } from '../grammar/parts.ts';
+import { type Applied, applyOn, type OperationContext, writtenBody } from '../merge/apply-operation.ts';
+import { dropsFor } from '../merge/loss-report.ts';
+import type { Side } from '../merge/three-way.ts';
+import { byWhom, conflictErrors, nameOf, placeOf, showChoices } from './choices.ts';
+import { findStaleness, findUndone, type Staleness } from './stale.ts';
+
+/** What a rebase was told about one requirement. With neither, it merges on the oldest possible base. */
+export interface Choice {
+  take?: Side;
+  /** The number of a choice that a refusal showed, or `current` for the block as it is written. */
+  base?: number | 'current';
+}
+
+export interface Settling extends OperationContext {
+  /** Set for a rebase, which shows its result to the author. */
+  choice?: Choice;
+  /** The result goes into the spec. */
+  writes?: boolean;
+  found: Diagnostic[];
+}
+
+/** One base to merge on. */
+export type Option = (take?: Side) => Applied;
+
+/** What a block of unknown age would undo, where it is stale whichever of its possible bases it has. */
+export function stalenessOf(context: OperationContext): Staleness | undefined {
+  const { basis, operation, delta, current } = context;
+  const versions = basis?.doubt?.versions ?? [];
+  const [newest] = versions;
+  if (!operation || !newest || !current || (versions.length === 1 && !basis?.doubt?.hidden)) return undefined;
+  const recent = basis?.doubt?.recent ?? 0;
+  if (!operation.block) {
+    // A removal has no text to show its age, so only the dates can speak against it.
+    const older = operation.to === null ? versions.slice(1, recent + 1).map(({ body }) => body) : [];
+    const lines = findUndone('', newest.body, older, delta.dialect);
+    return { lines, from: older.length, hasSeenEdit: false, alters: operation.to === null };
+  }
+  if (sameText(operation.block.body, current.body)) return undefined;
+  const on = (at: number): Staleness => {
+    const bodies = versions.slice(at).map(({ body }) => body);
+    const body = writtenBody(context, versions[at] as Block);
+    return findStaleness(body, bodies, { drops: dropsFor(delta, operation), recent: recent - at }, delta.dialect);
+  };
+  const staleness = on(0);
+  const oldest = versions.findIndex((version) => sameBlock(version, basis?.bases[0] ?? null));
+  return oldest > 0 && on(oldest).lines.length === 0 ? { ...staleness, lines: [] } : staleness;
+}
+
+function optionsOf(context: OperationContext): Option[] {
+  const { basis, current, operation } = context;
+  const on =
+    (base: Block | null, isBeforeSync: boolean): Option =>
+    (take) =>
+      applyOn(context, base, isBeforeSync, take);
+  if (!basis) return [on(current, true)];
+  const { bases, later, sync } = basis;
+  const own = bases.length > 0 ? bases.map((base) => on(base, true)) : [on(sync?.before ?? null, true)];
+  const isOpen = operation && !sync?.isCurrent && (operation.block || operation.to === null);
+  return isOpen ? [...own, ...later.map((base) => on(base, false))] : own.slice(0, 1);
+}
+
+/** The merge to go on with. Undefined after a refusal that leaves none. */
+export function settleBase(context: Settling): Applied | undefined {
+  const { basis, current, choice, found } = context;
+  const options = optionsOf(context);
+  const staleness = stalenessOf(context);
+  const isStale = Boolean(staleness?.lines.length);
+  const older = basis?.doubt?.versions[staleness?.from ?? 0] ?? null;
+  const shown = isStale ? [(take?: Side) => applyOn(context, older, true, take), ...options] : options;
+  const isUnproved = basis?.doubt?.hidden === 'shallow' && Boolean(staleness && !staleness.hasSeenEdit);
+  const name = clip(nameOf(context));
+
+  let option = options[0] as Option;
+  if (choice?.base === 'current') option = (take) => applyOn(context, current, false, take);
+  else if (choice?.base !== undefined) {
+    const chosen = shown[choice.base - 1];
+    const fix = `Give a number from 1 to ${shown.length}, as the refusal shows them.`;
+    if (!chosen) found.push(error('base-unclear', `"${name}" has no choice ${choice.base}.`, placeOf(context, fix)));
+    option = chosen ?? option;
+  }
+  const applied = option(choice?.take);
+  const others = choice ? [] : options.slice(1).map((other) => other());
+  const isConflict = applied.conflicts.length > 0;
+  const agrees = ({ conflicts, after }: Applied): boolean =>
+    conflicts.length > 0 ? isConflict : !isConflict && sameBlock(after, applied.after);
+  if (!others.every(agrees)) {
+    const message = `"${name}" was changed${byWhom(basis)} while this delta was being written. Nothing shows which text the entry was written against, and the results differ.`;
+    const fix = `Call rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": <choice> }], and "take" for a choice that conflicts. Choice 1 keeps the spec's newer text. To undo that text is the user's decision.`;
+    found.push(error('base-unclear', `${message}\n${showChoices(context, shown)}`, placeOf(context, fix)));
+    return undefined;
+  }
+  if (isConflict) {
+    found.push(...conflictErrors(context, applied.conflicts, option));
+    return undefined;
+  }
+  if (choice?.base === undefined) {
+    if (isStale) found.push(staleError(context, staleness as Staleness, shown));
+    else if (isUnproved) found.push(hiddenPast(context, Boolean(staleness?.alters)));
+  }
+  if (choice) noteUndone(context, applied, staleness, isUnproved);
+  if (!choice?.take) noteMerged(context, applied);
+  // Where all agree, the newest base keeps the most of how the block is laid out.
+  return basis?.sync ? applied : (others.at(-1) ?? applied);
+}
+
+function staleError(context: Settling, { lines }: Staleness, shown: Option[]): Diagnostic {
+  const message = `"${clip(nameOf(context))}" may be a copy of an older text. It would undo these edits of the spec:`;
+  const fix = `To keep them, call rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": 1 }], or call modify and make the edit again. To undo them is the user's decision.`;
+  return error(
+    'stale-text',
+    [message, ...lines, showChoices(context, shown.slice(0, 1))].join('\n'),
+    placeOf(context, fix),
+  );
+}
+
+function hiddenPast(context: Settling, alters: boolean): Diagnostic {
+  const message = `The clone is shallow, and nothing shows which text "${clip(nameOf(context))}" was written against.`;
+  const fix = 'Run "git fetch --unshallow". Or call modify and make the edit again.';
+  if (!alters || !(context.writes || context.choice)) return warning('history-shallow', message, placeOf(context, fix));
+  const choices = showChoices(context, optionsOf(context));
+  return error(
+    'base-unclear',
+    `${message} It may undo another change's edit.\n${choices}`,
+    placeOf(context, `${fix} If the user says that this result is meant, call recordBase.`),
+  );
+}
+
+/** A choice is allowed to undo what others did, but not in silence. */
+function noteUndone(
+  context: Settling,
+  { after }: Applied,
+  staleness: Staleness | undefined,
+  isUnproved: boolean,
+): void {
+  const { basis, current, delta, found } = context;
+  if (!basis || sameBlock(after, current)) return;
+  const older = staleness?.lines.length ? basis.doubt?.versions.slice(0, staleness.from + 1) : [];
+  const { sync, bases, later } = basis;
+  const own = sync ? [sync.after, ...later] : bases;
+  // With the past hidden, any present text may be another's edit.
+  const bodies = [...[...own, ...(older ?? [])].map((base) => base?.body ?? ''), ...(isUnproved ? [''] : [])];
+  const lines = findUndone(after?.body ?? '', current?.body ?? '', bodies, delta.dialect);
+  if (!current && after && !sync) lines.push(`+ Requirement: ${after.name}`);
+  if (lines.length === 0) return;
+  const message = `"${clip(nameOf(context))}" now undoes what was done to the spec${byWhom(basis)}:`;
+  found.push(warning('edit-undone', [message, ...lines].join('\n'), placeOf(context)));
+}
+
+function noteMerged(context: Settling, { base, wanted }: Applied): void {
+  const { operation, basis, found } = context;
+  if (!basis || basis.sync?.isCurrent || !operation?.block || !base || !wanted) return;
+  if (sameText(wanted.body, writtenBody(context, base))) return;
+  const message = `"${clip(nameOf(context))}" was copied before the spec was changed${byWhom(basis)}. Both sets of edits are kept.`;
+  found.push(info('merged', message, placeOf(context)));
+}

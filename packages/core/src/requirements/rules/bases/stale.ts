@@ -1,0 +1,194 @@
+// Finds the edits of others that a block would undo. Likeness is only ever a reason to refuse.
+
+import { diffLines } from '../../../base/diff.ts';
+import { fold } from '../../../base/suggest.ts';
+import type { Drop } from '../grammar/delta-entries.ts';
+import type { Dialect } from '../grammar/dialect.ts';
+import { partsOf } from '../grammar/parts.ts';
+import { unitsOf } from '../grammar/units.ts';
+import { declaresLine, declaresScenario } from '../merge/loss-report.ts';
+
+/** A sentence, step, row or title. `part` is its scenario. */
+interface Piece {
+  text: string;
+  part: string;
+  title?: string;
+}
+
+function piecesOf(body: string, dialect: Dialect): Piece[] {
+  return partsOf(body, dialect).flatMap(({ key, name, body: text }) => {
+    const part = key && `#${fold(name)}`;
+    const pieces = unitsOf(text).map((unit) => ({ text: unit, part }));
+    return key ? [{ text: `Scenario: ${unitsOf(name).join(' ')}`, part, title: name }, ...pieces] : pieces;
+  });
+}
+
+const placed = ({ part, text }: Piece): string => `${part}\n${text}`;
+
+/** The pieces that `others` has no copy of. A copy in the same scenario is used up first. */
+function without(pieces: readonly Piece[], others: readonly Piece[]): Piece[] {
+  let [left, spare] = [pieces, others];
+  for (const keyOf of [placed, ({ text }: Piece) => text]) {
+    const unmatched = (own: readonly Piece[], theirs: readonly Piece[]): Piece[] => {
+      const counts = new Map<string, number>();
+      for (const key of theirs.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+      return own.filter((piece) => {
+        const count = counts.get(keyOf(piece)) ?? 0;
+        counts.set(keyOf(piece), count - 1);
+        return count <= 0;
+      });
+    };
+    [left, spare] = [unmatched(left, spare), unmatched(spare, left)];
+  }
+  return [...left];
+}
+
+const wordsOf = ({ text, title }: Piece): string[] =>
+  (title ?? text).match(/[\u3040-\u9fff]|[^\P{L}\u3040-\u9fff]+|\p{N}+/gu) ?? [];
+
+/** The places of the words of `piece` that `other` does not have, in order. */
+const lostWords = (piece: Piece, other: Piece): number[] =>
+  diffLines(wordsOf(piece), wordsOf(other)).flatMap(({ at, removed }) => removed.map((_, i) => at + i));
+
+const distance = (a: Piece, b: Piece): number => lostWords(a, b).length + lostWords(b, a).length;
+
+const keepsMost = (piece: Piece, other: Piece): boolean => 2 * lostWords(piece, other).length < wordsOf(piece).length;
+
+const areAlongside = (a: Piece, b: Piece): boolean =>
+  a.title === undefined ? b.title === undefined && a.part === b.part : b.title !== undefined;
+
+/** Words are compared only among so many pieces, which keeps a huge block fast. The rest must be equal. */
+const MOST_COMPARED = 50;
+
+/** The piece that `piece` rewords, if any. */
+const sourceOf = (piece: Piece, removed: readonly Piece[]): Piece | undefined =>
+  removed
+    .slice(0, MOST_COMPARED)
+    .filter((old) => (old.title === undefined) === (piece.title === undefined) && keepsMost(old, piece))
+    .sort((a, b) => distance(a, piece) - distance(b, piece))[0];
+
+/** Whether `other` is `piece`, or a rewording that has every word which `piece` brought, in its place. */
+function holds(other: Piece, piece: Piece, source: Piece | undefined): boolean {
+  if (other.text === piece.text) return true;
+  const brought = source ? lostWords(piece, source) : [...wordsOf(piece).keys()];
+  const lost = new Set(lostWords(piece, other));
+  return brought.length > 0 && keepsMost(piece, other) && !brought.some((at) => lost.has(at));
+}
+
+/** Whether one of the `fresh` pieces rewords this one and keeps what it brought. */
+const isKept = (piece: Piece, fresh: readonly Piece[], removed: readonly Piece[]): boolean =>
+  fresh.length <= MOST_COMPARED &&
+  removed.length <= MOST_COMPARED &&
+  fresh.some((one) => areAlongside(piece, one) && holds(one, piece, sourceOf(piece, removed)));
+
+const isDropped = ({ text, title }: Piece, drops: Drop[]): boolean =>
+  title === undefined ? declaresLine(drops, text) : declaresScenario(drops, title);
+
+/** Whether a block holds, or names as dropped, text that an edit added. Text that two authors may well both write is none. */
+function showsEdit(block: Piece[], drops: Drop[], before: Piece[], after: Piece[]): boolean {
+  const [oldTexts, oldParts] = [new Set(before.map(({ text }) => text)), new Set(before.map(({ part }) => part))];
+  const parts = new Set(block.map(({ part }) => part));
+  const own = block.filter(({ text }) => !oldTexts.has(text));
+  const removed = without(before, after);
+  const namesOld = (drop: Drop): boolean => before.some(({ text }) => declaresLine([drop], text));
+  const starts = drops.flatMap((drop) => drop.text.map((start) => ({ ...drop, text: [start] })));
+  const newStarts = starts.filter((drop) => !namesOld(drop));
+  const added = after.filter(({ text }) => !oldTexts.has(text));
+  const isTitleHeld = (piece: Piece, other: Piece): boolean => {
+    const [title, theirs] = [titleOf(after, piece), titleOf(block, other)];
+    return Boolean(title && theirs && holds(theirs, title, undefined));
+  };
+  return added.slice(0, MOST_COMPARED).some((piece) => {
+    const { title, text, part } = piece;
+    if (title === undefined ? declaresLine(newStarts, text) : declaresScenario(drops, title)) return true;
+    const source = sourceOf(piece, removed);
+    // The title of a new scenario shows nothing without one of its steps.
+    if (title !== undefined && !source && !isRetitled(piece, before, after)) return false;
+    const isInPlace = (other: Piece): boolean =>
+      areAlongside(piece, other) || (!parts.has(part) && (oldParts.has(part) || isTitleHeld(piece, other)));
+    return own.some((other, i) =>
+      i < MOST_COMPARED ? isInPlace(other) && holds(other, piece, source) : other.text === text && other.part === part,
+    );
+  });
+}
+
+const titleOf = (pieces: readonly Piece[], { part }: Piece): Piece | undefined =>
+  pieces.find((one) => one.part === part && one.title !== undefined);
+
+const isRetitled = ({ part }: Piece, before: Piece[], after: Piece[]): boolean =>
+  !without(after, before).some((piece) => piece.part === part && piece.title === undefined);
+
+/** What a block would undo, as the lines of a diff. */
+export interface Staleness {
+  lines: string[];
+  /** The index of the version before the oldest edit that it would undo. */
+  from: number;
+  /** The block shows that its author saw an edit, and so all that came before. */
+  hasSeenEdit: boolean;
+  /** It rewords or leaves out text of the first version. */
+  alters: boolean;
+}
+
+const asLines = (lost: Iterable<Piece>, restored: Iterable<Piece>): string[] => [
+  ...Array.from(lost, ({ text }) => `- ${text}`),
+  ...Array.from(restored, ({ text }) => `+ ${text}`),
+];
+
+/**
+ * For a block of unknown age. `versions` are bodies, from its newest possible base backwards. The first `recent` were
+ * made while the change existed, so two authors may have made one same edit, and showing a part of one is not enough.
+ */
+export function findStaleness(
+  body: string,
+  versions: readonly string[],
+  { drops = [], recent = 0 }: { drops?: Drop[]; recent?: number },
+  dialect: Dialect,
+): Staleness {
+  const block = piecesOf(body, dialect);
+  const base = piecesOf(versions[0] ?? '', dialect);
+  const [gone, fresh] = [without(base, block), without(block, base)];
+  const [lost, restored] = [new Set<Piece>(), new Set<Piece>()];
+  const inBase = new Set(base.map(placed));
+  let [from, hasSeenEdit, after] = [0, false, base];
+  for (const [i, version] of versions.slice(1).entries()) {
+    const before = piecesOf(version, dialect);
+    const count = lost.size + restored.size;
+    hasSeenEdit ||= showsEdit(block, drops, before, after);
+    const removed = without(before, after);
+    const added = new Set(hasSeenEdit && i >= recent ? [] : without(after, before).map(placed));
+    for (const piece of gone)
+      if (added.has(placed(piece)) && !(hasSeenEdit && (isKept(piece, fresh, removed) || isDropped(piece, drops))))
+        lost.add(piece);
+    const replaced = removed.filter((piece) => !inBase.has(placed(piece)));
+    const isFew = replaced.length <= MOST_COMPARED && fresh.length + gone.length <= MOST_COMPARED;
+    const restores = (piece: Piece, old: Piece): boolean =>
+      piece.text === old.text ||
+      (isFew &&
+        keepsMost(old, piece) &&
+        (!hasSeenEdit || lostWords(old, piece).length === 0 || sourceOf(piece, gone) !== undefined) &&
+        gone.every((present) => distance(piece, old) < distance(piece, present)));
+    for (const piece of fresh)
+      if (replaced.some((old) => areAlongside(piece, old) && restores(piece, old))) restored.add(piece);
+    if (lost.size + restored.size > count) from = i + 1;
+    after = before;
+  }
+  return { lines: asLines(lost, restored), from, hasSeenEdit, alters: gone.length > 0 };
+}
+
+/** What `result` undoes of the edits that led from `bases` to `current`, as the lines of a diff. */
+export function findUndone(result: string, current: string, bases: readonly string[], dialect: Dialect): string[] {
+  const [next, present] = [piecesOf(result, dialect), piecesOf(current, dialect)];
+  const [gone, fresh] = [without(present, next), without(next, present)];
+  const [lost, restored] = [new Set<Piece>(), new Set<Piece>()];
+  for (const base of bases.map((body) => piecesOf(body, dialect))) {
+    const removed = without(base, present);
+    const added = new Set(without(present, base).map(placed));
+    for (const piece of gone) if (added.has(placed(piece)) && !isKept(piece, fresh, removed)) lost.add(piece);
+    const isBack = (piece: Piece): boolean => {
+      const source = fresh.length <= MOST_COMPARED ? sourceOf(piece, [...gone, ...removed]) : undefined;
+      return removed.some((old) => areAlongside(piece, old) && (old === source || old.text === piece.text));
+    };
+    for (const piece of fresh) if (isBack(piece)) restored.add(piece);
+  }
+  return asLines(lost, restored);
+}

@@ -1,0 +1,47 @@
+// Puts a requirement's present text into a delta, and carries over the edits that the delta already has for it.
+
+import { error, warning } from '../../../base/report.ts';
+import { type Diagnostic, fail, isError, type Result, result } from '../../../base/result.ts';
+import { clip } from '../../../base/text.ts';
+import type { Basis, KnownBases } from '../bases/possible-bases.ts';
+import { type DeltaFile, readDelta } from '../grammar/delta.ts';
+import { blockOf, type Entry } from '../grammar/document.ts';
+import type { SpecFile } from '../grammar/spec.ts';
+import { planMerge, UNREADABLE } from './merge.ts';
+import { rebasedText, withModified } from './rebase.ts';
+import { blockText } from './splice.ts';
+
+/** With one of these, a block's edits cannot be told from the text that it was copied from. */
+const UNSETTLED = ['conflict', 'base-unclear', 'stale-text'];
+
+/** Gives the delta's new text, and what was known of the entry before. */
+export function copyInto(
+  delta: DeltaFile,
+  spec: SpecFile,
+  entry: Entry,
+  known: KnownBases | undefined,
+): Result<{ text: string; basis?: Basis }> {
+  const { outcomes, diagnostics } = planMerge(spec, delta, { capability: '', change: '' }, { known, writes: true });
+  const unreadable = diagnostics.filter((found) => isError(found) && UNREADABLE.includes(found.code));
+  if (unreadable.length > 0) return fail(unreadable);
+  const current = blockOf(spec, entry);
+  const outcome = outcomes.find((one) => one.entry === entry);
+  const { operation, basis } = outcome ?? {};
+  if (!outcome || !operation) return result({ text: withModified(delta, current), basis });
+  const place = { file: delta.file, line: operation.line };
+  if (operation.to === null) {
+    const fix = 'Delete that entry first.';
+    return fail([error('delta-duplicate', `The delta removes "${clip(entry.name)}".`, { ...place, fix })]);
+  }
+  const isUnsettled = diagnostics.some(({ code, line }) => line === operation.line && UNSETTLED.includes(code));
+  const name = operation.places.length > 1 ? operation.to : current.name;
+  const after = { name, body: (isUnsettled ? current : (outcome.after ?? current)).body };
+  const text = rebasedText(delta, [{ ...outcome, after }]);
+  if (!operation.block) return result({ text: withModified(readDelta(text, delta.dialect), after), basis });
+  const notes: Diagnostic[] = [];
+  if (isUnsettled) {
+    const message = `A fresh copy replaced this block:\n${blockText(delta, operation.block)}`;
+    notes.push(warning('block-replaced', message, { ...place, fix: "Make this change's own edits again." }));
+  }
+  return result({ text, basis }, notes);
+}
