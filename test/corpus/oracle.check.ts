@@ -16,10 +16,10 @@ describe('real projects, with their archived changes revived', () => {
     'openspec-schemas': { 'misplaced delta': 1 },
     'opencode-lark-bridge': { 'valid under comet-hotfix': 10, 'valid under comet-tweak': 1 },
     'easy-db-lab': {
-      'already applied': 1,
+      'already applied': 2,
       'delta-unapplied': 2,
       'delta-unapplied, requirement-missing': 1,
-      'text-dropped': 1,
+      'text-dropped': 2,
     },
   };
   const REPLAYED = {

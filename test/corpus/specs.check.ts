@@ -40,10 +40,11 @@ function modifications() {
 describe('real MODIFIED blocks', () => {
   const merge = ({ past, block }) => mergeSpec(specOf(past.at(-1)), deltaOf(block));
 
-  test('text-dropped refuses the two that delete lines', () => {
+  test('text-dropped refuses the three that delete text', () => {
     const all = modifications();
     expect(all).toHaveLength(73);
     expect(all.filter((one) => codesOf(merge(one)).includes('text-dropped')).map(({ id }) => id.slice(0, 10))).toEqual([
+      '2026-08-10',
       '2026-02-27',
       '2026-03-08',
     ]);
@@ -60,7 +61,7 @@ describe('real MODIFIED blocks', () => {
         tally[ok ? 'missed' : 'noticed']++;
       }
     }
-    expect(tally).toEqual({ noticed: 366, missed: 22 });
+    expect(tally).toEqual({ noticed: 381, missed: 25 });
   });
 
   test('with their history, stale-text stays silent, and those that were written in parallel are seen to be', async () => {
@@ -75,7 +76,7 @@ describe('real MODIFIED blocks', () => {
       const codes = (await project.validate({ change: 'a' })).diagnostics.map(({ code }) => code);
       tally[['stale-text', 'conflict', 'merged'].find((code) => codes.includes(code)) ?? 'plain']++;
     }
-    expect(tally).toEqual({ plain: 7, merged: 4, conflict: 5 });
+    expect(tally).toEqual({ plain: 7, merged: 7, conflict: 2 });
   });
 });
 
