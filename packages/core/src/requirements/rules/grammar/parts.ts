@@ -1,7 +1,6 @@
 // Splits a requirement into its statement and scenarios, and compares texts whatever their layout.
 
 import { entryOf } from '../../../base/memo.ts';
-import { canonical } from '../../../base/text.ts';
 import { scan } from '../../../markdown/scan.ts';
 import type { Dialect } from './dialect.ts';
 import { type Block, contentEnd, keyOf, scenarioName } from './document.ts';
@@ -46,9 +45,6 @@ export function partsOf(body: string, dialect: Dialect): Part[] {
 
 export const joinParts = (parts: readonly Part[]): string =>
   parts.map(({ gap, heading, body }) => gap + heading + body).join('');
-
-/** The lines that say something, in a form that ignores spacing. */
-export const normalizedLines = (text: string): string[] => text.split('\n').map(canonical).filter(Boolean);
 
 /** Whether a formatter leaves this character alone: a letter, or a digit that cannot be a list's number. */
 function isFirm(text: string, at: number): boolean {

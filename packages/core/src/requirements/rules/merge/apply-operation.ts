@@ -70,7 +70,8 @@ function edited(
   const isEditAlone = places.length === 1 && (!context.basis?.sync || sameName(from, base.name));
   const incoming = { name: isEditAlone ? base.name : to, body: writtenBody(context, base) };
   if (block && (base === current || sameBlock(base, current))) return incoming;
-  const merged = mergeBlocks({ base, current, incoming }, merging);
+  const isDropped = (title: string): boolean => declaresScenario(dropsFor(context.delta, operation), title);
+  const merged = mergeBlocks({ base, current, incoming }, { ...merging, isDropped });
   return block ? withoutDeclaredDrops(context.delta, operation, merged) : merged;
 }
 

@@ -10,8 +10,6 @@ import { locateUnits, plainForm, type Unit, unitsOf } from '../grammar/units.ts'
 import { Bag, saysSomething, wordsOf } from './likeness.ts';
 import { inferRenames } from './successors.ts';
 
-export { Bag };
-
 /** What replacing one body with another would do, beyond editing and adding. */
 export interface Losses {
   scenarios: string[];

@@ -18,6 +18,8 @@ export interface Merging {
   conflicts: Conflict[];
   /** Settles each conflict in place of recording it. */
   take?: Side;
+  /** Whether the delta declares this scenario as dropped, so that no incoming one is inferred to continue it. */
+  isDropped?: (title: string) => boolean;
 }
 
 export interface Versions<T> {

@@ -27,7 +27,11 @@ const linked = (parts: readonly Successor[], links: Map<Part, string>): Successo
   });
 
 /** Links each scenario that was retitled and edited. `after` must come from `alignParts`. */
-export function inferRenames(before: readonly Part[], after: readonly Part[]): Successor[] {
+export function inferRenames(
+  before: readonly Part[],
+  after: readonly Part[],
+  isDropped?: (title: string) => boolean,
+): Successor[] {
   const [gone, fresh] = [lacking(before, after), lacking(after, before)];
   if (gone.length === 0 || fresh.length === 0) return [...after];
   // The words that all scenarios of this requirement have, such as WHEN and THEN, show no likeness.
@@ -47,6 +51,7 @@ export function inferRenames(before: readonly Part[], after: readonly Part[]): S
   const taken = new Set<number>();
   for (const { from, to, share } of alikePairs(gone.map(stepsOf), fresh.map(stepsOf), LEAST_SHARE)) {
     const [old, part] = [gone[from], fresh[to]] as [Part, Part];
+    if (isDropped?.(old.name)) continue;
     if (links.has(part) || taken.has(from) || (share < CLEAR_SHARE && !hasSameSubject(old, part))) continue;
     taken.add(from);
     links.set(part, old.key);

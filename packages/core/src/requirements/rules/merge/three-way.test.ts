@@ -3,9 +3,9 @@ import { dialectOf } from '../grammar/dialect.ts';
 import { unitsOf } from '../grammar/units.ts';
 import { mergeBlocks } from './three-way.ts';
 
-function merge(base, current, incoming, take) {
+function merge(base, current, incoming, take, isDropped) {
   const block = (text) => ({ name: 'R', body: `\n${text}` });
-  const merging = { dialect: dialectOf(), conflicts: [], take };
+  const merging = { dialect: dialectOf(), conflicts: [], take, isDropped };
   const { body } = mergeBlocks({ base: block(base), current: block(current), incoming: block(incoming) }, merging);
   return merging.conflicts.length > 0 ? merging.conflicts : body.slice(1);
 }
@@ -88,6 +88,12 @@ describe('a conflict, and what each side makes of it', () => {
     expect(merge(base, current, incoming, 'incoming')).toBe(theirs);
     expect(merge(base, incoming, current, 'incoming')).toBe(ours);
   });
+});
+
+test('a scenario that is declared as dropped is not inferred to be renamed', () => {
+  const versions = [`A.${LATE}`, 'A.', `A.${OVERDUE}`];
+  expect(merge(...versions)).toMatchObject([{ where: 'the scenario "Late"' }]);
+  expect(merge(...versions, undefined, (title) => title === 'Late')).toBe(`A.${OVERDUE}`);
 });
 
 test('edits to different sentences all land, however each side is formatted', () => {

@@ -48,8 +48,13 @@ const samePart = (a: Part | undefined, b: Part | undefined): boolean =>
 
 function mergeBodies(bodies: Versions<string>, merging: Merging): string {
   const base = partsOf(bodies.base, merging.dialect);
-  const aligned = (body: string): Successor[] => inferRenames(base, alignParts(base, partsOf(body, merging.dialect)));
-  const [current, incoming] = linkReplacements(base, aligned(bodies.current), aligned(bodies.incoming));
+  const aligned = (body: string, isDropped?: Merging['isDropped']): Successor[] =>
+    inferRenames(base, alignParts(base, partsOf(body, merging.dialect)), isDropped);
+  const [current, incoming] = linkReplacements(
+    base,
+    aligned(bodies.current),
+    aligned(bodies.incoming, merging.isDropped),
+  );
   const byKey = (parts: Part[]): Map<string, Part> => new Map(parts.map((part) => [part.key, part]));
   const [inBase, inCurrent, inIncoming] = [byKey(base), byKey(current), byKey(incoming)] as const;
   const merged = orderOf([...inBase.keys()], [...inCurrent.keys()], [...inIncoming.keys()]).flatMap(
