@@ -150,7 +150,7 @@ describe('onEvent', () => {
       ['check', 1],
       ['archive', 0],
     ]);
-    expect(Object.keys(project.fs.snapshot()).filter((path) => path.endsWith('.jsonl'))).toEqual([]);
+    expect(Object.keys(project.fs.snapshot()).filter((path) => path.includes('/trace/'))).toEqual([]);
   });
 
   test('does not hear of what a refusal took back, and its failure is a warning', async () => {

@@ -80,7 +80,7 @@ it('keeps a long trace in parts, so that a write does not grow with it, and read
   unwrap(await project.createChange('long', { schema: 'comet-full' }));
   const refs = Array.from({ length: 24 }, (_, i) => `${i}`.padEnd(40_000, '.'));
   for (const base_ref of refs) unwrap(await project.set('long', { base_ref }));
-  const parts = Object.entries(project.fs.snapshot()).filter(([path]) => path.includes('/trace.'));
+  const parts = Object.entries(project.fs.snapshot()).filter(([path]) => path.includes('/trace/'));
   expect(parts.length).toBeGreaterThan(10);
   for (const [, text] of parts) expect(text.length).toBeLessThan(110_000);
   expect(unwrap(await project.trace('long')).flatMap(({ data }) => data?.fields?.base_ref ?? [])).toEqual(refs);

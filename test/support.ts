@@ -28,3 +28,18 @@ export function treeOf(folder, encoding = 'latin1') {
 
 export const codesOf = (outcome, severity = 'error') =>
   outcome.diagnostics.filter((found) => found.severity === severity).map((found) => found.code);
+
+/** The files of a log in a snapshot, oldest first. `log` is a pattern for its folder below `openspec/.specrail/`. */
+export const logFilesIn = (fs, log) =>
+  Object.keys(fs.snapshot())
+    .filter((path) => new RegExp(`^openspec/\\.specrail/${log}/[^/]+$`).test(path))
+    .sort();
+
+export const logLinesIn = (fs, log) =>
+  logFilesIn(fs, log).flatMap((path) =>
+    fs
+      .snapshot()
+      [path].trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  );

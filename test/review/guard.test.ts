@@ -1,5 +1,6 @@
 import { unwrap } from 'specrail';
 import { expect, test } from 'vitest';
+import { logFilesIn, logLinesIn } from '../support.ts';
 import { models, world } from './world.ts';
 
 const PLAN = 'openspec/changes/add/tasks.md';
@@ -32,7 +33,9 @@ test("the guard waits for the named plan's loop to finish", async () => {
   expect(await finish()).toEqual(['review-incomplete: The task loop is not finished (0 done).']);
   unwrap(await w.run({}, PLAN));
   expect(await finish()).toEqual([]);
-  expect(w.text('openspec/changes/add/.specrail/trace.jsonl')).toContain('"phase":"build","event":"review-complete"');
+  expect(logLinesIn(w.fs, 'changes/add/\\w+/trace')).toContainEqual(
+    expect.objectContaining({ phase: 'build', event: 'review-complete' }),
+  );
 });
 
 test('edits and tasks that come after the final review need another', async () => {
@@ -57,7 +60,7 @@ test('edits and tasks that come after the final review need another', async () =
 test('a skipped task is a warning, and damaged state is no pass', async () => {
   const { w, finish } = change(({ task }) => (task === '1.2' ? 'Status: BLOCKED' : undefined));
   unwrap(await w.run({ decide: () => ({ choice: 'skip', reason: 'Needs no code' }) }, PLAN));
-  const file = (await w.status(PLAN)).ledger.replace(/md$/, 'json');
+  const [file] = logFilesIn(w.fs, 'changes/add/\\w+/review-[\\w-]+');
   const state = w.text(file);
   w.fs.put({ [file]: '{}' });
   expect(await finish()).toEqual([expect.stringContaining('data-unreadable')]);

@@ -1,5 +1,6 @@
 import { unwrap } from 'specrail';
 import { describe, expect, test } from 'vitest';
+import { logLinesIn } from '../support.ts';
 import { models, PLAN, planOf, review, world } from './world.ts';
 
 const one = { [PLAN]: planOf(1) };
@@ -359,9 +360,9 @@ describe('starting', () => {
     expect(codesOf(await w.run({}, plan))).toEqual(['loop-base']);
     expect(w.built).toEqual(['1.2', '1.3']);
     expect(w.text(plan)).toBe('- [x] 1.1 Old\r\n- [x] 1.2 A\r\n  - [x] inner\r\n- [x] 1.3 B\r\n');
-    expect((await w.status(plan)).ledger).toMatch(/^openspec\/changes\/add\/\.specrail\//);
-    const trace = w.text('openspec/changes/add/.specrail/trace.jsonl').trim().split('\n');
-    expect(trace.map((line) => JSON.parse(line).event).slice(0, 4)).toEqual([
+    expect((await w.status(plan)).ledger).toMatch(/^\.specrail\/local\/changes\/add\//);
+    const trace = logLinesIn(w.fs, 'changes/add/\\w+/trace');
+    expect(trace.map(({ event }) => event).slice(0, 4)).toEqual([
       'review-start',
       'review-reply',
       'review-reply',
@@ -381,7 +382,7 @@ describe('starting', () => {
     unwrap(await w.run());
     unwrap(await w.run({ change: 'add' }));
     unwrap(await w.run());
-    expect((await w.status()).ledger).toMatch(/^openspec\/changes\/add\//);
+    expect(logLinesIn(w.fs, 'changes/add/\\w+/plans')).toMatchObject([{ kind: 'link' }]);
     expect(w.steps).toHaveLength(3);
   });
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { unwrap } from 'specrail';
 import { describe, expect, test } from 'vitest';
+import { logFilesIn } from '../support.ts';
 import { models, PLAN, planOf, review, world } from './world.ts';
 
 /** A run that passes through every kind of step. Its answers depend on the step alone, so a repeat agrees. */
@@ -184,10 +185,11 @@ describe('a ledger', () => {
   test('rebuilds state that is damaged', async () => {
     const w = world(undefined, eventful);
     unwrap(await w.run({ decide: (step) => (step.task === '1' ? decide(step) : undefined) }));
-    const state = (await w.status()).ledger.replace(/md$/, 'json');
+    const log = logFilesIn(w.fs, 'plans/[\\w-]+/loop');
+    const [state] = log;
     w.fs.put({ [state]: '<<<<<<<' });
     expect((await w.run()).diagnostics).toMatchObject([{ code: 'data-unreadable', file: state }]);
-    w.fs.put({ [state]: null });
+    w.fs.put(Object.fromEntries(log.map((file) => [file, null])));
     expect(unwrap(await w.run({ decide })).leftovers.map(({ status }) => status)).toEqual(['deferred', 'parked']);
     expect(w.built).toEqual(['1', '2']);
   });

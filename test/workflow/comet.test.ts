@@ -90,7 +90,7 @@ describe('the state file', () => {
 describe('events', () => {
   test('a full run fires each event once, and archive rewrites inner paths and stamps the design doc', async () => {
     const project = await driven('comet-full');
-    const fired = traceOf(project, ARCHIVED).filter(({ event }) => event === 'transition' || event === 'archive');
+    const fired = traceOf(project).filter(({ event }) => event === 'transition' || event === 'archive');
     expect(fired.map(({ data }) => data.event ?? 'archive')).toEqual([
       'open-complete',
       'design-complete',
@@ -111,7 +111,9 @@ describe('events', () => {
 
   test('a refusal lists every failed guard with its fix, changes only the trace, and is traced', async () => {
     const project = await driven('comet-full', 'build');
-    const { [`${FOLDER}/.specrail/trace.jsonl`]: _, ...files } = project.fs.snapshot();
+    const files = Object.fromEntries(
+      Object.entries(project.fs.snapshot()).filter(([path]) => !path.includes('/trace/')),
+    );
     const outcome = await project.transition('demo', 'build-complete');
     expect(codesOf(outcome)).toEqual([
       'field-required',

@@ -1,6 +1,6 @@
 import { unwrap } from 'specrail';
 import { memoryProject, runAgent } from 'specrail/testing';
-import '../support.ts';
+import { logLinesIn } from '../support.ts';
 
 export const FOLDER = 'openspec/changes/demo';
 export const STATE = `${FOLDER}/.comet.yaml`;
@@ -20,11 +20,7 @@ export const textOf = (project, path) => project.fs.snapshot()[path];
 
 export const edit = (project, path, from, to) => project.fs.put({ [path]: textOf(project, path).replace(from, to) });
 
-export const traceOf = (project, folder = FOLDER) =>
-  textOf(project, `${folder}/.specrail/trace.jsonl`)
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
+export const traceOf = (project) => logLinesIn(project.fs, 'changes/demo/\\w+/trace');
 
 /** A change as Comet itself leaves it, with no data of ours. */
 export const cometChange = (state, files = {}) =>

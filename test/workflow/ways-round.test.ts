@@ -3,7 +3,7 @@ import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
 import { runAgent } from 'specrail/testing';
 import { describe, expect, test, vi } from 'vitest';
-import { codesOf, scratch } from '../support.ts';
+import { codesOf, logFilesIn, scratch } from '../support.ts';
 import { before, cometChange, driven, edit, FOLDER, STATE, textOf, traceOf } from './support.ts';
 
 const REPORT = `${FOLDER}/verification_report.md`;
@@ -104,7 +104,7 @@ describe('skipping a phase', () => {
 
   test('a damaged record is rebuilt without its evidence', async () => {
     const project = await driven('comet-hotfix', before('archive'));
-    project.fs.put({ [`${FOLDER}/.specrail/workflow.json`]: '<<<<<<< HEAD' });
+    project.fs.put({ [logFilesIn(project.fs, 'changes/demo/\\w+/state').at(-1)]: '<<<<<<< HEAD' });
     expect(await project.archive('demo')).toBeRefused('data-unreadable');
     await project.repairState('demo');
     expect(await project.archive('demo')).toBeRefused('evidence-missing');

@@ -121,6 +121,7 @@ export { type MindNode, mindMap } from './trace/rules/mind-map.ts';
 export type { Anomaly, PhaseSummary, TraceSummary } from './trace/rules/summary.ts';
 export type { ValidateOptions, Validation } from './validation/methods.ts';
 export type { Transition } from './workflow/fire-event.ts';
+export type { RepairOptions } from './workflow/repair-state.ts';
 export type { Actor, TransitionOptions } from './workflow/rules/assignments.ts';
 export type { CheckSchemaOptions, SchemaCheck } from './workflow/rules/check-machine.ts';
 export type { Diagnosis } from './workflow/rules/diagnose.ts';

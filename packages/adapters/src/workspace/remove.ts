@@ -3,7 +3,9 @@
 import path from 'node:path';
 import {
   attempt,
+  isWithin,
   join,
+  LOCAL_FOLDER,
   orRefuse,
   quoteSome,
   refuse,
@@ -68,6 +70,7 @@ async function onlyIn(top: string, { here, prefix }: Survey, generated: Record<s
     (file) =>
       generated[file] !== ignored[file] &&
       !ours.includes(traceOfPart(file)) &&
+      !isWithin(join(prefix, LOCAL_FOLDER), file) &&
       !isCopyOf(path.resolve(top, file), path.resolve(here.top, file)),
   );
   return [...uncommitted, ...unique];

@@ -15,5 +15,13 @@ export function parseJson(text: string): unknown {
 export const jsonLines = (text: string): { line: number; data: unknown }[] =>
   splitLines(text).flatMap((content, i) => (content.trim() ? { line: i + 1, data: parseJson(content) } : []));
 
+/** Whether two values would be the same JSON, whatever the order of their keys. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || Array.isArray(a) !== Array.isArray(b)) return false;
+  const [left, right] = [a, b] as Record<string, unknown>[] as [Record<string, unknown>, Record<string, unknown>];
+  return Object.keys({ ...left, ...right }).every((key) => isSameJson(left[key], right[key]));
+}
+
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

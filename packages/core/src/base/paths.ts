@@ -53,6 +53,9 @@ export const WORK_FOLDER = '.specrail.lock';
 /** Holds what belongs to one checkout and to no commit, such as agents' reports. Agents may write there. */
 export const SCRATCH_FOLDER = `${DATA_FOLDER}/work`;
 
+/** Holds what is personal or derived. Git ignores it as it does the scratch folder, but agents may not write there. */
+export const LOCAL_FOLDER = `${DATA_FOLDER}/local`;
+
 /** A path and each folder above it, less the root. */
 export const withFolders = (path: string): string[] => [
   path,

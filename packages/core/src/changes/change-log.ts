@@ -3,16 +3,24 @@
 import { basename } from '../base/paths.ts';
 import { attempt, type Diagnostic, type Result } from '../base/result.ts';
 import type { Environment } from '../store/environment.ts';
-import { addEvent, traceFile } from '../store/event-log.ts';
+import { addEvent } from '../store/event-log.ts';
 import { contributionsTo } from '../store/feature.ts';
 import { type Session, write } from '../store/session.ts';
 import { type NewEvent, refusalEvent } from '../trace/rules/events.ts';
 import { changeFolder, loadChange } from './load-change.ts';
-import { type ChangeWithState, loadWithState, readRecord } from './load-state.ts';
+import { type ChangeWithState, loadWithState } from './load-state.ts';
 import { isUnderWay, saveState } from './save-state.ts';
+import { logToWrite, personalTrace } from './stored/logs.ts';
+import { readRecord } from './stored/record.ts';
+import { moveOldFiles } from './stored/release-0-1.ts';
 
-const logTo = (session: Session, { id, folder, state }: ChangeWithState, event: NewEvent, isKept: boolean) =>
-  addEvent(session, isKept ? traceFile(folder) : null, { change: id, phase: String(state.phase ?? '') }, event);
+const placeOf = ({ id, state }: ChangeWithState) => ({ change: id, phase: String(state.phase ?? '') });
+
+async function logTo(session: Session, change: ChangeWithState, event: NewEvent, isKept: boolean): Promise<void> {
+  // Also where nothing is kept: an archive that took old files along would conflict with a branch that moved them.
+  await moveOldFiles(session, change.folder);
+  await addEvent(session, isKept ? await logToWrite(session, change.folder, 'trace') : null, placeOf(change), event);
+}
 
 /** `onEvent` hears of every change. Only one with phases keeps a trace of its own accord. */
 export async function logEvent(session: Session, change: ChangeWithState, ...events: NewEvent[]): Promise<void> {
@@ -22,6 +30,15 @@ export async function logEvent(session: Session, change: ChangeWithState, ...eve
 /** For a step that a change without phases keeps too, such as a run of QA. */
 export const logAlways = (session: Session, change: ChangeWithState, event: NewEvent): Promise<void> =>
   logTo(session, change, event, true);
+
+/** For a step that is one person's business, and must reach no commit. */
+export const logPersonal = async (session: Session, change: ChangeWithState, event: NewEvent): Promise<void> =>
+  addEvent(
+    session,
+    change.schema.phases.length > 0 ? await personalTrace(session, change.folder) : null,
+    placeOf(change),
+    event,
+  );
 
 /** Lets each feature note what the change has seen. A note that cannot be made must not stop the write. */
 export async function draftNotes(session: Session, change: ChangeWithState, isNew: boolean): Promise<void> {
@@ -61,15 +78,20 @@ export async function traceRefusal(
     await saveState(session, change, change.state);
 }
 
-const STATE_FAULTS = ['state-edited', 'state-unreadable', 'data-unreadable', 'data-newer'];
+const STATE_FAULTS = ['state-edited', 'state-diverged', 'state-unreadable', 'data-unreadable', 'data-newer'];
 
 /** It is kept where what is left shows that the change has phases. */
 async function traceBrokenState(session: Session, id: string, errors: Diagnostic[]): Promise<void> {
   if (!errors.some(({ code }) => STATE_FAULTS.includes(code))) return;
   const folder = await changeFolder(session, id);
   const record = await attempt(() => readRecord(session, folder));
-  const phase = record.ok ? record.value?.state.phase : undefined;
+  const phase = record.ok ? record.value?.record.state.phase : undefined;
   const isKept = phase || (await loadChange(session, id)).schema.phases.length > 0;
   const place = { change: basename(folder), phase: String(phase ?? 'unknown') };
-  await addEvent(session, isKept ? traceFile(folder) : null, place, refusalEvent('read-state', errors));
+  await addEvent(
+    session,
+    isKept ? await logToWrite(session, folder, 'trace') : null,
+    place,
+    refusalEvent('read-state', errors),
+  );
 }

@@ -1,19 +1,19 @@
 // Reads a change's state from its state file and its record.
 
-import { entryOf, memoByText } from '../base/memo.ts';
-import { DATA_FOLDER } from '../base/paths.ts';
+import { isWithin } from '../base/paths.ts';
 import { error } from '../base/report.ts';
-import { asList, attempt, type Diagnostic, orRefuse, type Result, refuse } from '../base/result.ts';
+import { asList, attempt, type Diagnostic, orRefuse, refuse } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
 import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
 import type { Schema } from '../schema/rules/definition.ts';
 import type { Session } from '../store/session.ts';
 import { type Change, type LoadOptions, loadChange } from './load-change.ts';
-import { recordFile } from './rules/change-files.ts';
-import { parseRecord, type WorkflowRecord } from './rules/record.ts';
+import { disputedPhases, foldRecord } from './rules/fold-record.ts';
+import type { WorkflowRecord } from './rules/record.ts';
 import { branchIn, isStateful, type State, typedFields } from './rules/state.ts';
-import { REPAIR_FIX, stateWithSettings } from './rules/state-file.ts';
+import { stateWithSettings } from './rules/state-file.ts';
 import { type StoredState, storedState } from './rules/stored-state.ts';
+import { readRecord } from './stored/record.ts';
 
 /** A change with its workflow state. */
 export interface ChangeWithState extends Change {
@@ -23,16 +23,6 @@ export interface ChangeWithState extends Change {
   /** Absent when the record alone holds the state. */
   stateFile?: string;
   isForeign?: boolean;
-}
-
-// Every call on a change reads its record, and most find it as the last one did.
-const recordsIn = memoByText(() => new Map<string, Result<WorkflowRecord>>());
-
-/** Equal texts share one record, so treat it as read-only. */
-export async function readRecord(session: Session, folder: string): Promise<WorkflowRecord | null> {
-  const file = recordFile(folder);
-  const text = await session.files.text(file);
-  return text === null ? null : orRefuse(entryOf(recordsIn(text), file, () => parseRecord(text, file, REPAIR_FIX)));
 }
 
 /** The one of the schema's state file names that exists, else the first. */
@@ -65,10 +55,14 @@ export async function readStateFile(
 export async function loadWithState(session: Session, id: string, options: LoadOptions = {}): Promise<ChangeWithState> {
   const change = await loadChange(session, id, options);
   const { schema, folder, loaded } = change;
-  const hasData = (await session.files.kind(`${folder}/${DATA_FOLDER}`)) !== null;
-  const record = hasData && !options.schema ? await readRecord(session, folder) : null;
+  const found = options.schema ? null : await readRecord(session, folder);
+  // No call can settle an archived change, and none needs to: the branch that archived it went furthest.
+  const isOver = found && found.disputes.length > 0 && isWithin(session.archiveFolder, folder);
+  const phase = isOver ? disputedPhases(found.disputes, schema.phases).at(-1) : undefined;
+  const record = (found && phase ? foldRecord(found.values, { phase }) : found)?.record ?? null;
+  const disputes = isOver ? [] : found?.disputes;
   const file = await readStateFile(session, change);
-  const stored = orRefuse(storedState({ folder, schema, schemaName: loaded.name, record, file }));
+  const stored = orRefuse(storedState({ folder, schema, schemaName: loaded.name, record, disputes, file }));
   const state = stored.state ?? (await startingState(session, schema, null));
   const auto = schema.state?.autoField;
   if (auto && file?.text && (state[auto] ?? null) === null) {

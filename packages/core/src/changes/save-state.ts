@@ -10,12 +10,13 @@ import { allowsSource, phaseOf } from '../workflow/rules/machine.ts';
 import { schemaForValues } from './load-change.ts';
 import { type ChangeWithState, foreignState } from './load-state.ts';
 import { readTasks } from './read-status.ts';
-import { METADATA_FILE, recordFile } from './rules/change-files.ts';
-import { type SourceMark, toStoredRecord, type WorkflowRecord } from './rules/record.ts';
+import { METADATA_FILE } from './rules/change-files.ts';
+import type { SourceMark, WorkflowRecord } from './rules/record.ts';
 import { seenTask, vanishedTasks } from './rules/seen-tasks.ts';
 import { branchIn, type State } from './rules/state.ts';
 import { withCommandsQuoted } from './rules/state-file.ts';
 import { readSource } from './source.ts';
+import { draftRecord } from './stored/record.ts';
 
 /** The source as a phase that restricts writes to it begins. One that cannot be read gets a mark that nothing will match. */
 export async function markSourceOnEntry(
@@ -24,7 +25,7 @@ export async function markSourceOnEntry(
   phase?: Phase,
 ): Promise<SourceMark | undefined> {
   if (allowsSource(phase) && !phase?.write?.deny?.length) return undefined;
-  return (await readSource(session, change))?.mark() ?? { digest: '', commit: 'unknown', differing: {} };
+  return (await readSource(session, change))?.mark() ?? { digest: '', commit: 'unknown' };
 }
 
 /** The change's record. One that has none yet gets its baseline from how things stand now. */
@@ -32,7 +33,6 @@ export async function recordOf(session: Session, change: ChangeWithState): Promi
   if (change.record) return change.record;
   const { schema, state } = change;
   return {
-    version: 1,
     schema: change.loaded.name,
     state,
     base: await headCommit(session),
@@ -93,5 +93,5 @@ export async function draftStateFiles(
         setYamlKeys(withCommandsQuoted(text ?? '', schema), Object.fromEntries(changed)),
       );
   }
-  await session.writeStored(recordFile(folder), toStoredRecord({ ...record, state }));
+  await draftRecord(session, folder, { ...record, state });
 }

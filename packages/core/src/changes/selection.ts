@@ -1,10 +1,9 @@
 // Reads and writes which change is selected, and which are parked.
 
 import * as z from 'zod/mini';
-import { DATA_FOLDER } from '../base/paths.ts';
 import { leniently, type Session } from '../store/session.ts';
+import { moveSelection, selectionFile } from './stored/release-0-1.ts';
 
-const FILE = `${DATA_FOLDER}/selection.json`;
 const selectionShape = z.object({
   version: z.literal(1),
   selected: z.nullable(z.string()),
@@ -19,8 +18,8 @@ export interface Selection {
 
 /** A change that has vanished is neither selected nor parked. A damaged file selects and parks nothing. */
 export async function readSelection(session: Session): Promise<Selection> {
-  const stored = await leniently(session, () =>
-    session.readStored(selectionShape, FILE, 'Select a change, which writes it anew.'),
+  const stored = await leniently(session, async () =>
+    session.readStored(selectionShape, await selectionFile(session), 'Select a change, which writes it anew.'),
   );
   const { selected = null, parked = [] } = stored ?? {};
   const active = new Set(
@@ -32,9 +31,10 @@ export async function readSelection(session: Session): Promise<Selection> {
   };
 }
 
-export function writeSelection(session: Session, selection: Selection): Promise<void> {
+export async function writeSelection(session: Session, selection: Selection): Promise<void> {
+  await moveSelection(session);
   return session.writeStored(
-    FILE,
+    await selectionFile(session),
     selection.selected === null && selection.parked.length === 0 ? null : { version: 1, ...selection },
   );
 }

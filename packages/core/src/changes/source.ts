@@ -14,17 +14,20 @@ import type { ChangeWithState } from './load-state.ts';
 import type { SourceMark } from './rules/record.ts';
 import { sourceUnknown } from './rules/source-unknown.ts';
 import { fieldPaths } from './rules/state.ts';
+import { readList } from './stored/source-lists.ts';
 
 /** The project's source as one change sees it: all files but the process's own documents. */
 export interface Source {
   digest: string;
   /** A mark to store, so that later changes can be named. */
   mark(): Promise<SourceMark>;
-  /** The files that differ from a mark. Null when some do and git can no longer say which. */
+  /** The files that differ from a mark. Null when some do and this checkout cannot say which. */
   changedSince(mark: SourceMark): Promise<string[] | null>;
   /** The files that differ from a commit. */
   changedFrom(commit: string): Promise<string[] | null>;
 }
+
+const MOST_COMMITS_TRIED = 3;
 
 function sourceTest(session: Session, { id, folder, state, schema }: ChangeWithState): (path: string) => boolean {
   const own = [session.env.dir, DATA_FOLDER, WORK_FOLDER];
@@ -62,28 +65,50 @@ async function sourceOf(session: Session, change: ChangeWithState): Promise<Sour
   if (!listed.ok) return null;
   const tree = listed.value;
   const isSource = sourceTest(session, change);
-  const paths = [...tree.keys()].filter(isSource).sort();
-  const digest = session.env.sha256(paths.map((path) => `${path}\0${tree.get(path)}\n`).join(''));
+  const pathsIn = (files: FileTree): string[] => [...files.keys()].filter(isSource).sort();
+  const digestOf = (files: FileTree): string =>
+    session.env.sha256(
+      pathsIn(files)
+        .map((path) => `${path}\0${files.get(path)}\n`)
+        .join(''),
+    );
+  const digest = digestOf(tree);
   const treeAt = async (commit: string | null): Promise<FileTree | null> => {
     const outcome = await askGit(async () => (commit === null ? new Map() : ((await repo?.git.tree(commit)) ?? null)));
     return outcome.ok ? outcome.value : null;
   };
   const changedFrom = (before: FileTree | null): string[] | null =>
     before && differences(before, tree).filter(isSource);
+  // What was marked was most likely committed already, or next. The digest tells for certain.
+  const committedAs = async ({ digest: marked, commit }: SourceMark): Promise<FileTree | null> => {
+    const head = repo?.head ?? null;
+    const since = await askGit(async () => (repo && head && commit ? repo.git.commits(commit, head) : []));
+    const next = since.ok ? since.value.slice(-MOST_COMMITS_TRIED).map(({ id }) => id) : [];
+    for (const candidate of new Set([commit, ...next.reverse(), head])) {
+      const files = await treeAt(candidate);
+      if (files && digestOf(files) === marked) return files;
+    }
+    return null;
+  };
+  const treeOf = async (mark: SourceMark): Promise<FileTree | null> => {
+    const differing = await readList(session, change.folder, mark);
+    const committed = differing && (await treeAt(mark.commit));
+    if (!committed) return committedAs(mark);
+    const files = new Map(committed);
+    for (const [path, id] of Object.entries(differing)) id === null ? files.delete(path) : files.set(path, id);
+    return files;
+  };
+  const trees = new Map<string, Promise<FileTree | null>>();
   return {
     digest,
     async mark() {
       const committed = await treeAt(repo?.head ?? null);
-      const differing = (changedFrom(committed) ?? paths).map((path) => [path, tree.get(path) ?? null]);
+      const differing = (changedFrom(committed) ?? pathsIn(tree)).map((path) => [path, tree.get(path) ?? null]);
       return { digest, commit: committed ? (repo?.head ?? null) : null, differing: Object.fromEntries(differing) };
     },
     async changedSince(mark) {
       if (mark.digest === digest) return [];
-      const committed = await treeAt(mark.commit);
-      const before = committed && new Map(committed);
-      for (const [path, id] of Object.entries(mark.differing))
-        id === null ? before?.delete(path) : before?.set(path, id);
-      return changedFrom(before);
+      return changedFrom(await entryOf(trees, `${mark.digest} ${mark.commit}`, () => treeOf(mark)));
     },
     changedFrom: async (commit) => changedFrom(await treeAt(commit)),
   };

@@ -1,7 +1,7 @@
 // Builds and stores a change's handoff pack, and tells whether it is fresh.
 
 import { callPort } from '../base/error.ts';
-import { DATA_FOLDER, dirname } from '../base/paths.ts';
+import { dirname } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { toLf } from '../base/text.ts';
@@ -10,11 +10,13 @@ import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
 import { isDeltaPath } from '../changes/rules/change-files.ts';
 import { saveState } from '../changes/save-state.ts';
+import { oldHandoffFolder } from '../changes/stored/release-0-1.ts';
 import { findTask, publicTask, type Task } from '../markdown/tasks.ts';
 import { generatesSpecs, graphOf } from '../schema/rules/graph.ts';
 import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Environment } from '../store/environment.ts';
 import { filesMatching } from '../store/file-search.ts';
+import { localFolderOf } from '../store/scratch.ts';
 import { read, type Session } from '../store/session.ts';
 import {
   buildPack,
@@ -56,8 +58,13 @@ async function readSources(session: Session, { folder, schema }: ChangeWithState
 const modeOf = ({ schema, state }: ChangeWithState): HandoffMode =>
   state[schema.handoff?.modeField ?? ''] === 'beta' ? 'beta' : 'off';
 
-function packFiles(change: ChangeWithState, mode: HandoffMode): { markdown: string; json: string } {
-  const folder = expandPath(change.schema.handoff?.folder ?? `$change/${DATA_FOLDER}/handoff`, scopeOf(change));
+/** A pack is derived, so it stays out of git unless the schema gives it a place. */
+function packFolder(change: ChangeWithState): string {
+  const named = change.schema.handoff?.folder;
+  return named === undefined ? `${localFolderOf(change.folder)}/handoff` : `${expandPath(named, scopeOf(change))}`;
+}
+
+function packFiles(folder: string, mode: HandoffMode): { markdown: string; json: string } {
   const stem = `${folder}/${mode === 'beta' ? 'spec' : 'design'}-context`;
   return { markdown: `${stem}.md`, json: `${stem}.json` };
 }
@@ -66,9 +73,11 @@ function packFiles(change: ChangeWithState, mode: HandoffMode): { markdown: stri
 export async function isHandoffFresh(session: Session, change: ChangeWithState): Promise<boolean> {
   const format = change.schema.handoff;
   const modes: HandoffMode[] = format?.modeField ? [modeOf(change)] : ['off', 'beta'];
-  for (const mode of modes) {
-    const { markdown, json } = packFiles(change, mode);
-    if (!(await session.files.kind(dirname(json)))) return false;
+  const folders = [packFolder(change), ...(format?.folder === undefined ? [oldHandoffFolder(change.folder)] : [])];
+  for (const { mode, markdown, json } of folders.flatMap((at) =>
+    modes.map((mode) => ({ mode, ...packFiles(at, mode) })),
+  )) {
+    if (!(await session.files.kind(dirname(json)))) continue;
     const found = await readSources(session, change);
     // A checkout that turns LF into CRLF has not changed what the sources say.
     const plain = found.some(({ text }) => text.includes('\r'))
@@ -120,7 +129,7 @@ export async function handoff(env: Environment, id: string, options: HandoffOpti
     const mode = options.mode ?? (task ? 'beta' : modeOf(change));
     const { json, ...pack } = buildPack({ change: change.id, mode, sources, format, task, extras }, env.sha256);
     if (!isWritten) return pack;
-    const files = packFiles(change, mode);
+    const files = packFiles(packFolder(change), mode);
     await session.files.write(files.markdown, pack.text);
     await session.files.write(files.json, json);
     const fields = [

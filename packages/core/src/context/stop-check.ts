@@ -2,15 +2,16 @@
 
 import * as z from 'zod/mini';
 import { callPort, SpecrailError } from '../base/error.ts';
-import { DATA_FOLDER } from '../base/paths.ts';
 import { type Result, result } from '../base/result.ts';
 import { logAlways, writeChange } from '../changes/change-log.ts';
+import { moveOldFiles } from '../changes/stored/release-0-1.ts';
 import { configOf } from '../config/read-config.ts';
 import { requireRole } from '../policy/roles.ts';
 import { type CommandOutcome, failureOf } from '../ports/runner.ts';
 import { checksOf } from '../proofs/checks.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
+import { localFolderOf } from '../store/scratch.ts';
 import { leniently, read } from '../store/session.ts';
 import { changeInHand, markersFor } from './role-context.ts';
 import { CHECKING_ROLE } from './rules/standing-roles.ts';
@@ -66,7 +67,8 @@ export async function stopCheck(
     if (failureOf(outcome)) break;
   }
   return writeChange(env, { id: changeId }, async (session, change) => {
-    const file = `${change.folder}/${DATA_FOLDER}/stop.json`;
+    await moveOldFiles(session, change.folder);
+    const file = `${localFolderOf(change.folder)}/stop.json`;
     const now = env.clock.now();
     const last = await leniently(session, () =>
       session.readStored(counterShape, file, 'Nothing: the count starts again.'),

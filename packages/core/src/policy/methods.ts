@@ -3,7 +3,7 @@
 import { basename } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { attempt, type Diagnostic, type Result } from '../base/result.ts';
-import { logEvent } from '../changes/change-log.ts';
+import { logPersonal } from '../changes/change-log.ts';
 import { changeFolder } from '../changes/load-change.ts';
 import { loadWithState } from '../changes/load-state.ts';
 import { sourceUnknown } from '../changes/rules/source-unknown.ts';
@@ -61,7 +61,7 @@ async function choose(session: Session, given: string | null, action: 'select' |
       : { selected: before.selected === id ? null : before.selected, parked: [...others, id] };
   await writeSelection(session, selection);
   const change = id === null ? null : await attempt(() => loadWithState(session, id));
-  if (change?.ok) await logEvent(session, change.value, { event: action, detail: `${action} ${id}` });
+  if (change?.ok) await logPersonal(session, change.value, { event: action, detail: `${action} ${id}` });
   return selection;
 }
 
@@ -81,6 +81,6 @@ export const facts: FactReaders<PolicyFacts> = {
 };
 
 const historyGone = (): Diagnostic =>
-  error('source-changed', 'The source has changed in this phase, and git no longer has the commit to compare with.', {
+  error('source-changed', 'The source has changed in this phase, and this checkout lacks the files to compare with.', {
     fix: 'If the changes are allowed, the user can accept "source-changed".',
   });

@@ -6,6 +6,7 @@ import { asList, attempt, type Diagnostic, pushAll, type Result, result } from '
 import { activeChangeIds, changeFolder } from '../changes/load-change.ts';
 import { boundBranch, loadWithState } from '../changes/load-state.ts';
 import { readSelection } from '../changes/selection.ts';
+import { logToRead } from '../changes/stored/logs.ts';
 import { configOf } from '../config/read-config.ts';
 import type { Schema } from '../schema/rules/definition.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
@@ -79,8 +80,17 @@ async function candidate(session: Session, id: string): Promise<Candidate | null
   const entries = await attempt(() => session.files.list(folder));
   const hasState =
     !entries.ok ||
-    entries.value.some(({ name }) => name === DATA_FOLDER || mayBeStateFile(folder, `${folder}/${name}`));
+    entries.value.some(({ name }) => name === DATA_FOLDER || mayBeStateFile(folder, `${folder}/${name}`)) ||
+    (await hasRecord(session, folder));
   return hasState ? { id, folder, workflow: loaded } : null;
+}
+
+async function hasRecord(session: Session, folder: string): Promise<boolean> {
+  const found = await attempt(async () => {
+    const log = await logToRead(session, folder, 'state');
+    return log !== null && (await session.files.kind(log)) !== null;
+  });
+  return !found.ok || found.value;
 }
 
 /** Reads the other changes only where they have a say, since a project can have hundreds. */

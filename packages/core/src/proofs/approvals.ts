@@ -9,7 +9,7 @@ import { fileHash } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { readStatus } from '../changes/read-status.ts';
 import { isSettled } from '../changes/rules/artifact-status.ts';
-import type { Approval } from '../changes/rules/record.ts';
+import { type Approval, givings } from '../changes/rules/record.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
 import { recordOf } from '../changes/save-state.ts';
 import { requireSource } from '../changes/source.ts';
@@ -67,8 +67,15 @@ export async function approvalFacts(
 ): Promise<Record<string, ApprovalFact | Unknown>> {
   const facts: Record<string, ApprovalFact | Unknown> = {};
   for (const [id, approval] of Object.entries(change.record?.approvals ?? {}))
-    facts[id] = orUnknown(await attempt(() => approvalFact(session, change, id, approval)));
+    facts[id] = orUnknown(await attempt(() => bestFact(session, change, id, approval)));
   return facts;
+}
+
+/** Of the approvals that merged branches gave, one that still holds. */
+async function bestFact(session: Session, change: ChangeWithState, id: string, given: Approval): Promise<ApprovalFact> {
+  const facts: ApprovalFact[] = [];
+  for (const approval of givings(given)) facts.push(await approvalFact(session, change, id, approval));
+  return facts.find(({ changed }) => changed.length === 0) ?? (facts[0] as ApprovalFact);
 }
 
 async function approvalFact(
@@ -82,7 +89,7 @@ async function approvalFact(
   const documents = Object.keys({ ...files, ...now }).filter((path) => files[path] !== now[path]);
   const source = mark ? await (await requireSource(session, change)).changedSince(mark) : [];
   // The digests differ, so it is known that something has changed.
-  return { by, via, at, changed: [...documents, ...(source ?? ['(git no longer has the commit to compare with)'])] };
+  return { by, via, at, changed: [...documents, ...(source ?? ['(this checkout lacks the files to compare with)'])] };
 }
 
 /** Who gives an approval. */

@@ -33,10 +33,15 @@ export async function checkFacts(session: Session, change: ChangeWithState): Pro
   const source = await requireSource(session, change);
   const facts: CheckFact[] = [];
   for (const { name, command } of checks) {
-    const run = change.record?.evidence.find((evidence) => evidence.name === name && evidence.command === command);
-    const changed = run && (await source.changedSince(run.source));
-    const status = !run ? 'missing' : changed?.length !== 0 ? 'stale' : run.exitCode === 0 ? 'fresh' : 'failed';
-    facts.push({ name, command, status, changed: changed ?? [] });
+    const runs: { exitCode: number | null; changed: string[] | null }[] = [];
+    for (const run of change.record?.evidence ?? [])
+      if (run.name === name && run.command === command)
+        runs.push({ exitCode: run.exitCode, changed: await source.changedSince(run.source) });
+    // Merged branches have a run each. One that failed on this very source outweighs one that passed.
+    const current = runs.filter(({ changed }) => changed?.length === 0);
+    const outcome = current.every(({ exitCode }) => exitCode === 0) ? 'fresh' : 'failed';
+    const status = runs.length === 0 ? 'missing' : current.length === 0 ? 'stale' : outcome;
+    facts.push({ name, command, status, changed: (current[0] ?? runs[0])?.changed ?? [] });
   }
   return facts;
 }

@@ -3,10 +3,14 @@
 import { type Diagnostic, orRefuse } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { readSource } from '../changes/source.ts';
+import { foldLog, logToRead, partsWith } from '../changes/stored/logs.ts';
+import { oldQa } from '../changes/stored/release-0-1.ts';
 import { configOf } from '../config/read-config.ts';
 import { contributionsTo } from '../store/feature.ts';
+import { foldValues, type Values } from '../store/rules/values.ts';
 import type { Session } from '../store/session.ts';
-import { QA_FILE_FIX, type QaRecord, qaFile, qaRecordShape } from './rules/qa-record.ts';
+import { foldQa } from './rules/fold-qa.ts';
+import type { QaRecord } from './rules/qa-record.ts';
 import { type QaSettings, qaSettingsOf } from './rules/qa-settings.ts';
 import { type QaStatus, qaStatusOf } from './rules/qa-status.ts';
 
@@ -23,8 +27,19 @@ export async function qaSettings(session: Session, notes?: Diagnostic[]): Promis
 export const qaServiceNames = async (session: Session): Promise<string[]> =>
   (await qaSettings(session)).services.map(({ name }) => name);
 
-export const readQa = (session: Session, { folder }: ChangeWithState): Promise<QaRecord | null> =>
-  session.readStored(qaRecordShape, qaFile(folder), QA_FILE_FIX);
+export async function readQaLog(
+  session: Session,
+  folder: string,
+): Promise<{ values: Values; record: QaRecord | null }> {
+  const parts = await partsWith(session, await logToRead(session, folder, 'qa'), await oldQa(session, folder));
+  return foldLog(parts, 'Restore the file from git, or delete its folder and run QA again.', (entries) => {
+    const values = foldValues(entries);
+    return { values, record: foldQa(values) };
+  });
+}
+
+export const readQa = async (session: Session, { folder }: ChangeWithState): Promise<QaRecord | null> =>
+  (await readQaLog(session, folder)).record;
 
 export async function qaStatus(session: Session, change: ChangeWithState): Promise<QaStatus> {
   const services = await qaServiceNames(session);

@@ -6,26 +6,30 @@ import { type Result, refuse, result } from '../base/result.ts';
 import { logAlways, writeChange } from '../changes/change-log.ts';
 import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { requireSource } from '../changes/source.ts';
+import { logToWrite } from '../changes/stored/logs.ts';
 import type { Environment } from '../store/environment.ts';
 import { documentsIn } from '../store/file-search.ts';
+import { localFolderOf } from '../store/scratch.ts';
 import { read, type Session } from '../store/session.ts';
+import { appendToLog } from '../store/shared-log.ts';
 import { callService } from './call-service.ts';
-import { qaSettings, qaStatus, readQa } from './read-qa.ts';
+import { qaSettings, qaStatus, readQa, readQaLog } from './read-qa.ts';
+import { qaEntry } from './rules/fold-qa.ts';
 import { unconfigured } from './rules/guards.ts';
-import { issuesText, reportText, wireIssue } from './rules/outputs.ts';
-import { type QaRecord, qaFile } from './rules/qa-record.ts';
+import { issuesText, QA_ISSUES_FILE, QA_REPORT_FILE, reportText, wireIssue } from './rules/outputs.ts';
+import type { QaRecord } from './rules/qa-record.ts';
 import type { QaStatus } from './rules/qa-status.ts';
 import { applyRun, type QaRun } from './rules/rounds.ts';
-
-const REPORT = 'qa-report.md';
 
 export const digestOf = async (session: Session, change: ChangeWithState): Promise<string> =>
   (await requireSource(session, change)).digest;
 
 export async function saveQa(session: Session, change: ChangeWithState, record: QaRecord): Promise<QaStatus> {
-  await session.writeStored(qaFile(change.folder), record);
-  await session.files.write(`${change.folder}/qa-issues.json`, issuesText(record));
-  await session.files.write(`${change.folder}/${REPORT}`, reportText(record));
+  const log = await logToWrite(session, change.folder, 'qa');
+  const entry = qaEntry(record, (await readQaLog(session, change.folder)).values);
+  if (entry) await appendToLog(session, log, entry);
+  await session.files.write(`${localFolderOf(change.folder)}/${QA_ISSUES_FILE}`, issuesText(record));
+  await session.files.write(`${localFolderOf(change.folder)}/${QA_REPORT_FILE}`, reportText(record));
   return qaStatus(session, change);
 }
 
@@ -35,7 +39,7 @@ async function prepare(session: Session, id: string) {
   if (settings.services.length === 0) refuse(unconfigured());
   const { round = 0, issues = [] } = (await readQa(session, change)) ?? {};
   const source = await digestOf(session, change);
-  const { [REPORT]: _, ...documents } = await documentsIn(session, change.folder);
+  const { [QA_REPORT_FILE]: _, ...documents } = await documentsIn(session, change.folder);
   const request = (service: string): string => {
     const own = issues
       .filter((issue) => issue.service === service)

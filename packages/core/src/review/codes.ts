@@ -21,6 +21,7 @@ export const reviewCodes = {
   'reply-unusable': 'A reply cannot be read, or does not agree with the repository.',
   'model-unknown': 'A model is not in the list that the loop was started with.',
   'model-ceiling': 'A late fix round has no stronger model to move to.',
+  'loop-joined': 'Merged branches each took a task loop further, and it goes on from the one that got furthest.',
   'loop-unknown': 'No task loop has been started for this plan.',
   'loop-elsewhere': "The plan's loop belongs to another change.",
   'loop-resumed': 'The task loop took its progress from a ledger.',

@@ -1,6 +1,14 @@
 // Asks git what the task loop needs to know.
 
-import { DATA_FOLDER, dirname, isWithin, SCRATCH_FOLDER, sharedFolder, WORK_FOLDER } from '../base/paths.ts';
+import {
+  DATA_FOLDER,
+  dirname,
+  isWithin,
+  LOCAL_FOLDER,
+  SCRATCH_FOLDER,
+  sharedFolder,
+  WORK_FOLDER,
+} from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
 import { differences } from '../changes/source.ts';
@@ -24,7 +32,9 @@ export interface ReviewPackage {
 function isState(path: string, { changesFolder, env }: Session, otherTools: readonly string[]): boolean {
   if (dirname(path) === DATA_FOLDER) return /\.jsonl?$|\/review-[^/]*\.md$/.test(path);
   if (isWithin(changesFolder, path)) return path.includes(`/${DATA_FOLDER}/`);
-  return [sharedFolder(env.dir), SCRATCH_FOLDER, WORK_FOLDER, ...otherTools].some((folder) => isWithin(folder, path));
+  return [sharedFolder(env.dir), LOCAL_FOLDER, SCRATCH_FOLDER, WORK_FOLDER, ...otherTools].some((folder) =>
+    isWithin(folder, path),
+  );
 }
 
 /** What the loop needs to know from git, for the length of one call. */

@@ -8,6 +8,7 @@ import { read, type Session, write } from '../store/session.ts';
 import { Repository, type ReviewPackage } from './commits.ts';
 import { drive, type RunPlanOptions } from './drive.ts';
 import { Loop, loadPlan, planPathOf } from './loop-files.ts';
+import { ledgerOf } from './loop-log.ts';
 import { type AgentReply, recordDecision, recordReply } from './record-answer.ts';
 import { lintPlan } from './rules/lint.ts';
 import type { LoopFinding } from './rules/loop-state.ts';
@@ -26,7 +27,7 @@ export interface ReviewStatus {
   finished: string | null;
   /** Every finding that was ever reported. */
   findings: LoopFinding[];
-  /** The ledger's path. */
+  /** The ledger's path. Git ignores it, so a new clone has it from the loop's next step. */
   ledger: string;
 }
 
@@ -112,7 +113,7 @@ export function methods(env: Environment): ReviewMethods {
         const { state, home } = await Loop.open(session, planPath);
         const { done, work, finished, findings } = state;
         const current = work ? { task: work.task, stage: work.stage, round: work.round } : null;
-        return { done, current, finished: finished?.head ?? null, findings, ledger: home.ledgerFile };
+        return { done, current, finished: finished?.head ?? null, findings, ledger: await ledgerOf(session, home) };
       }),
     runPlan: (planPath, options) =>
       drive(

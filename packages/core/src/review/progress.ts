@@ -2,22 +2,20 @@
 
 import { projectPath } from '../base/paths.ts';
 import { orRefuse } from '../base/result.ts';
-import { eventsIn, traceFile } from '../store/event-log.ts';
+import { changeEvents } from '../changes/stored/logs.ts';
 import type { Contributions, FactReaders } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
-import { isPlanPath, Loop, loopFilesOf, loopsOf } from './loop-files.ts';
+import { isPlanPath, Loop } from './loop-files.ts';
+import { allLoopsOf, loopsOf, ownEvents } from './loop-log.ts';
 import type { ReviewFacts, TaskLoopFact } from './rules/guards.ts';
-import { DAMAGED_FIX, FINAL, type LoopState, stateShape } from './rules/loop-state.ts';
+import { FINAL, type LoopState } from './rules/loop-state.ts';
 import { readPlan } from './rules/task-plan.ts';
 import { tasksLeft } from './rules/upcoming.ts';
 
 export const facts: FactReaders<ReviewFacts> = {
   async taskLoops(session, { folder }) {
     const loops: TaskLoopFact[] = [];
-    for (const file of await loopFilesOf(session, folder)) {
-      const state = await session.readStored(stateShape, file, DAMAGED_FIX);
-      if (state) loops.push(await factOf(session, state));
-    }
+    for (const state of await allLoopsOf(session, folder)) loops.push(await factOf(session, state));
     return loops;
   },
 };
@@ -56,8 +54,8 @@ export const contributions: Partial<Contributions> = {
       id: state.plan,
       title: `Plan ${state.plan}`,
       async events() {
-        const shared = home.owner ? await eventsIn(session, traceFile(home.owner)) : [];
-        return [...(await eventsIn(session, home.traceFile)), ...shared.filter(({ data }) => data?.plan === home.plan)];
+        const shared = home.owner ? await changeEvents(session, home.owner) : [];
+        return [...(await ownEvents(session, home)), ...shared.filter(({ data }) => data?.plan === home.plan)];
       },
       resumeLines: async () => [['Progress', loopText(state)]],
     };

@@ -12,6 +12,7 @@ import type { Loop } from './loop-files.ts';
 import type { LoopEvent } from './rules/loop.ts';
 import { FINAL, findingsOf, type Work } from './rules/loop-state.ts';
 import { reportFile } from './rules/materials.ts';
+import { looseEdits, noReply, shareable } from './rules/problems.ts';
 import { type Decision, questionOf } from './rules/questions.ts';
 import { missingEvidence, parseImplementerReply, type ReviewKind, readReview } from './rules/replies.ts';
 
@@ -39,7 +40,7 @@ export async function recordReply(loop: Loop, step: number, given: AgentReply): 
   const repository = await Repository.open(loop.session, loop.home.plan);
   const event =
     'failure' in reply
-      ? unusable(`The agent gave no reply: ${clip(reply.failure, 300)}`)
+      ? unusable(noReply(reply.failure))
       : work.stage === 'implement' || work.stage === 'fix'
         ? await checkWork(loop, repository, work, reply)
         : await checkReview(loop, repository, work, reply.text);
@@ -54,7 +55,7 @@ export async function recordReply(loop: Loop, step: number, given: AgentReply): 
           : 'findings';
   const passed = outcome === 'approved' || outcome.startsWith('DONE');
   const { task, stage, round } = work;
-  const detail = `Task ${task}, ${stage}: ${event.type === 'unusable' ? event.problem : outcome}`;
+  const detail = `Task ${task}, ${stage}: ${event.type === 'unusable' ? shareable(event.problem) : outcome}`;
   await loop.trace('review-reply', detail, { task, stage, round, outcome, passed });
 }
 
@@ -74,10 +75,7 @@ async function checkWork(
 
   const before = new Map(work.dirty.map(({ path, id }) => [path, id]));
   const loose = (await repository.uncommitted()).flatMap(({ path, id }) => (before.get(path) === id ? [] : path));
-  if (loose.length > 0) {
-    const advice = 'Commit what is yours. If some is not, leave it alone and reply BLOCKED.';
-    return unusable(`There are uncommitted edits to ${clip(quoteAll(loose), 400)}. ${advice}`);
-  }
+  if (loose.length > 0) return unusable(looseEdits(loose));
   if (!(await repository.movedSince(work.reviewed ?? work.base))) {
     return unusable('The reply says done, but no work was committed. If none is needed, reply BLOCKED and say why.');
   }

@@ -3,15 +3,17 @@
 import { error, info, warning } from '../base/report.ts';
 import { orRefuse, refuse, result } from '../base/result.ts';
 import { checkShape } from '../base/shape.ts';
+import { splitLines } from '../base/text.ts';
 import { changeFolder } from '../changes/load-change.ts';
-import { partsOfTrace } from '../store/event-log.ts';
+import { oldLedgerFile } from '../changes/stored/release-0-1.ts';
 import { contributionsTo } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
 import { Repository } from './commits.ts';
-import { findHome, type Home, homeIn, Loop, loadPlan, planPathOf, readState } from './loop-files.ts';
+import { Loop, loadPlan, planPathOf } from './loop-files.ts';
+import { findHome, type Home, linkHome, readState } from './loop-log.ts';
 import { checkModel } from './rules/decide.ts';
 import { checkFreeText } from './rules/dispatch.ts';
-import { ledgerHeader, readLedger } from './rules/ledger.ts';
+import { type LedgerEntry, readLedger } from './rules/ledger.ts';
 import { lintPlan } from './rules/lint.ts';
 import { FINAL, type LoopState, modelFor, type Settings, settingsShape } from './rules/loop-state.ts';
 import { reportFile } from './rules/materials.ts';
@@ -54,10 +56,10 @@ export async function startLoop(session: Session, planPath: string, options: Rev
   const base = parent === undefined ? undefined : await mergeBaseWith(repository, parent);
   const home = await settleHome(session, plan.file, change);
   const stored = await readState(session, home);
-  const state = stored
-    ? await retuned(repository, stored, settings, base)
+  const { state, lines } = stored
+    ? { state: await retuned(repository, stored, settings, base), lines: [] }
     : await newState(session, repository, home, plan, settings, base);
-  const loop = new Loop(session, home, { ...state, plan: plan.file });
+  const loop = new Loop(session, home, { ...state, plan: plan.file }, lines);
   if (!stored) await loop.trace('review-start', `Started the task loop for ${plan.file}.`, { base: state.base });
   return loop;
 }
@@ -70,21 +72,17 @@ async function mergeBaseWith(repository: Repository, parent: string): Promise<st
   return fork ?? refuse(error('range-reversed', `"${parent}" shares no history with HEAD.`, { fix }));
 }
 
-/** A loop that began without a change moves into the one that is named now. */
+/** A loop that began without a change joins the one that is named now. */
 async function settleHome(session: Session, plan: string, change: string | undefined): Promise<Home> {
   const found = await findHome(session, plan);
   if (change === undefined) return found;
-  const home = homeIn(await changeFolder(session, change), plan);
-  if (found.owner === home.owner) return home;
+  const owner = await changeFolder(session, change);
+  if (found.owner === owner) return found;
   if (found.owner) {
     const place = { file: plan, fix: 'Leave out "change", or copy the plan to a new path.' };
     refuse(error('loop-elsewhere', `This plan's loop belongs to ${found.owner}.`, place));
   }
-  for (const file of [found.stateFile, found.ledgerFile, ...(await partsOfTrace(session, found.traceFile))]) {
-    await session.files.write(`${home.owner}/${file}`, await session.files.text(file));
-    await session.files.write(file, null);
-  }
-  return home;
+  return linkHome(session, found, owner);
 }
 
 async function retuned(
@@ -105,6 +103,12 @@ async function retuned(
   return { ...tuned, work };
 }
 
+/** A state, with the lines of the ledger that it was taken from. */
+interface Begun {
+  state: LoopState;
+  lines: string[];
+}
+
 async function newState(
   session: Session,
   repository: Repository,
@@ -112,7 +116,7 @@ async function newState(
   plan: TaskPlan,
   settings: Settings,
   base?: string,
-): Promise<LoopState> {
+): Promise<Begun> {
   const tasks = plan.tasks.filter(({ runs }) => runs);
   const fresh: LoopState = {
     version: 1,
@@ -124,12 +128,17 @@ async function newState(
     done: tasks.flatMap(({ id, title, ticked }) => (ticked ? { id, title, outcome: 'earlier' } : [])),
     findings: [],
   };
-  const state = await fromLedger(session, repository, home, fresh, tasks);
+  const { state, lines } = await fromLedger(session, repository, home, fresh, tasks);
   if (state.base === repository.head && state.done.length > 0) {
     const place = { file: plan.file, fix: 'Start again with "base": the branch or commit that the work began from.' };
     session.note([warning('loop-base', 'The final review will not see the tasks that are already done.', place)]);
   }
-  return state;
+  return { state, lines };
+}
+
+async function isInHistory(repository: Repository, ledger: readonly LedgerEntry[]): Promise<boolean> {
+  const last = await repository.find(ledger.findLast(({ head }) => head)?.head);
+  return last !== null && (await repository.forkPoint(last)) === last;
 }
 
 /** Takes progress from the loop's own ledger, or else from one that another tool keeps for the plan. */
@@ -139,13 +148,15 @@ async function fromLedger(
   home: Home,
   fresh: LoopState,
   tasks: PlanTask[],
-): Promise<LoopState> {
+): Promise<Begun> {
   const { files } = session;
   const others = (await contributionsTo(session.env, 'ledgerOf')).map((ledgerOf) => ledgerOf(home.plan));
-  for (const file of [home.ledgerFile, ...others.map((other) => other.file)]) {
+  for (const file of [home.ledgerFile, oldLedgerFile(home.owner, home.key), ...others.map((other) => other.file)]) {
     const text = await files.text(file);
     const ledger = text && readLedger(text, home.plan);
     if (!text || !ledger) continue;
+    // Git ignores the loop's own ledger, so it may tell of work on another branch.
+    if (file === home.ledgerFile && !(await isInHistory(repository, ledger))) continue;
     const complete = ledger.filter(({ kind, task }) => kind === 'complete' && task !== FINAL);
     const { task, entries } = openTask(ledger, tasks);
     const round = entries.findLast(({ kind }) => kind === 'round');
@@ -171,10 +182,8 @@ async function fromLedger(
       const report = task && (await files.text(reportFile(reportsFolder, task.id)));
       if (task && report) await files.write(reportFile(home.materialsFolder, task.id), report);
     }
-    await files.write(home.ledgerFile, text);
     session.note([info('loop-resumed', `This ledger ends ${state.done.length} of the tasks.`, { file })]);
-    return state;
+    return { state, lines: splitLines(text.trim()).slice(1) };
   }
-  await files.write(home.ledgerFile, `${ledgerHeader(home.plan)}\n`);
-  return fresh;
+  return { state: fresh, lines: [] };
 }

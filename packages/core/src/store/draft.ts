@@ -1,12 +1,14 @@
 // Collects a call's writes into a plan.
 
 import { limits, pastLimit } from '../base/limits.ts';
-import { dirname } from '../base/paths.ts';
+import { dirname, isWithin, LOCAL_FOLDER } from '../base/paths.ts';
 import { defined, orRefuse, pushAll, refuse, result } from '../base/result.ts';
 import { encode, type Sha256 } from '../base/text.ts';
 import { markersInMarkdown } from '../markdown/markers.ts';
 import type { Plan, PlanStep } from './plan.ts';
 import { Reader } from './reader.ts';
+
+const LOCAL_IGNORE_FILE = `${LOCAL_FOLDER}/.gitignore`;
 
 /** A reader that also collects writes, and becomes a plan. `text` sees the pending writes; listings do not. */
 export class Draft extends Reader {
@@ -28,6 +30,12 @@ export class Draft extends Reader {
     return pending === undefined ? super.text(path) : Promise.resolve(pending);
   }
 
+  /** Whether there is a file, once the pending writes are made. */
+  async has(path: string): Promise<boolean> {
+    const pending = this.pending.get(path);
+    return pending === undefined ? (await this.kind(path)) === 'file' : pending !== null;
+  }
+
   /** Sets a file's text, or removes the file when given null. */
   async write(path: string, text: string | null): Promise<void> {
     // A character takes up to three bytes, so most texts need no measuring.
@@ -35,6 +43,9 @@ export class Draft extends Reader {
       refuse(pastLimit('fileBytes', 'The size that this file would have', path));
     if (text === (await super.text(path))) this.pending.delete(path);
     else this.pending.set(path, text);
+    // The rule goes with the file, so that no caller can forget it.
+    if (text !== null && isWithin(LOCAL_FOLDER, path) && path !== LOCAL_IGNORE_FILE)
+      await this.write(LOCAL_IGNORE_FILE, '*\n');
   }
 
   /** The files straight inside a folder that have text pending. */

@@ -1,15 +1,14 @@
 // Appends events to a trace, and reads them back.
 
-import { DATA_FOLDER, dirname, join } from '../base/paths.ts';
+import { dirname, isWithin, join, sharedFolder } from '../base/paths.ts';
 import { orRefuse, pushAll } from '../base/result.ts';
 import { appendEvent, type NewEvent, type ProjectEvent, type TraceEvent } from '../trace/rules/events.ts';
-import { parseTrace } from '../trace/rules/parse-trace.ts';
+import { eventEntry, parseTrace } from '../trace/rules/parse-trace.ts';
+import { MOST_CHARACTERS } from './rules/log-entries.ts';
 import type { Session } from './session.ts';
+import { appendToLog } from './shared-log.ts';
 
-export const traceFile = (folder: string): string => `${folder}/${DATA_FOLDER}/trace.jsonl`;
-
-/** A write replaces a file whole. Older events move to numbered parts, so that a long run does not slow each write. */
-const MOST_CHARACTERS = 64 * 1024;
+// A team's trace is a shared log. One checkout's is a plain file, whose older events move to numbered parts.
 
 const partOf = (file: string, number: number): string => file.replace(/jsonl$/, `${number}.jsonl`);
 
@@ -33,7 +32,7 @@ export const partsOfTrace = async (session: Session, file: string): Promise<stri
   file,
 ];
 
-/** Adds an event to the call's, and to the trace in `file` if there is one. It is written with the call's other files. */
+/** Adds an event to the call's, and to the trace at `file` if there is one. It is written with the call's other files. */
 export async function addEvent(
   session: Session,
   file: string | null,
@@ -44,6 +43,8 @@ export async function addEvent(
   const event = { ts: env.clock.now().toISOString(), phase, ...given };
   session.events.push({ change, ...event });
   if (file === null) return;
+  if (isWithin(sharedFolder(env.dir), file))
+    return void (await appendToLog(session, file, eventEntry(event), { lastFiles: 8 }));
   let text = (await files.text(file)) ?? '';
   if (text.length > MOST_CHARACTERS) {
     let number = ((await partNumbers(session, file)).at(-1) ?? 0) + 1;

@@ -3,41 +3,58 @@
 
 import { entryOf, memoByText } from '../base/memo.ts';
 import { basename, sharedFolder } from '../base/paths.ts';
-import { orRefuse, pushAll, type Result } from '../base/result.ts';
+import { refuse } from '../base/result.ts';
 import { withLines } from '../base/text.ts';
 import { repository } from './repository.ts';
-import { entryLine, headsOf, inOrder, type LogEntry, type NewEntry, parseLog } from './rules/log-entries.ts';
+import {
+  entryLine,
+  fileName,
+  fileNumber,
+  headsOf,
+  inOrder,
+  type LogEntry,
+  type LogPart,
+  MOST_CHARACTERS,
+  type NewEntry,
+  parseLog,
+} from './rules/log-entries.ts';
 import type { Session } from './session.ts';
-
-/** A write replaces a file whole, so a long one would slow each call. */
-const MOST_CHARACTERS = 64 * 1024;
 
 /** The folder of the log with this name, which may have slashes. */
 export const logFolder = ({ env }: Session, name: string): string => `${sharedFolder(env.dir)}/${name}`;
 
 // Most files are as the last call found them.
-const parsedLogs = memoByText(() => new Map<string, Result<LogEntry[]>>(), 4096);
+const parsedLogs = memoByText(() => new Map<string, LogPart>(), 4096);
 
-/** A log's files, with those that this call has drafted. A sub-folder is another log. */
+/** Equal texts share one part, so treat it as read-only. */
+export const partOf = (text: string, file: string): LogPart =>
+  entryOf(parsedLogs(text), file, () => parseLog(text, file));
+
+/** A log's files, oldest first, with those that this call has drafted. A sub-folder is another log. */
 export async function logFiles({ files }: Session, folder: string): Promise<string[]> {
   const listed = (await files.list(folder)).map(({ name }) => `${folder}/${name}`);
-  return [...new Set([...listed, ...files.draftedIn(folder)])].filter((path) => path.endsWith('.jsonl'));
+  const paths = [...new Set([...listed, ...files.draftedIn(folder)])].filter((path) => path.endsWith('.jsonl'));
+  return paths.sort((a, b) => fileNumber(a) - fileNumber(b));
 }
 
-async function entriesIn(session: Session, folder: string): Promise<LogEntry[]> {
-  const entries: LogEntry[] = [];
-  for (const file of await logFiles(session, folder)) {
-    const text = (await session.files.text(file)) ?? '';
-    pushAll(entries, orRefuse(entryOf(parsedLogs(text), file, () => parseLog(text, file))));
-  }
-  return entries;
+export async function readParts(session: Session, files: readonly string[]): Promise<LogPart[]> {
+  const parts: LogPart[] = [];
+  for (const file of files) parts.push(partOf((await session.files.text(file)) ?? '', file));
+  return parts;
 }
 
-/** A log's entries, each after its parents. Check one's content with `contentOf`. */
+/** The entries, each after its parents. Refuses a line that cannot be read, since it may undo any other. */
+export function soundEntries(parts: readonly LogPart[]): LogEntry[] {
+  const faults = parts.flatMap((part) => part.faults);
+  const fault = faults.find(({ code }) => code === 'data-newer') ?? faults[0];
+  return fault ? refuse(fault) : inOrder(parts.flatMap(({ entries }) => entries));
+}
+
+/** Check an entry's content with `contentOf`. */
 export const readLog = async (session: Session, folder: string): Promise<LogEntry[]> =>
-  inOrder(await entriesIn(session, folder));
+  soundEntries(await readParts(session, await logFiles(session, folder)));
 
-/** Names this checkout at this commit. Null when a commit could have been made with no sign of it. */
+/** Names this checkout at this commit. Null when a commit could be made with no sign of it. */
 async function checkoutMark(session: Session): Promise<string | null> {
   const { env, files, isPreview } = session;
   // A plan may be applied after a commit.
@@ -47,18 +64,25 @@ async function checkoutMark(session: Session): Promise<string | null> {
   return env.sha256(JSON.stringify([repo.value?.head, repo.value?.branch, env.fs.root])).slice(0, 8);
 }
 
-/** Drafts an entry that follows all that the log has, and gives its id. Its `at` is for people, and orders nothing. */
-export async function appendToLog(session: Session, folder: string, entry: NewEntry): Promise<string> {
+/**
+ * Drafts an entry that follows all that the log has, and gives its id. Its `at` is for people, and orders nothing.
+ * With `lastFiles` it follows only that many files, which suits a long log in which no entry overrules another.
+ */
+export async function appendToLog(
+  session: Session,
+  folder: string,
+  entry: NewEntry,
+  { lastFiles = Infinity } = {},
+): Promise<string> {
   const { env, files } = session;
-  const parents = headsOf(await entriesIn(session, folder));
+  const all = await logFiles(session, folder);
+  const parts = await readParts(session, all.slice(-lastFiles));
+  const parents = headsOf(parts.flatMap(({ entries }) => entries));
   const { id, text } = entryLine({ at: env.clock.now().toISOString(), ...entry }, parents, env.sha256);
   const mark = await checkoutMark(session);
-  const prefix = `${mark ?? 'once'}-`;
-  let target = { file: `${folder}/${prefix}${id.slice(0, 12)}.jsonl`, before: '' };
-  for (const file of mark ? await logFiles(session, folder) : files.draftedIn(folder)) {
-    const before = basename(file).startsWith(prefix) ? await files.text(file) : null;
-    if (before !== null && before.length < MOST_CHARACTERS) target = { file, before };
-  }
-  await files.write(target.file, withLines(target.before, [text]));
+  const own = (mark ? all : files.draftedIn(folder)).findLast((file) => basename(file).includes(`-${mark ?? 'once'}-`));
+  const before = own && (await files.text(own));
+  if (own && before && before.length < MOST_CHARACTERS) await files.write(own, withLines(before, [text]));
+  else await files.write(`${folder}/${fileName(fileNumber(all.at(-1) ?? '') + 1, mark ?? 'once', id)}`, `${text}\n`);
   return id;
 }

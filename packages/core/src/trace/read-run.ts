@@ -2,7 +2,8 @@
 
 import { attempt, orRefuse } from '../base/result.ts';
 import { changeFolder, loadChange } from '../changes/load-change.ts';
-import { eventsIn, traceFile } from '../store/event-log.ts';
+import { changeEvents } from '../changes/stored/logs.ts';
+import { eventsIn } from '../store/event-log.ts';
 import { contributionsTo, type Run } from '../store/feature.ts';
 import { WORKSPACE_TRACE } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';
@@ -24,7 +25,7 @@ export async function eventsOfChange(session: Session, id: string): Promise<Trac
   const ofWorkspace = (await eventsIn(session, WORKSPACE_TRACE)).filter(({ data }) => data?.workspace === id);
   const folder = await attempt(() => changeFolder(session, id, true));
   if (!folder.ok && ofWorkspace.length > 0) return ofWorkspace;
-  return interleaved(await eventsIn(session, traceFile(orRefuse(folder))), ofWorkspace);
+  return interleaved(await changeEvents(session, orRefuse(folder)), ofWorkspace);
 }
 
 export const readTrace = async (session: Session, id: string): Promise<TraceEvent[]> =>

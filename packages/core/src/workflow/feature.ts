@@ -14,7 +14,7 @@ export const workflowFeature = {
     rebindBranch: ['text'],
     diagnose: ['text'],
     scale: ['text'],
-    repairState: ['text', { adopt: 'flag' }],
+    repairState: ['text', { adopt: 'flag', keep: 'object' }],
   },
   guards: workflowGuards,
   facts: ['counts', 'fieldErrors'],

@@ -16,7 +16,7 @@ import { fireEvent, type Transition } from './fire-event.ts';
 import { judgeOf } from './gather-facts.ts';
 import { withListeners } from './listeners.ts';
 import { nextStepOf } from './next.ts';
-import { repairState } from './repair-state.ts';
+import { type RepairOptions, repairState } from './repair-state.ts';
 import type { Actor, TransitionOptions } from './rules/assignments.ts';
 import { type Diagnosis, diagnose } from './rules/diagnose.ts';
 import { Unknown } from './rules/facts.ts';
@@ -42,11 +42,8 @@ export interface WorkflowMethods<Ids extends SchemaIds = SchemaIds> {
   diagnose(id: string): Promise<Result<Diagnosis<Ids>>>;
   /** Scores a change's size, with files counted from the merge base. */
   scale(id: string): Promise<Result<Scale>>;
-  /**
-   * Mends unreadable or hand-edited state from what the library last wrote. With `adopt`, which is for hosts
-   * alone, the state file's values are taken as they stand, as after another tool has moved the change on.
-   */
-  repairState(id: string, options?: { adopt?: boolean }): Promise<Result<State<Ids>>>;
+  /** Mends unreadable or hand-edited state from the change's log, and settles it where merged branches disagree. */
+  repairState(id: string, options?: RepairOptions): Promise<Result<State<Ids>>>;
 }
 
 export interface WorkflowEvents {
@@ -82,10 +79,10 @@ export const methods = (env: Environment): WorkflowMethods => ({
       const change = await loadWithState(session, id);
       return scaleIn(change.schema, await countScale(session, change));
     }),
-  repairState: (id, { adopt = false } = {}) =>
+  repairState: (id, options = {}) =>
     write(
       env,
-      (session) => repairState(session, id, adopt),
+      (session) => repairState(session, id, options),
       (session, errors) => traceRefusal(session, id, undefined, errors),
     ),
 });

@@ -9,6 +9,5 @@ export const DATE_PREFIX = /^\d{4}-\d\d-\d\d-/;
 
 export const isDeltaPath = (pathInChange: string): boolean => /^specs\/.+\/spec\.md$/s.test(pathInChange);
 
-export const RECORD_FILE = `${DATA_FOLDER}/workflow.json`;
-
-export const recordFile = (folder: string): string => `${folder}/${RECORD_FILE}`;
+/** Where release 0.1 kept a change's record. It is still read, so it is still protected. */
+export const OLD_RECORD_FILE = `${DATA_FOLDER}/workflow.json`;

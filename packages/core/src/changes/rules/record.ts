@@ -1,71 +1,71 @@
-// The format of a change's record, which holds all that the library knows of its workflow.
+// A change's record, which holds all that the library knows of its workflow.
 
 import * as z from 'zod/mini';
-import { type Result, result } from '../../base/result.ts';
-import { parseStored } from '../../base/shape.ts';
+import type { State } from './state.ts';
 
-/** The source tree at one moment: its digest, and enough to name what changes later. */
-const sourceMark = z.object({
-  digest: z.string(),
-  commit: z.nullable(z.string()),
-  /** The files that differed from the commit. Null is a deleted one. */
-  differing: z.record(z.string(), z.nullable(z.string())),
-});
+/** The source tree at one moment. The files that differed from the commit are listed only in the checkout that made it. */
+export const sourceMarkShape = z.object({ digest: z.string(), commit: z.nullable(z.string()) });
 
-const evidence = z.object({
+export const evidenceShape = z.object({
   name: z.string(),
   command: z.string(),
   exitCode: z.nullable(z.number()),
   at: z.string(),
-  source: sourceMark,
+  source: sourceMarkShape,
 });
 
-const approval = z.object({
+export const approvalShape = z.object({
   by: z.string(),
   via: z.enum(['host', 'user', 'agent']),
   at: z.string(),
   /** The SHA-256 of each file that was approved. */
   files: z.record(z.string(), z.string()),
-  source: z.optional(sourceMark),
+  source: z.optional(sourceMarkShape),
 });
 
-/** The content of a change's `workflow.json`: all that the library knows of its workflow. */
-const recordShape = z.object({
-  version: z.literal(1),
-  schema: z.string(),
-  /** The state as the library last wrote it. Where the schema names no state file, this is the state. */
-  state: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),
-  base: z.nullable(z.string()),
-  branch: z.nullable(z.string()),
-  /** The source when the phase began, if the phase restricts writes to it. */
-  entered: z.optional(sourceMark),
-  /** The tasks as last seen since the work began, and open ones that have vanished. */
-  tasks: z.array(z.object({ id: z.string(), text: z.string(), done: z.boolean() })),
-  evidence: z.array(evidence),
-  approvals: z.record(z.string(), approval),
-  /** The SHA-256 of documents that were there when the work was sent back. */
-  spent: z.array(z.string()),
-  reworks: z.number(),
-});
+export const fieldValueShape = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 
-type StoredRecord = z.infer<typeof recordShape>;
-
-/** The record as the code names it. */
-export type WorkflowRecord = Omit<StoredRecord, 'spent'> & { staleReports: string[] };
-
-export function parseRecord(text: string, file: string, fix: string): Result<WorkflowRecord> {
-  const parsed = parseStored(recordShape, text, file, fix);
-  if (!parsed.ok) return parsed;
-  const { spent: staleReports, ...rest } = parsed.value;
-  return result({ ...rest, staleReports });
+export interface SourceMark extends z.infer<typeof sourceMarkShape> {
+  /** The files that differed from the commit, on a mark that is not yet stored. Null is a deleted one. */
+  differing?: Record<string, string | null>;
 }
 
-export function toStoredRecord({ staleReports, reworks, ...rest }: WorkflowRecord): StoredRecord {
-  return { ...rest, spent: staleReports, reworks };
-}
+export type Evidence = z.infer<typeof evidenceShape>;
 
-export type SourceMark = z.infer<typeof sourceMark>;
-export type Evidence = z.infer<typeof evidence>;
 /** Who approved what. `via` is `user` for a person's own answer, and `agent` for an agent's report of one. */
-export type Approval = z.infer<typeof approval>;
-export type SeenTask = WorkflowRecord['tasks'][number];
+export interface Approval extends z.infer<typeof approvalShape> {
+  /** The same approval as it was given on other branches. Any one that still holds is enough. */
+  parallel?: Approval[];
+}
+
+export interface SeenTask {
+  id: string;
+  text: string;
+  done: boolean;
+}
+
+export interface WorkflowRecord {
+  schema: string;
+  /** The state as the library last wrote it. Where the schema names no state file, this is the state. */
+  state: State;
+  base: string | null;
+  branch: string | null;
+  /** The source when the phase began, if the phase restricts writes to it. */
+  entered?: SourceMark;
+  /** The tasks as last seen since the work began, and open ones that have vanished. */
+  tasks: SeenTask[];
+  /** The last run of each check. After a merge, that of each branch. */
+  evidence: Evidence[];
+  approvals: Record<string, Approval>;
+  /** The SHA-256 of documents that were there when the work was sent back. */
+  staleReports: string[];
+  reworks: number;
+}
+
+export const marksIn = ({ entered, evidence, approvals }: WorkflowRecord): SourceMark[] =>
+  [entered, ...[...evidence, ...Object.values(approvals).flatMap(givings)].map(({ source }) => source)].filter(
+    (mark) => mark !== undefined,
+  );
+
+/** An approval, and those that were given beside it. */
+export const givings = ({ parallel = [], ...approval }: Approval): Approval[] => [approval, ...parallel];

@@ -7,7 +7,6 @@ import { escapeRegExp } from '../../base/text.ts';
 import { parseYaml, type YamlFile } from '../../base/yaml.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import { coerce, expected } from '../../schema/rules/field.ts';
-import { recordFile } from './change-files.ts';
 import type { WorkflowRecord } from './record.ts';
 import { fieldsOf, initialState, type State, type Variables } from './state.ts';
 
@@ -72,7 +71,7 @@ export const recordedFields = (
   schema: Schema,
   folder: string,
 ): ReturnType<typeof readFields> =>
-  readFields({ data: state, lineOf: () => undefined, sourceOf: () => undefined }, schema, recordFile(folder));
+  readFields({ data: state, lineOf: () => undefined, sourceOf: () => undefined }, schema, folder);
 
 /** The state of a new change, with the project's settings in place of the schema's initial values. */
 export function stateWithSettings(schema: Schema, variables: Variables, text: string | null): Result<State> {

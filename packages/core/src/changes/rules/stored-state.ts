@@ -4,6 +4,7 @@ import { error } from '../../base/report.ts';
 import { fail, type Result, result } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
+import { type Dispute, disputeText } from './fold-record.ts';
 import type { WorkflowRecord } from './record.ts';
 import { fieldsOf, isGuardedField, isStateful, type State } from './state.ts';
 import { parseStateFile, REPAIR_FIX, readFields, recordedFields } from './state-file.ts';
@@ -15,6 +16,8 @@ export interface StoredState {
   schema: Schema;
   schemaName: string;
   record: WorkflowRecord | null;
+  /** The fields of the record on which merged branches disagree. */
+  disputes?: readonly Dispute[];
   /** Absent when the schema names no state file. `text` is null when the file is not there. */
   file?: { path: string; text: string | null };
 }
@@ -22,6 +25,8 @@ export interface StoredState {
 /** `state` is null for a change that has none stored yet. */
 export function storedState(stored: StoredState): Result<{ state: State | null; isForeign?: boolean }> {
   const { folder, schema, schemaName, record, file } = stored;
+  const open = openDisputes(stored);
+  if (open.length > 0) return diverged(open, folder);
   if (record && record.schema !== schemaName)
     return editedOutside(`The workflow was changed from "${record.schema}" to "${schemaName}"`, folder);
   if (!isStateful(schema)) return result({ state: {} });
@@ -40,6 +45,25 @@ export function storedState(stored: StoredState): Result<{ state: State | null; 
   );
   if (edited.length > 0) return editedOutside(`${quoteAll(edited)} changed`, file.path);
   return result({ state, isForeign: Boolean(yaml.value.data[schema.state?.foreignField ?? '']) });
+}
+
+/** The agent's own fields are whatever the state file says, so whoever merged that file has settled them. */
+export const openDisputes = ({
+  schema,
+  file,
+  disputes = [],
+}: Pick<StoredState, 'schema' | 'file' | 'disputes'>): Dispute[] =>
+  disputes.filter(({ field }) => {
+    const declared = fieldsOf(schema)[field];
+    return declared && (!file || isGuardedField(declared));
+  });
+
+function diverged(disputes: readonly Dispute[], file: string): Result<never> {
+  const fix =
+    'Call repairState. It takes the earlier phase, with the values of that branch, and keeps all approvals and evidence. To take other values, the host can pass "keep".';
+  return fail([
+    error('state-diverged', `Merged branches disagree: ${disputes.map(disputeText).join('; ')}.`, { file, fix }),
+  ]);
 }
 
 function editedOutside(what: string, file: string): Result<never> {

@@ -19,5 +19,11 @@ export function uidFrom(name: string, created: string | undefined, earlier: numb
 /** The id that the change had when it got its uid. */
 export const firstIdOf = (uid: string): string | undefined => UID.exec(uid)?.[1];
 
-/** A later change of one id and day is kept inside the first one's folder, so that one look tells that none has a log. */
-export const homeName = (uid: string): string => `changes/${uid.replace('.', '/')}`;
+/** Changes are grouped by their first id, so that one look finds all that ever had it. */
+export const homeName = (uid: string): string => `changes/${uid.replace(/-(?=[^-]+$)/, '/')}`;
+
+/** What a `.openspec.yaml` that does not parse still says of its change. */
+export const scrapsOf = (text: string): { uid?: string; created?: string } => ({
+  uid: UID.exec(/^uid: *(\S+)/m.exec(text)?.[1] ?? '')?.[0],
+  created: /^created: *["']?(\d{4}-\d\d-\d\d)["']?\s*$/m.exec(text)?.[1],
+});

@@ -11,7 +11,7 @@ import {
 } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import { asList, type Diagnostic, pushAll, type Result } from '../../base/result.ts';
-import { METADATA_FILE, RECORD_FILE } from '../../changes/rules/change-files.ts';
+import { METADATA_FILE, OLD_RECORD_FILE } from '../../changes/rules/change-files.ts';
 import { expandPath, forbids, type PathScope } from '../../schema/rules/path-patterns.ts';
 import { type Candidate, type Choosing, governing, hasPhases, havingRulesFor } from './governing.ts';
 import { lenientPath } from './path-spellings.ts';
@@ -144,7 +144,7 @@ function isProtected({ path, isNew }: Write, { dir }: PolicyView, { id, folder, 
   if (own.some((one) => isWithin(lenientPath(one), typed))) return true;
   if (!workflow.ok && mayBeStateFile(lenientPath(folder), typed)) return true;
   // State forged for another change, or a new one, would let that change govern in a phase of the agent's choosing.
-  const forgeable = [RECORD_FILE, ...asList(state?.file)];
+  const forgeable = [OLD_RECORD_FILE, ...asList(state?.file)];
   if (isWithin(changes, typed) && forgeable.some((name) => typed.endsWith(`/${lenientPath(name)}`))) return true;
   const scope = { change: id, folder, state: workflow.ok ? workflow.value.state : {} };
   return (write?.protect ?? []).some((pattern) =>

@@ -5,6 +5,9 @@ import type { Severity } from '../../review/rules/finding.ts';
 import { bySeverity, isOpen, type QaIssue, type QaRecord } from './qa-record.ts';
 import { qaStatusOf } from './qa-status.ts';
 
+export const QA_ISSUES_FILE = 'qa-issues.json';
+export const QA_REPORT_FILE = 'qa-report.md';
+
 const fileSeverity = (severity: Severity): string => (severity === 'important' ? 'major' : severity);
 
 // Superharness has three statuses. The two others are told apart by a field of their own.

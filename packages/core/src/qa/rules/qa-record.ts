@@ -1,7 +1,6 @@
 // The format of a change's QA record.
 
 import * as z from 'zod/mini';
-import { DATA_FOLDER } from '../../base/paths.ts';
 import { count } from '../../base/shape.ts';
 import type { Finding, Severity } from '../../review/rules/finding.ts';
 import { SEVERITIES, severityShape } from '../../schema/rules/definition.ts';
@@ -48,8 +47,7 @@ export interface QaRecord {
 }
 
 const maybe = z.optional;
-export const qaRecordShape: z.ZodMiniType<QaRecord> = z.object({
-  version: z.literal(1),
+export const qaRunShape = z.object({
   round: count,
   at: z.string(),
   source: z.string(),
@@ -60,28 +58,24 @@ export const qaRecordShape: z.ZodMiniType<QaRecord> = z.object({
       checks: maybe(z.object({ passed: count, failed: count })),
     }),
   ),
-  issues: z.array(
-    z.object({
-      id: z.string(),
-      service: z.string(),
-      key: z.string(),
-      severity: severityShape,
-      message: z.string(),
-      category: maybe(z.string()),
-      file: maybe(z.string()),
-      line: maybe(count),
-      fixHint: maybe(z.string()),
-      status: z.enum(['pending', 'claimed', 'fixed', 'escalated', 'accepted']),
-      fixRound: count,
-      regressions: count,
-      regressionsInARow: count,
-      note: maybe(z.string()),
-    }),
-  ),
 });
 
-export const qaFile = (folder: string): string => `${folder}/${DATA_FOLDER}/qa.json`;
-export const QA_FILE_FIX = 'Restore the file from version control, or delete it and run QA again.';
+export const qaIssueShape: z.ZodMiniType<QaIssue> = z.object({
+  id: z.string(),
+  service: z.string(),
+  key: z.string(),
+  severity: severityShape,
+  message: z.string(),
+  category: maybe(z.string()),
+  file: maybe(z.string()),
+  line: maybe(count),
+  fixHint: maybe(z.string()),
+  status: z.enum(['pending', 'claimed', 'fixed', 'escalated', 'accepted']),
+  fixRound: count,
+  regressions: count,
+  regressionsInARow: count,
+  note: maybe(z.string()),
+});
 
 export const BLOCKING: readonly Severity[] = ['critical', 'important', 'minor'];
 

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { unwrap } from '../../base/error.ts';
+import { foldValues } from '../../store/rules/values.ts';
+import { foldQa, qaEntry } from './fold-qa.ts';
 import { issuesText, reportText } from './outputs.ts';
-import { qaRecordShape } from './qa-record.ts';
 import { qaStatusOf } from './qa-status.ts';
 import { parseReply } from './reply.ts';
 import { applyRun, claimFixed, decide } from './rounds.ts';
@@ -202,7 +203,9 @@ describe('rounds', () => {
           expect(change.status().clean).toBe(clean);
           expect(new Set(change.record().issues.map((one) => one.id)).size).toBe(seen.size);
         }
-        expect(qaRecordShape.parse(JSON.parse(JSON.stringify(change.record())))).toStrictEqual(change.record());
+        const data = JSON.parse(JSON.stringify(qaEntry(change.record())));
+        const stored = foldQa(foldValues([{ id: 'a', parents: [], kind: data.kind, data }]));
+        expect(stored).toStrictEqual(change.record());
       }),
       { seed: 5, numRuns: 300 },
     );

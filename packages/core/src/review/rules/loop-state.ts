@@ -9,11 +9,6 @@ import type { ReviewFinding } from './review-reply.ts';
 /** The id under which the final review and its one fix wave run. */
 export const FINAL = 'final';
 
-/** Whether a file of a data folder, given by its name, holds a loop's state. */
-export const isLoopFile = (name: string): boolean => /^review-.*\.json$/.test(name);
-
-export const DAMAGED_FIX = 'Delete the file and start the review again. It resumes from the ledger.';
-
 const maybe = z.optional;
 const text = z.string();
 const texts = z.array(text);
@@ -26,7 +21,7 @@ export const settingsShape = z.object({
   context: maybe(text),
 });
 
-const finding = z.object({
+export const findingShape = z.object({
   id: text,
   task: text,
   severity: severityShape,
@@ -44,12 +39,12 @@ export type LoopFinding = ReviewFinding & {
   id: string;
   /** The task's id, or `final`. */
   task: string;
-  status: z.infer<typeof finding>['status'];
+  status: z.infer<typeof findingShape>['status'];
   /** The reason given with the last decision about it. */
   ruling?: string;
 };
 
-const work = z.object({
+export const workShape = z.object({
   task: text,
   title: text,
   stage: z.enum(['implement', 'review', 'fix', 're-review', 'settle']),
@@ -90,14 +85,14 @@ export const stateShape = z.object({
   done: z.array(
     z.object({ id: text, title: text, outcome: z.enum(['reviewed', 'earlier', 'skipped']), reason: maybe(text) }),
   ),
-  findings: z.array(finding),
-  work: maybe(work),
+  findings: z.array(findingShape),
+  work: maybe(workShape),
   /** The commit that the final review passed, and the change's source digest when it was last seen to match. */
   finished: maybe(z.object({ head: text, digest: maybe(text) })),
 });
 
 export type LoopState = z.infer<typeof stateShape>;
-export type Work = z.infer<typeof work>;
+export type Work = z.infer<typeof workShape>;
 export type Settings = z.infer<typeof settingsShape>;
 
 export const roundsFor = (task: string): number => (task === FINAL ? 1 : 5);

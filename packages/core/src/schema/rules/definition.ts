@@ -199,7 +199,7 @@ const field = object({
 const state = object({
   /**
    * The name of a YAML file in the change's folder that keeps the fields. With a list of names, the one that exists is
-   * used, and a new change gets the first. By default the fields are kept in the change's `.specrail/workflow.json`.
+   * used, and a new change gets the first. By default the fields are kept only in the change's log.
    */
   file: maybe(
     oneOrMore.check(
@@ -571,7 +571,7 @@ export const definitionShape = object({
   /** Shapes the handoff pack, the bundle of a change's documents that one phase leaves for the next. */
   handoff: maybe(
     object({
-      /** The folder that the pack is written to. The default is `$change/.specrail/handoff`. */
+      /** The folder that the pack is written to. By default it goes to `.specrail/local/`, which git ignores. */
       folder: maybe(path),
       /**
        * The documents to pack, in order, as paths or globs inside the change's folder. The default is every artifact

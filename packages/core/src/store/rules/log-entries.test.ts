@@ -19,7 +19,7 @@ test.each([
 
 test('a line reads back, also with the line ends of another system', () => {
   const { id, text } = entryLine({ kind: 'note', said: 'hello' }, ['a'], sha256);
-  expect(parseLog(`${text}\r\n`, 'log').value).toMatchObject([
+  expect(parseLog(`${text}\r\n`, 'log').entries).toMatchObject([
     { id, parents: ['a'], kind: 'note', data: { said: 'hello' } },
   ]);
 });
@@ -29,5 +29,5 @@ test.each([
   ['{"version":1,"id":"a","kind":"note"}', 'data-unreadable'],
   ['{"version":2}', 'data-newer'],
 ])('refuses %s', (text, code) => {
-  expect(parseLog(`\n${text}`, 'log').diagnostics).toMatchObject([{ code, file: 'log', line: 2 }]);
+  expect(parseLog(`\n${text}`, 'log').faults).toMatchObject([{ code, file: 'log', line: 2 }]);
 });

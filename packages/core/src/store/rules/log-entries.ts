@@ -1,10 +1,12 @@
 // The format of a shared log's lines, and the order of its entries.
 
 import type * as z from 'zod/mini';
+import { conflictMarkers } from '../../base/conflict-markers.ts';
 import { isRecord, jsonLines } from '../../base/json.ts';
 import { entryOf } from '../../base/memo.ts';
+import { basename } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
-import { fail, type Result, result } from '../../base/result.ts';
+import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { pathText } from '../../base/shape.ts';
 import type { Sha256 } from '../../base/text.ts';
 
@@ -37,33 +39,75 @@ export function entryLine({ kind, ...rest }: NewEntry, parents: readonly string[
   return { id, text: JSON.stringify({ version: VERSION, id, parents, kind, ...rest }) };
 }
 
-const damaged = (what: string, file: string, line: number): Result<never> =>
-  fail([error('data-unreadable', what, { file, line, fix: 'Restore the file from git, or call repairState.' })]);
+export const LOG_FIX = 'Restore the file from git.';
+
+const damaged = (what: string, file: string, line: number): Diagnostic =>
+  error('data-unreadable', what, { file, line, fix: LOG_FIX });
 
 const isTextList = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
 
-export function parseLog(text: string, file: string): Result<LogEntry[]> {
-  const entries: LogEntry[] = [];
-  for (const { line, data } of jsonLines(text)) {
-    if (!isRecord(data)) return damaged('This line is not a JSON object.', file, line);
-    const { version, id, parents, kind } = data;
-    if (typeof version === 'number' && version > VERSION)
-      return fail([
-        error('data-newer', `This line has format version ${version}.`, { file, line, fix: 'Upgrade specrail.' }),
-      ]);
-    if (version !== VERSION || typeof id !== 'string' || typeof kind !== 'string' || !isTextList(parents))
-      return damaged('This line is not an entry of a log.', file, line);
-    entries.push({ id, parents, kind, data, file, line });
-  }
-  return result(entries);
+/** One file of a log: the entries that can be read, and an error for each other line. */
+export interface LogPart {
+  entries: LogEntry[];
+  faults: Diagnostic[];
 }
+
+export function parseLog(text: string, file: string): LogPart {
+  const part: LogPart = { entries: [], faults: [] };
+  for (const { line, data } of jsonLines(text)) {
+    const { version, id, parents, kind } = isRecord(data) ? data : ({} as Record<string, unknown>);
+    if (typeof version === 'number' && version > VERSION)
+      part.faults.push(
+        error('data-newer', `This line has format version ${version}.`, { file, line, fix: 'Upgrade specrail.' }),
+      );
+    else if (
+      isRecord(data) &&
+      version === VERSION &&
+      typeof id === 'string' &&
+      typeof kind === 'string' &&
+      isTextList(parents)
+    )
+      part.entries.push({ id, parents, kind, data, file, line });
+    else part.faults.push(damaged('This line is not an entry of a log.', file, line));
+  }
+  if (part.faults.length > 0) {
+    const [markers] = conflictMarkers(text, 'data-unreadable', { file, fix: LOG_FIX });
+    part.faults = part.faults.map((fault) => (markers && fault.line === markers.line ? markers : fault));
+  }
+  return part;
+}
+
+/** A write replaces a file whole, so a long one would slow each call. */
+export const MOST_CHARACTERS = 64 * 1024;
+
+/** Entries as the first files of a log. Names and texts depend on the entries alone, so all clones make the same. */
+export function openingFiles(entries: readonly NewEntry[], sha256: Sha256): { name: string; text: string }[] {
+  const files: { name: string; text: string }[] = [];
+  let parents: string[] = [];
+  let text = '';
+  for (const [i, entry] of entries.entries()) {
+    const line = entryLine(entry, parents, sha256);
+    parents = [line.id];
+    text += `${line.text}\n`;
+    if (text.length < MOST_CHARACTERS && i < entries.length - 1) continue;
+    files.push({ name: fileName(files.length + 1, 'moved', line.id), text });
+    text = '';
+  }
+  return files;
+}
+
+/** The number tells people, and a reader that wants only the end, which files came later. It orders no entry. */
+export const fileName = (number: number, mark: string, id: string): string =>
+  `${String(number).padStart(4, '0')}-${mark}-${id.slice(0, 12)}.jsonl`;
+
+export const fileNumber = (path: string): number => Number(/^\d{1,9}(?=-)/.exec(basename(path))?.[0] ?? 0);
 
 /** An entry's content, checked against the shape of its kind. */
 export function contentOf<T>(shape: z.ZodMiniType<T>, { data, file, line }: LogEntry): Result<T> {
   const parsed = shape.safeParse(data);
   if (parsed.success) return result(parsed.data);
-  return damaged(`This line is damaged at "${pathText(parsed.error.issues[0]?.path ?? [])}".`, file, line);
+  return fail([damaged(`This line is damaged at "${pathText(parsed.error.issues[0]?.path ?? [])}".`, file, line)]);
 }
 
 /** Each entry once, after its parents and otherwise by id, so that every clone sees one order whatever its clock says. */

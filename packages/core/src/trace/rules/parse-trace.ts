@@ -2,7 +2,8 @@
 
 import { isRecord, jsonLines } from '../../base/json.ts';
 import { warning } from '../../base/report.ts';
-import { type Result, result } from '../../base/result.ts';
+import { type Diagnostic, type Result, result } from '../../base/result.ts';
+import { inOrder, type LogPart, type NewEntry } from '../../store/rules/log-entries.ts';
 import type { TraceEvent } from './events.ts';
 
 /** Lines that are not events give one warning. `inOurForm` rewrites each line of another tool's trace. */
@@ -18,10 +19,24 @@ export function parseTrace(
     if (event) events.push(event);
     else unreadable.push(line);
   }
-  if (unreadable.length === 0) return result(events);
-  const message = `Lines that this release cannot read as events were left out: ${unreadable.length}.`;
+  return result(events, leftOut(unreadable.map((line) => ({ file, line }))));
+}
+
+function leftOut(places: readonly { file?: string; line?: number }[]): Diagnostic[] {
+  const [first] = places;
+  if (!first) return [];
+  const message = `Lines that this release cannot read as events were left out: ${places.length}.`;
   const fix = 'Write each event as one JSON object with "ts", "phase" and "event", or remove the line.';
-  return result(events, [warning('trace-line-unreadable', message, { file, line: unreadable[0], fix })]);
+  return [warning('trace-line-unreadable', message, { file: first.file, line: first.line, fix })];
+}
+
+export const eventEntry = ({ ts, ...event }: TraceEvent): NewEntry => ({ kind: 'event', at: ts, ...event });
+
+/** The events of a shared log. A damaged line hides no other. */
+export function eventsOf(parts: readonly LogPart[]): Result<TraceEvent[]> {
+  const entries = inOrder(parts.flatMap((part) => part.entries)).filter(({ kind }) => kind === 'event');
+  const events = entries.flatMap(({ data }) => ownEvent({ ...data, ts: data.at }) ?? []);
+  return result(events, leftOut(parts.flatMap(({ faults }) => faults)));
 }
 
 /** Two traces as one, by time. Each keeps its own order, so a clock that went back still shows. */

@@ -1,8 +1,14 @@
 // Decides the state that a repair restores, field by field.
 
+import { error, warning } from '../../base/report.ts';
+import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
+import { splitLines } from '../../base/text.ts';
+import { type Dispute, disputedPhases, disputeText } from '../../changes/rules/fold-record.ts';
 import { fieldsOf, isGuardedField, type State } from '../../changes/rules/state.ts';
 import { parseStateFile, readFields, recordedFields } from '../../changes/rules/state-file.ts';
 import type { StoredState } from '../../changes/rules/stored-state.ts';
+import type { Schema } from '../../schema/rules/definition.ts';
+import { parseLog } from '../../store/rules/log-entries.ts';
 
 /** What is left of a change's state. */
 export interface Remains extends Pick<StoredState, 'folder' | 'schema' | 'record' | 'file'> {
@@ -33,4 +39,31 @@ export function repairedState({ folder, schema, record, file, initial }: Remains
       state[name] = (trustsFile ? found[name] : fallback[name]) ?? null;
   }
   return { state, found, isFileBroken: yaml?.ok === false };
+}
+
+/** The values to take where branches disagree. The earlier phase is the default, since it passes no gate that one branch has not. */
+export function settlement(disputes: readonly Dispute[], schema: Schema, keep: State = {}): Result<State> {
+  for (const [name, value] of Object.entries(keep)) {
+    if (disputes.some(({ field, values }) => field === name && values.includes(value))) continue;
+    const fix =
+      disputes.length > 0 ? `Choose from these: ${disputes.map(disputeText).join('; ')}.` : 'Leave out "keep".';
+    return fail([error('field-value', `No branch in dispute has ${JSON.stringify(value)} for "${name}".`, { fix })]);
+  }
+  const [phase] = disputedPhases(disputes, schema.phases);
+  return result({ ...(phase !== undefined && { phase }), ...keep });
+}
+
+export const settledNote = (dispute: Dispute, state: State): Diagnostic =>
+  warning('state-settled', `${disputeText(dispute)}. It is now ${JSON.stringify(state[dispute.field] ?? null)}.`, {
+    fix: 'Tell the user, if they did not choose it.',
+  });
+
+/** The lines of a log's file that are entries. It is whole if there are some, and the rest are conflict markers. */
+export function soundLines(text: string, file: string): { text: string; isWhole: boolean } {
+  const lines = splitLines(text);
+  const { entries, faults } = parseLog(text, file);
+  return {
+    text: entries.map(({ line }) => `${lines[line - 1]}\n`).join(''),
+    isWhole: entries.length > 0 && faults.every(({ line = 0 }) => /^([<=>|])\1{6}/.test(lines[line - 1] ?? '')),
+  };
 }

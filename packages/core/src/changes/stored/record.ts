@@ -1,0 +1,46 @@
+// Reads a change's record from its log, and drafts what has changed in it.
+
+import type { LogPart } from '../../store/rules/log-entries.ts';
+import { foldValues, type Values } from '../../store/rules/values.ts';
+import type { Session } from '../../store/session.ts';
+import { appendToLog } from '../../store/shared-log.ts';
+import { type Folded, foldRecord, recordEntry } from '../rules/fold-record.ts';
+import type { WorkflowRecord } from '../rules/record.ts';
+import { REPAIR_FIX } from '../rules/state-file.ts';
+import { foldLog, logToRead, logToWrite, partsWith } from './logs.ts';
+import { oldRecord } from './release-0-1.ts';
+import { draftLists } from './source-lists.ts';
+
+export interface StoredRecord extends Folded {
+  values: Values;
+}
+
+// Every call on a change reads its record, and most find the very files that the last one did.
+const lastFolds = new WeakMap<LogPart, { parts: readonly LogPart[]; stored: StoredRecord | null }>();
+
+/** Equal logs share one record, so treat it as read-only. */
+export async function readRecord(session: Session, folder: string): Promise<StoredRecord | null> {
+  const log = await logToRead(session, folder, 'state');
+  // A plan is stale once the log has another file.
+  if (log && session.isPreview) await session.files.files(log);
+  const parts = await partsWith(session, log, await oldRecord(session, folder));
+  const last = parts.at(-1);
+  if (!last) return null;
+  const known = lastFolds.get(last);
+  if (known?.parts.length === parts.length && known.parts.every((part, i) => part === parts[i])) return known.stored;
+  const stored = foldLog(parts, REPAIR_FIX, (entries) => {
+    const values = foldValues(entries);
+    const folded = foldRecord(values);
+    return folded && { ...folded, values };
+  });
+  lastFolds.set(last, { parts, stored });
+  return stored;
+}
+
+export async function draftRecord(session: Session, folder: string, record: WorkflowRecord): Promise<void> {
+  const log = await logToWrite(session, folder, 'state');
+  const before = await readRecord(session, folder);
+  const entry = recordEntry(record, before?.values);
+  if (entry) await appendToLog(session, log, entry);
+  await draftLists(session, folder, record, before?.record);
+}
