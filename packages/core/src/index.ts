@@ -60,6 +60,7 @@ export {
 export { type MergeCounts, type MergeOptions, mergeSpec } from './requirements/rules/merge/merge.ts';
 export type { Side } from './requirements/rules/merge/three-way.ts';
 export type { ArchiveOptions, SpecUpdate } from './requirements/spec-updates.ts';
+export type { Unarchived } from './requirements/unarchive.ts';
 export type { ReviewPackage } from './review/commits.ts';
 export type { ReviewProgress, RunAgent, RunPlanOptions } from './review/drive.ts';
 export type { ReviewStatus } from './review/methods.ts';

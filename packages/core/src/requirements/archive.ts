@@ -23,6 +23,7 @@ import { proposalNotes } from './proposal-notes.ts';
 import { archiveVerdict, withPathsMoved } from './rules/archive-verdict.ts';
 import { capabilityShape, recordShape } from './rules/bases/stored.ts';
 import { type ArchiveOptions, archiveSituation, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
+import { noteReplacedState } from './unarchive.ts';
 
 /** A change that was archived. */
 export interface Archived {
@@ -104,6 +105,7 @@ export async function draftArchive(
   if (situation && schema.phases.length > 0) {
     await draftStamps(session, change, name);
     const next = advance(situation, archiveEvent(schema), await variablesOf(session));
+    await noteReplacedState(session, change, next.state);
     await draftAdvance(
       session,
       change,

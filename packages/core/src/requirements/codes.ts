@@ -49,6 +49,7 @@ export const requirementsCodes = {
   'proposal-length': 'The "Why" of a proposal is under 50 or over 1,000 characters.',
   'many-deltas': 'A change has more than 10 entries in its deltas.',
   'archive-exists': 'The archive already has a folder of this name.',
+  'archive-unrecorded': 'An archive left no record of what it replaced, so it cannot be taken back.',
   'changes-overlap': 'Two active changes touch the same requirement.',
   'change-depends': 'A change needs a requirement that another active change adds.',
   'history-shallow': 'The clone is shallow, so the base of a delta may be out of reach.',

@@ -18,6 +18,7 @@ export const requirementsFeature = {
     planArchive: ['text', MERGE_OPTIONS],
     apply: ['any'],
     archive: ['text', MERGE_OPTIONS],
+    unarchive: ['text', { resolve: 'objects' }],
     sync: ['text', MERGE_OPTIONS],
     rebase: ['text', { resolve: 'objects', keepUnmentioned: 'flag', preview: 'flag' }],
     recordBase: ['text', { preview: 'flag' }],

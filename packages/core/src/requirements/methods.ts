@@ -5,6 +5,7 @@ import { traceRefusal, writeChange } from '../changes/change-log.ts';
 import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readStatus } from '../changes/read-status.ts';
 import type { Status } from '../changes/rules/artifact-status.ts';
+import { undated } from '../changes/rules/uid.ts';
 import type { Metadata } from '../config/rules/config-shapes.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
@@ -28,6 +29,7 @@ import { describeSpec, type Spec } from './rules/grammar/spec.ts';
 import type { RequirementFacts } from './rules/guards.ts';
 import { type ArchiveOptions, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
 import { sync } from './sync.ts';
+import { type Unarchived, unarchive } from './unarchive.ts';
 
 /** A change with its deltas. */
 export interface ChangeDetails<Ids extends SchemaIds = SchemaIds> extends Status<Ids> {
@@ -51,6 +53,8 @@ export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
   apply(plan: Plan): Promise<Result<{ written: string[] }>>;
   /** Merges a change's deltas into the specs and moves its folder to the archive. A refusal changes no spec. */
   archive(id: string, options?: ArchiveOptions): Promise<Result<Archived>>;
+  /** Takes an archive's merge back, keeps later changes' edits, and makes the change active. It takes a dated name or an id. */
+  unarchive(name: string, options?: Pick<RebaseOptions, 'resolve'>): Promise<Result<Unarchived>>;
   /** Merges a change's deltas into the specs and keeps it active. It can be edited, synced again and archived. */
   sync(id: string, options?: ArchiveOptions): Promise<Result<{ specs: SpecUpdate[] }>>;
   /** Rewrites a change's deltas to hold what the specs have gained since, and records the specs as their base. */
@@ -68,6 +72,8 @@ export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
 export interface RequirementEvents {
   /** The change was archived, into the folder `path`. */
   archive: { path: string };
+  /** The archive was taken back, and the change is in the folder `path` again. */
+  unarchive: { path: string };
   /** The deltas were merged, and the change stays active. */
   sync: undefined;
   /** The deltas were declared to be written against the specs as they are. */
@@ -118,6 +124,10 @@ export const methods = (env: Environment): RequirementMethods => ({
       await draftRecords(session, change, altered);
       return archived;
     }),
+  unarchive: (name, options = {}) =>
+    withListeners(env, { change: undated(name), event: 'unarchive' }, () =>
+      write(env, (session) => unarchive(session, name, options)),
+    ),
   sync: (id, options = {}) => merging(env, id, 'sync', (session, change) => sync(session, change, options)),
   rebase: (id, options = {}) => settling(env, id, options, (session, change) => rebase(session, change, options)),
   recordBase: (id, options = {}) => settling(env, id, options, recordBase),

@@ -60,11 +60,8 @@ const STOPS_REBASE = [
   'limit-exceeded',
 ];
 
-export async function rebase(
-  session: Session,
-  change: ChangeWithState,
-  { resolve: resolutions = [], keepUnmentioned }: RebaseOptions,
-): Promise<{ rewritten: string[] }> {
+/** Checks what a caller chose, and gives it by capability. */
+export function resolverOf(resolutions: readonly Resolution[] = []): (capability: string) => Resolver {
   for (const resolution of resolutions) {
     expectOptions(resolution, { requirement: 'text', capability: 'text', take: 'any', base: 'any' });
     expectString(resolution.requirement, '"requirement"');
@@ -74,13 +71,20 @@ export async function rebase(
     if (take !== 'current' && take !== 'incoming' && (take !== undefined || base === undefined))
       throw new SpecrailError('misuse', '"take" must be "current", for the spec, or "incoming", for the delta.');
   }
-  const resolve =
-    (inCapability: string): Resolver =>
+  return (inCapability: string): Resolver =>
     (names) =>
       resolutions.find(
         ({ requirement, capability = inCapability }) =>
           capability === inCapability && names.some((name) => sameName(name, requirement)),
       ) ?? {};
+}
+
+export async function rebase(
+  session: Session,
+  change: ChangeWithState,
+  { resolve: resolutions = [], keepUnmentioned }: RebaseOptions,
+): Promise<{ rewritten: string[] }> {
+  const resolve = resolverOf(resolutions);
   const { merges, diagnostics } = await planChangeMerge(session, change, { resolve, keepUnmentioned });
   const found = diagnostics.flatMap((one) => (STOPS_REBASE.includes(one.code) ? one : asWarnings([one])));
   const names = merges.flatMap(({ outcomes }) => outcomes.flatMap(namesOf));

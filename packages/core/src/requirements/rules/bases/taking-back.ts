@@ -1,0 +1,29 @@
+// Turns an archive's record into the notes that take its merge back, and those that the change then goes on with.
+
+import type { Sha256 } from '../../../base/text.ts';
+import type { Operation } from '../grammar/delta.ts';
+import { sameBlock, sameName } from '../grammar/parts.ts';
+import type { NumberedRecord } from './lineage.ts';
+import type { NewNote } from './new-notes.ts';
+import { type EntryNote, entryHash } from './stored.ts';
+
+/** An archive is taken back as a sync is, once its entries have left the delta. */
+export function asSynced(capability: string, { requirements, spec, number, frame }: NumberedRecord): EntryNote[] {
+  return requirements.flatMap((alteration): EntryNote | [] => {
+    const { before, after } = alteration.whole ?? alteration;
+    const name = before?.name ?? after?.name;
+    if (name === undefined || sameBlock(before, after)) return [];
+    const moment = { spec: spec.after, records: number };
+    const [sync, now] = [{ before, after, frame }, alteration.after?.name ?? null];
+    return { capability, name, added: !before, hash: '', bases: [], how: 'chosen', sync, now, moment };
+  });
+}
+
+/** Each entry keeps the base that it was archived on, so that what later changes did stays theirs. */
+export function archivedBases(operations: readonly Operation[], record: NumberedRecord, sha256: Sha256): NewNote[] {
+  const bases = record.requirements.flatMap((one) => one.base ?? (one.whole ?? one).before ?? []);
+  return operations.flatMap((operation): NewNote | [] => {
+    const base = bases.find(({ name }) => sameName(name, operation.from));
+    return base ? { name: base.name, hash: entryHash(operation, sha256), bases: [base], how: 'chosen' } : [];
+  });
+}

@@ -1,0 +1,166 @@
+// Takes an archive's merge back, and makes its change active again.
+
+import * as z from 'zod/mini';
+import { error } from '../base/report.ts';
+import { isError, orRefuse, refuse } from '../base/result.ts';
+import { suggest } from '../base/suggest.ts';
+import { logEvent } from '../changes/change-log.ts';
+import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
+import type { State } from '../changes/rules/state.ts';
+import { undated } from '../changes/rules/uid.ts';
+import { saveState } from '../changes/save-state.ts';
+import { contentOf } from '../store/rules/log-entries.ts';
+import type { Session } from '../store/session.ts';
+import { appendToLog, readLog } from '../store/shared-log.ts';
+import { archiveEvent } from '../workflow/rules/machine.ts';
+import { draftEntryNotes, emptyTarget, type NotedChange, notesFolder, readNotedChange } from './bases/notes.ts';
+import { readEvidence } from './bases/read-evidence.ts';
+import { draftRecords, listRecords, readRecords, recordsOf } from './bases/records.ts';
+import type { PlannedMerge } from './plan-merge.ts';
+import { loadSpec } from './read-specs.ts';
+import { type RebaseOptions, resolverOf } from './rebase-change.ts';
+import { withPathsMoved } from './rules/archive-verdict.ts';
+import type { NumberedRecord } from './rules/bases/lineage.ts';
+import { replacing } from './rules/bases/new-notes.ts';
+import { foldNotes } from './rules/bases/notes.ts';
+import { knownBases } from './rules/bases/possible-bases.ts';
+import { specHash } from './rules/bases/stored.ts';
+import { archivedBases, asSynced } from './rules/bases/taking-back.ts';
+import { readSpec } from './rules/grammar/spec.ts';
+import { planMerge } from './rules/merge/merge.ts';
+import type { Resolver } from './rules/merge/outcomes.ts';
+import { checkSpecFiles } from './spec-files.ts';
+import { draftSpecs, type SpecUpdate } from './spec-updates.ts';
+
+/** A change that is active again. */
+export interface Unarchived {
+  change: string;
+  path: string;
+  specs: SpecUpdate[];
+}
+
+/** The note of the kind `archived`: the values that the archive replaced in a change's state. */
+const archivedShape = z.object({ state: z.record(z.string(), z.unknown()) });
+
+export async function noteReplacedState(session: Session, { folder, state }: ChangeWithState, next: State) {
+  const replaced = Object.keys(next).flatMap((name) =>
+    next[name] === state[name] ? [] : [[name, state[name] ?? null]],
+  );
+  if (replaced.length > 0)
+    await appendToLog(session, await notesFolder(session, folder), {
+      kind: 'archived',
+      state: Object.fromEntries(replaced),
+    });
+}
+
+export async function unarchive(
+  session: Session,
+  given: string,
+  options: Pick<RebaseOptions, 'resolve'>,
+): Promise<Unarchived> {
+  const resolve = resolverOf(options.resolve);
+  const names = await session.files.folders(session.archiveFolder);
+  const name =
+    names.find((one) => one === given) ??
+    names.findLast((one) => undated(one) === given.normalize()) ??
+    refuse(
+      error('change-unknown', `There is no archived change "${given}".`, {
+        file: session.archiveFolder,
+        fix: suggest(given, names),
+      }),
+    );
+  await expectFree(session, name);
+  const change = await loadWithState(session, name, { orArchived: true });
+  const noted = await readNotedChange(session, change);
+  const taken = [];
+  for (const target of noted.targets) {
+    const record = await archiveRecord(session, name, target.capability);
+    taken.push({
+      target,
+      record,
+      merge: await takeBack(session, noted, target.capability, record, resolve(target.capability)),
+    });
+  }
+  const merges = taken.map(({ merge }) => merge);
+  const fix =
+    'Unarchive the later change first. Or pass "resolve", with "current" to keep the spec\'s text or "incoming" to take it back.';
+  const found = merges.flatMap(({ diagnostics }) =>
+    diagnostics.filter((one) => isError(one) || one.code === 'edit-undone'),
+  );
+  session.note(found.map((one) => (one.code === 'conflict' ? { ...one, fix } : one)));
+  session.note(await checkSpecFiles(session, merges, merges));
+
+  const id = taken[0]?.record.change ?? undated(name);
+  const path = await expectFree(session, id);
+  const active = { ...change, id };
+  const specs = await draftSpecs(session, { merges });
+  await draftRecords(
+    session,
+    active,
+    await recordsOf(session, active, { merges }, { action: 'unarchive', archive: name }),
+  );
+  for (const { target, record } of taken) {
+    const notes = archivedBases(target.delta.operations, record, session.env.sha256);
+    await draftEntryNotes(
+      session,
+      change.folder,
+      target.capability,
+      replacing(noted.notes.entries.get(target.capability), notes),
+    );
+  }
+  const reopened = change.schema.phases.length > 0 ? await reopen(session, active, path) : active;
+  await logEvent(session, reopened, { event: 'unarchive', detail: `Taken back from ${name}`, data: { path } });
+  session.files.move(change.folder, path);
+  return { change: id, path, specs };
+}
+
+async function expectFree(session: Session, id: string): Promise<string> {
+  const path = `${session.changesFolder}/${id}`;
+  if (await session.files.kind(path))
+    refuse(error('change-exists', `An active change is named "${id}".`, { file: path, fix: 'Rename that one first.' }));
+  return path;
+}
+
+async function archiveRecord(session: Session, name: string, capability: string): Promise<NumberedRecord> {
+  for (const file of await listRecords(session, capability)) {
+    const [record] = await readRecords(session, [file]);
+    // A record's id becomes a folder's name.
+    if (record?.action === 'archive' && record.archive === name && undated(record.change) === undated(name))
+      return record;
+  }
+  return refuse(
+    error('archive-unrecorded', `Nothing records what "${name}" replaced in "${capability}".`, {
+      file: `${session.archiveFolder}/${name}`,
+      fix: 'Another tool or an earlier release archived it. Revert that commit with git.',
+    }),
+  );
+}
+
+async function takeBack(
+  session: Session,
+  noted: NotedChange,
+  capability: string,
+  record: NumberedRecord,
+  resolve: Resolver,
+): Promise<PlannedMerge> {
+  const target = emptyTarget(noted.change, capability);
+  const { delta } = target;
+  const notes = foldNotes(undefined, asSynced(capability, record));
+  const evidence = (await readEvidence(session, [{ ...noted, notes, targets: [target], withdrawn: [] }])).of(target);
+  const spec = await loadSpec(session, capability, delta.dialect);
+  const known = evidence && knownBases(spec ?? readSpec('', delta.dialect), delta, evidence);
+  const merge = planMerge(spec, delta, { capability, change: record.change }, { known, resolve });
+  // A spec that the change made goes with it, unless someone has written in it since.
+  const isOwn = merge.outcomes.filter(({ entry, after }) => entry && !after).length === spec?.requirements.length;
+  const retires = isOwn && specHash(merge.spec.text, session.env.sha256) === record.spec.after;
+  return { ...merge, ...target, retires };
+}
+
+/** Puts the state back as it was before the archive. */
+async function reopen(session: Session, change: ChangeWithState, path: string): Promise<ChangeWithState> {
+  const { schema, folder } = change;
+  const note = (await readLog(session, await notesFolder(session, folder))).findLast(({ kind }) => kind === 'archived');
+  const { from, to } = archiveEvent(schema);
+  const replaced = note ? orRefuse(contentOf(archivedShape, note)).state : { phase: from.includes(to) ? to : from[0] };
+  return saveState(session, change, withPathsMoved(schema, { ...change.state, ...replaced } as State, folder, path));
+}

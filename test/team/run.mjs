@@ -1,0 +1,18 @@
+// Prints the table of the team trials: npm run test:team -- [pairs] [seed] [pattern of rows]
+
+import { formatDiagnostics } from 'specrail';
+import { runTrials } from './trials.mjs';
+
+const [pairs = '200', seed = '1', rows] = process.argv.slice(2);
+const table = await runTrials({
+  pairs: Number(pairs),
+  seed: Number(seed),
+  only: new RegExp(rows ?? '.'),
+  onTrial({ label, verdict, trial, diagnostics, text }) {
+    if (verdict === 'silentlyWrong') console.error(label, trial, text);
+    // Whoever picks rows is looking into them.
+    else if (rows && verdict === 'refusedNeedlessly') console.error(`${label}\n${formatDiagnostics(diagnostics)}\n`);
+  },
+});
+console.table(table);
+process.exitCode = Object.values(table).some(({ silentlyWrong }) => silentlyWrong > 0) ? 1 : 0;

@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { runTrials } from './trials.mjs';
+
+/** The flows in which nothing can show which text the last author copied. */
+const UNKNOWABLE = {
+  library: /no later write|old block edited|copied afresh|rebase, amended/,
+  foreign: /rebase|squash|undoing|earlier edits|: in turn$/,
+};
+
+test.each(['library', 'foreign'])(
+  'no spec ends silently wrong for %s authors',
+  { timeout: 300_000 },
+  async (author) => {
+    const rows = Object.entries(await runTrials({ pairs: 4, seed: 1, authors: [author] }));
+    expect(rows.filter(([, row]) => row.silentlyWrong > 0)).toEqual([]);
+    expect(rows.filter(([name, row]) => row.refusedNeedlessly > 0 && !UNKNOWABLE[author].test(name))).toEqual([]);
+  },
+);
