@@ -10,7 +10,7 @@ import type { SchemaSource } from '../schema/rules/parse.ts';
 import type { ProjectEvent } from '../trace/rules/events.ts';
 import type { Guard } from '../workflow/rules/guard.ts';
 
-/** What a listener hears of. `event` is the schema's event, or `archive` or `sync`. */
+/** What a listener hears of. `event` is the schema's event, or `archive`, `unarchive` or `sync`. */
 export interface Happening {
   change: string;
   event: string;

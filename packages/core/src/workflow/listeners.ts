@@ -2,7 +2,7 @@
 
 import { callPort } from '../base/error.ts';
 import { error } from '../base/report.ts';
-import { type Diagnostic, isError, pushAll, type Result, refuse } from '../base/result.ts';
+import { type Diagnostic, fail, isError, pushAll, type Result, refuse } from '../base/result.ts';
 import { writeChange } from '../changes/change-log.ts';
 import type { Environment } from '../store/environment.ts';
 import type { Happening } from '../store/plugin.ts';
@@ -21,6 +21,8 @@ export async function withListeners<T>(
   for (const listener of env.before) {
     // A listener need not answer, so what is no answer stops nothing.
     pushAll(said, asDiagnostics(readAnswer(await callPort(() => listener({ ...happening })), stopped, () => [])));
+    // An archived change has no trace to add to.
+    if (said.some(isError) && action === 'unarchive') return fail(said);
     if (said.some(isError)) return writeChange(env, { id, action }, async () => refuse(said));
   }
   const outcome = await call();
