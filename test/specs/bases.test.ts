@@ -96,6 +96,19 @@ describe('notes', () => {
     const { reads } = unwrap(await project.planArchive('f'));
     expect(Object.keys(reads).filter((path) => /merges|archive/.test(path))).toEqual([]);
   });
+
+  test('a change with no notes reads the records of its own requirements alone', async () => {
+    const project = world({ b: edit({ B: 'b' }) });
+    await land(project, 'c', { added: ['Renew'] });
+    await land(project, 'd', { renamed: { Borrow: 'Lend' } });
+    await land(project, 'e', edit({ name: 'Lend', statement: SIX }));
+    const { reads } = unwrap(await project.planArchive('b'));
+    expect(
+      Object.keys(reads)
+        .flatMap((path) => /merges\/loans\/(\d+)/.exec(path)?.[1] ?? [])
+        .sort(),
+    ).toEqual(['0002', '0003']);
+  });
 });
 
 describe('several possible bases', () => {

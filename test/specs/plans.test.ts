@@ -35,6 +35,13 @@ describe('a plan', () => {
     expect(project.text()).toBe(specWith({ A: 'a', B: 'b' }));
   });
 
+  test('leaves the record that the archive itself would', async () => {
+    const [planned, direct] = [0, 1].map(() => world({ a: delta, b: edit({ B: 'b' }) }));
+    unwrap(await planned.apply(unwrap(await planned.planArchive('a'))));
+    await direct.archiveAll('a');
+    expect(planned.fs.snapshot()).toEqual(direct.fs.snapshot());
+  });
+
   test('stays fresh after unrelated edits, and applies once', async () => {
     const project = world({ a: delta });
     const plan = unwrap(await project.planArchive('a'));

@@ -48,7 +48,7 @@ export interface ArchivePlan extends Plan, Archived {
 const archiveShape = z.object({
   change: z.string(),
   accept: z.array(z.string()),
-  altered: z.record(capabilityShape, recordShape),
+  altered: z.record(capabilityShape, z.omit(recordShape, { uid: true, day: true, change: true, spec: true })),
   events: z.optional(z.array(z.looseObject({ event: z.string() }))),
 });
 
@@ -75,11 +75,11 @@ export async function draftPlan(session: Session, given: Plan): Promise<{ writte
     session.note(
       archiveVerdict({ action: 'archive', merge, situation, accept: archive.accept }).diagnostics.filter(isError),
     );
+    session.files.include(plan);
     // Other changes move on while a plan waits for its yes, and that is no reason to plan again.
     await draftRecords(session, change, archive.altered);
     pushAll(session.events, (archive.events ?? []) as ProjectEvent[]);
-  }
-  session.files.include(plan);
+  } else session.files.include(plan);
   return { written: session.files.paths };
 }
 
@@ -114,7 +114,7 @@ export async function draftArchive(
     );
   }
   await logEvent(session, change, { event: 'archive', detail: `Archived as ${name}`, data: { path } });
-  const altered = await recordsOf(session, change, merge, { action: 'archive', archive: name });
+  const altered = recordsOf(merge, { action: 'archive', archive: name });
   await draftDeselection(session, change.id);
   session.files.move(folder, path);
   return { archived: { change: change.id, path, specs }, altered };

@@ -4,9 +4,8 @@ import { logEvent } from '../changes/change-log.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
 import { draftEntryNotes } from './bases/notes.ts';
-import { draftRecords, recordsOf } from './bases/records.ts';
+import { draftRecords, frameOf, recordsOf } from './bases/records.ts';
 import { replacing, syncedNotes } from './rules/bases/new-notes.ts';
-import { countsOf, render } from './rules/merge/merge.ts';
 import { type ArchiveOptions, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
 
 export async function sync(
@@ -16,10 +15,9 @@ export async function sync(
 ): Promise<{ specs: SpecUpdate[] }> {
   const merge = await judgedMerge(session, change, 'sync', options);
   const specs = await draftSpecs(session, merge);
-  await draftRecords(session, change, await recordsOf(session, change, merge, { action: 'sync' }));
+  await draftRecords(session, change, recordsOf(merge, { action: 'sync' }));
   for (const one of merge.merges) {
-    const frame = one.retires || (one.isNew && countsOf(one).added === 0) ? render(one).text : undefined;
-    const notes = syncedNotes(one.outcomes, session.env.sha256, options.keepUnmentioned, frame);
+    const notes = syncedNotes(one.outcomes, session.env.sha256, options.keepUnmentioned, frameOf(one));
     await draftEntryNotes(session, change.folder, one.capability, replacing(one.evidence?.entries, notes));
   }
   await logEvent(session, change, { event: 'sync', detail: specs.map(({ capability }) => capability).join(', ') });

@@ -94,11 +94,7 @@ export async function unarchive(
   const path = await expectFree(session, id);
   const active = { ...change, id };
   const specs = await draftSpecs(session, { merges });
-  await draftRecords(
-    session,
-    active,
-    await recordsOf(session, active, { merges }, { action: 'unarchive', archive: name }),
-  );
+  await draftRecords(session, active, recordsOf({ merges }, { action: 'unarchive', archive: name }));
   for (const { target, record } of taken) {
     const notes = archivedBases(target.delta.operations, record, session.env.sha256);
     await draftEntryNotes(

@@ -53,6 +53,12 @@ export class Draft extends Reader {
     return [...this.pending].flatMap(([path, text]) => (text !== null && dirname(path) === folder ? path : []));
   }
 
+  /** A file's text as it is, and as this draft leaves it. */
+  async beforeAndAfter(path: string): Promise<[string | null, string | null]> {
+    const step = this.later.findLast((one) => one.path === path);
+    return [await super.text(path), step ? (step.kind === 'write' ? step.text : null) : await this.text(path)];
+  }
+
   /** Moves a folder, after all writes. */
   move(path: string, to: string): void {
     this.later.push({ kind: 'move', path, to });

@@ -2,7 +2,7 @@
 
 import { DATA_FOLDER, sharedFolder } from '../../base/paths.ts';
 import { isError, orRefuse } from '../../base/result.ts';
-import { identityOf } from '../../changes/identity.ts';
+import { existingHome, identityOf } from '../../changes/identity.ts';
 import type { Change } from '../../changes/load-change.ts';
 import type { ChangeWithState } from '../../changes/load-state.ts';
 import { headCommit } from '../../store/repository.ts';
@@ -22,14 +22,12 @@ import {
   specHash,
   startShape,
 } from '../rules/bases/stored.ts';
-import { type Operation, readDelta } from '../rules/grammar/delta.ts';
+import { readDelta } from '../rules/grammar/delta.ts';
 import { dialectOf } from '../rules/grammar/dialect.ts';
 import { listRecords } from './records.ts';
 
 export interface NotedChange extends Deltas {
   change: ChangeWithState;
-  /** Absent while the project has no shared data for it to name. */
-  uid?: string;
   notes: Notes;
   /** An empty delta for each capability that was synced and whose file has since gone, so that the sync is taken back. */
   withdrawn: Target[];
@@ -46,18 +44,20 @@ export function readReleased(session: Session, folder: string) {
 export const notesFolder = async (session: Session, folder: string): Promise<string> =>
   `${(await identityOf(session, folder)).home}/bases`;
 
-/** Gives a change's uid, and its notes for the entries that it has now. */
-export async function readNotes(session: Session, folder: string) {
+/** Gives a change's notes, for the entries that it has now. */
+async function readNotes(session: Session, folder: string) {
   const { files, env } = session;
   const released = await readReleased(session, folder);
-  const identity = (await files.kind(sharedFolder(env.dir))) ? await identityOf(session, folder) : undefined;
-  const log = identity ? await readLog(session, `${identity.home}/bases`) : [];
+  const home = (await files.kind(sharedFolder(env.dir))) ? await existingHome(session, folder) : null;
+  const log = home ? await readLog(session, `${home}/bases`) : [];
   const first = log.find(({ kind }) => kind === 'start');
   const start: StartNote | undefined = first && orRefuse(contentOf(startShape, first));
   const own = log.filter(({ kind }) => kind === 'entry').map((entry) => orRefuse(contentOf(entryShape, entry)));
-  const notesFor = (operations: readonly Operation[]): Notes =>
-    foldNotes(start, released ? [...releasedNotes(released, operations, env.sha256), ...own] : own);
-  return { uid: identity?.uid, notesFor };
+  const plain = foldNotes(start, own);
+  return (targets: readonly Target[]): Notes => {
+    const operations = released && targets.flatMap(({ delta }) => delta.operations);
+    return operations ? foldNotes(start, [...releasedNotes(released, operations, env.sha256), ...own]) : plain;
+  };
 }
 
 export async function readNotedChange(
@@ -65,13 +65,13 @@ export async function readNotedChange(
   change: ChangeWithState,
   keepUnmentioned = false,
 ): Promise<NotedChange> {
-  const { uid, notesFor } = await readNotes(session, change.folder);
+  const notesFor = await readNotes(session, change.folder);
   const { targets, diagnostics } = await readDeltas(
     session,
     change,
     keepUnmentioned || wasSyncedPartially(notesFor([])),
   );
-  const notes = notesFor(targets.flatMap(({ delta }) => delta.operations));
+  const notes = notesFor(targets);
   const withdrawn: Target[] = [];
   // A file that could not be read is not a file that has gone.
   const isWhole = !diagnostics.some((found) => isError(found) && found.code !== 'no-deltas');
@@ -85,7 +85,7 @@ export async function readNotedChange(
     if (heir && !(await session.files.kind(specPath(session, capability)))) notes.entries.set(heir.capability, entries);
     else if (syncedIn(entries).length > 0) withdrawn.push(emptyTarget(change, capability));
   }
-  return { change, uid, notes, targets, withdrawn, diagnostics };
+  return { change, notes, targets, withdrawn, diagnostics };
 }
 
 export function emptyTarget({ folder, schema }: Change, capability: string): Target {

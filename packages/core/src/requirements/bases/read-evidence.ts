@@ -1,8 +1,10 @@
 // Gathers the records and the git history that the bases of any number of deltas need, and no more.
 
 import { limits } from '../../base/limits.ts';
-import { attempt, type Diagnostic, type Result, refuse } from '../../base/result.ts';
+import { sharedFolder } from '../../base/paths.ts';
+import { attempt, type Diagnostic, type Result, refuse, result } from '../../base/result.ts';
 import { toLf } from '../../base/text.ts';
+import { identityOf } from '../../changes/identity.ts';
 import type { Git } from '../../ports/git.ts';
 import { askGit, repository } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
@@ -14,7 +16,7 @@ import type { Draft, Evidence } from '../rules/bases/possible-bases.ts';
 import { entryHash, type Moment, specHash } from '../rules/bases/stored.ts';
 import { keyOf } from '../rules/grammar/document.ts';
 import type { NotedChange } from './notes.ts';
-import { listRecords, readRecords } from './records.ts';
+import { listRecords, readRecords, readRecordsOf } from './records.ts';
 
 export interface Findings {
   /** Undefined where the only possible base is the current text. It refuses where a record is damaged. */
@@ -27,7 +29,6 @@ export interface Findings {
 interface Case {
   target: Target;
   path: string;
-  text: string;
   evidence: Evidence;
   /** For each entry that git may know more about: when it was last noted. */
   open: (Moment | undefined)[];
@@ -35,9 +36,13 @@ interface Case {
 
 export async function readEvidence(session: Session, changes: readonly NotedChange[]): Promise<Findings> {
   const cases = new Map<Target, Result<Case>>();
+  const hasRecords = await session.files.kind(sharedFolder(session.env.dir));
   for (const noted of changes)
-    for (const target of [...noted.targets, ...noted.withdrawn])
-      cases.set(target, await attempt(() => openCase(session, noted, target)));
+    for (const target of [...noted.targets, ...noted.withdrawn]) {
+      const one = caseOf(session, noted, target);
+      const isBare = !hasRecords && !one.evidence.entries;
+      cases.set(target, isBare ? result(one) : await attempt(() => withStoredData(session, noted, one)));
+    }
   const open = [...cases.values()].flatMap((one) => (one.ok && one.value.open.length > 0 ? one.value : []));
   const failures = open.length > 0 ? await addHistory(session, open) : [];
   return {
@@ -51,42 +56,61 @@ export async function readEvidence(session: Session, changes: readonly NotedChan
   };
 }
 
-async function openCase(session: Session, { change, uid, notes }: NotedChange, target: Target): Promise<Case> {
-  const { sha256 } = session.env;
+function caseOf(session: Session, { change, notes }: NotedChange, target: Target): Case {
   const { capability, delta } = target;
-  const path = specPath(session, capability);
-  const text = (await session.files.text(path)) ?? '';
   const [start, entries] = [startOf(notes, capability), notes.entries.get(capability)];
+  const evidence = { created: change.metadata.created, start, entries, past: NO_PAST, sha256: session.env.sha256 };
+  return { target, path: specPath(session, capability), open: delta.operations.map(() => start), evidence };
+}
+
+async function withStoredData(session: Session, { change }: NotedChange, one: Case): Promise<Case> {
+  const { capability, delta } = one.target;
+  const { start, entries, sha256 } = one.evidence;
   const names = entries && (await loadSpec(session, capability, delta.dialect))?.byKey;
-  const open = delta.operations.flatMap((operation) => {
+  one.open = delta.operations.flatMap((operation) => {
     const forms = entries?.get(operationKey(operation))?.forms;
     const isPlaced = operation.from === null || operation.to === null || names?.has(keyOf(operation.from));
-    return isPlaced && forms?.has(entryHash(operation, sha256))
-      ? []
-      : [[...(forms?.values() ?? [])].at(-1)?.moment ?? start];
+    if (isPlaced && forms?.has(entryHash(operation, sha256))) return [];
+    return [[...(forms?.values() ?? [])].at(-1)?.moment ?? start];
   });
   const files = await listRecords(session, capability);
+  if (files.length === 0) return one;
   const numbers = files.map(({ number }) => number);
-  // What came before the change was created cannot be its base.
-  const seen = start ? seenUpTo(numbers, start) : 0;
-  const wanted = files.filter(({ number }) => number > seen).slice(0, limits.historyVersions);
-  const past = files.length > 0 ? { ...NO_PAST, numbers, records: await readRecords(session, wanted) } : NO_PAST;
-  return {
-    target,
-    path,
-    text,
-    open,
-    evidence: { created: change.metadata.created, uid, start, entries, past, sha256 },
-  };
+  // What came before the change was created cannot be its base. What came since places its start among the versions.
+  const seen = start && seenUpTo(numbers, start);
+  const named = [
+    ...delta.operations,
+    ...Array.from(entries?.values() ?? [], ({ name, now }) => ({ from: name, to: now })),
+  ];
+  const records =
+    seen === undefined
+      ? await readRecordsOf(
+          session,
+          files,
+          named.flatMap(({ from, to }) => [from ?? [], to ?? []].flat()),
+        )
+      : await readRecords(session, files.filter(({ number }) => number > seen).slice(0, limits.historyVersions));
+  if (records.length === 0) return one;
+  one.evidence.past = { ...NO_PAST, numbers, records };
+  one.evidence.uid = await session.once(
+    `uid ${change.folder}`,
+    async () => (await identityOf(session, change.folder)).uid,
+  );
+  return one;
 }
 
 /** Asks git about all the specs at once, and then about the deltas of those that have had another text. */
 async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> {
   const found = await repository(session);
   const repo = found.ok ? found.value : null;
-  const isAsNoted = ({ open, text }: Case): boolean =>
-    open.every((then) => then?.head === repo?.head && then?.spec === specHash(text || null, session.env.sha256));
-  const cases = repo?.head ? all.filter((one) => !isAsNoted(one)) : [];
+  const texts = new Map<Case, string>();
+  for (const one of repo?.head ? all : []) {
+    const text = (await session.files.text(one.path).catch(() => null)) ?? '';
+    const isAsNoted = (then?: Moment): boolean =>
+      then?.head === repo?.head && then?.spec === specHash(text || null, session.env.sha256);
+    if (!one.open.every(isAsNoted)) texts.set(one, text);
+  }
+  const cases = [...texts.keys()];
   const asked = await askGit(async () => {
     if (!repo || cases.length === 0) return;
     const { git } = repo;
@@ -95,8 +119,8 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
       movedWithin: session.specsFolder,
       withTimes: true,
     });
-    const altered = cases.filter(({ path, text }) =>
-      specs.get(path)?.some((version) => version.text !== text && toLf(version.text) !== toLf(text)),
+    const altered = [...texts].flatMap(([one, text]) =>
+      specs.get(one.path)?.some((version) => version.text !== text && toLf(version.text) !== toLf(text)) ? one : [],
     );
     for (const { evidence, path } of altered) evidence.past = { ...evidence.past, versions: specs.get(path) ?? [] };
     if (altered.length > 0) await addDrafts(git, altered);

@@ -1,30 +1,41 @@
 // Reads and writes the records of merges. Each is a file that never changes, in a folder for its capability.
 
+import { limits } from '../../base/limits.ts';
 import { entryOf } from '../../base/memo.ts';
-import { basename, byCodeUnit, sharedFolder } from '../../base/paths.ts';
+import { byCodeUnit, sharedFolder } from '../../base/paths.ts';
 import { attempt } from '../../base/result.ts';
 import { storedText } from '../../base/shape.ts';
 import { identityOf } from '../../changes/identity.ts';
 import type { Change } from '../../changes/load-change.ts';
 import { localDate } from '../../ports/clock.ts';
 import type { Session } from '../../store/session.ts';
-import type { ChangeMerge } from '../plan-merge.ts';
+import type { ChangeMerge, PlannedMerge } from '../plan-merge.ts';
 import { specPath } from '../read-specs.ts';
 import type { NumberedRecord } from '../rules/bases/lineage.ts';
 import { alterationsOf } from '../rules/bases/new-notes.ts';
 import { type Alteration, entryHash, type MergeRecord, recordShape, specHash } from '../rules/bases/stored.ts';
 import { dialectOf } from '../rules/grammar/dialect.ts';
 import { keyOf } from '../rules/grammar/document.ts';
-import { render } from '../rules/merge/merge.ts';
+import { countsOf, render } from '../rules/merge/merge.ts';
 import { siblingsOf } from '../siblings.ts';
 
-/** By capability. */
-export type Records = Record<string, MergeRecord>;
+/** By capability, what a merge does. The rest of a record is added as it is written, so a preview does not pay for it. */
+export type Records = Record<string, Omit<MergeRecord, 'uid' | 'day' | 'change' | 'spec'>>;
 
 export interface RecordFile {
   path: string;
   number: number;
+  /** Of the names in it. Empty where they are too many to list. */
+  tags: string[];
 }
+
+const FILE_NAME = /\/(\d+)-\w+((?:\.[0-9a-f]{4})*)\.json$/;
+const MOST_TAGS = 6;
+
+/** A file's name holds these, so that finding a requirement's records opens no others. */
+const tagOf = ({ env }: Session, name: string): string => env.sha256(keyOf(name)).slice(0, 4);
+
+const namesIn = ({ before, after }: Alteration): string[] => [before, after].flatMap((block) => block?.name ?? []);
 
 const folderOf = ({ env }: Session, capability: string): string =>
   `${sharedFolder(env.dir)}/merges/${capability.normalize()}`;
@@ -35,8 +46,10 @@ export async function listRecords(session: Session, capability: string): Promise
   const folder = folderOf(session, capability);
   const listed = (await files.list(folder)).map(({ name }) => `${folder}/${name}`);
   return [...listed, ...files.draftedIn(folder)]
-    .filter((path) => /\/\d+-\w+\.json$/.test(path))
-    .map((path) => ({ path, number: Number.parseInt(basename(path), 10) }))
+    .flatMap((path) => {
+      const [, number, tags = ''] = FILE_NAME.exec(path) ?? [];
+      return number ? { path, number: Number(number), tags: tags.split('.').slice(1) } : [];
+    })
     .sort((a, b) => b.number - a.number || byCodeUnit(b.path, a.path));
 }
 
@@ -50,38 +63,41 @@ export async function readRecords(session: Session, files: readonly RecordFile[]
   return records;
 }
 
-/** The records of a merge whose specs are drafted. */
-export async function recordsOf(
-  session: Session,
-  change: Pick<Change, 'id' | 'folder'>,
+/** Those of the files that name one of the requirements, under any name that it has had. */
+export async function readRecordsOf(session: Session, files: readonly RecordFile[], given: Iterable<string>) {
+  const names = new Set(Array.from(given, keyOf));
+  for (let known = 0, records: NumberedRecord[] = []; ; ) {
+    if (known === names.size) return records;
+    known = names.size;
+    const wanted = new Set(Array.from(names, (name) => tagOf(session, name)));
+    const fitting = files.filter(({ tags }) => tags.length === 0 || tags.some((tag) => wanted.has(tag)));
+    records = await readRecords(session, fitting.slice(0, limits.historyVersions));
+    for (const keys of records.flatMap(({ requirements }) => requirements.map((one) => namesIn(one).map(keyOf))))
+      if (keys.some((key) => names.has(key))) for (const key of keys) names.add(key);
+  }
+}
+
+export function recordsOf(
   { merges }: Pick<ChangeMerge, 'merges'>,
   what: { action: 'archive' | 'sync' | 'unarchive'; archive?: string },
-): Promise<Records> {
-  const { sha256 } = session.env;
-  const records: [string, MergeRecord][] = [];
+): Records {
+  const records: [string, Records[string]][] = [];
   for (const merge of merges) {
-    const { capability, spec, isNew, retires, outcomes } = merge;
-    const requirements = alterationsOf(outcomes, what.action === 'archive');
+    const requirements = alterationsOf(merge.outcomes, what.action === 'archive');
     // An archive that found all applied is recorded too, as there is then nothing to take back.
     if (requirements.length === 0 && what.action === 'sync') continue;
-    const after = await session.files.text(specPath(session, capability));
-    const record: MergeRecord = {
-      version: 1,
-      ...what,
-      day: localDate(session.env.clock),
-      change: change.id,
-      uid: (await identityOf(session, change.folder)).uid,
-      spec: { before: specHash(isNew ? null : spec.text, sha256), after: specHash(after || null, sha256) },
-      requirements,
-      ...(after === null && (retires || isNew) && { frame: render(merge).text }),
-    };
-    records.push([capability, record]);
+    const frame = frameOf(merge);
+    records.push([merge.capability, { version: 1, ...what, requirements, ...(frame !== undefined && { frame }) }]);
   }
   return Object.fromEntries(records);
 }
 
-/** Drafts records, each with the entries that the other active changes have for its requirements now. */
-export async function draftRecords(session: Session, { id, schema }: Change, records: Records): Promise<void> {
+/** What is left of a spec that a merge retires, or leaves retired. */
+export const frameOf = (merge: PlannedMerge): string | undefined =>
+  merge.retires || (merge.isNew && countsOf(merge).added === 0) ? render(merge).text : undefined;
+
+/** Drafts the records of specs that are drafted, each with the entries that the other active changes have for its requirements now. */
+export async function draftRecords(session: Session, { id, folder, schema }: Change, records: Records): Promise<void> {
   const { sha256 } = session.env;
   for (const [capability, record] of Object.entries(records)) {
     const waiting = new Map<string, NonNullable<Alteration['waiting']>>();
@@ -101,9 +117,25 @@ export async function draftRecords(session: Session, { id, schema }: Change, rec
       ...one,
       waiting: one.before ? waiting.get(keyOf(one.before.name)) : undefined,
     }));
-    const text = storedText({ ...record, requirements } as MergeRecord);
+    const { version, action, ...rest } = record;
+    const [day, { uid }] = [localDate(session.env.clock), await identityOf(session, folder)];
+    const texts = await session.files.beforeAndAfter(specPath(session, capability));
+    const [before = null, after = null] = texts.map((one) => specHash(one || null, sha256));
+    const stored: MergeRecord = {
+      version,
+      action,
+      day,
+      change: id,
+      uid,
+      spec: { before, after },
+      ...rest,
+      requirements,
+    };
+    const text = storedText(stored);
     const earlier = await listRecords(session, capability);
     const number = String(Math.max(earlier.length, earlier[0]?.number ?? 0) + 1).padStart(4, '0');
-    await session.files.write(`${folderOf(session, capability)}/${number}-${sha256(text).slice(0, 8)}.json`, text);
+    const tags = [...new Set(requirements.flatMap(namesIn).map((name) => tagOf(session, name)))];
+    const parts = [`${number}-${sha256(text).slice(0, 8)}`, ...(tags.length > MOST_TAGS ? [] : tags), 'json'];
+    await session.files.write(`${folderOf(session, capability)}/${parts.join('.')}`, text);
   }
 }

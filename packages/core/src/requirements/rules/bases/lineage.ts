@@ -124,9 +124,12 @@ export class Lineages {
       const resultOf = ({ after }: Step): Block | null => (after && sameName(after.name, name) ? after : null);
       const fits = (step: Step): boolean =>
         !older || sameBlock(resultOf(step), block) || sameBlock(step.before, older) || sameBlock(step.before, block);
-      const open = this.stepsOf(name).filter((step) => !used.has(step) && step.record.number <= newest && fits(step));
+      const isOpen = (step: Step): boolean => !used.has(step) && step.record.number <= newest && fits(step);
+      const first = this.stepsOf(name).find(isOpen);
       // One record can free a name and give it again.
-      const step = open.find((one) => one.record === open[0]?.record && sameBlock(resultOf(one), block)) ?? open[0];
+      const isExact = (one: Step): boolean =>
+        one.record === first?.record && !used.has(one) && sameBlock(resultOf(one), block);
+      const step = this.stepsOf(name).find(isExact) ?? first;
       if (step && sameBlock(resultOf(step), block)) {
         used.add(step);
         version.madeBy = step;
