@@ -24,10 +24,11 @@ const withTasks = (n) => ({
 });
 const withEvents = (n) => ({
   [`${CHANGE}/proposal.md`]: 'Why.\n',
-  [`${CHANGE}/.specrail/trace.jsonl`]: times(
+  [`${CHANGE}/.openspec.yaml`]: 'schema: spec-driven\nuid: change-0-00000000\n',
+  'openspec/.specrail/changes/change-0/00000000/trace/0001.jsonl': times(
     n,
     (i) =>
-      `${JSON.stringify({ version: 1, ts: new Date(i * 1000).toISOString(), phase: 'build', event: 'task', detail: `1.${i} done` })}\n`,
+      `${JSON.stringify({ version: 1, id: `${i}`, parents: [`${i - 1}`], kind: 'event', at: new Date(i * 1000).toISOString(), phase: 'build', event: 'task', detail: `1.${i} done` })}\n`,
   ).join(''),
 });
 

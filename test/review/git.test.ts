@@ -66,6 +66,7 @@ describe.each([
     const state = [
       '.specrail/review-plan-1.json',
       '.specrail/review-plan-1.md',
+      'openspec/.specrail/plans/plan-1/loop/0001.jsonl',
       'openspec/changes/[é] x/.specrail/qa.json',
     ];
     const work = ['.specrail/guards.mjs', 'src/.specrail/hidden.js'];
@@ -74,7 +75,7 @@ describe.each([
     commit(Object.fromEntries(work.map((file) => [file, `// ${file}\n`])));
     const printed = (option) => git('diff', option, base, 'HEAD', '--', ...work);
     expect(unwrap(await project.reviewPackage(base)).text.split('## Files changed\n')[1]).toBe(
-      `${printed('--stat')}Files of the process's own state, left out: 3\n\n## Diff\n${printed('-U10')}`,
+      `${printed('--stat')}Files of the process's own state, left out: 4\n\n## Diff\n${printed('-U10')}`,
     );
   });
 

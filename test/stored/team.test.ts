@@ -261,6 +261,21 @@ describe('what is personal', () => {
   });
 });
 
+test('two branches that each archive a change bring neither back', async () => {
+  const [one, two] = await team('begin', 'built', 'pass');
+  unwrap(await one.project.archive('a'));
+  unwrap(await two.project.archive('b'));
+  for (const [{ project }, id] of [
+    [one, 'b'],
+    [two, 'a'],
+  ]) {
+    unwrap(await project.handoff(id));
+    await project.runQa(id);
+  }
+  expect([...join(one, two), ...join(two, one)]).toEqual([]);
+  for (const { project } of [one, two]) expect(unwrap(await project.listChanges()).map(({ id }) => id)).toEqual(['c']);
+});
+
 test('a branch can be squashed twice', async () => {
   const [one, two] = await team('begin');
   for (const note of ['first', 'second']) {

@@ -362,6 +362,26 @@ describe('finishWorkspace', () => {
   });
 });
 
+it('merges a change that had calls in both checkouts, and removes the worktree with its personal files', async () => {
+  const { repo, project, work } = await withWork({
+    'openspec/changes/a/.openspec.yaml': 'schema: own\n',
+    'openspec/schemas/own/schema.yaml':
+      'name: own\nartifacts: [{ id: a, generates: a.md }]\nphases: [{ id: open }]\nstate: { fields: { workspace: {} } }\n',
+  });
+  const inner = open(work.folder);
+  unwrap(await inner.select('a'));
+  unwrap(await inner.set('a', { workspace: 'x' }));
+  work.commit();
+  await project.transition('a', 'unknown');
+  expect(unwrap(await finishWorkspace(project, 'x', MERGE)).removed).toBe(true);
+  expect(
+    unwrap(await project.trace('a'))
+      .map(({ event }) => event)
+      .sort(),
+  ).toEqual(['refusal', 'set']);
+  expect(repo.git('status', '--short')).toMatch(/^\?\? openspec\/\.specrail\/\S+$/);
+});
+
 describe('the trace', () => {
   it("holds a workspace's calls beside its change's events, and stays out of git", async () => {
     const trace = 'openspec/changes/x/.specrail/trace.jsonl';

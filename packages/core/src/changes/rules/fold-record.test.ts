@@ -4,6 +4,7 @@ import { foldValues } from '../../store/rules/values.ts';
 import { foldRecord, recordEntry } from './fold-record.ts';
 
 const phase = (value, more = {}) => ({ 'field:phase': value, ...more });
+const mark = (digest) => ({ entered: { digest, commit: null } });
 const approval = (by) => ({ 'approval:plan': [{ by, via: 'host', at: '', files: {} }] });
 const entry = (id, parents, set) => {
   const data = {
@@ -27,6 +28,13 @@ test.each([
     [phase('build'), phase('verify'), phase('ready')],
     [phase('ready')],
     { state: { phase: 'ready' } },
+    [],
+  ],
+  [
+    'one left the phase in which the other marked the source',
+    [phase('ready', mark('a')), phase('build', { entered: undefined })],
+    [phase('ready', mark('b'))],
+    { entered: undefined },
     [],
   ],
   ['they went apart', [phase('ready')], [phase('build')], {}, ['phase']],

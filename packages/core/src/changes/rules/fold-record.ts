@@ -91,12 +91,17 @@ export function foldRecord(values: Values, keep: State = {}): Folded | null {
     const [first, ...parallel] = distinct(valuesAt(values, `approval:${id}`, approvalList).flat());
     if (first) approvals[id] = parallel.length > 0 ? { ...first, parallel } : first;
   }
+  // A phase that watches no source takes no mark from a branch that was in one that does.
+  const isUnwatched = Array.isArray(lead?.data.unset) && lead.data.unset.includes('entered');
+  const marks = heldAt(values, 'entered', sourceMarkShape).filter(
+    ({ entry }) => !isUnwatched || values.follows(entry, lead),
+  );
   const record: WorkflowRecord = {
     schema,
     state,
     base: one('base', textOrNull) ?? null,
     branch: one('branch', textOrNull) ?? null,
-    entered: one('entered', sourceMarkShape),
+    entered: chosen(marks),
     tasks: namesUnder(values, 'task').map((name) => {
       const [, id = '', ...lines] = name.split('\n');
       return { id, text: lines.join('\n'), done: valuesAt(values, `task:${name}`, flag).includes(true) };
