@@ -29,7 +29,9 @@ type Program = keyof typeof PROGRAMS;
 function standInFor(program: Program, imported: string, importer: string, isLazy: boolean): string | undefined {
   if (imported === source('../git/isomorphic.ts')) return PROGRAMS['library.mjs'];
   if (imported === 'minimatch' && program === 'hook.cjs') return source('stand-ins/minimatch.ts');
-  if (isLazy && basename(importer) === 'feature.ts') return source('stand-ins/feature-code.ts');
+  // Old files are moved only by a write, and these programs make none.
+  if (isLazy && (basename(importer) === 'feature.ts' || basename(imported) === 'move.ts'))
+    return source('stand-ins/feature-code.ts');
   return undefined;
 }
 

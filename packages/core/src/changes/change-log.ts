@@ -10,9 +10,8 @@ import { type NewEvent, refusalEvent } from '../trace/rules/events.ts';
 import { changeFolder, loadChange } from './load-change.ts';
 import { type ChangeWithState, loadWithState } from './load-state.ts';
 import { isUnderWay, saveState } from './save-state.ts';
-import { logToWrite, personalTrace } from './stored/logs.ts';
+import { logToWrite, moveOldFiles, personalTrace } from './stored/logs.ts';
 import { readRecord } from './stored/record.ts';
-import { moveOldFiles } from './stored/release-0-1.ts';
 
 const placeOf = ({ id, state }: ChangeWithState) => ({ change: id, phase: String(state.phase ?? '') });
 

@@ -2,7 +2,7 @@
 
 import * as z from 'zod/mini';
 import { leniently, type Session } from '../store/session.ts';
-import { moveSelection, selectionFile } from './stored/release-0-1.ts';
+import { moveSelection, selectionFile } from './stored/release-0-1/workflow.ts';
 
 const selectionShape = z.object({
   version: z.literal(1),

@@ -10,7 +10,7 @@ import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
 import { isDeltaPath } from '../changes/rules/change-files.ts';
 import { saveState } from '../changes/save-state.ts';
-import { oldHandoffFolder } from '../changes/stored/release-0-1.ts';
+import { oldHandoffFolder } from '../changes/stored/release-0-1/workflow.ts';
 import { findTask, publicTask, type Task } from '../markdown/tasks.ts';
 import { generatesSpecs, graphOf } from '../schema/rules/graph.ts';
 import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { callPort, SpecrailError } from '../base/error.ts';
 import { type Result, result } from '../base/result.ts';
 import { logAlways, writeChange } from '../changes/change-log.ts';
-import { moveOldFiles } from '../changes/stored/release-0-1.ts';
+import { moveOldFiles } from '../changes/stored/logs.ts';
 import { configOf } from '../config/read-config.ts';
 import { requireRole } from '../policy/roles.ts';
 import { type CommandOutcome, failureOf } from '../ports/runner.ts';

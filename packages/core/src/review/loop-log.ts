@@ -5,16 +5,9 @@ import { warning } from '../base/report.ts';
 import { attempt, orRefuse } from '../base/result.ts';
 import { sha256 } from '../base/text.ts';
 import { folderWithUid, identityOf, ownLocalFolder } from '../changes/identity.ts';
-import { foldLog, logToRead, logToWrite, partsWith } from '../changes/stored/logs.ts';
-import {
-  moveOldFiles,
-  oldHolder,
-  oldLedgerFile,
-  oldLoop,
-  oldLoopFile,
-  oldLoopKeys,
-  oldTrace,
-} from '../changes/stored/release-0-1.ts';
+import { foldLog, logToRead, logToWrite, moveOldFiles, partsWith } from '../changes/stored/logs.ts';
+import { oldHolder, oldLedgerFile, oldLoop, oldLoopFile, oldLoopKeys } from '../changes/stored/release-0-1/features.ts';
+import { oldTrace } from '../changes/stored/release-0-1/workflow.ts';
 import { leniently, type Session } from '../store/session.ts';
 import { appendToLog, logFiles, logFolder, readLog } from '../store/shared-log.ts';
 import type { TraceEvent } from '../trace/rules/events.ts';

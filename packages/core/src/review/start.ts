@@ -5,7 +5,7 @@ import { orRefuse, refuse, result } from '../base/result.ts';
 import { checkShape } from '../base/shape.ts';
 import { splitLines } from '../base/text.ts';
 import { changeFolder } from '../changes/load-change.ts';
-import { oldLedgerFile } from '../changes/stored/release-0-1.ts';
+import { oldLedgerFile } from '../changes/stored/release-0-1/features.ts';
 import { contributionsTo } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
 import { Repository } from './commits.ts';

@@ -61,7 +61,8 @@ async function checkoutMark(session: Session): Promise<string | null> {
   if (isPreview) return null;
   const repo = await repository(session);
   if (!repo.ok || (!repo.value && (await files.kind('.git')))) return null;
-  return env.sha256(JSON.stringify([repo.value?.head, repo.value?.branch, env.fs.root])).slice(0, 8);
+  // The path tells a checkout from a copy of it. Outside a repository nothing merges, so any folder gets the same files.
+  return env.sha256(JSON.stringify(repo.value && [repo.value.head, repo.value.branch, env.fs.root])).slice(0, 8);
 }
 
 /**

@@ -15,7 +15,7 @@ import { openDisputes } from '../changes/rules/stored-state.ts';
 import { draftStateFiles, markSourceOnEntry, recordOf } from '../changes/save-state.ts';
 import { logToWrite } from '../changes/stored/logs.ts';
 import { readRecord, type StoredRecord } from '../changes/stored/record.ts';
-import { oldRecordFile } from '../changes/stored/release-0-1.ts';
+import { oldRecordFile } from '../changes/stored/release-0-1/workflow.ts';
 import { type LoadedSchema, loadSchema, schemasKeeping } from '../schema/catalog.ts';
 import { localFolderOf } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';

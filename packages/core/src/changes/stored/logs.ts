@@ -1,5 +1,6 @@
 // Reads a change's logs, and gives them out for writing.
 
+import { DATA_FOLDER, join } from '../../base/paths.ts';
 import { orRefuse, refusalIn, refuse } from '../../base/result.ts';
 import { eventsIn } from '../../store/event-log.ts';
 import { LOG_FIX, type LogEntry, type LogPart, openingFiles } from '../../store/rules/log-entries.ts';
@@ -8,7 +9,7 @@ import { logFiles, partOf, readParts, soundEntries } from '../../store/shared-lo
 import type { TraceEvent } from '../../trace/rules/events.ts';
 import { eventsOf, interleaved } from '../../trace/rules/parse-trace.ts';
 import { existingHome, identityOf, ownLocalFolder } from '../identity.ts';
-import { type Inherited, moveOldFiles, oldTrace } from './release-0-1.ts';
+import { type Inherited, moveSelection, oldTrace } from './release-0-1/workflow.ts';
 
 /** A log's files, after those that the old ones will become. `log` is null for one that is known not to exist. */
 export async function partsWith(session: Session, log: string | null, old: Inherited | null): Promise<LogPart[]> {
@@ -21,6 +22,14 @@ export async function logToRead(session: Session, folder: string, name: string):
   const home = await existingHome(session, folder);
   return home && `${home}/${name}`;
 }
+
+/** Drafts the move of a change's old files, or with '' of the loops that have none. It precedes any write to their logs. */
+export const moveOldFiles = (session: Session, owner: string): Promise<void> =>
+  session.once(`move old files of ${owner}`, async () => {
+    await moveSelection(session);
+    if ((await session.files.kind(join(owner, DATA_FOLDER))) !== 'directory') return;
+    await (await import('./release-0-1/move.ts')).moveIntoLogs(session, owner);
+  });
 
 /** The folder of one of a change's logs, to append to. */
 export async function logToWrite(session: Session, folder: string, name: string): Promise<string> {

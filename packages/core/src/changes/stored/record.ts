@@ -8,7 +8,7 @@ import { type Folded, foldRecord, recordEntry } from '../rules/fold-record.ts';
 import type { WorkflowRecord } from '../rules/record.ts';
 import { REPAIR_FIX } from '../rules/state-file.ts';
 import { foldLog, logToRead, logToWrite, partsWith } from './logs.ts';
-import { oldRecord } from './release-0-1.ts';
+import { oldRecord } from './release-0-1/workflow.ts';
 import { draftLists } from './source-lists.ts';
 
 export interface StoredRecord extends Folded {
