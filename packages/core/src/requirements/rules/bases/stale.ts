@@ -6,6 +6,7 @@ import type { Drop } from '../grammar/delta-entries.ts';
 import type { Dialect } from '../grammar/dialect.ts';
 import { partsOf } from '../grammar/parts.ts';
 import { unitsOf } from '../grammar/units.ts';
+import { wordsOf } from '../merge/likeness.ts';
 import { declaresLine, declaresScenario } from '../merge/loss-report.ts';
 
 /** A sentence, step, row or title. `part` is its scenario. */
@@ -43,16 +44,15 @@ function without(pieces: readonly Piece[], others: readonly Piece[]): Piece[] {
   return [...left];
 }
 
-const wordsOf = ({ text, title }: Piece): string[] =>
-  (title ?? text).match(/[\u3040-\u9fff]|[^\P{L}\u3040-\u9fff]+|\p{N}+/gu) ?? [];
+const wordsIn = ({ text, title }: Piece): string[] => wordsOf(title ?? text);
 
 /** The places of the words of `piece` that `other` does not have, in order. */
 const lostWords = (piece: Piece, other: Piece): number[] =>
-  diffLines(wordsOf(piece), wordsOf(other)).flatMap(({ at, removed }) => removed.map((_, i) => at + i));
+  diffLines(wordsIn(piece), wordsIn(other)).flatMap(({ at, removed }) => removed.map((_, i) => at + i));
 
 const distance = (a: Piece, b: Piece): number => lostWords(a, b).length + lostWords(b, a).length;
 
-const keepsMost = (piece: Piece, other: Piece): boolean => 2 * lostWords(piece, other).length < wordsOf(piece).length;
+const keepsMost = (piece: Piece, other: Piece): boolean => 2 * lostWords(piece, other).length < wordsIn(piece).length;
 
 const areAlongside = (a: Piece, b: Piece): boolean =>
   a.title === undefined ? b.title === undefined && a.part === b.part : b.title !== undefined;
@@ -70,7 +70,7 @@ const sourceOf = (piece: Piece, removed: readonly Piece[]): Piece | undefined =>
 /** Whether `other` is `piece`, or a rewording that has every word which `piece` brought, in its place. */
 function holds(other: Piece, piece: Piece, source: Piece | undefined): boolean {
   if (other.text === piece.text) return true;
-  const brought = source ? lostWords(piece, source) : [...wordsOf(piece).keys()];
+  const brought = source ? lostWords(piece, source) : [...wordsIn(piece).keys()];
   const lost = new Set(lostWords(piece, other));
   return brought.length > 0 && keepsMost(piece, other) && !brought.some((at) => lost.has(at));
 }
