@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { CASES, scratch, treeOf } from '../support.ts';
 import { change, edit, filesWith, SPEC, specPath, specWith } from './world.ts';
 
-/** One change that edits, makes and retires a spec, and records a base for a sibling. */
+/** One change that edits, makes and retires a spec, and records a sibling's entry. */
 const MIXED = filesWith(
   { edit: edit({ A: 'a' }), other: edit({ B: 'b' }) },
   {
@@ -25,7 +25,10 @@ const STORES = {
   },
   disk(files) {
     const folder = scratch(files);
-    return { fs: nodeFileSystem(folder, { durable: false }), tree: () => treeOf(folder, 'utf8') };
+    // A log's file is named after its checkout, and each trial has another.
+    const anywhere = ([path, text]) => [path.replace(/-\w+(-\w+\.jsonl)$/, '$1'), text];
+    const tree = () => Object.fromEntries(Object.entries(treeOf(folder, 'utf8')).map(anywhere));
+    return { fs: nodeFileSystem(folder, { durable: false }), tree };
   },
 };
 const on = (fs) => memoryProject({}, { fs: { put() {}, ...fs }, git: undefined });

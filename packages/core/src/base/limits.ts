@@ -25,7 +25,7 @@ export const limits = Object.freeze({
   requirementLines: 5000,
   /** Names in one delta that its spec does not have. */
   absentNames: 500,
-  /** Committed versions of a spec that are searched for a base. Older ones are left out, with no refusal. */
+  /** Committed versions of a spec, and records of its merges, that are read for its bases. Older ones are left out, with no refusal. */
   historyVersions: 200,
 });
 

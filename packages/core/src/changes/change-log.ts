@@ -55,7 +55,8 @@ export const writeChange = <T>(
     env,
     async (session) => {
       const change = await loadWithState(session, id);
-      if (action !== 'archive') await draftNotes(session, change, false);
+      // A merge makes its own notes.
+      if (action !== 'archive' && action !== 'sync') await draftNotes(session, change, false);
       return work(session, change);
     },
     (session, errors) => traceRefusal(session, id, action, errors),

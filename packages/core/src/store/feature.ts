@@ -34,7 +34,7 @@ export interface Run {
 
 /** What a feature can add to the work of the others. */
 export interface Contributions {
-  /** Drafts notes on a change, as it is created and before each later write but its archive. A refusal is ignored. */
+  /** Drafts notes on a change, as it is created and before each later write but a merge. A refusal is ignored. */
   noteChange(session: Session, change: ChangeWithState, isNew: boolean): Promise<void>;
   /** Lines for `resume` of one change. */
   resumeLines(session: Session, change: ChangeWithState): Promise<ResumeLine[]>;
