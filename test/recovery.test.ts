@@ -38,7 +38,7 @@ it('gives a role its manifest and documents, and tells it the markers that it ow
   expect(unwrap(await project.stopCheck({ output: 'Done' })).decision).toBe('block');
   expect(unwrap(await project.stopCheck({ output: 'TYPE_CHECK_FINISH' })).decision).toBe('allow');
   expect(unwrap(await project.roleContext('debug')).text).toBe('');
-  expect(await project.roleContext('general-purpose')).toBeRefused('role-unknown');
+  expect((await project.roleContext('general-purpose')).diagnostics).toMatchObject([{ code: 'role-unknown' }]);
 });
 
 it("warns of a bad line in the shared manifest, and keeps a manifest's line ends", async () => {
