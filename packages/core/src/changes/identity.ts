@@ -1,6 +1,6 @@
 // Finds a change's uid, and the folder of its shared logs.
 
-import { basename, dirname, isWithin } from '../base/paths.ts';
+import { basename, dirname, isWithin, sharedFolder } from '../base/paths.ts';
 import { attempt } from '../base/result.ts';
 import { localFolderOf } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';
@@ -85,6 +85,7 @@ export async function identityOf(session: Session, folder: string): Promise<Iden
 
 /** The folder of a change's logs, or null where it has none. For most such changes it does not list the archive. */
 export async function existingHome(session: Session, folder: string): Promise<string | null> {
+  if (session.files.isEmpty && !(await session.files.kind(sharedFolder(session.env.dir)))) return null;
   const { uid } = await claimsOf(session, folder);
   const { home } = identified(session, uidFrom(basename(folder), undefined, 0, session.env.sha256));
   // A listing does not show what this call has drafted.

@@ -1,6 +1,6 @@
 // Reads a change's deltas together with its notes, and adds to those notes.
 
-import { DATA_FOLDER, sharedFolder } from '../../base/paths.ts';
+import { DATA_FOLDER } from '../../base/paths.ts';
 import { isError, orRefuse } from '../../base/result.ts';
 import { existingHome, identityOf } from '../../changes/identity.ts';
 import type { Change } from '../../changes/load-change.ts';
@@ -46,9 +46,9 @@ export const notesFolder = async (session: Session, folder: string): Promise<str
 
 /** Gives a change's notes, for the entries that it has now. */
 async function readNotes(session: Session, folder: string) {
-  const { files, env } = session;
+  const { env } = session;
   const released = await readReleased(session, folder);
-  const home = (await files.kind(sharedFolder(env.dir))) ? await existingHome(session, folder) : null;
+  const home = await existingHome(session, folder);
   const log = home ? await readLog(session, `${home}/bases`) : [];
   const first = log.find(({ kind }) => kind === 'start');
   const start: StartNote | undefined = first && orRefuse(contentOf(startShape, first));
