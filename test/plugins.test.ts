@@ -47,7 +47,10 @@ describe('in the library', () => {
   test.each([
     ['Did you mean "guards"?', () => definePlugin({ gaurds: {} })],
     ['forget to await', () => memoryProject({}, { plugins: [Promise.resolve({})] })],
-    ['would protect nothing', () => definePlugin({ protect: ['/infra/**'] })],
+    ...['/a/**', 'a\\**', '$change/a.md', ' a/**', 'a//b', '{a, b}/**', 'a/**,b/**', '.', '!a'].map((glob) => [
+      'would protect nothing',
+      () => definePlugin({ protect: [glob] }),
+    ]),
     ['list of functions', () => definePlugin({ before: () => 'No.' })],
     ['must be a function', () => definePlugin({ guards: { mine: true } })],
     ['Import it from its module', () => memoryProject({}, { plugins: ['house-rules'] })],
@@ -296,7 +299,12 @@ describe('installed', () => {
   test('a project that was opened without the plugin drops it only by name', async () => {
     const { root } = await installed(PACKAGE, 'node_modules/@acme/rules/v1.js', { platforms: ['claude', 'codex'] });
     const bare = await openProject(root);
-    expect(await update(bare)).toReport('rule-kept');
+    expect(codesOf(await update(bare), 'warning').filter((code) => /^(?:rule|schema)-/.test(code))).toEqual([
+      'rule-kept',
+    ]);
+    const plugin = {};
+    const modules = { load: async () => ({ default: plugin }), pluginPackages: async () => [] };
+    expect(await planInstall(await openProject(root, { plugins: [plugin], modules }))).toReport('rule-withdrawn');
     unwrap(await uninstall(bare, { platforms: ['codex'] }));
     expect(call(root, 'archive', { change: 'holds', action: 'sync' }).stdout).toContain('frozen');
     expect(await update(bare, { dropRules: ['@acme/rule'] })).toBeRefused('rule-unknown');

@@ -3,7 +3,7 @@
 import { expectArguments, expectOptions } from './base/arguments.ts';
 import { SpecrailError } from './base/error.ts';
 import { error } from './base/report.ts';
-import { defined, type Result, result } from './base/result.ts';
+import { defined, fail, type Result, result } from './base/result.ts';
 import { suggest } from './base/suggest.ts';
 import { initialState, type State } from './changes/rules/state.ts';
 import { FEATURES, type GatheredFacts } from './features.ts';
@@ -14,7 +14,7 @@ import { type ParseSchemaOptions, resolveSchema, type SchemaSource } from './sch
 import { factNames, guardsOf } from './store/feature.ts';
 import { TRANSITION_OPTIONS, type TransitionOptions } from './workflow/rules/assignments.ts';
 import { type CheckSchemaOptions, checkWorkflow, type SchemaCheck } from './workflow/rules/check-machine.ts';
-import { type FoundFacts, type GivenFacts, Unknown } from './workflow/rules/facts.ts';
+import { type FoundFacts, type GivenFacts, OTHER_KEYS, type OtherKeys, Unknown } from './workflow/rules/facts.ts';
 import { type Guard, type GuardTable, guardTable } from './workflow/rules/guard.ts';
 import { archiveEvent, eventsFrom, findEvent, workflowOf, wrongPhase } from './workflow/rules/machine.ts';
 import { type Advance, fire } from './workflow/rules/transition.ts';
@@ -49,6 +49,8 @@ export interface WorkflowPosition<Ids extends SchemaIds = SchemaIds> {
   reworks: number;
   /** The branch that the work is bound to, once an event was fired with the fact `branch`. */
   branch: string | null;
+  /** No event follows the archive. */
+  archived?: true;
 }
 
 /** What `$today` and `$head` stand for. Left out, each leaves its field unset. */
@@ -61,7 +63,9 @@ export interface WorkflowVariables {
 /** Options of the pure `transition`. */
 export interface StepOptions extends WorkflowVariables, TransitionOptions {
   /** What you know of the change. A fact that you leave out is unknown, and a guard that reads it does not pass. */
-  facts?: Partial<GatheredFacts & Pick<GivenFacts, 'change' | 'folder'>>;
+  facts?: Partial<
+    Omit<GatheredFacts, 'files'> & Pick<GivenFacts, 'change' | 'folder'> & { files: Record<string, string | null> }
+  >;
   /** Your own guards. */
   guards?: Record<string, Guard<never>>;
 }
@@ -107,6 +111,7 @@ export function transition(
   expectArguments('transition', [schema, position?.state, event, options], ['any', 'object', 'text', kinds]);
   const { state, reworks = 0, branch = null } = position;
   const { accept = [], by = 'host', today = null, head = null } = options;
+  if (position.archived) return fail([error('wrong-phase', 'The change is archived.', { fix: 'Start a new one.' })]);
   const found = eventOrArchive(schema, state, event);
   if (!found.ok) return found;
   const facts = { ...factsFrom(options.facts), schema, state, reworks };
@@ -117,6 +122,7 @@ export function transition(
     watchesSource: false,
   };
   const fired = fire(situation, found.value, { accept, by, today, head });
+  if (fired.ok && !schema.events.includes(found.value)) return { ...fired, value: { ...fired.value, archived: true } };
   const workflow = fired.ok && leavesSchema(schema, found.value) && workflowOf(schema, fired.value.state)?.schema;
   return fired.ok && workflow ? { ...fired, value: { ...fired.value, workflow } } : fired;
 }
@@ -141,6 +147,22 @@ function factsFrom(given: StepOptions['facts'] = {}): Omit<FoundFacts, 'schema' 
   if (stray !== undefined) throw new SpecrailError('misuse', `There is no fact "${stray}". ${suggest(stray, names)}`);
   const notGiven = (name: string): Unknown =>
     new Unknown([error('fact-unknown', `The fact "${name}" was not given.`, { fix: 'Pass it in "facts".' })]);
+  // An entry that is left out is no more known than a whole fact is. A file that is known to be absent is null.
+  const partly = Object.fromEntries(
+    (['files', 'counts', 'source'] as const).flatMap((name) => {
+      const entries = Object.entries(given[name] ?? {}).filter(([, value]) => value !== null);
+      const isAbsent = (key: string): boolean => name === 'files' && given.files?.[key] === null;
+      const otherKeys: OtherKeys = (key) => (isAbsent(key) ? undefined : notGiven(`${name}[${key}]`));
+      return given[name] ? [[name, { ...Object.fromEntries(entries), [OTHER_KEYS]: otherKeys }]] : [];
+    }),
+  );
   const { change = 'change', folder = `openspec/changes/${change}` } = given;
-  return { ...Object.fromEntries(names.map((name) => [name, notGiven(name)])), ...defined(given), change, folder };
+  const { files: _, ...whole } = given;
+  return {
+    ...Object.fromEntries(names.map((name) => [name, notGiven(name)])),
+    ...defined(whole),
+    ...partly,
+    change,
+    folder,
+  };
 }

@@ -56,6 +56,18 @@ export function carriedRules({
       warning('rule-kept', message, { fix: 'Open the project with them. To be rid of one, name it in "dropRules".' }),
     );
   }
+  for (const { module, schemas: before } of earlier.filter((old) => old.module && !keptPlugins.includes(old))) {
+    const gone = before.flatMap(({ name }) => (lacking(name) && !drop.includes(module as string) ? name : []));
+    const fix = 'Move the default schema and the active changes to another, and delete its copy under schemas/.';
+    if (gone.length > 0)
+      found.push(
+        warning(
+          'rule-withdrawn',
+          `"${module}" no longer has the schema ${quoteAll(gone)}. An old copy of it may still govern.`,
+          { fix },
+        ),
+      );
+  }
   const asData = {
     schemas: [...given.schemas, ...keptData.schemas],
     protect: [...new Set([...given.protect, ...keptData.protect])],

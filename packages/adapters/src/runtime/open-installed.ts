@@ -42,11 +42,15 @@ export async function openInstalled(
 
 /** Going on without a plugin would drop its rules. */
 async function importPlugin(root: string, module: string, name = 'default'): Promise<Plugin> {
-  const fix = `Install the project's packages. If the plugin is no longer wanted, call update with dropRules: ["${module}"]`;
+  const fix = `Install the project's packages, or mend the plugin. If it is no longer wanted, call update with dropRules: ["${module}"]`;
   sendConsoleToStderr();
+  // A listener's relative paths must mean the same wherever the client started this program.
+  process.chdir(root);
   const exported = await nodeModules(root)
     .load(module)
-    .catch((cause) => Promise.reject(new Error(`the plugin "${module}" does not load: ${messageOf(cause)}. ${fix}`)));
+    .catch((cause) =>
+      Promise.reject(new Error(`the plugin "${module}" does not load: ${messageOf(cause).replace(/\.$/, '')}. ${fix}`)),
+    );
   if (!isRecord(exported[name])) throw new Error(`"${module}" exports no plugin as "${name}". ${fix}`);
   return exported[name];
 }

@@ -12,7 +12,7 @@ import {
   projectSchemaNames,
   schemasFolder,
 } from './catalog.ts';
-import { checksum } from './rules/copy-mark.ts';
+import { checksum, isCopy } from './rules/copy-mark.ts';
 import { exportSchema } from './rules/export.ts';
 import { readDefinition } from './rules/parse.ts';
 
@@ -51,8 +51,8 @@ export async function refreshCopies(session: Session): Promise<void> {
 export async function shadowing(session: Session, name: string): Promise<Diagnostic[]> {
   const found = await findSchema(session, name);
   const file = found.ok ? found.value.file : undefined;
-  const own =
-    file === undefined ? undefined : readDefinition({ name, yaml: (await session.files.text(file)) ?? '' }, file);
+  const yaml = (file && (await session.files.text(file))) ?? '';
+  const own = file === undefined || isCopy(yaml, yaml) ? undefined : readDefinition({ name, yaml }, file);
   if (!own?.ok || own.value.definition.extends === name) return [];
   const fix = `Delete the file to follow the supplied schema. To add to it, write only "name", "extends: ${name}" and your additions.`;
   return [

@@ -55,6 +55,9 @@ export function definePlugin<const P extends Plugin>(
   return plugin;
 }
 
+/** A negation, a schema's `$` word, stray spaces, a Windows or a doubled slash, or several globs in one text. */
+const MISTYPED_GLOB = /^[!\s]|^\$(?:change|id)\b|\s$|\\(?![[\](){}])|\/\/|, |^[^{]*\*,/;
+
 function expectPlugin(plugin: Plugin): void {
   const misuse = (message: string): never => {
     throw new SpecrailError('misuse', message);
@@ -65,8 +68,10 @@ function expectPlugin(plugin: Plugin): void {
   if (plugin.schemas?.some((schema) => typeof schema?.name !== 'string'))
     misuse('Each of "schemas" needs a name. Give YAML text as { name, yaml }.');
   for (const glob of plugin.protect ?? [])
-    if (normalizePath(glob) === null)
-      misuse(`"${glob}" would protect nothing. Start it at the project root, as in "infra/**".`);
+    if (!normalizePath(glob) || MISTYPED_GLOB.test(glob))
+      misuse(
+        `"${glob}" would protect nothing. Give one glob from the project root, with forward slashes, as in "infra/**".`,
+      );
   for (const [name, guard] of Object.entries(plugin.guards ?? {}))
     if (typeof guard !== 'function') misuse(`The guard "${name}" must be a function.`);
 }

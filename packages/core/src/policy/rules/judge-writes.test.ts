@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { unwrap } from '../../base/error.ts';
 import { parseSchema } from '../../standalone.ts';
-import { judgeWrite } from './judge-writes.ts';
+import { isAnyBound } from './governing.ts';
+import { decidesAlone, judgeWrite } from './judge-writes.ts';
+import { relativeToRoot } from './path-spellings.ts';
 
 const artifacts = [{ id: 'notes', generates: 'notes.md' }];
 const roles = [
@@ -159,3 +161,49 @@ test.each(['infra/**', './infra/**', 'infra/', 'infra', './Infra/'])(
     expect(paths.map((path) => judge(path, [building('a')], { protect: [glob] }))).toEqual([PROTECTED, [], []]);
   },
 );
+
+test.each([
+  ['pk/*/migrations', 'pk/a/migrations/1.sql', PROTECTED],
+  ['**/secrets', 'x/secrets/a', PROTECTED],
+  ['app/[id]/**', 'app/[id]/page.ts', PROTECTED],
+  ['app/[id]', 'app/[id]/page.ts', PROTECTED],
+  ['app/[id]/**', 'app/i/page.ts', PROTECTED],
+  ['src/*', 'src/deep/a.js', []],
+])('%s on %s', (glob, path, expected) => expect(judge(path, [building('a')], { protect: [glob] })).toEqual(expected));
+
+test.each([
+  ['.flow/settings.yaml', {}],
+  ['tools/.flow.yaml', {}],
+  ['os/flow.yaml', {}],
+  ['src/a.js', { protect: ['src/a.js'] }],
+])('for %s, the changes that do not govern have a say too', (path, view) => {
+  const known = { dir: 'os', protect: [], ...view };
+  expect([path, 'src/b.js'].map((one) => decidesAlone([building('a')], one, known))).toEqual([false, true]);
+});
+
+test('the branch is asked for when any change is bound to one', () => {
+  const [free, bound] = [building('a'), building('b', {}, 'dev')];
+  expect(
+    [
+      [free, broken('c')],
+      [free, bound],
+    ].map(isAnyBound),
+  ).toEqual([false, true]);
+});
+
+test("a file beside the changes' folders belongs to none of them", () => {
+  expect(judge('os/changes/b', [planning('a')])).toEqual(DENIED);
+});
+
+test("an unreadable change's metadata stays protected", () => {
+  expect(judge('os/changes/a/.openspec.yaml', [broken('a')])).toEqual(PROTECTED);
+});
+
+test.each([
+  ['../../x/a.js', undefined, null],
+  ['./a//b/../c', undefined, 'a/c'],
+  ['/repo/./src//a.js', '/repo', 'src/a.js'],
+  ['/repo/../../repo/a.js', '/repo', null],
+  ['/Repo/a.js', '/repo', null],
+  ['c:/REPO/a.js', 'C:\\repo', 'a.js'],
+])('%s from %s is %s', (given, root, expected) => expect(relativeToRoot(given, root)).toBe(expected));

@@ -67,6 +67,7 @@ test.each([
   ],
   ['an archive with no deltas', { merge: ['no-deltas'] }, ['no-deltas']],
   ['a sync with nothing to do', { action: 'sync', merge: ['no-deltas'], isEmpty: true }, ['no-deltas']],
+  ['a sync with a conflict', { action: 'sync', merge: ['conflict', 'no-deltas'] }, ['conflict']],
   ['a sync past the guards', { action: 'sync', facts: { checks: check('failed') } }, ['evidence-failed']],
   ['a sync from another phase', { action: 'sync', phase: 'build' }, ['wrong-phase']],
   ['a diff that would lose text', { action: 'diff', merge: ['text-dropped'] }, ['text-dropped']],

@@ -1,7 +1,7 @@
 // The `$` words in a schema's paths and globs.
 
-import { globTest, isGlob } from '../../base/glob.ts';
-import { isWithin, withFolders } from '../../base/paths.ts';
+import { globTest } from '../../base/glob.ts';
+import { basename, isWithin, withFolders } from '../../base/paths.ts';
 import type { State } from '../../changes/rules/state.ts';
 
 /** What the `$` words in a schema's paths stand for. */
@@ -57,12 +57,13 @@ export function testOfAny(patterns: readonly string[] | undefined, scope: PathSc
 export const matchesAny = (patterns: readonly string[] | undefined, path: string, scope: PathScope): boolean =>
   testOfAny(patterns, scope)(path);
 
-/** For patterns that forbid. One that names a folder outright forbids all that is in it. */
-export const forbids = (patterns: readonly string[] | undefined, path: string, scope: PathScope): boolean =>
-  matchesAny(patterns, path, scope) ||
-  withFolders(path).some(
-    testOfAny(
-      patterns?.filter((pattern) => !isGlob(pattern)),
-      scope,
-    ),
-  );
+/**
+ * For patterns that forbid, and so are read widely. One that ends in a plain name forbids all that is in a folder of
+ * that name, and `[id]` also means a folder that is called just that.
+ */
+export function forbids(patterns: readonly string[] | undefined, path: string, scope: PathScope): boolean {
+  return (patterns ?? []).some((typed) => {
+    const test = testOfAny(typed.includes('[') ? [typed, typed.replaceAll('[', '[[]')] : [typed], scope);
+    return /[*?]/.test(basename(typed)) ? test(path) : withFolders(path).some(test);
+  });
+}

@@ -177,3 +177,30 @@ test("a user's guard neither swallows an unknown nor changes what the next guard
   expect(evaluate({ all: ['last', 'tasks-done'] }, facts, own)).toMatchObject([{ code: 'open-tasks' }]);
   expect(verdictOf(evaluate('careful', facts, own))).toBe('unknown');
 });
+
+test.each([
+  [
+    'file',
+    { ...atNotes, frontMatter: { change: '$id' } },
+    { files: { [NOTES]: '---\nchange: c\n---\nText.' } },
+    'pass',
+  ],
+  [
+    'file',
+    { ...atNotes, frontMatter: { change: '$id' } },
+    { files: { [NOTES]: '---\nchange: d\n---\nText.' } },
+    'fail',
+  ],
+  ['file', { ...atNotes, frontMatter: { change: '$id' } }, { files: { [NOTES]: 'Text.' } }, 'fail'],
+  ['file', { field: 'report' }, { files: {} }, 'fail'],
+  ['approved', { approval: 'plan' }, { approvals: { plan: { via: 'agent', changed: [] } } }, 'pass'],
+  ['approved', { approval: 'plan' }, { approvals: { plan: { via: 'user', changed: ['a.md'] } } }, 'fail'],
+  ['review-complete', { field: 'plan' }, { taskLoops: loop('now'), source: source(), state: { plan: 'p.md' } }, 'pass'],
+  ['review-complete', { field: 'plan' }, { taskLoops: loop('now'), source: source(), state: { plan: 'q.md' } }, 'fail'],
+  ['qa-clean', {}, { qaServices: { ok: true, value: [] }, lastQaRun: null }, 'fail'],
+  ['qa-clean', { ifConfigured: true }, { qaServices: { ok: true, value: [] }, lastQaRun: null }, 'pass'],
+  ['artifacts-done', {}, { artifacts: [{ ...artifact('ready')[0], optional: true }] }, 'pass'],
+  ['artifacts-done', {}, { artifacts: [{ ...artifact('done')[0], problems: [CAUSE] }] }, 'fail'],
+])('%# %s with %j', (use, args, facts, verdict) => {
+  expect(verdictOf(evaluate({ use, with: args }, facts))).toBe(verdict);
+});

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { unwrap } from '../../base/error.ts';
 import { parseSchema, startWorkflow, transition } from '../../standalone.ts';
 import { Unknown } from './facts.ts';
-import { advance, factsOfEvent, judgeEvent, recordAfter } from './transition.ts';
+import { advance, enteredPhase, factsOfEvent, judgeEvent, recordAfter } from './transition.ts';
 
 const schema = unwrap(
   parseSchema({
@@ -201,6 +201,15 @@ test('leaves a mark of each leniency, and then of the event', () => {
   ]);
 });
 
+test('leaves no mark of a mere warning', () => {
+  const gated = unwrap(parseSchema({ name: 'gated', artifacts: schema.artifacts, archive: { guards: ['mine'] } }));
+  const guards = { mine: () => ({ code: 'mine', severity: 'warning', message: 'Mind.' }) };
+  const { trace } = unwrap(
+    transition(gated, startWorkflow(gated), 'archive', { guards, facts: { ...done, deltaErrors: [] } }),
+  );
+  expect(trace.map(({ event }) => event)).toEqual(['transition']);
+});
+
 test('a run goes from step to step on plain values', () => {
   let position = startWorkflow(schema, { today: '2026-01-15' });
   for (const event of ['start', 'built', 'failed', 'built'])
@@ -273,4 +282,27 @@ describe('the record after an event', () => {
       reworks: 1,
     });
   });
+});
+
+test.each([
+  [{ files: {}, counts: few }, ['fact-unknown']],
+  [{ files: { 'STOP.md': null }, counts: {} }, ['fact-unknown']],
+  [{ files: { 'STOP.md': null }, counts: { changedFiles: null } }, ['fact-unknown']],
+  [{ files: { 'STOP.md': 'Wait.' }, counts: few }, ['guard-failed']],
+  [{ files: { 'STOP.md': null }, counts: few }, []],
+])('takes no entry that %j leaves out for absent', (facts, expected) => {
+  const gated = unwrap(parseSchema({ name: 'gated', artifacts: schema.artifacts, archive: { guards: ['mine'] } }));
+  const guards = { mine: ({ files, counts }) => !files['STOP.md'] && !(counts.changedFiles > 3) };
+  const options = { guards, facts: { ...done, deltaErrors: [], ...facts } };
+  expect(codes(transition(gated, startWorkflow(gated), 'archive', options))).toEqual(expected);
+});
+
+test('no event follows the archive', () => {
+  const archived = unwrap(transition(schema, at('verify'), 'archive', { facts: { ...done, deltaErrors: [] } }));
+  for (const event of ['archive', 'failed'])
+    expect(codes(transition(schema, archived, event))).toEqual(['wrong-phase']);
+});
+
+test('a state whose phase the chosen schema lacks is refused', () => {
+  expect(codes(enteredPhase(schema, { phase: 'design' }))).toEqual(['wrong-phase']);
 });

@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { vanishedTasks } from './seen-tasks.ts';
+
+const tasks = (...texts) => texts.map((text) => ({ id: text.split(' ')[0], text, done: text.endsWith('!') }));
+
+test.each([
+  ['a task that was renumbered', ['1.1 Add', '1.2 Test'], ['2.1a Test', '2.2 Add'], []],
+  ['one that was reworded under its number', ['1.1 Add'], ['1.1 Add the form'], []],
+  ['one that was replaced under another number', ['1.1 Add'], ['1.2 Tidy'], ['1.1']],
+  ['one of two alike', ['1.1 Test', '1.2 Test'], ['1.2 Test'], ['1.1']],
+  ['one whose number another has taken', ['1.1 Add', '1.2 Test'], ['1.1 Test'], ['1.1']],
+  ['one that was done', ['1.1 Add!', '1.2 Test'], ['1.2 Test'], []],
+])('%s', (_, seen, now, gone) =>
+  expect(vanishedTasks(tasks(...seen), tasks(...now)).map(({ id }) => id)).toEqual(gone),
+);
