@@ -1,6 +1,5 @@
 // Tells a document that someone wrote from a template that is still unfilled.
 
-import { memoByText } from '../base/memo.ts';
 import { splitLines } from '../base/text.ts';
 import { withoutComments } from './prose.ts';
 
@@ -24,8 +23,6 @@ export const hasProse = (text: string): boolean =>
 export const isUnfilled = (text: string): boolean => (text.includes('<!--') ? !hasProse(text) : text.trim() === '');
 
 const squeezed = (text: string): string => withoutComments(text).replace(/\s+/g, '');
-const squeezedTemplate = memoByText(squeezed);
-
 /** Whether a text says no more than its template, whatever its spacing and comments. */
 export const isStillTemplate = (text: string, template: string): boolean =>
-  text.length <= 2 * template.length + 16 && squeezed(text) === squeezedTemplate(template);
+  text.length <= 2 * template.length + 16 && squeezed(text) === squeezed(template);

@@ -1,6 +1,5 @@
 // A change's state: its fields, the conditions on them, and what events assign.
 
-import { entryOf } from '../../base/memo.ts';
 import { asList } from '../../base/result.ts';
 import type { Condition, Field, FieldValue, Schema } from '../../schema/rules/definition.ts';
 import type { SchemaIds, StateValue } from '../../schema/rules/ids.ts';
@@ -10,15 +9,11 @@ export type State<Ids extends SchemaIds = SchemaIds> = string extends Ids['field
   ? Record<string, FieldValue>
   : { [Name in Ids['fields'] | (Ids['phases'] extends never ? never : 'phase')]?: StateValue<Ids, Name> };
 
-const fieldTables = new WeakMap<Schema, Record<string, Field>>();
-
 /** The schema's fields, and `phase` when it has phases. */
 export function fieldsOf(schema: Schema): Record<string, Field> {
-  return entryOf(fieldTables, schema, () => {
-    const values = schema.phases.map(({ id }) => id);
-    const phase: Field = { values, initial: values[0], owner: 'machine' };
-    return { ...schema.state?.fields, ...(values.length > 0 && { phase }) };
-  });
+  const values = schema.phases.map(({ id }) => id);
+  const phase: Field = { values, initial: values[0], owner: 'machine' };
+  return { ...schema.state?.fields, ...(values.length > 0 && { phase }) };
 }
 
 /** Each path field that is set, with its path. */

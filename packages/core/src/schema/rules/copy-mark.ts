@@ -14,7 +14,7 @@ export const checksum = memoByText((content): string => {
   return (hash >>> 0).toString(16);
 });
 
-const checksumsIn = memoByText((yaml) => EXPORT_MARK.exec(plainText(yaml))?.[1]?.split(' ') ?? []);
+const checksumsIn = (yaml: string): string[] => EXPORT_MARK.exec(plainText(yaml))?.[1]?.split(' ') ?? [];
 
 /** Whether a file of a schema's folder is as an export left it, given that folder's `schema.yaml`. */
 export const isCopy = (text: string, yaml: string): boolean => checksumsIn(yaml).includes(checksum(text));

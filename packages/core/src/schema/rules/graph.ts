@@ -1,6 +1,5 @@
 // The order of a schema's artifacts, and other questions about a schema.
 
-import { entryOf } from '../../base/memo.ts';
 import { asList } from '../../base/result.ts';
 import type { Artifact, Schema, WorkflowEvent } from './definition.ts';
 
@@ -12,11 +11,7 @@ export interface ArtifactGraph {
   unlocks: Map<string, string[]>;
 }
 
-const graphs = new WeakMap<Schema, ArtifactGraph>();
-
-export const graphOf = (schema: Schema): ArtifactGraph => entryOf(graphs, schema, () => buildGraph(schema.artifacts));
-
-function buildGraph(artifacts: readonly Artifact[]): ArtifactGraph {
+export function graphOf({ artifacts }: Schema): ArtifactGraph {
   const position = new Map(artifacts.map(({ id }, i) => [id, i]));
   const unlocks = new Map<string, string[]>(artifacts.map(({ id }) => [id, []]));
   const waiting = artifacts.map(({ requires }) => requires.length);

@@ -1,6 +1,5 @@
 // Questions about a schema's phases and events.
 
-import { entryOf } from '../../base/memo.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
@@ -19,20 +18,17 @@ export const allowsSource = (phase: Phase | undefined): boolean => !phase?.write
 export const gatesArchive = ({ after, checks = {} }: Artifact): boolean =>
   after !== undefined || Object.keys(checks).some((check) => check !== 'verifyLines');
 
-const archiveEvents = new WeakMap<Schema, WorkflowEvent>();
-
 /** The archive as an event: the schema's own, or one that leaves `archive.from` or the last phase. */
-export const archiveEvent = (schema: Schema): WorkflowEvent =>
-  entryOf(archiveEvents, schema, () => {
-    const { archive, events, phases, artifacts } = schema;
-    const last = archive?.from ?? phases.at(-1)?.id ?? '';
-    const own = events.find(({ id }) => id === archive?.event) ?? { id: 'archive', from: [last], to: last };
-    // Whatever the schema adds, no archive passes open tasks, a review that is due, or an artifact that fails its checks.
-    const always: GuardUse[] = ['tasks-done'];
-    const judged = artifacts.filter(gatesArchive);
-    if (judged.length > 0) always.push({ use: 'artifacts-done', with: { artifacts: judged.map(({ id }) => id) } });
-    return { ...own, guards: [...always, ...(own.guards ?? []), ...(archive?.guards ?? [])] };
-  });
+export function archiveEvent(schema: Schema): WorkflowEvent {
+  const { archive, events, phases, artifacts } = schema;
+  const last = archive?.from ?? phases.at(-1)?.id ?? '';
+  const own = events.find(({ id }) => id === archive?.event) ?? { id: 'archive', from: [last], to: last };
+  // Whatever the schema adds, no archive passes open tasks, a review that is due, or an artifact that fails its checks.
+  const always: GuardUse[] = ['tasks-done'];
+  const judged = artifacts.filter(gatesArchive);
+  if (judged.length > 0) always.push({ use: 'artifacts-done', with: { artifacts: judged.map(({ id }) => id) } });
+  return { ...own, guards: [...always, ...(own.guards ?? []), ...(archive?.guards ?? [])] };
+}
 
 /** The events that `transition` can fire from a phase. */
 export const eventsFrom = ({ events, archive }: Schema, phase: unknown): WorkflowEvent[] =>
