@@ -10,7 +10,9 @@ const MARKER = /^(?:# | {2,4})?<{7}(?: |$)|^(?:>{7}|\|{7})(?: |$)|^(?:> ){7}\S/;
 const [LONG_OPENER, LONG_CLOSER] = [/^<{8,} \S/, /^>{8,} \S/m];
 
 export const mayHaveMarkers = (text: string): boolean =>
-  text.includes('<<<<<<<') || text.includes('>>>>>>>') || text.includes('> > > > > > > ');
+  // A search for one character is several times as fast, and rules most texts out.
+  (text.includes('<') && text.includes('<<<<<<<')) ||
+  (text.includes('>') && (text.includes('>>>>>>>') || text.includes('> > > > > > > ')));
 
 /** An error with this code for the first marker on a line that is not exempt, or nothing. */
 export function conflictMarkers(

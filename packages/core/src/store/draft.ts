@@ -2,7 +2,7 @@
 
 import { limits, pastLimit } from '../base/limits.ts';
 import { dirname, isWithin, LOCAL_FOLDER } from '../base/paths.ts';
-import { defined, orRefuse, pushAll, refuse, result } from '../base/result.ts';
+import { defined, pushAll, refuse } from '../base/result.ts';
 import { encode, type Sha256 } from '../base/text.ts';
 import { markersInMarkdown } from '../markdown/markers.ts';
 import type { Plan, PlanStep } from './plan.ts';
@@ -21,7 +21,10 @@ export class Draft extends Reader {
   /** Refuses Markdown that holds conflict markers. YAML and JSON have parsers, which do that for them. */
   override text(path: string): Promise<string | null> {
     if (!/\.(?:md|markdown)$/i.test(path)) return this.textAsIs(path);
-    return this.textAsIs(path).then((text) => text && orRefuse(result(text, markersInMarkdown(text, path))));
+    return this.textAsIs(path).then((text) => {
+      const markers = text ? markersInMarkdown(text, path) : [];
+      return markers.length > 0 ? refuse(markers) : text;
+    });
   }
 
   /** For a file that is only shown or replaced. */

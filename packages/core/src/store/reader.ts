@@ -65,6 +65,8 @@ export class Reader {
   async realPath(path: string): Promise<string> {
     if (path === '') return path;
     await this.kind(path);
+    // That has met every link on the way, and most projects have none.
+    if (this.links.size === 0) return path;
     return this.links.get(path) ?? join(await this.realPath(dirname(path)), basename(path));
   }
 

@@ -137,7 +137,7 @@ export function readRemoved(
     const { name, isLabelled } = namedIn(document, text.replace(BULLET, ''));
     // Under a heading, "- Requirement: X" may only say what takes its place.
     const isInNotes = span.start > (entries[0]?.start ?? Infinity) && !text.includes('###');
-    if (isLabelled && !isInNotes) removed.push({ ...span, name });
+    if (isLabelled && !isInNotes) removed.push({ name, ...span });
     else if (!NOTE.test(name)) mentions.push({ ...span, name });
   }
   if (removed.length > 0 || entries.length > 0) return { removed, mentions };
@@ -174,7 +174,7 @@ export function readRenamed(
         found.push(unappliedError(document, span.line, `"${clip(content)}" is not a FROM or TO line`, fix));
       continue;
     }
-    const named = { ...span, name: namedIn(document, rest).name };
+    const named = { name: namedIn(document, rest).name, ...span };
     if (side?.toUpperCase() === 'FROM') {
       if (from) unpaired('FROM', from);
       from = named;

@@ -66,7 +66,7 @@ export function decideOutcomes(
   found: Diagnostic[],
 ): Outcome[] {
   const { known } = context;
-  const decider: Decider = { ...context, spec, delta, locator: new Locator(spec, delta.operations), found };
+  const decider: Decider = { spec, delta, locator: new Locator(spec, delta.operations), found, ...context };
   const absent = delta.operations.filter(
     (operation) => operation.from !== null && !known?.of.has(operation) && !decider.locator.get(operation.from),
   );
