@@ -12,5 +12,5 @@ it('keeps both edits of one requirement, and refuses a third that conflicts', as
     },
   ]);
   expect(refusal).toMatch(/shorter-loans\/specs\/loans\/spec\.md:3: error conflict/);
-  expect(refusal.match(/\d+ days/g)).toEqual(['14 days', '21 days', '7 days']);
+  expect([...new Set(refusal.match(/\d+ days/g))]).toEqual(['14 days', '21 days', '7 days']);
 });

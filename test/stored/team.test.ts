@@ -215,6 +215,19 @@ describe('what is personal', () => {
     expect(unwrap(await one.project.trace('b')).at(-1).event).toBe('park');
   });
 
+  test('no waiver names an untracked file', async () => {
+    const [one] = await team('begin');
+    unwrap(await one.project.approve('a', 'plan'));
+    unwrap(await one.project.runChecks('a'));
+    one.put({ 'diary.js': 'mine\n' });
+    const waived = await one.project.transition('a', 'checked', { accept: ['evidence-stale'] });
+    expect(waived.diagnostics[0].message).toContain('diary.js');
+    one.put({ 'diary.js': null });
+    one.commit();
+    expect(committed(one, 'checked: evidence-stale')).toHaveLength(1);
+    expect(committed(one, 'diary')).toEqual([]);
+  });
+
   test('no record names an untracked file, or quotes a failure', async () => {
     const [one] = await team('begin');
     one.put({ 'diary.js': 'mine\n' });
@@ -274,6 +287,24 @@ test('two branches that each archive a change bring neither back', async () => {
   }
   expect([...join(one, two), ...join(two, one)]).toEqual([]);
   for (const { project } of [one, two]) expect(unwrap(await project.listChanges()).map(({ id }) => id)).toEqual(['c']);
+});
+
+test.each([1, 3])('a revert of %i commits in the middle takes only their entries', async (count) => {
+  const [one] = await team('begin');
+  unwrap(await one.project.transition('a', 'built'));
+  one.commit();
+  for (let n = 0; n < count; n++) {
+    unwrap(await one.project.set('a', { ticket: `t${n}` }));
+    one.commit();
+  }
+  unwrap(await one.project.transition('a', 'fail'));
+  unwrap(await one.project.set('a', { note: 'kept' }));
+  one.commit();
+  const before = unwrap(await one.project.trace('a'));
+  one.git('revert', '--no-edit', `HEAD~${count + 1}..HEAD~1`);
+  const state = unwrap(await one.project.repairState('a'));
+  expect([state.phase, state.note, state.ticket ?? null]).toEqual(['build', 'kept', null]);
+  expect(unwrap(await one.project.trace('a'))).toEqual(before.filter(({ detail }) => detail !== 'ticket'));
 });
 
 test('a branch can be squashed twice', async () => {

@@ -10,12 +10,12 @@ import {
   entryLine,
   fileName,
   fileNumber,
-  headsOf,
   inOrder,
   type LogEntry,
   type LogPart,
   MOST_CHARACTERS,
   type NewEntry,
+  parentsFor,
   parseLog,
 } from './rules/log-entries.ts';
 import type { Session } from './session.ts';
@@ -78,12 +78,13 @@ export async function appendToLog(
   const { env, files } = session;
   const all = await logFiles(session, folder);
   const parts = await readParts(session, all.slice(-lastFiles));
-  const parents = headsOf(parts.flatMap(({ entries }) => entries));
-  const { id, text } = entryLine({ at: env.clock.now().toISOString(), ...entry }, parents, env.sha256);
   const mark = await checkoutMark(session);
   const own = (mark ? all : files.draftedIn(folder)).findLast((file) => basename(file).includes(`-${mark ?? 'once'}-`));
   const before = own && (await files.text(own));
-  if (own && before && before.length < MOST_CHARACTERS) await files.write(own, withLines(before, [text]));
+  const hasRoom = own && before && before.length < MOST_CHARACTERS;
+  const parents = parentsFor(parts, hasRoom ? partOf(before, own) : undefined);
+  const { id, text } = entryLine({ at: env.clock.now().toISOString(), ...entry }, parents, env.sha256);
+  if (hasRoom) await files.write(own, withLines(before, [text]));
   else await files.write(`${folder}/${fileName(fileNumber(all.at(-1) ?? '') + 1, mark ?? 'once', id)}`, `${text}\n`);
   return id;
 }

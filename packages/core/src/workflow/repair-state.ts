@@ -107,7 +107,7 @@ export async function repairState(
     branch: branchIn(schema, state) ?? mended.branch,
   });
   await restoreSchemaName(session, change);
-  const detail = sound.diagnostics.map(({ message }) => message).join(' ');
+  const detail = [...new Set(sound.diagnostics.map(({ code }) => code))].join(', ');
   await logEvent(session, change, { event: 'repair', detail, data: { adopt } });
   return state;
 }

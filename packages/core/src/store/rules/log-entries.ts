@@ -24,7 +24,7 @@ export interface NewEntry {
 /** One line of a log. Entries are shared between calls, so treat them as read-only. */
 export interface LogEntry {
   id: string;
-  /** The newest entries that its writer had. One may be absent, as after a cherry-pick. */
+  /** Entries that its writer had, with all of the newest. One may be absent, as after a revert or a cherry-pick. */
   parents: string[];
   kind: string;
   /** The whole line. */
@@ -141,4 +141,17 @@ export function headsOf(entries: readonly Pick<LogEntry, 'id' | 'parents'>[]): s
   const heads = new Set(entries.map(({ id }) => id));
   for (const { parents } of entries) for (const id of parents) heads.delete(id);
   return [...heads].sort();
+}
+
+const FILES_FOLLOWED = 16;
+
+/**
+ * The parents of an entry that is added to the file `own`, or starts one. Git takes files away whole, so an entry that
+ * leans on another file also names the ends of those before it, and keeps its place when a commit is reverted.
+ */
+export function parentsFor(parts: readonly LogPart[], own?: LogPart): string[] {
+  const heads = headsOf(parts.flatMap(({ entries }) => entries));
+  if (heads.every((id) => id === own?.entries.at(-1)?.id)) return heads;
+  const ends = parts.slice(-FILES_FOLLOWED).flatMap(({ entries }) => entries.at(-1)?.id ?? []);
+  return [...new Set([...heads, ...ends])].sort();
 }

@@ -110,13 +110,17 @@ export function judgeEvent(situation: Situation, { guards: uses = [] }: Pick<Wor
 export const branchObstacles = (facts: FactsWith<'branch'>, bound: string | null): Unmet[] =>
   bound === null ? [] : runGuard('branch', () => branchDrift(facts.change, bound, facts.branch));
 
+// A trace is committed, and any other message may name an untracked file or quote what a command printed.
+const SHAREABLE = ['open-tasks', 'checks-none'];
+
 /** What was found, with the accepted errors as warnings, and the events that leave a mark of each leniency. */
 export function withWaivers(
   action: string,
   found: Diagnostic[],
   accept: readonly string[],
 ): { diagnostics: Diagnostic[]; trace: NewEvent[] } {
-  const trace = found.flatMap(({ code, severity, message: detail }): NewEvent[] => {
+  const trace = found.flatMap(({ code, severity, message }): NewEvent[] => {
+    const detail = SHAREABLE.includes(code) ? message : `${action}: ${code}`;
     if (severity === 'error' && accept.includes(code)) return [{ event: 'waiver', detail, data: { action, code } }];
     return code === 'checks-none' || code === 'source-changed' ? [{ event: code, detail, data: { action } }] : [];
   });
