@@ -194,9 +194,20 @@ describe('modify', () => {
       { code: 'block-replaced', message: expect.stringContaining('Scenario: B') },
     ]);
     expect(project.text(deltaPath('b'))).toBe(buildDelta(edit({ statement: SIX })));
-    project.rewrite('b', edit({ B: 'b' }));
+    project.rewrite('b', edit({ statement: SIX, B: 'b' }));
     await project.archiveAll('b');
-    expect(project.text()).toBe(specWith({ B: 'b' }));
+    expect(project.text()).toBe(specWith({ statement: SIX, B: 'b' }));
+  });
+
+  test('asks once about a block that goes back to the text before the reset', async () => {
+    const project = await overtaken();
+    unwrap(await project.modify('b', BORROW));
+    project.rewrite('b', edit({ B: 'b' }));
+    expect((await project.archive('b')).diagnostics).toMatchObject([{ code: 'base-unclear' }]);
+    unwrap(await project.recordBase('b'));
+    project.rewrite('b', edit({ B: 'c' }));
+    await project.archiveAll('b');
+    expect(project.text()).toBe(specWith({ B: 'c' }));
   });
 
   test('leaves a sync to be taken back', async () => {
@@ -306,4 +317,14 @@ test("a requirement's history follows renames, and holds other tools' archives",
   ]);
   expect(await project.requirementHistory('loans', 'Lent')).toBeRefused('requirement-missing');
   expect(await project.requirementHistory('../loans', 'Lend')).toBeRefused('spec-unknown');
+});
+
+test('keeps a scenario that the delta drops, once the conflict is settled for the spec', async () => {
+  const project = world();
+  await land(project, 'first', edit({ B: 'b' }));
+  await start(project, 'b', `${buildDelta(edit({}))}\n## DROPPED\n- Requirement: Borrow\n  - Scenario: B\n`);
+  await land(project, 'a', edit({ B: 'c' }));
+  unwrap(await project.rebase('b', { resolve: [{ requirement: 'Borrow', take: 'current' }] }));
+  await project.archiveAll('b');
+  expect(project.text()).toBe(specWith({ B: 'c' }));
 });

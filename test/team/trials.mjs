@@ -70,6 +70,23 @@ const inTurn = (work, earlier = [first]) => ({
   },
 });
 
+/** Only the library has these calls. */
+const callRebase = (team) => team.each('b', (project, id) => project.rebase(id, { resolve: KEEP_SPEC }));
+const KEEP_SPEC = [{ requirement: 'Rule', take: 'current' }];
+const callModify = (team) =>
+  team.each('b', (project, id) => project.modify(id, { capability: `c${id.slice(1)}`, requirement: 'Rule' }));
+const afterReset = (reset, finish, more) => ({
+  ...more,
+  isLibraryOnly: true,
+  async play(team) {
+    await team.propose('b', second, { ticks: false });
+    await team.land('a', first);
+    await reset(team);
+    await finish(team);
+  },
+});
+const restore = (team) => team.git('restore', 'openspec/changes');
+
 /** `own` is the work that is archived last, and `theirs` what landed after it was copied. */
 const FLOWS = {
   'one branch': {
@@ -135,6 +152,12 @@ const FLOWS = {
       rewritten(secondAgain)(team);
     },
   },
+  'base reset by rebase, delta put back': afterReset(callRebase, restore),
+  'base reset by modify, delta put back': afterReset(callModify, (team) => team.git('stash', '-q')),
+  'base reset, delta put back and edited': afterReset(callRebase, rewritten(withShared(second)), {
+    own: withShared(second),
+  }),
+  'base reset, new block edited': afterReset(callModify, rewritten(following), { own: following, theirs: [] }),
   'in turn': inTurn(following),
   'in turn, several earlier edits': inTurn(third, [first, following]),
   'in turn, undoing': { ...inTurn(second), accept: ['scenario-dropped', 'text-dropped'] },
@@ -165,7 +188,7 @@ export async function runTrials({ pairs, seed, authors = ['library', 'foreign'],
     for (const author of authors)
       for (const [name, flow] of Object.entries(FLOWS)) {
         const label = `${author}: ${name}`;
-        if (!only.test(label)) continue;
+        if (!only.test(label) || (flow.isLibraryOnly && author !== 'library')) continue;
         const team = new Team(fs.mkdtempSync(join(scratch, 'repo-')), author, trials);
         await flow.play(team);
         const project = await team.open();

@@ -11,7 +11,7 @@ import type { Session } from '../store/session.ts';
 import { draftEntryNotes, emptyTarget, readNotedChange } from './bases/notes.ts';
 import { readEvidence } from './bases/read-evidence.ts';
 import { loadSpec, requireSpec } from './read-specs.ts';
-import { chosenNote, type NewNote } from './rules/bases/new-notes.ts';
+import { chosenNote, type NewNote, withFormer } from './rules/bases/new-notes.ts';
 import { entryKey } from './rules/bases/notes.ts';
 import { knownBases } from './rules/bases/possible-bases.ts';
 import { type Operation, readDelta } from './rules/grammar/delta.ts';
@@ -68,7 +68,9 @@ export async function modify(session: Session, change: ChangeWithState, given: R
   const delta = readDelta(copied.text, spec.dialect, file);
   const operation = delta.operations.find(({ from, to }) => sameName(from, entry.name) || sameName(to, entry.name));
   const { basis } = copied;
-  const note = chosenNote(spec, entry, [operation as Operation, basis], session.env.sha256) as NewNote;
+  const { sha256 } = session.env;
+  const chosen = chosenNote(spec, entry, [operation as Operation, basis], sha256) as NewNote;
+  const note = withFormer(chosen, operation as Operation, copied, sha256);
   const isOther = basis && entryKey(basis.name, basis.added) !== entryKey(note.name, note.added);
   const ended: NewNote[] = isOther
     ? [{ name: basis.name, added: basis.added, hash: '', bases: [], how: 'forgotten' }]

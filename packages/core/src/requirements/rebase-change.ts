@@ -117,7 +117,8 @@ async function declareCurrent(
 ): Promise<string[]> {
   const spec = merge.isNew ? readSpec('', delta.dialect) : merge.spec;
   const known = evidence && knownBases(spec, delta, evidence);
-  const notes = chosenNotes(spec, delta, { known, entries: evidence?.entries, resolve }, session.env.sha256);
+  const { outcomes } = merge;
+  const notes = chosenNotes(spec, delta, { known, entries: evidence?.entries, resolve, outcomes }, session.env.sha256);
   await draftEntryNotes(session, folder, capability, notes);
   return notes.flatMap(({ name, how }) => (how === 'forgotten' ? [] : name));
 }

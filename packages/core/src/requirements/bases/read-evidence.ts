@@ -71,7 +71,9 @@ async function withStoredData(session: Session, { change }: NotedChange, one: Ca
     const forms = entries?.get(operationKey(operation))?.forms;
     const isPlaced = operation.from === null || operation.to === null || names?.has(keyOf(operation.from));
     if (isPlaced && forms?.has(entryHash(operation, sha256))) return [];
-    return [[...(forms?.values() ?? [])].at(-1)?.moment ?? start];
+    const last = [...(forms?.values() ?? [])].at(-1)?.moment;
+    // A form from before a choice of base may have come back, and can be as old as the change.
+    return last && start ? [last, start] : [last ?? start];
   });
   const files = await listRecords(session, capability);
   if (files.length === 0) return one;

@@ -9,7 +9,7 @@ import { Locator } from '../merge/locate.ts';
 import { namesOf, type Outcome, type Resolver } from '../merge/outcomes.ts';
 import { mergeBlocks, type Side } from '../merge/three-way.ts';
 import { entryKey, type NotedEntry, operationKey } from './notes.ts';
-import type { Basis, KnownBases } from './possible-bases.ts';
+import { type Basis, distinctBlocks, type KnownBases } from './possible-bases.ts';
 import { stalenessOf } from './settle-base.ts';
 import { type Alteration, type EntryNote, entryHash, type Sync } from './stored.ts';
 
@@ -101,11 +101,40 @@ export function chosenNote(
   return entry && { name, hash, bases: [blockOf(spec, entry)], how: 'chosen' };
 }
 
+/** Adds to a choice of base what is needed to tell an edit of its form from an earlier form that has come back. */
+export function withFormer(
+  note: NewNote,
+  operation: Operation,
+  former: Partial<Outcome> | undefined,
+  sha256: Sha256,
+): NewNote {
+  const [base] = note.bases;
+  if (!base) return note;
+  const body = operation.block?.body === base.body ? undefined : operation.block?.body;
+  const { basis, operation: old } = former ?? {};
+  if (!basis || !old) return { ...note, body };
+  // A block of unknown age can be a copy of any version.
+  const bases = distinctBlocks([...(basis.doubt?.versions.slice(0, MOST_FORMER).reverse() ?? []), ...basis.bases]);
+  if (bases.every((one) => sameBlock(one, base))) return { ...note, body };
+  return { ...note, body, was: { hash: entryHash(old, sha256), body: old.block?.body, bases } };
+}
+
+/** Keeps a note small where a requirement has a long past. */
+const MOST_FORMER = 10;
+
+interface Declaring {
+  known?: KnownBases;
+  entries: Entries;
+  resolve?: Resolver;
+  /** The merge of the delta as it was before this call. */
+  outcomes: readonly Outcome[];
+}
+
 /** Declares a whole delta as written against the spec as it is. */
 export function chosenNotes(
   spec: SpecFile,
   delta: DeltaFile,
-  { known, entries, resolve }: { known?: KnownBases; entries: Entries; resolve?: Resolver },
+  { known, entries, resolve, outcomes }: Declaring,
   sha256: Sha256,
 ): NewNote[] {
   const locator = new Locator(spec, delta.operations);
@@ -115,10 +144,12 @@ export function chosenNotes(
     return { name: basis.name, hash: '', ...resynced(spec, basis.sync as Sync, entry, take) };
   });
   const kept: Basis[] = [];
+  const formers = new Map(outcomes.map((outcome) => [outcome.entry, outcome]));
   for (const operation of delta.operations) {
     const basis = known?.of.get(operation);
-    const note = chosenNote(spec, locator.find(operation), [operation, basis], sha256);
-    if (note) notes.push(note);
+    const entry = locator.find(operation);
+    const note = chosenNote(spec, entry, [operation, basis], sha256);
+    if (note) notes.push(withFormer(note, operation, formers.get(entry), sha256));
     // An entry that a sync removed, or added under a name that has since changed, is still this change's own.
     else if (basis?.sync && (!basis.sync.after || basis.now !== null)) kept.push(basis);
   }

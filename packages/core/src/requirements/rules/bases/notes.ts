@@ -24,6 +24,8 @@ export interface NotedEntry extends Pick<ReadNote, 'name' | 'added' | 'now' | 'b
   sightings: Sighting[];
   /** The note that holds this change's sync of it. */
   synced?: EntryNote;
+  /** All its notes, the replaced ones too: git can put a delta back and leave the notes as they are. */
+  all: EntryNote[];
 }
 
 export interface Notes {
@@ -38,13 +40,16 @@ export const operationKey = ({ from, to }: Operation): string => entryKey(from ?
 
 export function foldNotes(start: StartNote | undefined, notes: readonly ReadNote[]): Notes {
   const entries: Notes['entries'] = new Map();
+  const logs = new Map<string, EntryNote[]>();
   for (const note of notes) {
     const { capability, name, added, now, by, hash, bases, moment, how } = note;
     const own = entryOf(entries, capability, () => new Map<string, NotedEntry>());
     const key = entryKey(name, added);
     if (how !== 'seen' && how !== 'newest') own.delete(key);
     if (how === 'forgotten') continue;
-    const entry = entryOf(own, key, (): NotedEntry => ({ name, added, now, by, forms: new Map(), sightings: [] }));
+    const all = entryOf(logs, `${capability}\n${key}`, () => []);
+    all.push(note);
+    const entry = entryOf(own, key, (): NotedEntry => ({ name, added, now, by, forms: new Map(), sightings: [], all }));
     if (note.sync) entry.synced = note;
     if (how === 'newest') entry.sightings.push(...bases.map((base) => ({ hash, base, moment, isRecorded: !moment })));
     else if (!entry.forms.has(hash)) entry.forms.set(hash, note);

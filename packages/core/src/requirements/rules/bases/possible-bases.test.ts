@@ -72,9 +72,21 @@ test.each([
   ['a noted text that nothing else has', { notes: [note('seen', 'old', 1)] }, [1, 3]],
   [
     'a choice, and then an edit',
-    { git: [1, 2, 3], start: at(1), notes: [note('seen', HASH, 1), note('chosen', 'old', 3)] },
+    { git: [1, 2, 3], start: at(1), notes: [note('seen', 'older', 1), note('chosen', 'old', 3)] },
     [3],
   ],
+  ['a noted form that came back after a choice', { notes: [note('seen', HASH, 1), note('chosen', 'old', 3)] }, [1, 3]],
+  [
+    'the form that a choice replaced',
+    { notes: [{ ...note('chosen', 'old', 3), was: { hash: HASH, bases: [block(1)] } }] },
+    [1, 3],
+  ],
+  [
+    'a form that was committed before a choice',
+    { git: [1, 2, 3], start: at(1), notes: [note('chosen', 'old', 3)], drafts: [draft(99, 2)] },
+    [2, 3],
+  ],
+  ['a choice of this very form', { notes: [note('seen', HASH, 1), note('chosen', HASH, 3)] }, [3]],
   ["the change's own sync", { records: [{ ...merge(1, 2), uid: 'own' }, merge(2, 3)], start: at(1) }, [1, 3]],
 ])('%s', (_, { git = [], records = [], notes = [], pins = [], ...evidence }, bases, doubted) => {
   const past = {

@@ -6,8 +6,10 @@ import type { Block } from '../grammar/document.ts';
 import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
 import { Locator } from '../merge/locate.ts';
+import { dropsFor } from '../merge/loss-report.ts';
 import { Lineages, type SpecPast, type Version } from './lineage.ts';
 import { type NotedEntry, operationKey, type Sighting, syncedIn } from './notes.ts';
+import { goesBackTo } from './stale.ts';
 import { entryHash, type Moment, type Sync, specHash } from './stored.ts';
 
 /** A committed version of the delta, with the spec as that commit had it. */
@@ -71,6 +73,7 @@ export const distinctBlocks = (blocks: readonly (Block | null)[]): Block[] =>
 
 /** What the questions about one delta share. */
 interface Inquiry extends Evidence {
+  delta: DeltaFile;
   lineages: Lineages;
   locator: Locator;
   /** The hashes of each draft's entries. */
@@ -82,6 +85,7 @@ export function knownBases(spec: SpecFile, delta: DeltaFile, evidence: Evidence)
   const hashes = new Map<Draft, Set<string>>();
   const inquiry: Inquiry = {
     ...evidence,
+    delta,
     lineages: new Lineages(spec, evidence.past, sha256),
     locator: new Locator(spec, delta.operations),
     drafted(draft) {
@@ -144,17 +148,20 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
   // A spec that did not exist at the start has had all its versions since.
   if (start) oldest ??= lineages.indexAt(lineage, start) ?? (start.spec || hidden ? undefined : lineage.length - 1);
 
+  const earlier = entry ? basesBeforeChoice(inquiry, operation, entry, lineage, drafted) : [];
   const seen = sightingsOf(inquiry, lineage, entry, drafted).filter(({ at }) => at <= (oldest ?? at));
   const bound = Math.max(0, ...seen.flatMap((one) => (one.hash === hash ? one.at : [])));
   // A block cannot have been copied from a version that has another name.
   const isNamed = ({ name }: Block): boolean => sameName(name, from) || Boolean(block && sameName(name, to));
   const newest = lineage.findIndex((version, at) => at >= bound && version.block && isNamed(version.block));
-  if (newest === -1) return conclude(kept, oldest ?? 0);
+  const noted = distinctBlocks([...earlier, ...kept]);
+  const furthest = Math.max(oldest ?? 0, ...earlier.map((base) => placeOf(inquiry, lineage, { base })));
+  if (newest === -1) return conclude(noted, furthest);
   // What this change itself once put in the spec is never its base.
   const others = lineage.map((one, at) =>
     at > newest && uid && one.madeBy?.record.uid === uid ? { block: null } : one,
   );
-  if (oldest !== undefined) return conclude(distinctBlocks([...kept, ...between(others, oldest, newest)]), oldest);
+  if (oldest !== undefined) return conclude(distinctBlocks([...noted, ...between(others, oldest, newest)]), furthest);
 
   const first = Math.max(newest, ...seen.map(({ at }) => at));
   const versions = lineage.slice(newest).filter((version) => version.block);
@@ -165,6 +172,49 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
       versions.findLastIndex(({ madeBy, day }) => (madeBy?.record.day ?? day ?? '') > (inquiry.created ?? '~')) + 1,
     hidden: isWhole ? undefined : hidden,
   });
+}
+
+/**
+ * A choice of base holds for the form that it left. Git can bring back any earlier form and keep the note, so a form
+ * with no note may have a base from before the choice. These only ever add to the possible bases. Oldest first.
+ */
+function basesBeforeChoice(
+  inquiry: Inquiry,
+  operation: Operation,
+  entry: NotedEntry,
+  lineage: Version[],
+  drafted?: Sighting,
+): Block[] {
+  const { lineages, start, delta, uid } = inquiry;
+  const choice = entry.all.findLast(({ how }) => how === 'chosen');
+  const base = choice?.bases[0];
+  if (!choice || !base) return [];
+  const hash = entryHash(operation, inquiry.sha256);
+  const replaced = entry.all.flatMap(({ was }) => was ?? []);
+  const forms = [...entry.all, ...replaced];
+  const placeIn = (block: Block): number => placeOf(inquiry, lineage, { base: block });
+  const chosenAt = placeOf(inquiry, lineage, { base, moment: choice.moment });
+  const noted = distinctBlocks(forms.flatMap(({ bases }) => bases));
+  const oldest = Math.max((start && lineages.indexAt(lineage, start)) ?? 0, ...noted.map(placeIn));
+  const others = lineage.map((one) => (uid && one.madeBy?.record.uid === uid ? { block: null } : one));
+  const candidates = distinctBlocks([...between(others, oldest, chosenAt + 1), ...noted]);
+
+  const proved = [
+    ...forms.flatMap((form) => (form.hash === hash ? form.bases : [])),
+    ...sightingsOf(inquiry, lineage, undefined, drafted).flatMap(({ hash: seen, at }) =>
+      seen === hash && at > chosenAt ? (others[at]?.block ?? []) : [],
+    ),
+  ];
+  const reset = {
+    base: base.body,
+    written: choice.body ?? base.body,
+    replaced: replaced.flatMap((one) => one.body ?? []),
+  };
+  const body = operation.block?.body;
+  const isPossible = (older: Block): boolean =>
+    proved.some((one) => sameBlock(one, older)) ||
+    (body !== undefined && goesBackTo(body, older.body, reset, dropsFor(delta, operation), delta.dialect));
+  return candidates.filter((one) => !sameBlock(one, base) && isPossible(one)).sort((a, b) => placeIn(b) - placeIn(a));
 }
 
 /** Oldest first. */
@@ -231,10 +281,11 @@ function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Operation)
   const { now, by } = since(inquiry, lineage, at, entry);
   // What another change has added under a name that this one removed is not this one's to take back.
   const isReused = !after && (by.length > 0 || found !== undefined) && !sameBlock(lineage[0]?.block ?? null, before);
+  const earlier = operation && !known ? basesBeforeChoice(inquiry, operation, entry, lineage) : [];
   return {
     name,
     added,
-    bases: known?.bases ?? distinctBlocks([...synced.bases, before]),
+    bases: known?.bases ?? distinctBlocks([...earlier, ...synced.bases, before]),
     later: known ? (known.later ?? []) : later,
     now: isReused ? null : now,
     by: synced.bases[0]

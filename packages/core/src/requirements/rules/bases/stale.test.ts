@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { dialectOf } from '../grammar/dialect.ts';
-import { findStaleness } from './stale.ts';
+import { findStaleness, goesBackTo } from './stale.ts';
 
 const [FIVE, TEN] = ['five', 'ten'].map((count) => `A member SHALL borrow ${count} books at the desk.`);
 const [LOG, MAIL] = ['The loan is logged.', 'A mail goes out.'];
@@ -49,4 +49,22 @@ test.each([
 test('one same edit does not show the rest of an edit that was made while the change existed', () => {
   const block = `${TEN.replace('ten', 'six')} ${LOG}`;
   expect(findStaleness(block, [`${TEN} ${LOG}`, FIVE], { recent: 1 }, dialectOf()).lines).toEqual([`- ${TEN}`]);
+});
+
+const SIX = TEN.replace('ten', 'six');
+
+/** The spec went from `older` to `base`, and then `base` was chosen. */
+test.each([
+  ['an edit elsewhere', FIVE, { base: TEN }, `${TEN} ${MAIL}`, false],
+  ['an edit of the new text', FIVE, { base: TEN }, SIX, false],
+  ['a rewrite of the new text', FIVE, { base: TEN }, MAIL, false],
+  ['a new sentence like the replaced one', FIVE, { base: TEN }, `${TEN} ${FIVE.replace('books', 'films')}`, false],
+  ['the replaced text', FIVE, { base: TEN }, `${FIVE} ${MAIL}`, true],
+  ['the replaced text, reworded', FIVE, { base: TEN }, FIVE.replace('desk', 'door'), true],
+  ['text that the choice itself brought back', FIVE, { base: TEN, written: FIVE }, `${FIVE} ${MAIL}`, false],
+  ['text that gave way in a conflict', FIVE, { base: TEN, replaced: [SIX] }, `${SIX} ${MAIL}`, true],
+  ['other text in the place of an addition', FIVE, { base: `${FIVE} ${LOG}` }, `${FIVE} ${MAIL}`, true],
+  ['an addition, reworded', FIVE, { base: `${FIVE} ${LOG}` }, `${FIVE} The loan is noted.`, false],
+])('after a choice of base: %s', (_, older, texts, body, goesBack) => {
+  expect(goesBackTo(body, older, { written: texts.base, replaced: [], ...texts }, [], dialectOf())).toBe(goesBack);
 });

@@ -175,6 +175,54 @@ export function findStaleness(
   return { lines: asLines(lost, restored), from, hasSeenEdit, alters: gone.length > 0 };
 }
 
+/** The texts around a choice of base. */
+export interface Reset {
+  base: string;
+  /** The entry as the choice left it, and as it was before. */
+  written: string;
+  replaced: string[];
+}
+
+const keepsNearlyAll = (piece: Piece, other: Piece): boolean =>
+  4 * lostWords(piece, other).length <= wordsIn(piece).length;
+
+/**
+ * Whether a block reads as a copy of `older` rather than of the chosen base: it brings back what the spec replaced
+ * in between, lacks what the spec added, or has again the text that gave way to the spec's.
+ */
+export function goesBackTo(body: string, older: string, reset: Reset, drops: Drop[], dialect: Dialect): boolean {
+  const read = (text: string): Piece[] => piecesOf(text, dialect);
+  const [block, before, base, written] = [read(body), read(older), read(reset.base), read(reset.written)];
+  // What the choice itself undid is settled, so only what differs from its result counts.
+  const [gone, fresh] = [without(written, block), without(block, written)];
+  const [removed, added] = [without(before, base), new Set(without(base, before).map(placed))];
+  const isFew = gone.length + fresh.length + removed.length <= MOST_COMPARED;
+  // Where the block still has the spec's rewording, new text that is like the old wording is only new text.
+  const isHeld = (old: Piece): boolean =>
+    base.some(
+      (one) => added.has(placed(one)) && sourceOf(one, removed) === old && block.some((own) => holds(own, one, old)),
+    );
+  const open = isFew && base.length <= 4 * MOST_COMPARED ? removed.filter((old) => !isHeld(old)) : removed;
+  const isBack = (piece: Piece): boolean => {
+    const source = isFew ? sourceOf(piece, [...gone, ...open]) : undefined;
+    return removed.some((old) => old.text === piece.text || (old === source && areAlongside(piece, old)));
+  };
+  if (fresh.some(isBack)) return true;
+  const replaced = new Set(reset.replaced.flatMap(read).map(({ text }) => text));
+  return gone.some((piece) => {
+    if (!added.has(placed(piece))) return false;
+    if (!isFew) return true;
+    const heirs = fresh.filter((one) => areAlongside(piece, one));
+    if (heirs.some(({ text }) => replaced.has(text))) return true;
+    const source = sourceOf(piece, removed);
+    // The entry may have dropped that place before the choice, too.
+    if ([piece, titleOf(base, piece)].some((one) => one && isDropped(one, drops)))
+      return [source, titleOf(before, piece)].some((old) => old && replaced.size > 0 && !replaced.has(old.text));
+    if (fresh.some((one) => keepsNearlyAll(piece, one))) return false;
+    return !source || heirs.length === 0;
+  });
+}
+
 /** What `result` undoes of the edits that led from `bases` to `current`, as the lines of a diff. */
 export function findUndone(result: string, current: string, bases: readonly string[], dialect: Dialect): string[] {
   const [next, present] = [piecesOf(result, dialect), piecesOf(current, dialect)];

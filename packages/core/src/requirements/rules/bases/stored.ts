@@ -61,6 +61,10 @@ export const entryShape = z.object({
    * the entry's notes.
    */
   how: z.enum(['seen', 'chosen', 'synced', 'newest', 'forgotten']),
+  /** For `chosen`: the entry's text, where that is not its base's. */
+  body: z.optional(z.string()),
+  /** For `chosen`: the form that this one took the place of, which git can bring back. */
+  was: z.optional(z.object({ hash: z.string(), body: z.optional(z.string()), bases: z.array(blockShape) })),
   sync: z.optional(syncShape),
   /** Its name in the spec, where that differs. Null once it is removed. */
   now: z.optional(maybeText),

@@ -72,15 +72,26 @@ function edited(
   if (block && (base === current || sameBlock(base, current))) return incoming;
   const isDropped = (title: string): boolean => declaresScenario(dropsFor(context.delta, operation), title);
   const merged = mergeBlocks({ base, current, incoming }, { ...merging, isDropped });
-  return block ? withoutDeclaredDrops(context.delta, operation, merged) : merged;
+  const contested = merging.take === 'current' ? base.body : '';
+  return block ? withoutDeclaredDrops(context.delta, operation, merged, contested) : merged;
 }
 
-/** A merge keeps the scenarios and lines that the base lacks, but one that the author names as dropped goes. */
-function withoutDeclaredDrops(delta: DeltaFile, operation: Operation, merged: Block | null): Block | null {
+/**
+ * A merge keeps the scenarios and lines that the base lacks, but one that the author names as dropped goes.
+ * A scenario of `contested` is still there only because a conflict was settled for the spec, so it stays.
+ */
+function withoutDeclaredDrops(
+  delta: DeltaFile,
+  operation: Operation,
+  merged: Block | null,
+  contested: string,
+): Block | null {
   const { dialect } = delta;
   const drops = dropsFor(delta, operation);
   if (!merged || drops.length === 0) return merged;
-  const written = new Set(partsOf(operation.block?.body ?? '', dialect).map(({ key }) => key));
+  const written = new Set(
+    [operation.block?.body ?? '', contested].flatMap((body) => partsOf(body, dialect)).map(({ key }) => key),
+  );
   const kept = partsOf(merged.body, dialect).filter(
     ({ key, name }) => written.has(key) || !declaresScenario(drops, name),
   );

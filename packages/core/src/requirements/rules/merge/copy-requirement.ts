@@ -4,7 +4,7 @@ import { error, warning } from '../../../base/report.ts';
 import { type Diagnostic, fail, isError, type Result, result } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
 import type { Basis, KnownBases } from '../bases/possible-bases.ts';
-import { type DeltaFile, readDelta } from '../grammar/delta.ts';
+import { type DeltaFile, type Operation, readDelta } from '../grammar/delta.ts';
 import { blockOf, type Entry } from '../grammar/document.ts';
 import type { SpecFile } from '../grammar/spec.ts';
 import { planMerge, UNREADABLE } from './merge.ts';
@@ -14,13 +14,13 @@ import { blockText } from './splice.ts';
 /** With one of these, a block's edits cannot be told from the text that it was copied from. */
 const UNSETTLED = ['conflict', 'base-unclear', 'stale-text'];
 
-/** Gives the delta's new text, and what was known of the entry before. */
+/** Gives the delta's new text, and the entry as it was with what was known of it. */
 export function copyInto(
   delta: DeltaFile,
   spec: SpecFile,
   entry: Entry,
   known: KnownBases | undefined,
-): Result<{ text: string; basis?: Basis }> {
+): Result<{ text: string; basis?: Basis; operation?: Operation }> {
   const { outcomes, diagnostics } = planMerge(spec, delta, { capability: '', change: '' }, { known, writes: true });
   const unreadable = diagnostics.filter((found) => isError(found) && UNREADABLE.includes(found.code));
   if (unreadable.length > 0) return fail(unreadable);
@@ -37,11 +37,11 @@ export function copyInto(
   const name = operation.places.length > 1 ? operation.to : current.name;
   const after = { name, body: (isUnsettled ? current : (outcome.after ?? current)).body };
   const text = rebasedText(delta, [{ ...outcome, after }]);
-  if (!operation.block) return result({ text: withModified(readDelta(text, delta.dialect), after), basis });
+  if (!operation.block) return result({ text: withModified(readDelta(text, delta.dialect), after), basis, operation });
   const notes: Diagnostic[] = [];
   if (isUnsettled) {
     const message = `A fresh copy replaced this block:\n${blockText(delta, operation.block)}`;
     notes.push(warning('block-replaced', message, { ...place, fix: "Make this change's own edits again." }));
   }
-  return result({ text, basis }, notes);
+  return result({ text, basis, operation }, notes);
 }
