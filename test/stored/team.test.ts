@@ -289,6 +289,42 @@ test('two branches that each archive a change bring neither back', async () => {
   for (const { project } of [one, two]) expect(unwrap(await project.listChanges()).map(({ id }) => id)).toEqual(['c']);
 });
 
+describe('a state file that git parts from its log', () => {
+  const refusal = async ({ project }) => {
+    const status = await project.status('c');
+    expect(status).toBeRefused('state-edited');
+    return `${status.diagnostics[0].message} ${status.diagnostics[0].fix}`;
+  };
+
+  test('by a stash is said to be behind, until it is popped', async () => {
+    const [one] = await team('begin');
+    unwrap(await one.project.transition('c', 'built'));
+    one.git('stash');
+    expect(await refusal(one)).toMatch(/^The state file is behind.*"git stash pop"\. Otherwise/);
+    one.git('stash', 'pop');
+    expect(await phaseOf(one, 'c')).toBe('verify');
+  });
+
+  test('by a commit names the files to add, and is not taken back in silence', async () => {
+    const [one, two] = await team('begin');
+    unwrap(await one.project.transition('c', 'built'));
+    one.git('commit', '--all', '--message', 'Built');
+    bringIn(two, one);
+    expect(await refusal(two)).toContain('git add openspec/.specrail');
+    expect((await two.project.repairState('c')).diagnostics).toMatchObject([
+      { code: 'state-settled', message: expect.stringMatching(/"phase" was "verify".*now "build"/) },
+    ]);
+  });
+
+  test('is told from one that was edited, which no commit lets pass', async () => {
+    const [one] = await team('begin');
+    one.put({ 'openspec/changes/c/state.yaml': 'phase: ready\n' });
+    expect(await refusal(one)).toContain('changed outside the library');
+    one.commit();
+    await refusal(one);
+  });
+});
+
 test.each([1, 3])('a revert of %i commits in the middle takes only their entries', async (count) => {
   const [one] = await team('begin');
   unwrap(await one.project.transition('a', 'built'));

@@ -13,6 +13,7 @@ import type { WorkflowRecord } from './rules/record.ts';
 import { branchIn, isStateful, type State, typedFields } from './rules/state.ts';
 import { stateWithSettings } from './rules/state-file.ts';
 import { type StoredState, storedState } from './rules/stored-state.ts';
+import { withCause } from './stored/out-of-step.ts';
 import { readRecord } from './stored/record.ts';
 
 /** A change with its workflow state. */
@@ -62,7 +63,10 @@ export async function loadWithState(session: Session, id: string, options: LoadO
   const record = (found && phase ? foldRecord(found.values, { phase }) : found)?.record ?? null;
   const disputes = isOver ? [] : found?.disputes;
   const file = await readStateFile(session, change);
-  const stored = orRefuse(storedState({ folder, schema, schemaName: loaded.name, record, disputes, file }));
+  const judged = storedState({ folder, schema, schemaName: loaded.name, record, disputes, file });
+  const edited = judged.diagnostics.find(({ code }) => code === 'state-edited');
+  if (edited && found && file) refuse(await withCause(session, { folder, schema, path: file.path }, found, edited));
+  const stored = orRefuse(judged);
   const state = stored.state ?? (await startingState(session, schema, null));
   const auto = schema.state?.autoField;
   if (auto && file?.text && (state[auto] ?? null) === null) {

@@ -1,7 +1,8 @@
 // The diagnostic codes of phases, events and guards.
 
 export const workflowCodes = {
-  'state-settled': '`repairState` chose between the values of two branches, or lost lines of a damaged log.',
+  'state-settled':
+    '`repairState` chose between the values of two branches, replaced a value in the state file, or lost lines of a damaged log.',
   'field-unknown': 'The schema has no such state field.',
   'field-protected': 'The field is set by events, or only by the host.',
   'field-value': 'The value does not fit the field.',

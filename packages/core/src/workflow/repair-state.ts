@@ -21,7 +21,7 @@ import { localFolderOf } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';
 import { logFiles } from '../store/shared-log.ts';
 import { phaseOf } from './rules/machine.ts';
-import { repairedState, settledNote, settlement, soundLines } from './rules/repair.ts';
+import { repairedState, replacedNotes, settledNote, settlement, soundLines } from './rules/repair.ts';
 
 /** The schema of a change whose record and state file may both be beyond reading. */
 async function survivingSchema(session: Session, id: string, folder: string): Promise<LoadedSchema> {
@@ -91,6 +91,7 @@ export async function repairState(
   const { state, found, isFileBroken } = repairedState({ folder, schema, record, file, initial }, trustsFile);
   const settled = openDisputes({ schema, file: isFileBroken ? undefined : file, disputes });
   session.note(settled.map((dispute) => settledNote(dispute, state)));
+  session.note(replacedNotes(found, state, settled));
   if (!isWhole) {
     const message = `Lines of the log were lost, with all evidence and approvals. The phase is now "${state.phase}".`;
     session.note([warning('state-settled', message, { fix: 'If git has the log whole, restore it from there.' })]);

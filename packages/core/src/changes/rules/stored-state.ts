@@ -40,12 +40,16 @@ export function storedState(stored: StoredState): Result<{ state: State | null; 
   if (!yaml.ok) return yaml;
   const { state, problems } = readFields(yaml.value, schema, file.path);
   if (problems.length > 0) return fail(problems);
-  const edited = Object.entries(fieldsOf(schema)).flatMap(([name, field]) =>
-    record && isGuardedField(field) && (record.state[name] ?? null) !== (state[name] ?? null) ? name : [],
-  );
+  const edited = record ? guardedDifferences(schema, record.state, state) : [];
   if (edited.length > 0) return editedOutside(`${quoteAll(edited)} changed`, file.path);
   return result({ state, isForeign: Boolean(yaml.value.data[schema.state?.foreignField ?? '']) });
 }
+
+/** The fields that are not the agent's, and in which two states differ. */
+export const guardedDifferences = (schema: Schema, one: State, other: State): string[] =>
+  Object.entries(fieldsOf(schema)).flatMap(([name, field]) =>
+    isGuardedField(field) && (one[name] ?? null) !== (other[name] ?? null) ? name : [],
+  );
 
 /** The agent's own fields are whatever the state file says, so whoever merged that file has settled them. */
 export const openDisputes = ({

@@ -1,6 +1,6 @@
 // Reads a change's record from its log, and drafts what has changed in it.
 
-import type { LogPart } from '../../store/rules/log-entries.ts';
+import type { LogEntry, LogPart } from '../../store/rules/log-entries.ts';
 import { foldValues, type Values } from '../../store/rules/values.ts';
 import type { Session } from '../../store/session.ts';
 import { appendToLog } from '../../store/shared-log.ts';
@@ -13,6 +13,7 @@ import { draftLists } from './source-lists.ts';
 
 export interface StoredRecord extends Folded {
   values: Values;
+  entries: readonly LogEntry[];
 }
 
 // Every call on a change reads its record, and most find the very files that the last one did.
@@ -31,7 +32,7 @@ export async function readRecord(session: Session, folder: string): Promise<Stor
   const stored = foldLog(parts, REPAIR_FIX, (entries) => {
     const values = foldValues(entries);
     const folded = foldRecord(values);
-    return folded && { ...folded, values };
+    return folded && { ...folded, values, entries };
   });
   lastFolds.set(last, { parts, stored });
   return stored;

@@ -1,5 +1,6 @@
 // Decides the state that a repair restores, field by field.
 
+import { isSameJson } from '../../base/json.ts';
 import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { splitLines } from '../../base/text.ts';
@@ -56,6 +57,15 @@ export function settlement(disputes: readonly Dispute[], schema: Schema, keep: S
 export const settledNote = (dispute: Dispute, state: State): Diagnostic =>
   warning('state-settled', `${disputeText(dispute)}. It is now ${JSON.stringify(state[dispute.field] ?? null)}.`, {
     fix: 'Tell the user, if they did not choose it.',
+  });
+
+/** A warning for each value that a repair replaces in the state file. */
+export const replacedNotes = (before: State, state: State, settled: readonly Dispute[]): Diagnostic[] =>
+  Object.entries(before).flatMap(([name, value]) => {
+    const now = state[name] ?? null;
+    if (isSameJson(value ?? null, now) || settled.some(({ field }) => field === name)) return [];
+    const message = `"${name}" was ${JSON.stringify(value)} in the state file. It is now ${JSON.stringify(now)}, as in the log.`;
+    return warning('state-settled', message, { fix: 'Tell the user, if they did not choose it.' });
   });
 
 /** The lines of a log's file that are entries. It is whole if there are some, and the rest are conflict markers. */
