@@ -114,6 +114,33 @@ test.each(['merge', 'rebase', 'squash'])(
   },
 );
 
+test.each([true, false])('of two points in one history the further counts (both moved: %s)', async (bothMove) => {
+  const later = { ...commits[0], ...commits[1] };
+  const [state, record, trace] = ['.comet.yaml', '.specrail/workflow.json', '.specrail/trace.jsonl'].map(
+    (name) => `openspec/changes/fix/${name}`,
+  );
+  const one = await member(
+    scratchRepository({
+      ...later,
+      [state]: later[state].replace('phase: verify', 'phase: build'),
+      [record]: later[record].replace('"phase": "verify"', '"phase": "build"'),
+      [trace]: later[trace].replace(/.*build-complete.*\n/, ''),
+    }),
+  );
+  const two = await cloneOf(one);
+  two.put(later);
+  for (const who of bothMove ? [one, two] : [one]) unwrap(await who.project.runChecks('fix'));
+  expect(unwrap(await one.project.status('fix')).phase).toBe('build');
+  one.commit();
+  two.commit();
+  expect(bringIn(one, two)).toEqual(bothMove ? [] : [trace, record]);
+  if (!bothMove) one.git('checkout', 'FETCH_HEAD', '--', trace, record);
+  expect(unwrap(await one.project.status('fix')).phase).toBe('verify');
+  unwrap(await one.project.runChecks('fix'));
+  expect(oldFiles(one)).not.toContain(record);
+  expect(unwrap(await one.project.status('fix')).phase).toBe('verify');
+});
+
 test('its install can be updated and removed', async () => {
   const project = memoryProject(installed);
   expect(await update(project)).toBeOk();

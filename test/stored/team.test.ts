@@ -172,6 +172,24 @@ describe('branches that disagree', () => {
     expect(await phaseOf(two, id)).toBe(phase);
   });
 
+  test.each([
+    ['a', 'repairState'],
+    ['a', 'unarchive'],
+    ['c', 'repairState'],
+  ])('on whether %s is archived are told by %s that a step was overtaken', async (id, call) => {
+    const [one, two] = await team('begin', 'built');
+    unwrap(await one.project.transition(id, 'pass'));
+    const { path } = unwrap(await one.project.archive(id));
+    unwrap(await two.project.transition(id, 'fail'));
+    join(two, one);
+    if (id === 'c') two.put({ [`${path}/state.yaml`]: '<<<<<<< a\nphase: build\n=======\nphase: ready\n>>>>>>> b\n' });
+    expect((await two.project[call](id)).diagnostics).toMatchObject([
+      { code: 'state-settled', message: expect.stringMatching(/^The archive overtook.*"build".*now "ready"/) },
+    ]);
+    if (call === 'repairState') expect((await two.project.unarchive(id)).diagnostics).toEqual([]);
+    expect(await phaseOf(two, id)).toBe('ready');
+  });
+
   test('on whether a check passes do not pass', async () => {
     const [one, two] = await team('begin');
     two.exitCode = 1;

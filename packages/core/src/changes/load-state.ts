@@ -8,11 +8,11 @@ import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
 import type { Schema } from '../schema/rules/definition.ts';
 import type { Session } from '../store/session.ts';
 import { type Change, type LoadOptions, loadChange } from './load-change.ts';
-import { disputedPhases, foldRecord } from './rules/fold-record.ts';
+import { type Dispute, disputedPhases, foldRecord } from './rules/fold-record.ts';
 import type { WorkflowRecord } from './rules/record.ts';
 import { branchIn, isStateful, type State, typedFields } from './rules/state.ts';
 import { stateWithSettings } from './rules/state-file.ts';
-import { type StoredState, storedState } from './rules/stored-state.ts';
+import { openDisputes, type StoredState, storedState } from './rules/stored-state.ts';
 import { withCause } from './stored/out-of-step.ts';
 import { readRecord } from './stored/record.ts';
 
@@ -24,6 +24,8 @@ export interface ChangeWithState extends Change {
   /** Absent when the record alone holds the state. */
   stateFile?: string;
   isForeign?: boolean;
+  /** For an archived change, where a branch that was merged in went another way. */
+  overtaken?: Dispute[];
 }
 
 /** The one of the schema's state file names that exists, else the first. */
@@ -57,7 +59,7 @@ export async function loadWithState(session: Session, id: string, options: LoadO
   const change = await loadChange(session, id, options);
   const { schema, folder, loaded } = change;
   const found = options.schema ? null : await readRecord(session, folder);
-  // No call can settle an archived change, and none needs to: the branch that archived it went furthest.
+  // An archived change can be read unsettled: the branch that archived it went furthest.
   const isOver = found && found.disputes.length > 0 && isWithin(session.archiveFolder, folder);
   const phase = isOver ? disputedPhases(found.disputes, schema.phases).at(-1) : undefined;
   const record = (found && phase ? foldRecord(found.values, { phase }) : found)?.record ?? null;
@@ -73,7 +75,8 @@ export async function loadWithState(session: Session, id: string, options: LoadO
     const defaults = await attempt(() => startingState(session, schema, null));
     if (defaults.ok && defaults.value[auto] === false) state[auto] = false;
   }
-  return { state, record, stateFile: file?.path, isForeign: stored.isForeign, ...change };
+  const overtaken = isOver ? openDisputes({ schema, file, disputes: found.disputes }) : undefined;
+  return { state, record, stateFile: file?.path, isForeign: stored.isForeign, overtaken, ...change };
 }
 
 /** The branch that a change is bound to. */

@@ -13,6 +13,7 @@ import { contentOf } from '../store/rules/log-entries.ts';
 import type { Session } from '../store/session.ts';
 import { appendToLog, readLog } from '../store/shared-log.ts';
 import { archiveEvent } from '../workflow/rules/machine.ts';
+import { overtakenNote } from '../workflow/rules/repair.ts';
 import { draftEntryNotes, emptyTarget, type NotedChange, notesFolder, readNotedChange } from './bases/notes.ts';
 import { readEvidence } from './bases/read-evidence.ts';
 import { draftRecords, listRecords, readRecords, recordsOf } from './bases/records.ts';
@@ -71,6 +72,7 @@ export async function unarchive(
     );
   await expectFree(session, name);
   const change = await loadWithState(session, name, { orArchived: true });
+  session.note((change.overtaken ?? []).map((dispute) => overtakenNote(dispute, change.state)));
   const noted = await readNotedChange(session, change);
   const taken = [];
   for (const target of noted.targets) {

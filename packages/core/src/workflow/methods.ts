@@ -42,7 +42,7 @@ export interface WorkflowMethods<Ids extends SchemaIds = SchemaIds> {
   diagnose(id: string): Promise<Result<Diagnosis<Ids>>>;
   /** Scores a change's size, with files counted from the merge base. */
   scale(id: string): Promise<Result<Scale>>;
-  /** Mends unreadable or hand-edited state from the change's log, and settles it where merged branches disagree. */
+  /** Mends unreadable or hand-edited state from the change's log, and settles it where merged branches disagree. The change may be archived. */
   repairState(id: string, options?: RepairOptions): Promise<Result<State<Ids>>>;
 }
 

@@ -1,6 +1,6 @@
 // Reads what is left of a change's state, and drafts its repair.
 
-import { basename } from '../base/paths.ts';
+import { basename, isWithin } from '../base/paths.ts';
 import { warning } from '../base/report.ts';
 import { attempt, orRefuse, refuse } from '../base/result.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
@@ -21,11 +21,13 @@ import { localFolderOf } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';
 import { logFiles } from '../store/shared-log.ts';
 import { phaseOf } from './rules/machine.ts';
-import { repairedState, replacedNotes, settledNote, settlement, soundLines } from './rules/repair.ts';
+import { overtakenNote, repairedState, replacedNotes, settledNote, settlement, soundLines } from './rules/repair.ts';
+
+const ANY = { orArchived: true };
 
 /** The schema of a change whose record and state file may both be beyond reading. */
 async function survivingSchema(session: Session, id: string, folder: string): Promise<LoadedSchema> {
-  const change = await attempt(() => loadChange(session, id));
+  const change = await attempt(() => loadChange(session, id, ANY));
   if (change.ok) return change.value.loaded;
   const metadata = await readMetadata(session, folder);
   const named = metadata.ok && metadata.value.schema ? await loadSchema(session, metadata.value.schema) : undefined;
@@ -70,17 +72,18 @@ export async function repairState(
   id: string,
   { adopt = false, keep }: RepairOptions,
 ): Promise<State> {
-  const sound = await attempt(() => loadWithState(session, id));
-  if (sound.ok) return sound.value.state;
+  const sound = await attempt(() => loadWithState(session, id, ANY));
+  if (sound.ok && !sound.value.overtaken?.length) return sound.value.state;
   if (sound.diagnostics.some(({ code }) => code === 'data-newer')) refuse(sound.diagnostics);
-  const folder = await changeFolder(session, id);
+  const folder = await changeFolder(session, id, true);
+  const isArchived = isWithin(session.archiveFolder, folder);
   const { stored, isWhole } = await salvage(session, folder);
   // A lost line may have moved the phase, so then the state file knows better.
   const trustsFile = adopt || !isWhole;
   const schemaOf = (name?: string): Promise<LoadedSchema> =>
     name !== undefined && !trustsFile ? loadSchema(session, name) : survivingSchema(session, id, folder);
   const disputes = stored?.disputes ?? [];
-  const taken = orRefuse(settlement(disputes, (await schemaOf(stored?.record.schema)).schema, keep));
+  const taken = orRefuse(settlement(disputes, (await schemaOf(stored?.record.schema)).schema, keep, isArchived));
   const folded = (stored && foldRecord(stored.values, taken)?.record) ?? null;
   // It may also have been the one in which they lapsed.
   const record = folded && !isWhole ? { ...folded, evidence: [], approvals: {} } : folded;
@@ -90,7 +93,7 @@ export async function repairState(
   const initial = await startingState(session, schema, null);
   const { state, found, isFileBroken } = repairedState({ folder, schema, record, file, initial }, trustsFile);
   const settled = openDisputes({ schema, file: isFileBroken ? undefined : file, disputes });
-  session.note(settled.map((dispute) => settledNote(dispute, state)));
+  session.note(settled.map((dispute) => (isArchived ? overtakenNote : settledNote)(dispute, state)));
   session.note(replacedNotes(found, state, settled));
   if (!isWhole) {
     const message = `Lines of the log were lost, with all evidence and approvals. The phase is now "${state.phase}".`;
@@ -108,7 +111,7 @@ export async function repairState(
     branch: branchIn(schema, state) ?? mended.branch,
   });
   await restoreSchemaName(session, change);
-  const detail = [...new Set(sound.diagnostics.map(({ code }) => code))].join(', ');
+  const detail = [...new Set(sound.diagnostics.map(({ code }) => code))].join(', ') || 'state-diverged';
   await logEvent(session, change, { event: 'repair', detail, data: { adopt } });
   return state;
 }
@@ -127,7 +130,7 @@ async function restoreSchemaName(session: Session, { id, folder, loaded }: Chang
   // The file may be all that leads to the change's logs.
   const { uid } = await identityOf(session, folder);
   if (!metadata.ok) await setAside(session, folder, file);
-  const reloaded = await attempt(() => loadChange(session, id));
+  const reloaded = await attempt(() => loadChange(session, id, ANY));
   if (metadata.ok && reloaded.ok && reloaded.value.loaded.name === loaded.name) return;
   await session.files.write(file, setYamlKeys((await session.files.text(file)) ?? '', { schema: loaded.name, uid }));
 }

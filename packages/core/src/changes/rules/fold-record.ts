@@ -30,7 +30,7 @@ export interface Folded {
   disputes: Dispute[];
 }
 
-const PHASE = 'field:phase';
+export const PHASE = 'field:phase';
 const [text, flag, amount] = [z.string(), z.boolean(), z.number()];
 const textOrNull = z.nullable(text);
 const [texts, runs, approvalList] = [z.array(text), z.array(evidenceShape), z.array(approvalShape)];

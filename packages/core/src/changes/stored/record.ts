@@ -5,6 +5,7 @@ import { foldValues, type Values } from '../../store/rules/values.ts';
 import type { Session } from '../../store/session.ts';
 import { appendToLog } from '../../store/shared-log.ts';
 import { type Folded, foldRecord, recordEntry } from '../rules/fold-record.ts';
+import { withMovesInOrder } from '../rules/moved-record.ts';
 import type { WorkflowRecord } from '../rules/record.ts';
 import { REPAIR_FIX } from '../rules/state-file.ts';
 import { foldLog, logToRead, logToWrite, partsWith } from './logs.ts';
@@ -30,7 +31,7 @@ export async function readRecord(session: Session, folder: string): Promise<Stor
   const known = lastFolds.get(last);
   if (known?.parts.length === parts.length && known.parts.every((part, i) => part === parts[i])) return known.stored;
   const stored = foldLog(parts, REPAIR_FIX, (entries) => {
-    const values = foldValues(entries);
+    const values = foldValues(withMovesInOrder(entries));
     const folded = foldRecord(values);
     return folded && { ...folded, values, entries };
   });

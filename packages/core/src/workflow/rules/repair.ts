@@ -42,21 +42,34 @@ export function repairedState({ folder, schema, record, file, initial }: Remains
   return { state, found, isFileBroken: yaml?.ok === false };
 }
 
-/** The values to take where branches disagree. The earlier phase is the default, since it passes no gate that one branch has not. */
-export function settlement(disputes: readonly Dispute[], schema: Schema, keep: State = {}): Result<State> {
+/**
+ * The values to take where branches disagree. The earlier phase is the default, since it passes no gate that one
+ * branch has not. An archived change is past its gates, and keeps the later one.
+ */
+export function settlement(
+  disputes: readonly Dispute[],
+  schema: Schema,
+  keep: State = {},
+  isArchived = false,
+): Result<State> {
   for (const [name, value] of Object.entries(keep)) {
     if (disputes.some(({ field, values }) => field === name && values.includes(value))) continue;
     const fix =
       disputes.length > 0 ? `Choose from these: ${disputes.map(disputeText).join('; ')}.` : 'Leave out "keep".';
     return fail([error('field-value', `No branch in dispute has ${JSON.stringify(value)} for "${name}".`, { fix })]);
   }
-  const [phase] = disputedPhases(disputes, schema.phases);
+  const phase = disputedPhases(disputes, schema.phases).at(isArchived ? -1 : 0);
   return result({ ...(phase !== undefined && { phase }), ...keep });
 }
 
 export const settledNote = (dispute: Dispute, state: State): Diagnostic =>
   warning('state-settled', `${disputeText(dispute)}. It is now ${JSON.stringify(state[dispute.field] ?? null)}.`, {
     fix: 'Tell the user, if they did not choose it.',
+  });
+
+export const overtakenNote = (dispute: Dispute, state: State): Diagnostic =>
+  warning('state-settled', `The archive overtook a step on another branch: ${settledNote(dispute, state).message}`, {
+    fix: 'Tell the user. If that step still matters, take it again on the unarchived change.',
   });
 
 /** A warning for each value that a repair replaces in the state file. */

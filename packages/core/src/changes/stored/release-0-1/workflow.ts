@@ -9,9 +9,10 @@ import { partsOfTrace } from '../../../store/event-log.ts';
 import type { NewEntry } from '../../../store/rules/log-entries.ts';
 import { SELECTION_FILE } from '../../../store/scratch.ts';
 import type { Session } from '../../../store/session.ts';
+import type { TraceEvent } from '../../../trace/rules/events.ts';
 import { eventEntry, parseTrace } from '../../../trace/rules/parse-trace.ts';
 import { OLD_RECORD_FILE } from '../../rules/change-files.ts';
-import { recordEntry } from '../../rules/fold-record.ts';
+import { movedEntries } from '../../rules/moved-record.ts';
 import { approvalShape, evidenceShape, fieldValueShape, sourceMarkShape } from '../../rules/record.ts';
 import { REPAIR_FIX } from '../../rules/state-file.ts';
 import { draftLists } from '../source-lists.ts';
@@ -53,12 +54,21 @@ export const oldRecordFile = (folder: string): string => `${folder}/${OLD_RECORD
 /** A pack that is still fresh there counts. None is written there, and none is moved, since a state field may name it. */
 export const oldHandoffFolder = (folder: string): string => dataIn(folder, 'handoff');
 
+/** Says nothing of damage, which is for a reader of the trace to report. */
+async function oldEvents(session: Session, folder: string): Promise<TraceEvent[]> {
+  const texts: string[] = [];
+  for (const path of await partsOfTrace(session, dataIn(folder, 'trace.jsonl')))
+    texts.push((await session.files.text(path)) ?? '');
+  return orRefuse(parseTrace(texts.join('\n')));
+}
+
 export async function oldRecord(session: Session, folder: string): Promise<Inherited | null> {
   const stored = await session.readStored(recordShape, oldRecordFile(folder), REPAIR_FIX);
   if (!stored) return null;
   const record = { ...stored, staleReports: stored.spent };
+  const events = await attempt(() => oldEvents(session, folder));
   return {
-    entries: [recordEntry(record) as NewEntry],
+    entries: movedEntries(record, events.ok ? events.value : [], session.env.sha256),
     clear: () => draftLists(session, folder, record).then(() => remove(session, [oldRecordFile(folder)])),
   };
 }
