@@ -87,6 +87,20 @@ const afterReset = (reset, finish, more) => ({
 });
 const restore = (team) => team.git('restore', 'openspec/changes');
 
+/** The block comes from `modify`, and no later call notes the edit. */
+async function modifyAndRebase(team) {
+  team.git('checkout', '-qb', 'side');
+  await team.each('b', (project, id) => project.createChange(id));
+  await callModify(team);
+  team.write((_, i) => ({ [`changes/b${i}/tasks.md`]: '- [x] 1.1 Build it\n' }));
+  rewritten(second)(team);
+  team.git('checkout', '-q', 'main');
+  await team.land('a', first);
+  team.git('rebase', '-q', 'main', 'side');
+}
+const afterModify = (finish, more) => ({ ...more, isLibraryOnly: true, play: then(modifyAndRebase, finish) });
+const undoing = ({ base, again }) => [base, again];
+
 /** `own` is the work that is archived last, and `theirs` what landed after it was copied. */
 const FLOWS = {
   'one branch': {
@@ -158,6 +172,10 @@ const FLOWS = {
     own: withShared(second),
   }),
   'base reset, new block edited': afterReset(callModify, rewritten(following), { own: following, theirs: [] }),
+  'modify, rebase': afterModify(() => {}),
+  'modify, rebase, block copied afresh': afterModify(rewritten(following, '--amend'), { own: following, theirs: [] }),
+  'modify, rebase, undoing': afterModify(rewritten(undoing, '--amend'), { own: undoing, theirs: [] }),
+  'modify, rebase, another clone': afterModify((team) => team.cloneShallow()),
   'in turn': inTurn(following),
   'in turn, several earlier edits': inTurn(third, [first, following]),
   'in turn, undoing': { ...inTurn(second), accept: ['scenario-dropped', 'text-dropped'] },

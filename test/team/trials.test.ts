@@ -3,7 +3,7 @@ import { runTrials } from './trials.mjs';
 
 /** The flows in which nothing can show which text the last author copied. */
 const UNKNOWABLE = {
-  library: /no later write|old block edited|copied afresh|rebase, amended|put back/,
+  library: /another clone|rebase, undoing|old block edited|copied afresh|rebase, amended|put back/,
   foreign: /rebase|squash|undoing|earlier edits|: in turn$/,
 };
 

@@ -18,7 +18,7 @@ export async function readHistory(
   tip: Tip,
   paths: readonly string[],
   limit: number,
-  { movedWithin, withTimes }: HistoryOptions = {},
+  { movedWithin, withTimes, withRewritten }: HistoryOptions = {},
 ): Promise<Map<string, FileVersion[]>> {
   const { top, prefix, packFolder } = checkout;
   const folder = movedWithin === undefined ? undefined : join(prefix, movedWithin);
@@ -26,19 +26,32 @@ export async function readHistory(
     paths.map((path) => join(prefix, path)),
     (path) => `log\0${top}\0${tip.head}\0${tip.boundary}\0${path}\0${folder}`,
     (missing) =>
-      folder === undefined ? logVersions(top, tip.head, missing) : logAcrossMoves(top, tip.head, missing, folder),
+      folder === undefined ? logVersions(top, [tip.head], missing) : logAcrossMoves(top, tip.head, missing, folder),
     (versions) => versions.length * 2 * ENTRY_COST,
   );
-  const newest = logs.map((versions) => versions.slice(0, limit));
+  const rewritten = withRewritten ? await logRewritten(checkout, tip.head, paths) : [];
+  const newest = logs.map((versions, i) => [...versions.slice(0, limit), ...(rewritten[i] ?? []).slice(0, limit)]);
   const ids = newest.flatMap((versions) => versions.map(({ blob }) => blob));
   const texts = await readBlobs(top, ids, (missing) => fetchTogether(top, packFolder, missing));
   let next = 0;
   return new Map(
     newest.map((versions, i) => [
       paths[i] as string,
-      versions.map(({ commit, time }) => ({ commit, text: texts[next++] as string, ...(withTimes && { time }) })),
+      versions.map(({ commit, time, isRewritten }) => ({
+        commit,
+        text: texts[next++] as string,
+        ...(withTimes && { time }),
+        ...(isRewritten && { isRewritten }),
+      })),
     ]),
   );
+}
+
+/** The reflog changes while HEAD stays, so this is not cached. It is only extra evidence, so a damaged one gives none. */
+async function logRewritten({ top, prefix }: Checkout, head: string, paths: readonly string[]): Promise<Version[][]> {
+  const inRepository = paths.map((path) => join(prefix, path));
+  const logs = await logVersions(top, ['--reflog', `^${head}`], inRepository).catch(() => []);
+  return logs.map((versions) => versions.map((version) => ({ ...version, isRewritten: true })));
 }
 
 /** In a partial clone, `cat-file` goes to the remote for each object that it lacks. `pack-objects` asks for all at once. */
@@ -54,7 +67,7 @@ async function fetchTogether(top: string, packFolder: string, ids: string[]): Pr
 const MOST_MOVES = 8;
 
 async function logAcrossMoves(top: string, head: string, paths: string[], folder: string): Promise<Version[][]> {
-  const logs = await logVersions(top, head, paths);
+  const logs = await logVersions(top, [head], paths);
   let ends = logs.map((versions, i) => ({ versions, path: paths[i] as string }));
   for (let hop = 0; hop < MOST_MOVES; hop++) {
     const births = ends.flatMap((end) =>
@@ -65,7 +78,7 @@ async function logAcrossMoves(top: string, head: string, paths: string[], folder
     for (const { versions, path, commit } of births) {
       const from = moves.get(`${commit} ${path}`);
       if (from === undefined) continue;
-      const [older = []] = await logVersions(top, `${commit}^`, [from]);
+      const [older = []] = await logVersions(top, [`${commit}^`], [from]);
       for (const version of older) versions.push(version);
       ends.push({ versions, path: from });
     }
@@ -97,9 +110,9 @@ async function movesIn(top: string, commits: string[], folder: string): Promise<
 const MOST_PATHSPECS = 16;
 
 /** `isAdded` marks a commit with one parent, which lacks the file. */
-type Version = { commit: string; blob: string; time: number; isAdded: boolean };
+type Version = { commit: string; blob: string; time: number; isAdded: boolean; isRewritten?: boolean };
 
-async function logVersions(top: string, head: string, paths: string[]): Promise<Version[][]> {
+async function logVersions(top: string, revisions: string[], paths: string[]): Promise<Version[][]> {
   let folder = dirname(paths[0] as string);
   for (const path of paths) while (!isWithin(folder, path)) folder = dirname(folder);
   const pathspecs = paths.length > MOST_PATHSPECS ? [folder || '.'] : paths;
@@ -114,7 +127,7 @@ async function logVersions(top: string, head: string, paths: string[]): Promise<
     '--no-renames',
     '--no-follow',
   ];
-  const fields = zeroFields(await runGit(top, [...LOG, ...flags, head, '--', ...pathspecs]));
+  const fields = zeroFields(await runGit(top, [...LOG, ...flags, ...revisions, '--', ...pathspecs]));
   const versions = new Map<string, Version[]>();
   let [commit, time, ...parents] = ['', ''] as [string, string, ...string[]];
   for (let i = 0; i < fields.length; i++) {

@@ -15,6 +15,8 @@ export interface FileVersion {
   text: string;
   /** When it was committed, in seconds since 1970. Given only for `withTimes`. */
   time?: number;
+  /** HEAD does not have the commit. Given only for `withRewritten`. */
+  isRewritten?: boolean;
 }
 
 /** Options of `history`. A port may ignore them, and a merge then has less to go on. */
@@ -22,6 +24,8 @@ export interface HistoryOptions {
   /** A file's list goes on under the path that it had before it was moved inside this folder. */
   movedWithin?: string;
   withTimes?: boolean;
+  /** Each list ends with the versions that only the reflog has, such as those from before a rebase. */
+  withRewritten?: boolean;
 }
 
 /** Paths mapped to ids that are equal exactly when the contents are. */

@@ -5,7 +5,7 @@ import { sharedFolder } from '../../base/paths.ts';
 import { attempt, type Diagnostic, type Result, refuse, result } from '../../base/result.ts';
 import { toLf } from '../../base/text.ts';
 import { identityOf } from '../../changes/identity.ts';
-import type { Git } from '../../ports/git.ts';
+import type { FileVersion, Git } from '../../ports/git.ts';
 import { askGit, repository } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import type { Target } from '../read-deltas.ts';
@@ -135,13 +135,15 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
 
 async function addDrafts(git: Git, cases: Case[]): Promise<void> {
   const fileOf = ({ target }: Case): string => target.delta.file as string;
-  const history = await git.history(cases.map(fileOf), limits.historyVersions);
+  const withRewritten = cases.some(({ evidence }) => evidence.start);
+  const history = await git.history(cases.map(fileOf), limits.historyVersions, { withRewritten, withTimes: true });
   const wanted = cases.flatMap((one) => {
-    const drafts = (history.get(fileOf(one)) ?? []).map(
-      ({ commit, text }): Draft => ({ commit, delta: text, spec: null }),
-    );
-    one.evidence.drafts = drafts;
-    return drafts.map((draft) => ({ draft, commit: draft.commit, path: one.path }));
+    const versions = history.get(fileOf(one)) ?? [];
+    const draftOf = ({ commit, text, time }: FileVersion): Draft => ({ commit, delta: text, spec: null, time });
+    const drafts = versions.filter(({ isRewritten }) => !isRewritten).map(draftOf);
+    const rewritten = versions.filter(({ isRewritten }) => isRewritten && one.evidence.start).map(draftOf);
+    Object.assign(one.evidence, { drafts, rewritten });
+    return [...drafts, ...rewritten].map((draft) => ({ draft, commit: draft.commit, path: one.path }));
   });
   const specs = await git.readAt(wanted.map(({ commit, path }) => ({ commit, path })));
   for (const [i, { draft }] of wanted.entries()) draft.spec = specs[i] ?? null;
@@ -149,10 +151,13 @@ async function addDrafts(git: Git, cases: Case[]): Promise<void> {
 
 /** After a revert, a spec's hash fits two times. Only ancestry says which of them a commit had. */
 async function addPins(git: Git, head: string, { evidence, open }: Case): Promise<void> {
-  const { past, drafts = [], sha256 } = evidence;
+  const { past, drafts = [], rewritten = [], sha256 } = evidence;
   if (new Set(past.versions.map(({ text }) => text)).size === past.versions.length) return;
   const hashes = past.versions.map(({ text }) => specHash(text, sha256));
-  const moments = [...open, ...drafts.map(({ commit, spec }) => ({ head: commit, spec: specHash(spec, sha256) }))];
+  const moments = [
+    ...open,
+    ...[...drafts, ...rewritten].map(({ commit, spec }) => ({ head: commit, spec: specHash(spec, sha256) })),
+  ];
   const pins = new Map<string, string>();
   for (const { head: commit, spec } of moments.filter((moment) => moment !== undefined)) {
     const fitting = past.versions.filter((_, i) => hashes[i] === spec);

@@ -23,7 +23,14 @@ const note = (how, hash, days) => ({
   bases: [block(days)],
   moment: at(days),
 });
-const draft = (form, days) => ({ commit: `d${days}`, delta: deltaText(form), spec: spec(days) });
+const draft = (form, days, time = days) => ({ commit: `d${days}`, delta: deltaText(form), spec: spec(days), time });
+const rebased = (drafts, ...rewritten) => ({
+  git: [1, 3],
+  start: at(1),
+  notes: [note('chosen', 'old', 1)],
+  drafts,
+  rewritten,
+});
 const merge = (before, after, ...waiting) => ({
   uid: 'other',
   change: 'other',
@@ -87,6 +94,11 @@ test.each([
     [2, 3],
   ],
   ['a choice of this very form', { notes: [note('seen', HASH, 1), note('chosen', HASH, 3)] }, [3]],
+  ['a rebased commit', rebased([draft(99, 3)]), [1, 3]],
+  ['a rebased commit whose original is in the reflog', rebased([draft(99, 3)], draft(99, 1)), [1]],
+  ['an original with another form', rebased([draft(99, 3)], draft(98, 1)), [1, 3]],
+  ['a later copy on an older branch', rebased([draft(99, 3)], draft(99, 1, 4)), [1, 3]],
+  ['a form that was written again', rebased([draft(99, 3), draft(98, 3), draft(99, 3)], draft(99, 1)), [1, 3]],
   ["the change's own sync", { records: [{ ...merge(1, 2), uid: 'own' }, merge(2, 3)], start: at(1) }, [1, 3]],
 ])('%s', (_, { git = [], records = [], notes = [], pins = [], ...evidence }, bases, doubted) => {
   const past = {

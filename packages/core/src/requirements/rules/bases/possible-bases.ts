@@ -17,6 +17,7 @@ export interface Draft {
   commit: string;
   delta: string;
   spec: string | null;
+  time?: number;
 }
 
 /** All that can show where a delta's entries came from. */
@@ -29,6 +30,8 @@ export interface Evidence {
   past: SpecPast;
   /** Newest first. */
   drafts?: readonly Draft[];
+  /** Those of commits that a rebase has replaced, as far as this clone's reflog has them. */
+  rewritten?: readonly Draft[];
   /** Git has more of the past than it shows. */
   hidden?: 'shallow' | 'failed';
   sha256: Sha256;
@@ -231,11 +234,26 @@ function placeOf({ lineages }: Inquiry, lineage: Version[], { base, moment }: Om
   return fitting.find((at) => at >= then) ?? fitting.at(-1) ?? lineage.push({ block: base, marks: new Set() }) - 1;
 }
 
-/** The commit that gave the entry its present form. A rebase moves it, so it only rules out later bases. */
+/**
+ * The commit that first had a form, before a rebase replaced it. There is none for a form that was left and then
+ * written again, as for an undo. A copy that was made later, as on an older branch, shows nothing.
+ */
+function originalOf({ drafts = [], rewritten = [], drafted }: Inquiry, hash: string, first: Draft): Draft | undefined {
+  const has = (draft: Draft): boolean => drafted(draft).has(hash);
+  if (rewritten.length === 0 || drafts.slice(drafts.indexOf(first) + 1).some(has)) return undefined;
+  const earliest = rewritten
+    .filter(has)
+    .sort((a, b) => (b.time ?? 0) - (a.time ?? 0))
+    .at(-1);
+  return earliest?.time !== undefined && earliest.time <= (first.time ?? 0) ? earliest : undefined;
+}
+
+/** The commit that gave the entry its present form. A rebase may have moved it, so it only rules out later bases. */
 function draftSighting(inquiry: Inquiry, name: string, hash: string): Sighting | undefined {
   const { drafts = [], lineages, sha256 } = inquiry;
   const other = drafts.findIndex((draft) => !inquiry.drafted(draft).has(hash));
-  const first = drafts[(other === -1 ? drafts.length : other) - 1];
+  const kept = drafts[(other === -1 ? drafts.length : other) - 1];
+  const first = kept && (originalOf(inquiry, hash, kept) ?? kept);
   const base = first?.spec ? lineages.blockIn(first.spec, name) : null;
   return first && base ? { hash, base, moment: { spec: specHash(first.spec, sha256), head: first.commit } } : undefined;
 }

@@ -92,7 +92,7 @@ export function settleBase(context: Settling): Applied | undefined {
     conflicts.length > 0 ? isConflict : !isConflict && sameBlock(after, applied.after);
   if (!others.every(agrees)) {
     const message = `"${name}" was changed${byWhom(basis)} while this delta was being written. Nothing shows which text the entry was written against, and the results differ.`;
-    const fix = `Call rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": <choice> }], and "take" for a choice that conflicts. Choice 1 keeps the spec's newer text. To undo that text is the user's decision.`;
+    const fix = `Call rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": <choice> }], and "take" for a choice that conflicts. Choice 1 keeps the spec's newer text. To undo that text is the user's decision. To avoid this, tick a task or make another write to the change after editing a block and before pulling.`;
     found.push(error('base-unclear', `${message}\n${showChoices(context, shown)}`, placeOf(context, fix)));
     return undefined;
   }
