@@ -6,7 +6,7 @@ import { buildDelta, buildSpec, fakeClock, memoryProject, runAgent } from 'specr
 import { describe, expect, test } from 'vitest';
 import { MORE_FEATURES } from '../packages/adapters/src/project.ts';
 import { FEATURES } from '../packages/core/src/features.ts';
-import { assembleProject } from '../packages/core/src/project.ts';
+import { projectMaker } from '../packages/core/src/project.ts';
 import { environmentOf } from '../packages/core/src/store/environment.ts';
 import './support.ts';
 
@@ -45,7 +45,7 @@ test('a feature joins with its methods, guards, facts and resume lines, and load
     contributions: ['resumeLines'],
   };
   const schemas = [{ name: 'outdoor', extends: 'spec-driven', archive: { guards: ['dry'] } }, ...builtInSchemas];
-  const project = assembleProject({ fs: memoryFileSystem(), clock: fakeClock(), schemas }, [feature]);
+  const project = projectMaker([feature])({ fs: memoryFileSystem(), clock: fakeClock(), schemas });
   unwrap(await project.createChange('a', { schema: 'outdoor' }));
   unwrap(await project.validate({ schema: 'outdoor' }));
   expect(loads).toBe(0);

@@ -4,12 +4,12 @@ import type { Project as CoreProject, ProjectOptions, SchemaIds } from '@specrai
 import {
   type AsIds,
   type At,
-  assembleProject,
   type FEATURES,
   type Feature,
   type IdsIn,
   type Items,
   type NonLiteral,
+  projectMaker,
 } from '@specrail/core/internal';
 import type { BuiltInIds } from '@specrail/schemas';
 import { superharnessFeature, superpowersFeature } from './peers/features.ts';
@@ -22,6 +22,8 @@ const subagents = {
 } as const satisfies Feature;
 
 export const MORE_FEATURES: readonly Feature[] = [superharnessFeature, superpowersFeature, subagents];
+
+const makeProject = projectMaker(MORE_FEATURES);
 
 type StandingRole = Items<At<(typeof FEATURES)[number] | typeof subagents, 'roles'>>;
 
@@ -43,4 +45,4 @@ export interface Project<S extends AnySchema = AnySchema> extends CoreProject<Id
 
 /** Makes a project on the given ports. `openProject` and `memoryProject` supply them for you. */
 export const createProject = <S extends AnySchema = AnySchema>(options: ProjectOptions): Project<S> =>
-  assembleProject(options, MORE_FEATURES) as unknown as Project<S>;
+  makeProject(options) as unknown as Project<S>;

@@ -47,7 +47,7 @@ export type { ChangeDetails } from './requirements/methods.ts';
 export type { Modified, RequirementName } from './requirements/modify.ts';
 export type { SpecSummary } from './requirements/read-specs.ts';
 export type { RebaseOptions, Resolution } from './requirements/rebase-change.ts';
-export type { RequirementEvent } from './requirements/requirement-history.ts';
+export type { RequirementEvent } from './requirements/rules/bases/archived-events.ts';
 export { type Delta, parseDelta } from './requirements/rules/grammar/delta.ts';
 export type { SpecWords } from './requirements/rules/grammar/dialect.ts';
 export {
@@ -58,7 +58,7 @@ export {
   type Spec,
 } from './requirements/rules/grammar/spec.ts';
 export { type MergeCounts, type MergeOptions, mergeSpec } from './requirements/rules/merge/merge.ts';
-export type { Side } from './requirements/rules/merge/three-way.ts';
+export type { Side } from './requirements/rules/merge/sides.ts';
 export type { ArchiveOptions, SpecUpdate } from './requirements/spec-updates.ts';
 export type { Unarchived } from './requirements/unarchive.ts';
 export type { ReviewPackage } from './review/commits.ts';

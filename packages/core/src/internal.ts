@@ -32,7 +32,7 @@ export { judgeWrite } from './policy/rules/judge-writes.ts';
 export { writesTo } from './policy/spellings.ts';
 export { LONGEST_TIMER_MS } from './ports/clock.ts';
 export { COMMAND_TIMEOUT_MS, failureOf } from './ports/runner.ts';
-export { assembleProject } from './project.ts';
+export { projectMaker } from './project.ts';
 export { filesToApprove } from './proofs/approvals.ts';
 export { checksOf } from './proofs/checks.ts';
 export { qaShape } from './qa/rules/qa-settings.ts';

@@ -3,23 +3,30 @@
 import { expectArguments } from './base/arguments.ts';
 import { FEATURES, type Project } from './features.ts';
 import { createEnvironment, ENVIRONMENT, type ProjectOptions } from './store/environment.ts';
-import { type Feature, loadFeature } from './store/feature.ts';
+import { type Feature, guardsOf, loadFeature } from './store/feature.ts';
 
 type Method = (...given: unknown[]) => Promise<unknown>;
 
-/** `more` are the features that live outside core. */
-export function assembleProject(options: ProjectOptions, more: readonly Feature[] = []): Project {
-  const env = createEnvironment(options, [...FEATURES, ...more]);
-  const project: Record<PropertyKey, unknown> = { [ENVIRONMENT]: env };
-  for (const feature of env.features) {
-    let methods: Record<string, Method> | undefined;
-    for (const [name, signature] of Object.entries(feature.methods ?? {})) {
+/** Gives the function that makes projects of core's features and `more`. A host may open one for every call. */
+export function projectMaker(more: readonly Feature[] = []): (options: ProjectOptions) => Project {
+  const features: readonly Feature[] = [...FEATURES, ...more];
+  const guards = guardsOf(features);
+  const signatures = features.flatMap((feature) =>
+    Object.entries(feature.methods ?? {}).map(([name, signature]) => ({ feature, name, signature })),
+  );
+  // Filling in a copy of this is several times as fast as growing an object key by key.
+  const blank = { ...Object.fromEntries(signatures.map(({ name }) => [name, undefined])), [ENVIRONMENT]: undefined };
+  return (options) => {
+    const env = createEnvironment(options, features, guards);
+    const project: Record<PropertyKey, unknown> = { ...blank };
+    project[ENVIRONMENT] = env;
+    for (const { feature, name, signature } of signatures) {
       project[name] = async (...given: unknown[]): Promise<unknown> => {
         expectArguments(name, given, signature);
-        methods ??= (await loadFeature(feature)).methods?.(env) as Record<string, Method>;
+        const methods = (await loadFeature(feature)).methods?.(env) as Record<string, Method>;
         return (methods[name] as Method)(...given);
       };
     }
-  }
-  return project as unknown as Project;
+    return project as unknown as Project;
+  };
 }

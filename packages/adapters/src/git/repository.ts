@@ -66,7 +66,8 @@ export const readShallow = async (fs: FileSystem, { commonDir }: Repository): Pr
 export async function readState(fs: FileSystem, repository: Repository): Promise<GitState | null> {
   const { gitDir, commonDir } = repository;
   const shallow = (await readShallow(fs, repository)) !== '';
-  const pointer = (await readText(fs, `${gitDir}/HEAD`))?.trim() ?? '';
+  // Every repository has this file, so there is no need to ask first.
+  const pointer = textOf((await fs.read(`${gitDir}/HEAD`)) ?? new Uint8Array()).trim();
   if (isFullId(pointer)) return { head: pointer, branch: null, shallow };
   const branch = /^ref: refs\/heads\/(.+)$/.exec(pointer)?.[1];
   // No part of a ref's name starts with a dot. Reftable puts ".invalid" here.

@@ -80,10 +80,8 @@ async function stateOf({ disk, repository, top }: Place): Promise<GitState> {
 }
 
 /** The port's `state` with no fallback, for a program that must stay small. */
-export const gitState = async (folder: string): Promise<GitState | null> => stateAt(onWholeDisk(folder));
-
-async function stateAt(onDisk: OnDisk): Promise<GitState | null> {
-  const place = await locate(onDisk);
+export async function gitState(folder: string): Promise<GitState | null> {
+  const place = await locate(onWholeDisk(folder));
   return place && stateOf(place);
 }
 
@@ -116,6 +114,7 @@ const DIFF_DEFAULTS = [
 
 function programGit(folder: string): Git {
   let known: OnDisk | undefined;
+  let lastFound: Place | null = null;
   function onDisk(): OnDisk {
     known ??= onWholeDisk(folder);
     return known;
@@ -126,19 +125,22 @@ function programGit(folder: string): Git {
     return place;
   }
   return {
-    state: async () => stateAt(onDisk()),
+    async state() {
+      lastFound = await locate(onDisk());
+      return lastFound && stateOf(lastFound);
+    },
     resolve: async (revision) => resolve(await open(), revision),
     async mergeBase(a, b) {
       const place = await open();
       return gitAnswer(place.top, [...PLAINLY, 'merge-base', await idOf(place, a), await idOf(place, b)]);
     },
     async history(paths, limit, options) {
-      const place = await open();
-      const { head, shallow } = await stateOf(place);
+      const place = (options?.at && lastFound) || (await open());
+      const { head, shallow } = options?.at ?? (await stateOf(place));
       if (!head) return new Map(paths.map((file) => [file, []]));
       const boundary = shallow ? sha256(await readShallow(place.disk, place.repository)) : '';
       const packFolder = `${place.disk.root}${place.repository.commonDir}/objects/pack`;
-      return readHistory({ ...place, packFolder }, { head, boundary }, paths, limit, options);
+      return readHistory({ packFolder, ...place }, { head, boundary }, paths, limit, options);
     },
     async readAt(files) {
       const place = await open();

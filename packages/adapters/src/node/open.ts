@@ -23,13 +23,14 @@ export interface OpenOptions extends Partial<ProjectOptions>, NodeFileSystemOpti
   findRoot?: boolean;
 }
 
+const OPEN_OPTIONS = { ...PROJECT_OPTIONS, schemaPaths: 'texts', findRoot: 'flag', durable: 'flag' } as const;
+
 /** Opens a project on disk, with git, a shell for its checks and the built-in schemas. */
 export async function openProject<S extends AnySchema = AnySchema>(
   folder: string,
   options: OpenOptions = {},
 ): Promise<Project<S>> {
-  const kinds = { ...PROJECT_OPTIONS, schemaPaths: 'texts', findRoot: 'flag', durable: 'flag' } as const;
-  expectArguments('openProject', [folder, options], ['text', kinds]);
+  expectArguments('openProject', [folder, options], ['text', OPEN_OPTIONS]);
   const { schemaPaths = [], findRoot, durable, ...given } = options;
   try {
     const start = path.resolve(folder);

@@ -40,11 +40,11 @@ export type Signature<Parameters extends readonly unknown[] = unknown[]> = {
 
 type AnyOptions = Readonly<Record<string, Kind>>;
 
-function expectKind(value: unknown, kind: Kind, what: string): void {
+function expectKind(value: unknown, kind: Kind, what: string, place?: number): void {
   const fits = typeof kind === 'string' ? KINDS[kind][1](value) : kind.includes(value as string);
   if (!fits) {
     const wanted = typeof kind === 'string' ? KINDS[kind][0] : `one of ${quoteAll(kind)}`;
-    throw new SpecrailError('misuse', `${what} must be ${wanted}.`);
+    throw new SpecrailError('misuse', `${place ? `Argument ${place} of ${what}` : `"${what}"`} must be ${wanted}.`);
   }
 }
 
@@ -55,17 +55,18 @@ export function expectOptions<Options>(options: Options, kinds: NoInfer<OptionKi
   if (options instanceof Promise) throw new SpecrailError('misuse', 'This is a promise. Did you forget to await it?');
   if (!isRecord(options))
     throw new SpecrailError('misuse', `Give the options as an object, such as { ${Object.keys(known)[0]} }.`);
-  for (const [key, value] of Object.entries(options)) {
+  for (const key of Object.keys(options)) {
+    const value = options[key];
     if (!Object.hasOwn(known, key))
       throw new SpecrailError('misuse', `There is no option "${key}". ${suggest(key, Object.keys(known))}`);
-    if (value !== undefined) expectKind(value, known[key] as Kind, `"${key}"`);
+    if (value !== undefined) expectKind(value, known[key] as Kind, key);
   }
 }
 
 export function expectArguments(name: string, given: readonly unknown[], signature: Signature): void {
   for (const [i, kind] of signature.entries()) {
     if (isRecord(kind)) expectOptions(given[i] as Record<string, unknown>, kind as AnyOptions);
-    else expectKind(given[i], kind, `Argument ${i + 1} of ${name}`);
+    else expectKind(given[i], kind, name, i + 1);
   }
   if (isRecord(given[signature.length]) && Object.keys(given[signature.length] as object).length > 0)
     throw new SpecrailError('misuse', `${name} takes no options there.`);

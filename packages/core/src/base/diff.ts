@@ -82,7 +82,7 @@ export function diffOfEdits(path: string, before: string | null, edits: readonly
       hunks.push({ at: first + at, removed, added });
   }
   const names = patchNames(before === null ? undefined : path, deleted ? undefined : path);
-  return formatPatch({ ...names, hunks: withContext(lines, hunks, CONTEXT) }, FILE_HEADERS_ONLY);
+  return formatPatch({ hunks: withContext(lines, hunks, CONTEXT), ...names }, FILE_HEADERS_ONLY);
 }
 
 /** Undefined is a side on which the file does not exist. */

@@ -21,6 +21,8 @@ export interface FileVersion {
 
 /** Options of `history`. A port may ignore them, and a merge then has less to go on. */
 export interface HistoryOptions {
+  /** What `state` has just given, which saves reading it again. */
+  at?: GitState;
   /** A file's list goes on under the path that it had before it was moved inside this folder. */
   movedWithin?: string;
   withTimes?: boolean;

@@ -98,7 +98,8 @@ export async function draftArchive(
     others.push(
       error('archive-exists', `The archive already has "${name}".`, { file: path, fix: 'Rename the active change.' }),
     );
-  const { situation, ...merge } = await judgedMerge(session, change, 'archive', options, others);
+  const merge = await judgedMerge(session, change, 'archive', options, others);
+  const { situation } = merge;
 
   session.note(await proposalNotes(session, change, merge));
   const specs = await draftSpecs(session, merge, diffs);

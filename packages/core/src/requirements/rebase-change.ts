@@ -17,7 +17,7 @@ import { sameName } from './rules/grammar/parts.ts';
 import { readSpec } from './rules/grammar/spec.ts';
 import { namesOf, type Resolver } from './rules/merge/outcomes.ts';
 import { rebasedText } from './rules/merge/rebase.ts';
-import type { Side } from './rules/merge/three-way.ts';
+import type { Side } from './rules/merge/sides.ts';
 import type { ArchiveOptions } from './spec-updates.ts';
 
 /** Settles one requirement. It needs `take`, `base` or both. */

@@ -44,7 +44,7 @@ export async function judgedMerge(
   const merge = { diagnostics: planned.diagnostics, isEmpty: planned.merges.length === 0 };
   const trace = orRefuse(archiveVerdict({ action, merge, situation, others, accept }), session.notes);
   await logEvent(session, change, ...trace);
-  return { ...planned, situation };
+  return { situation, ...planned };
 }
 
 /** The merge is judged apart, with waivers of its own. */

@@ -69,10 +69,21 @@ export interface Environment
   own: Plugin;
 }
 
-export function createEnvironment(options: ProjectOptions, features: readonly Feature[]): Environment {
+export function createEnvironment(
+  options: ProjectOptions,
+  features: readonly Feature[],
+  builtInGuards: GuardTable = guardsOf(features),
+): Environment {
   expectOptions(options, PROJECT_OPTIONS);
   if (!options?.fs || !options.clock) throw new SpecrailError('misuse', 'createProject needs an "fs" and a "clock".');
-  const {
+  const { fs, clock, git, run, http, modules, prompts, schemas, guards, before, after, protect, onEvent, providers } =
+    options;
+  const dir = normalizePath(options.dir ?? 'openspec');
+  if (!dir) throw new SpecrailError('misuse', `"dir" must name a folder inside the project, not "${options.dir}".`);
+  const own: Plugin = { schemas, guards, before, after, protect, onEvent, providers };
+  const plugins = options.plugins ? [...new Set(options.plugins)] : [];
+  const joined = joinPlugins(plugins, own);
+  return Object.assign(joined, {
     fs,
     clock,
     git,
@@ -80,23 +91,14 @@ export function createEnvironment(options: ProjectOptions, features: readonly Fe
     http,
     modules,
     prompts,
-    plugins: listed,
-    dir: given,
-    lockTimeoutMs,
-    sha256: hash,
-    ...own
-  } = options;
-  const dir = normalizePath(given ?? 'openspec');
-  if (!dir) throw new SpecrailError('misuse', `"dir" must name a folder inside the project, not "${given}".`);
-  const plugins = [...new Set(listed)];
-  const joined = joinPlugins(plugins, own);
-  return {
-    ...joined,
-    ...{ fs, clock, git, run, http, modules, prompts, dir, features, plugins, own },
-    guards: guardTable(guardsOf(features), joined.guards),
-    lockTimeoutMs: lockTimeoutMs ?? 30_000,
-    sha256: hash ?? sha256,
-  };
+    dir,
+    features,
+    plugins,
+    own,
+    guards: guardTable(builtInGuards, joined.guards),
+    lockTimeoutMs: options.lockTimeoutMs ?? 30_000,
+    sha256: options.sha256 ?? sha256,
+  });
 }
 
 /** The key under which a project carries its environment, for the library's other entries. */

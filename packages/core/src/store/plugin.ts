@@ -4,6 +4,7 @@ import { expectOptions, type OptionKinds } from '../base/arguments.ts';
 import { SpecrailError } from '../base/error.ts';
 import { isRecord } from '../base/json.ts';
 import { normalizePath } from '../base/paths.ts';
+import { asList, pushAll } from '../base/result.ts';
 import type { ContextProvider } from '../context/rules/handoff-pack.ts';
 import type { SuppliedGuards } from '../schema/rules/define-guards.ts';
 import type { SchemaSource } from '../schema/rules/parse.ts';
@@ -83,9 +84,13 @@ export interface JoinedPlugins extends Required<Omit<Plugin, 'onEvent'>> {
 
 /** Joins the plugins and then the host's own options. Two rules of one name would hide each other, so that throws. */
 export function joinPlugins(plugins: readonly Plugin[], own: Plugin): JoinedPlugins {
-  const all = [...plugins, own];
-  all.forEach(expectPlugin);
-  const guards = all.flatMap((plugin) => Object.entries(plugin.guards ?? {}));
+  const joined = { schemas: [], before: [], after: [], protect: [], onEvent: [], providers: [], guards: {} };
+  const guards: [string, Guard<never>][] = [];
+  for (const plugin of [...plugins, own]) {
+    expectPlugin(plugin);
+    for (const key of LISTS) pushAll<unknown>(joined[key], asList<unknown>(plugin[key]));
+    pushAll(guards, Object.entries(plugin.guards ?? {}));
+  }
   expectNoClash('guard', guards);
   // The host's schemas may end in the built-in ones, which a plugin may replace.
   const schemasOf = ({ schemas = [] }: Plugin) => new Map(schemas.toReversed().map((schema) => [schema.name, schema]));
@@ -93,16 +98,11 @@ export function joinPlugins(plugins: readonly Plugin[], own: Plugin): JoinedPlug
     'schema',
     plugins.flatMap((plugin) => [...schemasOf(plugin)]),
   );
-  return {
-    schemas: all.flatMap(({ schemas = [] }) => schemas),
-    guards: Object.fromEntries(guards),
-    before: all.flatMap(({ before = [] }) => before),
-    after: all.flatMap(({ after = [] }) => after),
-    protect: all.flatMap(({ protect = [] }) => protect),
-    onEvent: all.flatMap(({ onEvent }) => onEvent ?? []),
-    providers: all.flatMap(({ providers = [] }) => providers),
-  };
+  joined.guards = Object.fromEntries(guards);
+  return joined;
 }
+
+const LISTS = ['schemas', 'before', 'after', 'protect', 'onEvent', 'providers'] as const;
 
 function expectNoClash(kind: string, entries: readonly [name: string, rule: unknown][]): void {
   const last = new Map(entries);

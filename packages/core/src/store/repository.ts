@@ -25,7 +25,7 @@ export function repository(session: Session): Promise<Result<(GitState & { git: 
   return session.once('repository', () =>
     askGit(async () => {
       const state = await git?.state();
-      return git && state ? { ...state, git } : null;
+      return git && state ? { git, ...state } : null;
     }),
   );
 }

@@ -118,6 +118,7 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
     const { git } = repo;
     const paths = [...new Set(cases.map(({ path }) => path))];
     const specs = await git.history(paths, limits.historyVersions, {
+      at: repo,
       movedWithin: session.specsFolder,
       withTimes: true,
     });

@@ -1,5 +1,6 @@
 // What a guard can look at. A fact is known or unknown, and looking at an unknown one ends the guard.
 
+import { isRecord } from '../../base/json.ts';
 import { type Diagnostic, type Result, refuse } from '../../base/result.ts';
 import type { State } from '../../changes/rules/state.ts';
 import type { GatheredFacts } from '../../features.ts';
@@ -51,7 +52,12 @@ type OnUnknown = (why: Diagnostic[]) => never;
  * The facts as a guard sees them. Reading an unknown one refuses, so a guard needs no test for it, cannot take it
  * for an absent or empty one, and is not held up by one that it does not read.
  */
-export const asSeenByGuards = (found: FoundFacts): GuardFacts => viewOf(found, refuse, 2) as GuardFacts;
+export const asSeenByGuards = (found: FoundFacts): GuardFacts =>
+  (Object.values(found).some(isPartlyUnknown) ? viewOf(found, refuse, 2) : found) as GuardFacts;
+
+const isPartlyUnknown = (fact: unknown): boolean =>
+  fact instanceof Unknown ||
+  (isRecord(fact) && (OTHER_KEYS in fact || Object.values(fact).some((entry) => entry instanceof Unknown)));
 
 /** The same for one of the user's guards, as a copy, so that nothing which it does to them reaches the next guard. */
 export const asSeenByOwnGuard = (found: FoundFacts, onUnknown: OnUnknown): GuardFacts =>

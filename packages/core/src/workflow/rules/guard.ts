@@ -50,6 +50,7 @@ export type GuardTable = Readonly<Record<string, Partial<Omit<BuiltInGuard, 'jud
 
 /** An own guard with a built-in one's name would either weaken that one or never run, so it throws. */
 export function guardTable(builtIn: GuardTable, own: Record<string, Guard<never>> = {}): GuardTable {
+  if (Object.keys(own).length === 0) return builtIn;
   const taken = Object.keys(own).find((name) => Object.hasOwn(builtIn, name));
   if (taken !== undefined)
     throw new SpecrailError('misuse', `The guard "${taken}" is built in, and cannot be replaced. Rename yours.`);

@@ -1,5 +1,6 @@
 // Questions about a schema's phases and events.
 
+import { entryOf } from '../../base/memo.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
@@ -18,8 +19,13 @@ export const allowsSource = (phase: Phase | undefined): boolean => !phase?.write
 export const gatesArchive = ({ after, checks = {} }: Artifact): boolean =>
   after !== undefined || Object.keys(checks).some((check) => check !== 'verifyLines');
 
+const archiveEvents = new WeakMap<Schema, WorkflowEvent>();
+
 /** The archive as an event: the schema's own, or one that leaves `archive.from` or the last phase. */
-export function archiveEvent(schema: Schema): WorkflowEvent {
+export const archiveEvent = (schema: Schema): WorkflowEvent =>
+  entryOf(archiveEvents, schema, () => eventOfArchive(schema));
+
+function eventOfArchive(schema: Schema): WorkflowEvent {
   const { archive, events, phases, artifacts } = schema;
   const last = archive?.from ?? phases.at(-1)?.id ?? '';
   const own = events.find(({ id }) => id === archive?.event) ?? { id: 'archive', from: [last], to: last };

@@ -92,6 +92,7 @@ export const selectionFile = async ({ files }: Session): Promise<string> =>
 
 /** Removing the old file also takes it out of git, where it was committed. */
 export async function moveSelection(session: Session): Promise<void> {
+  if (!(await session.files.has(OLD_SELECTION_FILE))) return;
   const stored = await attempt(async () => parseJson((await session.files.text(OLD_SELECTION_FILE)) ?? ''));
   const isNewer = stored.ok && isRecord(stored.value) && Number(stored.value.version) > 1;
   if (!isNewer) await moveLocal(session, OLD_SELECTION_FILE, SELECTION_FILE);

@@ -7,8 +7,8 @@ import { clip, quoteAll } from '../../../base/text.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameName } from '../grammar/parts.ts';
 import type { OperationContext } from '../merge/apply-operation.ts';
+import type { Conflict } from '../merge/sides.ts';
 import { blockText } from '../merge/splice.ts';
-import type { Conflict } from '../merge/three-way.ts';
 import type { Basis } from './possible-bases.ts';
 import type { Option } from './settle-base.ts';
 

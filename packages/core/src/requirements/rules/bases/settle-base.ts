@@ -7,7 +7,7 @@ import type { Block } from '../grammar/document.ts';
 import { sameBlock, sameText } from '../grammar/parts.ts';
 import { type Applied, applyOn, type OperationContext, writtenBody } from '../merge/apply-operation.ts';
 import { dropsFor } from '../merge/loss-report.ts';
-import type { Side } from '../merge/three-way.ts';
+import type { Side } from '../merge/sides.ts';
 import { byWhom, conflictErrors, nameOf, placeOf, showChoices } from './choices.ts';
 import { findStaleness, findUndone, type Staleness } from './stale.ts';
 

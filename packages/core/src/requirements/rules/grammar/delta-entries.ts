@@ -47,10 +47,10 @@ function entryLines(document: SpecDocument, section: Section): Line[] {
     const last = lines.at(-1);
     const content = line.text.trim();
     const opensEntry = BULLET.test(line.text) || RENAME_LINE.test(content);
-    const ending = document.text.slice((last?.end ?? 0) - 4, last?.end).trimEnd();
+    const ending = last ? document.text.slice(last.end - 4, last.end).trimEnd() : '';
     const isOpen = isInCode || /[:：]\**$/.test(ending);
     const carriesOn = isOpen || (/^\s/.test(line.text) && !ending.endsWith('`') && !NOTE.test(content));
-    const ticks = content.split('`').length % 2 === 0;
+    const ticks = content.includes('`') && content.split('`').length % 2 === 0;
     if (last && isEntry && line.line === previous + 1 && !opensEntry && !/^#+ /.test(line.text) && carriesOn) {
       const isWide = /^[\u3000-\u9fff\uff00-\uff9f]{2}$/.test(ending.slice(-1) + content[0]);
       Object.assign(last, { end: line.end, text: `${last.text}${isWide ? '' : ' '}${content}` });
@@ -132,13 +132,14 @@ export function readRemoved(
     if (entry.form === 'labelled') removed.push(entry);
     else found.push(unappliedError(document, entry.line, `"${clip(entry.name)}" is not a requirement heading`, fix));
   }
-  for (const { text, ...span } of entryLines(document, section)) {
+  for (const { text, start, end, line } of entryLines(document, section)) {
+    const span: Span = { start, end, line };
     if (!BULLET.test(text)) continue;
     const { name, isLabelled } = namedIn(document, text.replace(BULLET, ''));
     // Under a heading, "- Requirement: X" may only say what takes its place.
     const isInNotes = span.start > (entries[0]?.start ?? Infinity) && !text.includes('###');
     if (isLabelled && !isInNotes) removed.push({ name, ...span });
-    else if (!NOTE.test(name)) mentions.push({ ...span, name });
+    else if (!NOTE.test(name)) mentions.push({ name, ...span });
   }
   if (removed.length > 0 || entries.length > 0) return { removed, mentions };
   checkNoEntry(document, section, fix, found);
@@ -166,7 +167,8 @@ export function readRenamed(
       }),
     );
   };
-  for (const { text, ...span } of entryLines(document, section)) {
+  for (const { text, start, end, line } of entryLines(document, section)) {
+    const span: Span = { start, end, line };
     const content = text.replace(BULLET, '').trim();
     const [, side, rest] = RENAME_LINE.exec(content) ?? [];
     if (rest === undefined) {

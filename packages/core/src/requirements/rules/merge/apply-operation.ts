@@ -7,7 +7,8 @@ import { joinParts, partsOf, sameBlock, sameName, withUnmentioned } from '../gra
 import { unitsOf } from '../grammar/units.ts';
 import { declaresLine, declaresScenario, dropsFor } from './loss-report.ts';
 import { withoutUnits } from './pieces.ts';
-import { type Conflict, type Merging, mergeBlocks, type Side } from './three-way.ts';
+import type { Conflict, Merging, Side } from './sides.ts';
+import { mergeBlocks } from './three-way.ts';
 
 /** One entry, and the requirement as the spec has it. */
 export interface OperationContext {
