@@ -64,8 +64,8 @@ describe('real MODIFIED blocks', () => {
     expect(tally).toEqual({ noticed: 381, missed: 25 });
   });
 
-  test('with their history, stale-text stays silent, and those that were written in parallel are seen to be', async () => {
-    const tally = { plain: 0, merged: 0, conflict: 0 };
+  test('with their history and no notes, those written in parallel are refused, not merged on a guess', async () => {
+    const tally = { plain: 0, 'stale-text': 0, merged: 0, conflict: 0 };
     for (const { past, block } of modifications().filter((one) => one.past.length > 1)) {
       const project = world();
       for (const version of past) {
@@ -73,10 +73,12 @@ describe('real MODIFIED blocks', () => {
         project.git.commit();
       }
       project.rewrite('a', deltaOf(block));
-      const codes = (await project.validate({ change: 'a' })).diagnostics.map(({ code }) => code);
+      const { ok, diagnostics } = await project.validate({ change: 'a' });
+      const codes = diagnostics.map(({ code }) => code);
+      if (codes.includes('stale-text')) expect(ok).toBe(false);
       tally[['stale-text', 'conflict', 'merged'].find((code) => codes.includes(code)) ?? 'plain']++;
     }
-    expect(tally).toEqual({ plain: 7, merged: 7, conflict: 2 });
+    expect(tally).toEqual({ plain: 7, 'stale-text': 9, merged: 0, conflict: 0 });
   });
 });
 
