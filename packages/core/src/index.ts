@@ -114,8 +114,7 @@ export {
 } from './standalone.ts';
 export type { ProjectOptions } from './store/environment.ts';
 export type { Plan, PlanStep } from './store/plan.ts';
-export type { Listener } from './store/plugin.ts';
-export { definePlugin, type Happening, type Plugin } from './store/plugin.ts';
+export { definePlugin, type Happening, type Listener, type Plugin } from './store/plugin.ts';
 export type { TraceDiff } from './trace/rules/compare.ts';
 export type { ProjectEvent, TracedEvent, TraceEvent } from './trace/rules/events.ts';
 export { type MindNode, mindMap } from './trace/rules/mind-map.ts';

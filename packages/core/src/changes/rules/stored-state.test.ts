@@ -1,23 +1,8 @@
 import { expect, test } from 'vitest';
+import { file, record, schema } from '../../../../../test/stored-flow.ts';
 import { unwrap } from '../../base/error.ts';
-import { parseSchema } from '../../standalone.ts';
 import { storedState } from './stored-state.ts';
 
-const schema = unwrap(
-  parseSchema({
-    name: 'flow',
-    artifacts: [{ id: 'notes', generates: 'notes.md' }],
-    state: {
-      file: 'state.yaml',
-      foreignField: 'owner_pid',
-      fields: { note: {}, risk: { values: ['low', 'high'], owner: 'host' }, test: { command: 'test' } },
-    },
-    phases: [{ id: 'plan' }, { id: 'build' }],
-    events: [{ id: 'start', from: 'plan', to: 'build' }],
-  }),
-);
-const record = { schema: 'flow', state: { phase: 'plan', risk: 'high', note: 'old' } };
-const file = (text) => ({ path: 'c/state.yaml', text });
 const read = (stored) => storedState({ folder: 'c', schema, schemaName: 'flow', record, ...stored });
 
 test.each([

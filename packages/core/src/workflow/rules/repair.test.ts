@@ -1,23 +1,7 @@
 import { expect, test } from 'vitest';
-import { unwrap } from '../../base/error.ts';
-import { parseSchema } from '../../standalone.ts';
+import { file, record, schema } from '../../../../../test/stored-flow.ts';
 import { repairedState } from './repair.ts';
 
-const schema = unwrap(
-  parseSchema({
-    name: 'flow',
-    artifacts: [{ id: 'notes', generates: 'notes.md' }],
-    state: {
-      file: 'state.yaml',
-      foreignField: 'owner_pid',
-      fields: { note: {}, risk: { values: ['low', 'high'], owner: 'host' }, test: { command: 'test' } },
-    },
-    phases: [{ id: 'plan' }, { id: 'build' }],
-    events: [{ id: 'start', from: 'plan', to: 'build' }],
-  }),
-);
-const record = { schema: 'flow', state: { phase: 'plan', risk: 'high', note: 'old' } };
-const file = (text) => ({ path: 'c/state.yaml', text });
 const EDITED = 'phase: build\nrisk: low\nnote: new\ntest: exit 0\n';
 const ADOPTED = { phase: 'build', risk: 'low', note: 'new', test: 'exit 0' };
 
