@@ -314,13 +314,41 @@ describe('a state file that git parts from its log', () => {
     return `${status.diagnostics[0].message} ${status.diagnostics[0].fix}`;
   };
 
-  test('by a stash is said to be behind, until it is popped', async () => {
-    const [one] = await team('begin');
+  async function stashed() {
+    const [one, two] = await team('begin');
+    unwrap(await one.project.set('c', { note: 'mine' }));
     unwrap(await one.project.transition('c', 'built'));
     one.git('stash');
-    expect(await refusal(one)).toMatch(/^The state file is behind.*"git stash pop"\. Otherwise/);
+    return [one, two];
+  }
+
+  test('by a stash goes on from the log, also where that is then committed', async () => {
+    const [one, two] = await stashed();
+    expect(codesOf(await one.project.status('c'), 'warning')).toEqual(['state-behind']);
+    expect(await one.project.canWrite('src/a.js', { change: 'c' })).toMatchObject({ ok: false, diagnostics: [{ code: 'state-behind' }, { code: 'write-denied' }] });
+    one.commit();
+    bringIn(two, one);
+    expect(await phaseOf(two, 'c')).toBe('verify');
     one.git('stash', 'pop');
-    expect(await phaseOf(one, 'c')).toBe('verify');
+    expect(await one.project.status('c')).toMatchObject({ value: { phase: 'verify' }, diagnostics: [] });
+  });
+
+  test.each([
+    ['a transition', ({ project }) => project.transition('c', 'pass'), 'ready'],
+    ['a repair', ({ project }) => project.repairState('c'), 'verify'],
+    ['adopting the file', ({ project }) => project.repairState('c', { adopt: true }), 'build'],
+  ])('by a stash is in step again after %s', async (_, call, phase) => {
+    const [one] = await stashed();
+    unwrap(await call(one));
+    const repaired = await one.project.repairState('c');
+    expect([repaired.value.phase, repaired.value.note, repaired.diagnostics]).toEqual([phase, 'mine', []]);
+  });
+
+  test('is told from one that was moved back on purpose', async () => {
+    const [one] = await team('begin', 'built');
+    one.put({ 'openspec/changes/c/state.yaml': 'phase: build\n' });
+    one.commit();
+    expect(await refusal(one)).toContain('earlier values');
   });
 
   test('by a commit names the files to add, and is not taken back in silence', async () => {

@@ -10,7 +10,8 @@ export const changesCodes = {
   'checks-proposed': '`init` proposed check commands from the manifests that it found.',
   'state-unreadable': "A change's state is missing, does not parse or holds a value that its schema rules out.",
   'state-edited':
-    "The phase, the workflow or a field that is not the agent's was changed outside the library, or git took the state file without its log.",
+    "The phase, the workflow or a field that is not the agent's was changed outside the library, or a commit has the state file without its log.",
+  'state-behind': 'Git took the state file back and left its log, which counts.',
   'state-diverged': 'Branches that were merged gave a change different phases, or a field different values.',
   'state-foreign': "Another program's runtime owns this change's state.",
   'artifact-missing': 'An artifact is absent, empty or still its template.',

@@ -13,7 +13,7 @@ import type { WorkflowRecord } from './rules/record.ts';
 import { branchIn, isStateful, type State, typedFields } from './rules/state.ts';
 import { stateWithSettings } from './rules/state-file.ts';
 import { openDisputes, type StoredState, storedState } from './rules/stored-state.ts';
-import { withCause } from './stored/out-of-step.ts';
+import { stateAhead } from './stored/out-of-step.ts';
 import { readRecord } from './stored/record.ts';
 
 /** A change with its workflow state. */
@@ -23,6 +23,8 @@ export interface ChangeWithState extends Change {
   record: WorkflowRecord | null;
   /** Absent when the record alone holds the state. */
   stateFile?: string;
+  /** What that file says, where git has taken it back and left the log. */
+  filed?: State;
   isForeign?: boolean;
   /** For an archived change, where a branch that was merged in went another way. */
   overtaken?: Dispute[];
@@ -67,8 +69,8 @@ export async function loadWithState(session: Session, id: string, options: LoadO
   const file = await readStateFile(session, change);
   const judged = storedState({ folder, schema, schemaName: loaded.name, record, disputes, file });
   const edited = judged.diagnostics.find(({ code }) => code === 'state-edited');
-  if (edited && found && file) refuse(await withCause(session, { folder, schema, path: file.path }, found, edited));
-  const stored = orRefuse(judged);
+  const ahead = edited && found && file && (await stateAhead(session, { folder, schema, ...file }, found, edited));
+  const stored: { state: State | null; filed?: State; isForeign?: boolean } = ahead || orRefuse(judged);
   const state = stored.state ?? (await startingState(session, schema, null));
   const auto = schema.state?.autoField;
   if (auto && file?.text && (state[auto] ?? null) === null) {
@@ -76,7 +78,7 @@ export async function loadWithState(session: Session, id: string, options: LoadO
     if (defaults.ok && defaults.value[auto] === false) state[auto] = false;
   }
   const overtaken = isOver ? openDisputes({ schema, file, disputes: found.disputes }) : undefined;
-  return { state, record, stateFile: file?.path, isForeign: stored.isForeign, overtaken, ...change };
+  return { ...stored, state, record, stateFile: file?.path, overtaken, ...change };
 }
 
 /** The branch that a change is bound to. */

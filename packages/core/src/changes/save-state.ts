@@ -72,7 +72,7 @@ export async function saveState(
   }
   record.schema = loaded.name;
   await draftStateFiles(session, change, state, record);
-  return { ...change, loaded, schema: loaded.schema, state, record };
+  return { ...change, loaded, schema: loaded.schema, state, filed: undefined, record };
 }
 
 /** Drafts the state file and the record together. Only the keys that changed are touched. */
@@ -82,11 +82,11 @@ export async function draftStateFiles(
   state: State,
   record: WorkflowRecord,
 ): Promise<void> {
-  const { stateFile, schema, folder } = change;
+  const { stateFile, schema, folder, filed = change.state } = change;
   if (change.isForeign) refuse(foreignState(change));
   if (stateFile !== undefined) {
     const text = await session.files.text(stateFile);
-    const changed = Object.entries(state).filter(([name, value]) => text === null || change.state[name] !== value);
+    const changed = Object.entries(state).filter(([name, value]) => text === null || filed[name] !== value);
     if (changed.length > 0)
       await session.files.write(
         stateFile,

@@ -12,7 +12,7 @@ import { METADATA_FILE } from '../changes/rules/change-files.ts';
 import { foldRecord } from '../changes/rules/fold-record.ts';
 import { branchIn, type State } from '../changes/rules/state.ts';
 import { openDisputes } from '../changes/rules/stored-state.ts';
-import { draftStateFiles, markSourceOnEntry, recordOf } from '../changes/save-state.ts';
+import { draftStateFiles, markSourceOnEntry, recordOf, saveState } from '../changes/save-state.ts';
 import { logToWrite } from '../changes/stored/logs.ts';
 import { readRecord, type StoredRecord } from '../changes/stored/record.ts';
 import { oldRecordFile } from '../changes/stored/release-0-1/workflow.ts';
@@ -73,7 +73,10 @@ export async function repairState(
   { adopt = false, keep }: RepairOptions,
 ): Promise<State> {
   const sound = await attempt(() => loadWithState(session, id, ANY));
-  if (sound.ok && !sound.value.overtaken?.length) return sound.value.state;
+  if (sound.ok && !sound.value.overtaken?.length && !(adopt && sound.value.filed)) {
+    const { state, filed } = sound.value;
+    return filed ? (await saveState(session, sound.value, state)).state : state;
+  }
   if (sound.diagnostics.some(({ code }) => code === 'data-newer')) refuse(sound.diagnostics);
   const folder = await changeFolder(session, id, true);
   const isArchived = isWithin(session.archiveFolder, folder);
@@ -111,7 +114,7 @@ export async function repairState(
     branch: branchIn(schema, state) ?? mended.branch,
   });
   await restoreSchemaName(session, change);
-  const detail = [...new Set(sound.diagnostics.map(({ code }) => code))].join(', ') || 'state-diverged';
+  const detail = [...new Set(sound.diagnostics.map(({ code }) => code))].join(', ') || (sound.ok && sound.value.filed ? 'state-behind' : 'state-diverged');
   await logEvent(session, change, { event: 'repair', detail, data: { adopt } });
   return state;
 }

@@ -1,7 +1,8 @@
-// Tells why a committed state file disagrees with its log: git has moved one without the other.
+// Judges a committed state file that disagrees with its log: git may have moved one without the other.
 
 import { isRecord } from '../../base/json.ts';
-import type { Diagnostic } from '../../base/result.ts';
+import { warning } from '../../base/report.ts';
+import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import type { LogEntry } from '../../store/rules/log-entries.ts';
@@ -11,38 +12,42 @@ import { guardedDifferences } from './stored-state.ts';
 export interface OutOfStep {
   schema: Schema;
   /** What the state file says. It is as the last commit has it. */
-  found: State;
+  filed: State;
+  /** What the log said in the commit that last wrote the file, and what it says now. */
+  logged: State;
   recorded: State;
   entries: readonly LogEntry[];
-  isLogCommitted: boolean;
   /** The folder that holds all logs. */
   logs: string;
 }
 
-function wasOnceRecorded({ schema, found, entries }: OutOfStep): boolean {
+function wasOnceRecorded({ schema, filed, entries }: OutOfStep): boolean {
   const state: State = {};
   return entries.some(({ data: { set, unset } }) => {
     for (const [key, value] of Object.entries(isRecord(set) ? set : {}))
       if (key.startsWith('field:')) state[key.slice('field:'.length)] = value as State[string];
     for (const name of Object.keys(state))
       if (Array.isArray(unset) && unset.includes(`field:${name}`)) state[name] = null;
-    return guardedDifferences(schema, state, found).length === 0;
+    return guardedDifferences(schema, state, filed).length === 0;
   });
 }
 
-/** Only the words of the refusal change, since a forged file can be committed too. */
-export function outOfStep(facts: OutOfStep): Pick<Diagnostic, 'message' | 'fix'> | undefined {
-  const names = quoteAll(guardedDifferences(facts.schema, facts.recorded, facts.found));
-  if (!names) return undefined;
-  const addLogs = `whoever made that commit runs "git add ${facts.logs}" and commits`;
-  if (!wasOnceRecorded(facts))
-    return {
-      message: `The committed state file has values for ${names} that the change's log never had. "git commit -a" leaves new log files out.`,
-      fix: `If the log was left out, ${addLogs}. If the file was edited, call repairState, which takes it back to the log, or the host can pass "adopt" to keep it.`,
-    };
-  const orAdd = facts.isLogCommitted ? ` If a commit left newer log files out, ${addLogs}.` : '';
-  return {
-    message: `The state file is behind the change's log in ${names}. "git stash" and "git restore" take it back, and leave new log files.`,
-    fix: `If it was stashed, run "git stash pop".${orAdd} Otherwise call repairState, which brings the file up to the log.`,
-  };
+/** The log counts where nobody has touched the file since the two agreed. A forged file can be committed too, so it never does. */
+export function outOfStep(facts: OutOfStep, edited: Diagnostic): Result<State> {
+  const { schema, filed, logged, recorded } = facts;
+  const names = quoteAll(guardedDifferences(schema, recorded, filed));
+  if (!names) return fail([edited]);
+  if (guardedDifferences(schema, logged, filed).length === 0) {
+    const newer = Object.entries(recorded).filter(([name, value]) => (logged[name] ?? null) !== value);
+    const message = `The state file is behind the change's log in ${names}, as after "git stash". The log counts.`;
+    const fix = 'Go on. To go back to what the file says, the host can call repairState with "adopt".';
+    return result({ ...filed, ...Object.fromEntries(newer) }, [
+      warning('state-behind', message, { file: edited.file, fix }),
+    ]);
+  }
+  const message = wasOnceRecorded(facts)
+    ? `The committed state file has earlier values for ${names} than the change's log.`
+    : `The committed state file has values for ${names} that the change's log never had.`;
+  const fix = `"git commit -a" leaves new log files out: whoever made that commit runs "git add ${facts.logs}" and commits. If the file was edited, call repairState, which takes it back to the log, or the host can pass "adopt" to keep it.`;
+  return fail([{ ...edited, message, fix }]);
 }
