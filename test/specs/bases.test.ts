@@ -86,7 +86,7 @@ describe('notes', () => {
     expect(await project.tick('b', '1.1')).toMatchObject({ ok: true, diagnostics: [] });
   });
 
-  test('an archive writes nothing of another change, and a new change reads no earlier record', async () => {
+  test('an archive writes nothing of another change, and a new change reads only the last earlier record', async () => {
     const project = world({ b: edit({ B: 'b' }) });
     const ofB = () => Object.keys(project.fs.snapshot()).filter((path) => /changes\/b[-/]/.test(path));
     const before = ofB();
@@ -94,7 +94,9 @@ describe('notes', () => {
     expect(ofB()).toEqual(before);
     await start(project, 'f', edit({ Free: 'f' }));
     const { reads } = unwrap(await project.planArchive('f'));
-    expect(Object.keys(reads).filter((path) => /merges|archive/.test(path))).toEqual([]);
+    expect(Object.keys(reads).filter((path) => /merges|archive/.test(path))).toEqual([
+      expect.stringContaining('/0003-'),
+    ]);
   });
 
   test('a change with no notes reads the records of its own requirements alone', async () => {
@@ -327,4 +329,14 @@ test('keeps a scenario that the delta drops, once the conflict is settled for th
   unwrap(await project.rebase('b', { resolve: [{ requirement: 'Borrow', take: 'current' }] }));
   await project.archiveAll('b');
   expect(project.text()).toBe(specWith({ B: 'c' }));
+});
+
+test('an edit after unarchive needs no choice, and keeps what a later change did', async () => {
+  const project = world();
+  await land(project, 'a', edit({ A: 'a' }));
+  await land(project, 'z', edit({ statement: SIX, A: 'a' }));
+  unwrap(await project.unarchive('a'));
+  project.fs.put({ [deltaPath('a')]: project.text(deltaPath('a')).replace('**THEN** a\n', '**THEN** more\n') });
+  await project.archiveAll('a');
+  expect(project.text()).toBe(specWith({ statement: SIX, A: 'more' }));
 });

@@ -92,3 +92,27 @@ test('a status lists no folder that grows with the archive', async () => {
   for (const id of ['demo', 'plain']) unwrap(await memoryProject({}, { fs }).status(id));
   expect(listed.filter((path) => /(?:archive|\.specrail\/changes)$/.test(path))).toEqual([]);
 });
+
+test('a change with no uid that is renamed asks whose the logs are, and goes on with them', async () => {
+  const project = memoryProject({
+    ...CONFIG,
+    [`${FOLDER}/.openspec.yaml`]: 'schema: superharness\ncreated: 2026-01-15\n',
+  });
+  unwrap(await runAgent(project, 'demo', { until: 'plan' }));
+  await project.fs.rename(FOLDER, 'openspec/changes/renamed');
+  expect(codesOf(await project.validate(), 'error')).toContain('change-renamed');
+  expect(await project.archive('renamed')).toBeRefused('change-renamed');
+  const { diagnostics } = await project.set('renamed', { workspace: 'w' });
+  const { file, fix } = diagnostics[0];
+  project.fs.put({ [file]: `${textOf(project, file)}${/uid: [^"]+/.exec(fix)[0]}\n` });
+  expect(await phaseOf(project, 'renamed')).toBe('plan');
+});
+
+test('the logs of a change that was deleted are no question for one of another day, or where it had a uid', async () => {
+  const project = await driven('comet-full', 'design');
+  await project.fs.rename(FOLDER, 'gone');
+  for (const day of ['2026-01-15', '2026-01-16']) {
+    project.fs.put({ [`openspec/changes/c${day}/.openspec.yaml`]: `schema: superharness\ncreated: ${day}\n` });
+    expect(await project.set(`c${day}`, { workspace: 'w' })).toBeOk();
+  }
+});

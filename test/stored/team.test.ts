@@ -325,7 +325,10 @@ describe('a state file that git parts from its log', () => {
   test('by a stash goes on from the log, also where that is then committed', async () => {
     const [one, two] = await stashed();
     expect(codesOf(await one.project.status('c'), 'warning')).toEqual(['state-behind']);
-    expect(await one.project.canWrite('src/a.js', { change: 'c' })).toMatchObject({ ok: false, diagnostics: [{ code: 'state-behind' }, { code: 'write-denied' }] });
+    expect(await one.project.canWrite('src/a.js', { change: 'c' })).toMatchObject({
+      ok: false,
+      diagnostics: [{ code: 'state-behind' }, { code: 'write-denied' }],
+    });
     one.commit();
     bringIn(two, one);
     expect(await phaseOf(two, 'c')).toBe('verify');

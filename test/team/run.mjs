@@ -1,6 +1,7 @@
 // Prints the table of the team trials: npm run test:team -- [pairs] [seed] [pattern of rows]
 
 import { formatDiagnostics } from 'specrail';
+import { runLifetimes } from './lifetimes.mjs';
 import { runTrials } from './trials.mjs';
 
 const [pairs = '200', seed = '1', rows] = process.argv.slice(2);
@@ -15,4 +16,7 @@ const table = await runTrials({
   },
 });
 console.table(table);
-process.exitCode = Object.values(table).some(({ silentlyWrong }) => silentlyWrong > 0) ? 1 : 0;
+const lifetimes = rows ? undefined : await runLifetimes({ seed: Number(seed), specs: Number(pairs), rounds: 30 });
+if (lifetimes) console.log('Random calls in two clones:', lifetimes);
+const isWrong = lifetimes?.wrong.length || Object.values(table).some(({ silentlyWrong }) => silentlyWrong > 0);
+process.exitCode = isWrong ? 1 : 0;

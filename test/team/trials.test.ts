@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { runLifetimes } from './lifetimes.mjs';
 import { runTrials } from './trials.mjs';
 
 /** The flows in which nothing can show which text the last author copied. */
@@ -16,3 +17,9 @@ test.each(['library', 'foreign'])(
     expect(rows.filter(([name, row]) => row.refusedNeedlessly > 0 && !UNKNOWABLE[author].test(name))).toEqual([]);
   },
 );
+
+test('syncs, archives and taking them back leave the right spec in two clones', { timeout: 300_000 }, async () => {
+  const { calls, refused, wrong } = await runLifetimes({ seed: 1, specs: 8, rounds: 20 });
+  expect(calls).toBeGreaterThan(50);
+  expect([refused, wrong]).toEqual([[], []]);
+});

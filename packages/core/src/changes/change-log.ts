@@ -9,6 +9,7 @@ import { type Session, write } from '../store/session.ts';
 import { type NewEvent, refusalEvent } from '../trace/rules/events.ts';
 import { changeFolder, loadChange } from './load-change.ts';
 import { type ChangeWithState, loadWithState } from './load-state.ts';
+import { checkRenamed } from './renamed.ts';
 import { isUnderWay, saveState } from './save-state.ts';
 import { logToWrite, moveOldFiles, personalTrace } from './stored/logs.ts';
 import { readRecord } from './stored/record.ts';
@@ -55,6 +56,7 @@ export const writeChange = <T>(
     env,
     async (session) => {
       const change = await loadWithState(session, id);
+      session.note(await checkRenamed(session, change));
       // A merge makes its own notes.
       if (action !== 'archive' && action !== 'sync') await draftNotes(session, change, false);
       return work(session, change);
@@ -68,6 +70,8 @@ export async function traceRefusal(
   action: string | undefined,
   errors: Diagnostic[],
 ): Promise<void> {
+  // A trace would begin logs under the new name, and the question would not come again.
+  if (errors.some(({ code }) => code === 'change-renamed')) return;
   const loaded = await attempt(() => loadWithState(session, id));
   if (!loaded.ok) await attempt(() => traceBrokenState(session, id, errors));
   if (!loaded.ok || action === undefined) return;

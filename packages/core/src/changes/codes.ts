@@ -4,6 +4,8 @@ export const changesCodes = {
   'change-unknown': 'No active change has this id.',
   'change-exists': 'A change with this id exists.',
   'change-name': 'The id is not fit for a new change.',
+  'change-archived': 'An active change has the uid of an archived one, and so would share its logs.',
+  'change-renamed': 'A change with no uid may have been renamed, which would part it from its logs.',
   'change-nested': 'A folder in `changes/` only wraps other changes.',
   'step-unknown': 'The step is not an artifact, `apply` or `archive`.',
   'config-missing': '`init` found an existing set-up with no `config.yaml`, and wrote nothing.',

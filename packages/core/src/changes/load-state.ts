@@ -13,6 +13,7 @@ import type { WorkflowRecord } from './rules/record.ts';
 import { branchIn, isStateful, type State, typedFields } from './rules/state.ts';
 import { stateWithSettings } from './rules/state-file.ts';
 import { openDisputes, type StoredState, storedState } from './rules/stored-state.ts';
+import { expectNotArchived } from './stored/archives.ts';
 import { stateAhead } from './stored/out-of-step.ts';
 import { readRecord } from './stored/record.ts';
 
@@ -60,9 +61,11 @@ export async function readStateFile(
 export async function loadWithState(session: Session, id: string, options: LoadOptions = {}): Promise<ChangeWithState> {
   const change = await loadChange(session, id, options);
   const { schema, folder, loaded } = change;
+  const isArchived = isWithin(session.archiveFolder, folder);
+  if (!isArchived) await expectNotArchived(session, change);
   const found = options.schema ? null : await readRecord(session, folder);
   // An archived change can be read unsettled: the branch that archived it went furthest.
-  const isOver = found && found.disputes.length > 0 && isWithin(session.archiveFolder, folder);
+  const isOver = found && found.disputes.length > 0 && isArchived;
   const phase = isOver ? disputedPhases(found.disputes, schema.phases).at(-1) : undefined;
   const record = (found && phase ? foldRecord(found.values, { phase }) : found)?.record ?? null;
   const disputes = isOver ? [] : found?.disputes;

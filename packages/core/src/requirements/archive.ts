@@ -9,6 +9,7 @@ import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
 import { DATE_PREFIX } from '../changes/rules/change-files.ts';
 import { draftDeselection } from '../changes/selection.ts';
+import { draftArchiveNote } from '../changes/stored/archives.ts';
 import { readFrontMatter, setFrontMatter } from '../markdown/front-matter.ts';
 import { localDate } from '../ports/clock.ts';
 import { checkInputs } from '../store/apply.ts';
@@ -23,7 +24,6 @@ import { proposalNotes } from './proposal-notes.ts';
 import { archiveVerdict, withPathsMoved } from './rules/archive-verdict.ts';
 import { capabilityShape, recordShape } from './rules/bases/stored.ts';
 import { type ArchiveOptions, archiveSituation, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
-import { noteReplacedState } from './unarchive.ts';
 
 /** A change that was archived. */
 export interface Archived {
@@ -106,16 +106,16 @@ export async function draftArchive(
   if (situation && schema.phases.length > 0) {
     await draftStamps(session, change, name);
     const next = advance(situation, archiveEvent(schema), await variablesOf(session));
-    await noteReplacedState(session, change, next.state);
+    await draftArchiveNote(session, change, name, next.state);
     await draftAdvance(
       session,
       change,
       { ...next, state: withPathsMoved(schema, next.state, folder, path) },
       options.accept ?? [],
     );
-  }
+  } else if (change.metadata.uid) await draftArchiveNote(session, change, name, change.state);
   await logEvent(session, change, { event: 'archive', detail: `Archived as ${name}`, data: { path } });
-  const altered = recordsOf(merge, { action: 'archive', archive: name });
+  const altered = recordsOf(merge, { action: 'archive', archive: name }, session.env.sha256);
   await draftDeselection(session, change.id);
   session.files.move(folder, path);
   return { archived: { change: change.id, path, specs }, altered };

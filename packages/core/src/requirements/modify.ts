@@ -41,13 +41,6 @@ export async function modify(session: Session, change: ChangeWithState, given: R
   const { file: path = '' } = await requireSpec(session, given.capability);
   const capability = path.slice(session.specsFolder.length + 1, path.lastIndexOf('/'));
   const spec = (await loadSpec(session, capability, dialectOf(change.schema.spec))) as SpecFile;
-  const entry = spec.byKey.get(keyOf(given.requirement));
-  if (!entry) {
-    const fix = suggest(given.requirement, spec.byKey.keys());
-    refuse(
-      error('requirement-missing', `The spec has no requirement "${clip(given.requirement)}".`, { file: path, fix }),
-    );
-  }
   if (change.metadata.skip_specs) {
     const place = { file: `${change.folder}/${METADATA_FILE}`, fix: 'Remove the setting.' };
     refuse(error('skip-specs', '"skip_specs" is set, so the change can have no deltas.', place));
@@ -57,6 +50,14 @@ export async function modify(session: Session, change: ChangeWithState, given: R
   const target =
     [...noted.targets, ...noted.withdrawn].find((one) => one.capability === capability) ??
     emptyTarget(change, capability);
+  const renamed = target.delta.operations.find(({ to }) => sameName(to, given.requirement))?.from;
+  const entry = spec.byKey.get(keyOf(given.requirement)) ?? spec.byKey.get(keyOf(renamed ?? ''));
+  if (!entry) {
+    const fix = suggest(given.requirement, spec.byKey.keys());
+    refuse(
+      error('requirement-missing', `The spec has no requirement "${clip(given.requirement)}".`, { file: path, fix }),
+    );
+  }
   const evidence = (await readEvidence(session, [{ ...noted, targets: [target], withdrawn: [] }])).of(target);
   const copied = orRefuse(
     copyInto(target.delta, spec, entry, evidence && knownBases(spec, target.delta, evidence)),

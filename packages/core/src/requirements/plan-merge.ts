@@ -5,9 +5,11 @@ import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
 import { type NotedChange, readNotedChange } from './bases/notes.ts';
 import { type Findings, readEvidence } from './bases/read-evidence.ts';
-import { capabilityMissing, type Target } from './read-deltas.ts';
+import { capabilityGone, capabilityMissing, type Target } from './read-deltas.ts';
 import { loadSpec } from './read-specs.ts';
+import { startOf } from './rules/bases/notes.ts';
 import { type Evidence, knownBases } from './rules/bases/possible-bases.ts';
+import { restoredNotes } from './rules/bases/restored.ts';
 import { readSpec } from './rules/grammar/spec.ts';
 import { countsOf, type Merge, planMerge } from './rules/merge/merge.ts';
 import type { Resolver } from './rules/merge/outcomes.ts';
@@ -50,10 +52,12 @@ export async function planChangeMerge(
     const file = await loadSpec(session, capability, delta.dialect);
     const spec = file?.text.trim() ? file : null;
     const known = evidence && knownBases(spec ?? readSpec('', delta.dialect), delta, evidence);
+    // A spec that is gone with no record of that may have been moved, and a conflict would offer to make it anew.
+    const isRetired = evidence?.past.records[0]?.spec.after === null;
     const needsSpec = delta.operations.find(
       (operation) =>
         operation.from !== null &&
-        !known?.of.has(operation) &&
+        !(isRetired ? known?.of.has(operation) : known?.of.get(operation)?.sync) &&
         !(operation.to === null && change.metadata.retire_capabilities),
     );
     if (!spec && needsSpec) {
@@ -69,6 +73,9 @@ export async function planChangeMerge(
     const { added, removed } = countsOf(merge);
     const retires = removed > 0 && merge.spec.requirements.length + added === removed;
     pushAll(found, merge.diagnostics);
+    pushAll(found, restoredNotes(delta, merge.outcomes, evidence?.earlier));
+    if (!spec && added > 0 && !known?.frame && startOf(noted.notes, capability)?.spec)
+      found.push(capabilityGone(target));
     // Git's failure matters only where it could have shown an older base.
     if (merge.outcomes.some(({ basis }) => basis?.doubt?.hidden === 'failed')) pushAll(found, findings.failures);
     if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change.metadata, target, merge));

@@ -1,6 +1,6 @@
 // Reads a change's deltas.
 
-import { error, info } from '../base/report.ts';
+import { error, info, warning } from '../base/report.ts';
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { closest } from '../base/suggest.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
@@ -10,9 +10,10 @@ import { applies } from '../changes/rules/state.ts';
 import { generatesSpecs } from '../schema/rules/graph.ts';
 import { capabilitiesIn } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
-import { specPath } from './read-specs.ts';
+import { loadSpec, specPath } from './read-specs.ts';
 import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
 import { dialectOf } from './rules/grammar/dialect.ts';
+import { keyOf } from './rules/grammar/document.ts';
 
 /** One delta of a change, and the capability that it is for. */
 export interface Target {
@@ -115,12 +116,29 @@ async function existingSpelling(
   return twin;
 }
 
+/** The first capability that has every requirement which the delta needs. */
+async function holderOf(session: Session, capabilities: string[], delta: DeltaFile): Promise<string | undefined> {
+  const needed = delta.operations.flatMap(({ from }) => (from === null ? [] : keyOf(from)));
+  for (const capability of capabilities) {
+    const spec = await attempt(() => loadSpec(session, capability, delta.dialect));
+    if (spec.ok && needed.every((key) => spec.value?.byKey.has(key))) return capability;
+  }
+  return undefined;
+}
+
+export const capabilityGone = ({ capability, delta }: Target): Diagnostic =>
+  warning('capability-gone', `"${capability}" was moved or deleted since this change began. This makes it anew.`, {
+    file: delta.file,
+    fix: "If it was moved, rename the delta's folder.",
+  });
+
 export async function capabilityMissing(
   session: Session,
   { capability, delta }: Target,
   line: number,
 ): Promise<Diagnostic> {
-  const likely = closest(capability, await capabilitiesIn(session, session.specsFolder));
+  const known = await capabilitiesIn(session, session.specsFolder);
+  const likely = closest(capability, known) ?? (await holderOf(session, known, delta));
   const fix = likely
     ? `Did you mean "${likely}"? Rename the delta's folder.`
     : 'Move the delta to the folder of its capability. A new capability takes only ADDED.';

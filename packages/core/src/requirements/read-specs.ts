@@ -25,11 +25,14 @@ export async function loadSpec(session: Session, capability: string, dialect: Di
   return entryOf(parsesOf(session, file), dialect, () => readSpec(text, dialect, file));
 }
 
+/** For a call that goes on to read a spec which it has drafted. */
+export const forgetParses = (session: Session, capability: string): void =>
+  parsesOf(session, specPath(session, capability)).clear();
+
 /** For a call that makes no plan, and is done with this spec. */
 export function forgetSpec(session: Session, capability: string): void {
-  const file = specPath(session, capability);
-  parsesOf(session, file).clear();
-  session.files.forget(file);
+  forgetParses(session, capability);
+  session.files.forget(specPath(session, capability));
 }
 
 /** A main spec names no schema. It is read with the standard words, else with the first schema's words that fit. */

@@ -16,7 +16,7 @@ import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
 import { sameName } from './rules/grammar/parts.ts';
 import { readSpec } from './rules/grammar/spec.ts';
 import { namesOf, type Resolver } from './rules/merge/outcomes.ts';
-import { rebasedText } from './rules/merge/rebase.ts';
+import { rebasedText, withoutEmptySections } from './rules/merge/rebase.ts';
 import type { Side } from './rules/merge/sides.ts';
 import type { ArchiveOptions } from './spec-updates.ts';
 
@@ -94,17 +94,28 @@ export async function rebase(
     found.push(error('requirement-missing', `"resolve" names "${requirement}", which no delta is about.`, { fix }));
   }
   session.note(found);
+  return { rewritten: await draftRebased(session, change, merges, resolve) };
+}
+
+/** Drafts each delta as its merge leaves it, with the spec as its base, and gives the files that this alters. */
+export async function draftRebased(
+  session: Session,
+  change: ChangeWithState,
+  merges: readonly PlannedMerge[],
+  resolve?: (capability: string) => Resolver,
+): Promise<string[]> {
   const rewritten: string[] = [];
   for (const merge of merges) {
     const { capability, delta, outcomes } = merge;
-    const text = rebasedText(delta, outcomes);
+    let text = rebasedText(delta, outcomes);
     if (text !== delta.text) {
+      text = withoutEmptySections(readDelta(text, delta.dialect));
       rewritten.push(delta.file as string);
-      await session.files.write(delta.file as string, text);
+      await session.files.write(delta.file as string, text.trim() ? text : null);
     }
-    await declareCurrent(session, change, merge, readDelta(text, delta.dialect), resolve(capability));
+    await declareCurrent(session, change, merge, readDelta(text, delta.dialect), resolve?.(capability));
   }
-  return { rewritten };
+  return rewritten;
 }
 
 /** Notes the spec as the base of each entry, and gives their names. */

@@ -8,36 +8,53 @@ import { suggest } from '../base/suggest.ts';
 import { clip } from '../base/text.ts';
 import { undated } from '../changes/rules/uid.ts';
 import { leniently, type Session } from '../store/session.ts';
-import { listRecords, readRecords } from './bases/records.ts';
-import { requireSpec } from './read-specs.ts';
+import { archiveRecord, recordedCapabilities } from './bases/records.ts';
+import { requireSpec, specPath } from './read-specs.ts';
 import { type ArchivedMerge, eventsOf, type RequirementEvent } from './rules/bases/archived-events.ts';
 import { readDelta } from './rules/grammar/delta.ts';
 import { dialectOf } from './rules/grammar/dialect.ts';
-import { keyOf } from './rules/grammar/document.ts';
+import { blockOf, keyOf } from './rules/grammar/document.ts';
+import { sameText } from './rules/grammar/parts.ts';
 
 export type { RequirementEvent };
 
-export async function requirementHistory(session: Session, capability: string, name: string) {
-  expectString(name, 'The requirement');
+/** Oldest first. */
+async function mergesOf(session: Session, capability: string): Promise<ArchivedMerge[]> {
   const { files, archiveFolder } = session;
-  const isPlain = !/(?:^|\/)(?:\.|\/|$)|[\\\0]/.test(capability);
-  const records = isPlain ? await readRecords(session, await listRecords(session, capability)) : [];
   const tail = `specs/${capability}/spec.md`;
   const merges: (ArchivedMerge & { number: number })[] = [];
-  for (const archive of isPlain ? await files.foldersWith(archiveFolder, tail) : []) {
+  for (const archive of await files.foldersWith(archiveFolder, tail)) {
     const path = `${archiveFolder}/${archive}`;
-    const record = records.find((one) => one.action === 'archive' && one.archive === archive);
+    const record = await archiveRecord(session, archive, capability);
     // Another tool's archive left no record, so its delta has to speak for it.
     const text = await leniently(session, () => files.text(`${path}/${tail}`));
     const operations = readDelta(text ?? '', dialectOf()).operations;
     merges.push({ change: record?.change ?? undated(archive), path, record, operations, number: record?.number ?? 0 });
   }
   const dayOf = ({ path }: ArchivedMerge): string => path.slice(0, archiveFolder.length + 11);
-  merges.sort((a, b) => byCodeUnit(dayOf(a), dayOf(b)) || a.number - b.number);
-  const events = eventsOf(merges, name);
-  if (events.length > 0) return events;
+  return merges.sort((a, b) => byCodeUnit(dayOf(a), dayOf(b)) || a.number - b.number);
+}
+
+/** The events under a capability whose folder has gone, where they end in this very requirement. */
+async function beforeMove(session: Session, name: string, body: string): Promise<RequirementEvent[]> {
+  for (const capability of await recordedCapabilities(session)) {
+    if (await session.files.kind(specPath(session, capability))) continue;
+    const events = eventsOf(await mergesOf(session, capability), name);
+    if (sameText(events.at(-1)?.after ?? '', body)) return events;
+  }
+  return [];
+}
+
+export async function requirementHistory(session: Session, capability: string, name: string) {
+  expectString(name, 'The requirement');
+  const isPlain = !/(?:^|\/)(?:\.|\/|$)|[\\\0]/.test(capability);
+  const events = isPlain ? eventsOf(await mergesOf(session, capability), name) : [];
+  const [first] = events;
+  if (first)
+    return first.before ? [...(await beforeMove(session, first.from ?? first.name, first.before)), ...events] : events;
   const spec = await requireSpec(session, capability);
-  if (spec.byKey.has(keyOf(name))) return events;
+  const entry = spec.byKey.get(keyOf(name));
+  if (entry) return beforeMove(session, name, blockOf(spec, entry).body.trim());
   const place = { file: spec.file, fix: suggest(name, spec.byKey.keys()) };
   return refuse(error('requirement-missing', `The spec has no requirement "${clip(name)}".`, place));
 }

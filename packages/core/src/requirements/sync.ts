@@ -6,6 +6,7 @@ import type { Session } from '../store/session.ts';
 import { draftEntryNotes } from './bases/notes.ts';
 import { draftRecords, frameOf, recordsOf } from './bases/records.ts';
 import { replacing, syncedNotes } from './rules/bases/new-notes.ts';
+import { purposeOf } from './rules/grammar/spec.ts';
 import { type ArchiveOptions, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
 
 export async function sync(
@@ -15,9 +16,11 @@ export async function sync(
 ): Promise<{ specs: SpecUpdate[] }> {
   const merge = await judgedMerge(session, change, 'sync', options);
   const specs = await draftSpecs(session, merge);
-  await draftRecords(session, change, recordsOf(merge, { action: 'sync' }));
+  await draftRecords(session, change, recordsOf(merge, { action: 'sync' }, session.env.sha256));
   for (const one of merge.merges) {
-    const notes = syncedNotes(one.outcomes, session.env.sha256, options.keepUnmentioned, frameOf(one));
+    const purpose = one.isNew ? purposeOf(one.spec) : one.ownPurpose;
+    const ofSpec = { partial: options.keepUnmentioned, frame: frameOf(one), purpose };
+    const notes = syncedNotes(one.outcomes, session.env.sha256, ofSpec);
     await draftEntryNotes(session, change.folder, one.capability, replacing(one.evidence?.entries, notes));
   }
   await logEvent(session, change, { event: 'sync', detail: specs.map(({ capability }) => capability).join(', ') });

@@ -1,34 +1,34 @@
 // Takes an archive's merge back, and makes its change active again.
 
-import * as z from 'zod/mini';
 import { error } from '../base/report.ts';
-import { isError, orRefuse, refuse } from '../base/result.ts';
+import { isError, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { logEvent } from '../changes/change-log.ts';
 import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import type { State } from '../changes/rules/state.ts';
 import { undated } from '../changes/rules/uid.ts';
 import { saveState } from '../changes/save-state.ts';
-import { contentOf } from '../store/rules/log-entries.ts';
+import { archivesOf } from '../changes/stored/archives.ts';
 import type { Session } from '../store/session.ts';
-import { appendToLog, readLog } from '../store/shared-log.ts';
 import { archiveEvent } from '../workflow/rules/machine.ts';
 import { overtakenNote } from '../workflow/rules/repair.ts';
-import { draftEntryNotes, emptyTarget, type NotedChange, notesFolder, readNotedChange } from './bases/notes.ts';
+import { draftEntryNotes, emptyTarget, type NotedChange, readNotedChange } from './bases/notes.ts';
 import { readEvidence } from './bases/read-evidence.ts';
-import { draftRecords, listRecords, readRecords, recordsOf } from './bases/records.ts';
-import type { PlannedMerge } from './plan-merge.ts';
-import { loadSpec } from './read-specs.ts';
-import { type RebaseOptions, resolverOf } from './rebase-change.ts';
+import { archiveRecord, draftRecords, recordsOf } from './bases/records.ts';
+import { type PlannedMerge, planChangeMerge } from './plan-merge.ts';
+import type { Target } from './read-deltas.ts';
+import { forgetParses, loadSpec } from './read-specs.ts';
+import { draftRebased, type RebaseOptions, resolverOf } from './rebase-change.ts';
 import { withPathsMoved } from './rules/archive-verdict.ts';
+import { mergedBy } from './rules/bases/archived-delta.ts';
 import type { NumberedRecord } from './rules/bases/lineage.ts';
 import { replacing } from './rules/bases/new-notes.ts';
 import { foldNotes } from './rules/bases/notes.ts';
 import { knownBases } from './rules/bases/possible-bases.ts';
-import { specHash } from './rules/bases/stored.ts';
 import { archivedBases, asSynced } from './rules/bases/taking-back.ts';
+import { sameBlock, sameText } from './rules/grammar/parts.ts';
 import { readSpec } from './rules/grammar/spec.ts';
-import { planMerge } from './rules/merge/merge.ts';
+import { newSpec, planMerge, render } from './rules/merge/merge.ts';
 import type { Resolver } from './rules/merge/outcomes.ts';
 import { checkSpecFiles } from './spec-files.ts';
 import { draftSpecs, type SpecUpdate } from './spec-updates.ts';
@@ -40,25 +40,12 @@ export interface Unarchived {
   specs: SpecUpdate[];
 }
 
-/** The note of the kind `archived`: the values that the archive replaced in a change's state. */
-const archivedShape = z.object({ state: z.record(z.string(), z.unknown()) });
-
-export async function noteReplacedState(session: Session, { folder, state }: ChangeWithState, next: State) {
-  const replaced = Object.keys(next).flatMap((name) =>
-    next[name] === state[name] ? [] : [[name, state[name] ?? null]],
-  );
-  if (replaced.length > 0)
-    await appendToLog(session, await notesFolder(session, folder), {
-      kind: 'archived',
-      state: Object.fromEntries(replaced),
-    });
-}
-
 export async function unarchive(
   session: Session,
   given: string,
   options: Pick<RebaseOptions, 'resolve'>,
 ): Promise<Unarchived> {
+  const { sha256 } = session.env;
   const resolve = resolverOf(options.resolve);
   const names = await session.files.folders(session.archiveFolder);
   const name =
@@ -77,12 +64,21 @@ export async function unarchive(
   const taken = [];
   for (const target of noted.targets) {
     const record = await archiveRecord(session, name, target.capability);
+    if (!record) continue;
     taken.push({
       target,
       record,
-      merge: await takeBack(session, noted, target.capability, record, resolve(target.capability)),
+      merge: await takeBack(session, noted, target, record, resolve(target.capability)),
     });
   }
+  // Beside deltas that have a record, one with none came later, from another branch.
+  if (noted.targets.length > 0 && taken.length === 0)
+    refuse(
+      error('archive-unrecorded', `Nothing records what "${name}" replaced in the specs.`, {
+        file: change.folder,
+        fix: 'Another tool or an earlier release archived it. Revert that commit with git.',
+      }),
+    );
   const merges = taken.map(({ merge }) => merge);
   const fix =
     'Unarchive the later change first. Or pass "resolve", with "current" to keep the spec\'s text or "incoming" to take it back.';
@@ -96,9 +92,9 @@ export async function unarchive(
   const path = await expectFree(session, id);
   const active = { ...change, id };
   const specs = await draftSpecs(session, { merges });
-  await draftRecords(session, active, recordsOf({ merges }, { action: 'unarchive', archive: name }));
+  await draftRecords(session, active, recordsOf({ merges }, { action: 'unarchive', archive: name }, sha256));
   for (const { target, record } of taken) {
-    const notes = archivedBases(target.delta.operations, record, session.env.sha256);
+    const notes = archivedBases(target.delta.operations, record, sha256);
     await draftEntryNotes(
       session,
       change.folder,
@@ -106,10 +102,21 @@ export async function unarchive(
       replacing(noted.notes.entries.get(target.capability), notes),
     );
   }
+  if (taken.every(({ target, record }) => target.delta.operations.every(mergedBy(record, sha256))))
+    await catchUp(session, active, merges);
   const reopened = change.schema.phases.length > 0 ? await reopen(session, active, path) : active;
   await logEvent(session, reopened, { event: 'unarchive', detail: `Taken back from ${name}`, data: { path } });
   session.files.move(change.folder, path);
   return { change: id, path, specs };
+}
+
+/** A block that lacks later changes' edits would make its author's next edit of it unclear. */
+async function catchUp(session: Session, change: ChangeWithState, merges: readonly PlannedMerge[]): Promise<void> {
+  for (const { capability } of merges) forgetParses(session, capability);
+  const planned = await planChangeMerge(session, change);
+  const isBehind = ({ outcomes }: PlannedMerge): boolean =>
+    outcomes.some(({ base, before }) => base && !sameBlock(base, before));
+  if (!planned.diagnostics.some(isError)) await draftRebased(session, change, planned.merges.filter(isBehind));
 }
 
 async function expectFree(session: Session, id: string): Promise<string> {
@@ -119,25 +126,10 @@ async function expectFree(session: Session, id: string): Promise<string> {
   return path;
 }
 
-async function archiveRecord(session: Session, name: string, capability: string): Promise<NumberedRecord> {
-  for (const file of await listRecords(session, capability)) {
-    const [record] = await readRecords(session, [file]);
-    // A record's id becomes a folder's name.
-    if (record?.action === 'archive' && record.archive === name && undated(record.change) === undated(name))
-      return record;
-  }
-  return refuse(
-    error('archive-unrecorded', `Nothing records what "${name}" replaced in "${capability}".`, {
-      file: `${session.archiveFolder}/${name}`,
-      fix: 'Another tool or an earlier release archived it. Revert that commit with git.',
-    }),
-  );
-}
-
 async function takeBack(
   session: Session,
   noted: NotedChange,
-  capability: string,
+  { capability, delta: archived }: Target,
   record: NumberedRecord,
   resolve: Resolver,
 ): Promise<PlannedMerge> {
@@ -150,15 +142,15 @@ async function takeBack(
   const merge = planMerge(spec, delta, { capability, change: record.change }, { known, resolve });
   // A spec that the change made goes with it, unless someone has written in it since.
   const isOwn = merge.outcomes.filter(({ entry, after }) => entry && !after).length === spec?.requirements.length;
-  const retires = isOwn && specHash(merge.spec.text, session.env.sha256) === record.spec.after;
+  const retires = isOwn && sameText(render(merge).text, newSpec(archived, { capability, change: record.change }));
   return { ...merge, ...target, retires };
 }
 
 /** Puts the state back as it was before the archive. */
 async function reopen(session: Session, change: ChangeWithState, path: string): Promise<ChangeWithState> {
   const { schema, folder } = change;
-  const note = (await readLog(session, await notesFolder(session, folder))).findLast(({ kind }) => kind === 'archived');
+  const note = (await archivesOf(session, folder)).at(-1);
   const { from, to } = archiveEvent(schema);
-  const replaced = note ? orRefuse(contentOf(archivedShape, note)).state : { phase: from.includes(to) ? to : from[0] };
+  const replaced = note?.state ?? { phase: from.includes(to) ? to : from[0] };
   return saveState(session, change, withPathsMoved(schema, { ...change.state, ...replaced } as State, folder, path));
 }

@@ -1,16 +1,16 @@
 // Validates changes by planning their merges, and the specs that they touch.
 
-import { error } from '../base/report.ts';
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
-import { loadChange, readMetadata } from '../changes/load-change.ts';
+import { readMetadata } from '../changes/load-change.ts';
 import { type ChangeWithState, checkFieldSchemas, loadWithState } from '../changes/load-state.ts';
 import { readStatus, readTasks } from '../changes/read-status.ts';
+import { checkRenamed } from '../changes/renamed.ts';
 import { type NotedChange, readNotedChange } from '../requirements/bases/notes.ts';
 import { readEvidence } from '../requirements/bases/read-evidence.ts';
 import { planChangeMerge } from '../requirements/plan-merge.ts';
 import { forgetSpec, requireSpec } from '../requirements/read-specs.ts';
 import { findOverlaps, type Sibling, siblingsOf } from '../requirements/siblings.ts';
-import { leniently, type Session } from '../store/session.ts';
+import type { Session } from '../store/session.ts';
 
 /** One item's refusal is noted, and does not hide the others. */
 export async function checkEach<T>(
@@ -39,6 +39,7 @@ export async function checkChanges(
   const all: Sibling[] = [];
   await checkEach(found, ids, async (id) => {
     const change = await loadWithState(session, id);
+    if (isWhole) pushAll(found, await checkRenamed(session, change));
     const noted = await readNotedChange(session, change);
     loaded.push(noted);
     for (const { capability, delta } of noted.targets) {
@@ -63,27 +64,6 @@ export async function checkChanges(
     findOverlaps(all, (id) => isWhole || id === loaded[0]?.change.id),
   );
   return checked;
-}
-
-export async function checkArchive(session: Session, found: Diagnostic[]): Promise<string[]> {
-  await session.files.expect('directory', session.archiveFolder);
-  const changes = await session.files.folders(session.archiveFolder);
-  for (const id of changes) {
-    // The schema of an old change may be gone, which is no fault of its tasks.
-    await leniently(session, async () => {
-      const open = (await readTasks(session, await loadChange(session, id, { orArchived: true }))).tasks.filter(
-        ({ done }) => !done,
-      );
-      const place = {
-        file: open[0]?.file,
-        line: open[0]?.line,
-        fix: 'Finish each and tick it, or move it to a new change.',
-      };
-      if (open.length > 0)
-        pushAll(found, [error('archived-open-tasks', `"${id}" was archived with open tasks: ${open.length}.`, place)]);
-    });
-  }
-  return changes;
 }
 
 async function checkDocuments(session: Session, found: Diagnostic[], change: ChangeWithState): Promise<void> {

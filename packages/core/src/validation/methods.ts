@@ -7,7 +7,8 @@ import { projectSchemaNames } from '../schema/catalog.ts';
 import type { Environment } from '../store/environment.ts';
 import { capabilitiesIn } from '../store/file-search.ts';
 import { read, type Session } from '../store/session.ts';
-import { checkArchive, checkChanges, checkEach, checkSpec } from './check-changes.ts';
+import { checkArchive, checkRecentArchives } from './check-archive.ts';
+import { checkChanges, checkEach, checkSpec } from './check-changes.ts';
 import { checkConfig, checkSchemaFiles } from './check-settings.ts';
 
 /** What to validate. With no target, the whole project. */
@@ -15,7 +16,7 @@ export interface ValidateOptions {
   change?: string;
   spec?: string;
   schema?: string;
-  /** Checks the archived changes instead, for tasks that were left open. */
+  /** Checks the archived changes instead, for tasks that were left open and edits that came too late. */
   archived?: boolean;
   /** Warnings about the target's own files fail it too. Their severity stays. */
   strict?: boolean;
@@ -34,7 +35,7 @@ export interface ValidationMethods {
 }
 
 /** Warnings about circumstances, which no edit of the text would mend. */
-const NEVER_STRICT = ['history-shallow', 'recovered', 'already-applied'];
+const NEVER_STRICT = ['history-shallow', 'recovered', 'already-applied', 'text-restored', 'capability-gone'];
 
 export const methods = (env: Environment): ValidationMethods => ({
   async validate(options = {}) {
@@ -73,5 +74,6 @@ async function validate(
   const checked =
     validation.changes.length > 0 ? await checkChanges(session, found, validation.changes, isWhole) : undefined;
   for (const id of validation.specs) pushAll(found, checked?.get(id) ?? (await checkSpec(session, id)));
+  if (isWhole || found.some(({ code }) => code === 'change-unknown')) await checkRecentArchives(session, found, change);
   return validation;
 }

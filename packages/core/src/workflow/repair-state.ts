@@ -77,7 +77,8 @@ export async function repairState(
     const { state, filed } = sound.value;
     return filed ? (await saveState(session, sound.value, state)).state : state;
   }
-  if (sound.diagnostics.some(({ code }) => code === 'data-newer')) refuse(sound.diagnostics);
+  if (sound.diagnostics.some(({ code }) => code === 'data-newer' || code === 'change-archived'))
+    refuse(sound.diagnostics);
   const folder = await changeFolder(session, id, true);
   const isArchived = isWithin(session.archiveFolder, folder);
   const { stored, isWhole } = await salvage(session, folder);
@@ -114,7 +115,9 @@ export async function repairState(
     branch: branchIn(schema, state) ?? mended.branch,
   });
   await restoreSchemaName(session, change);
-  const detail = [...new Set(sound.diagnostics.map(({ code }) => code))].join(', ') || (sound.ok && sound.value.filed ? 'state-behind' : 'state-diverged');
+  const detail =
+    [...new Set(sound.diagnostics.map(({ code }) => code))].join(', ') ||
+    (sound.ok && sound.value.filed ? 'state-behind' : 'state-diverged');
   await logEvent(session, change, { event: 'repair', detail, data: { adopt } });
   return state;
 }

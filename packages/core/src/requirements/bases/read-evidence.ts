@@ -13,10 +13,13 @@ import { loadSpec, specPath } from '../read-specs.ts';
 import { NO_PAST, seenUpTo } from '../rules/bases/lineage.ts';
 import { operationKey, startOf } from '../rules/bases/notes.ts';
 import type { Draft, Evidence } from '../rules/bases/possible-bases.ts';
+import { lastEditsIn } from '../rules/bases/restored.ts';
 import { entryHash, type Moment, specHash } from '../rules/bases/stored.ts';
+import { readDelta } from '../rules/grammar/delta.ts';
 import { keyOf } from '../rules/grammar/document.ts';
+import { hasBorrowed } from './borrowed.ts';
 import type { NotedChange } from './notes.ts';
-import { listRecords, readRecords, readRecordsOf } from './records.ts';
+import { archiveRecord, listRecords, newestOf, readRecords, readRecordsOf } from './records.ts';
 
 export interface Findings {
   /** Undefined where the only possible base is the current text. It refuses where a record is damaged. */
@@ -32,6 +35,8 @@ interface Case {
   evidence: Evidence;
   /** For each entry that git may know more about: when it was last noted. */
   open: (Moment | undefined)[];
+  /** The spec may have had other texts since the change began, and git has none of them. */
+  isUntracked?: boolean;
 }
 
 export async function readEvidence(session: Session, changes: readonly NotedChange[]): Promise<Findings> {
@@ -45,13 +50,15 @@ export async function readEvidence(session: Session, changes: readonly NotedChan
     }
   const open = [...cases.values()].flatMap((one) => (one.ok && one.value.open.length > 0 ? one.value : []));
   const failures = open.length > 0 ? await addHistory(session, open) : [];
+  for (const one of open) await addUnrecorded(session, one);
   return {
     failures,
     of(target) {
       const found = cases.get(target) as Result<Case>;
       const { evidence } = found.ok ? found.value : refuse(found.diagnostics);
-      const { entries, past, hidden } = evidence;
-      return entries || hidden || past.versions.length + past.records.length > 0 ? evidence : undefined;
+      const { entries, past, hidden, unrecorded, earlier } = evidence;
+      const hasPast = past.versions.length + past.records.length > 0;
+      return entries || hidden || unrecorded || earlier || hasPast ? evidence : undefined;
     },
   };
 }
@@ -65,7 +72,18 @@ function caseOf(session: Session, { change, notes }: NotedChange, target: Target
 
 async function withStoredData(session: Session, { change }: NotedChange, one: Case): Promise<Case> {
   const { capability, delta } = one.target;
-  const { start, entries, sha256 } = one.evidence;
+  const { evidence } = one;
+  const files = await listRecords(session, capability);
+  const numbers = files.map(({ number }) => number);
+  if (evidence.start && files.length > 0) {
+    const older = files.filter(({ number }) => number <= (evidence.start?.records ?? 0));
+    const modified = delta.operations.flatMap(({ from, block }) => (from !== null && block ? from : []));
+    const last = await readRecords(session, newestOf(session, older, modified));
+    if (last.length > 0) evidence.earlier = lastEditsIn(last);
+    // Such a delta is as one with no notes.
+    if (await hasBorrowed(session, change.folder, one.target, evidence)) evidence.start = evidence.earlier = undefined;
+  }
+  const { start, entries, sha256 } = evidence;
   const names = entries && (await loadSpec(session, capability, delta.dialect))?.byKey;
   one.open = delta.operations.flatMap((operation) => {
     const forms = entries?.get(operationKey(operation))?.forms;
@@ -75,9 +93,7 @@ async function withStoredData(session: Session, { change }: NotedChange, one: Ca
     // A form from before a choice of base may have come back, and can be as old as the change.
     return last && start ? [last, start] : [last ?? start];
   });
-  const files = await listRecords(session, capability);
   if (files.length === 0) return one;
-  const numbers = files.map(({ number }) => number);
   // What came before the change was created cannot be its base. What came since places its start among the versions.
   const seen = start && seenUpTo(numbers, start);
   const named = [
@@ -106,15 +122,15 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
   const found = await repository(session);
   const repo = found.ok ? found.value : null;
   const texts = new Map<Case, string>();
-  for (const one of repo?.head ? all : []) {
+  for (const one of repo?.head ? all : all.filter(({ evidence }) => evidence.start)) {
     const text = (await session.files.text(one.path).catch(() => null)) ?? '';
-    const isAsNoted = (then?: Moment): boolean =>
-      then?.head === repo?.head && then?.spec === specHash(text || null, session.env.sha256);
-    if (!one.open.every(isAsNoted)) texts.set(one, text);
+    const hasText = (then?: Moment): boolean => then?.spec === specHash(text || null, session.env.sha256);
+    if (!one.open.every((then) => then?.head === (repo?.head ?? undefined) && hasText(then))) texts.set(one, text);
+    one.isUntracked = text !== '' && !one.open.every(hasText);
   }
   const cases = [...texts.keys()];
   const asked = await askGit(async () => {
-    if (!repo || cases.length === 0) return;
+    if (!repo?.head || cases.length === 0) return;
     const { git } = repo;
     const paths = [...new Set(cases.map(({ path }) => path))];
     const specs = await git.history(paths, limits.historyVersions, {
@@ -122,16 +138,36 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
       movedWithin: session.specsFolder,
       withTimes: true,
     });
+    for (const one of cases) one.isUntracked &&= !specs.get(one.path)?.length;
     const altered = [...texts].flatMap(([one, text]) =>
       specs.get(one.path)?.some((version) => version.text !== text && toLf(version.text) !== toLf(text)) ? one : [],
     );
     for (const { evidence, path } of altered) evidence.past = { ...evidence.past, versions: specs.get(path) ?? [] };
     if (altered.length > 0) await addDrafts(git, altered);
-    for (const one of altered) await addPins(git, repo.head as string, one);
+    for (const one of altered) await addPins(git, repo.head, one);
   });
   const hidden = !found.ok || !asked.ok ? 'failed' : repo?.shallow ? 'shallow' : undefined;
   for (const { evidence } of hidden ? (found.ok ? cases : all) : []) evidence.hidden = hidden;
   return [...found.diagnostics, ...asked.diagnostics];
+}
+
+/** Where git hides a spec's past, another tool's archive still shows which requirements it edited. */
+async function addUnrecorded(session: Session, { target, evidence, isUntracked }: Case): Promise<void> {
+  const { files, archiveFolder } = session;
+  const isShallow = evidence.hidden === 'shallow';
+  if (!isShallow && !isUntracked) return;
+  // A branch can be begun on a stale checkout, but files that git ignores have no branches.
+  const since = isShallow ? '' : (evidence.created ?? '');
+  for (const name of (await files.folders(archiveFolder)).filter((one) => one >= since))
+    await attempt(async () => {
+      const text = await files.textAsIs(`${archiveFolder}/${name}/specs/${target.capability}/spec.md`);
+      if (text === null || (await archiveRecord(session, name, target.capability))) return;
+      for (const { from, block } of readDelta(text, target.delta.dialect).operations) {
+        if (from === null || !block) continue;
+        evidence.unrecorded ??= new Map();
+        evidence.unrecorded.set(keyOf(block.name), name);
+      }
+    });
 }
 
 async function addDrafts(git: Git, cases: Case[]): Promise<void> {

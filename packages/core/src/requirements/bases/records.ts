@@ -2,18 +2,21 @@
 
 import { limits } from '../../base/limits.ts';
 import { entryOf } from '../../base/memo.ts';
-import { byCodeUnit, sharedFolder } from '../../base/paths.ts';
-import { attempt } from '../../base/result.ts';
+import { byCodeUnit, dirname, sharedFolder } from '../../base/paths.ts';
+import { attempt, defined } from '../../base/result.ts';
 import { storedText } from '../../base/shape.ts';
+import type { Sha256 } from '../../base/text.ts';
 import { identityOf } from '../../changes/identity.ts';
 import type { Change } from '../../changes/load-change.ts';
+import { undated } from '../../changes/rules/uid.ts';
 import { localDate } from '../../ports/clock.ts';
 import type { Session } from '../../store/session.ts';
 import type { ChangeMerge, PlannedMerge } from '../plan-merge.ts';
 import { specPath } from '../read-specs.ts';
+import { entriesOf } from '../rules/bases/archived-delta.ts';
 import type { NumberedRecord } from '../rules/bases/lineage.ts';
 import { alterationsOf } from '../rules/bases/new-notes.ts';
-import { type Alteration, entryHash, type MergeRecord, recordShape, specHash } from '../rules/bases/stored.ts';
+import { type Alteration, entryHash, type MergeRecord, namesIn, recordShape, specHash } from '../rules/bases/stored.ts';
 import { dialectOf } from '../rules/grammar/dialect.ts';
 import { keyOf } from '../rules/grammar/document.ts';
 import { countsOf, render } from '../rules/merge/merge.ts';
@@ -35,10 +38,12 @@ const MOST_TAGS = 6;
 /** A file's name holds these, so that finding a requirement's records opens no others. */
 const tagOf = ({ env }: Session, name: string): string => env.sha256(keyOf(name)).slice(0, 4);
 
-const namesIn = ({ before, after }: Alteration): string[] => [before, after].flatMap((block) => block?.name ?? []);
-
 const folderOf = ({ env }: Session, capability: string): string =>
   `${sharedFolder(env.dir)}/merges/${capability.normalize()}`;
+
+export async function recordedCapabilities({ files, env }: Session): Promise<Set<string>> {
+  return new Set((await files.files(`${sharedFolder(env.dir)}/merges`)).map(dirname));
+}
 
 /** A capability's records, newest first, with those that this call has drafted. */
 export async function listRecords(session: Session, capability: string): Promise<RecordFile[]> {
@@ -63,6 +68,19 @@ export async function readRecords(session: Session, files: readonly RecordFile[]
   return records;
 }
 
+/** For each of the names, the newest of the files that may hold it. */
+export function newestOf(session: Session, files: readonly RecordFile[], names: readonly string[]): RecordFile[] {
+  const open = new Set(files.length > 0 ? names.map((name) => tagOf(session, name)) : []);
+  const newest: RecordFile[] = [];
+  for (const file of files.slice(0, limits.historyVersions)) {
+    if (open.size === 0) break;
+    const isWanted =
+      file.tags.length === 0 ? newest.length < MOST_TAGS : file.tags.filter((tag) => open.delete(tag)).length > 0;
+    if (isWanted) newest.push(file);
+  }
+  return newest;
+}
+
 /** Those of the files that name one of the requirements, under any name that it has had. */
 export async function readRecordsOf(session: Session, files: readonly RecordFile[], given: Iterable<string>) {
   const names = new Set(Array.from(given, keyOf));
@@ -77,17 +95,35 @@ export async function readRecordsOf(session: Session, files: readonly RecordFile
   }
 }
 
+/** What the archive with this folder name did to a spec. Another tool's has no record. */
+export async function archiveRecord(session: Session, name: string, capability: string) {
+  const index = await session.once(`archives of ${capability}`, async () => ({
+    unread: (await listRecords(session, capability)).reverse(),
+    byName: new Map<string, NumberedRecord>(),
+  }));
+  while (!index.byName.has(name) && index.unread.length > 0)
+    for (const record of await readRecords(session, index.unread.splice(-1))) {
+      const { action, archive, change } = record;
+      // A record's id becomes a folder's name.
+      if (action === 'archive' && archive && undated(change) === undated(archive))
+        entryOf(index.byName, archive, () => record);
+    }
+  return index.byName.get(name);
+}
+
 export function recordsOf(
   { merges }: Pick<ChangeMerge, 'merges'>,
   what: { action: 'archive' | 'sync' | 'unarchive'; archive?: string },
+  sha256: Sha256,
 ): Records {
   const records: [string, Records[string]][] = [];
   for (const merge of merges) {
-    const requirements = alterationsOf(merge.outcomes, what.action === 'archive');
+    const requirements = alterationsOf(merge, what.action === 'archive');
     // An archive that found all applied is recorded too, as there is then nothing to take back.
     if (requirements.length === 0 && what.action === 'sync') continue;
     const frame = frameOf(merge);
-    records.push([merge.capability, { version: 1, ...what, requirements, ...(frame !== undefined && { frame }) }]);
+    const entries = what.action === 'archive' ? entriesOf(merge.outcomes, sha256) : undefined;
+    records.push([merge.capability, { version: 1, ...what, requirements, ...defined({ entries, frame }) }]);
   }
   return Object.fromEntries(records);
 }

@@ -50,10 +50,10 @@ export function showChoices(context: OperationContext, options: readonly Option[
 export function conflictErrors(context: OperationContext, conflicts: Conflict[], option: Option): Diagnostic[] {
   const { current, basis } = context;
   const name = nameOf(context);
-  const what = !current ? 'removed' : sameName(current.name, name) ? 'changed' : `renamed to "${current.name}"`;
+  const now = !current ? ' It is now removed.' : sameName(current.name, name) ? '' : ` It is now "${current.name}".`;
   const fix = `Ask the user which side stands, and call rebase with "resolve": [{ "requirement": ${JSON.stringify(name)}, "take": "current" or "incoming" }]. Edits that do not conflict are kept either way.`;
   return conflicts.map((conflict, i) => {
-    const message = `"${clip(name)}" was ${what}${byWhom(basis)} after this delta was written, and the two disagree on ${conflict.where}.`;
+    const message = `"${clip(name)}" was changed${byWhom(basis)} after this delta was written, and the two disagree on ${conflict.where}.${now}`;
     const sides = (['base', 'current', 'incoming'] as const).map(
       (side) => `--- ${side}\n${conflict[side]?.trim() ?? '(absent)'}`,
     );

@@ -7,7 +7,7 @@ import type { FileVersion } from '../../../ports/git.ts';
 import { type Block, blockOf, keyOf } from '../grammar/document.ts';
 import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import { readSpec, type SpecFile } from '../grammar/spec.ts';
-import { type Alteration, type MergeRecord, type Moment, specHash } from './stored.ts';
+import { type Alteration, type MergeRecord, type Moment, namesIn, specHash } from './stored.ts';
 
 /** A record is numbered by its place among its capability's. Two branches can use one number. */
 export type NumberedRecord = MergeRecord & { number: number };
@@ -56,6 +56,7 @@ export class Lineages {
   private readonly parsed = new Map<string, SpecFile>();
   private readonly hashes = new Map<string, string | null>();
   private readonly steps = new Map<string, Step[]>();
+  private readonly standing = new Map<string, Step[]>();
 
   constructor(
     private readonly spec: SpecFile,
@@ -63,13 +64,18 @@ export class Lineages {
     private readonly sha256: Sha256,
   ) {
     this.parsed.set(spec.text, spec);
-    for (const record of past.records)
+    const takenBack = new Set<string>();
+    for (const record of past.records) {
+      if (record.action === 'unarchive') takenBack.add(record.uid);
       for (const alteration of record.requirements) {
-        const { before, after } = alteration;
         const step = { ...alteration, record };
-        const names = sameBlock(before, after) ? [] : [before, after].flatMap((one) => (one ? keyOf(one.name) : []));
-        for (const key of new Set(names)) entryOf(this.steps, key, () => []).push(step);
+        const isEdit = !sameBlock(step.before, step.after);
+        for (const key of new Set(namesIn(step).map(keyOf))) {
+          if (isEdit) entryOf(this.steps, key, () => []).push(step);
+          if (!takenBack.has(record.uid)) entryOf(this.standing, key, () => []).push(step);
+        }
       }
+    }
   }
 
   private read(text: string): SpecFile {
@@ -89,6 +95,11 @@ export class Lineages {
   /** The recorded alterations that name a requirement, newest first. */
   stepsOf(name: string): Step[] {
     return this.steps.get(keyOf(name)) ?? [];
+  }
+
+  /** Those that no unarchive has taken back, with the ones that found their edit made. */
+  standingStepsOf(name: string): Step[] {
+    return this.standing.get(keyOf(name)) ?? [];
   }
 
   /** The one requirement of `text` that has this body, under a name that `other` lacks. */

@@ -1,17 +1,20 @@
 // Makes the notes and the record that a write, a sync, a choice of base or an archive leaves.
 
+import { defined } from '../../../base/result.ts';
 import type { Sha256 } from '../../../base/text.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import { blockOf, type Entry } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
 import { Locator } from '../merge/locate.ts';
+import type { Merge } from '../merge/merge.ts';
 import { namesOf, type Outcome, type Resolver } from '../merge/outcomes.ts';
 import type { Side } from '../merge/sides.ts';
 import { mergeBlocks } from '../merge/three-way.ts';
 import { entryKey, type NotedEntry, operationKey } from './notes.ts';
 import { type Basis, distinctBlocks, type KnownBases } from './possible-bases.ts';
 import { stalenessOf } from './settle-base.ts';
+import { askedAgain } from './shared-edits.ts';
 import { type Alteration, type EntryNote, entryHash, type Sync } from './stored.ts';
 
 /** A note that has yet to be given its capability and its moment. */
@@ -53,8 +56,12 @@ export function replacing(entries: Entries, notes: readonly NewNote[], kept: rea
   return [...ended, ...notes];
 }
 
-/** What a sync applied, from which a later merge starts again. `frame` is the rest of a spec that it retired. */
-export function syncedNotes(outcomes: readonly Outcome[], sha256: Sha256, partial?: boolean, frame?: string) {
+/** What a sync applied, from which a later merge starts again. */
+export function syncedNotes(
+  outcomes: readonly Outcome[],
+  sha256: Sha256,
+  { partial, ...ofSpec }: Omit<Sync, 'before' | 'after'>,
+) {
   const notes = outcomes.flatMap(({ operation, basis, unsynced, wanted, after }): NewNote | [] => {
     if (!operation || (!unsynced && !wanted)) return [];
     const added = operation.from === null || basis?.added || undefined;
@@ -68,7 +75,7 @@ export function syncedNotes(outcomes: readonly Outcome[], sha256: Sha256, partia
       now: after?.name ?? null,
     };
   });
-  if (notes[0]?.sync) notes[0].sync.frame = frame;
+  if (notes[0]?.sync) Object.assign(notes[0].sync, ofSpec);
   return notes;
 }
 
@@ -77,12 +84,12 @@ function resynced(spec: SpecFile, sync: Sync, entry: Entry | undefined, take: Si
   const current = entry ? blockOf(spec, entry) : null;
   const versions = { base: sync.after, current, incoming: sync.before };
   const before = mergeBlocks(versions, { dialect: spec.dialect, conflicts: [], take });
-  const { partial, frame } = sync;
+  const { partial, frame, purpose } = sync;
   return {
     added: !before || undefined,
     bases: before ? [before] : [],
     how: 'chosen' as const,
-    sync: { before, after: current, partial, frame },
+    sync: { before, after: current, partial, frame, purpose },
     now: entry?.name ?? null,
   };
 }
@@ -158,11 +165,15 @@ export function chosenNotes(
 }
 
 /** The requirements of a merge's record. An archive's holds all that is needed to take the change back. */
-export function alterationsOf(outcomes: readonly Outcome[], isArchive: boolean): Alteration[] {
-  return outcomes.flatMap(({ before, after, base, basis, unsynced, wanted }): Alteration | [] => {
+export function alterationsOf({ spec, outcomes }: Pick<Merge, 'spec' | 'outcomes'>, isArchive: boolean): Alteration[] {
+  return outcomes.flatMap((outcome): Alteration | [] => {
+    const { operation, before, after, base, basis, unsynced, wanted } = outcome;
     const whole = isArchive && basis?.sync ? { before: unsynced, after: wanted } : undefined;
-    if (!whole && before?.name === after?.name && before?.body === after?.body) return [];
-    const isOlder = isArchive && base && !sameBlock(base, unsynced);
-    return { before, after, ...(isOlder && { base }), ...(whole && { whole }) };
+    const asked = askedAgain(outcome, spec.dialect);
+    if (!whole && !asked && before?.name === after?.name && before?.body === after?.body) return [];
+    const older = isArchive && base && !sameBlock(base, unsynced) ? base : undefined;
+    const name = operation?.from ?? operation?.to ?? undefined;
+    const entry = isArchive && name !== (before ?? after)?.name ? name : undefined;
+    return defined({ before, after, entry, asked, base: older, whole });
   });
 }

@@ -2,13 +2,15 @@
 
 import type { Sha256 } from '../../../base/text.ts';
 import { type DeltaFile, type Operation, readDelta } from '../grammar/delta.ts';
-import type { Block } from '../grammar/document.ts';
+import { type Block, keyOf } from '../grammar/document.ts';
 import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
-import type { SpecFile } from '../grammar/spec.ts';
+import { purposeOf, type SpecFile } from '../grammar/spec.ts';
 import { Locator } from '../merge/locate.ts';
 import { dropsFor } from '../merge/loss-report.ts';
 import { Lineages, type SpecPast, type Version } from './lineage.ts';
 import { type NotedEntry, operationKey, type Sighting, syncedIn } from './notes.ts';
+import type { LastEdits } from './restored.ts';
+import { afterOthers, hasPartOf } from './shared-edits.ts';
 import { goesBackTo } from './stale.ts';
 import { entryHash, type Moment, type Sync, specHash } from './stored.ts';
 
@@ -32,8 +34,12 @@ export interface Evidence {
   drafts?: readonly Draft[];
   /** Those of commits that a rebase has replaced, as far as this clone's reflog has them. */
   rewritten?: readonly Draft[];
+  /** For each requirement, its last recorded edit before the change was created. */
+  earlier?: LastEdits;
   /** Git has more of the past than it shows. */
   hidden?: 'shallow' | 'failed';
+  /** By requirement, an archive that edited it, where neither git nor a record has the text before. */
+  unrecorded?: Map<string, string>;
   sha256: Sha256;
 }
 
@@ -57,7 +63,8 @@ export interface Basis {
     versions: Block[];
     /** How many of them are dated after the change was created. */
     recent: number;
-    hidden?: Evidence['hidden'];
+    hidden?: Evidence['hidden'] | 'untracked';
+    unrecorded?: string;
   };
   /** For an addition: the spec had this very text, and has since lost it. */
   wasTakenOut?: boolean;
@@ -67,8 +74,10 @@ export interface KnownBases {
   of: Map<Operation, Basis>;
   /** What was synced, and has since left the delta. */
   withdrawn: Basis[];
-  /** The rest of a spec that a sync retired. */
+  /** The rest of a spec that a sync, or another change since this one began, retired. */
   frame?: string;
+  /** The Purpose of a spec that a sync made. */
+  purpose?: string;
 }
 
 export const distinctBlocks = (blocks: readonly (Block | null)[]): Block[] =>
@@ -110,10 +119,13 @@ export function knownBases(spec: SpecFile, delta: DeltaFile, evidence: Evidence)
     const basis = basisOf(inquiry, operation, entry);
     if (basis) of.set(operation, basis);
   }
+  const syncs = syncedIn(entries).flatMap(({ synced }) => synced?.sync ?? []);
+  const retired = evidence.start?.spec && !purposeOf(delta) ? evidence.past.records[0]?.frame : undefined;
   return {
     of,
     withdrawn: [...free].flatMap((entry) => (entry.synced && syncedBasis(inquiry, entry)) || []),
-    frame: syncedIn(entries).find(({ synced }) => synced?.sync?.frame)?.synced?.sync?.frame,
+    frame: syncs.find(({ frame }) => frame)?.frame ?? retired,
+    purpose: syncs.find(({ purpose }) => purpose)?.purpose,
   };
 }
 
@@ -164,16 +176,24 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
   const others = lineage.map((one, at) =>
     at > newest && uid && one.madeBy?.record.uid === uid ? { block: null } : one,
   );
-  if (oldest !== undefined) return conclude(distinctBlocks([...noted, ...between(others, oldest, newest)]), furthest);
+  if (oldest !== undefined) {
+    const bases = distinctBlocks([...noted, ...between(others, oldest, newest)]);
+    // A requirement that came since may have been written twice, so the block has to show that it is a copy.
+    const isSince = noted.length === 0 && !lineage[oldest]?.block;
+    const versions = [...bases.slice(0, 1), { name: from, body: '' }];
+    return conclude(bases, furthest, isSince && bases.length === 1 ? { versions, recent: 0 } : undefined);
+  }
 
   const first = Math.max(newest, ...seen.map(({ at }) => at));
   const versions = lineage.slice(newest).filter((version) => version.block);
   const isWhole = seen.some(({ isRecorded }) => isRecorded) || lineage.slice(newest).some((one) => !one.block);
+  const unrecorded = isWhole ? undefined : inquiry.unrecorded?.get(keyOf(usual));
   return conclude(distinctBlocks(between(others, first, newest)), first, {
     versions: versions.map((version) => version.block as Block),
     recent:
       versions.findLastIndex(({ madeBy, day }) => (madeBy?.record.day ?? day ?? '') > (inquiry.created ?? '~')) + 1,
-    hidden: isWhole ? undefined : hidden,
+    hidden: isWhole ? undefined : (hidden ?? (unrecorded ? 'untracked' : undefined)),
+    unrecorded,
   });
 }
 
@@ -287,10 +307,14 @@ function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Operation)
   const lineage = lineageOf(inquiry, entry);
   const found = synced.moment && inquiry.lineages.indexAt(lineage, synced.moment);
   const at = found ?? (after ? placeOf(inquiry, lineage, { base: after }) : lineage.length);
-  const isPutBack = lineage
+  const { dialect } = inquiry.delta;
+  // The text before the sync also stands at the foot of a parallel branch. Git's merge of the two then has the edit.
+  const last = lineage
     .slice(0, found ?? 1)
-    .some(({ block, madeBy }) => !madeBy && !entry.by && sameBlock(block, before) && !sameBlock(before, after));
-  if (isPutBack) return undefined;
+    .find(({ block, madeBy }) => !madeBy && (sameBlock(block, before) || hasPartOf(block, { before, after }, dialect)));
+  if (last && !entry.by && sameBlock(last.block, before) && !sameBlock(before, after)) return undefined;
+  const theirs = inquiry.lineages.standingStepsOf(name).filter(({ record }) => record.uid !== inquiry.uid);
+  const sync = afterOthers(synced.sync, theirs, synced.moment?.records ?? Number.POSITIVE_INFINITY, dialect);
 
   const hash = operation && entryHash(operation, inquiry.sha256);
   const known = hash === undefined ? synced : forms.get(hash);
@@ -309,7 +333,7 @@ function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Operation)
     by: synced.bases[0]
       ? since(inquiry, lineage, placeOf(inquiry, lineage, { ...synced, base: synced.bases[0] }), entry).by
       : by,
-    sync: { ...synced.sync, isCurrent: synced.how === 'synced' && synced.hash === hash },
+    sync: { ...sync, isCurrent: synced.how === 'synced' && synced.hash === hash },
   };
 }
 

@@ -74,7 +74,10 @@ export function settleBase(context: Settling): Applied | undefined {
   const isStale = Boolean(staleness?.lines.length);
   const older = basis?.doubt?.versions[staleness?.from ?? 0] ?? null;
   const shown = isStale ? [(take?: Side) => applyOn(context, older, true, take), ...options] : options;
-  const isUnproved = basis?.doubt?.hidden === 'shallow' && Boolean(staleness && !staleness.hasSeenEdit);
+  const { hidden, unrecorded } = basis?.doubt ?? {};
+  const mayUndo = Boolean(staleness?.alters || (unrecorded && context.operation?.block));
+  const isUnproved =
+    Boolean(staleness && !staleness.hasSeenEdit) && (hidden === 'shallow' || (hidden === 'untracked' && mayUndo));
   const name = clip(nameOf(context));
 
   let option = options[0] as Option;
@@ -102,7 +105,7 @@ export function settleBase(context: Settling): Applied | undefined {
   }
   if (choice?.base === undefined) {
     if (isStale) found.push(staleError(context, staleness as Staleness, shown));
-    else if (isUnproved) found.push(hiddenPast(context, Boolean(staleness?.alters)));
+    else if (isUnproved) found.push(hiddenPast(context, mayUndo));
   }
   if (choice) noteUndone(context, applied, staleness, isUnproved);
   if (!choice?.take) noteMerged(context, applied);
@@ -120,14 +123,20 @@ function staleError(context: Settling, { lines }: Staleness, shown: Option[]): D
   );
 }
 
-function hiddenPast(context: Settling, alters: boolean): Diagnostic {
-  const message = `The clone is shallow, and nothing shows which text "${clip(nameOf(context))}" was written against.`;
-  const fix = 'Run "git fetch --unshallow". Or call modify and make the edit again.';
-  if (!alters || !(context.writes || context.choice)) return warning('history-shallow', message, placeOf(context, fix));
+/** `mayUndo` says that the block alters present text, or may bring back what an archive took out. */
+function hiddenPast(context: Settling, mayUndo: boolean): Diagnostic {
+  const { hidden, unrecorded } = context.basis?.doubt ?? {};
+  const isShallow = hidden === 'shallow';
+  const cause = isShallow ? 'The clone is shallow' : 'Git has no earlier text of the spec';
+  const message = `${cause}, and nothing shows which text "${clip(nameOf(context))}" was written against.`;
+  const fix = `${isShallow ? 'Run "git fetch --unshallow". Or call' : 'Call'} modify and make the edit again.`;
+  // A shallow clone is mostly CI's, which only validates.
+  if (isShallow && !(mayUndo && (context.writes || context.choice)))
+    return warning('history-shallow', message, placeOf(context, fix));
   const choices = showChoices(context, optionsOf(context));
   return error(
     'base-unclear',
-    `${message} It may undo another change's edit.\n${choices}`,
+    `${message} It may undo ${unrecorded ? `the edit of "${unrecorded}"` : "another change's edit"}.\n${choices}`,
     placeOf(context, `${fix} If the user says that this result is meant, call recordBase.`),
   );
 }
@@ -144,8 +153,9 @@ function noteUndone(
   const older = staleness?.lines.length ? basis.doubt?.versions.slice(0, staleness.from + 1) : [];
   const { sync, bases, later } = basis;
   const own = sync ? [sync.after, ...later] : bases;
-  // With the past hidden, any present text may be another's edit.
-  const bodies = [...[...own, ...(older ?? [])].map((base) => base?.body ?? ''), ...(isUnproved ? [''] : [])];
+  // With the past hidden, any present text may be another's edit, and any new text one that an archive took out.
+  const unknown = isUnproved ? [null, basis.doubt?.unrecorded ? after : null] : [];
+  const bodies = [...own, ...(older ?? []), ...unknown].map((base) => base?.body ?? '');
   const lines = findUndone(after?.body ?? '', current?.body ?? '', bodies, delta.dialect);
   if (!current && after && !sync) lines.push(`+ Requirement: ${after.name}`);
   if (lines.length === 0) return;

@@ -39,6 +39,8 @@ export const syncShape = z.object({
   partial: flag,
   /** The rest of a spec that the sync retired. */
   frame: z.optional(z.string()),
+  /** The Purpose of a spec that the sync made. */
+  purpose: z.optional(z.string()),
 });
 
 export type Sync = z.infer<typeof syncShape>;
@@ -72,19 +74,28 @@ export const entryShape = z.object({
 
 export type EntryNote = z.infer<typeof entryShape>;
 
+const stepShape = z.object({ before: maybeBlock, after: maybeBlock });
+
 const alterationShape = z.object({
   /** Null is a requirement that is absent. */
   before: maybeBlock,
   after: maybeBlock,
   /** The entries that other active changes had for it. */
   waiting: z.optional(z.array(z.object({ uid: z.string(), hash: z.string() }))),
+  /** The name that the delta has for it, where a rename has overtaken that. */
+  entry: z.optional(z.string()),
+  /** The entry's own edit, where the spec had some of it already. */
+  asked: z.optional(stepShape),
   /** The text that the entry was merged on, where that was an older one. */
   base: z.optional(blockShape),
   /** For the archive of a change that had synced: all that the change did. */
-  whole: z.optional(z.object({ before: maybeBlock, after: maybeBlock })),
+  whole: z.optional(stepShape),
 });
 
 export type Alteration = z.infer<typeof alterationShape>;
+
+export const namesIn = ({ before, after, asked }: Alteration): string[] =>
+  [before, after ?? asked?.before].flatMap((block) => block?.name ?? []);
 
 /** What one archive, sync or taking back did to one spec. */
 export const recordShape = z.object({
@@ -99,6 +110,8 @@ export const recordShape = z.object({
   archive: z.optional(z.string()),
   spec: z.object({ before: maybeText, after: maybeText }),
   requirements: z.array(alterationShape),
+  /** For an archive: the hashes of the entries whose text no `after` holds. */
+  entries: z.optional(z.array(z.string())),
   /** The rest of a spec that was retired. */
   frame: z.optional(z.string()),
 });

@@ -3,6 +3,7 @@
 import type { Sha256 } from '../../../base/text.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { sameBlock, sameName } from '../grammar/parts.ts';
+import { mergedBy } from './archived-delta.ts';
 import type { NumberedRecord } from './lineage.ts';
 import type { NewNote } from './new-notes.ts';
 import { type EntryNote, entryHash } from './stored.ts';
@@ -22,8 +23,11 @@ export function asSynced(capability: string, { requirements, spec, number, frame
 /** Each entry keeps the base that it was archived on, so that what later changes did stays theirs. */
 export function archivedBases(operations: readonly Operation[], record: NumberedRecord, sha256: Sha256): NewNote[] {
   const bases = record.requirements.flatMap((one) => one.base ?? (one.whole ?? one).before ?? []);
+  const isMerged = mergedBy(record, sha256);
   return operations.flatMap((operation): NewNote | [] => {
     const base = bases.find(({ name }) => sameName(name, operation.from));
-    return base ? { name: base.name, hash: entryHash(operation, sha256), bases: [base], how: 'chosen' } : [];
+    // An entry that was edited since may have been copied afresh, so it counts as an edit of the archived one.
+    const hash = isMerged(operation) ? entryHash(operation, sha256) : '';
+    return base ? { name: base.name, hash, bases: [base], how: 'chosen' } : [];
   });
 }

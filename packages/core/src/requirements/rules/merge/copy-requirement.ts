@@ -2,14 +2,15 @@
 
 import { error, warning } from '../../../base/report.ts';
 import { type Diagnostic, fail, isError, type Result, result } from '../../../base/result.ts';
-import { clip } from '../../../base/text.ts';
+import { applyEdits, clip } from '../../../base/text.ts';
 import type { Basis, KnownBases } from '../bases/possible-bases.ts';
 import { type DeltaFile, type Operation, readDelta } from '../grammar/delta.ts';
-import { blockOf, type Entry } from '../grammar/document.ts';
+import { type Block, blockOf, type Entry } from '../grammar/document.ts';
+import { sameName, sameText } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
 import { planMerge, UNREADABLE } from './merge.ts';
-import { rebasedText, withModified } from './rebase.ts';
-import { blockText } from './splice.ts';
+import { rebasedText, withModified, withoutEmptySections } from './rebase.ts';
+import { blockText, removalEdit } from './splice.ts';
 
 /** With one of these, a block's edits cannot be told from the text that it was copied from. */
 const UNSETTLED = ['conflict', 'base-unclear', 'stale-text'];
@@ -27,6 +28,21 @@ export function copyInto(
   const current = blockOf(spec, entry);
   const outcome = outcomes.find((one) => one.entry === entry);
   const { operation, basis } = outcome ?? {};
+  const addition = outcome ? undefined : delta.operations.find(({ from, to }) => !from && sameName(to, entry.name));
+  if (addition) {
+    const { block, line, places } = addition as Required<Operation>;
+    const rest = withoutEmptySections(
+      readDelta(
+        applyEdits(
+          delta.text,
+          places.map((one) => removalEdit(delta.text, one)),
+        ),
+        delta.dialect,
+      ),
+    );
+    const text = withModified(readDelta(rest, delta.dialect), current);
+    return result({ text, basis }, sameText(block.body, current.body) ? [] : [replacedNote(delta, block, line)]);
+  }
   if (!outcome || !operation) return result({ text: withModified(delta, current), basis });
   const place = { file: delta.file, line: operation.line };
   if (operation.to === null) {
@@ -38,10 +54,12 @@ export function copyInto(
   const after = { name, body: (isUnsettled ? current : (outcome.after ?? current)).body };
   const text = rebasedText(delta, [{ ...outcome, after }]);
   if (!operation.block) return result({ text: withModified(readDelta(text, delta.dialect), after), basis, operation });
-  const notes: Diagnostic[] = [];
-  if (isUnsettled) {
-    const message = `A fresh copy replaced this block:\n${blockText(delta, operation.block)}`;
-    notes.push(warning('block-replaced', message, { ...place, fix: "Make this change's own edits again." }));
-  }
-  return result({ text, basis, operation }, notes);
+  return result({ text, basis, operation }, isUnsettled ? [replacedNote(delta, operation.block, operation.line)] : []);
 }
+
+const replacedNote = (delta: DeltaFile, block: Block, line: number): Diagnostic =>
+  warning('block-replaced', `A fresh copy replaced this block:\n${blockText(delta, block)}`, {
+    file: delta.file,
+    line,
+    fix: "Make this change's own edits again.",
+  });

@@ -31,6 +31,8 @@ export interface Merge {
   /** The spec, or the frame of a new one. */
   spec: SpecFile;
   isNew: boolean;
+  /** The Purpose with which this change's own sync made the spec. */
+  ownPurpose?: string;
   outcomes: Outcome[];
   diagnostics: Diagnostic[];
 }
@@ -56,6 +58,7 @@ export function planMerge(
   const merge: Merge = {
     spec: spec ?? readSpec(context.known?.frame ?? newSpec(delta, target), delta.dialect),
     isNew: !spec,
+    ownPurpose: context.known?.purpose,
     outcomes: [],
     diagnostics: [...delta.diagnostics],
   };
@@ -111,7 +114,11 @@ function oldFaults(spec: SpecFile, outcomes: readonly Outcome[]): Diagnostic[] {
 
 const placeholderPurpose = (change: string): string => `${PLACEHOLDER} ${change}. Update Purpose after archive.`;
 
-function newSpec(delta: DeltaFile, { capability, change }: MergeTarget): string {
+export const isPlaceholder = (purpose: string): boolean =>
+  sameText(purpose, placeholderPurpose(/\s(\S+)\.\s+Update\s/.exec(purpose)?.[1] ?? ''));
+
+/** The spec that a delta makes for a new capability, less its requirements. */
+export function newSpec(delta: DeltaFile, { capability, change }: MergeTarget): string {
   const { titles } = delta.dialect;
   const purpose = purposeOf(delta)
     ? sectionText(

@@ -3,12 +3,13 @@
 import { error } from '../../../base/report.ts';
 import { fold } from '../../../base/suggest.ts';
 import { clip } from '../../../base/text.ts';
-import type { Entry } from '../grammar/document.ts';
+import { blockOf, type Entry } from '../grammar/document.ts';
 import { sameName } from '../grammar/parts.ts';
 import type { Decider, Outcome } from './outcomes.ts';
+import { blockText } from './splice.ts';
 
 /** No new name may equal, or differ only in letter case from, one that the spec will have. */
-export function checkNames({ delta, locator, found }: Decider, outcomes: Outcome[]): void {
+export function checkNames({ spec, delta, locator, found }: Decider, outcomes: Outcome[]): void {
   const isNewName = ({ before, after }: Outcome): boolean => !sameName(before?.name ?? null, after?.name ?? null);
   const vacated = new Set(outcomes.filter(isNewName).map(({ entry }) => entry));
   const taken = new Map<string, string>();
@@ -18,12 +19,13 @@ export function checkNames({ delta, locator, found }: Decider, outcomes: Outcome
     const other = twin && !vacated.has(twin) ? twin.name : taken.get(fold(after.name));
     taken.set(fold(after.name), after.name);
     if (other === undefined) continue;
-    const fix =
-      operation?.from === null
-        ? 'To replace its text, list it under MODIFIED. Otherwise choose another name.'
-        : 'Choose another name.';
+    const isAddition = operation?.from === null && twin;
+    const fix = isAddition
+      ? 'Choose another name. Or call modify on it, and add what this change needs to its text.'
+      : 'Choose another name.';
+    const shown = isAddition ? `\n${clip(blockText(spec, blockOf(spec, twin)), 1000)}` : '';
     found.push(
-      error('requirement-exists', `A requirement "${clip(other)}" already exists.`, {
+      error('requirement-exists', `A requirement "${clip(other)}" already exists.${shown}`, {
         file: delta.file,
         line: operation?.line,
         fix,

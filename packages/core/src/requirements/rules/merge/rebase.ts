@@ -2,7 +2,7 @@
 
 import { applyEdits, type Edit, lineEndAt, withLineEnd } from '../../../base/text.ts';
 import type { DeltaFile } from '../grammar/delta.ts';
-import { type Block, contentEnd, type Entry } from '../grammar/document.ts';
+import { type Block, contentEnd, type Entry, sectionText } from '../grammar/document.ts';
 import { sameName } from '../grammar/parts.ts';
 import type { Outcome } from './outcomes.ts';
 import { blockText, removalEdit, renameEdit } from './splice.ts';
@@ -70,3 +70,16 @@ export function withModified(delta: DeltaFile, block: Block): string {
   const added = `${heading}\n\n${blockText(delta, block)}${at === text.length ? '\n' : ''}`;
   return applyEdits(text, [{ start: at, end: at, text: withLineEnd(added, lineEndAt(text)) }]);
 }
+
+/** A delta's text less the sections that have nothing left in them. */
+export function withoutEmptySections(delta: DeltaFile): string {
+  const empty = delta.sections.filter(
+    (section) => ENTRY_SECTIONS.includes(section.kind ?? '') && !sectionText(delta, section),
+  );
+  return applyEdits(
+    delta.text,
+    empty.map(({ heading }) => removalEdit(delta.text, heading)),
+  ).replace(/^[\r\n]+/, '');
+}
+
+const ENTRY_SECTIONS = ['added', 'modified', 'removed', 'renamed'];

@@ -8,17 +8,19 @@ import { indexFrom } from '../../../markdown/prose.ts';
 import type { Heading } from '../../../markdown/scan.ts';
 import type { DeltaFile } from '../grammar/delta.ts';
 import { type Entry, type SpecDocument, sectionText, stepsOf } from '../grammar/document.ts';
+import { sameText } from '../grammar/parts.ts';
 import { passagesOf } from '../grammar/passages.ts';
-import type { Merge } from './merge.ts';
+import { purposeOf } from '../grammar/spec.ts';
+import { isPlaceholder, type Merge } from './merge.ts';
 
 export function checkRetirement(
   metadata: { retire_capabilities?: boolean },
   { capability, delta }: { capability: string; delta: DeltaFile },
-  { spec, outcomes }: Merge,
+  { spec, outcomes, ownPurpose }: Merge,
 ): Diagnostic[] {
   // A spec that this change's own sync made is the change's to take back.
-  if (outcomes.every(({ entry, unsynced }) => !entry || !unsynced)) return [];
-  if (!metadata.retire_capabilities) {
+  const isOwn = outcomes.every(({ entry, unsynced }) => !entry || !unsynced);
+  if (!isOwn && !metadata.retire_capabilities) {
     const fix = `To delete the spec, set "retire_capabilities: true" in ${METADATA_FILE}. Otherwise keep a requirement.`;
     return [
       error('spec-emptied', `This removes the last requirement of "${capability}".`, {
@@ -29,6 +31,9 @@ export function checkRetirement(
     ];
   }
   const { text, sections, entries } = spec;
+  const purpose = purposeOf(spec);
+  const isOwnPurpose = sameText(purpose, ownPurpose ?? purposeOf(delta)) || isPlaceholder(purpose);
+  const mayPurposeGo = metadata.retire_capabilities || isOwnPurpose;
   const says = (start: number, end: number): boolean => /[\p{L}\p{N}]/u.test(text.slice(start, end));
   const others = [
     ...(says(0, sections[0]?.heading.start ?? 0) ? [1] : []),
@@ -38,21 +43,20 @@ export function checkRetirement(
         kind === 'requirements'
           ? says(heading.end, Math.min(end, entries[indexFrom(entries, heading.end)]?.start ?? end))
           : sectionText(spec, section) !== '';
-      return kind !== 'purpose' && hasMore ? heading.line : [];
+      return hasMore && !(kind === 'purpose' && mayPurposeGo) ? heading.line : [];
     }),
     ...entries.flatMap(({ form, line, end, limit, section }) =>
       section?.kind === 'requirements' && (form === 'group' || says(end, limit)) ? line : [],
     ),
-    ...spec.requirements.flatMap((entry) => entry.scenarios.flatMap((_, i) => noteLine(spec, entry, i) ?? [])),
+    ...(isOwn ? [] : spec.requirements).flatMap((entry) =>
+      entry.scenarios.flatMap((_, i) => noteLine(spec, entry, i) ?? []),
+    ),
   ];
   const fix = 'Move that text elsewhere, or accept "text-dropped".';
-  return others.map((line) =>
-    error(
-      'text-dropped',
-      `Retiring "${capability}" would delete text here that is neither its Purpose nor a requirement.`,
-      { file: spec.file, line, fix },
-    ),
-  );
+  const message = isOwn
+    ? `Taking back the sync that made "${capability}" would delete text here that was written since.`
+    : `Retiring "${capability}" would delete text here that is neither its Purpose nor a requirement.`;
+  return others.map((line) => error('text-dropped', message, { file: spec.file, line, fix }));
 }
 
 const NOTE = /^[*_]*(?:notes?|todo|warning|caution|migration)\b/i;

@@ -1,0 +1,47 @@
+// The log of a change's archives. It lets one be taken back, and shows an active folder that shares its uid.
+
+import * as z from 'zod/mini';
+import { error } from '../../base/report.ts';
+import { orRefuse, refuse } from '../../base/result.ts';
+import { contentOf } from '../../store/rules/log-entries.ts';
+import type { Session } from '../../store/session.ts';
+import { appendToLog, readLog } from '../../store/shared-log.ts';
+import { freshUid, identityOf } from '../identity.ts';
+import type { Change } from '../load-change.ts';
+import type { ChangeWithState } from '../load-state.ts';
+import { METADATA_FILE } from '../rules/change-files.ts';
+import type { State } from '../rules/state.ts';
+import { logToRead, logToWrite } from './logs.ts';
+
+const LOG = 'archives';
+
+/** `name` is the folder in the archive, and `state` holds the values that the archive replaced. */
+const archiveShape = z.object({
+  name: z.string().check(z.regex(/^[^./\\][^/\\]*$/)),
+  state: z.record(z.string(), z.unknown()),
+});
+
+export async function draftArchiveNote(session: Session, change: ChangeWithState, name: string, next: State) {
+  const replaced = Object.keys(next).filter((field) => next[field] !== change.state[field]);
+  const state = Object.fromEntries(replaced.map((field) => [field, change.state[field] ?? null]));
+  await appendToLog(session, await logToWrite(session, change.folder, LOG), { kind: 'archived', name, state });
+}
+
+/** Oldest first. */
+export async function archivesOf(session: Session, folder: string): Promise<z.infer<typeof archiveShape>[]> {
+  const log = await logToRead(session, folder, LOG);
+  const entries = log && (await session.files.kind(log)) ? await readLog(session, log) : [];
+  return entries.filter(({ kind }) => kind === 'archived').map((entry) => orRefuse(contentOf(archiveShape, entry)));
+}
+
+/** Git can leave a change's folder beside its archived one, and two clones can make one id on one day. */
+export async function expectNotArchived(session: Session, { id, folder, metadata }: Change): Promise<void> {
+  const { uid, created = '' } = metadata;
+  for (const { name } of uid ? await archivesOf(session, folder) : []) {
+    const archived = `${session.archiveFolder}/${name}`;
+    if (archived === folder || !(await session.files.kind(archived))) continue;
+    if ((await identityOf(session, archived)).uid !== uid) continue;
+    const fix = `If git left this folder behind, as a second squash of one branch does, delete it. If it is another change with the same id and day, rename it, and set "uid: ${await freshUid(session, folder, created)}" in its ${METADATA_FILE}.`;
+    refuse(error('change-archived', `"${id}" is also in the archive, as "${name}".`, { file: folder, fix }));
+  }
+}

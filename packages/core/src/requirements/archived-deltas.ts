@@ -1,0 +1,34 @@
+// Finds the edits that reached a delta after it was archived. Git moves an edit along with its folder.
+
+import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
+import { loadChange } from '../changes/load-change.ts';
+import { isDeltaPath } from '../changes/rules/change-files.ts';
+import type { Session } from '../store/session.ts';
+import { archiveRecord } from './bases/records.ts';
+import { loadSpec } from './read-specs.ts';
+import { laterEdits, unmergedErrors } from './rules/bases/archived-delta.ts';
+import { readDelta } from './rules/grammar/delta.ts';
+import { dialectOf } from './rules/grammar/dialect.ts';
+
+/** An archive with no record is not judged. */
+export async function checkArchivedDeltas(session: Session, name: string): Promise<Diagnostic[]> {
+  const folder = `${session.archiveFolder}/${name}/specs`;
+  const deltas = [];
+  for (const path of (await session.files.files(folder)).filter((one) => isDeltaPath(`specs/${one}`))) {
+    const capability = path.slice(0, path.lastIndexOf('/'));
+    deltas.push({ file: `${folder}/${path}`, capability, record: await archiveRecord(session, name, capability) });
+  }
+  if (!deltas.some(({ record }) => record?.entries)) return [];
+  // The schema of an old change may be gone, and its words with it.
+  const change = await attempt(() => loadChange(session, name, { orArchived: true }));
+  if (!change.ok) return [];
+  const dialect = dialectOf(change.value.schema.spec);
+  const found: Diagnostic[] = [];
+  for (const { file, capability, record = { requirements: [] } } of deltas) {
+    const delta = readDelta((await session.files.text(file)) ?? '', dialect, file);
+    const edits = laterEdits(delta, record, session.env.sha256);
+    if (edits.length > 0)
+      pushAll(found, unmergedErrors(edits, await loadSpec(session, capability, dialect), file, name));
+  }
+  return found;
+}

@@ -1,0 +1,51 @@
+// Tells where a text has an edit already, so that one change's edit is not taken for another's.
+
+import type { Dialect } from '../grammar/dialect.ts';
+import type { Block } from '../grammar/document.ts';
+import { sameBlock } from '../grammar/parts.ts';
+import type { Outcome } from '../merge/outcomes.ts';
+import type { Merging } from '../merge/sides.ts';
+import { mergeBlocks } from '../merge/three-way.ts';
+import type { Step } from './lineage.ts';
+import type { Sync } from './stored.ts';
+
+type BlockEdit = Pick<Sync, 'before' | 'after'>;
+
+/** Whether taking the edit back would alter the text. */
+export const hasPartOf = (text: Block | null, { before, after }: BlockEdit, dialect: Dialect): boolean =>
+  !sameBlock(
+    text,
+    mergeBlocks({ base: after, current: text, incoming: before }, { dialect, conflicts: [], take: 'current' }),
+  );
+
+/** An entry's own edit, where the spec had some of it before this change came. */
+export function askedAgain(
+  { operation, basis, base, unsynced, wanted }: Outcome,
+  dialect: Dialect,
+): BlockEdit | undefined {
+  if (!operation || basis?.sync?.isCurrent) return undefined;
+  const { from, to, block } = operation;
+  if (from === null) return unsynced && wanted && !basis?.sync ? { before: null, after: wanted } : undefined;
+  if (to === null) return unsynced ? undefined : { before: base ?? { name: from, body: '' }, after: null };
+  if (!base || !unsynced || base.body === unsynced.body) return undefined;
+  const edit = { before: base, after: { name: to, body: (block ?? base).body } };
+  return hasPartOf(unsynced, edit, dialect) ? edit : undefined;
+}
+
+/**
+ * A sync as if what other changes have asked for as well had come first, so that taking it back leaves them that.
+ * `steps` are theirs, newest first. `number` is that of its record, so a step with the same one is another branch's.
+ */
+export function afterOthers(sync: Sync, steps: readonly Step[], number: number, dialect: Dialect): Sync {
+  let { before, after } = sync;
+  for (const step of steps.filter(({ record }) => record.number >= number).reverse()) {
+    const edit = step.asked ?? (step.record.number === number ? step : undefined);
+    if (!edit || !hasPartOf(after, edit, dialect)) continue;
+    const merging: Merging = { dialect, conflicts: [] };
+    const on = (current: Block | null): Block | null =>
+      edit.after && mergeBlocks({ base: edit.before, current, incoming: edit.after }, merging);
+    const moved = [on(before), on(after)] as const;
+    if (merging.conflicts.length === 0) [before, after] = moved;
+  }
+  return { ...sync, before, after };
+}

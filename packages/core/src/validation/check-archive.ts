@@ -1,0 +1,58 @@
+// Validates archived changes.
+
+import { conflictMarkers } from '../base/conflict-markers.ts';
+import { sharedFolder } from '../base/paths.ts';
+import { error } from '../base/report.ts';
+import { type Diagnostic, pushAll } from '../base/result.ts';
+import { existingHome } from '../changes/identity.ts';
+import { loadChange } from '../changes/load-change.ts';
+import { readTasks } from '../changes/read-status.ts';
+import { undated } from '../changes/rules/uid.ts';
+import { checkArchivedDeltas } from '../requirements/archived-deltas.ts';
+import { leniently, type Session } from '../store/session.ts';
+import { checkEach } from './check-changes.ts';
+
+export async function checkArchive(session: Session, found: Diagnostic[]): Promise<string[]> {
+  await session.files.expect('directory', session.archiveFolder);
+  const changes = await session.files.folders(session.archiveFolder);
+  for (const id of changes) {
+    // The schema of an old change may be gone, which is no fault of its tasks.
+    await leniently(session, async () => {
+      const open = (await readTasks(session, await loadChange(session, id, { orArchived: true }))).tasks.filter(
+        ({ done }) => !done,
+      );
+      const place = {
+        file: open[0]?.file,
+        line: open[0]?.line,
+        fix: 'Finish each and tick it, or move it to a new change.',
+      };
+      if (open.length > 0)
+        pushAll(found, [error('archived-open-tasks', `"${id}" was archived with open tasks: ${open.length}.`, place)]);
+    });
+  }
+  await checkMerged(session, found, changes);
+  return changes;
+}
+
+/** A branch is seldom older than this many archives, and reading them all would slow every validation. */
+const MOST_RECENT = 25;
+
+/** For what a git merge did to the newest archived changes, or to the one with this id. */
+export async function checkRecentArchives(session: Session, found: Diagnostic[], id?: string): Promise<void> {
+  if (!(await session.files.kind(sharedFolder(session.env.dir)))) return;
+  const names = await session.files.folders(session.archiveFolder);
+  const named = names.filter((name) => name === id || undated(name) === id);
+  await checkMerged(session, found, id === undefined ? names.slice(-MOST_RECENT) : named.slice(-1));
+}
+
+async function checkMerged(session: Session, found: Diagnostic[], names: readonly string[]): Promise<void> {
+  await checkEach(found, names, async (name) => {
+    pushAll(found, await checkArchivedDeltas(session, name));
+    const folder = `${session.archiveFolder}/${name}`;
+    const home = await existingHome(session, folder);
+    const own = (await session.files.list(folder)).map((entry) => `${folder}/${entry.name}`);
+    const logs = home ? (await session.files.files(home)).map((path) => `${home}/${path}`) : [];
+    for (const file of [...own, ...logs].filter((path) => /\.(?:ya?ml|jsonl)$/.test(path)))
+      pushAll(found, conflictMarkers((await session.files.text(file)) ?? '', 'conflict-markers', { file }));
+  });
+}
