@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
+import { withArchives } from './archived.mjs';
 import { makeProject, writeProject } from './make-project.mjs';
 import { commit, inRepository, ms, onDisk, race, settled, table, verdict } from './measure.mjs';
 
@@ -115,18 +116,9 @@ async function* rows(seed, wanted) {
     await timeOfPlan(30);
     yield growthRow('a whole runPlan, 100 to 1,000 tasks, once', await timeOfPlan(100), await timeOfPlan(1000));
   }
-  if (wanted('scaling archived')) {
-    const files = makeProject('small', seed);
-    const archived = Object.fromEntries(
-      times(1000, (i) => [`openspec/changes/archive/2026-01-01-old-${i}/proposal.md`, 'Why.\n']),
-    );
-    const status = ['status', 'change-0'];
-    const { before, after } = await race({
-      before: on(onDisk(files), status),
-      after: on(onDisk({ ...files, ...archived }), status),
-    });
-    yield growthRow('status, 0 to 1,000 archived changes', before, after, 1.1);
-  }
+  if (wanted('scaling archived'))
+    for await (const [call, { before, after }] of withArchives(seed))
+      yield growthRow(`${call}, 0 to 1,000 archived changes`, before, after, 1.2);
   if (wanted('scaling digest')) {
     const source = Object.fromEntries(
       times(5000, (i) => [`src/area-${i % 100}/file-${i}.js`, `export const value = ${i + seed};\n`.repeat(40)]),

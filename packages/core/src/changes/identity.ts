@@ -30,7 +30,9 @@ async function claimsOf(session: Session, folder: string): Promise<{ uid?: strin
 /** The archived changes with this id, oldest first. */
 async function archivedAs({ files, archiveFolder }: Session, id: string): Promise<string[]> {
   const names = await files.folders(archiveFolder);
-  return names.filter((name) => undated(name) === id).map((name) => `${archiveFolder}/${name}`);
+  // Most names plainly differ, and there can be thousands.
+  const mayFit = (name: string): boolean => name.endsWith(id) || /[^ -~]/.test(id);
+  return names.filter((name) => mayFit(name) && undated(name) === id).map((name) => `${archiveFolder}/${name}`);
 }
 
 async function countEarlier(session: Session, folder: string, created: string | undefined): Promise<number> {

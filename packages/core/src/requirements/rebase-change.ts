@@ -11,6 +11,7 @@ import type { Session } from '../store/session.ts';
 import { draftEntryNotes, readReleased, releasedFile } from './bases/notes.ts';
 import { type PlannedMerge, planChangeMerge } from './plan-merge.ts';
 import { chosenNotes } from './rules/bases/new-notes.ts';
+import { syncedIn } from './rules/bases/notes.ts';
 import { knownBases } from './rules/bases/possible-bases.ts';
 import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
 import { sameName } from './rules/grammar/parts.ts';
@@ -127,7 +128,10 @@ async function declareCurrent(
   resolve?: Resolver,
 ): Promise<string[]> {
   const spec = merge.isNew ? readSpec('', delta.dialect) : merge.spec;
-  const known = evidence && knownBases(spec, delta, evidence);
+  // A choice replaces an entry's bases, so only its sync and its additions are asked about.
+  const asked =
+    syncedIn(evidence?.entries).length > 0 ? delta.operations : delta.operations.filter(({ from }) => from === null);
+  const known = evidence && knownBases(spec, { ...delta, operations: asked }, evidence);
   const { outcomes } = merge;
   const notes = chosenNotes(spec, delta, { known, entries: evidence?.entries, resolve, outcomes }, session.env.sha256);
   await draftEntryNotes(session, folder, capability, notes);

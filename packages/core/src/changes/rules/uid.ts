@@ -9,11 +9,14 @@ export const UID = /^([a-z0-9-]{1,200})-[0-9a-f]{8}(?:\.[1-9]\d{0,5})?$/;
 /** A folder's name as it is both before and after the archive. */
 export const undated = (name: string): string => name.replace(DATE_PREFIX, '').normalize();
 
+/** The id as it stands in the uid that is made from it. */
+export const idInUid = (name: string): string => (isSlug(undated(name), 200) ? undated(name) : 'change');
+
 /** It holds nothing of one clone, so all clones agree on it. `earlier` counts the changes that had the same id and day. */
 export function uidFrom(name: string, created: string | undefined, earlier: number, sha256: Sha256): string {
   const id = undated(name);
   const hash = sha256(`${id}\n${created ?? ''}`).slice(0, 8);
-  return `${isSlug(id, 200) ? id : 'change'}-${hash}${earlier > 0 ? `.${earlier + 1}` : ''}`;
+  return `${idInUid(name)}-${hash}${earlier > 0 ? `.${earlier + 1}` : ''}`;
 }
 
 /** The id that the change had when it got its uid. */

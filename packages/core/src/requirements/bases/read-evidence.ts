@@ -5,6 +5,7 @@ import { sharedFolder } from '../../base/paths.ts';
 import { attempt, type Diagnostic, type Result, refuse, result } from '../../base/result.ts';
 import { toLf } from '../../base/text.ts';
 import { identityOf } from '../../changes/identity.ts';
+import { firstIdOf, idInUid } from '../../changes/rules/uid.ts';
 import type { FileVersion, Git } from '../../ports/git.ts';
 import { askGit, repository } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
@@ -110,6 +111,12 @@ async function withStoredData(session: Session, { change }: NotedChange, one: Ca
       : await readRecords(session, files.filter(({ number }) => number > seen).slice(0, limits.historyVersions));
   if (records.length === 0) return one;
   one.evidence.past = { ...NO_PAST, numbers, records };
+  // Finding the uid of another tool's change lists the archive.
+  const mentions = ({ uid }: { uid: string }): boolean => firstIdOf(uid) === idInUid(change.id);
+  const isMentioned = records.some(
+    (record) => mentions(record) || record.requirements.some(({ waiting }) => waiting?.some(mentions)),
+  );
+  if (change.metadata.uid === undefined && !isMentioned) return one;
   one.evidence.uid = await session.once(
     `uid ${change.folder}`,
     async () => (await identityOf(session, change.folder)).uid,

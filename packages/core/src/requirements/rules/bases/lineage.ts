@@ -4,6 +4,7 @@ import { entryOf } from '../../../base/memo.ts';
 import type { Sha256 } from '../../../base/text.ts';
 import { localDate } from '../../../ports/clock.ts';
 import type { FileVersion } from '../../../ports/git.ts';
+import { memoByDialect } from '../grammar/dialect.ts';
 import { type Block, blockOf, keyOf } from '../grammar/document.ts';
 import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import { readSpec, type SpecFile } from '../grammar/spec.ts';
@@ -50,6 +51,9 @@ export const seenUpTo = (numbers: readonly number[], { records = 0 }: Moment): n
 const dayOf = ({ time }: FileVersion): string | undefined =>
   time === undefined ? undefined : localDate({ now: () => new Date(time * 1000) });
 
+// Git gives the same versions until the next commit.
+const readVersion = memoByDialect(readSpec);
+
 /** Answers questions about the requirements of one spec. A rename is known from a record, or by an unaltered text. */
 export class Lineages {
   private readonly lineages = new Map<string, Lineage>();
@@ -79,7 +83,7 @@ export class Lineages {
   }
 
   private read(text: string): SpecFile {
-    return entryOf(this.parsed, text, () => readSpec(text, this.spec.dialect));
+    return entryOf(this.parsed, text, () => readVersion(text, this.spec.dialect));
   }
 
   private hashOf(text: string): string | null {

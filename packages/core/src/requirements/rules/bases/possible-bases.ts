@@ -11,7 +11,7 @@ import { Lineages, type SpecPast, type Version } from './lineage.ts';
 import { type NotedEntry, operationKey, type Sighting, syncedIn } from './notes.ts';
 import type { LastEdits } from './restored.ts';
 import { afterOthers, hasPartOf } from './shared-edits.ts';
-import { goesBackTo } from './stale.ts';
+import { goesBackTo, textsIn } from './stale.ts';
 import { entryHash, type Moment, type Sync, specHash } from './stored.ts';
 
 /** A committed version of the delta, with the spec as that commit had it. */
@@ -231,7 +231,10 @@ function basesBeforeChoice(
   const reset = {
     base: base.body,
     written: choice.body ?? base.body,
-    replaced: replaced.flatMap((one) => one.body ?? []),
+    replaced: textsIn(
+      replaced.flatMap((one) => one.body ?? []),
+      delta.dialect,
+    ),
   };
   const body = operation.block?.body;
   const isPossible = (older: Block): boolean =>

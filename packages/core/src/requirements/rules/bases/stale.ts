@@ -3,7 +3,7 @@
 import { diffLines } from '../../../base/diff.ts';
 import { fold } from '../../../base/suggest.ts';
 import type { Drop } from '../grammar/delta-entries.ts';
-import type { Dialect } from '../grammar/dialect.ts';
+import { type Dialect, memoByDialect } from '../grammar/dialect.ts';
 import { partsOf } from '../grammar/parts.ts';
 import { unitsOf } from '../grammar/units.ts';
 import { wordsOf } from '../merge/likeness.ts';
@@ -14,23 +14,31 @@ interface Piece {
   text: string;
   part: string;
   title?: string;
+  /** Tells equal texts of two scenarios apart. */
+  placed: string;
+  words?: string[];
 }
 
-function piecesOf(body: string, dialect: Dialect): Piece[] {
-  return partsOf(body, dialect).flatMap(({ key, name, body: text }) => {
-    const part = key && `#${fold(name)}`;
-    const pieces = unitsOf(text).map((unit) => ({ text: unit, part }));
-    return key ? [{ text: `Scenario: ${unitsOf(name).join(' ')}`, part, title: name }, ...pieces] : pieces;
-  });
-}
+type Pieces = readonly Piece[];
 
-const placed = ({ part, text }: Piece): string => `${part}\n${text}`;
+// The past versions of a requirement are compared again at each call.
+const piecesOf = memoByDialect(
+  (body, dialect): Pieces =>
+    partsOf(body, dialect).flatMap(({ key, name, body: text }) => {
+      const part = key && `#${fold(name)}`;
+      const piece = (unit: string, title?: string): Piece => ({ text: unit, part, title, placed: `${part}\n${unit}` });
+      const pieces = unitsOf(text).map((unit) => piece(unit));
+      return key ? [piece(`Scenario: ${unitsOf(name).join(' ')}`, name), ...pieces] : pieces;
+    }),
+);
+
+const placed = (piece: Piece): string => piece.placed;
 
 /** The pieces that `others` has no copy of. A copy in the same scenario is used up first. */
-function without(pieces: readonly Piece[], others: readonly Piece[]): Piece[] {
+function without(pieces: Pieces, others: Pieces): Piece[] {
   let [left, spare] = [pieces, others];
   for (const keyOf of [placed, ({ text }: Piece) => text]) {
-    const unmatched = (own: readonly Piece[], theirs: readonly Piece[]): Piece[] => {
+    const unmatched = (own: Pieces, theirs: Pieces): Piece[] => {
       const counts = new Map<string, number>();
       for (const key of theirs.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
       return own.filter((piece) => {
@@ -44,7 +52,10 @@ function without(pieces: readonly Piece[], others: readonly Piece[]): Piece[] {
   return [...left];
 }
 
-const wordsIn = ({ text, title }: Piece): string[] => wordsOf(title ?? text);
+function wordsIn(piece: Piece): string[] {
+  piece.words ??= wordsOf(piece.title ?? piece.text);
+  return piece.words;
+}
 
 /** The places of the words of `piece` that `other` does not have, in order. */
 const lostWords = (piece: Piece, other: Piece): number[] =>
@@ -61,7 +72,7 @@ const areAlongside = (a: Piece, b: Piece): boolean =>
 const MOST_COMPARED = 50;
 
 /** The piece that `piece` rewords, if any. */
-const sourceOf = (piece: Piece, removed: readonly Piece[]): Piece | undefined =>
+const sourceOf = (piece: Piece, removed: Pieces): Piece | undefined =>
   removed
     .slice(0, MOST_COMPARED)
     .filter((old) => (old.title === undefined) === (piece.title === undefined) && keepsMost(old, piece))
@@ -76,7 +87,7 @@ function holds(other: Piece, piece: Piece, source: Piece | undefined): boolean {
 }
 
 /** Whether one of the `fresh` pieces rewords this one and keeps what it brought. */
-const isKept = (piece: Piece, fresh: readonly Piece[], removed: readonly Piece[]): boolean =>
+const isKept = (piece: Piece, fresh: Pieces, removed: Pieces): boolean =>
   fresh.length <= MOST_COMPARED &&
   removed.length <= MOST_COMPARED &&
   fresh.some((one) => areAlongside(piece, one) && holds(one, piece, sourceOf(piece, removed)));
@@ -85,7 +96,7 @@ const isDropped = ({ text, title }: Piece, drops: Drop[]): boolean =>
   title === undefined ? declaresLine(drops, text) : declaresScenario(drops, title);
 
 /** Whether a block holds, or names as dropped, text that an edit added. Text that two authors may well both write is none. */
-function showsEdit(block: Piece[], drops: Drop[], before: Piece[], after: Piece[]): boolean {
+function showsEdit(block: Pieces, drops: Drop[], before: Pieces, after: Pieces): boolean {
   const [oldTexts, oldParts] = [new Set(before.map(({ text }) => text)), new Set(before.map(({ part }) => part))];
   const parts = new Set(block.map(({ part }) => part));
   const own = block.filter(({ text }) => !oldTexts.has(text));
@@ -112,10 +123,10 @@ function showsEdit(block: Piece[], drops: Drop[], before: Piece[], after: Piece[
   });
 }
 
-const titleOf = (pieces: readonly Piece[], { part }: Piece): Piece | undefined =>
+const titleOf = (pieces: Pieces, { part }: Piece): Piece | undefined =>
   pieces.find((one) => one.part === part && one.title !== undefined);
 
-const isRetitled = ({ part }: Piece, before: Piece[], after: Piece[]): boolean =>
+const isRetitled = ({ part }: Piece, before: Pieces, after: Pieces): boolean =>
   !without(after, before).some((piece) => piece.part === part && piece.title === undefined);
 
 /** What a block would undo, as the lines of a diff. */
@@ -178,10 +189,14 @@ export function findStaleness(
 /** The texts around a choice of base. */
 export interface Reset {
   base: string;
-  /** The entry as the choice left it, and as it was before. */
+  /** The entry as the choice left it. */
   written: string;
-  replaced: string[];
+  /** The pieces that it had before. */
+  replaced: Set<string>;
 }
+
+export const textsIn = (bodies: readonly string[], dialect: Dialect): Set<string> =>
+  new Set(bodies.flatMap((body) => piecesOf(body, dialect).map(({ text }) => text)));
 
 const keepsNearlyAll = (piece: Piece, other: Piece): boolean =>
   4 * lostWords(piece, other).length <= wordsIn(piece).length;
@@ -191,7 +206,7 @@ const keepsNearlyAll = (piece: Piece, other: Piece): boolean =>
  * in between, lacks what the spec added, or has again the text that gave way to the spec's.
  */
 export function goesBackTo(body: string, older: string, reset: Reset, drops: Drop[], dialect: Dialect): boolean {
-  const read = (text: string): Piece[] => piecesOf(text, dialect);
+  const read = (text: string): Pieces => piecesOf(text, dialect);
   const [block, before, base, written] = [read(body), read(older), read(reset.base), read(reset.written)];
   // What the choice itself undid is settled, so only what differs from its result counts.
   const [gone, fresh] = [without(written, block), without(block, written)];
@@ -208,7 +223,7 @@ export function goesBackTo(body: string, older: string, reset: Reset, drops: Dro
     return removed.some((old) => old.text === piece.text || (old === source && areAlongside(piece, old)));
   };
   if (fresh.some(isBack)) return true;
-  const replaced = new Set(reset.replaced.flatMap(read).map(({ text }) => text));
+  const { replaced } = reset;
   return gone.some((piece) => {
     if (!added.has(placed(piece))) return false;
     if (!isFew) return true;

@@ -1,6 +1,6 @@
 // The headings and keywords that specs are read with: the standard ones, and a schema's own.
 
-import { memoByText } from '../../../base/memo.ts';
+import { entryOf, memoByText } from '../../../base/memo.ts';
 import { asList } from '../../../base/result.ts';
 import { fold } from '../../../base/suggest.ts';
 import { escapeRegExp } from '../../../base/text.ts';
@@ -84,3 +84,11 @@ export const dialectOf = (words?: SpecWords): Dialect => compile(words ? JSON.st
 
 export const sectionKind = (dialect: Dialect, title: string): SectionKind | undefined =>
   dialect.sections.get(title) ?? dialect.sections.get(fold(title).replace(/[:：]$/, ''));
+
+/** Remembers a pure function of a text for each dialect. Its answers are shared, so treat them as read-only. */
+export function memoByDialect<T>(
+  compute: (text: string, dialect: Dialect) => T,
+): (text: string, dialect: Dialect) => T {
+  const memos = new WeakMap<Dialect, (text: string) => T>();
+  return (text, dialect) => entryOf(memos, dialect, () => memoByText((one) => compute(one, dialect)))(text);
+}
