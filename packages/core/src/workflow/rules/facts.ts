@@ -69,11 +69,14 @@ function viewOf(value: unknown, onUnknown: OnUnknown, depth: number): unknown {
   if (Array.isArray(value)) return depth === 1 ? value : value.map((item) => viewOf(item, onUnknown, depth - 1));
   const view: Record<string, unknown> = {};
   // By descriptor, since a faulty key of the config refuses when it is read.
-  for (const [key, { enumerable, ...access }] of Object.entries(Object.getOwnPropertyDescriptors(value))) {
-    const entry = access.value;
+  for (const key of Object.getOwnPropertyNames(value)) {
+    const access = Object.getOwnPropertyDescriptor(value, key) as PropertyDescriptor;
+    const { value: entry, enumerable } = access;
     const get = entry instanceof Unknown ? () => onUnknown(entry.why) : access.get;
     const shown = get ? { get } : { value: viewOf(entry, onUnknown, depth - 1), writable: true };
-    Object.defineProperty(view, key, { ...shown, enumerable, configurable: true });
+    // Assigning is far cheaper, and the same for a plain key that the view does not inherit.
+    if (!get && enumerable && !(key in view)) view[key] = shown.value;
+    else Object.defineProperty(view, key, { ...shown, enumerable, configurable: true });
   }
   const otherKeys = (value as { [OTHER_KEYS]?: OtherKeys })[OTHER_KEYS];
   return otherKeys ? Object.setPrototypeOf(view, fallbackOf(view, otherKeys, onUnknown)) : view;
