@@ -105,7 +105,7 @@ async function openStore(
       }
       return entries;
     },
-    async workingTree() {
+    async workingTree(unneeded = []) {
       const committed = head ? await store.entries(head) : new Map<string, TreeEntry>();
       const start = prefix && `${prefix}/`;
       const tracked = await git.listFiles({ ...shared, gitdir: `/${gitDir}` }).then(
@@ -119,6 +119,7 @@ async function openStore(
       return walkWorkingTree(fs, repository, {
         committed,
         tracked,
+        unneeded,
         async convertsLineEnds(path) {
           // Git leaves the line ends alone in a file that was committed with CR.
           const before = committed.get(path);

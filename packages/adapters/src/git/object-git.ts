@@ -1,6 +1,6 @@
 // The git port over any store of commits, trees and blobs.
 
-import type { FileTree, FileVersion, Git, GitState } from '@specrail/core';
+import type { FileVersion, Git, GitState } from '@specrail/core';
 import { isWithin } from '@specrail/core/internal';
 import { changesBetween } from './changes.ts';
 import { type Commit, type Entries, idsOf, isRegular, MODE, noCommit, type TreeEntry, textOf } from './objects.ts';
@@ -17,7 +17,7 @@ export interface ObjectStore {
   entry(commit: string, path: string): Promise<TreeEntry | undefined>;
   entries(commit: string): Promise<Entries>;
   blob(id: string): Promise<Uint8Array>;
-  workingTree(): Promise<FileTree>;
+  workingTree: Git['workingTree'];
 }
 
 /** The git port over bare objects, for the back ends that have no git program to ask. */
@@ -73,7 +73,7 @@ export function objectGit(state: () => Promise<GitState | null>, open: () => Pro
       const store = await open();
       return idsOf(await store.entries(await commitOf(store, commit)));
     },
-    workingTree: async () => (await open()).workingTree(),
+    workingTree: async (unneeded) => (await open()).workingTree(unneeded),
     async commits(base, head) {
       const store = await open();
       const [from, to] = [await commitOf(store, base), await commitOf(store, head)];

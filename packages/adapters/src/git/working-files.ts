@@ -10,6 +10,8 @@ export interface WorkingSource {
   committed: Entries;
   /** These count even when a rule ignores them. */
   tracked: readonly string[];
+  /** Folders that are not entered. */
+  unneeded: readonly string[];
   /** Whether git would store this text file with LF where it has CRLF. */
   convertsLineEnds(path: string): Promise<boolean>;
   linkTarget(path: string): Promise<string>;
@@ -46,7 +48,7 @@ export async function walkWorkingTree(
       let id: string | undefined;
       if (kind === 'file') id = await fileId(path);
       else if (kind === 'link') id = blobId(encode(await source.linkTarget(path)));
-      else if (kind !== 'directory') continue;
+      else if (kind !== 'directory' || source.unneeded.includes(path)) continue;
       else if (await gitDirOf(fs, join(at, name))) id = await source.nestedId(path);
       else if (committed?.mode === MODE.submodule) id = committed.id;
       else await walk(path, ignored ? null : rules);

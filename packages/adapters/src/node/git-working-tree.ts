@@ -2,6 +2,7 @@
 
 import fs from 'node:fs';
 import type { FileTree } from '@specrail/core';
+import { isWithin, join } from '@specrail/core/internal';
 import { MODE, projectIgnored, quoteBytes } from '../git/objects.ts';
 import { lstat } from './fs.ts';
 import type { Checkout } from './git-objects.ts';
@@ -21,10 +22,12 @@ type Doubt = { tag: string; mode: string; id: string } | null;
 export async function readWorkingTree(
   { top, prefix }: Checkout,
   nestedId: (folder: string) => Promise<string>,
+  unneeded: readonly string[] = [],
 ): Promise<FileTree> {
   const scope = ['--', prefix ? `${prefix}/` : '.'];
   const skipped = prefix ? Buffer.byteLength(prefix) + 1 : 0;
   const list = [...PLAINLY, 'ls-files', '-z', '-v', '--stage', '--modified', '--others', '--exclude-standard'];
+  list.push(...unneeded.map((folder) => `--exclude=/${join(prefix, folder).replace(/[\\*?[]/g, '\\$&')}/`));
   const files: FileTree = new Map();
   const doubts = new Map<string, Doubt>();
   for (const line of zeroFields(await runGit(top, [...list, ...scope], { config: DISTRUST }), 'latin1')) {
@@ -49,7 +52,9 @@ export async function readWorkingTree(
   const regular: string[] = [];
   let sparse: Promise<string | null> | undefined;
   for (const [name, entry] of doubts) {
-    files.delete(pathOf(name.slice(skipped)));
+    const path = pathOf(name.slice(skipped));
+    files.delete(path);
+    if (unneeded.some((folder) => isWithin(folder, path))) continue;
     const file = onDisk(top, name);
     const stats = lstat(file);
     if (stats?.isFile()) regular.push(name);

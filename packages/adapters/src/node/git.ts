@@ -41,7 +41,7 @@ export function nodeGit(folder: string): Git {
     history: (...args) => call((git) => git.history(...args)),
     readAt: (files) => call((git) => git.readAt(files)),
     tree: (commit) => call((git) => git.tree(commit)),
-    workingTree: () => call((git) => git.workingTree()),
+    workingTree: (unneeded) => call((git) => git.workingTree(unneeded)),
     commits: (base, head) => call((git) => git.commits(base, head)),
     diff: (...args) => call((git) => git.diff(...args)),
   };
@@ -155,7 +155,7 @@ function programGit(folder: string): Git {
       const place = await open();
       return readTree(place, await idOf(place, commit));
     },
-    workingTree: async () => readWorkingTree(await open(), (nested) => nestedId(programGit(nested))),
+    workingTree: async (unneeded) => readWorkingTree(await open(), (nested) => nestedId(programGit(nested)), unneeded),
     async commits(base, head) {
       const place = await open();
       const range = `${await idOf(place, base)}..${await idOf(place, head)}`;

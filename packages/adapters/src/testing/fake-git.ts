@@ -131,7 +131,7 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
     entry: async (id, path) => at(id).files.get(path),
     entries: async (id) => at(id).files,
     blob: async (id) => blobs.get(id) as Uint8Array,
-    workingTree: async () => idsOf(visibleFiles(fs, filesOf(head))),
+    workingTree: async (unneeded) => idsOf(visibleFiles(fs, filesOf(head), unneeded)),
   };
 
   function isPresent(): boolean {
@@ -181,13 +181,13 @@ const pathsOf = (a: Files, b: Files): string[] => [...new Set([...a.keys(), ...b
 
 const blobIn = (entry?: MemoryEntry): Blob | undefined => (entry?.kind === 'file' ? blobOf(entry.bytes) : undefined);
 
-/** Every file that is tracked or not ignored. An ignored folder is not walked. */
-function visibleFiles(fs: MemoryFileSystem, tracked: Files): Files {
+/** Every file that is tracked or not ignored. An ignored or unneeded folder is not walked. */
+function visibleFiles(fs: MemoryFileSystem, tracked: Files, unneeded: readonly string[] = []): Files {
   const files = new Map<string, Blob>();
   const visit = (path: string, entry: MemoryEntry, outer: IgnoreFiles): void => {
     if (path && outer.length > 0 && !tracked.has(path) && isIgnored(outer, path, entry.kind === 'directory')) return;
     if (entry.kind === 'file') files.set(path, blobOf(entry.bytes));
-    else {
+    else if (!unneeded.includes(path)) {
       const own = entry.entries.get('.gitignore');
       const rules = withIgnoreFile(outer, path, own?.kind === 'file' ? textOf(own.bytes) : null);
       for (const [name, inner] of entry.entries) visit(join(path, name), inner, rules);

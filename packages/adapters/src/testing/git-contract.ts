@@ -203,6 +203,14 @@ const RULES: Record<string, (repo: GitFixture) => Promise<void>> = {
     same('paths', pathsOf(await repo.git.workingTree()), expected);
   },
 
+  async 'leaves out no file beside the folders that are not needed'(repo) {
+    await save(repo, { 'a/[x]/old': '', 'a/x/old': '' });
+    const needed = ['a/[x].md', 'a/[x]y/new', 'a/x/new', 'a/x/old', 'b/a/[x]/new'];
+    await repo.put(Object.fromEntries([...needed, 'a/[x]/new'].map((path) => [path, 'new\n'])));
+    const outsideIt = (tree: FileTree): FileTree => new Map([...tree].filter(([path]) => !path.startsWith('a/[x]/')));
+    same('workingTree', outsideIt(await repo.git.workingTree(['a/[x]'])), outsideIt(await repo.git.workingTree()));
+  },
+
   async 'lists a range of commits with their subjects'(repo) {
     const first = await save(repo, { a: '1\n' });
     const second = await save(repo, { a: '2\n' }, 'Wrap the\nsubject\n\nA body.');

@@ -60,7 +60,7 @@ async function sourceOf(session: Session, change: ChangeWithState): Promise<Sour
   if (!found.ok) return null;
   const repo = found.value;
   const listed = await session.once('working tree', () =>
-    askGit(() => (repo ? repo.git.workingTree() : treeWithoutGit(session))),
+    askGit(() => (repo ? repo.git.workingTree([session.env.dir]) : treeWithoutGit(session))),
   );
   if (!listed.ok) return null;
   const tree = listed.value;

@@ -61,8 +61,11 @@ export interface Git {
   readAt(files: readonly { commit: string; path: string }[]): Promise<(string | null)[]>;
   /** The files of a commit. */
   tree(commit: string): Promise<FileTree>;
-  /** The files as they are now, tracked or not, less the ignored ones. Ids compare with those of `tree`. */
-  workingTree(): Promise<FileTree>;
+  /**
+   * The files as they are now, tracked or not, less the ignored ones. Ids compare with those of `tree`.
+   * The caller has no use for the files in the folders `unneeded`, so a port may leave out any of those.
+   */
+  workingTree(unneeded?: readonly string[]): Promise<FileTree>;
   /** The commits in `base..head`, newest first. */
   commits(base: string, head: string): Promise<CommitSummary[]>;
   /** The difference between two commits, as `git diff --stat` and `git diff -U<context>` print it, less the files in `omit`. */

@@ -106,7 +106,7 @@ export class Repository {
 
   /** The files that differ from HEAD, less the documents and state of changes. A deleted one has the id ''. */
   async uncommitted(): Promise<Work['dirty']> {
-    const now = await this.git.workingTree();
+    const now = await this.git.workingTree([sharedFolder(this.session.env.dir)]);
     const paths = this.workBetween(await this.tree(this.head), now);
     return paths.flatMap((path) =>
       isWithin(this.session.changesFolder, path) ? [] : { path, id: now.get(path) ?? '' },
