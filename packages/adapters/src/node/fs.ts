@@ -31,6 +31,16 @@ export const lstat = (file: fs.PathLike): fs.Stats | null =>
 const kindOf = (entry: fs.Dirent | fs.Stats): EntryKind =>
   entry.isFile() ? 'file' : entry.isDirectory() ? 'directory' : entry.isSymbolicLink() ? 'link' : 'other';
 
+/** Longer than the tick of the coarsest disk's clock, which is FAT's two seconds. */
+const SETTLED_MS = 3000;
+
+/** A program can put back a file's modification time, but not its change time. */
+function stampOf(stats: fs.Stats): string | undefined {
+  const { ino, size, mtimeMs, ctimeMs } = stats;
+  const isSettled = stats.isFile() && Date.now() - Math.max(mtimeMs, ctimeMs) > SETTLED_MS;
+  return isSettled ? `${ino} ${size} ${mtimeMs} ${ctimeMs}` : undefined;
+}
+
 /**
  * The filesystem port on a real folder. The calls behind it are synchronous: on a project's many small
  * files they are about three times as fast as `fs/promises`.
@@ -52,7 +62,9 @@ export function nodeFileSystem(folder: string, options: NodeFileSystemOptions = 
       ),
     async stat(relative) {
       const stats = lstat(at(relative));
-      return stats && { kind: kindOf(stats), mode: stats.mode & 0o7777, modified: stats.mtimeMs };
+      return (
+        stats && { kind: kindOf(stats), mode: stats.mode & 0o7777, modified: stats.mtimeMs, stamp: stampOf(stats) }
+      );
     },
     async realPath(relative) {
       const inside = path.relative(root, resolveLinks(path.isAbsolute(relative) ? relative : at(relative)));

@@ -26,6 +26,42 @@ export function memoByText<T>(compute: (text: string) => T, mostEntries = 256): 
   };
 }
 
+/**
+ * Remembers a pure function of a list that mostly grows at its end. Where the list starts with the very items of an
+ * earlier call, `compute` gets that call's answer, which it may use up, and the items that are new.
+ */
+export function memoByPrefix<Item extends object, T>(
+  compute: (items: readonly Item[], last: T | undefined, added: readonly Item[]) => T,
+): (items: readonly Item[]) => T {
+  const calls = new WeakMap<Item, { items: readonly Item[]; answer: T }>();
+  return (items) => {
+    const [first] = items;
+    if (!first) return compute(items, undefined, items);
+    const known = calls.get(first);
+    const last = known?.items.every((item, i) => item === items[i]) ? known : undefined;
+    if (last?.items.length === items.length) return last.answer;
+    // A throw may leave the last answer half used.
+    calls.delete(first);
+    const answer = compute(items, last?.answer, items.slice(last?.items.length));
+    calls.set(first, { items: [...items], answer });
+    return answer;
+  };
+}
+
+/** What was last known of each file. It starts afresh when the texts together grow too long. */
+export class LastByPath<T extends { text: string }> extends Map<string, T> {
+  private characters = 0;
+
+  override set(path: string, value: T): this {
+    this.characters += value.text.length - (this.get(path)?.text.length ?? 0);
+    if (this.characters > 4 * MOST_CHARACTERS) {
+      this.clear();
+      this.characters = value.text.length;
+    }
+    return super.set(path, value);
+  }
+}
+
 /** The entry for a key, made on first use. */
 export function entryOf<K, V>(
   map: { get(key: K): V | undefined; set(key: K, value: V): unknown },

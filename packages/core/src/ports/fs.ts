@@ -16,6 +16,11 @@ export interface FileInfo {
   mode: number;
   /** Grows when a file is written, or when a folder gains or loses an entry. On disk, the time in milliseconds. */
   modified: number;
+  /**
+   * Lets the library skip a read: while a file has the same stamp, it has the same bytes. Leave it out where that is
+   * not certain, as for a file that could be written again within one tick of the disk's clock.
+   */
+  stamp?: string;
 }
 
 /** Tells the processes that share a filesystem apart, so that a dead one's lock can be cleared. */

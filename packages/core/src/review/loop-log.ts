@@ -8,13 +8,14 @@ import { folderWithUid, identityOf, ownLocalFolder } from '../changes/identity.t
 import { foldLog, logToRead, logToWrite, moveOldFiles, partsWith } from '../changes/stored/logs.ts';
 import { oldHolder, oldLedgerFile, oldLoop, oldLoopFile, oldLoopKeys } from '../changes/stored/release-0-1/features.ts';
 import { oldTrace } from '../changes/stored/release-0-1/workflow.ts';
+import type { LogEntry } from '../store/rules/log-entries.ts';
 import { leniently, type Session } from '../store/session.ts';
 import { appendToLog, logFiles, logFolder, readLog } from '../store/shared-log.ts';
 import type { TraceEvent } from '../trace/rules/events.ts';
 import { eventsOf } from '../trace/rules/parse-trace.ts';
 import {
-  type FoldedLoop,
   foldLoop,
+  foldSteps,
   linkEntry,
   linksIn,
   loopEntry,
@@ -70,8 +71,11 @@ async function homeIn(session: Session, owner: string, plan: string): Promise<Ho
 
 type Place = Pick<Home, 'owner' | 'key' | 'log'>;
 
-const readFolded = async (session: Session, { owner, key, log }: Place): Promise<FoldedLoop> =>
-  foldLog(await partsWith(session, log, await oldLoop(session, owner, key)), DAMAGED_FIX, foldLoop);
+const readFolded = async <T>(
+  session: Session,
+  { owner, key, log }: Place,
+  fold: (entries: LogEntry[]) => T,
+): Promise<T> => foldLog(await partsWith(session, log, await oldLoop(session, owner, key)), DAMAGED_FIX, fold);
 
 /** A plan inside a change belongs to it. Any other belongs to the change that holds its loop, if one does. */
 export async function findHome(session: Session, plan: string): Promise<Home> {
@@ -80,7 +84,7 @@ export async function findHome(session: Session, plan: string): Promise<Home> {
   const [id, ...inside] = isWithin(within, plan) ? plan.slice(within.length + 1).split('/') : [];
   if (inside.length > 0) return homeIn(session, `${within}/${id}`, plan);
   const home = await homeIn(session, '', plan);
-  const { state, links } = await readFolded(session, home);
+  const { state, links } = await readFolded(session, home, foldLoop);
   const link = links.at(-1);
   if (link) return { ...home, owner: (await folderWithUid(session, link.uid, link.change)) ?? '' };
   if (state || (await files.has(oldLoopFile('', home.key)))) return home;
@@ -97,7 +101,7 @@ export async function linkHome(session: Session, home: Home, owner: string): Pro
 }
 
 export async function readState(session: Session, home: Home): Promise<LoopState | null> {
-  const { state, isJoined } = await readFolded(session, home);
+  const { state, isJoined } = await readFolded(session, home, foldLoop);
   if (!state) return null;
   if (isJoined) {
     const message = 'Merged branches each took this loop further. It goes on from the one that got furthest.';
@@ -117,8 +121,8 @@ export async function draftState(
   lines: readonly string[],
 ): Promise<void> {
   await moveOldFiles(session, home.owner);
-  const { values, ledger, isJoined } = await readFolded(session, home);
-  const entry = loopEntry(state, lines, values) ?? (isJoined ? { kind: 'values' } : null);
+  const { values, ledger, tips } = await readFolded(session, home, foldSteps);
+  const entry = loopEntry(state, lines, values) ?? (tips.length > 1 ? { kind: 'values' } : null);
   if (entry) await appendToLog(session, home.log, entry);
   await session.writeStored(home.personalFile, personalPart(state));
   await session.files.write(home.ledgerFile, `${[ledgerHeader(home.plan), ...ledger, ...lines].join('\n')}\n`);
@@ -149,7 +153,7 @@ async function placesOf(session: Session, owner: string): Promise<Place[]> {
 }
 
 async function stateIn(session: Session, place: Place): Promise<LoopState[]> {
-  const { state, links } = await readFolded(session, place);
+  const { state, links } = await readFolded(session, place, foldLoop);
   return state && (place.owner || links.length === 0) ? [state] : [];
 }
 

@@ -1,6 +1,7 @@
 // Reads files for the length of one call.
 
 import { limits, pastLimit } from '../base/limits.ts';
+import { entryOf, LastByPath } from '../base/memo.ts';
 import { basename, byCodeUnit, dirname, join } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
@@ -8,6 +9,8 @@ import { decode } from '../base/text.ts';
 import type { EntryKind, FileSystem, FolderEntry } from '../ports/fs.ts';
 
 type Kind = 'file' | 'directory' | null;
+
+const stamped = new WeakMap<FileSystem, LastByPath<{ text: string; stamp: string }>>();
 
 /**
  * Reads for the length of one call: each file and folder once, within the limits, and never through a
@@ -79,9 +82,28 @@ export class Reader {
   }
 
   /** Null when there is no such file. A byte-order mark and line ends are kept as they are. */
-  async text(path: string): Promise<string | null> {
+  text(path: string): Promise<string | null> {
     const known = this.texts.get(path);
-    if (known !== undefined) return known;
+    return known === undefined ? this.load(path) : Promise.resolve(known);
+  }
+
+  /** Reads files that seldom change ahead of `text`. One that has the stamp that an earlier call saw is not opened. */
+  async recall(paths: readonly string[]): Promise<void> {
+    const known = entryOf(stamped, this.fs, () => new LastByPath());
+    for (const path of paths) {
+      if (this.texts.has(path) || (this.kinds.get(path) ?? (await this.kind(path))) !== 'file') continue;
+      // Asked before the read, so that a write in between leaves a stamp that never comes again.
+      const stamp = (await this.fs.stat(path))?.stamp;
+      const last = known.get(path);
+      if (last && last.stamp === stamp) this.texts.set(path, last.text);
+      else if (stamp !== undefined) {
+        const text = await this.load(path);
+        if (text !== null) known.set(path, { text, stamp });
+      }
+    }
+  }
+
+  private async load(path: string): Promise<string | null> {
     const bytes = await this.bytes(path);
     const text = bytes && (decode(bytes) ?? refuseEncoding(path, bytes));
     // UTF-16 with no byte-order mark can pass as UTF-8, with a zero beside each letter.

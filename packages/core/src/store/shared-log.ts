@@ -1,7 +1,7 @@
 // Reads and appends to the logs that a team shares through git.
 // A log is a folder of JSON Lines files. No file changes once git may have it, so branches merge with no conflict.
 
-import { entryOf, memoByText } from '../base/memo.ts';
+import { LastByPath } from '../base/memo.ts';
 import { basename, sharedFolder } from '../base/paths.ts';
 import { refuse } from '../base/result.ts';
 import { withLines } from '../base/text.ts';
@@ -10,7 +10,7 @@ import {
   entryLine,
   fileName,
   fileNumber,
-  inOrder,
+  historyOf,
   type LogEntry,
   type LogPart,
   MOST_CHARACTERS,
@@ -23,21 +23,40 @@ import type { Session } from './session.ts';
 /** The folder of the log with this name, which may have slashes. */
 export const logFolder = ({ env }: Session, name: string): string => `${sharedFolder(env.dir)}/${name}`;
 
-// Most files are as the last call found them.
-const parsedLogs = memoByText(() => new Map<string, LogPart>(), 4096);
+// Most files are as the last call found them, or have gained a line.
+const lastParts = new LastByPath<LogPart>();
 
-/** Equal texts share one part, so treat it as read-only. */
-export const partOf = (text: string, file: string): LogPart =>
-  entryOf(parsedLogs(text), file, () => parseLog(text, file));
-
-/** A log's files, oldest first, with those that this call has drafted. A sub-folder is another log. */
-export async function logFiles({ files }: Session, folder: string): Promise<string[]> {
-  const listed = (await files.list(folder)).map(({ name }) => `${folder}/${name}`);
-  const paths = [...new Set([...listed, ...files.draftedIn(folder)])].filter((path) => path.endsWith('.jsonl'));
-  return paths.sort((a, b) => fileNumber(a) - fileNumber(b));
+/** Calls share parts and entries, which is how a fold knows what it has seen. So treat them as read-only. */
+export function partOf(text: string, file: string): LogPart {
+  const last = lastParts.get(file);
+  if (last?.text === text) return last;
+  const part = parseLog(text, file, last);
+  lastParts.set(file, part);
+  return part;
 }
 
+const byNumber = (paths: readonly string[]): string[] =>
+  paths
+    .filter((path) => path.endsWith('.jsonl'))
+    .map((path) => ({ path, number: fileNumber(path) }))
+    .sort((a, b) => a.number - b.number)
+    .map(({ path }) => path);
+
+/** A log's files, oldest first, with those that this call has drafted. A sub-folder is another log. */
+export async function logFiles(session: Session, folder: string): Promise<string[]> {
+  const { files } = session;
+  const listed = await session.once(`files of ${folder}`, async () =>
+    byNumber((await files.list(folder)).map(({ name }) => `${folder}/${name}`)),
+  );
+  const drafted = files.draftedIn(folder).filter((path) => !listed.includes(path));
+  return drafted.length > 0 ? byNumber([...listed, ...drafted]) : [...listed];
+}
+
+/** The newest files are likely to have changed, and for a few a look at the stamp saves nothing. */
+const FILES_REREAD = 16;
+
 export async function readParts(session: Session, files: readonly string[]): Promise<LogPart[]> {
+  if (files.length > FILES_REREAD) await session.files.recall(files.slice(0, -FILES_REREAD));
   const parts: LogPart[] = [];
   for (const file of files) parts.push(partOf((await session.files.text(file)) ?? '', file));
   return parts;
@@ -45,9 +64,9 @@ export async function readParts(session: Session, files: readonly string[]): Pro
 
 /** The entries, each after its parents. Refuses a line that cannot be read, since it may undo any other. */
 export function soundEntries(parts: readonly LogPart[]): LogEntry[] {
-  const faults = parts.flatMap((part) => part.faults);
+  const faults = parts.filter((part) => part.faults.length > 0).flatMap((part) => part.faults);
   const fault = faults.find(({ code }) => code === 'data-newer') ?? faults[0];
-  return fault ? refuse(fault) : inOrder(parts.flatMap(({ entries }) => entries));
+  return fault ? refuse(fault) : [...historyOf(parts).entries];
 }
 
 /** Check an entry's content with `contentOf`. */

@@ -1,6 +1,7 @@
 // Reads a change's record from its log, and drafts what has changed in it.
 
-import type { LogEntry, LogPart } from '../../store/rules/log-entries.ts';
+import { memoByPrefix } from '../../base/memo.ts';
+import type { LogEntry } from '../../store/rules/log-entries.ts';
 import { foldValues, type Values } from '../../store/rules/values.ts';
 import type { Session } from '../../store/session.ts';
 import { appendToLog } from '../../store/shared-log.ts';
@@ -17,8 +18,12 @@ export interface StoredRecord extends Folded {
   entries: readonly LogEntry[];
 }
 
-// Every call on a change reads its record, and most find the very files that the last one did.
-const lastFolds = new WeakMap<LogPart, { parts: readonly LogPart[]; stored: StoredRecord | null }>();
+// Every call on a change reads its record, and most find the very entries that the last one did.
+const recordIn = memoByPrefix<LogEntry, StoredRecord | null>((entries) => {
+  const values = foldValues(withMovesInOrder([...entries]));
+  const folded = foldRecord(values);
+  return folded && { ...folded, values, entries };
+});
 
 /** Equal logs share one record, so treat it as read-only. */
 export async function readRecord(session: Session, folder: string): Promise<StoredRecord | null> {
@@ -26,17 +31,7 @@ export async function readRecord(session: Session, folder: string): Promise<Stor
   // A plan is stale once the log has another file.
   if (log && session.isPreview) await session.files.files(log);
   const parts = await partsWith(session, log, await oldRecord(session, folder));
-  const last = parts.at(-1);
-  if (!last) return null;
-  const known = lastFolds.get(last);
-  if (known?.parts.length === parts.length && known.parts.every((part, i) => part === parts[i])) return known.stored;
-  const stored = foldLog(parts, REPAIR_FIX, (entries) => {
-    const values = foldValues(withMovesInOrder(entries));
-    const folded = foldRecord(values);
-    return folded && { ...folded, values, entries };
-  });
-  lastFolds.set(last, { parts, stored });
-  return stored;
+  return parts.length > 0 ? foldLog(parts, REPAIR_FIX, recordIn) : null;
 }
 
 export async function draftRecord(session: Session, folder: string, record: WorkflowRecord): Promise<void> {

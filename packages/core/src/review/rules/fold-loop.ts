@@ -1,11 +1,12 @@
 // Folds a task loop's state from its log, and parts what the team shares from what one checkout keeps.
 
 import * as z from 'zod/mini';
+import { memoByPrefix } from '../../base/memo.ts';
 import { isWithin, LOCAL_FOLDER } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
-import { orRefuse, refuse } from '../../base/result.ts';
+import { orRefuse, pushAll, refuse } from '../../base/result.ts';
 import { count } from '../../base/shape.ts';
-import { contentOf, headsOf, LOG_FIX, type LogEntry, type NewEntry } from '../../store/rules/log-entries.ts';
+import { contentOf, LOG_FIX, type LogEntry, type NewEntry } from '../../store/rules/log-entries.ts';
 import { entryFor, foldValues, keysOf, namesUnder, type Values } from '../../store/rules/values.ts';
 import { FINAL, type LoopState, stateShape, workShape } from './loop-state.ts';
 import { shareable } from './problems.ts';
@@ -104,12 +105,18 @@ export function joinLoops(sides: readonly LoopState[]): LoopState {
   return { ...lead, findings, step: lead.step + 1, finished: undefined, work: isAtEnd ? undefined : lead.work };
 }
 
-export interface FoldedLoop {
-  /** Null for a loop that has not begun. */
-  state: LoopState | null;
+/** What the next entry builds on. */
+export interface LoopSteps {
   values: Values;
   /** The ledger's lines, less its header. */
-  ledger: string[];
+  ledger: readonly string[];
+  /** The steps that no other follows: one for each branch that took the loop further. */
+  tips: LogEntry[];
+}
+
+export interface FoldedLoop {
+  /** Null for a loop that has not begun. Each fold gives a copy of its own. */
+  state: LoopState | null;
   links: ReturnType<typeof linksIn>;
   /** Whether the state was joined from those of several branches. */
   isJoined: boolean;
@@ -117,21 +124,21 @@ export interface FoldedLoop {
 
 const ledgerShape = z.object({ ledger: z.optional(z.array(z.string())) });
 
-export function foldLoop(entries: readonly LogEntry[]): FoldedLoop {
+export const foldSteps = memoByPrefix<LogEntry, LoopSteps>((entries, last, added) => {
   const values = foldValues(entries);
+  const ledger = [...(last?.ledger ?? [])];
+  let tips = last?.tips ?? [];
   // A link says nothing of the state, so it joins no branches.
-  const steps = entries.filter(({ kind }) => kind === 'values');
-  const heads = headsOf(entries);
-  const tips =
-    heads.length === 1 && entries.at(-1) === steps.at(-1)
-      ? steps.slice(-1)
-      : steps.filter((step) => !steps.some((other) => other !== step && values.follows(other, step)));
-  const sides = tips.flatMap((tip) => stateAt(entries.filter((entry) => values.follows(tip, entry))) ?? []);
-  return {
-    state: sides.length > 0 ? joinLoops(sides) : null,
-    values,
-    ledger: steps.flatMap((entry) => orRefuse(contentOf(ledgerShape, entry)).ledger ?? []),
-    links: linksIn(entries),
-    isJoined: sides.length > 1,
-  };
+  for (const step of added.filter(({ kind }) => kind === 'values')) {
+    pushAll(ledger, orRefuse(contentOf(ledgerShape, step)).ledger ?? []);
+    tips = [...tips.filter((tip) => !values.follows(step, tip)), step];
+  }
+  return { values, ledger, tips };
+});
+
+export function foldLoop(entries: readonly LogEntry[]): FoldedLoop {
+  const { values, tips } = foldSteps(entries);
+  const knownAt = (tip: LogEntry): LogEntry[] => entries.filter((entry) => values.follows(tip, entry));
+  const sides = tips.flatMap((tip) => stateAt(tips.length > 1 ? knownAt(tip) : entries) ?? []);
+  return { state: sides.length > 0 ? joinLoops(sides) : null, links: linksIn(entries), isJoined: sides.length > 1 };
 }

@@ -3,12 +3,12 @@
 import type * as z from 'zod/mini';
 import { conflictMarkers } from '../../base/conflict-markers.ts';
 import { isRecord, jsonLines } from '../../base/json.ts';
-import { entryOf } from '../../base/memo.ts';
+import { entryOf, memoByPrefix } from '../../base/memo.ts';
 import { basename } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { pathText } from '../../base/shape.ts';
-import type { Sha256 } from '../../base/text.ts';
+import { type Sha256, splitLines } from '../../base/text.ts';
 
 const VERSION = 1;
 
@@ -49,13 +49,19 @@ const isTextList = (value: unknown): value is string[] =>
 
 /** One file of a log: the entries that can be read, and an error for each other line. */
 export interface LogPart {
+  text: string;
   entries: LogEntry[];
   faults: Diagnostic[];
 }
 
-export function parseLog(text: string, file: string): LogPart {
-  const part: LogPart = { entries: [], faults: [] };
-  for (const { line, data } of jsonLines(text)) {
+/** Where the file has only gained lines since `before`, the entries of that part are taken over as they are. */
+export function parseLog(text: string, file: string, before?: LogPart): LogPart {
+  const isSound = before?.faults.length === 0 && before.text.endsWith('\n');
+  const kept = isSound && text.slice(0, before.text.length) === before.text ? before : undefined;
+  const part: LogPart = { text, entries: [...(kept?.entries ?? [])], faults: [] };
+  const skipped = kept ? splitLines(kept.text).length - 1 : 0;
+  for (const { line: inRest, data } of jsonLines(text.slice(kept?.text.length))) {
+    const line = skipped + inRest;
     const { version, id, parents, kind } = isRecord(data) ? data : ({} as Record<string, unknown>);
     if (typeof version === 'number' && version > VERSION)
       part.faults.push(
@@ -110,8 +116,8 @@ export function contentOf<T>(shape: z.ZodMiniType<T>, { data, file, line }: LogE
   return fail([damaged(`This line is damaged at "${pathText(parsed.error.issues[0]?.path ?? [])}".`, file, line)]);
 }
 
-/** Each entry once, after its parents and otherwise by id, so that every clone sees one order whatever its clock says. */
-export function inOrder<T extends Pick<LogEntry, 'id' | 'parents'>>(entries: readonly T[]): T[] {
+/** Only an edit by hand can make a cycle, whose entries have no place in the order. */
+function sorted<T extends Pick<LogEntry, 'id' | 'parents'>>(entries: readonly T[]): { ordered: T[]; cyclic: T[] } {
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
   const children = new Map<string, T[]>();
   const waiting = new Map<T, number>();
@@ -132,8 +138,13 @@ export function inOrder<T extends Pick<LogEntry, 'id' | 'parents'>>(entries: rea
       else if (waiting.delete(child)) ready.push(child);
     }
   }
-  // Only an edit by hand can make a cycle. Its entries still count.
-  return [...ordered, ...waiting.keys()];
+  return { ordered, cyclic: [...waiting.keys()] };
+}
+
+/** Each entry once, after its parents and otherwise by id, so that every clone sees one order whatever its clock says. */
+export function inOrder<T extends Pick<LogEntry, 'id' | 'parents'>>(entries: readonly T[]): T[] {
+  const { ordered, cyclic } = sorted(entries);
+  return [...ordered, ...cyclic];
 }
 
 /** The ids of the entries that no other follows. */
@@ -143,6 +154,36 @@ export function headsOf(entries: readonly Pick<LogEntry, 'id' | 'parents'>[]): s
   return [...heads].sort();
 }
 
+/** A log's entries as `inOrder` gives them, with their heads. */
+export interface History {
+  entries: readonly LogEntry[];
+  heads: readonly string[];
+}
+
+/** `named` has every id and parent. It is absent where a cycle has left entries out of the order. */
+const lastHistory = memoByPrefix<LogEntry, History & { named?: Set<string> }>((all, last, added) => {
+  const named = last ? last.named : new Set<string>();
+  let heads = last?.heads ?? [];
+  // An entry goes last if it follows every head, and no entry so far has named it.
+  let goesLast = named !== undefined;
+  for (const { id, parents } of added) {
+    for (const parent of parents) named?.add(parent);
+    goesLast &&= !named?.has(id) && heads.every((head) => parents.includes(head));
+    named?.add(id);
+    heads = [id];
+  }
+  if (goesLast) return { entries: (last?.entries ?? []).concat(added), heads, named };
+  const { ordered, cyclic } = sorted(all);
+  return { entries: [...ordered, ...cyclic], heads: headsOf(all), named: cyclic.length === 0 ? named : undefined };
+});
+
+export function historyOf(parts: readonly LogPart[]): History {
+  // `flatMap` is many times slower on a long log.
+  const all: LogEntry[] = [];
+  for (const { entries } of parts) for (const entry of entries) all.push(entry);
+  return lastHistory(all);
+}
+
 const FILES_FOLLOWED = 16;
 
 /**
@@ -150,8 +191,8 @@ const FILES_FOLLOWED = 16;
  * leans on another file also names the ends of those before it, and keeps its place when a commit is reverted.
  */
 export function parentsFor(parts: readonly LogPart[], own?: LogPart): string[] {
-  const heads = headsOf(parts.flatMap(({ entries }) => entries));
-  if (heads.every((id) => id === own?.entries.at(-1)?.id)) return heads;
+  const { heads } = historyOf(parts);
+  if (heads.every((id) => id === own?.entries.at(-1)?.id)) return [...heads];
   const ends = parts.slice(-FILES_FOLLOWED).flatMap(({ entries }) => entries.at(-1)?.id ?? []);
   return [...new Set([...heads, ...ends])].sort();
 }

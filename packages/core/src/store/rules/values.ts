@@ -2,7 +2,7 @@
 
 import * as z from 'zod/mini';
 import { isSameJson } from '../../base/json.ts';
-import { entryOf } from '../../base/memo.ts';
+import { entryOf, memoByPrefix } from '../../base/memo.ts';
 import { error } from '../../base/report.ts';
 import { orRefuse, refuse } from '../../base/result.ts';
 import { contentOf, LOG_FIX, type LogEntry, type NewEntry } from './log-entries.ts';
@@ -39,10 +39,12 @@ export interface Values {
 }
 
 /** Cuts the log into chains, and notes for each entry how far it has seen along each. */
-function ancestry(entries: readonly LogEntry[]): Values['follows'] {
-  const places = new Map<string, { chain: number; seen: number[] }>();
-  const lengths: number[] = [];
-  for (const { id, parents } of entries) {
+class Ancestry {
+  private readonly places = new Map<string, { chain: number; seen: number[] }>();
+  private readonly lengths: number[] = [];
+
+  add({ id, parents }: LogEntry): void {
+    const { places, lengths } = this;
     const seen: number[] = [];
     for (const parent of parents)
       places.get(parent)?.seen.forEach((count, chain) => {
@@ -53,9 +55,11 @@ function ancestry(entries: readonly LogEntry[]): Values['follows'] {
     seen[chain] = lengths[chain] = (lengths[chain] ?? 0) + 1;
     places.set(id, { chain, seen });
   }
-  return (later, earlier) => {
-    const place = places.get(earlier.id);
-    return place !== undefined && (places.get(later.id)?.seen[place.chain] ?? 0) >= (place.seen[place.chain] ?? 0);
+
+  readonly follows: Values['follows'] = (later, earlier) => {
+    const place = this.places.get(earlier.id);
+    const seen = place && this.places.get(later.id)?.seen[place.chain];
+    return place !== undefined && (seen ?? 0) >= (place.seen[place.chain] ?? 0);
   };
 }
 
@@ -93,25 +97,40 @@ function trailTo(value: unknown, replaced: readonly Write[]): Trail {
   );
 }
 
-/** Takes the entries in order. A value stands until an entry that knew of it replaces it. */
-export function foldValues(entries: readonly LogEntry[]): Values {
-  const follows = ancestry(entries);
-  const keys = new Map<string, { all: Write[]; live: Write[] }>();
-  for (const entry of entries) {
+interface Fold {
+  ancestry: Ancestry;
+  keys: Map<string, { all: Write[]; live: Write[]; held?: Held[] }>;
+  values: Values;
+}
+
+const lastFold = memoByPrefix<LogEntry, Fold>((_, last, added) => {
+  const ancestry = last?.ancestry ?? new Ancestry();
+  const keys: Fold['keys'] = last?.keys ?? new Map();
+  const { follows } = ancestry;
+  for (const entry of added) {
+    ancestry.add(entry);
     if (entry.kind !== KIND) continue;
     const { set = {}, unset = [] } = orRefuse(contentOf(editShape, entry));
     for (const [key, value] of [...Object.entries(set), ...unset.map((name) => [name, undefined] as const)]) {
-      const writes = entryOf(keys, key, () => ({ all: [], live: [] }));
+      const writes = entryOf(keys, key, () => ({ all: [], live: [], held: undefined }));
       const unknown = writes.live.filter((write) => !follows(entry, write.entry));
       const replaced = unknown.length === 0 ? writes.live : newestKnown(writes.all, entry, follows);
       const write = { value, entry, trail: trailTo(value, replaced) };
       writes.all.push(write);
       writes.live = [...unknown, write];
+      writes.held = undefined;
     }
   }
-  const held = [...keys].map(([key, { live }]) => [key, standing(live)] as const);
-  return { byKey: new Map(held.filter(([, values]) => values.length > 0)), follows };
-}
+  const byKey: Values['byKey'] = new Map();
+  for (const [key, writes] of keys) {
+    writes.held ??= standing(writes.live);
+    if (writes.held.length > 0) byKey.set(key, writes.held);
+  }
+  return { ancestry, keys, values: { byKey, follows } };
+});
+
+/** Takes the entries in order. A value stands until an entry that knew of it replaces it. Treat the answer as read-only. */
+export const foldValues = (entries: readonly LogEntry[]): Values => lastFold(entries).values;
 
 /** The entry that gives these values, or null where they stand. A key that `owns` rejects is a later release's, and stays. */
 export function entryFor(
@@ -142,7 +161,7 @@ export const valuesAt = <T>(values: Values, key: string, shape: z.ZodMiniType<T>
 
 /** The names under a prefix: `task` gives `1` for the key `task:1`. */
 export const namesUnder = ({ byKey }: Values, prefix: string): string[] =>
-  [...byKey.keys()].flatMap((key) => (key.startsWith(`${prefix}:`) ? key.slice(prefix.length + 1) : []));
+  [...byKey.keys()].filter((key) => key.startsWith(`${prefix}:`)).map((key) => key.slice(prefix.length + 1));
 
 /** Tests whether a key is one of these, or a name under one. */
 export const keysOf =
