@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { mergeSpec, parseDelta, parseSpec, unwrap } from 'specrail';
-import { openProject } from 'specrail/node';
+import { isomorphicGit } from 'specrail/adapters';
+import { nodeFileSystem, openProject } from 'specrail/node';
 import { buildDelta, buildSpec, memoryProject } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../support.ts';
@@ -139,8 +140,9 @@ describe('on disk', () => {
     ])
       disk.git(...args);
     arrange(disk);
-    const { diagnostics } = await (await disk.open()).archive('a');
-    expect(diagnostics.filter(({ severity }) => severity === 'error').map(({ code }) => code)).toEqual(codes);
+    const withoutProgram = await openProject(disk.root, { git: isomorphicGit(nodeFileSystem(disk.root)) });
+    for (const { diagnostics } of [await withoutProgram.planArchive('a'), await (await disk.open()).archive('a')])
+      expect(diagnostics.filter(({ severity }) => severity === 'error').map(({ code }) => code)).toEqual(codes);
   });
 
   const ALIAS = { 'openspec/specs/alias': 'loans' };

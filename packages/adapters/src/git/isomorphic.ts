@@ -1,12 +1,13 @@
 // The git port over isomorphic-git, for hosts with no git program.
 
-import { type FileSystem, type Git, type GitState, SpecrailError } from '@specrail/core';
+import { type FileSystem, type FileTree, type Git, type GitState, SpecrailError } from '@specrail/core';
 import { basename, dirname, entryOf, expectOptions, join, normalizePath } from '@specrail/core/internal';
 import type { PromiseFsClient } from 'isomorphic-git';
+import { readIndex } from './index-file.ts';
 import { type ObjectStore, objectGit } from './object-git.ts';
 import { type Commit, gitError, noRepository, type TreeEntry, textOf } from './objects.ts';
 import { findRepository, isFullId, nestedId, type Repository, readShallow, readState, readText } from './repository.ts';
-import { walkWorkingTree } from './working-files.ts';
+import { type WorkingSource, walkWorkingTree } from './working-files.ts';
 
 /** Options of `isomorphicGit`. */
 export interface IsomorphicGitOptions {
@@ -78,6 +79,46 @@ async function openStore(
     return entry;
   }
 
+  async function filesOf(tree: string): Promise<Map<string, TreeEntry>> {
+    const entries = new Map<string, TreeEntry>();
+    const folders = [{ folder: '', oid: tree }];
+    for (const { folder, oid } of folders) {
+      for (const [name, entry] of await listing(oid)) {
+        if (entry.mode === TREE) folders.push({ folder: join(folder, name), oid: entry.id });
+        else entries.set(join(folder, name), entry);
+      }
+    }
+    return entries;
+  }
+  /** `git sparse-checkout` puts its setting in the worktree's own file, which isomorphic-git does not read. */
+  async function isSparse(): Promise<boolean> {
+    const ownFile = readOnlyClient(fs, (path) => (path === `${commonDir}/config` ? `${gitDir}/config.worktree` : path));
+    const isOn = (value: unknown): boolean => /^(?:true|yes|on|1)$/i.test(String(value));
+    const setting = { ...shared, path: 'core.sparseCheckout' };
+    const hasOwn = isOn(await git.getConfig({ ...shared, path: 'extensions.worktreeConfig' }));
+    return isOn(
+      (hasOwn ? await git.getConfig({ ...setting, fs: ownFile }) : undefined) ?? (await git.getConfig(setting)),
+    );
+  }
+  /** The project's files in the index, and the ids of those that a sparse checkout may leave out. */
+  async function indexed(): Promise<Pick<WorkingSource, 'tracked' | 'sparse'>> {
+    const entries = await readIndex(fs, gitDir);
+    const hides = entries.some(({ skipsWorktree }) => skipsWorktree) && (await isSparse());
+    const start = prefix && `${prefix}/`;
+    const tracked: string[] = [];
+    const sparse: FileTree = new Map();
+    for (const { path, id, skipsWorktree } of entries) {
+      if (!path.startsWith(start) && !start.startsWith(path)) continue;
+      for (const [inner, file] of path.endsWith('/') ? await filesOf(id) : [['', { id }] as const]) {
+        if (!(path + inner).startsWith(start)) continue;
+        const name = (path + inner).slice(start.length);
+        tracked.push(name);
+        if (hides && skipsWorktree) sparse.set(name, file.id);
+      }
+    }
+    return { tracked, sparse };
+  }
+
   const store: ObjectStore = {
     commit,
     blob: async (oid) => (await git.readBlob({ ...shared, oid })).blob,
@@ -94,31 +135,17 @@ async function openStore(
       return entry?.mode === TREE ? undefined : entry;
     },
     async entries(id) {
-      const entries = new Map<string, TreeEntry>();
       const root = await find(id, prefix);
-      const folders = root?.mode === TREE ? [{ folder: '', oid: root.id }] : [];
-      for (const { folder, oid } of folders) {
-        for (const [name, entry] of await listing(oid)) {
-          if (entry.mode === TREE) folders.push({ folder: join(folder, name), oid: entry.id });
-          else entries.set(join(folder, name), entry);
-        }
-      }
-      return entries;
+      return root?.mode === TREE ? filesOf(root.id) : new Map();
     },
     async workingTree(unneeded = []) {
       const committed = head ? await store.entries(head) : new Map<string, TreeEntry>();
-      const start = prefix && `${prefix}/`;
-      const tracked = await git.listFiles({ ...shared, gitdir: `/${gitDir}` }).then(
-        (paths) => paths.filter((path) => path.startsWith(start)).map((path) => path.slice(start.length)),
-        // isomorphic-git reads only version 2 of the index. The last commit lists the same files, less the newest.
-        () => [...committed.keys()],
-      );
       const autocrlf = String(await git.getConfig({ ...shared, path: 'core.autocrlf' }));
       const attributes = (await readText(fs, join(top, '.gitattributes'))) ?? '';
       const converts = /^(?:true|input)$/i.test(autocrlf) || /^\*[ \t]+text=auto\b/m.test(attributes);
       return walkWorkingTree(fs, repository, {
         committed,
-        tracked,
+        ...(await indexed()),
         unneeded,
         async convertsLineEnds(path) {
           // Git leaves the line ends alone in a file that was committed with CR.
@@ -150,11 +177,11 @@ async function pathToTarget(fs: FileSystem, link: string): Promise<string> {
   return up + (folder ? target.slice(folder.length + 1) : target);
 }
 
-/** The filesystem port in the form of `fs.promises`. */
-function readOnlyClient(fs: FileSystem): PromiseFsClient {
+/** The filesystem port in the form of `fs.promises`. `redirect` lets one file stand in for another. */
+function readOnlyClient(fs: FileSystem, redirect = (path: string): string => path): PromiseFsClient {
   async function present<T>(path: string | undefined, read: (inner: string) => Promise<T | null>): Promise<T> {
     const inner = normalizePath(path?.replace(/^\/+/, '') ?? '..');
-    const found = inner === null ? null : await read(inner);
+    const found = inner === null ? null : await read(redirect(inner));
     if (found === null) throw Object.assign(gitError(`There is no "${basename(path ?? '')}".`), { code: 'ENOENT' });
     return found;
   }

@@ -10,6 +10,8 @@ export interface WorkingSource {
   committed: Entries;
   /** These count even when a rule ignores them. */
   tracked: readonly string[];
+  /** The files that a sparse checkout leaves out without deleting them. They count wherever nothing is in their place. */
+  sparse: FileTree;
   /** Folders that are not entered. */
   unneeded: readonly string[];
   /** Whether git would store this text file with LF where it has CRLF. */
@@ -59,6 +61,7 @@ export async function walkWorkingTree(
   const rules = await rulesAbove(fs, repository);
   if (!rules && tracked.size === 0) throw projectIgnored();
   await walk('', rules);
+  for (const [path, id] of source.sparse) if (!(await fs.stat(join(project, path)))) files.set(path, id);
   return files;
 }
 

@@ -123,6 +123,47 @@ describe.each([
     });
   });
 
+  it.each([
+    ['a plain index', []],
+    ['a sparse index', ['sparse-checkout', 'reapply', '--sparse-index']],
+    ['an index of version 4', ['update-index', '--index-version', '4']],
+    ['a split index', ['update-index', '--split-index']],
+  ])('keeps the files that a sparse checkout leaves out, with %s', async (_, command) => {
+    const many = Array.from({ length: 200 }, (_, i) => [`app/out/deep/${i}`, `${i}\n`]);
+    const long = `app/in/${'é'.repeat(100)}`;
+    const repo = scratchRepository({
+      'app/in/gone': '',
+      'app/in/old': '',
+      [long]: '',
+      'app/late/a': '',
+      'other/b': '',
+      ...Object.fromEntries(many),
+    });
+    repo.git('config', 'splitIndex.maxPercentChange', '100');
+    repo.git('sparse-checkout', 'set', 'app/in', 'app/out');
+    if (command.length > 0) repo.git(...command);
+    repo.git('sparse-checkout', 'set', 'app/in', 'app/late');
+    repo.put({ '.gitignore': 'old\nnew\n', 'app/in/gone': null, 'app/in/new': '' });
+    repo.git('rm', '--cached', 'app/in/old');
+    repo.git('add', '--force', 'app/in/new');
+    const git = open(`${repo.folder}/app`);
+    const expected = await git.tree('HEAD');
+    expected.set('in/new', expected.get('in/old'));
+    for (const path of ['in/gone', 'in/old']) expected.delete(path);
+    expect(await git.workingTree()).toEqual(expected);
+    expect(
+      await open(`${repo.folder}`)
+        .workingTree()
+        .then((tree) => tree.has('other/b')),
+    ).toBe(true);
+  });
+
+  it('fails on a damaged index', async () => {
+    const repo = scratchRepository({ a: '1\n', b: '2\n' });
+    repo.put({ '.git/index': 'damaged' });
+    await expect(open(repo.folder).workingTree()).rejects.toThrow('index');
+  });
+
   it('gives links, and files that became folders, the ids that a commit would', async () => {
     const repo = scratchRepository({ file: '1\n', 'folder/a': '2\n', swapped: '3\n' });
     repo.put({ file: null, folder: null, swapped: null });
@@ -229,13 +270,6 @@ describe('nodeGit', () => {
       vi.stubEnv('COLUMNS', '20');
     });
     expect(configured).toEqual(plain);
-  });
-
-  it('keeps the files that a sparse checkout leaves out', async () => {
-    const repo = scratchRepository({ 'in/a': '1\n', 'out/b': '2\n' });
-    repo.git('sparse-checkout', 'set', 'in');
-    const git = nodeGit(repo.folder);
-    expect(await git.workingTree()).toEqual(await git.tree('HEAD'));
   });
 
   it('reads a repository with SHA-256 ids', async () => {
