@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { unwrap } from 'specrail';
 import { describe, expect, test, vi } from 'vitest';
-import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
+import { scratchAt, scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { models, planOf, review } from '../review/world.ts';
 import { codesOf } from '../support.ts';
 import { bringIn, cloneOf, committed, member, SECRET } from './team.ts';
@@ -368,6 +368,27 @@ test('a branch can be squashed twice', async () => {
     expect(join(one, two, 'squash')).toEqual([]);
   }
   expect(unwrap(await one.project.repairState('a')).note).toBe('second');
+});
+
+test.each(['a clone', 'a linked worktree'])('a soft reset in %s changes no log that git has', async (where) => {
+  const [first, clone] = await team('begin');
+  const linked = `${first.folder}-linked`;
+  first.git('worktree', 'add', '--quiet', '-b', 'side', linked);
+  const one = where === 'a clone' ? clone : await member(scratchAt(linked));
+  const changedSince = (commit) => one.git('diff', '--name-status', commit, 'HEAD').split('\n');
+  const start = one.git('rev-parse', 'HEAD');
+  for (const note of ['first', 'second']) unwrap(await one.project.set('a', { note }));
+  const pushed = one.commit();
+  // One file for the state and one for the trace, since HEAD stayed between the calls.
+  expect(changedSince(start)).toHaveLength(2);
+  first.git('fetch', '--quiet', one.folder, 'HEAD');
+  first.git('merge', '--quiet', 'FETCH_HEAD');
+  one.git('reset', '--soft', 'HEAD~');
+  unwrap(await one.project.set('a', { note: 'third' }));
+  one.commit();
+  expect(changedSince(pushed).map((line) => line[0])).toEqual(['A', 'A']);
+  expect(bringIn(one, first)).toEqual([]);
+  expect(unwrap(await one.project.repairState('a')).note).toBe('third');
 });
 
 test('a plan that is applied after a commit changes no committed log', async () => {

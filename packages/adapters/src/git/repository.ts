@@ -62,19 +62,30 @@ function follow(fs: FileSystem, from: string, pointer: string): string {
 export const readShallow = async (fs: FileSystem, { commonDir }: Repository): Promise<string> =>
   (await readText(fs, `${commonDir}/shallow`)) ?? '';
 
+/** What `GitState` holds beside HEAD. Git adds a line to HEAD's reflog at each move, and each worktree has its own. */
+export async function readSurroundings(
+  fs: FileSystem,
+  repository: Repository,
+): Promise<Omit<GitState, 'head' | 'branch'>> {
+  const shallow = (await readShallow(fs, repository)) !== '';
+  const reflog = await fs.stat(`${repository.gitDir}/logs/HEAD`);
+  // Two moves can share a time, and expiry can bring a size back.
+  return reflog ? { shallow, moves: `${reflog.size ?? ''} ${reflog.modified}` } : { shallow };
+}
+
 /** Reads HEAD from the files. Null when they are not in the ordinary form, as with reftable or after damage. */
 export async function readState(fs: FileSystem, repository: Repository): Promise<GitState | null> {
   const { gitDir, commonDir } = repository;
-  const shallow = (await readShallow(fs, repository)) !== '';
+  const rest = await readSurroundings(fs, repository);
   // Every repository has this file, so there is no need to ask first.
   const pointer = textOf((await fs.read(`${gitDir}/HEAD`)) ?? new Uint8Array()).trim();
-  if (isFullId(pointer)) return { head: pointer, branch: null, shallow };
+  if (isFullId(pointer)) return { head: pointer, branch: null, ...rest };
   const branch = /^ref: refs\/heads\/(.+)$/.exec(pointer)?.[1];
   // No part of a ref's name starts with a dot. Reftable puts ".invalid" here.
   if (!branch || /(?:^|[\\/])\./.test(branch)) return null;
   const ref = `refs/heads/${branch}`;
   const head = (await readText(fs, `${commonDir}/${ref}`))?.trim() ?? (await readPacked(fs, commonDir, ref));
-  return head === null || isFullId(head) ? { head, branch, shallow } : null;
+  return head === null || isFullId(head) ? { head, branch, ...rest } : null;
 }
 
 async function readPacked(fs: FileSystem, commonDir: string, ref: string): Promise<string | null> {

@@ -62,9 +62,9 @@ export function nodeFileSystem(folder: string, options: NodeFileSystemOptions = 
       ),
     async stat(relative) {
       const stats = lstat(at(relative));
-      return (
-        stats && { kind: kindOf(stats), mode: stats.mode & 0o7777, modified: stats.mtimeMs, stamp: stampOf(stats) }
-      );
+      if (!stats) return null;
+      const { mode, mtimeMs: modified, size } = stats;
+      return { kind: kindOf(stats), mode: mode & 0o7777, modified, size, stamp: stampOf(stats) };
     },
     async realPath(relative) {
       const inside = path.relative(root, resolveLinks(path.isAbsolute(relative) ? relative : at(relative)));

@@ -59,7 +59,7 @@ describe.each([
     const head = repo.commit();
     repo.git('gc', '--quiet');
     const git = open(repo.folder);
-    expect(await git.state()).toEqual({ head, branch: 'main', shallow: false });
+    expect(await git.state()).toMatchObject({ head, branch: 'main', shallow: false });
     expect(await git.resolve('v1')).toBe(repo.git('rev-parse', 'HEAD~1'));
     expect(await git.resolve(repo.git('rev-parse', 'HEAD:a'))).toBeNull();
     expect((await git.history(['a'], 5)).get('a').map(({ text }) => text)).toEqual(['two\n', 'one\n']);
@@ -218,7 +218,7 @@ describe('nodeGit', () => {
   it('reads the state without starting a process, and asks git about an unusual HEAD', async () => {
     const repo = scratchRepository({ a: '1\n' });
     const state = { head: repo.git('rev-parse', 'HEAD'), branch: 'main', shallow: false };
-    const check = async () => expect(await nodeGit(repo.folder).state()).toEqual(state);
+    const check = async () => expect(await nodeGit(repo.folder).state()).toMatchObject(state);
     expect(await spawnsOf(check)).toBe(0);
     repo.git('pack-refs', '--all');
     expect(await spawnsOf(check)).toBe(0);

@@ -5,7 +5,15 @@ import path from 'node:path';
 import type { FileSystem, Git, GitState } from '@specrail/core';
 import { join, rethrow } from '@specrail/core/internal';
 import { noCommit, noRepository } from '../git/objects.ts';
-import { findRepository, isFullId, nestedId, type Repository, readShallow, readState } from '../git/repository.ts';
+import {
+  findRepository,
+  isFullId,
+  nestedId,
+  type Repository,
+  readShallow,
+  readState,
+  readSurroundings,
+} from '../git/repository.ts';
 import { STAT_WIDTH } from '../git/stat.ts';
 import { nodeFileSystem } from './fs.ts';
 import { readHistory } from './git-history.ts';
@@ -74,7 +82,7 @@ async function stateOf({ disk, repository, top }: Place): Promise<GitState> {
     (await readState(disk, repository)) ?? {
       head: await gitAnswer(top, ['rev-parse', '--quiet', '--verify', 'HEAD']),
       branch: (await gitAnswer(top, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null,
-      shallow: (await readShallow(disk, repository)) !== '',
+      ...(await readSurroundings(disk, repository)),
     }
   );
 }

@@ -41,6 +41,9 @@ async function save(repo: GitFixture, files: Record<string, string | null>, mess
 const textsOf = async (git: Git, path: string, limit = 10): Promise<string[] | undefined> =>
   (await git.history([path], limit)).get(path)?.map(({ text }) => text);
 
+/** The state, less what a port need not give. */
+const standing = async (git: Git): Promise<object> => ({ ...(await git.state()), moves: undefined });
+
 const pathsOf = (tree: FileTree): string[] => [...tree.keys()].sort();
 
 async function outside({ git }: GitFixture): Promise<void> {
@@ -54,7 +57,7 @@ const RULES: Record<string, (repo: GitFixture) => Promise<void>> = {
   async 'answers before the first commit'(repo) {
     const { git } = repo;
     await repo.put({ a: 'one\n' });
-    same('state', await git.state(), { head: null, branch: 'main', shallow: false });
+    same('state', await standing(git), { head: null, branch: 'main', shallow: false });
     same('resolve', [await git.resolve('HEAD'), await git.resolve('main')], [null, null]);
     same('history', await git.history(['a'], 5), { a: [] });
     same('workingTree', pathsOf(await git.workingTree()), ['a']);
@@ -62,13 +65,13 @@ const RULES: Record<string, (repo: GitFixture) => Promise<void>> = {
 
   async 'follows HEAD over commits and branches, and when it is detached'(repo) {
     const first = await save(repo, { a: 'one\n' });
-    same('on main', await repo.git.state(), { head: first, branch: 'main', shallow: false });
+    same('on main', await standing(repo.git), { head: first, branch: 'main', shallow: false });
     await repo.checkout('work/item', { create: true });
     const second = await save(repo, { a: 'two\n' });
-    same('on a branch', await repo.git.state(), { head: second, branch: 'work/item', shallow: false });
+    same('on a branch', await standing(repo.git), { head: second, branch: 'work/item', shallow: false });
     same('history there', await textsOf(repo.git, 'a'), ['two\n', 'one\n']);
     await repo.checkout(first);
-    same('detached', await repo.git.state(), { head: first, branch: null, shallow: false });
+    same('detached', await standing(repo.git), { head: first, branch: null, shallow: false });
     same('history there', await textsOf(repo.git, 'a'), ['one\n']);
   },
 
@@ -148,7 +151,7 @@ const RULES: Record<string, (repo: GitFixture) => Promise<void>> = {
     const head = await save(repo, { a: 'two\n' });
     same('history in full', await textsOf(repo.git, 'a'), ['two\n', 'one\n']);
     await repo.makeShallow();
-    same('state', await repo.git.state(), { head, branch: 'main', shallow: true });
+    same('state', await standing(repo.git), { head, branch: 'main', shallow: true });
     same('history', await repo.git.history(['a', 'b'], 10), {
       a: [{ commit: head, text: 'two\n' }],
       b: [{ commit: head, text: 'old\n' }],

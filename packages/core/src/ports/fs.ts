@@ -16,6 +16,8 @@ export interface FileInfo {
   mode: number;
   /** Grows when a file is written, or when a folder gains or loses an entry. On disk, the time in milliseconds. */
   modified: number;
+  /** A file's length in bytes. */
+  size?: number;
   /**
    * Lets the library skip a read: while a file has the same stamp, it has the same bytes. Leave it out where that is
    * not certain, as for a file that could be written again within one tick of the disk's clock.

@@ -7,6 +7,8 @@ export interface GitState {
   /** Null on a detached HEAD. */
   branch: string | null;
   shallow: boolean;
+  /** Changes whenever HEAD moves, also away and back. Without it, a commit that was reset leaves no sign. */
+  moves?: string;
 }
 
 /** A file as one commit left it. */

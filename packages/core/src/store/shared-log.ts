@@ -73,7 +73,7 @@ export function soundEntries(parts: readonly LogPart[]): LogEntry[] {
 export const readLog = async (session: Session, folder: string): Promise<LogEntry[]> =>
   soundEntries(await readParts(session, await logFiles(session, folder)));
 
-/** Names this checkout at this commit. Null when a commit could be made with no sign of it. */
+/** Names this checkout for as long as HEAD stays. Null when a commit could be made with no sign of it. */
 async function checkoutMark(session: Session): Promise<string | null> {
   const { env, files, isPreview } = session;
   // A plan may be applied after a commit.
@@ -81,7 +81,8 @@ async function checkoutMark(session: Session): Promise<string | null> {
   const repo = await repository(session);
   if (!repo.ok || (!repo.value && (await files.kind('.git')))) return null;
   // The path tells a checkout from a copy of it. Outside a repository nothing merges, so any folder gets the same files.
-  return env.sha256(JSON.stringify(repo.value && [repo.value.head, repo.value.branch, env.fs.root])).slice(0, 8);
+  const place = repo.value && [repo.value.head, repo.value.branch, env.fs.root].concat(repo.value.moves ?? []);
+  return env.sha256(JSON.stringify(place)).slice(0, 8);
 }
 
 /**
