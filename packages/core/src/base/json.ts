@@ -20,7 +20,8 @@ export function isSameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || Array.isArray(a) !== Array.isArray(b)) return false;
   const [left, right] = [a, b] as Record<string, unknown>[] as [Record<string, unknown>, Record<string, unknown>];
-  return Object.keys({ ...left, ...right }).every((key) => isSameJson(left[key], right[key]));
+  for (const key of Object.keys(left)) if (!isSameJson(left[key], right[key])) return false;
+  return Object.keys(right).every((key) => Object.hasOwn(left, key) || isSameJson(left[key], right[key]));
 }
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
