@@ -10,6 +10,10 @@ export interface WorkingSource {
   committed: Entries;
   /** These count even when a rule ignores them. */
   tracked: readonly string[];
+  /** The files that a sparse checkout leaves out without deleting them. They count wherever nothing is in their place. */
+  sparse: FileTree;
+  /** Folders that are not entered. */
+  unneeded: readonly string[];
   /** Whether git would store this text file with LF where it has CRLF. */
   convertsLineEnds(path: string): Promise<boolean>;
   linkTarget(path: string): Promise<string>;
@@ -46,7 +50,7 @@ export async function walkWorkingTree(
       let id: string | undefined;
       if (kind === 'file') id = await fileId(path);
       else if (kind === 'link') id = blobId(encode(await source.linkTarget(path)));
-      else if (kind !== 'directory') continue;
+      else if (kind !== 'directory' || source.unneeded.includes(path)) continue;
       else if (await gitDirOf(fs, join(at, name))) id = await source.nestedId(path);
       else if (committed?.mode === MODE.submodule) id = committed.id;
       else await walk(path, ignored ? null : rules);
@@ -57,6 +61,7 @@ export async function walkWorkingTree(
   const rules = await rulesAbove(fs, repository);
   if (!rules && tracked.size === 0) throw projectIgnored();
   await walk('', rules);
+  for (const [path, id] of source.sparse) if (!(await fs.stat(join(project, path)))) files.set(path, id);
   return files;
 }
 

@@ -5,7 +5,15 @@ import path from 'node:path';
 import type { FileSystem, Git, GitState } from '@specrail/core';
 import { join, rethrow } from '@specrail/core/internal';
 import { noCommit, noRepository } from '../git/objects.ts';
-import { findRepository, isFullId, nestedId, type Repository, readShallow, readState } from '../git/repository.ts';
+import {
+  findRepository,
+  isFullId,
+  nestedId,
+  type Repository,
+  readShallow,
+  readState,
+  readSurroundings,
+} from '../git/repository.ts';
 import { STAT_WIDTH } from '../git/stat.ts';
 import { nodeFileSystem } from './fs.ts';
 import { readHistory } from './git-history.ts';
@@ -41,7 +49,7 @@ export function nodeGit(folder: string): Git {
     history: (...args) => call((git) => git.history(...args)),
     readAt: (files) => call((git) => git.readAt(files)),
     tree: (commit) => call((git) => git.tree(commit)),
-    workingTree: () => call((git) => git.workingTree()),
+    workingTree: (unneeded) => call((git) => git.workingTree(unneeded)),
     commits: (base, head) => call((git) => git.commits(base, head)),
     diff: (...args) => call((git) => git.diff(...args)),
   };
@@ -74,7 +82,7 @@ async function stateOf({ disk, repository, top }: Place): Promise<GitState> {
     (await readState(disk, repository)) ?? {
       head: await gitAnswer(top, ['rev-parse', '--quiet', '--verify', 'HEAD']),
       branch: (await gitAnswer(top, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null,
-      shallow: (await readShallow(disk, repository)) !== '',
+      ...(await readSurroundings(disk, repository)),
     }
   );
 }
@@ -155,7 +163,7 @@ function programGit(folder: string): Git {
       const place = await open();
       return readTree(place, await idOf(place, commit));
     },
-    workingTree: async () => readWorkingTree(await open(), (nested) => nestedId(programGit(nested))),
+    workingTree: async (unneeded) => readWorkingTree(await open(), (nested) => nestedId(programGit(nested)), unneeded),
     async commits(base, head) {
       const place = await open();
       const range = `${await idOf(place, base)}..${await idOf(place, head)}`;
