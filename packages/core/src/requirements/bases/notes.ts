@@ -1,12 +1,13 @@
 // Reads a change's deltas together with its notes, and adds to those notes.
 
+import { memoByPrefix } from '../../base/memo.ts';
 import { DATA_FOLDER } from '../../base/paths.ts';
 import { isError, orRefuse } from '../../base/result.ts';
 import { existingHome, identityOf } from '../../changes/identity.ts';
 import type { Change } from '../../changes/load-change.ts';
 import type { ChangeWithState } from '../../changes/load-state.ts';
 import { headCommit } from '../../store/repository.ts';
-import { contentOf } from '../../store/rules/log-entries.ts';
+import { contentOf, type LogEntry } from '../../store/rules/log-entries.ts';
 import type { Session } from '../../store/session.ts';
 import { appendToLog, readLog } from '../../store/shared-log.ts';
 import { type Deltas, readDeltas, type Target } from '../read-deltas.ts';
@@ -44,15 +45,22 @@ export function readReleased(session: Session, folder: string) {
 export const notesFolder = async (session: Session, folder: string): Promise<string> =>
   `${(await identityOf(session, folder)).home}/bases`;
 
+const notesIn = memoByPrefix<LogEntry, { start?: StartNote; own: EntryNote[] }>((_, last, added) => {
+  const notes = { start: last?.start, own: [...(last?.own ?? [])] };
+  for (const entry of added) {
+    if (entry.kind === 'start') notes.start ??= orRefuse(contentOf(startShape, entry));
+    if (entry.kind === 'entry') notes.own.push(orRefuse(contentOf(entryShape, entry)));
+  }
+  return notes;
+});
+
 /** Gives a change's notes, for the entries that it has now. */
 async function readNotes(session: Session, folder: string) {
   const { env } = session;
   const released = await readReleased(session, folder);
   const home = await existingHome(session, folder);
   const log = home ? await readLog(session, `${home}/bases`) : [];
-  const first = log.find(({ kind }) => kind === 'start');
-  const start: StartNote | undefined = first && orRefuse(contentOf(startShape, first));
-  const own = log.filter(({ kind }) => kind === 'entry').map((entry) => orRefuse(contentOf(entryShape, entry)));
+  const { start, own } = notesIn(log);
   const plain = foldNotes(start, own);
   return (targets: readonly Target[]): Notes => {
     const operations = released && targets.flatMap(({ delta }) => delta.operations);

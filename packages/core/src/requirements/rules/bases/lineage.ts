@@ -53,12 +53,12 @@ const dayOf = ({ time }: FileVersion): string | undefined =>
 
 // Git gives the same versions until the next commit.
 const readVersion = memoByDialect(readSpec);
+const hashes = new WeakMap<SpecFile, string | null>();
 
 /** Answers questions about the requirements of one spec. A rename is known from a record, or by an unaltered text. */
 export class Lineages {
   private readonly lineages = new Map<string, Lineage>();
   private readonly parsed = new Map<string, SpecFile>();
-  private readonly hashes = new Map<string, string | null>();
   private readonly steps = new Map<string, Step[]>();
   private readonly standing = new Map<string, Step[]>();
 
@@ -87,7 +87,7 @@ export class Lineages {
   }
 
   private hashOf(text: string): string | null {
-    return entryOf(this.hashes, text, () => specHash(text || null, this.sha256));
+    return entryOf(hashes, this.read(text), () => specHash(text || null, this.sha256));
   }
 
   blockIn(text: string, name: string): Block | null {
