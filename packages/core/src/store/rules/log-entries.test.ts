@@ -49,6 +49,12 @@ test('a file that has gained lines reads as it does afresh, and keeps its entrie
   expect(parseLog(`${before.text}${line('b')}\n`, 'log', before).entries[0]).toBe(before.entries[0]);
 });
 
+test('of two entries with one id, only the parents of the one that counts are followed', () => {
+  const entries = graph('d:d d a');
+  historyOf([{ entries: entries.slice(0, 2) }]);
+  expect(historyOf([{ entries }])).toMatchObject({ entries: [{ id: 'a' }, { id: 'd' }], heads: ['a', 'd'] });
+});
+
 test('a log that grows and shrinks is ordered and folded as it is afresh', () => {
   const id = fc.constantFrom(...'abcdefg');
   const set = fc.dictionary(fc.constantFrom('x', 'y'), fc.nat(2));
@@ -63,7 +69,7 @@ test('a log that grows and shrinks is ordered and folded as it is afresh', () =>
       for (const length of [...all.keys(), ...lengths]) {
         const entries = all.slice(0, length);
         const ordered = inOrder(structuredClone(entries));
-        expect(view(entries)).toEqual({ entries: ordered, heads: headsOf(entries), values: foldValues(ordered).byKey });
+        expect(view(entries)).toEqual({ entries: ordered, heads: headsOf(ordered), values: foldValues(ordered).byKey });
       }
     }),
     { numRuns: 1000 },

@@ -174,7 +174,8 @@ const lastHistory = memoByPrefix<LogEntry, History & { named?: Set<string> }>((a
   }
   if (goesLast) return { entries: (last?.entries ?? []).concat(added), heads, named };
   const { ordered, cyclic } = sorted(all);
-  return { entries: [...ordered, ...cyclic], heads: headsOf(all), named: cyclic.length === 0 ? named : undefined };
+  const entries = [...ordered, ...cyclic];
+  return { entries, heads: headsOf(entries), named: cyclic.length === 0 ? named : undefined };
 });
 
 export function historyOf(parts: readonly LogPart[]): History {
