@@ -25,7 +25,7 @@ test.each([
 });
 
 test('its record of a removal is a conflict that names the change', async () => {
-  expect((await opened('removed').archive('b')).diagnostics[0].message).toContain('changed by "a"');
+  expect((await opened('removed').archive('b')).diagnostics[0].message).toContain('removed by "a"');
 });
 
 test('a block edited since its record is unclear', async () => {

@@ -50,10 +50,12 @@ export function showChoices(context: OperationContext, options: readonly Option[
 export function conflictErrors(context: OperationContext, conflicts: Conflict[], option: Option): Diagnostic[] {
   const { current, basis } = context;
   const name = nameOf(context);
-  const now = !current ? ' It is now removed.' : sameName(current.name, name) ? '' : ` It is now "${current.name}".`;
+  const what = !current ? 'removed' : sameName(current.name, name) ? 'changed' : `renamed to "${current.name}"`;
+  const isOneOfSeveral = what !== 'changed' && (basis?.by.length ?? 0) > 1;
+  const deed = isOneOfSeveral ? `changed${byWhom(basis)}, and ${what},` : what + byWhom(basis);
   const fix = `Ask the user which side stands, and call rebase with "resolve": [{ "requirement": ${JSON.stringify(name)}, "take": "current" or "incoming" }]. Edits that do not conflict are kept either way.`;
   return conflicts.map((conflict, i) => {
-    const message = `"${clip(name)}" was changed${byWhom(basis)} after this delta was written, and the two disagree on ${conflict.where}.${now}`;
+    const message = `"${clip(name)}" was ${deed} after this delta was written, and the two disagree on ${conflict.where}.`;
     const sides = (['base', 'current', 'incoming'] as const).map(
       (side) => `--- ${side}\n${conflict[side]?.trim() ?? '(absent)'}`,
     );

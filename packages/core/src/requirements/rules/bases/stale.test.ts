@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { dialectOf } from '../grammar/dialect.ts';
-import { findStaleness, goesBackTo } from './stale.ts';
+import { findStaleness, goesBackTo, textsIn } from './stale.ts';
 
 const [FIVE, TEN] = ['five', 'ten'].map((count) => `A member SHALL borrow ${count} books at the desk.`);
 const [LOG, MAIL] = ['The loan is logged.', 'A mail goes out.'];
@@ -66,5 +66,6 @@ test.each([
   ['other text in the place of an addition', FIVE, { base: `${FIVE} ${LOG}` }, `${FIVE} ${MAIL}`, true],
   ['an addition, reworded', FIVE, { base: `${FIVE} ${LOG}` }, `${FIVE} The loan is noted.`, false],
 ])('after a choice of base: %s', (_, older, texts, body, goesBack) => {
-  expect(goesBackTo(body, older, { written: texts.base, replaced: [], ...texts }, [], dialectOf())).toBe(goesBack);
+  const reset = { written: texts.base, ...texts, replaced: textsIn(texts.replaced ?? [], dialectOf()) };
+  expect(goesBackTo(body, older, reset, [], dialectOf())).toBe(goesBack);
 });
