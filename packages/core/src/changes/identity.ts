@@ -28,7 +28,7 @@ async function claimsOf(session: Session, folder: string): Promise<{ uid?: strin
 }
 
 /** The archived changes with this id, oldest first. */
-async function archivedAs({ files, archiveFolder }: Session, id: string): Promise<string[]> {
+export async function archivedAs({ files, archiveFolder }: Session, id: string): Promise<string[]> {
   const names = await files.folders(archiveFolder);
   // Most names plainly differ, and there can be thousands.
   const mayFit = (name: string): boolean => name.endsWith(id) || /[^ -~]/.test(id);

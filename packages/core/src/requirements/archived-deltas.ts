@@ -6,9 +6,11 @@ import { isDeltaPath } from '../changes/rules/change-files.ts';
 import type { Session } from '../store/session.ts';
 import { archiveRecord } from './bases/records.ts';
 import { loadSpec } from './read-specs.ts';
-import { laterEdits, unmergedErrors } from './rules/bases/archived-delta.ts';
+import { laterEdits, unmergedErrors, unmergedPurpose } from './rules/bases/archived-delta.ts';
 import { readDelta } from './rules/grammar/delta.ts';
 import { dialectOf } from './rules/grammar/dialect.ts';
+import { sameText } from './rules/grammar/parts.ts';
+import { purposeOf } from './rules/grammar/spec.ts';
 
 /** An archive with no record is not judged. */
 export async function checkArchivedDeltas(session: Session, name: string): Promise<Diagnostic[]> {
@@ -27,8 +29,12 @@ export async function checkArchivedDeltas(session: Session, name: string): Promi
   for (const { file, capability, record = { requirements: [] } } of deltas) {
     const delta = readDelta((await session.files.text(file)) ?? '', dialect, file);
     const edits = laterEdits(delta, record, session.env.sha256);
-    if (edits.length > 0)
-      pushAll(found, unmergedErrors(edits, await loadSpec(session, capability, dialect), file, name));
+    const hasNewPurpose =
+      'purpose' in record && record.purpose !== undefined && !sameText(record.purpose, purposeOf(delta));
+    if (edits.length === 0 && !hasNewPurpose) continue;
+    const spec = await loadSpec(session, capability, dialect);
+    pushAll(found, unmergedErrors(edits, spec, file, name));
+    if (hasNewPurpose && spec && !sameText(purposeOf(spec), purposeOf(delta))) found.push(unmergedPurpose(file, spec));
   }
   return found;
 }

@@ -5,9 +5,9 @@ import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
 import { type NotedChange, readNotedChange } from './bases/notes.ts';
 import { type Findings, readEvidence } from './bases/read-evidence.ts';
-import { capabilityGone, capabilityMissing, type Target } from './read-deltas.ts';
+import { capabilityGone, capabilityMissing, capabilityMoved, holderOf, type Target } from './read-deltas.ts';
 import { loadSpec } from './read-specs.ts';
-import { startOf } from './rules/bases/notes.ts';
+import { startOf, syncedIn } from './rules/bases/notes.ts';
 import { type Evidence, knownBases } from './rules/bases/possible-bases.ts';
 import { restoredNotes } from './rules/bases/restored.ts';
 import { readSpec } from './rules/grammar/spec.ts';
@@ -57,12 +57,16 @@ export async function planChangeMerge(
     const needsSpec = delta.operations.find(
       (operation) =>
         operation.from !== null &&
-        !(isRetired ? known?.of.has(operation) : known?.of.get(operation)?.sync) &&
+        !(isRetired && known?.of.has(operation)) &&
+        !(known?.of.get(operation)?.sync && !known.of.get(operation)?.sync?.before) &&
         !(operation.to === null && change.metadata.retire_capabilities),
     );
     if (!spec && needsSpec) {
       return pushAll(found, [...delta.diagnostics, await capabilityMissing(session, target, needsSpec.line)]);
     }
+    const synced = syncedIn(evidence?.entries).flatMap((entry) => entry.synced?.sync?.after?.name ?? []);
+    const holder = !spec && !isRetired && synced.length > 0 && (await holderOf(session, synced, delta.dialect));
+    if (holder) return void found.push(capabilityMoved(target, holder));
     const context = {
       known,
       writes: options.writes,

@@ -12,7 +12,7 @@ import { capabilitiesIn } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
 import { loadSpec, specPath } from './read-specs.ts';
 import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
-import { dialectOf } from './rules/grammar/dialect.ts';
+import { type Dialect, dialectOf } from './rules/grammar/dialect.ts';
 import { keyOf } from './rules/grammar/document.ts';
 
 /** One delta of a change, and the capability that it is for. */
@@ -116,15 +116,24 @@ async function existingSpelling(
   return twin;
 }
 
-/** The first capability that has every requirement which the delta needs. */
-async function holderOf(session: Session, capabilities: string[], delta: DeltaFile): Promise<string | undefined> {
-  const needed = delta.operations.flatMap(({ from }) => (from === null ? [] : keyOf(from)));
-  for (const capability of capabilities) {
-    const spec = await attempt(() => loadSpec(session, capability, delta.dialect));
-    if (spec.ok && needed.every((key) => spec.value?.byKey.has(key))) return capability;
+/** The first capability that has all of these requirements. */
+export async function holderOf(
+  session: Session,
+  names: readonly string[],
+  dialect: Dialect,
+): Promise<string | undefined> {
+  for (const capability of await capabilitiesIn(session, session.specsFolder)) {
+    const spec = await attempt(() => loadSpec(session, capability, dialect));
+    if (spec.ok && names.every((name) => spec.value?.byKey.has(keyOf(name)))) return capability;
   }
   return undefined;
 }
+
+export const capabilityMoved = ({ capability, delta }: Target, holder: string): Diagnostic =>
+  error('capability-missing', `"${capability}" is gone, and "${holder}" has what this change synced to it.`, {
+    file: delta.file,
+    fix: `Rename the delta's folder to "${holder}".`,
+  });
 
 export const capabilityGone = ({ capability, delta }: Target): Diagnostic =>
   warning('capability-gone', `"${capability}" was moved or deleted since this change began. This makes it anew.`, {
@@ -138,7 +147,13 @@ export async function capabilityMissing(
   line: number,
 ): Promise<Diagnostic> {
   const known = await capabilitiesIn(session, session.specsFolder);
-  const likely = closest(capability, known) ?? (await holderOf(session, known, delta));
+  const likely =
+    closest(capability, known) ??
+    (await holderOf(
+      session,
+      delta.operations.flatMap(({ from }) => from ?? []),
+      delta.dialect,
+    ));
   const fix = likely
     ? `Did you mean "${likely}"? Rename the delta's folder.`
     : 'Move the delta to the folder of its capability. A new capability takes only ADDED.';

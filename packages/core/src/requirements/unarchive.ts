@@ -14,7 +14,7 @@ import { archiveEvent } from '../workflow/rules/machine.ts';
 import { overtakenNote } from '../workflow/rules/repair.ts';
 import { draftEntryNotes, emptyTarget, type NotedChange, readNotedChange } from './bases/notes.ts';
 import { readEvidence } from './bases/read-evidence.ts';
-import { archiveRecord, draftRecords, recordsOf } from './bases/records.ts';
+import { archiveRecord, draftRecords, listRecords, readRecords, recordsOf } from './bases/records.ts';
 import { type PlannedMerge, planChangeMerge } from './plan-merge.ts';
 import type { Target } from './read-deltas.ts';
 import { forgetParses, loadSpec } from './read-specs.ts';
@@ -23,12 +23,14 @@ import { withPathsMoved } from './rules/archive-verdict.ts';
 import { mergedBy } from './rules/bases/archived-delta.ts';
 import type { NumberedRecord } from './rules/bases/lineage.ts';
 import { replacing } from './rules/bases/new-notes.ts';
-import { foldNotes } from './rules/bases/notes.ts';
+import { foldNotes, syncedIn } from './rules/bases/notes.ts';
 import { knownBases } from './rules/bases/possible-bases.ts';
+import { namesIn } from './rules/bases/stored.ts';
 import { archivedBases, asSynced } from './rules/bases/taking-back.ts';
+import { keyOf } from './rules/grammar/document.ts';
 import { sameBlock, sameText } from './rules/grammar/parts.ts';
-import { readSpec } from './rules/grammar/spec.ts';
-import { newSpec, planMerge, render } from './rules/merge/merge.ts';
+import { purposeOf, readSpec } from './rules/grammar/spec.ts';
+import { newSpec, placeholderBy, planMerge, render } from './rules/merge/merge.ts';
 import type { Resolver } from './rules/merge/outcomes.ts';
 import { checkSpecFiles } from './spec-files.ts';
 import { draftSpecs, type SpecUpdate } from './spec-updates.ts';
@@ -95,12 +97,13 @@ export async function unarchive(
   await draftRecords(session, active, recordsOf({ merges }, { action: 'unarchive', archive: name }, sha256));
   for (const { target, record } of taken) {
     const notes = archivedBases(target.delta.operations, record, sha256);
-    await draftEntryNotes(
-      session,
-      change.folder,
-      target.capability,
-      replacing(noted.notes.entries.get(target.capability), notes),
+    const entries = noted.notes.entries.get(target.capability);
+    const archived = new Set(record.requirements.flatMap(namesIn).map(keyOf));
+    // What another branch synced is in the spec still.
+    const kept = syncedIn(entries).filter(
+      ({ name, now }) => !archived.has(keyOf(now ?? name)) && !archived.has(keyOf(name)),
     );
+    await draftEntryNotes(session, change.folder, target.capability, replacing(entries, notes, kept));
   }
   if (taken.every(({ target, record }) => target.delta.operations.every(mergedBy(record, sha256))))
     await catchUp(session, active, merges);
@@ -138,11 +141,19 @@ async function takeBack(
   const notes = foldNotes(undefined, asSynced(capability, record));
   const evidence = (await readEvidence(session, [{ ...noted, notes, targets: [target], withdrawn: [] }])).of(target);
   const spec = await loadSpec(session, capability, delta.dialect);
+  if (!spec && (await readRecords(session, (await listRecords(session, capability)).slice(0, 1)))[0]?.spec.after) {
+    const fix = 'If it was moved, move it back for this call. If it was deleted, restore it from git.';
+    refuse(
+      error('capability-missing', `The spec "${capability}" is gone, so nothing can be taken back from it.`, { fix }),
+    );
+  }
   const known = evidence && knownBases(spec ?? readSpec('', delta.dialect), delta, evidence);
   const merge = planMerge(spec, delta, { capability, change: record.change }, { known, resolve });
   // A spec that the change made goes with it, unless someone has written in it since.
   const isOwn = merge.outcomes.filter(({ entry, after }) => entry && !after).length === spec?.requirements.length;
-  const retires = isOwn && sameText(render(merge).text, newSpec(archived, { capability, change: record.change }));
+  const maker = placeholderBy(purposeOf(merge.spec));
+  const frame = maker ? newSpec(delta, { capability, change: maker }) : newSpec(archived, { capability, change: '' });
+  const retires = isOwn && sameText(render(merge).text, frame);
   return { ...merge, ...target, retires };
 }
 

@@ -2,7 +2,7 @@
 
 import { memoByPrefix } from '../../base/memo.ts';
 import { DATA_FOLDER } from '../../base/paths.ts';
-import { isError, orRefuse } from '../../base/result.ts';
+import { attempt, isError, orRefuse } from '../../base/result.ts';
 import { existingHome, identityOf } from '../../changes/identity.ts';
 import type { Change } from '../../changes/load-change.ts';
 import type { ChangeWithState } from '../../changes/load-state.ts';
@@ -11,9 +11,16 @@ import { contentOf, type LogEntry } from '../../store/rules/log-entries.ts';
 import type { Session } from '../../store/session.ts';
 import { appendToLog, readLog } from '../../store/shared-log.ts';
 import { type Deltas, readDeltas, type Target } from '../read-deltas.ts';
-import { specPath } from '../read-specs.ts';
+import { loadSpec, specPath } from '../read-specs.ts';
 import type { NewNote } from '../rules/bases/new-notes.ts';
-import { foldNotes, type Notes, operationKey, syncedIn, wasSyncedPartially } from '../rules/bases/notes.ts';
+import {
+  foldNotes,
+  type NotedEntry,
+  type Notes,
+  operationKey,
+  syncedIn,
+  wasSyncedPartially,
+} from '../rules/bases/notes.ts';
 import { releasedNotes, releasedShape } from '../rules/bases/released-bases.ts';
 import {
   type EntryNote,
@@ -25,6 +32,7 @@ import {
 } from '../rules/bases/stored.ts';
 import { readDelta } from '../rules/grammar/delta.ts';
 import { dialectOf } from '../rules/grammar/dialect.ts';
+import { keyOf } from '../rules/grammar/document.ts';
 import { listRecords } from './records.ts';
 
 export interface NotedChange extends Deltas {
@@ -89,8 +97,12 @@ export async function readNotedChange(
       (target) =>
         !notes.entries.has(target.capability) && target.delta.operations.some((one) => entries.has(operationKey(one))),
     );
-    // The capability's folder was moved, and the delta with it.
-    if (heir && !(await session.files.kind(specPath(session, capability)))) notes.entries.set(heir.capability, entries);
+    const left = heir && (await attempt(() => loadSpec(session, capability, heir.delta.dialect)));
+    const isGone = ({ name, now }: NotedEntry): boolean => !(left?.ok && left.value?.byKey.has(keyOf(now ?? name)));
+    const hasMoved =
+      left?.ok && (!left.value || (syncedIn(entries).length === 0 && [...entries.values()].every(isGone)));
+    // The capability's folder or its requirements were moved, and the delta with them.
+    if (heir && hasMoved) notes.entries.set(heir.capability, entries);
     else if (syncedIn(entries).length > 0) withdrawn.push(emptyTarget(change, capability));
   }
   return { change, notes, targets, withdrawn, diagnostics };

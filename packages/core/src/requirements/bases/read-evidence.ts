@@ -12,7 +12,7 @@ import type { Session } from '../../store/session.ts';
 import type { Target } from '../read-deltas.ts';
 import { loadSpec, specPath } from '../read-specs.ts';
 import { NO_PAST, seenUpTo } from '../rules/bases/lineage.ts';
-import { operationKey, startOf } from '../rules/bases/notes.ts';
+import { operationKey, startOf, syncedIn } from '../rules/bases/notes.ts';
 import type { Draft, Evidence } from '../rules/bases/possible-bases.ts';
 import { lastEditsIn } from '../rules/bases/restored.ts';
 import { entryHash, type Moment, specHash } from '../rules/bases/stored.ts';
@@ -51,7 +51,7 @@ export async function readEvidence(session: Session, changes: readonly NotedChan
     }
   const open = [...cases.values()].flatMap((one) => (one.ok && one.value.open.length > 0 ? one.value : []));
   const failures = open.length > 0 ? await addHistory(session, open) : [];
-  for (const one of open) await addUnrecorded(session, one);
+  for (const one of cases.values()) if (one.ok) await addUnrecorded(session, one.value);
   return {
     failures,
     of(target) {
@@ -158,21 +158,23 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
   return [...found.diagnostics, ...asked.diagnostics];
 }
 
-/** Where git hides a spec's past, another tool's archive still shows which requirements it edited. */
+/** Another tool's archive shows which requirements it edited. That matters where git hides the past, and after a sync. */
 async function addUnrecorded(session: Session, { target, evidence, isUntracked }: Case): Promise<void> {
   const { files, archiveFolder } = session;
   const isShallow = evidence.hidden === 'shallow';
-  if (!isShallow && !isUntracked) return;
+  if (!isShallow && !isUntracked && syncedIn(evidence.entries).length === 0) return;
   // A branch can be begun on a stale checkout, but files that git ignores have no branches.
-  const since = isShallow ? '' : (evidence.created ?? '');
+  const since = isShallow
+    ? ''
+    : (evidence.created ?? evidence.past.records.findLast(({ uid }) => uid === evidence.uid)?.day ?? '');
   for (const name of (await files.folders(archiveFolder)).filter((one) => one >= since))
     await attempt(async () => {
       const text = await files.textAsIs(`${archiveFolder}/${name}/specs/${target.capability}/spec.md`);
       if (text === null || (await archiveRecord(session, name, target.capability))) return;
-      for (const { from, block } of readDelta(text, target.delta.dialect).operations) {
-        if (from === null || !block) continue;
+      for (const { from, to, block = null } of readDelta(text, target.delta.dialect).operations) {
+        if (to !== null && !block) continue;
         evidence.unrecorded ??= new Map();
-        evidence.unrecorded.set(keyOf(block.name), name);
+        evidence.unrecorded.set(keyOf(to ?? from ?? ''), { archive: name, block, isAddition: from === null });
       }
     });
 }

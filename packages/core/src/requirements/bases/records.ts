@@ -19,6 +19,7 @@ import { alterationsOf } from '../rules/bases/new-notes.ts';
 import { type Alteration, entryHash, type MergeRecord, namesIn, recordShape, specHash } from '../rules/bases/stored.ts';
 import { dialectOf } from '../rules/grammar/dialect.ts';
 import { keyOf } from '../rules/grammar/document.ts';
+import { purposeOf } from '../rules/grammar/spec.ts';
 import { countsOf, render } from '../rules/merge/merge.ts';
 import { siblingsOf } from '../siblings.ts';
 
@@ -122,8 +123,9 @@ export function recordsOf(
     // An archive that found all applied is recorded too, as there is then nothing to take back.
     if (requirements.length === 0 && what.action === 'sync') continue;
     const frame = frameOf(merge);
+    const purpose = what.action === 'archive' && merge.isNew ? purposeOf(merge.delta) : undefined;
     const entries = what.action === 'archive' ? entriesOf(merge.outcomes, sha256) : undefined;
-    records.push([merge.capability, { version: 1, ...what, requirements, ...defined({ entries, frame }) }]);
+    records.push([merge.capability, { version: 1, ...what, requirements, ...defined({ entries, frame, purpose }) }]);
   }
   return Object.fromEntries(records);
 }

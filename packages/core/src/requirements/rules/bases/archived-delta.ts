@@ -62,3 +62,9 @@ export function unmergedErrors(edits: readonly LaterEdit[], spec: SpecFile | nul
     return error('archive-edited', message, { file, line, fix });
   });
 }
+
+export const unmergedPurpose = (file: string, spec: SpecFile): Diagnostic =>
+  error('archive-edited', 'The Purpose was changed after its archive. The spec does not have that edit.', {
+    file,
+    fix: `Copy it into ${spec.file}, or restore this file from git.`,
+  });

@@ -48,7 +48,11 @@ export function seenNotes(spec: SpecFile, delta: DeltaFile, known: KnownBases, e
 }
 
 /** `notes`, after notes that end those of each other entry. */
-export function replacing(entries: Entries, notes: readonly NewNote[], kept: readonly Basis[] = []): NewNote[] {
+export function replacing(
+  entries: Entries,
+  notes: readonly NewNote[],
+  kept: readonly Pick<Basis, 'name' | 'added'>[] = [],
+): NewNote[] {
   const keys = new Set([...notes, ...kept].map(({ name, added }) => entryKey(name, added)));
   const ended = [...(entries ?? [])].flatMap(([key, { name, added }]): NewNote | [] =>
     keys.has(key) ? [] : { name, added, hash: '', bases: [], how: 'forgotten' },

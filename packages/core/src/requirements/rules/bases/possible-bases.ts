@@ -10,9 +10,10 @@ import { dropsFor } from '../merge/loss-report.ts';
 import { Lineages, type SpecPast, type Version } from './lineage.ts';
 import { type NotedEntry, operationKey, type Sighting, syncedIn } from './notes.ts';
 import type { LastEdits } from './restored.ts';
-import { afterOthers, hasPartOf } from './shared-edits.ts';
+import { afterOthers } from './shared-edits.ts';
 import { goesBackTo, textsIn } from './stale.ts';
 import { entryHash, type Moment, type Sync, specHash } from './stored.ts';
+import { fateOf, type Unrecorded } from './sync-fate.ts';
 
 /** A committed version of the delta, with the spec as that commit had it. */
 export interface Draft {
@@ -38,8 +39,8 @@ export interface Evidence {
   earlier?: LastEdits;
   /** Git has more of the past than it shows. */
   hidden?: 'shallow' | 'failed';
-  /** By requirement, an archive that edited it, where neither git nor a record has the text before. */
-  unrecorded?: Map<string, string>;
+  /** By requirement, the last archive that edited it and left no record. Given only where that can matter. */
+  unrecorded?: Map<string, Unrecorded>;
   sha256: Sha256;
 }
 
@@ -56,8 +57,11 @@ export interface Basis {
   now: string | null;
   /** The other changes that have altered it since, oldest first. */
   by: string[];
-  /** This change's sync of it, while the spec has that. `isCurrent` says that the entry is as it was then. */
-  sync?: Sync & { isCurrent: boolean };
+  /**
+   * This change's sync of it, while the spec has that. `isCurrent` says that the entry is as it was then.
+   * `isInDoubt` says that some of it has left the spec, and nothing shows whether that was meant.
+   */
+  sync?: Sync & { isCurrent: boolean; isInDoubt?: boolean };
   /** Set where nothing shows how old the block is: the versions from its newest possible base backwards. */
   doubt?: {
     versions: Block[];
@@ -187,7 +191,9 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
   const first = Math.max(newest, ...seen.map(({ at }) => at));
   const versions = lineage.slice(newest).filter((version) => version.block);
   const isWhole = seen.some(({ isRecorded }) => isRecorded) || lineage.slice(newest).some((one) => !one.block);
-  const unrecorded = isWhole ? undefined : inquiry.unrecorded?.get(keyOf(usual));
+  const isUnshown = !isWhole && (hidden === 'shallow' || inquiry.past.versions.length === 0);
+  const edit = isUnshown ? inquiry.unrecorded?.get(keyOf(usual)) : undefined;
+  const unrecorded = edit?.block && !edit.isAddition ? edit.archive : undefined;
   return conclude(distinctBlocks(between(others, first, newest)), first, {
     versions: versions.map((version) => version.block as Block),
     recent:
@@ -311,13 +317,17 @@ function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Operation)
   const found = synced.moment && inquiry.lineages.indexAt(lineage, synced.moment);
   const at = found ?? (after ? placeOf(inquiry, lineage, { base: after }) : lineage.length);
   const { dialect } = inquiry.delta;
-  // The text before the sync also stands at the foot of a parallel branch. Git's merge of the two then has the edit.
-  const last = lineage
-    .slice(0, found ?? 1)
-    .find(({ block, madeBy }) => !madeBy && (sameBlock(block, before) || hasPartOf(block, { before, after }, dialect)));
-  if (last && !entry.by && sameBlock(last.block, before) && !sameBlock(before, after)) return undefined;
+  const number = synced.moment?.records ?? Number.POSITIVE_INFINITY;
   const theirs = inquiry.lineages.standingStepsOf(name).filter(({ record }) => record.uid !== inquiry.uid);
-  const sync = afterOthers(synced.sync, theirs, synced.moment?.records ?? Number.POSITIVE_INFINITY, dialect);
+  const unrecorded = inquiry.unrecorded?.get(keyOf(after?.name ?? name));
+  const newer = lineage.slice(0, found ?? 1);
+  const fate = entry.by
+    ? 'stands'
+    : fateOf(synced.sync, { newer, theirs, number, unrecorded, uid: inquiry.uid }, dialect);
+  if (fate === 'undone') return undefined;
+  const sync = afterOthers(synced.sync, theirs, number, dialect);
+  // An archive whose block is the synced text asked for nothing but this edit.
+  if (unrecorded && sameBlock(unrecorded.block, after)) sync.before = after;
 
   const hash = operation && entryHash(operation, inquiry.sha256);
   const known = hash === undefined ? synced : forms.get(hash);
@@ -336,7 +346,7 @@ function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Operation)
     by: synced.bases[0]
       ? since(inquiry, lineage, placeOf(inquiry, lineage, { ...synced, base: synced.bases[0] }), entry).by
       : by,
-    sync: { ...sync, isCurrent: synced.how === 'synced' && synced.hash === hash },
+    sync: { ...sync, isCurrent: synced.how === 'synced' && synced.hash === hash, isInDoubt: fate === 'unclear' },
   };
 }
 

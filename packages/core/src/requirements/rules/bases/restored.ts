@@ -25,8 +25,9 @@ export const lastEditsIn = (records: readonly NumberedRecord[]): LastEdits =>
 
 /** What a block undoes of the last edit of its requirement, as the lines of a diff. */
 export function undoneBy({ name, body }: Block, edits: LastEdits, dialect: Dialect): string[] {
-  const { before, after } = edits.get(keyOf(name)) ?? {};
-  return before && after ? findUndone(body, after.body, [before.body], dialect) : [];
+  const { before, after, record } = edits.get(keyOf(name)) ?? {};
+  // What was taken back is free to be proposed again.
+  return before && after && record?.action !== 'unarchive' ? findUndone(body, after.body, [before.body], dialect) : [];
 }
 
 /** An agent that writes a block from memory brings old text back just as one who means to. */

@@ -8,6 +8,7 @@ import { sameBlock, sameText } from '../grammar/parts.ts';
 import { type Applied, applyOn, type OperationContext, writtenBody } from '../merge/apply-operation.ts';
 import { dropsFor } from '../merge/loss-report.ts';
 import type { Side } from '../merge/sides.ts';
+import { mergeBlocks } from '../merge/three-way.ts';
 import { byWhom, conflictErrors, nameOf, placeOf, showChoices } from './choices.ts';
 import { findStaleness, findUndone, type Staleness } from './stale.ts';
 
@@ -62,6 +63,17 @@ function optionsOf(context: OperationContext): Option[] {
   if (!basis) return [on(current, true)];
   const { bases, later, sync } = basis;
   const own = bases.length > 0 ? bases.map((base) => on(base, true)) : [on(sync?.before ?? null, true)];
+  if (operation && sync?.isInDoubt) {
+    const takenBack = mergeBlocks(
+      { base: sync.after, current, incoming: sync.before },
+      { dialect: context.delta.dialect, conflicts: [], take: 'current' },
+    );
+    const anew = {
+      ...context,
+      basis: { ...basis, sync: { ...sync, before: takenBack, after: current, isCurrent: false } },
+    };
+    return [own[0] as Option, (take) => applyOn(anew, bases[0] ?? sync.before, true, take)];
+  }
   const isOpen = operation && !sync?.isCurrent && (operation.block || operation.to === null);
   return isOpen ? [...own, ...later.map((base) => on(base, false))] : own.slice(0, 1);
 }
@@ -94,8 +106,10 @@ export function settleBase(context: Settling): Applied | undefined {
   const agrees = ({ conflicts, after }: Applied): boolean =>
     conflicts.length > 0 ? isConflict : !isConflict && sameBlock(after, applied.after);
   if (!others.every(agrees)) {
-    const message = `"${name}" was changed${byWhom(basis)} while this delta was being written. Nothing shows which text the entry was written against, and the results differ.`;
-    const fix = `Call rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": <choice> }], and "take" for a choice that conflicts. Choice 1 keeps the spec's newer text. To undo that text is the user's decision. To avoid this, tick a task or make another write to the change after editing a block and before pulling.`;
+    const message = basis?.sync?.isInDoubt
+      ? `"${name}" has lost text that this change synced. Nothing shows whether that was meant.`
+      : `"${name}" was changed${byWhom(basis)} while this delta was being written. Nothing shows which text the entry was written against, and the results differ.`;
+    const fix = `Call rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": <choice> }], and "take" for a choice that conflicts. Choice 1 keeps the spec's newer text. To undo that text is the user's decision.${basis?.sync?.isInDoubt ? '' : ' To avoid this, tick a task or make another write to the change after editing a block and before pulling.'}`;
     found.push(error('base-unclear', `${message}\n${showChoices(context, shown)}`, placeOf(context, fix)));
     return undefined;
   }

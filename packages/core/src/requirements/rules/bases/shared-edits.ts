@@ -18,6 +18,10 @@ export const hasPartOf = (text: Block | null, { before, after }: BlockEdit, dial
     mergeBlocks({ base: after, current: text, incoming: before }, { dialect, conflicts: [], take: 'current' }),
   );
 
+/** Whether making the edit again would alter the text. What someone has reworded since is not lacking. */
+export const lacksPartOf = (text: Block | null, { before, after }: BlockEdit, dialect: Dialect): boolean =>
+  hasPartOf(text, { before: after, after: before }, dialect);
+
 /** An entry's own edit, where the spec had some of it before this change came. */
 export function askedAgain(
   { operation, basis, base, unsynced, wanted }: Outcome,

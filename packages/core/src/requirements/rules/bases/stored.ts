@@ -110,6 +110,8 @@ export const recordShape = z.object({
   archive: z.optional(z.string()),
   spec: z.object({ before: maybeText, after: maybeText }),
   requirements: z.array(alterationShape),
+  /** For an archive: the delta's Purpose, where the spec was made with that. */
+  purpose: z.optional(z.string()),
   /** For an archive: the hashes of the entries whose text no `after` holds. */
   entries: z.optional(z.array(z.string())),
   /** The rest of a spec that was retired. */

@@ -114,8 +114,11 @@ function oldFaults(spec: SpecFile, outcomes: readonly Outcome[]): Diagnostic[] {
 
 const placeholderPurpose = (change: string): string => `${PLACEHOLDER} ${change}. Update Purpose after archive.`;
 
-export const isPlaceholder = (purpose: string): boolean =>
-  sameText(purpose, placeholderPurpose(/\s(\S+)\.\s+Update\s/.exec(purpose)?.[1] ?? ''));
+/** The change that a Purpose names, if that is still the placeholder. */
+export function placeholderBy(purpose: string): string | undefined {
+  const change = /\s(\S+)\.\s+Update\s/.exec(purpose)?.[1];
+  return change !== undefined && sameText(purpose, placeholderPurpose(change)) ? change : undefined;
+}
 
 /** The spec that a delta makes for a new capability, less its requirements. */
 export function newSpec(delta: DeltaFile, { capability, change }: MergeTarget): string {

@@ -11,7 +11,7 @@ import { type Entry, type SpecDocument, sectionText, stepsOf } from '../grammar/
 import { sameText } from '../grammar/parts.ts';
 import { passagesOf } from '../grammar/passages.ts';
 import { purposeOf } from '../grammar/spec.ts';
-import { isPlaceholder, type Merge } from './merge.ts';
+import { type Merge, placeholderBy } from './merge.ts';
 
 export function checkRetirement(
   metadata: { retire_capabilities?: boolean },
@@ -32,7 +32,7 @@ export function checkRetirement(
   }
   const { text, sections, entries } = spec;
   const purpose = purposeOf(spec);
-  const isOwnPurpose = sameText(purpose, ownPurpose ?? purposeOf(delta)) || isPlaceholder(purpose);
+  const isOwnPurpose = sameText(purpose, ownPurpose ?? purposeOf(delta)) || placeholderBy(purpose) !== undefined;
   const mayPurposeGo = metadata.retire_capabilities || isOwnPurpose;
   const says = (start: number, end: number): boolean => /[\p{L}\p{N}]/u.test(text.slice(start, end));
   const others = [
