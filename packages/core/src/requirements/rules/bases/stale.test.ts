@@ -62,6 +62,13 @@ test.each([
   ['the replaced text', FIVE, { base: TEN }, `${FIVE} ${MAIL}`, true],
   ['the replaced text, reworded', FIVE, { base: TEN }, FIVE.replace('desk', 'door'), true],
   ['text that the choice itself brought back', FIVE, { base: TEN, written: FIVE }, `${FIVE} ${MAIL}`, false],
+  [
+    'its own text, reworded',
+    `${FIVE} ${LOG}`,
+    { base: FIVE, written: `${FIVE} ${LOG}` },
+    `${FIVE} The loan is noted.`,
+    false,
+  ],
   ['text that gave way in a conflict', FIVE, { base: TEN, replaced: [SIX] }, `${SIX} ${MAIL}`, true],
   ['other text in the place of an addition', FIVE, { base: `${FIVE} ${LOG}` }, `${FIVE} ${MAIL}`, true],
   ['an addition, reworded', FIVE, { base: `${FIVE} ${LOG}` }, `${FIVE} The loan is noted.`, false],

@@ -210,7 +210,7 @@ export function goesBackTo(body: string, older: string, reset: Reset, drops: Dro
   const [block, before, base, written] = [read(body), read(older), read(reset.base), read(reset.written)];
   // What the choice itself undid is settled, so only what differs from its result counts.
   const [gone, fresh] = [without(written, block), without(block, written)];
-  const [removed, added] = [without(before, base), new Set(without(base, before).map(placed))];
+  const [removed, added] = [without(without(before, base), written), new Set(without(base, before).map(placed))];
   const isFew = gone.length + fresh.length + removed.length <= MOST_COMPARED;
   // Where the block still has the spec's rewording, new text that is like the old wording is only new text.
   const isHeld = (old: Piece): boolean =>
