@@ -11,7 +11,7 @@ import { METADATA_FILE } from './rules/change-files.ts';
 import { homeName, uidFrom, undated } from './rules/uid.ts';
 
 /** The ids that have logs, and no folder of their own. */
-function idsLeftBehind(session: Session): Promise<string[]> {
+export function idsLeftBehind(session: Session): Promise<string[]> {
   return session.once('ids left behind', async () => {
     const logged = await session.files.folders(logFolder(session, 'changes'));
     if (logged.length === 0) return [];

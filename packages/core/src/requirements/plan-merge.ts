@@ -64,8 +64,8 @@ export async function planChangeMerge(
     if (!spec && needsSpec) {
       return pushAll(found, [...delta.diagnostics, await capabilityMissing(session, target, needsSpec.line)]);
     }
-    const synced = syncedIn(evidence?.entries).flatMap((entry) => entry.synced?.sync?.after?.name ?? []);
-    const holder = !spec && !isRetired && synced.length > 0 && (await holderOf(session, synced, delta.dialect));
+    const synced = (spec ? [] : syncedIn(evidence?.entries)).flatMap((entry) => entry.synced?.sync?.after?.name ?? []);
+    const holder = !isRetired && synced.length > 0 && (await holderOf(session, synced, delta.dialect));
     if (holder) return void found.push(capabilityMoved(target, holder));
     const context = {
       known,

@@ -4,7 +4,7 @@ import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { readMetadata } from '../changes/load-change.ts';
 import { type ChangeWithState, checkFieldSchemas, loadWithState } from '../changes/load-state.ts';
 import { readStatus, readTasks } from '../changes/read-status.ts';
-import { checkRenamed } from '../changes/renamed.ts';
+import { checkRenamed, idsLeftBehind } from '../changes/renamed.ts';
 import { type NotedChange, readNotedChange } from '../requirements/bases/notes.ts';
 import { readEvidence } from '../requirements/bases/read-evidence.ts';
 import { planChangeMerge } from '../requirements/plan-merge.ts';
@@ -37,9 +37,10 @@ export async function checkChanges(
 ): Promise<Map<string, Diagnostic[]>> {
   const loaded: NotedChange[] = [];
   const all: Sibling[] = [];
+  const mayBeRenamed = isWhole && (await idsLeftBehind(session)).length > 0;
   await checkEach(found, ids, async (id) => {
     const change = await loadWithState(session, id);
-    if (isWhole) pushAll(found, await checkRenamed(session, change));
+    if (mayBeRenamed) pushAll(found, await checkRenamed(session, change));
     const noted = await readNotedChange(session, change);
     loaded.push(noted);
     for (const { capability, delta } of noted.targets) {

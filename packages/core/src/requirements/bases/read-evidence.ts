@@ -51,7 +51,7 @@ export async function readEvidence(session: Session, changes: readonly NotedChan
     }
   const open = [...cases.values()].flatMap((one) => (one.ok && one.value.open.length > 0 ? one.value : []));
   const failures = open.length > 0 ? await addHistory(session, open) : [];
-  for (const one of cases.values()) if (one.ok) await addUnrecorded(session, one.value);
+  for (const one of cases.values()) if (one.ok && mayHaveUnrecorded(one.value)) await addUnrecorded(session, one.value);
   return {
     failures,
     of(target) {
@@ -131,7 +131,7 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
   const texts = new Map<Case, string>();
   for (const one of repo?.head ? all : all.filter(({ evidence }) => evidence.start)) {
     const text = (await session.files.text(one.path).catch(() => null)) ?? '';
-    const hasText = (then?: Moment): boolean => then?.spec === specHash(text || null, session.env.sha256);
+    const hasText = (then?: Moment): boolean => !!then && then.spec === specHash(text || null, session.env.sha256);
     if (!one.open.every((then) => then?.head === (repo?.head ?? undefined) && hasText(then))) texts.set(one, text);
     one.isUntracked = text !== '' && !one.open.every(hasText);
   }
@@ -158,11 +158,15 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
   return [...found.diagnostics, ...asked.diagnostics];
 }
 
+const mayHaveUnrecorded = ({ evidence, isUntracked }: Case): boolean =>
+  evidence.hidden === 'shallow' ||
+  Boolean(isUntracked) ||
+  (!!evidence.entries && syncedIn(evidence.entries).length > 0);
+
 /** Another tool's archive shows which requirements it edited. That matters where git hides the past, and after a sync. */
-async function addUnrecorded(session: Session, { target, evidence, isUntracked }: Case): Promise<void> {
+async function addUnrecorded(session: Session, { target, evidence }: Case): Promise<void> {
   const { files, archiveFolder } = session;
   const isShallow = evidence.hidden === 'shallow';
-  if (!isShallow && !isUntracked && syncedIn(evidence.entries).length === 0) return;
   // A branch can be begun on a stale checkout, but files that git ignores have no branches.
   const since = isShallow
     ? ''

@@ -32,9 +32,10 @@ export function undoneBy({ name, body }: Block, edits: LastEdits, dialect: Diale
 
 /** An agent that writes a block from memory brings old text back just as one who means to. */
 export function restoredNotes(delta: DeltaFile, outcomes: readonly Outcome[], edits?: LastEdits): Diagnostic[] {
+  if (!edits) return [];
   return outcomes.flatMap(({ operation, before, after }): Diagnostic | [] => {
-    const undone = edits && before && after ? undoneBy(after, edits, delta.dialect) : [];
-    if (!edits || !before || !after || undone.length === 0) return [];
+    const undone = before && after ? undoneBy(after, edits, delta.dialect) : [];
+    if (!before || !after || undone.length === 0) return [];
     const already = undoneBy(before, edits, delta.dialect);
     const lines = undone.filter((line) => !already.includes(line));
     if (!lines.some((line) => line.startsWith('+'))) return [];
