@@ -2,15 +2,10 @@ import { unwrap } from 'specrail';
 import { callTool } from 'specrail/adapters';
 import { buildDelta, buildSpec, memoryProject, runAgent } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
-import { borrow, change, deltaPath, edit, filesWith, SPEC, specPath, specWith, world } from './world.ts';
+import { borrow, change, deltaPath, edit, filesWith, SPEC, specPath, specWith, start, world } from './world.ts';
 
 const SIX = 'A member SHALL borrow up to six books.';
 const BORROW = { capability: 'loans', requirement: 'Borrow' };
-
-async function start(project, id, delta) {
-  unwrap(await project.createChange(id));
-  project.rewrite(id, delta);
-}
 
 async function land(project, id, delta, options) {
   await start(project, id, delta);

@@ -2,15 +2,10 @@ import { unwrap } from 'specrail';
 import { buildSpec, memoryProject, runAgent } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { codesOf } from '../support.ts';
-import { borrow, change, deltaPath, edit, filesWith, specPath, specWith, world } from './world.ts';
+import { borrow, change, deltaPath, edit, filesWith, specPath, specWith, start, world } from './world.ts';
 
 const SIX = 'A member SHALL borrow up to six books.';
 const BORROW = { capability: 'loans', requirement: 'Borrow' };
-
-async function start(project, id, delta) {
-  unwrap(await project.createChange(id));
-  project.rewrite(id, delta);
-}
 
 describe('a block in a change that began after an edit', () => {
   async function landed(before) {

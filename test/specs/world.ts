@@ -45,6 +45,12 @@ export function world(changes, files) {
   };
 }
 
+/** Creates a change with the library, and gives it a delta. */
+export async function start(project, id, delta) {
+  unwrap(await project.createChange(id));
+  project.rewrite(id, delta);
+}
+
 export const ordersOf = (items) =>
   items.length < 2
     ? [items]

@@ -1,13 +1,13 @@
 // Two clones sync, edit, archive and unarchive changes of one requirement at random, and pull each other's work.
 // Each change has a line of its own, so the right spec is known after every call.
 
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { openProject } from 'specrail/node';
 import { writeProject } from '../../bench/make-project.mjs';
+import { runGit } from './team.mjs';
 
 const PLACES = ['desk', 'shelf', 'garden', 'cellar'];
 const MOVES = ['edit', 'edit', 'sync', 'archive', 'unarchive', 'withdraw'];
@@ -24,10 +24,7 @@ const scenarioOf = (n, value) =>
 const specOf = (values) =>
   `# Desk\n\n## Purpose\nOne requirement that several authors edit, in turn or at the same time.\n\n## Requirements\n\n### Requirement: Rule\nThe house SHALL open.\n\n${PLACES.map((_, n) => scenarioOf(n, values[n]?.merged)).join('\n\n')}\n`;
 
-function gitIn(cwd, ...args) {
-  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false', 'gc.auto=0'];
-  execFileSync('git', [...settings.flatMap((one) => ['-c', one]), ...args], { cwd, stdio: 'pipe' });
-}
+const gitIn = (cwd, ...args) => runGit(args, { cwd });
 
 function commit({ root }) {
   gitIn(root, 'add', '-A');

@@ -22,6 +22,11 @@ function deltaOf(from, edit) {
   return `## MODIFIED Requirements\n\n### Requirement: Rule\n${textOf(applied(from, edit))}\n${drops.length ? dropped : ''}`;
 }
 
+export function runGit(args, options) {
+  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false', 'gc.auto=0'];
+  execFileSync('git', [...settings.flatMap((one) => ['-c', one]), ...args], { ...options, stdio: 'pipe' });
+}
+
 /** A `library` author calls specrail. A `foreign` one only writes files, as another tool's users do. */
 export class Team {
   now = new Date(2026, 2, 1, 9);
@@ -41,8 +46,7 @@ export class Team {
   git(...args) {
     const date = this.now.toISOString();
     const env = { ...process.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
-    const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false', 'gc.auto=0'];
-    execFileSync('git', [...settings.flatMap((one) => ['-c', one]), ...args], { cwd: this.root, env, stdio: 'pipe' });
+    runGit(args, { cwd: this.root, env });
   }
 
   commit(...flags) {

@@ -6,16 +6,13 @@ import { toLf } from '../../base/text.ts';
 import type { Git } from '../../ports/git.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import { askGit, repository } from '../../store/repository.ts';
-import { foldValues } from '../../store/rules/values.ts';
 import type { Session } from '../../store/session.ts';
 import { logFiles, partOf, soundEntries } from '../../store/shared-log.ts';
-import { foldRecord } from '../rules/fold-record.ts';
-import { withMovesInOrder } from '../rules/moved-record.ts';
 import { outOfStep } from '../rules/out-of-step.ts';
 import type { State } from '../rules/state.ts';
 import { parseStateFile, readFields } from '../rules/state-file.ts';
 import { logToRead, partsWith } from './logs.ts';
-import type { StoredRecord } from './record.ts';
+import { recordIn, type StoredRecord } from './record.ts';
 import { oldRecord } from './release-0-1/workflow.ts';
 
 interface StateFile {
@@ -34,7 +31,7 @@ async function loggedWith(session: Session, git: Git, { folder, path }: StateFil
   const folded = await attempt(async () => {
     const opening = await partsWith(session, null, await oldRecord(session, folder));
     const parts = [...opening, ...files.map((file, i) => partOf(texts[i] ?? '', file))];
-    return foldRecord(foldValues(withMovesInOrder(soundEntries(parts))));
+    return recordIn(soundEntries(parts));
   });
   return (folded.ok && folded.value?.record.state) || {};
 }

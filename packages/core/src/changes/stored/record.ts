@@ -19,7 +19,7 @@ export interface StoredRecord extends Folded {
 }
 
 // Every call on a change reads its record, and most find the very entries that the last one did.
-const recordIn = memoByPrefix<LogEntry, StoredRecord | null>((entries) => {
+export const recordIn = memoByPrefix<LogEntry, StoredRecord | null>((entries) => {
   const values = foldValues(withMovesInOrder([...entries]));
   const folded = foldRecord(values);
   return folded && { ...folded, values, entries };

@@ -10,11 +10,10 @@ import { Locator } from '../merge/locate.ts';
 import type { Merge } from '../merge/merge.ts';
 import { namesOf, type Outcome, type Resolver } from '../merge/outcomes.ts';
 import type { Side } from '../merge/sides.ts';
-import { mergeBlocks } from '../merge/three-way.ts';
 import { entryKey, type NotedEntry, operationKey } from './notes.ts';
 import { type Basis, distinctBlocks, type KnownBases } from './possible-bases.ts';
 import { stalenessOf } from './settle-base.ts';
-import { askedAgain } from './shared-edits.ts';
+import { askedAgain, takenBack } from './shared-edits.ts';
 import { type Alteration, type EntryNote, entryHash, type Sync } from './stored.ts';
 
 /** A note that has yet to be given its capability and its moment. */
@@ -86,8 +85,7 @@ export function syncedNotes(
 /** A sync as if it had been made on the spec as it is, so that it can still be taken back. */
 function resynced(spec: SpecFile, sync: Sync, entry: Entry | undefined, take: Side) {
   const current = entry ? blockOf(spec, entry) : null;
-  const versions = { base: sync.after, current, incoming: sync.before };
-  const before = mergeBlocks(versions, { dialect: spec.dialect, conflicts: [], take });
+  const before = takenBack(current, sync, spec.dialect, take);
   const { partial, frame, purpose } = sync;
   return {
     added: !before || undefined,

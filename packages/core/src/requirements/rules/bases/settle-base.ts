@@ -8,8 +8,8 @@ import { sameBlock, sameText } from '../grammar/parts.ts';
 import { type Applied, applyOn, type OperationContext, writtenBody } from '../merge/apply-operation.ts';
 import { dropsFor } from '../merge/loss-report.ts';
 import type { Side } from '../merge/sides.ts';
-import { mergeBlocks } from '../merge/three-way.ts';
 import { byWhom, conflictErrors, nameOf, placeOf, showChoices } from './choices.ts';
+import { takenBack } from './shared-edits.ts';
 import { findStaleness, findUndone, type Staleness } from './stale.ts';
 
 /** What a rebase was told about one requirement. With neither, it merges on the oldest possible base. */
@@ -64,14 +64,8 @@ function optionsOf(context: OperationContext): Option[] {
   const { bases, later, sync } = basis;
   const own = bases.length > 0 ? bases.map((base) => on(base, true)) : [on(sync?.before ?? null, true)];
   if (operation && sync?.isInDoubt) {
-    const takenBack = mergeBlocks(
-      { base: sync.after, current, incoming: sync.before },
-      { dialect: context.delta.dialect, conflicts: [], take: 'current' },
-    );
-    const anew = {
-      ...context,
-      basis: { ...basis, sync: { ...sync, before: takenBack, after: current, isCurrent: false } },
-    };
+    const before = takenBack(current, sync, context.delta.dialect);
+    const anew = { ...context, basis: { ...basis, sync: { ...sync, before, after: current, isCurrent: false } } };
     return [own[0] as Option, (take) => applyOn(anew, bases[0] ?? sync.before, true, take)];
   }
   const isOpen = operation && !sync?.isCurrent && (operation.block || operation.to === null);

@@ -4,19 +4,24 @@ import type { Dialect } from '../grammar/dialect.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';
 import type { Outcome } from '../merge/outcomes.ts';
-import type { Merging } from '../merge/sides.ts';
+import type { Merging, Side } from '../merge/sides.ts';
 import { mergeBlocks } from '../merge/three-way.ts';
 import type { Step } from './lineage.ts';
 import type { Sync } from './stored.ts';
 
 type BlockEdit = Pick<Sync, 'before' | 'after'>;
 
+/** A text without an edit. Where it has been reworded since, `take` says whether it stays. */
+export const takenBack = (
+  text: Block | null,
+  { before, after }: BlockEdit,
+  dialect: Dialect,
+  take: Side = 'current',
+): Block | null => mergeBlocks({ base: after, current: text, incoming: before }, { dialect, conflicts: [], take });
+
 /** Whether taking the edit back would alter the text. */
-export const hasPartOf = (text: Block | null, { before, after }: BlockEdit, dialect: Dialect): boolean =>
-  !sameBlock(
-    text,
-    mergeBlocks({ base: after, current: text, incoming: before }, { dialect, conflicts: [], take: 'current' }),
-  );
+export const hasPartOf = (text: Block | null, edit: BlockEdit, dialect: Dialect): boolean =>
+  !sameBlock(text, takenBack(text, edit, dialect));
 
 /** Whether making the edit again would alter the text. What someone has reworded since is not lacking. */
 export const lacksPartOf = (text: Block | null, { before, after }: BlockEdit, dialect: Dialect): boolean =>
