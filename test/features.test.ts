@@ -114,7 +114,7 @@ describe('a slip is never taken for the default', () => {
     }
     unwrap(await project.addToManifest('a', 'security', [{ file: 'docs/a.md' }]));
     expect(unwrap(await project.roleContext('security')).included).toEqual(['docs/a.md']);
-    expect(await project.canWrite('src/a.js', { role: 'security' })).toBeOk();
+    expect(await project.canWrite('openspec/changes/a/notes.md', { role: 'security' })).toBeOk();
   });
 
   test('no built-in subagent is one', async () => {

@@ -79,6 +79,24 @@ test('one run serves later writes to any path, and leaves nothing for git or for
   expect(git(root, 'status --porcelain -uall')).not.toContain('cache.json');
 });
 
+test('the cache keeps specs, the archive and .git closed in a phase that allows source', async () => {
+  const root = warmed();
+  unwrap(await (await open(root)).transition('mine', 'go'));
+  const closed = ['openspec/specs/a/spec.md', 'openspec/changes/archive/old/tasks.md', '.git/info/exclude'];
+  expect(verdict(root)).toBe('pass');
+  for (const file of closed) expect(cachedVerdict(root, file)).toBe('write-protected');
+});
+
+test('the cache follows a required file as it is written', async () => {
+  const root = warmed();
+  replace(root, SCHEMA_FILE, 'source: false }', 'source: true, requires: [plan] }');
+  replace(root, SCHEMA_FILE, 'phases:', 'state: { fields: { plan: { type: path } } }\nphases:');
+  unwrap(await (await open(root)).set('mine', { plan: 'plan.md' }));
+  expect([verdict(root), cachedVerdict(root)]).toEqual(['write-denied', 'write-denied']);
+  fs.writeFileSync(join(root, 'plan.md'), 'First this.\n');
+  expect([verdict(root), cachedVerdict(root)]).toEqual(['pass', 'pass']);
+});
+
 describe('the next decision follows', () => {
   const writing = (files) => (root) => writeProject(root, files);
   const calling = (call) => async (root) => unwrap(await call(await open(root)));

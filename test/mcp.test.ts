@@ -103,17 +103,24 @@ it.each([
   expect(await approvals()).toEqual(recorded);
 });
 
-it("takes the agent's report after a dismissed form, and never after a no", async () => {
+it("takes the agent's report after a dismissed form, where no form was ever answered", async () => {
+  const { request, initialize, asked, approvals } = await connect({ action: 'cancel' });
+  await initialize({ elicitation: {} });
+  expect((await request('tools/call', APPROVE)).content[0].text).toContain('approval-unanswered');
+  expect(await approvals()).toEqual([]);
+  await request('tools/call', APPROVE);
+  expect([asked.length, await approvals()]).toEqual([1, ['agent']]);
+});
+
+it('shows a dismissed form again once a person has answered one', async () => {
   const answer = { action: 'decline' };
   const { request, initialize, asked, approvals } = await connect(answer);
   await initialize({ elicitation: {} });
   const approve = async () => (await request('tools/call', APPROVE)).content[0].text;
   for (const _ of [1, 2]) expect(await approve()).toContain('user-declined');
   answer.action = 'cancel';
-  expect(await approve()).toContain('approval-unanswered');
-  expect(await approvals()).toEqual([]);
-  await approve();
-  expect([asked.length, await approvals()]).toEqual([3, ['agent']]);
+  for (const _ of [1, 2, 3]) expect(await approve()).toContain('shows the form again');
+  expect([asked.length, await approvals()]).toEqual([5, []]);
 });
 
 it('gives a list inside an object', async () => {

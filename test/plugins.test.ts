@@ -148,7 +148,7 @@ describe('onEvent', () => {
     await project.archive('holds');
     expect(heard).toEqual([
       ['start', 1],
-      ['refusal', ['open-tasks']],
+      ['refusal', ['open-tasks', 'evidence-missing']],
       ['task', 1],
       ['check', 1],
       ['archive', 0],

@@ -153,9 +153,9 @@ describe.each(['openspec/config.yaml', '.superharness/config.yaml'])('with the s
     const { project, configure, obstacles } = await inQa([BUG]);
     configure();
     project.fs.put({ 'pay.js': 'edited' });
-    expect(await obstacles()).toEqual(['qa-open']);
+    expect(await obstacles()).toEqual(['review-incomplete', 'qa-open', 'report-outdated']);
     unwrap(await project.decideQa('pay', 'qa-001', { decision: 'accept', by: 'owner', reason: 'Intended' }));
-    expect(await obstacles()).toEqual([]);
+    expect(await runAgent(project, 'pay')).toBeOk();
   });
 
   it.each([

@@ -51,12 +51,12 @@ it('leads a change through every phase to the archive, by next alone', async () 
     approval: ({ approval }) => must('approve', { change, approval }),
     transition: ({ event }) => must('transition', { change, event }),
     handoff: () => must('change', { action: 'handoff', change }),
-    set: ({ field, values }) => set(field, values[0]),
+    set: ({ field, values }) => set(field, { isolation: 'current', build_mode: 'executing-plans' }[field] ?? values[0]),
     check: () => must('checks', { change }),
     task: ({ task }) => must('tasks', { change, task: task.id }),
     write: ({ field, frontMatter = {}, path = `docs/superpowers/${field}.md` }) => {
       const lines = Object.entries(frontMatter).map(([key, value]) => `${key}: ${value}\n`);
-      project.fs.put({ [path]: `---\n${lines.join('')}---\n\nAll is well.\n` });
+      project.fs.put({ [path]: `---\n${lines.join('')}---\n\nAll is well.\n\nVerdict: PASS\n` });
       return set(field, path);
     },
   };
@@ -157,7 +157,7 @@ describe('tool calling', () => {
 
   it('waives only the codes that the host lists', async () => {
     const { call } = await planned('spec-driven', { accept: ['open-tasks'] });
-    expect(codesOf(await call('archive', { change }))).toEqual(['open-tasks']);
+    expect(codesOf(await call('archive', { change }))).toEqual(['open-tasks', 'evidence-missing']);
     expect(codesOf(await call('archive', { change, accept: ['text-dropped'] }))).toEqual(['field-invalid']);
     expect((await call('archive', { change, accept: ['open-tasks'] })).ok).toBe(true);
   });

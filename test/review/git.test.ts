@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { unwrap } from 'specrail';
@@ -39,6 +39,31 @@ describe.each([
     const project = await openProject(folder, { git: gitAt(folder) });
     return { folder, git, commit, project };
   }
+
+  test.each(['merge', 'rebase'])('a final review outlasts a %s, and a later edit is read alone', async (move) => {
+    const { folder, git, commit, project } = await repository();
+    const plan = 'openspec/changes/add/tasks.md';
+    commit({ [plan]: '- [ ] 1.1 A\n', 'a.txt': numbered(80) });
+    git('checkout', '-q', '-b', 'work');
+    const read: string[] = [];
+    const agent = ({ role, inputs }) => {
+      if (role === 'final-review')
+        read.push(String(readFileSync(join(folder, inputs.package), 'utf8').match(/(?<=^\+\+\+ b\/).*txt/gm)));
+      if (role !== 'implementer') return review();
+      commit({ 'a.txt': numbered(80).replace('line 70', 'ours'), [inputs.report]: 'Done.\n' });
+      return 'Status: DONE';
+    };
+    unwrap(await project.runPlan(plan, { models, agent }));
+    commit({});
+    git('checkout', '-q', 'main');
+    commit({ 'a.txt': `theirs\n${numbered(80)}`, 'theirs.txt': 'x\n' });
+    git('checkout', '-q', 'work');
+    git(move, '-q', 'main');
+    expect(unwrap(await project.nextReviewStep(plan)).kind).toBe('done');
+    commit({ 'late.txt': 'x\n' });
+    unwrap(await project.runPlan(plan, { models, agent }));
+    expect(read).toEqual(['a.txt', expect.stringMatching(/^(?:a.txt,)?late.txt$/)]);
+  });
 
   test('a package is what git prints', async () => {
     const { git, commit, project } = await repository();

@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { environmentOf, loadWithState, read, readSource } from '@specrail/core/internal';
 import { unwrap } from 'specrail';
 import { uninstall, update } from 'specrail/adapters';
 import { memoryProject, runAgent } from 'specrail/testing';
@@ -75,7 +76,7 @@ test('writing moves it whole, and leaves nothing personal to commit', async () =
 test('its approvals and evidence still count, and still lapse', async () => {
   const who = await opened();
   const refusals = async () => codesOf(await who.project.transition('pay', 'implemented'));
-  expect(await refusals()).toEqual(['open-tasks']);
+  expect(await refusals()).toEqual(['open-tasks', 'review-incomplete']);
   who.put({ 'private-notes.js': 'edited\n' });
   expect((await who.project.transition('pay', 'implemented')).diagnostics).toContainEqual(
     expect.objectContaining({ code: 'evidence-stale', message: expect.stringContaining('private-notes.js') }),
@@ -105,7 +106,13 @@ test.each(['merge', 'rebase', 'squash'])(
     await writeToAll(one);
     const read = async (path) => treeOf(join(one.folder, 'openspec'), 'utf8')[path.replace('openspec/', '')] ?? null;
     const fs = { read: async (path) => Buffer.from((await read(path)) ?? ''), put: one.put };
-    unwrap(await runAgent({ ...one.project, fs }, 'fix'));
+    const until = ({ unmet }) => unmet[0]?.code === 'review-incomplete';
+    expect(unwrap(await runAgent({ ...one.project, fs }, 'fix', { until })).archived).toBeUndefined();
+    one.put({ 'docs/verified.md': 'It works.\n\nVerdict: PASS\n' });
+    unwrap(await one.project.set('fix', { verification_report: 'docs/verified.md', branch_status: 'handled' }));
+    unwrap(await one.project.transition('fix', 'verify-pass', { accept: ['review-incomplete'] }));
+    unwrap(await one.project.approve('fix', 'archive'));
+    unwrap(await one.project.archive('fix', { accept: ['review-incomplete'] }));
     one.commit();
     expect(bringIn(one, two, how)).toEqual([]);
     expect(unwrap(await one.project.listChanges()).map(({ id }) => id)).toEqual(['idea', 'pay']);
@@ -146,4 +153,15 @@ test('its install can be updated and removed', async () => {
   expect(await update(project)).toBeOk();
   expect(await uninstall(project)).toBeOk();
   expect(Object.keys(project.fs.snapshot()).filter((path) => !path.startsWith('openspec/'))).toEqual([]);
+});
+
+test('its checks and its QA run stay fresh where files are executable', async () => {
+  const who = await opened();
+  for (const [path] of filesOf(who)) chmodSync(join(who.folder, path), 0o755);
+  const changed = await read(environmentOf(who.project), async (session) => {
+    const change = await loadWithState(session, 'pay');
+    return (await readSource(session, change)).changedSince(change.record.evidence[0].source);
+  });
+  expect(unwrap(changed)).toEqual([]);
+  expect((await who.project.markQaFixed('pay', 'qa-1')).diagnostics[0].message).toContain('has not changed');
 });

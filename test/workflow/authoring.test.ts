@@ -141,6 +141,7 @@ test('an artifact that fails its content checks, or is absent, stops the archive
     expect.objectContaining({ code: 'artifact-content', message: expect.stringContaining('"low", "high"') }),
   );
   project.fs.put({ [`${FOLDER}/t.md`]: '---\nlevel: low\n---\nText.\n' });
+  unwrap(await project.runChecks('demo'));
   expect(await project.archive('demo')).toBeOk();
 });
 
@@ -280,6 +281,7 @@ describe('an artifact that follows the work', () => {
     const written = names.map((name) => [`${FOLDER}/${name}`, name.endsWith('png') ? Uint8Array.of(255) : 'Fine.\n']);
     project.fs.put({ [`${FOLDER}/tasks.md`]: '- [x] 1.1 Do it\n', ...Object.fromEntries(written) });
     unwrap(await project.transition('demo', 'finish'));
+    unwrap(await project.runChecks('demo'));
     return project;
   }
 
@@ -292,6 +294,7 @@ describe('an artifact that follows the work', () => {
     unwrap(await project.transition('demo', 'finish'));
     expect(await project.archive('demo')).toBeRefused('file-stale');
     project.fs.put({ [`${FOLDER}/${names[0]}`]: 'Fine again.\n' });
+    unwrap(await project.runChecks('demo'));
     expect((await project.archive('demo')).ok).toBe(true);
   });
 

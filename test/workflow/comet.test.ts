@@ -22,7 +22,7 @@ describe('the state file', () => {
       build_pause: null,
       subagent_dispatch: null,
       tdd_mode: 'direct',
-      isolation: 'branch',
+      isolation: 'current',
       verify_mode: 'light',
       auto_transition: false,
       base_ref: head,
@@ -119,6 +119,8 @@ describe('events', () => {
       'field-required',
       'field-required',
       'field-required',
+      'not-isolated',
+      'file-missing',
       'open-tasks',
       'evidence-missing',
     ]);
@@ -192,7 +194,7 @@ describe('events', () => {
   test("archive-confirm, archive-reopen and the later versions' counters", async () => {
     const project = cometChange(
       'workflow: hotfix\nphase: verify\nverification_report: report.md\nbranch_status: handled\nverify_failures: 2\narchive_confirmation: null\n',
-      { 'report.md': 'All good.\n' },
+      { 'report.md': 'All good.\n\nVerdict: PASS\n' },
     );
     await project.runChecks('demo');
     expect(unwrap(await project.transition('demo', 'verify-pass')).state).toMatchObject({
@@ -352,6 +354,7 @@ describe('handoff', () => {
     edit(project, `${FOLDER}/design.md`, 'Written', 'Changed');
     expect(await project.transition('demo', 'design-complete')).toBeRefused('handoff-stale');
     await project.handoff('demo');
+    await project.approve('demo', 'artifacts');
     expect(await project.transition('demo', 'design-complete')).toBeOk();
     expect(await project.handoff('demo')).toBeOk();
   });

@@ -3,13 +3,17 @@ import { join } from 'node:path';
 import { memoryFileSystem, unwrap } from 'specrail';
 import { install, update } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
-import { memoryProject } from 'specrail/testing';
+import { memoryProject, runAgent } from 'specrail/testing';
 import { expect, test } from 'vitest';
 import { codesOf, scratch } from '../support.ts';
 import { cometChange, FOLDER, STATE } from './support.ts';
 
 const inPhase = (phase, files) =>
-  cometChange(`workflow: full\nphase: ${phase}\ndesign_doc: docs/superpowers/specs/d.md\n`, files);
+  cometChange(`workflow: full\nphase: ${phase}\ndesign_doc: docs/superpowers/specs/d.md\nplan: p.md\n`, {
+    'p.md': 'p\n',
+    'docs/superpowers/specs/d.md': 'd\n',
+    ...files,
+  });
 const allowed = async (project, path, options) => (await project.canWrite(path, options)).ok;
 const OTHER = { 'openspec/changes/zebra/.comet.yaml': 'workflow: hotfix\nphase: build\n' };
 
@@ -150,9 +154,9 @@ test('a link does not change what a write lands on', async () => {
   expect(await allowed(project, join(alias, FOLDER, 'design.md'))).toBe(true);
 });
 
-test('a role writes only its own files, one that the schema lacks is not restricted, and a misspelt one is refused', async () => {
+test('a role writes only its own files, one that the schema lacks all but a verdict, and a misspelt one is refused', async () => {
   const project = memoryProject();
-  await project.createChange('demo', { schema: 'agent-openspec' });
+  await runAgent(project, 'demo', { schema: 'agent-openspec', until: 'build' });
   const may = async (role) => {
     const answers = await Promise.all(
       ['src/a.js', `${FOLDER}/design.md`, `${FOLDER}/review.md`].map((path) => project.canWrite(path, { role })),
@@ -162,7 +166,7 @@ test('a role writes only its own files, one that the schema lacks is not restric
   expect(await may('code-reviewer')).toEqual([false, false, true]);
   expect(await may('openspec-designer')).toEqual([false, true, false]);
   expect(await may('implementation-worker')).toEqual([true, false, false]);
-  expect(await may('research')).toEqual([true, true, true]);
+  expect(await may('research')).toEqual([true, true, false]);
   expect(await project.canWrite('src/a.js', { role: 'code-reviewr' })).toBeRefused('role-unknown');
 });
 
@@ -183,4 +187,58 @@ test("refuses while the install's settings are damaged, and its fix works", asyn
   expect(await project.canWrite('.mcp.json')).toBeRefused('data-unreadable');
   unwrap(await update(project, { overwrite: true }));
   expect(await project.canWrite('.mcp.json')).toBeRefused('write-protected');
+});
+
+test.each([
+  ['openspec/specs/loans/spec.md', 'delta'],
+  ['OpenSpec/Specs./loans/new.md', 'delta'],
+  ['openspec/changes/archive/2020-01-01-old/tasks.md', 'archive'],
+  ['.git/info/exclude', '.gitignore'],
+  ['.GIT/hooks/pre-commit', '.gitignore'],
+  ['vendor/lib/.git', '.gitignore'],
+])('%s is closed while a change with phases governs, whatever is allowed', async (path, advice) => {
+  const project = memoryProject({ 'openspec/config.yaml': 'write:\n  allow: ["**"]\n' });
+  unwrap(await project.createChange('plain'));
+  expect(await allowed(project, path)).toBe(true);
+  unwrap(await project.createChange('demo', { schema: 'comet-hotfix' }));
+  expect((await project.canWrite(path)).diagnostics).toMatchObject([
+    { code: 'write-protected', fix: expect.stringContaining(advice) },
+  ]);
+  unwrap(await project.park('demo'));
+  expect(await allowed(project, path)).toBe(true);
+});
+
+const withSchema = async (yaml) => {
+  const project = memoryProject({ 'openspec/schemas/mine/schema.yaml': `name: mine\nextends: spec-driven\n${yaml}` });
+  unwrap(await project.createChange('demo', { schema: 'mine' }));
+  return project;
+};
+
+test("no other role may write a judge's verdict", async () => {
+  const project = await withSchema(`artifacts:
+  - { id: review, generates: review.md, role: judge, checks: { verdict: { pass: [PASS], fail: [FAIL] } } }
+  - { id: design, role: judge }
+roles:
+  - { id: judge, description: Judges., writes: [$change/*.md] }
+  - { id: lead, description: Leads., writes: [$change/**], source: true }
+`);
+  const may = async (name, role) => (await project.canWrite(`${FOLDER}/${name}`, { role })).ok;
+  expect([await may('review.md', 'judge'), await may('review.md'), await may('design.md', 'lead')]).not.toContain(
+    false,
+  );
+  expect([await may('review.md', 'lead'), await may('Review.md.', 'lead')]).toEqual([false, false]);
+});
+
+test('a required path field opens the source once its file is written', async () => {
+  const project = await withSchema(
+    'state: { fields: { plan: { type: path } } }\nphases: [{ id: build, write: { source: true, requires: [plan] } }]\n',
+  );
+  const answers = async () => [await allowed(project, 'src/a.js'), await allowed(project, 'docs/plan.md')];
+  expect(await answers()).toEqual([false, false]);
+  unwrap(await project.set('demo', { plan: 'docs/plan.md' }));
+  expect(await answers()).toEqual([false, true]);
+  project.fs.put({ 'docs/plan.md': ' \n' });
+  expect((await project.canWrite('src/a.js')).diagnostics[0].fix).toContain('Write docs/plan.md');
+  project.fs.put({ 'docs/plan.md': 'First this.\n' });
+  expect(await answers()).toEqual([true, true]);
 });

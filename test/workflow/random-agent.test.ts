@@ -112,11 +112,14 @@ test.each(phased)(
           project.fs.put({ 'src/app.js': 'mended\n' });
           const state = unwrap(await project.repairState('demo'));
           // An agent may take back its own choices, such as QA in a project with no service.
-          const chosen = Object.entries(schema.state.fields).filter(
+          const chosen = Object.entries(schema.state?.fields ?? {}).filter(
             ([field, { owner, type }]) =>
               !owner && (field === 'qa' || (type === 'path' && state[field] === 'src/app.js')),
           );
           unwrap(await project.set('demo', Object.fromEntries(chosen.map(([field]) => [field, null])), AGENT));
+          // The build waits for a design doc that exists, and the denial says to name one.
+          if (state.design_doc === 'true' && state.phase !== 'open' && state.phase !== 'design')
+            unwrap(await project.set('demo', { design_doc: `${FOLDER}/proposal.md` }, AGENT));
           expect(await runAgent(project, 'demo')).toBeOk();
         }
         expect(passedOn).toEqual({ make: sourceOf(project), 'make test': sourceOf(project) });

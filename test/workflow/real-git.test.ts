@@ -55,7 +55,7 @@ test.each(['design-complete', 'verify-pass', 'archive'])(
 
 test('a linked worktree takes the change over once it is bound there', async () => {
   const root = repository();
-  await drive(root, 'build');
+  await drive(root, ({ kind }) => kind === 'task');
   commit(root);
   const linked = join(scratch(), 'linked');
   git(root, 'worktree', 'add', '-b', 'isolated', linked);
@@ -87,6 +87,8 @@ test('a rebase can be finished, and what it brings in makes the evidence stale',
   await project.select('demo');
   expect((await project.transition('demo', 'verify-pass')).diagnostics).toMatchObject([
     { code: 'evidence-stale', message: expect.stringMatching(/: src\/other\.js\.$/) },
+    // Settling the conflict has undone the trunk's edit, which the report never saw.
+    { code: 'report-outdated' },
   ]);
   await drive(root);
 });

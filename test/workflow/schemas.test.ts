@@ -127,7 +127,7 @@ describe('agent-openspec', () => {
   test('the review waits for the tasks, and a task without a Verify line is a warning', async () => {
     const project = await upTo((step) => step.kind === 'task');
     project.fs.put({
-      [`${FOLDER}/review.md`]: 'Too early.\n',
+      [`${FOLDER}/review.md`]: 'Too early.\n\nVerdict: PASS\n',
       [`${FOLDER}/tasks.md`]: '- [ ] 1.1 One\n- Verify: flush\n- [ ] 1.2 Two\n',
     });
     const { artifacts } = unwrap(await project.status('demo'));
@@ -149,7 +149,7 @@ describe('agent-openspec', () => {
     ['- [P1] src/a.js:3 - loses data', false],
     ['1. **[p1]** loses data', false],
     ['- 【P1】丢失数据', false],
-    ['### P1: loses data', false],
+    ['### P1: loses data\n\nOn a retry.', false],
     ['### P1\n\n- src/a.js:3 loses data', false],
     ['| P1 | src/a.js | loses data |', false],
     ['- [P2] src/a.js:3 - slow, but not a P1', true],
@@ -158,7 +158,7 @@ describe('agent-openspec', () => {
     ['Nothing.\n```\n- [P1] an example\n```', true],
   ])('a review with %j lets the archive through: %s', async (finding, passes) => {
     const project = await upTo((step) => step.artifact === 'code-review');
-    project.fs.put({ [`${FOLDER}/review.md`]: `## Findings\n\n${finding}\n` });
+    project.fs.put({ [`${FOLDER}/review.md`]: `## Findings\n\n${finding}\n\nVerdict: PASS\n` });
     expect(codesOf(await project.archive('demo'))).toEqual(passes ? [] : ['artifact-blocks']);
   });
 });
@@ -232,4 +232,13 @@ describe('checkSchema', () => {
     expect(diagram).toContain('p1 --> p2: stable (evidence, source-unchanged)\n');
     expect(diagram).toContain('class p2 current');
   });
+});
+
+test('counts headings alone as a delta, and not as a proposal', async () => {
+  const project = memoryProject({
+    'openspec/changes/demo/proposal.md': '# Proposal\n\n## Why\n',
+    'openspec/changes/demo/specs/loans/spec.md': '## REMOVED Requirements\n\n### Requirement: Borrow\n',
+  });
+  const { artifacts } = unwrap(await project.status('demo'));
+  expect(artifacts.filter(({ status }) => status === 'done').map(({ id }) => id)).toEqual(['specs']);
 });

@@ -217,7 +217,7 @@ describe('a change that Comet left', () => {
   test('as archived, but not moved, cannot be reopened and can be moved', async () => {
     const project = cometChange(
       `${HOTFIX}phase: archive\nverify_result: pass\narchived: true\nverification_report: r.md\n`,
-      { 'r.md': 'It works.\n' },
+      { 'r.md': 'It works.\n\nVerdict: PASS\n' },
     );
     expect(await project.transition('demo', 'archive-reopen')).toBeRefused('field-required');
     expect(await runAgent(project, 'demo')).toBeOk();

@@ -172,7 +172,7 @@ describe('evidence', () => {
 
   test('a source edit makes a pass stale and is named; ticks, the report and commits do not', async () => {
     const project = await driven('comet-hotfix', before('verify-pass'));
-    project.fs.put({ [TASKS]: `${textOf(project, TASKS)}- [x] 1.2 More\n`, 'notes/report.md': 'Fine.\n' });
+    project.fs.put({ [TASKS]: `${textOf(project, TASKS)}- [x] 1.2 More\n`, 'notes/report.md': 'Verdict: PASS\n' });
     await project.set('demo', { verification_report: 'notes/report.md' });
     project.git.commit();
     expect(unwrap(await project.next('demo')).event).toBe('verify-pass');

@@ -31,13 +31,25 @@ export type { Task } from './markdown/tasks.ts';
 export type { WriteOptions } from './policy/read-policy.ts';
 export type { Clock } from './ports/clock.ts';
 export type { EntryKind, FileInfo, FileSystem, FolderEntry, Processes } from './ports/fs.ts';
-export type { CommitSummary, FileTree, FileVersion, Git, GitState, HistoryOptions } from './ports/git.ts';
+export type {
+  CommitSummary,
+  Excludes,
+  FileTree,
+  FileVersion,
+  Git,
+  GitState,
+  HeadMove,
+  HistoryOptions,
+  WorktreeInfo,
+} from './ports/git.ts';
 export type { HttpOptions, HttpOutcome, HttpPost } from './ports/http.ts';
 export { type FileContents, type MemoryEntry, type MemoryFileSystem, memoryFileSystem } from './ports/memory-fs.ts';
 export type { Modules } from './ports/modules.ts';
 export type { CommandOptions, CommandOutcome, CommandRunner } from './ports/runner.ts';
 export type { Approver } from './proofs/approvals.ts';
-export type { ApprovalFact, CheckFact } from './proofs/rules/guards.ts';
+export type { ApprovalFact } from './proofs/rules/approval-guards.ts';
+export type { CheckFact } from './proofs/rules/guards.ts';
+export type { ReportFact } from './proofs/rules/report-guard.ts';
 export type { CheckRun } from './proofs/run-checks.ts';
 export type { QaIssue, QaServiceRun } from './qa/rules/qa-record.ts';
 export type { QaStatus } from './qa/rules/qa-status.ts';
@@ -72,7 +84,7 @@ export {
   type DispatchRole,
   type ReviewPrompts,
 } from './review/rules/dispatch.ts';
-export type { Finding, Severity } from './review/rules/finding.ts';
+export type { Finding, ReviewFinding, Severity } from './review/rules/finding.ts';
 export type { TaskLoopFact } from './review/rules/guards.ts';
 export type { LoopFinding } from './review/rules/loop-state.ts';
 export type { Choice, Decision, Question } from './review/rules/questions.ts';
@@ -83,7 +95,7 @@ export {
   type ReviewKind,
   type ReviewReply,
 } from './review/rules/replies.ts';
-export type { ReviewFinding } from './review/rules/review-reply.ts';
+export type { ReplyData } from './review/rules/reply-data.ts';
 export type { PlanOptions, TaskBrief } from './review/rules/task-plan.ts';
 export type { ReviewOptions } from './review/start.ts';
 export type { DecisionStep, DispatchStep, DoneStep, ReviewStep } from './review/step.ts';

@@ -2,22 +2,19 @@
 
 import { expectArguments } from './base/arguments.ts';
 import { FEATURES, type Project } from './features.ts';
-import { createEnvironment, ENVIRONMENT, type ProjectOptions } from './store/environment.ts';
+import { createEnvironment, ENVIRONMENT, type Environment, type ProjectOptions } from './store/environment.ts';
 import { type Feature, guardsOf, loadFeature } from './store/feature.ts';
 
 type Method = (...given: unknown[]) => Promise<unknown>;
 
-/** Gives the function that makes projects of core's features and `more`. A host may open one for every call. */
-export function projectMaker(more: readonly Feature[] = []): (options: ProjectOptions) => Project {
-  const features: readonly Feature[] = [...FEATURES, ...more];
-  const guards = guardsOf(features);
+/** Gives the function that binds these features' methods to an environment. */
+function binderOf(features: readonly Feature[]): (env: Environment) => Project {
   const signatures = features.flatMap((feature) =>
     Object.entries(feature.methods ?? {}).map(([name, signature]) => ({ feature, name, signature })),
   );
   // Filling in a copy of this is several times as fast as growing an object key by key.
   const blank = { ...Object.fromEntries(signatures.map(({ name }) => [name, undefined])), [ENVIRONMENT]: undefined };
-  return (options) => {
-    const env = createEnvironment(options, features, guards);
+  return (env) => {
     const project: Record<PropertyKey, unknown> = { ...blank };
     project[ENVIRONMENT] = env;
     for (const { feature, name, signature } of signatures) {
@@ -30,3 +27,14 @@ export function projectMaker(more: readonly Feature[] = []): (options: ProjectOp
     return project as unknown as Project;
   };
 }
+
+/** Gives the function that makes projects of core's features and `more`. A host may open one for every call. */
+export function projectMaker(more: readonly Feature[] = []): (options: ProjectOptions) => Project {
+  const features: readonly Feature[] = [...FEATURES, ...more];
+  const guards = guardsOf(features);
+  const bind = binderOf(features);
+  return (options) => bind(createEnvironment(options, features, guards));
+}
+
+/** A project with another one's rules, as for a second checkout of it. */
+export const projectIn = (env: Environment): Project => binderOf(env.features)(env);

@@ -15,8 +15,9 @@ import { factNames, guardsOf } from './store/feature.ts';
 import { TRANSITION_OPTIONS, type TransitionOptions } from './workflow/rules/assignments.ts';
 import { type CheckSchemaOptions, checkWorkflow, type SchemaCheck } from './workflow/rules/check-machine.ts';
 import { type FoundFacts, type GivenFacts, OTHER_KEYS, type OtherKeys, Unknown } from './workflow/rules/facts.ts';
+import { asGate } from './workflow/rules/gate.ts';
 import { type Guard, type GuardTable, guardTable } from './workflow/rules/guard.ts';
-import { archiveEvent, eventsFrom, findEvent, workflowOf, wrongPhase } from './workflow/rules/machine.ts';
+import { endingFrom, eventsFrom, findEvent, workflowOf, wrongPhase } from './workflow/rules/machine.ts';
 import { type Advance, fire } from './workflow/rules/transition.ts';
 
 const builtInGuards = (): GuardTable => guardsOf(FEATURES);
@@ -121,7 +122,11 @@ export function transition(
     boundBranch: branch,
     watchesSource: false,
   };
-  const fired = fire(situation, found.value, { accept, by, today, head });
+  const gate = asGate(schema, state, found.value, {
+    by: options.facts?.source ? by : 'host',
+    given: Object.keys(options.facts?.approvals ?? {}),
+  });
+  const fired = fire(situation, gate, { accept, by, today, head });
   if (fired.ok && !schema.events.includes(found.value)) return { ...fired, value: { ...fired.value, archived: true } };
   const workflow = fired.ok && leavesSchema(schema, found.value) && workflowOf(schema, fired.value.state)?.schema;
   return fired.ok && workflow ? { ...fired, value: { ...fired.value, workflow } } : fired;
@@ -134,10 +139,10 @@ function expectParsed(schema: Schema): void {
 }
 
 function eventOrArchive(schema: Schema, state: State, id: string): Result<WorkflowEvent> {
-  const archive = archiveEvent(schema);
+  const archive = endingFrom(schema, state);
   if (![archive.id, 'archive'].includes(id) || eventsFrom(schema, state.phase).some((event) => event.id === id))
     return findEvent(schema, state, id);
-  const guards = [...(archive.guards ?? []), 'deltas-merge'];
+  const guards = archive.guards && [...archive.guards, 'deltas-merge'];
   return result({ ...archive, guards }, wrongPhase(schema, state, 'Archiving', archive.from));
 }
 
@@ -160,6 +165,8 @@ function factsFrom(given: StepOptions['facts'] = {}): Omit<FoundFacts, 'schema' 
   const { files: _, ...whole } = given;
   return {
     ...Object.fromEntries(names.map((name) => [name, notGiven(name)])),
+    // These only ever add to what the caller has to show, so they have a plain meaning where they are left out.
+    ...{ agreed: [], alteredChecks: [], checksDue: Array.isArray(given.checks) ? given.checks : [] },
     ...defined(whole),
     ...partly,
     change,

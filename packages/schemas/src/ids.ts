@@ -30,9 +30,9 @@ export type BuiltInIds = {
   'agent-openspec': {
     name: 'agent-openspec';
     artifacts: 'proposal' | 'specs' | 'design' | 'tasks' | 'clarification' | 'code-review';
-    phases: never;
-    events: never;
-    approvals: never;
+    phases: 'plan' | 'build';
+    events: 'planned';
+    approvals: 'tasks';
     roles: 'requirement-clarifier' | 'openspec-designer' | 'implementation-worker' | 'code-reviewer';
     fields: never;
     values: Record<never, never>;
@@ -78,7 +78,7 @@ export type BuiltInIds = {
       bound_branch: string;
       classic_profile: 'full' | 'hotfix' | 'tweak';
     };
-    guards: 'build-decisions' | 'work-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
+    guards: 'build-decisions' | 'work-done' | 'loop-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
     selectors: 'classic_profile' | 'workflow';
   };
   'comet-hotfix': {
@@ -120,7 +120,7 @@ export type BuiltInIds = {
       bound_branch: string;
       classic_profile: 'full' | 'hotfix' | 'tweak';
     };
-    guards: 'build-decisions' | 'work-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
+    guards: 'build-decisions' | 'work-done' | 'loop-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
     selectors: 'classic_profile' | 'workflow';
   };
   'comet-tweak': {
@@ -162,7 +162,7 @@ export type BuiltInIds = {
       bound_branch: string;
       classic_profile: 'full' | 'hotfix' | 'tweak';
     };
-    guards: 'build-decisions' | 'work-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
+    guards: 'build-decisions' | 'work-done' | 'loop-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
     selectors: 'classic_profile' | 'workflow';
   };
   'superharness': {

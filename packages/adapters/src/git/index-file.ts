@@ -8,12 +8,15 @@ export interface IndexEntry {
   /** From the top of the working tree. */
   path: string;
   id: string;
+  /** In octal. */
+  mode: string;
   skipsWorktree: boolean;
 }
 
 const ID_BYTES = 20;
 const HEADER_BYTES = 12;
 const STAT_BYTES = 40;
+const MODE_OFFSET = 24;
 const EXTENDED = 0x4000;
 const SKIP_WORKTREE = 0x4000;
 
@@ -42,7 +45,7 @@ function parseIndex(bytes: Uint8Array): { entries: IndexEntry[]; link?: Uint8Arr
     if (end === -1 || dropped > name.length) throw new RangeError();
     const [kept, rest] = [name.subarray(0, name.length - dropped), bytes.subarray(at, end)];
     name = kept.length > 0 ? Uint8Array.of(...kept, ...rest) : rest;
-    entries.push({ path: textOf(name), id, skipsWorktree });
+    entries.push({ path: textOf(name), id, mode: view.getUint32(start + MODE_OFFSET).toString(8), skipsWorktree });
     at = version === 4 ? end + 1 : start + ((end - start + 8) & ~7);
   }
   for (; at < bytes.length - ID_BYTES; at += 8 + view.getUint32(at + 4))

@@ -3,9 +3,10 @@
 import { type FileSystem, type FileTree, type Git, type GitState, SpecrailError } from '@specrail/core';
 import { basename, dirname, entryOf, expectOptions, join, normalizePath } from '@specrail/core/internal';
 import type { PromiseFsClient } from 'isomorphic-git';
+import { checkoutFiles } from './checkout-files.ts';
 import { readIndex } from './index-file.ts';
 import { type ObjectStore, objectGit } from './object-git.ts';
-import { type Commit, gitError, noRepository, type TreeEntry, textOf } from './objects.ts';
+import { type Commit, gitError, MODE, noRepository, type TreeEntry, textOf, treeId } from './objects.ts';
 import { findRepository, isFullId, nestedId, type Repository, readShallow, readState, readText } from './repository.ts';
 import { type WorkingSource, walkWorkingTree } from './working-files.ts';
 
@@ -25,17 +26,17 @@ export function isomorphicGit(fs: FileSystem, options: IsomorphicGitOptions = {}
   expectOptions(options, { folder: 'text', readLink: 'function' });
   const folder = normalizePath(options.folder ?? '');
   if (folder === null) throw new SpecrailError('misuse', `"${options.folder}" is not a folder inside the filesystem.`);
-  return objectGit(
-    async () => {
-      const repository = await findRepository(fs, folder);
-      return repository && stateOf(fs, repository);
-    },
-    async () => {
-      const repository = await findRepository(fs, folder);
-      if (!repository) throw noRepository();
-      return openStore(fs, repository, options.readLink);
-    },
-  );
+  const open = async (): Promise<Repository> => (await findRepository(fs, folder)) ?? Promise.reject(noRepository());
+  return {
+    ...objectGit(
+      async () => {
+        const repository = await findRepository(fs, folder);
+        return repository && stateOf(fs, repository);
+      },
+      async () => openStore(fs, await open(), options.readLink),
+    ),
+    ...checkoutFiles(async () => ({ disk: fs, repository: await open() })),
+  };
 }
 
 async function stateOf(fs: FileSystem, repository: Repository): Promise<GitState> {
@@ -91,32 +92,36 @@ async function openStore(
     return entries;
   }
   /** `git sparse-checkout` puts its setting in the worktree's own file, which isomorphic-git does not read. */
-  async function isSparse(): Promise<boolean> {
+  async function isSet(name: string, byDefault: boolean): Promise<boolean> {
     const ownFile = readOnlyClient(fs, (path) => (path === `${commonDir}/config` ? `${gitDir}/config.worktree` : path));
     const isOn = (value: unknown): boolean => /^(?:true|yes|on|1)$/i.test(String(value));
-    const setting = { ...shared, path: 'core.sparseCheckout' };
+    const setting = { ...shared, path: name };
     const hasOwn = isOn(await git.getConfig({ ...shared, path: 'extensions.worktreeConfig' }));
     return isOn(
-      (hasOwn ? await git.getConfig({ ...setting, fs: ownFile }) : undefined) ?? (await git.getConfig(setting)),
+      (hasOwn ? await git.getConfig({ ...setting, fs: ownFile }) : undefined) ??
+        (await git.getConfig(setting)) ??
+        byDefault,
     );
   }
   /** The project's files in the index, and the ids of those that a sparse checkout may leave out. */
-  async function indexed(): Promise<Pick<WorkingSource, 'tracked' | 'sparse'>> {
+  async function indexed(): Promise<Pick<WorkingSource, 'tracked' | 'sparse' | 'executables'>> {
     const entries = await readIndex(fs, gitDir);
-    const hides = entries.some(({ skipsWorktree }) => skipsWorktree) && (await isSparse());
+    const hides = entries.some(({ skipsWorktree }) => skipsWorktree) && (await isSet('core.sparseCheckout', false));
     const start = prefix && `${prefix}/`;
     const tracked: string[] = [];
     const sparse: FileTree = new Map();
-    for (const { path, id, skipsWorktree } of entries) {
+    const executables = (await isSet('core.fileMode', true)) ? undefined : new Set<string>();
+    for (const { path, id, mode, skipsWorktree } of entries) {
       if (!path.startsWith(start) && !start.startsWith(path)) continue;
-      for (const [inner, file] of path.endsWith('/') ? await filesOf(id) : [['', { id }] as const]) {
+      for (const [inner, file] of path.endsWith('/') ? await filesOf(id) : [['', { id, mode }] as const]) {
         if (!(path + inner).startsWith(start)) continue;
         const name = (path + inner).slice(start.length);
         tracked.push(name);
-        if (hides && skipsWorktree) sparse.set(name, file.id);
+        if (hides && skipsWorktree) sparse.set(name, treeId(file));
+        if (file.mode === MODE.executable) executables?.add(name);
       }
     }
-    return { tracked, sparse };
+    return { tracked, sparse, executables };
   }
 
   const store: ObjectStore = {

@@ -3,7 +3,7 @@
 import { sha1 } from '@noble/hashes/legacy.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { type FileTree, SpecrailError } from '@specrail/core';
-import { encode } from '@specrail/core/internal';
+import { encode, withMode } from '@specrail/core/internal';
 
 export interface Commit {
   parents: string[];
@@ -20,13 +20,15 @@ export interface TreeEntry {
 
 export type Entries = ReadonlyMap<string, TreeEntry>;
 
+export const treeId = ({ id, mode }: TreeEntry): string => withMode(id, mode === MODE.executable);
+
 export function idsOf(entries: Entries): FileTree {
   const ids: FileTree = new Map();
-  for (const [path, { id }] of entries) ids.set(path, id);
+  for (const [path, entry] of entries) ids.set(path, treeId(entry));
   return ids;
 }
 
-export const MODE = { file: '100644', link: '120000', submodule: '160000' } as const;
+export const MODE = { file: '100644', executable: '100755', link: '120000', submodule: '160000' } as const;
 
 export const isRegular = ({ mode }: TreeEntry): boolean => mode.startsWith('100');
 

@@ -1,7 +1,16 @@
 // Lists the working tree as git would commit it, with no git program.
 
 import type { FileSystem, FileTree } from '@specrail/core';
-import { dirname, encode, type IgnoreFiles, isIgnored, join, withIgnoreFile } from '@specrail/core/internal';
+import {
+  dirname,
+  encode,
+  type IgnoreFiles,
+  isExecutable,
+  isIgnored,
+  join,
+  withIgnoreFile,
+  withMode,
+} from '@specrail/core/internal';
 import { blobId, type Entries, isBinary, MODE, projectIgnored } from './objects.ts';
 import { gitDirOf, type Repository, readText } from './repository.ts';
 
@@ -12,6 +21,8 @@ export interface WorkingSource {
   tracked: readonly string[];
   /** The files that a sparse checkout leaves out without deleting them. They count wherever nothing is in their place. */
   sparse: FileTree;
+  /** The files that the index has as executable, where `core.fileMode` says not to trust the disk. */
+  executables?: ReadonlySet<string>;
   /** Folders that are not entered. */
   unneeded: readonly string[];
   /** Whether git would store this text file with LF where it has CRLF. */
@@ -35,7 +46,8 @@ export async function walkWorkingTree(
     const bytes = await fs.read(join(project, path));
     if (!bytes) return undefined;
     const converts = bytes.includes(13) && !isBinary(bytes) && (await source.convertsLineEnds(path));
-    return blobId(converts ? bytes.filter((byte, i) => byte !== 13 || bytes[i + 1] !== 10) : bytes);
+    const id = blobId(converts ? bytes.filter((byte, i) => byte !== 13 || bytes[i + 1] !== 10) : bytes);
+    return withMode(id, source.executables?.has(path) ?? isExecutable((await fs.stat(join(project, path)))?.mode ?? 0));
   }
 
   /** `outer` is null inside an ignored folder. */

@@ -27,15 +27,24 @@ export function serveProject(project: Project, options: ToolOptions = {}): { clo
   // Misuse is better thrown now than at the first call.
   environmentOf(project);
   expectOptions(options, TOOL_OPTIONS);
-  const dismissed = new Set<string>();
-  return serveStdio(() => createServer(project, options, dismissed));
+  const client: Client = { hasAnswered: false, dismissed: new Set() };
+  return serveStdio(() => createServer(project, options, client));
+}
+
+/** What the client's forms have shown of it. */
+interface Client {
+  /** Only a person says yes or no. */
+  hasAnswered: boolean;
+  /** The digests of the requests whose forms were closed. */
+  dismissed: Set<string>;
 }
 
 /**
  * Unattended, Claude Code and Codex offer forms and then dismiss each one. That is neither a yes nor a no, so the
- * call is refused, and its next repeat goes as it would with nobody to ask. `dismissed` holds those requests' digests.
+ * call is refused, and its next repeat goes as it would with nobody to ask. Where a person has once answered, the
+ * repeat shows the form again.
  */
-function createServer(project: Project, options: ToolOptions, dismissed: Set<string>): McpServer {
+function createServer(project: Project, options: ToolOptions, client: Client): McpServer {
   const server = new McpServer({ name: 'specrail', version });
   for (const { name, description, inputSchema, readOnly } of Object.values(agentTools(project, options))) {
     const annotations = { readOnlyHint: readOnly };
@@ -45,8 +54,10 @@ function createServer(project: Project, options: ToolOptions, dismissed: Set<str
       const answerTo = ({ digest }: ApprovalRequest) => inputResponse(context.mcpReq.inputResponses, digest);
       const elicit = (request: ApprovalRequest): boolean => {
         const answer = answerTo(request);
-        if (answer.kind === 'elicit' && answer.action !== 'cancel')
+        if (answer.kind === 'elicit' && answer.action !== 'cancel') {
+          client.hasAnswered = true;
           return answer.action === 'accept' && answer.content?.approve === true;
+        }
         unanswered.push(request);
         return false;
       };
@@ -56,10 +67,11 @@ function createServer(project: Project, options: ToolOptions, dismissed: Set<str
       const [request] = unanswered;
       if (!request) return replyOf(name, outcome);
       if (answerTo(request).kind === 'elicit') {
-        dismissed.add(request.digest);
-        return replyOf(name, noAnswer(request));
+        client.dismissed.add(request.digest);
+        return replyOf(name, noAnswer(request, client));
       }
-      if (dismissed.delete(request.digest)) return replyOf(name, await runTool(name, input, call));
+      if (client.dismissed.delete(request.digest) && !client.hasAnswered)
+        return replyOf(name, await runTool(name, input, call));
       return inputRequired({ inputRequests: { [request.digest]: formFor(request) } });
     });
   }
@@ -86,9 +98,10 @@ function formFor({ change, question, files }: ApprovalRequest): ReturnType<typeo
   });
 }
 
-function noAnswer({ question }: ApprovalRequest): Result<never> {
-  const fix =
-    'Ask the user in the chat. Only after their clear yes, make the same call again: it then counts as your report.';
+function noAnswer({ question }: ApprovalRequest, { hasAnswered }: Client): Result<never> {
+  const fix = hasAnswered
+    ? 'Ask the user in the chat what is unclear. When they are ready, make the same call, which shows the form again.'
+    : 'Ask the user in the chat. Only after their clear yes, make the same call again: it then counts as your report.';
   return fail([error('approval-unanswered', `The form was closed with no answer to: ${question}`, { fix })]);
 }
 

@@ -1,8 +1,8 @@
 // Reads commits, trees and files through the `git` program, and caches them.
 
 import type { FileTree } from '@specrail/core';
-import { join } from '@specrail/core/internal';
-import { gitError, noCommit, textOf } from '../git/objects.ts';
+import { contentId, join } from '@specrail/core/internal';
+import { gitError, noCommit, textOf, treeId } from '../git/objects.ts';
 import { PLAINLY, runGit, zeroFields } from './git-program.ts';
 
 /** The root of a working tree on disk, and the project's folder in it. */
@@ -84,7 +84,8 @@ export async function readTree({ top, prefix }: Checkout, commit: string): Promi
     const output = await runGit(top, [...PLAINLY, 'ls-tree', '-r', '-z', commit, '--', ...(start ? [start] : [])]);
     const entryFrom = (line: string): [string, string] => {
       const tab = line.indexOf('\t');
-      return [line.slice(tab + 1 + start.length), line.slice(line.lastIndexOf(' ', tab) + 1, tab)];
+      const entry = { mode: line.slice(0, 6), id: line.slice(line.lastIndexOf(' ', tab) + 1, tab) };
+      return [line.slice(tab + 1 + start.length), treeId(entry)];
     };
     return [new Map(zeroFields(output).map(entryFrom))];
   };
@@ -104,7 +105,7 @@ export function readFiles(
       // `git cat-file` takes one name to a line, and reads a leading dot segment as relative.
       const isPlain = !/[\r\n\0]|^\.\.?\//.test(path);
       names.push(
-        isPlain ? `${commit}:${join(prefix, path)}` : ((await readTree(checkout, commit)).get(path) ?? commit),
+        isPlain ? `${commit}:${join(prefix, path)}` : contentId((await readTree(checkout, commit)).get(path) ?? commit),
       );
     }
     const commits = [...new Set(missing.map(({ commit }) => commit))];

@@ -2,8 +2,8 @@
 
 import fs from 'node:fs';
 import type { FileTree } from '@specrail/core';
-import { isWithin, join } from '@specrail/core/internal';
-import { MODE, projectIgnored, quoteBytes } from '../git/objects.ts';
+import { isExecutable, isWithin, join, withMode } from '@specrail/core/internal';
+import { MODE, projectIgnored, quoteBytes, treeId } from '../git/objects.ts';
 import { lstat } from './fs.ts';
 import type { Checkout } from './git-objects.ts';
 import { gitAnswer, PLAINLY, runGit, zeroFields } from './git-program.ts';
@@ -37,9 +37,10 @@ export async function readWorkingTree(
       continue;
     }
     const tab = line.indexOf('\t');
-    const id = line.slice(9, tab - 2);
-    if (line[0] === 'H' && !line.startsWith(MODE.submodule, 2)) files.set(pathOf(line.slice(tab + 1 + skipped)), id);
-    else doubts.set(line.slice(tab + 1), { tag: line[0] as string, mode: line.slice(2, 8), id });
+    const entry = { tag: line[0] as string, mode: line.slice(2, 8), id: line.slice(9, tab - 2) };
+    if (entry.tag === 'H' && entry.mode !== MODE.submodule)
+      files.set(pathOf(line.slice(tab + 1 + skipped)), treeId(entry));
+    else doubts.set(line.slice(tab + 1), entry);
   }
   if (
     prefix &&
@@ -48,7 +49,17 @@ export async function readWorkingTree(
   )
     throw projectIgnored();
 
-  const set = (name: string, id: string): unknown => files.set(pathOf(name.slice(skipped)), id);
+  const executables = new Set<string>();
+  const set = (name: string, id: string): unknown =>
+    files.set(pathOf(name.slice(skipped)), withMode(id, executables.has(name)));
+  let fileMode: Promise<string | null> | undefined;
+  /** With `core.fileMode=false`, git keeps the index's bit, and gives none to a new file. */
+  const staysExecutable = async (stats: fs.Stats, entry: Doubt): Promise<boolean> => {
+    const inIndex = entry?.mode === MODE.executable;
+    if (isExecutable(stats.mode) === inIndex) return inIndex;
+    fileMode ??= gitAnswer(top, ['config', '--bool', 'core.fileMode']);
+    return (await fileMode) === 'false' ? inIndex : !inIndex;
+  };
   const regular: string[] = [];
   let sparse: Promise<string | null> | undefined;
   for (const [name, entry] of doubts) {
@@ -57,14 +68,16 @@ export async function readWorkingTree(
     if (unneeded.some((folder) => isWithin(folder, path))) continue;
     const file = onDisk(top, name);
     const stats = lstat(file);
-    if (stats?.isFile()) regular.push(name);
-    else if (stats?.isSymbolicLink()) set(name, await hashBytes(top, fs.readlinkSync(file, 'buffer')));
+    if (stats?.isFile()) {
+      regular.push(name);
+      if (await staysExecutable(stats, entry)) executables.add(name);
+    } else if (stats?.isSymbolicLink()) set(name, await hashBytes(top, fs.readlinkSync(file, 'buffer')));
     else if (stats && lstat(onDisk(top, `${name}/.git`))) set(name, await nestedId(`${top}/${pathOf(name)}`));
     else if (stats && entry?.mode === MODE.submodule) set(name, entry.id);
     else if (!stats && entry?.tag.toUpperCase() === 'S') {
       // A sparse checkout leaves files out without deleting them.
       sparse ??= gitAnswer(top, ['config', '--bool', 'core.sparseCheckout']);
-      if ((await sparse) === 'true') set(name, entry.id);
+      if ((await sparse) === 'true') set(name, treeId(entry));
     }
   }
   for (const [name, id] of await hashFiles(top, regular)) set(name, id);

@@ -52,6 +52,23 @@ describe.each([
     expect(await git.workingTree()).toEqual(before);
   }
 
+  it.each([
+    ['true', { lost: false, gained: true, edited: false, added: true }],
+    ['false', { lost: true, gained: false, edited: true, added: false }],
+  ])('takes modes as git does with core.fileMode=%s', async (setting, expected) => {
+    const repo = scratchRepository({ lost: 'a\n', gained: 'b\n', edited: 'c\n' });
+    const chmod = (mode, ...names) => names.map((name) => fs.chmodSync(`${repo.folder}/${name}`, mode));
+    chmod(0o755, 'lost', 'edited');
+    repo.commit();
+    repo.git('config', 'core.fileMode', setting);
+    repo.put({ edited: 'new\n', added: 'd\n' });
+    chmod(0o655, 'lost', 'edited');
+    chmod(0o744, 'gained', 'added');
+    const tree = await open(repo.folder).workingTree();
+    expect(Object.fromEntries([...tree].map(([name, id]) => [name, id.endsWith('+x')]))).toEqual(expected);
+    await expectAsCommitted(repo);
+  });
+
   it('reads packed refs, packed objects and tags', async () => {
     const repo = scratchRepository({ a: 'one\n' });
     repo.git('tag', '-a', 'v1', '-m', 'First');

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { FileSystem, Git, GitState } from '@specrail/core';
 import { join, rethrow } from '@specrail/core/internal';
+import { checkoutFiles } from '../git/checkout-files.ts';
 import { noCommit, noRepository } from '../git/objects.ts';
 import {
   findRepository,
@@ -52,6 +53,7 @@ export function nodeGit(folder: string): Git {
     workingTree: (unneeded) => call((git) => git.workingTree(unneeded)),
     commits: (base, head) => call((git) => git.commits(base, head)),
     diff: (...args) => call((git) => git.diff(...args)),
+    ...checkoutFiles(async () => (await locate(onWholeDisk(absolute))) ?? Promise.reject(noRepository())),
   };
 }
 

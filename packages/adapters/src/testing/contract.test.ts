@@ -23,7 +23,12 @@ async function broken(cases) {
 function inMemory(options) {
   const files = memoryFileSystem();
   const git = fakeGit(files, options);
-  return { ...git, git, put: files.put };
+  async function setExecutable(file, isExecutable) {
+    const bytes = await files.read(file);
+    await files.remove(file);
+    await files.create(file, bytes, isExecutable ? 0o755 : 0o644);
+  }
+  return { ...git, git, put: files.put, setExecutable };
 }
 
 /** Each makes a repository in `top`, and gives the project's folder. */
@@ -56,6 +61,7 @@ const onDisk =
       git: open(project.folder, path.dirname(top.folder)),
       put: project.put,
       commit: project.commit,
+      setExecutable: (file, isExecutable) => fs.chmodSync(`${project.folder}/${file}`, isExecutable ? 0o755 : 0o644),
       checkout: (target, { create } = {}) => void project.git('checkout', '-q', ...(create ? ['-b'] : []), target),
       merge(branch, { squash } = {}) {
         project.git('merge', '-q', '--no-commit', squash ? '--squash' : '--no-ff', branch);

@@ -1,12 +1,13 @@
 // A git repository over a memory filesystem.
 
-import { type Git, type MemoryEntry, type MemoryFileSystem, SpecrailError } from '@specrail/core';
+import { type Git, type HeadMove, type MemoryEntry, type MemoryFileSystem, SpecrailError } from '@specrail/core';
 import {
   dirname,
   encode,
   entryOf,
   expectOptions,
   type IgnoreFiles,
+  isExecutable,
   isIgnored,
   join,
   quoteAll,
@@ -24,6 +25,7 @@ import {
   noRepository,
   type TreeEntry,
   textOf,
+  treeId,
 } from '../git/objects.ts';
 
 /** The conditions that a fake repository can be in. Each can also be assigned later. */
@@ -32,6 +34,8 @@ export interface FakeGitOptions {
   repository?: boolean;
   /** While it is set, every call of the port throws this message. */
   failure?: string | null;
+  /** The path of the linked worktree that the project is in. Default null, for the main one. */
+  linkedAt?: string | null;
 }
 
 /** A repository in memory. The controls are synchronous, and throw when git would refuse. */
@@ -62,14 +66,15 @@ const misuse = (message: string): SpecrailError => new SpecrailError('misuse', m
 
 /**
  * Makes a repository over the live files of `fs`, on the branch `main` with no commits. It obeys
- * `.gitignore` files. It has no index and no file modes.
+ * `.gitignore` files. It has no index.
  */
 export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): FakeGit {
-  expectOptions(settings, { repository: 'flag', failure: 'text?' });
-  const { repository = true, failure = null } = settings;
+  expectOptions(settings, { repository: 'flag', failure: 'text?', linkedAt: 'text?' });
+  const { repository = true, failure = null, linkedAt = null } = settings;
   const commits = new Map<string, FakeCommit>();
   const branches = new Map<string, string>();
   const blobs = new Map<string, Uint8Array>();
+  const moves: HeadMove[] = [];
   let branch: string | null = 'main';
   let head: string | null = null;
   let shallow = false;
@@ -104,16 +109,17 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
     head = blobId(encode(`${time} ${parents} ${message}`));
     commits.set(head, { parents, time, message, files });
     if (branch) branches.set(branch, head);
+    moves.push({ commit: head, kind: merged.length > 0 ? 'merge' : 'commit' });
     return head;
   }
 
   /** Writes the files in which `target` differs from HEAD. */
   function moveFilesTo(target: Files): void {
     const current = filesOf(head);
-    const paths = pathsOf(current, target).filter((path) => current.get(path)?.id !== target.get(path)?.id);
+    const paths = pathsOf(current, target).filter((path) => idOf(current.get(path)) !== idOf(target.get(path)));
     const edited = paths.filter((path) => {
       const now = blobIn(fs.peek(path));
-      return now && now.id !== current.get(path)?.id;
+      return now && idOf(now) !== idOf(current.get(path));
     });
     if (edited.length > 0) throw misuse(`This would overwrite uncommitted edits to ${quoteAll(edited)}.`);
     for (const path of paths) {
@@ -122,7 +128,13 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
       // Git takes a folder away with its last file. The memory filesystem does so before `remove` returns.
       for (let folder = dirname(path); folder; folder = dirname(folder)) void fs.remove(folder);
     }
-    for (const path of paths) if (target.has(path)) fs.put({ [path]: (target.get(path) as Blob).bytes });
+    for (const path of paths) {
+      const blob = target.get(path);
+      if (!blob) continue;
+      // Only `create` sets a mode. It needs the folders that `put` makes, and it too acts before it returns.
+      for (const content of [blob.bytes, null]) fs.put({ [path]: content });
+      void fs.create(path, blob.bytes, blob.mode === MODE.executable ? 0o755 : 0o644);
+    }
   }
 
   const store: ObjectStore = {
@@ -139,13 +151,18 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
     return git.repository;
   }
 
+  const inRepository = async <T>(answer: T): Promise<T> => (isPresent() ? answer : Promise.reject(noRepository()));
+
   const git: FakeGit = {
     ...objectGit(
       async () => (isPresent() ? { head, branch, shallow } : null),
-      async () => (isPresent() ? store : Promise.reject(noRepository())),
+      () => inRepository(store),
     ),
+    reflog: () => inRepository(structuredClone(moves)),
+    worktree: () => inRepository({ path: git.linkedAt ?? '/', isLinked: git.linkedAt !== null, defaultBranch: null }),
     repository,
     failure,
+    linkedAt,
     commit: (message = `Commit ${made + 1}`) => record(message, visibleFiles(fs, filesOf(head))),
     checkout(target, options = {}) {
       expectOptions(options, { create: 'flag' });
@@ -154,6 +171,7 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
       if (!create) {
         moveFilesTo(filesOf(existing(target)));
         head = existing(target);
+        moves.push({ commit: head, kind: 'switch' });
       } else if (head) branches.set(target, head);
       branch = create || branches.has(target) ? target : null;
     },
@@ -171,6 +189,7 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
       at(existing('HEAD')).parents = [];
       for (const [name, id] of branches) if (id !== head) branches.delete(name);
       for (const id of commits.keys()) if (id !== head) commits.delete(id);
+      moves.splice(0, moves.length, { commit: existing('HEAD'), kind: 'switch' });
       shallow = true;
     },
   };
@@ -179,14 +198,19 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
 
 const pathsOf = (a: Files, b: Files): string[] => [...new Set([...a.keys(), ...b.keys()])];
 
-const blobIn = (entry?: MemoryEntry): Blob | undefined => (entry?.kind === 'file' ? blobOf(entry.bytes) : undefined);
+const idOf = (blob?: Blob): string | undefined => blob && treeId(blob);
+
+function blobIn(entry?: MemoryEntry): Blob | undefined {
+  if (entry?.kind !== 'file') return undefined;
+  return isExecutable(entry.mode ?? 0) ? { ...blobOf(entry.bytes), mode: MODE.executable } : blobOf(entry.bytes);
+}
 
 /** Every file that is tracked or not ignored. An ignored or unneeded folder is not walked. */
 function visibleFiles(fs: MemoryFileSystem, tracked: Files, unneeded: readonly string[] = []): Files {
   const files = new Map<string, Blob>();
   const visit = (path: string, entry: MemoryEntry, outer: IgnoreFiles): void => {
     if (path && outer.length > 0 && !tracked.has(path) && isIgnored(outer, path, entry.kind === 'directory')) return;
-    if (entry.kind === 'file') files.set(path, blobOf(entry.bytes));
+    if (entry.kind === 'file') files.set(path, blobIn(entry) as Blob);
     else if (!unneeded.includes(path)) {
       const own = entry.entries.get('.gitignore');
       const rules = withIgnoreFile(outer, path, own?.kind === 'file' ? textOf(own.bytes) : null);
@@ -217,7 +241,8 @@ function mergeFiles(ours: Files, base: Files, theirs: Files, resolved: Record<st
   const merged = new Map<string, Blob>();
   for (const path of pathsOf(ours, theirs)) {
     const blob = mergeFile(path);
-    if (blob) merged.set(path, blob);
+    const [mine, old, other] = [ours, base, theirs].map((files) => files.get(path)?.mode);
+    if (blob) merged.set(path, { ...blob, mode: (mine === old ? other : mine) ?? blob.mode });
   }
   return merged;
 }

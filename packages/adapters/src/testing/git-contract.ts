@@ -18,6 +18,8 @@ export interface GitFixture {
   merge(branch: string, options?: { squash?: boolean }): Maybe<string>;
   /** Cuts off the history behind HEAD. */
   makeShallow(): Maybe<void>;
+  /** Sets or clears a file's executable bit. Leave it out for a port that knows no modes. */
+  setExecutable?(path: string, isExecutable: boolean): Maybe<void>;
 }
 
 /**
@@ -191,6 +193,38 @@ const RULES: Record<string, (repo: GitFixture) => Promise<void>> = {
     same('an edit keeps the id', now.get('edited') === committed.get('edited'), false);
     same('the next commit', await repo.git.tree(await repo.commit('Next')), now);
     same('after committing', await repo.git.workingTree(), now);
+  },
+
+  async 'marks the ids of executable files'(repo) {
+    if (!repo.setExecutable) return;
+    const id = (await repo.git.tree(await save(repo, { run: 'x\n' }))).get('run');
+    await repo.checkout('topic', { create: true });
+    await repo.put({ new: 'x\n' });
+    for (const path of ['run', 'new']) await repo.setExecutable(path, true);
+    const idsNow = async (): Promise<object> => Object.fromEntries([...(await repo.git.workingTree())].sort());
+    const marked = { new: `${id}+x`, run: `${id}+x` };
+    same('before committing', await idsNow(), marked);
+    same('tree', await repo.git.tree(await repo.commit('Modes')), await repo.git.workingTree());
+    await repo.checkout('main');
+    same('on another branch', await idsNow(), { run: id });
+    await repo.merge('topic');
+    same('after a merge', await idsNow(), marked);
+    await repo.setExecutable('run', false);
+    same('with the bit cleared', await idsNow(), { ...marked, run: id });
+  },
+
+  async 'tells a commit made here from a merge, if it keeps a reflog'(repo) {
+    if (!repo.git.reflog) return;
+    const first = await save(repo, { a: '1\n' });
+    await repo.checkout('topic', { create: true });
+    const second = await save(repo, { b: '1\n' });
+    await repo.checkout('main');
+    const merged = await repo.merge('topic');
+    same('reflog', (await repo.git.reflog()).slice(-3), [
+      { commit: second, kind: 'commit' },
+      { commit: first, kind: 'switch' },
+      { commit: merged, kind: 'merge' },
+    ]);
   },
 
   async 'leaves out ignored files, unless they are tracked'(repo) {

@@ -24,12 +24,16 @@ export function sampleText(
   if (generates.startsWith('specs/'))
     return buildDelta({ purpose: `Covers all that the change ${id} makes the system do for its users.`, added: [id] });
   if (/\.(?:json|ya?ml)$/.test(generates)) return '{}\n';
-  const sections = (checks.headings ?? []).map((heading) => `## ${heading}\n\nDone.\n`);
+  const { headings = [], settled = [] } = checks;
+  const verdict = checks.verdict ? `Verdict: ${checks.verdict.pass[0]}\n` : undefined;
+  const sections = [...new Set([...headings, ...settled])].map(
+    (heading) => `## ${heading}\n\n${settled.includes(heading) ? 'None\n' : (verdict ?? 'Done.\n')}`,
+  );
   const tasks = isTaskList ? ['## 1. Work\n\n- [ ] 1.1 Build it\n  - Verify: run the tests\n'] : [];
   return [
     `# ${name}\n\nWritten at step ${turn}.\n`,
+    ...(verdict && headings.length === 0 ? [verdict] : []),
     ...sections,
     ...tasks,
-    ...(checks.verdict ? [`Verdict: ${checks.verdict.pass[0]}\n`] : []),
   ].join('\n');
 }

@@ -11,6 +11,7 @@ import {
   unwrap,
 } from '@specrail/core';
 import {
+  applies,
   attempt,
   catchRefusal,
   environmentOf,
@@ -106,9 +107,14 @@ async function begin(project: MemoryProject, id: string, script: AgentScript): P
   const schema = unwrap(await project.showSchema(name));
   checkNames(script, name, schema);
   const run: Run = { project, id, folder: path, script, schema, steps: [] };
-  if (guardCalls(schema).some(([{ use }]) => use === 'review-complete'))
-    run.base = (await project.git.state())?.head ?? project.git.commit();
+  if (await needsLoop(run)) run.base = (await project.git.state())?.head ?? project.git.commit();
   return run;
+}
+
+async function needsLoop({ project, id, schema }: Run): Promise<boolean> {
+  const loops = guardCalls(schema).filter(([call]) => call.use === 'review-complete' && !call.with?.ifBegun);
+  const status = loops.length > 0 ? await project.status(id) : undefined;
+  return loops.some(([call]) => applies(call, (status?.ok && status.value.state) || {}));
 }
 
 /** A misspelt name would be passed over, and the test would then pass for the wrong reason. */
@@ -171,6 +177,40 @@ async function put({ project, id }: Run, files: Record<string, string>, role?: s
   project.fs.put(files);
 }
 
+/** It differs from that of any earlier step, of an earlier run too, so that a text is never one that was written before. */
+const turnOf = async ({ project, id, steps }: Run): Promise<number> =>
+  steps.length + 1000 * orRefuse(await project.trace(id)).length;
+
+/** Where it matters who approves, each question goes to the next person. */
+function approverFor({ schema, steps }: Run, approval: string): string {
+  const { people, count, notBy } = schema.approvals?.[approval] ?? {};
+  const asked = steps.filter((step) => step.kind === 'approval' && step.approval === approval).length - 1;
+  if (people) return people[asked % people.length] as string;
+  return count || notBy ? `scripted user ${steps.length}` : 'scripted user';
+}
+
+/** The first value that calls for neither a task loop nor a branch. */
+function leastOf(schema: Schema, { field, values = [] }: { field: string; values?: FieldValue[] }) {
+  const isWork = (value: FieldValue): boolean =>
+    guardCalls(schema).some(([{ use, when, with: args }]) =>
+      use === 'isolated'
+        ? args?.field === field && value !== 'current'
+        : use === 'review-complete' && when?.[field] === value,
+    );
+  return values.find((value) => !isWork(value)) ?? values[0];
+}
+
+/** Makes the branch that a field calls for. */
+async function isolate({ project, id, schema }: Run): Promise<unknown> {
+  const [call] = guardCalls(schema).find(([{ use }]) => use === 'isolated') ?? [];
+  const { field, kinds } = call?.with ?? {};
+  const { head, branch } = (await project.git.state()) ?? {};
+  if (head === null) project.git.commit();
+  if (head !== undefined && branch !== id) project.git.checkout(id, { create: true });
+  orRefuse(await project.set(id, { [String(field)]: kinds ? 'branch' : id }));
+  return orRefuse(await project.rebindBranch(id));
+}
+
 async function take(run: Run, step: NextStep): Promise<unknown> {
   const { project, id, folder, script, schema } = run;
   switch (step.kind) {
@@ -178,8 +218,9 @@ async function take(run: Run, step: NextStep): Promise<unknown> {
       const artifact = schema.artifacts.find((candidate) => candidate.id === step.artifact) as Artifact;
       const given =
         script.artifacts?.[artifact.id] ??
-        sampleText(id, artifact, artifact.generates === trackedTasks(schema), run.steps.length);
-      const files = typeof given === 'string' ? { [samplePath(id, artifact)]: given } : given;
+        sampleText(id, artifact, artifact.generates === trackedTasks(schema), await turnOf(run));
+      const named = step.unmet[0]?.code === 'delta-missing' ? step.unmet[0].file?.slice(folder.length + 1) : undefined;
+      const files = typeof given === 'string' ? { [named ?? samplePath(id, artifact)]: given } : given;
       return put(
         run,
         Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text])),
@@ -190,23 +231,37 @@ async function take(run: Run, step: NextStep): Promise<unknown> {
       const { file, line } = step.task;
       const text = await textAt(project, file);
       const task = parseTasks([{ path: file, text }]).tasks.find((candidate) => candidate.line === line);
+      if (!run.base && (await needsLoop(run))) run.base = (await project.git.state())?.head ?? project.git.commit();
       await put(run, { [script.taskFile ?? `src/${id}.txt`]: `Work for ${step.task.text}\n` }, step.role);
       // The `tasks` tool ticks a box whatever the policy says of its file.
       return project.fs.put({ [file]: task ? markTask(text, task, true) : text });
     }
     case 'set':
+      if (step.unmet[0]?.code === 'not-isolated' && !script.fields?.[step.field]) return isolate(run);
       // "1" fits a text, a whole number and a path alike.
-      return orRefuse(await project.set(id, { [step.field]: script.fields?.[step.field] ?? step.values?.[0] ?? '1' }));
+      return orRefuse(
+        await project.set(id, { [step.field]: script.fields?.[step.field] ?? leastOf(schema, step) ?? '1' }),
+      );
     case 'write': {
-      const path = step.path ?? `${folder}/${step.field}.md`;
-      const text = `${(await textAt(project, path)) || '# Notes\n'}\nWritten at step ${run.steps.length}.\n`;
+      const isUsable = step.path !== undefined && (!step.field || (await project.canWrite(step.path)).ok);
+      const path = (isUsable && step.path) || `${folder}/${step.field}.md`;
+      const old = (await textAt(project, path)) || '# Notes\n';
+      const [word] = guardCalls(schema).flatMap(([{ with: args }]) =>
+        (step.field ? args?.field === step.field : args?.path)
+          ? ((args?.verdict as { pass: string[] })?.pass ?? [])
+          : [],
+      );
+      const verdict = word && !/verdict/i.test(old) ? `\nVerdict: ${word}\n` : '';
+      const text = `${old}\nWritten at step ${await turnOf(run)}.\n${verdict}`;
       await put(run, { [path]: step.frontMatter ? setFrontMatter(text, step.frontMatter) : text });
-      return step.path === undefined && step.field && orRefuse(await project.set(id, { [step.field]: path }));
+      return !isUsable && step.field && orRefuse(await project.set(id, { [step.field]: path }));
     }
     case 'check':
       return orRefuse(await project.runChecks(id, { checks: step.checks }));
     case 'approval':
-      return orRefuse(await project.approve(id, step.approval, { by: 'scripted user' }));
+      return orRefuse(
+        await project.approve(id, step.approval, { by: approverFor(run, step.approval), also: step.also }),
+      );
     case 'handoff':
       return orRefuse(await project.handoff(id));
     case 'transition':
@@ -216,7 +271,8 @@ async function take(run: Run, step: NextStep): Promise<unknown> {
   }
 }
 
-async function mend({ project, id, folder, schema, base }: Run, unmet: Diagnostic[]): Promise<unknown> {
+async function mend(run: Run, unmet: Diagnostic[]): Promise<unknown> {
+  const { project, id, folder, schema, base } = run;
   const [{ code = '', file = folder } = {}] = unmet;
   const config = `${environmentOf(project).dir}/config.yaml`;
   const settings = await textAt(project, config);
@@ -227,6 +283,7 @@ async function mend({ project, id, folder, schema, base }: Run, unmet: Diagnosti
     const checks = Object.fromEntries(['test', ...named].map((name) => [name, `run ${name}`]));
     return project.fs.put({ [config]: `${settings}\nchecks: ${JSON.stringify(checks)}\n` });
   }
+  if (code === 'not-isolated') return isolate(run);
   if (code === 'qa-missing' || code === 'qa-stale') return orRefuse(await project.runQa(id));
   if (code !== 'review-incomplete') refuse(unmet);
   project.git.commit();

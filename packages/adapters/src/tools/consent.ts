@@ -1,17 +1,19 @@
 // Puts to the user the decisions that are a person's to make.
 
-import type { Diagnostic, Project, Schema } from '@specrail/core';
+import type { Diagnostic, Project } from '@specrail/core';
 import {
   defaultSchema,
+  documentsToApprove,
   environmentOf,
-  filesToApprove,
-  gatesArchive,
+  hasGates,
+  keysAgreedWith,
   loadSchema,
   loadWithState,
   orRefuse,
   read,
   readSource,
   refuse,
+  ruleOf,
 } from '@specrail/core/internal';
 import { error } from './codes.ts';
 import type { ApprovalRequest, Call } from './definition.ts';
@@ -20,39 +22,63 @@ function request(call: Call, asked: Omit<ApprovalRequest, 'digest'>, covered?: u
   return { ...asked, digest: environmentOf(call.project).sha256(JSON.stringify([asked, covered])) };
 }
 
-async function insist(call: Call, asked: ApprovalRequest): Promise<void> {
-  if (!call.approve || (await call.approve(asked)) === true) return;
+/** Gives the name of the person who agreed, where the host has one. */
+async function insist(call: Call, asked: ApprovalRequest): Promise<string | undefined> {
+  const answer = call.approve ? await call.approve(asked) : true;
+  if (answer === true) return undefined;
+  if (answer && typeof answer.by === 'string' && answer.by.trim()) return answer.by;
   const fix = 'Ask the user what should be different. Do not ask again until that is done.';
-  refuse(error('user-declined', `The user did not agree to: ${asked.question}`, { fix }));
+  return refuse(error('user-declined', `The user did not agree to: ${asked.question}`, { fix }));
 }
 
 /** Refuses unless the person agrees. Where nobody can be asked, the agent's word stands. */
-export const confirm = (call: Call, approval: string, question: string): Promise<void> =>
+export const confirm = (call: Call, approval: string, question: string): Promise<unknown> =>
   insist(call, request(call, { approval, question, files: [] }));
 
+/** The question that `next` has for this approval, which can hold others too. Any other approval is asked alone. */
+async function questionFor(call: Call, id: string, approval: string): Promise<{ also: string[]; question?: string }> {
+  const next = await call.project.next(id, { by: 'agent' });
+  const step = next.ok && next.value.kind === 'approval' ? next.value : undefined;
+  const all = step ? [step.approval, ...(step.also ?? [])] : [];
+  return all.includes(approval)
+    ? { also: all.filter((one) => one !== approval), question: step?.question }
+    : { also: [] };
+}
+
 /** Undefined for an approval that the schema does not have. */
-async function approvalRequest(call: Call, id: string, approval: string): Promise<ApprovalRequest | undefined> {
+async function approvalRequest(call: Call, id: string, approval: string) {
+  const { also, question } = await questionFor(call, id, approval);
   const found = await read(environmentOf(call.project), async (session) => {
     const change = await loadWithState(session, id);
-    const wanted = Object.entries(change.schema.approvals ?? {}).find(([name]) => name === approval)?.[1];
-    if (!wanted) return undefined;
-    const hashes = await filesToApprove(session, change, approval);
-    const source = wanted.source ? (await readSource(session, change))?.digest : undefined;
-    const asked = { change: change.id, approval, question: wanted.question.trim(), files: Object.keys(hashes) };
-    return request(call, asked, [hashes, source]);
+    const rule = ruleOf(change.schema, approval);
+    if (!rule) return undefined;
+    const hashes = new Map<string, string>();
+    const covered: unknown[] = [];
+    for (const one of [approval, ...also]) {
+      for (const [path, { hash }] of await documentsToApprove(session, change, one)) hashes.set(path, hash);
+      covered.push(await keysAgreedWith(session, change, one));
+      if (ruleOf(change.schema, one)?.source) covered.push((await readSource(session, change))?.digest);
+    }
+    const asked = {
+      change: change.id,
+      approval,
+      question: (question ?? rule.question).trim(),
+      files: [...hashes.keys()],
+    };
+    return { also, asked: request(call, asked, [[...hashes], covered]) };
   });
   return orRefuse(found);
 }
 
 export async function recordApproval(call: Call, change: string, approval: string): ReturnType<Project['approve']> {
-  const asked = call.approve && (await approvalRequest(call, change, approval));
-  if (!asked) return call.project.approve(change, approval, { by: 'agent', via: 'agent' });
-  await insist(call, asked);
-  if ((await approvalRequest(call, change, approval))?.digest !== asked.digest) {
+  const { also, asked } = (await approvalRequest(call, change, approval)) ?? {};
+  if (!asked || !call.approve) return call.project.approve(change, approval, { by: 'agent', via: 'agent', also });
+  const by = (await insist(call, asked)) ?? 'user';
+  if ((await approvalRequest(call, change, approval))?.asked.digest !== asked.digest) {
     const fix = 'Call approve again once nothing is writing.';
     refuse(error('approval-outdated', `What "${approval}" covers changed while the user was being asked.`, { fix }));
   }
-  return call.project.approve(change, approval, { by: 'user', via: call.via });
+  return call.project.approve(change, approval, { by, via: call.via, also });
 }
 
 /**
@@ -69,9 +95,6 @@ export async function allowUndoing(call: Call, change: string, found: Diagnostic
   const question = `Should "${change}" undo these edits?\n${undone}`;
   await insist(call, request(call, { change, approval: 'undo', question, files: [] }));
 }
-
-const hasGates = ({ phases, archive, artifacts }: Schema): boolean =>
-  phases.length > 0 || Boolean(archive?.guards?.length) || artifacts.some(gatesArchive);
 
 /**
  * Leaving a default that has gates takes the person's own yes. For a preset that the default itself lists,

@@ -8,7 +8,7 @@ import { error } from './codes.ts';
 /** A yes-or-no question for the person. */
 export interface ApprovalRequest {
   change?: string;
-  /** The schema's approval, or `workflow` for a choice of schema, `undo` for undoing another change's edit, or `review` for a decision in the task loop. */
+  /** The schema's approval, or `exceptions` for what no guard asks about, `workflow` for a choice of schema, `undo` for undoing another change's edit, or `review` for a decision in the task loop. */
   approval: string;
   question: string;
   /** The files that a yes would cover. */
@@ -17,10 +17,12 @@ export interface ApprovalRequest {
   digest: string;
 }
 
+type Answer = boolean | { by: string };
+
 /** What the host decides for its agents. */
 export interface ToolOptions {
-  /** Puts a question to the person. Only `true` is a yes. Without it, an approval is recorded as the agent's report. */
-  approve?(request: ApprovalRequest): boolean | Promise<boolean>;
+  /** Puts a question to the person. A yes is `true`, or `{ by }` with their name. Without it, an approval is recorded as the agent's report. */
+  approve?(request: ApprovalRequest): Answer | Promise<Answer>;
   /** The diagnostic codes that agents may waive. Without any, no tool has an `accept` key. */
   accept?: readonly string[];
 }

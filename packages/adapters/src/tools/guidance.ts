@@ -34,7 +34,7 @@ export const next = define({
     '(see "unmet"). Load the "skill" that it names. With "advice.ask", the user decides first.',
   readOnly: true,
   input: { change: changeId() },
-  run: ({ change }, { project }) => project.next(change),
+  run: ({ change }, { project }) => project.next(change, { by: 'agent' }),
 });
 
 export const resume = define({

@@ -24,7 +24,7 @@ export const review = define({
     context: maybeText('start: a few lines on where the work fits. No chat history'),
     reviewers: z.optional(described(z.enum(['one', 'two']), 'start: two reviews spec and quality in turn')),
     step: z.optional(described(z.int(), "reply, decide: the step's id")),
-    reply: maybeText("reply: the subagent's last message, word for word"),
+    reply: maybeText("reply: the subagent's last message, word for word, or its JSON"),
     agent: maybeText("reply: the subagent's id, if it can be resumed"),
     failure: maybeText('reply: why the subagent gave no message'),
     choice: z.optional(

@@ -1,9 +1,21 @@
 // The tools that create, move, archive and repair a change.
 
-import { asWarnings, defined } from '@specrail/core/internal';
+import type { ArchiveOptions } from '@specrail/core';
+import { asWarnings, checksOf, defined, environmentOf, isError, loadWithState, read } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { allowSchema, allowUndoing, recordApproval } from './consent.ts';
-import { changeId, define, described, maybeFlag, maybeList, maybeText, need, text, trimmed } from './definition.ts';
+import {
+  type Call,
+  changeId,
+  define,
+  described,
+  maybeFlag,
+  maybeList,
+  maybeText,
+  need,
+  text,
+  trimmed,
+} from './definition.ts';
 
 export const change = define({
   description:
@@ -77,6 +89,20 @@ export const transition = define({
     trimmed(project.transition(id, event, { by: 'agent', accept }), ({ from, to }) => ({ from, to })),
 });
 
+const UNRUN = ['evidence-missing', 'evidence-stale'];
+
+/** Running the checks takes no judgement, so the archive does it where nothing else is in the way. */
+async function runDueChecks({ project, signal }: Call, id: string, options: ArchiveOptions) {
+  const env = environmentOf(project);
+  const isDue = await read(env, async (session) =>
+    Array.isArray(await checksOf(session, await loadWithState(session, id))),
+  );
+  if (!env.run || !isDue.ok || !isDue.value) return undefined;
+  const errors = (await project.planArchive(id, options)).diagnostics.filter(isError);
+  const isAllThatIsLeft = errors.length > 0 && errors.every(({ code }) => UNRUN.includes(code));
+  return isAllThatIsLeft ? project.runChecks(id, { signal }) : undefined;
+}
+
 export const archive = define({
   description:
     "Merges a change's deltas into the specs. archive: also closes the change. preview: gives the diff in any " +
@@ -87,9 +113,13 @@ export const archive = define({
     action: z.optional(described(z.enum(['archive', 'preview', 'sync']), 'Default: archive')),
     keepUnmentioned: maybeFlag('Keep the statement and scenarios that a MODIFIED block leaves out'),
   },
-  async run({ change: id, action, accept, keepUnmentioned }, { project }) {
-    const options = defined({ accept, keepUnmentioned });
-    if (action !== 'preview') return project[action ?? 'archive'](id, options);
+  async run({ change: id, action, accept, keepUnmentioned }, call) {
+    const { project } = call;
+    const options = defined({ accept, keepUnmentioned, by: 'agent' as const });
+    if (action !== 'preview') {
+      const checked = action === 'sync' ? undefined : await runDueChecks(call, id, options);
+      return checked?.ok === false ? checked : project[action ?? 'archive'](id, options);
+    }
     const planned = await trimmed(project.planArchive(id, options), ({ specs, diff }) => ({ specs, diff }));
     if (planned.ok) return planned;
     // The merge is worth seeing long before the change may be archived.

@@ -17,6 +17,7 @@ export const codes = {
   'workspace-setup-failed': 'A `post_create` command failed.',
   'workspace-unverified': 'There is no command to verify with: refused, or accepted under `checks: none`.',
   'workspace-verify-failed': 'A `verify` command failed, or changed what it verified.',
+  'workspace-gates': 'A change in the workspace could not be archived now, so its work is not merged.',
   'workspace-conflict': 'The branch conflicts with its base.',
   'workspace-git-refused': 'Git refused a step.',
   'workspace-kept': 'The work is merged, but the workspace could not be removed safely.',

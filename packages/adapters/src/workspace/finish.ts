@@ -7,6 +7,7 @@ import { error, info } from './codes.ts';
 import { type Site, verify } from './commands.ts';
 import { baseOf, checkCommitted, checkRemovable, reach, theOneNamed } from './decide.ts';
 import { looseFilesIn } from './files.ts';
+import { checkGates } from './gates.ts';
 import { mergeVerified } from './merge.ts';
 import { remove, removeMerged } from './remove.ts';
 import { readSettings } from './settings.ts';
@@ -40,8 +41,9 @@ export interface FinishedWorkspace {
 }
 
 /**
- * Ends the work in a workspace. `merge` verifies the merged result, only then moves the base, and removes
- * the workspace if nothing would be lost. `pull-request` verifies the branch and leaves the push to you.
+ * Ends the work in a workspace. `merge` refuses while a change in it has unmet gates, verifies the merged result, only
+ * then moves the base, and removes the workspace if nothing would be lost.
+ * `pull-request` verifies the branch and leaves the push to you.
  * `keep` changes nothing. Only `discard` deletes unmerged or uncommitted work.
  */
 export async function finishWorkspace(
@@ -78,6 +80,8 @@ export async function finishWorkspace(
     const site = await siteOf(call, located, options.signal);
     if (options.action === 'pull-request')
       return { ...untouched, commits, verified: (await verify(call, site, `"${branch}"`)).verified };
+    const unmet = await checkGates(call, workspace, site.folder, target.commit);
+    if (unmet.length > 0) refuse(unmet);
     const { verified, generated } = await mergeVerified(call, site, workspace, target);
     return { workspace, commits, verified, removed: await removeMerged(call, branch, target.base, generated) };
   });

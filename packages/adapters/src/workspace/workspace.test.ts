@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { createProject, memoryFileSystem, unwrap } from 'specrail';
+import { builtInSchemas as schemas } from 'specrail/schemas';
 import { describe, expect, it } from 'vitest';
 import { scratchAt, scratchFolder, scratchRepository } from '../git/scratch-repository.ts';
 import { systemClock as clock } from '../node/clock.ts';
@@ -14,7 +15,7 @@ const MERGE = { action: 'merge' };
 const DISCARD = { action: 'discard', confirm: 'discard' };
 
 const open = (folder, run = nodeRunner(folder)) =>
-  createProject({ fs: nodeFileSystem(folder), git: nodeGit(folder), run, clock });
+  createProject({ fs: nodeFileSystem(folder), git: nodeGit(folder), run, clock, schemas });
 const codes = ({ diagnostics }) => diagnostics.map(({ severity, code }) => `${severity} ${code}`);
 const read = (repo, file) => fs.readFileSync(`${repo.folder}/${file}`, 'utf8');
 
@@ -380,6 +381,43 @@ it('merges a change that had calls in both checkouts, and removes the worktree w
       .sort(),
   ).toEqual(['refusal', 'set']);
   expect(repo.git('status', '--short')).toMatch(/^\?\? openspec\/\.specrail\/\S+$/);
+});
+
+describe('a change in the workspace', () => {
+  const GATED = {
+    'openspec/schemas/gated/schema.yaml': 'name: gated\nextends: spec-driven\narchive:\n  guards: [evidence]\n',
+  };
+  const change = (id, schema) => ({
+    [`openspec/changes/${id}/.openspec.yaml`]: `schema: ${schema}\nskip_specs: true\n`,
+    [`openspec/changes/${id}/tasks.md`]: '- [x] 1.1 Do it\n',
+  });
+
+  it.each(['worktree', 'branch'])('holds up the merge of a %s until its gates are met', async (kind) => {
+    const { repo, project, work } = await withWork(GATED, { kind });
+    work.put(change('demo', 'gated'));
+    work.commit();
+    const before = snapshot(repo, work);
+    expect(codes(await finishWorkspace(project, 'x', MERGE))).toEqual([
+      'error workspace-gates',
+      'error evidence-missing',
+    ]);
+    expect(snapshot(repo, work)).toEqual(before);
+    unwrap(await finishWorkspace(project, 'x', { action: 'pull-request' }));
+    unwrap(await open(work.folder).runChecks('demo'));
+    work.commit();
+    expect(unwrap(await finishWorkspace(project, 'x', MERGE)).removed).toBe(true);
+  });
+
+  it.each([
+    ['in its first phase, and named as the workspace is', change('x', 'comet-full'), {}, false],
+    ['that the branch only inherited', change('other', 'comet-full'), {}, true],
+    ['with no gates', {}, change('x', 'spec-driven'), true],
+  ])('%s', async (_, inherited, own, isMerged) => {
+    const { project, work } = await withWork(inherited);
+    work.put(own);
+    work.commit();
+    expect((await finishWorkspace(project, 'x', MERGE)).ok).toBe(isMerged);
+  });
 });
 
 describe('the trace', () => {

@@ -4,7 +4,7 @@ import { basename } from '../base/paths.ts';
 import { attempt, type Diagnostic, type Result } from '../base/result.ts';
 import type { Environment } from '../store/environment.ts';
 import { addEvent } from '../store/event-log.ts';
-import { contributionsTo } from '../store/feature.ts';
+import { type Contributions, contributionsTo } from '../store/feature.ts';
 import { type Session, write } from '../store/session.ts';
 import { type NewEvent, refusalEvent } from '../trace/rules/events.ts';
 import { changeFolder, loadChange } from './load-change.ts';
@@ -41,9 +41,17 @@ export const logPersonal = async (session: Session, change: ChangeWithState, eve
   );
 
 /** Lets each feature note what the change has seen. A note that cannot be made must not stop the write. */
-export async function draftNotes(session: Session, change: ChangeWithState, isNew: boolean): Promise<void> {
-  for (const note of await contributionsTo(session.env, 'noteChange'))
-    await attempt(() => note(session, change, isNew));
+export async function draftNotes(
+  session: Session,
+  given: ChangeWithState,
+  when: Parameters<Contributions['noteChange']>[2],
+): Promise<ChangeWithState> {
+  let change = given;
+  for (const note of await contributionsTo(session.env, 'noteChange')) {
+    const noted = await attempt(() => note(session, change, when));
+    if (noted.ok) change = noted.value;
+  }
+  return change;
 }
 
 /** Runs a write on a change. With an `action`, any refusal of it is traced; without, only one for broken state. */
@@ -57,9 +65,8 @@ export const writeChange = <T>(
     async (session) => {
       const change = await loadWithState(session, id);
       session.note(await checkRenamed(session, change));
-      // A merge makes its own notes.
-      if (action !== 'archive' && action !== 'sync') await draftNotes(session, change, false);
-      return work(session, change);
+      const isMerge = action === 'archive' || action === 'sync';
+      return work(session, isMerge ? change : await draftNotes(session, change, 'written'));
     },
     (session, errors) => traceRefusal(session, id, action, errors),
   );
@@ -75,7 +82,7 @@ export async function traceRefusal(
   const loaded = await attempt(() => loadWithState(session, id));
   if (!loaded.ok) await attempt(() => traceBrokenState(session, id, errors));
   if (!loaded.ok || action === undefined) return;
-  const change = loaded.value;
+  const change = await draftNotes(session, loaded.value, 'refused');
   await logEvent(session, change, refusalEvent(action, errors));
   // The tasks that a refusal names are the likeliest to be deleted next, so they are noted now.
   if (errors.some(({ code }) => code === 'open-tasks') && isUnderWay(change) && !change.isForeign)

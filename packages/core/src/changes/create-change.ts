@@ -75,8 +75,7 @@ export async function createChange(session: Session, id: string, schemaName: str
     record: null,
     stateFile: await stateFileOf(session, { folder, schema }),
   };
-  if (isStateful(schema)) await saveState(session, change, state);
-  await draftNotes(session, change, true);
+  await draftNotes(session, isStateful(schema) ? await saveState(session, change, state) : change, 'created');
   await logEvent(session, change, { event: 'start', detail: `Created with the schema ${name}` });
   return { id, path: folder, schema: name, ...(schema.phases.length > 0 && { phase: String(state.phase) }) };
 }

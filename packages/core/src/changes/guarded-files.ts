@@ -3,8 +3,8 @@
 import { DATA_FOLDER, isWithin } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { attempt, type Diagnostic, refuse } from '../base/result.ts';
-import { applyEdits, decode, plainText } from '../base/text.ts';
-import { parseTasks } from '../markdown/tasks.ts';
+import { decode } from '../base/text.ts';
+import { meaningOf, unticked } from '../proofs/rules/meaning.ts';
 import { guardCalls } from '../schema/rules/guard-uses.ts';
 import { scopeOf } from '../schema/rules/path-patterns.ts';
 import { filesMatching } from '../store/file-search.ts';
@@ -14,18 +14,35 @@ import type { ChangeWithState } from './load-state.ts';
 import { fileOf } from './rules/file-guards.ts';
 import { fieldPaths } from './rules/state.ts';
 
-/** Line ends, a byte-order mark and ticked boxes do not change what a document says. */
-export function textHash({ env }: Session, path: string, text: string): string {
-  const plain = plainText(text);
-  const boxes = parseTasks([{ path, text: plain }]).tasks.map(({ box }) => ({ ...box, text: ' ' }));
-  return env.sha256(applyEdits(plain, boxes).trim());
+/** The keys that an archive writes into documents. */
+export const stampKeys = ({ schema }: Pick<ChangeWithState, 'schema'>): string[] =>
+  Object.values(schema.archive?.stamp ?? {}).flatMap((stamp) => Object.keys(stamp));
+
+/** A document as proofs see it. */
+export interface Document {
+  hash: string;
+  /** Null for a file that is not text. */
+  text: string | null;
+  units: string[];
+  /** Whether one of these stored hashes is of this document. Release 0.1 hashed its text, layout and all. */
+  isAmong(hashes: readonly (string | undefined)[]): boolean;
+}
+
+export function documentOf({ env }: Session, change: ChangeWithState, path: string, text: string): Document {
+  const units = meaningOf(path, text, stampKeys(change));
+  const hash = env.sha256(units.join('\n'));
+  return { hash, text, units, isAmong: (all) => all.includes(hash) || all.includes(env.sha256(unticked(path, text))) };
 }
 
 /** Null when there is no such file. */
-export async function fileHash(session: Session, path: string): Promise<string | null> {
-  const bytes = await session.files.bytes(path);
-  const text = bytes && decode(bytes);
-  return text === null ? bytes && session.env.sha256(bytes) : textHash(session, path, text);
+export function readDocument(session: Session, change: ChangeWithState, path: string): Promise<Document | null> {
+  return session.once(`document ${path}`, async () => {
+    const bytes = await session.files.bytes(path);
+    const text = bytes && decode(bytes);
+    if (text !== null) return documentOf(session, change, path, text);
+    const hash = bytes && session.env.sha256(bytes);
+    return hash ? { hash, text, units: [], isAmong: (all: readonly unknown[]) => all.includes(hash) } : null;
+  });
 }
 
 /** The change's text files, and those that its fields and guards name. */
@@ -91,25 +108,26 @@ const notGathered = (file: string): Diagnostic =>
     fix: 'In the schema, name the file as "path" in the "with" of that guard.',
   });
 
-/** The hash of each file that can speak of the work: the guarded ones, and all of an artifact that follows it. */
-export async function reportHashes(session: Session, change: ChangeWithState): Promise<Map<string, string>> {
+/** Each file that can speak of the work: the guarded ones, and all of an artifact that follows it. */
+export async function reportDocuments(session: Session, change: ChangeWithState) {
   const paths = new Set(
     [...(await guardedPaths(session, change))].filter((path) => !path.includes(`/${DATA_FOLDER}/`)),
   );
   for (const { generates } of change.schema.artifacts.filter(({ after }) => after))
     for (const path of await filesMatching(session, change.folder, generates)) paths.add(path);
-  const hashes = new Map<string, string>();
+  const documents = new Map<string, Document>();
   for (const path of paths) {
-    const hash = await attempt(() => fileHash(session, path));
+    const read = await attempt(() => readDocument(session, change, path));
     // A file that cannot be read does not show that anything was written anew.
-    if (!hash.ok || hash.value) hashes.set(path, (hash.ok && hash.value) || session.env.sha256(path));
+    const document = read.ok ? read.value : documentOf(session, change, path, path);
+    if (document) documents.set(path, document);
   }
-  return hashes;
+  return documents;
 }
 
-/** The files that are unchanged since the work was sent back. */
+/** The files that say the same as when the work was sent back. */
 export async function staleReportFiles(session: Session, change: ChangeWithState): Promise<string[]> {
-  const stale = new Set(change.record?.staleReports);
-  const hashes = stale.size > 0 ? [...(await reportHashes(session, change))] : [];
-  return hashes.flatMap(([path, hash]) => (stale.has(hash) ? path : []));
+  const stale = change.record?.staleReports ?? [];
+  const documents = stale.length > 0 ? [...(await reportDocuments(session, change))] : [];
+  return documents.flatMap(([path, document]) => (document.isAmong(stale) ? path : []));
 }

@@ -15,7 +15,7 @@ import { instructions, type SchemaOption } from './instructions.ts';
 import { activeChangeIds, loadChange } from './load-change.ts';
 import { type ChangeWithState, loadWithState } from './load-state.ts';
 import { type Overview, overview } from './overview.ts';
-import { readStatus, readTasks } from './read-status.ts';
+import { readStatus, readTasks, readTasksAndBoxes } from './read-status.ts';
 import type { Status } from './rules/artifact-status.ts';
 import type { ChangeFacts } from './rules/guards.ts';
 import type { Instructions } from './rules/instruction-text.ts';
@@ -99,7 +99,7 @@ async function tick(session: Session, change: ChangeWithState, taskId: string, d
 export const facts: FactReaders<ChangeFacts> = {
   config: configOf,
   artifacts: async (session, change) => (await readStatus(session, change)).artifacts,
-  tasks: async (session, change) => (await readTasks(session, change)).tasks.map(publicTask),
+  tasks: readTasksAndBoxes,
   deletedTasks: async (session, change) =>
     vanishedTasks(change.record?.tasks ?? [], (await readTasks(session, change)).tasks),
   files: guardedFiles,

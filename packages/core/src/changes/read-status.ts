@@ -5,8 +5,9 @@ import { warning } from '../base/report.ts';
 import { type Diagnostic, orRefuse, pushAll, result } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import { markersInMarkdown } from '../markdown/markers.ts';
-import { parseTasks, progressOf, type TaskList } from '../markdown/tasks.ts';
-import { hasProse, isStillTemplate, isUnfilled } from '../markdown/template.ts';
+import { parseTasks, progressOf, type Task, type TaskList } from '../markdown/tasks.ts';
+import { hasProse, isStillTemplate, isUnfilled, isUnwritten } from '../markdown/template.ts';
+import { withUnreadBoxes } from '../markdown/unread-boxes.ts';
 import { dialectOf, isDeltaKind } from '../requirements/rules/grammar/dialect.ts';
 import { readDocument } from '../requirements/rules/grammar/document.ts';
 import { DEFAULT_SCHEMA } from '../schema/catalog.ts';
@@ -23,8 +24,11 @@ import { isDeltaPath } from './rules/change-files.ts';
 import { checkContent } from './rules/content-checks.ts';
 import { isStateful } from './rules/state.ts';
 
-export function readTasks(session: Session, { folder, schema, loaded }: Change): Promise<TaskList> {
-  return session.once(`tasks ${folder} ${loaded.name}`, async () => {
+function readTaskFiles(
+  session: Session,
+  { folder, schema, loaded }: Change,
+): Promise<{ path: string; text: string }[]> {
+  return session.once(`task files ${folder} ${loaded.name}`, async () => {
     const files: { path: string; text: string }[] = [];
     const pattern = trackedTasks(schema) ?? 'tasks.md';
     if (!isGlob(pattern)) await session.files.expect('file', `${folder}/${pattern}`);
@@ -33,9 +37,20 @@ export function readTasks(session: Session, { folder, schema, loaded }: Change):
     for (const path of tracked.length > 0 ? tracked : await filesMatching(session, folder, 'tasks.md')) {
       files.push({ path, text: (await session.files.text(path)) ?? '' });
     }
-    return parseTasks(files, { checkNumbers: loaded.name === DEFAULT_SCHEMA && loaded.file === undefined });
+    return files;
   });
 }
+
+export function readTasks(session: Session, change: Change): Promise<TaskList> {
+  const { name, file } = change.loaded;
+  return session.once(`tasks ${change.folder} ${name}`, async () =>
+    parseTasks(await readTaskFiles(session, change), { checkNumbers: name === DEFAULT_SCHEMA && file === undefined }),
+  );
+}
+
+/** The tasks as a gate must see them: with each open box that is not read as one. */
+export const readTasksAndBoxes = async (session: Session, change: Change): Promise<Task[]> =>
+  withUnreadBoxes(await readTaskFiles(session, change), (await readTasks(session, change)).tasks);
 
 /** Where a file that is not at a delta's path shows that it was meant as one. */
 export async function strayDeltaLine(session: Session, { spec }: Schema, file: string): Promise<number | undefined> {
@@ -56,7 +71,7 @@ async function textIfSparse(session: Session, file: string, template: string | n
   const start = (await session.files.bytes(file, most)) ?? new Uint8Array();
   if (start.length < most) return withoutMarkers(decode(start), file);
   const lines = decode(start.subarray(0, start.lastIndexOf(0x0a, 1024) + 1));
-  return lines === null || (!lines.includes('<!--') && hasProse(lines))
+  return lines === null || (!lines.includes('<!--') && hasProse(lines) && !isUnwritten(lines, file))
     ? null
     : decode((await session.files.bytes(file)) ?? start);
 }
@@ -76,11 +91,17 @@ async function readOutput(session: Session, change: Change, artifact: Artifact, 
       : null;
   const checkJson = files.length > 0 && (checks?.frontMatter || checks?.data) ? await loadJsonSchemaCheck() : undefined;
   const problems: Diagnostic[] = [];
+  // A delta can remove a requirement with headings alone, and front matter can be all that a schema asks for.
+  const mayLackBody = generatesSpecs(artifact) || checks?.frontMatter;
   let isFilled = false;
   for (const file of files) {
     const text =
       checks || file === tasks[0]?.file ? await session.files.text(file) : await textIfSparse(session, file, blank);
-    if (text !== null && (isUnfilled(text) || (blank && isStillTemplate(text, blank)))) continue;
+    if (
+      text !== null &&
+      ((mayLackBody ? isUnfilled(text) : isUnwritten(text, file)) || (blank && isStillTemplate(text, blank)))
+    )
+      continue;
     isFilled = true;
     if (!checks) break;
     pushAll(problems, checkContent(checks, file, text ?? '', checkJson));

@@ -6,7 +6,7 @@ import { entryOf } from '../base/memo.ts';
 import { DATA_FOLDER, isWithin, join, WORK_FOLDER } from '../base/paths.ts';
 import { refuse } from '../base/result.ts';
 import { decode } from '../base/text.ts';
-import type { FileTree } from '../ports/git.ts';
+import { contentId, type FileTree, isExecutable, withMode } from '../ports/git.ts';
 import { isProse, testOfAny } from '../schema/rules/path-patterns.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
@@ -19,12 +19,18 @@ import { readList } from './stored/source-lists.ts';
 /** The project's source as one change sees it: all files but the process's own documents. */
 export interface Source {
   digest: string;
+  /** All files as they are now, source or not. */
+  tree: FileTree;
+  isSource(path: string): boolean;
   /** A mark to store, so that later changes can be named. */
   mark(): Promise<SourceMark>;
+  isAsMarked(mark: Pick<SourceMark, 'digest' | 'modes'>): boolean;
   /** The files that differ from a mark. Null when some do and this checkout cannot say which. */
   changedSince(mark: SourceMark): Promise<string[] | null>;
   /** The files that differ from a commit. */
   changedFrom(commit: string): Promise<string[] | null>;
+  /** The files as they were at a mark. Null when this checkout cannot say. */
+  treeOf(mark: SourceMark): Promise<FileTree | null>;
 }
 
 const MOST_COMMITS_TRIED = 3;
@@ -47,6 +53,10 @@ export function differences(before: FileTree, after: FileTree): string[] {
   return changed.sort();
 }
 
+/** The ids in the form that a mark was made of. */
+export const idsAsIn = ({ modes }: Pick<SourceMark, 'modes'>, files: FileTree): FileTree =>
+  modes ? files : new Map(Array.from(files, ([path, id]) => [path, contentId(id)]));
+
 /** Null when git fails, since an unknown tree must not pass for an unchanged one. */
 export const readSource = (session: Session, change: ChangeWithState): Promise<Source | null> =>
   entryOf(
@@ -60,7 +70,7 @@ async function sourceOf(session: Session, change: ChangeWithState): Promise<Sour
   if (!found.ok) return null;
   const repo = found.value;
   const listed = await session.once('working tree', () =>
-    askGit(() => (repo ? repo.git.workingTree([session.env.dir]) : treeWithoutGit(session))),
+    askGit(() => (repo ? repo.git.workingTree([session.env.dir, WORK_FOLDER]) : treeWithoutGit(session))),
   );
   if (!listed.ok) return null;
   const tree = listed.value;
@@ -80,17 +90,18 @@ async function sourceOf(session: Session, change: ChangeWithState): Promise<Sour
   const changedFrom = (before: FileTree | null): string[] | null =>
     before && differences(before, tree).filter(isSource);
   // What was marked was most likely committed already, or next. The digest tells for certain.
-  const committedAs = async ({ digest: marked, commit }: SourceMark): Promise<FileTree | null> => {
+  const committedAs = async (mark: SourceMark): Promise<FileTree | null> => {
+    const { commit } = mark;
     const head = repo?.head ?? null;
     const since = await askGit(async () => (repo && head && commit ? repo.git.commits(commit, head) : []));
     const next = since.ok ? since.value.slice(-MOST_COMMITS_TRIED).map(({ id }) => id) : [];
     for (const candidate of new Set([commit, ...next.reverse(), head])) {
       const files = await treeAt(candidate);
-      if (files && digestOf(files) === marked) return files;
+      if (files && digestOf(idsAsIn(mark, files)) === mark.digest) return files;
     }
     return null;
   };
-  const treeOf = async (mark: SourceMark): Promise<FileTree | null> => {
+  const rebuild = async (mark: SourceMark): Promise<FileTree | null> => {
     const differing = await readList(session, change.folder, mark);
     const committed = differing && (await treeAt(mark.commit));
     if (!committed) return committedAs(mark);
@@ -99,16 +110,33 @@ async function sourceOf(session: Session, change: ChangeWithState): Promise<Sour
     return files;
   };
   const trees = new Map<string, Promise<FileTree | null>>();
+  const treeOf = (mark: SourceMark): Promise<FileTree | null> =>
+    entryOf(trees, `${mark.digest} ${mark.commit} ${mark.modes}`, async () => {
+      const files = await rebuild(mark);
+      return files && idsAsIn(mark, files);
+    });
+  const isAsMarked: Source['isAsMarked'] = (mark) =>
+    mark.digest === digest || (!mark.modes && digestOf(idsAsIn(mark, tree)) === mark.digest);
   return {
+    isAsMarked,
+    treeOf,
     digest,
+    tree,
+    isSource,
     async mark() {
       const committed = await treeAt(repo?.head ?? null);
       const differing = (changedFrom(committed) ?? pathsIn(tree)).map((path) => [path, tree.get(path) ?? null]);
-      return { digest, commit: committed ? (repo?.head ?? null) : null, differing: Object.fromEntries(differing) };
+      return {
+        digest,
+        commit: committed ? (repo?.head ?? null) : null,
+        modes: true,
+        differing: Object.fromEntries(differing),
+      };
     },
     async changedSince(mark) {
-      if (mark.digest === digest) return [];
-      return changedFrom(await entryOf(trees, `${mark.digest} ${mark.commit}`, () => treeOf(mark)));
+      if (isAsMarked(mark)) return [];
+      const before = await treeOf(mark);
+      return before && differences(before, idsAsIn(mark, tree)).filter(isSource);
     },
     changedFrom: async (commit) => changedFrom(await treeAt(commit)),
   };
@@ -126,8 +154,9 @@ async function treeWithoutGit(session: Session): Promise<FileTree> {
       const path = join(folder, name);
       if ([dir, DATA_FOLDER, WORK_FOLDER].includes(path) || isIgnored(rules, path, kind === 'directory')) continue;
       if (kind === 'directory') pending.push({ folder: path, outer: rules });
-      else if (kind !== 'other')
-        tree.set(path, sha256(kind === 'link' ? await fs.realPath(path) : ((await fs.read(path)) ?? '')));
+      else if (kind === 'link') tree.set(path, sha256(await fs.realPath(path)));
+      else if (kind === 'file')
+        tree.set(path, withMode(sha256((await fs.read(path)) ?? ''), isExecutable((await fs.stat(path))?.mode ?? 0)));
     }
     if (tree.size > limits.folderFiles) refuse(pastLimit('folderFiles', 'The number of source files'));
   }

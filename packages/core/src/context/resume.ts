@@ -36,7 +36,7 @@ export async function resume(session: Session, id?: string): Promise<Resume> {
   }
   const change = await loadWithState(session, id);
   const { path, schema, phase, artifacts, tasks } = await readStatus(session, change);
-  const next = await nextStepOf(session, change);
+  const next = await nextStepOf(session, change, 'agent');
   const lines: ResumeLine[] = [
     ['Next', next.summary],
     ['Advice', next.advice?.text],

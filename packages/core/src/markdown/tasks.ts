@@ -18,6 +18,8 @@ export interface Task {
   line: number;
   /** The text of each `Verify:` bullet under the task. */
   verify: string[];
+  /** Only among a guard's facts: this is an open box that is not written as a task. */
+  unread?: true;
 }
 
 /** A task, and where the inside of its box stands in the file. */

@@ -8,5 +8,5 @@ export const policyFeature = {
   load: () => import('./methods.ts'),
   methods: { canWrite: ['text', { change: 'text', role: 'text' }], select: ['text?'], park: ['text'] },
   guards: policyGuards,
-  facts: ['source', 'branch'],
+  facts: ['source', 'branch', 'worktree'],
 } satisfies Feature<PolicyMethods>;

@@ -1,8 +1,7 @@
 // The methods that say who may write what, and the facts of the checkout.
 
 import { basename } from '../base/paths.ts';
-import { error } from '../base/report.ts';
-import { attempt, type Diagnostic, type Result } from '../base/result.ts';
+import { attempt, fail, type Result } from '../base/result.ts';
 import { logPersonal } from '../changes/change-log.ts';
 import { changeFolder } from '../changes/load-change.ts';
 import { loadWithState } from '../changes/load-state.ts';
@@ -10,15 +9,15 @@ import { sourceUnknown } from '../changes/rules/source-unknown.ts';
 import { readSelection, type Selection, writeSelection } from '../changes/selection.ts';
 import { readSource } from '../changes/source.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
-import { scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';
 import { read, type Session, write } from '../store/session.ts';
 import { orUnknown, Unknown } from '../workflow/rules/facts.ts';
-import { allowGlobs, judgeWrites, readCheckout, type WriteOptions } from './read-policy.ts';
+import { judgeWrites, readCheckout, type WriteOptions } from './read-policy.ts';
+import { readWorktree } from './read-worktree.ts';
 import { requireRole } from './roles.ts';
 import type { PolicyFacts } from './rules/guards.ts';
-import { isRuledOut } from './rules/phase-writes.ts';
+import { strayFacts } from './stray-writes.ts';
 
 export interface PolicyMethods<Ids extends SchemaIds = SchemaIds> {
   /** Whether an agent may write a path now. `ok` means yes. A denial names the way forward. */
@@ -68,19 +67,15 @@ async function choose(session: Session, given: string | null, action: 'select' |
 export const facts: FactReaders<PolicyFacts> = {
   async source(session, change) {
     const source = await readSource(session, change);
-    const unknown = new Unknown([sourceUnknown()]);
-    if (!source) return { digest: unknown, strayChanges: unknown };
-    const entered = change.record?.entered;
-    const changed = entered ? await source.changedSince(entered) : [];
-    if (!changed) return { digest: source.digest, strayChanges: new Unknown([historyGone()]) };
-    if (changed.length === 0) return { digest: source.digest, strayChanges: [] };
-    const governor = { ...scopeOf(change), schema: change.schema, allow: await allowGlobs(session) };
-    return { digest: source.digest, strayChanges: changed.filter((path) => isRuledOut(path, governor)) };
+    const stray = orUnknown(
+      source ? await attempt(() => strayFacts(session, change, source)) : fail([sourceUnknown()]),
+    );
+    const digest = source?.digest ?? new Unknown([sourceUnknown()]);
+    return {
+      digest,
+      ...(stray instanceof Unknown ? { strayChanges: stray, strayKey: stray, unknownOrigin: stray } : stray),
+    };
   },
   branch: async (session) => orUnknown(await readCheckout(session)),
+  worktree: readWorktree,
 };
-
-const historyGone = (): Diagnostic =>
-  error('source-changed', 'The source has changed in this phase, and this checkout lacks the files to compare with.', {
-    fix: 'If the changes are allowed, the user can accept "source-changed".',
-  });

@@ -1,10 +1,11 @@
 // Reads what the write policy needs to know of a project, and has it judge.
 
 import * as z from 'zod/mini';
-import { basename, DATA_FOLDER, INSTALLED_FILE } from '../base/paths.ts';
+import { basename, DATA_FOLDER, INSTALLED_FILE, projectPath } from '../base/paths.ts';
 import { asList, attempt, type Diagnostic, pushAll, type Result, result } from '../base/result.ts';
 import { activeChangeIds, changeFolder } from '../changes/load-change.ts';
-import { boundBranch, loadWithState } from '../changes/load-state.ts';
+import { boundBranch, type ChangeWithState, loadWithState } from '../changes/load-state.ts';
+import { fieldPaths } from '../changes/rules/state.ts';
 import { readSelection } from '../changes/selection.ts';
 import { logToRead } from '../changes/stored/logs.ts';
 import { configOf } from '../config/read-config.ts';
@@ -12,6 +13,7 @@ import type { Schema } from '../schema/rules/definition.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import { repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
+import { phaseOf } from '../workflow/rules/machine.ts';
 import { type Candidate, governing, isAnyBound, namedGovernor } from './rules/governing.ts';
 import { decidesAlone, isScratch, judgeWrite, mayBeStateFile, type PolicyView } from './rules/judge-writes.ts';
 import type { Checkout } from './rules/phase-writes.ts';
@@ -75,7 +77,8 @@ async function candidate(session: Session, id: string): Promise<Candidate | null
   if (loaded.ok) {
     const { schema, state } = loaded.value;
     if (schema.phases.length === 0 && schema.roles.length === 0) return null;
-    return { id, folder, workflow: result({ schema, state, branch: boundBranch(loaded.value) }) };
+    const unwritten = await unwrittenFields(session, loaded.value);
+    return { id, folder, workflow: result({ schema, state, branch: boundBranch(loaded.value), unwritten }) };
   }
   const entries = await attempt(() => session.files.list(folder));
   const hasState =
@@ -83,6 +86,19 @@ async function candidate(session: Session, id: string): Promise<Candidate | null
     entries.value.some(({ name }) => name === DATA_FOLDER || mayBeStateFile(folder, `${folder}/${name}`)) ||
     (await hasRecord(session, folder));
   return hasState ? { id, folder, workflow: loaded } : null;
+}
+
+const SAMPLE_BYTES = 4096;
+
+async function unwrittenFields(session: Session, { schema, state }: ChangeWithState): Promise<string[]> {
+  const required = phaseOf(schema, state)?.write?.requires ?? [];
+  const unwritten: string[] = [];
+  for (const [name, path] of fieldPaths(schema, state).filter(([field]) => required.includes(field))) {
+    const start = await attempt(() => session.files.bytes(projectPath(path), SAMPLE_BYTES));
+    // Every byte up to that of a space is white space or a control character.
+    if (!start.ok || !start.value?.some((byte) => byte > 0x20)) unwritten.push(name);
+  }
+  return unwritten;
 }
 
 async function hasRecord(session: Session, folder: string): Promise<boolean> {

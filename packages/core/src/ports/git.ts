@@ -32,8 +32,45 @@ export interface HistoryOptions {
   withRewritten?: boolean;
 }
 
-/** Paths mapped to ids that are equal exactly when the contents are. */
+/**
+ * Paths mapped to ids that are equal exactly when the contents and the modes are. The id of an executable file is
+ * that of its content, followed by `+x`.
+ */
 export type FileTree = Map<string, string>;
+
+const EXECUTABLE = '+x';
+
+export const withMode = (id: string, isExecutable: boolean): string => (isExecutable ? id + EXECUTABLE : id);
+
+export const contentId = (id: string): string => (id.endsWith(EXECUTABLE) ? id.slice(0, -EXECUTABLE.length) : id);
+
+/** Git looks at the owner's bit alone. */
+export const isExecutable = (permissions: number): boolean => (permissions & 0o100) !== 0;
+
+/** One move of HEAD in this checkout. */
+export interface HeadMove {
+  /** Where HEAD went. */
+  commit: string;
+  /** `commit` made it here. `merge` joined other commits in, by a merge, a pull or a rebase. `switch` went to a commit that existed. */
+  kind: 'commit' | 'merge' | 'switch';
+}
+
+/** The working tree that holds the project. */
+export interface WorktreeInfo {
+  /** Its root, with forward slashes. */
+  path: string;
+  /** Whether `git worktree add` made it. */
+  isLinked: boolean;
+  /** The branch that `origin/HEAD` names. */
+  defaultBranch: string | null;
+}
+
+/** The rules of `.git/info/exclude`. */
+export interface Excludes {
+  text: string;
+  /** The project's folder from the root of the working tree, where the rules start. */
+  prefix: string;
+}
 
 /** One commit of a range. */
 export interface CommitSummary {
@@ -72,4 +109,10 @@ export interface Git {
   commits(base: string, head: string): Promise<CommitSummary[]>;
   /** The difference between two commits, as `git diff --stat` and `git diff -U<context>` print it, less the files in `omit`. */
   diff(base: string, head: string, context: number, omit?: readonly string[]): Promise<{ stat: string; patch: string }>;
+  /** The moves of HEAD, oldest first, as far as they are on record. Without it, a pull cannot be told from a commit made here. */
+  reflog?(): Promise<HeadMove[]>;
+  /** Without it, nothing can be shown to be in a linked worktree. */
+  worktree?(): Promise<WorktreeInfo>;
+  /** Without it, only `.gitignore` files are looked at for what a change newly ignores. */
+  excludes?(): Promise<Excludes>;
 }

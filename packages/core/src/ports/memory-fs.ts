@@ -10,7 +10,7 @@ export type FileContents = Record<string, string | Uint8Array>;
 
 /** A file or folder in memory. A file's `bytes` are the same array until it is written, and must not be edited. */
 export type MemoryEntry =
-  | { readonly kind: 'file'; readonly bytes: Uint8Array }
+  | { readonly kind: 'file'; readonly bytes: Uint8Array; readonly mode?: number }
   | { readonly kind: 'directory'; readonly entries: ReadonlyMap<string, MemoryEntry> };
 
 /** A filesystem with no disk behind it, and synchronous calls for tests. It has no links. */

@@ -5,57 +5,54 @@ import { attempt, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
 import { logEvent } from '../changes/change-log.ts';
-import { fileHash } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { readStatus } from '../changes/read-status.ts';
 import { isSettled } from '../changes/rules/artifact-status.ts';
 import { type Approval, givings } from '../changes/rules/record.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
 import { recordOf } from '../changes/save-state.ts';
-import { requireSource } from '../changes/source.ts';
 import { expandPath, matchesAny, scopeOf } from '../schema/rules/path-patterns.ts';
 import { filesMatching } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
 import { orUnknown, type Unknown } from '../workflow/rules/facts.ts';
-import type { ApprovalFact } from './rules/guards.ts';
+import { approvalsBehind } from '../workflow/rules/gate.ts';
+import { diffSince, draftCopy } from './approved-texts.ts';
+import { bind, changedSince, type Documents, readDocuments, tasksAddedSince } from './binding.ts';
+import { keysAgreedWith } from './exceptions.ts';
+import type { ApprovalFact } from './rules/approval-guards.ts';
+import { isSamePerson, needsName, objectionTo, ruleOf } from './rules/people.ts';
 
-/** The files that an approval covers, each with its hash. */
-async function coveredFiles(
-  session: Session,
-  change: ChangeWithState,
-  approval: string,
-): Promise<Record<string, string>> {
-  const hashes: Record<string, string> = {};
-  for (const pattern of change.schema.approvals?.[approval]?.covers ?? []) {
+async function coveredBy(session: Session, change: ChangeWithState, approval: string): Promise<Documents> {
+  const paths: string[] = [];
+  for (const pattern of ruleOf(change.schema, approval)?.covers ?? []) {
     const expanded = expandPath(pattern, scopeOf(change)) ?? '';
     const folder = pattern.startsWith('$change/')
       ? change.folder
       : expanded.slice(0, Math.max(0, expanded.indexOf('/')));
     const isField = /^\$\w+$/.test(pattern);
-    for (const path of isField || !folder
-      ? [expanded]
-      : await filesMatching(session, folder, expanded.slice(folder.length + 1))) {
-      const hash = await fileHash(session, path);
-      if (hash) hashes[path] = hash;
-    }
+    paths.push(
+      ...(isField || !folder ? [expanded] : await filesMatching(session, folder, expanded.slice(folder.length + 1))),
+    );
   }
-  return hashes;
+  return readDocuments(session, change, paths);
 }
 
-/** What a yes would be bound to. A yes to files that are not there would be a yes to nothing, unless the change can do without them. */
-export async function filesToApprove(
-  session: Session,
-  change: ChangeWithState,
-  id: string,
-): Promise<Record<string, string>> {
-  const files = await coveredFiles(session, change, id);
-  const { covers = [], source } = change.schema.approvals?.[id] ?? {};
-  if (source || Object.keys(files).length > 0) return files;
+const givenAs = ({ record }: ChangeWithState, id: string): Approval[] =>
+  record && Object.hasOwn(record.approvals, id) ? givings(record.approvals[id] as Approval) : [];
+
+/**
+ * What a yes would be bound to. A first yes to files that are not there would be a yes to nothing, unless the change
+ * can do without them. A later one agrees to their deletion.
+ */
+export async function documentsToApprove(session: Session, change: ChangeWithState, id: string): Promise<Documents> {
+  const documents = await coveredBy(session, change, id);
+  const { covers = [], source } = ruleOf(change.schema, id) ?? {};
+  if (source || documents.size > 0 || covers.length === 0 || givenAs(change, id).length > 0) return documents;
   const unneeded = (await readStatus(session, change)).artifacts.filter(isSettled);
   const mayBeAbsent = (pattern: string): boolean =>
     fieldsOf(change.schema)[pattern.slice(1)]?.optional === true ||
     unneeded.some(({ generates, files }) => files.length === 0 && matchesAny([pattern], generates, scopeOf(change)));
-  if (covers.every(mayBeAbsent)) return files;
+  if (covers.every(mayBeAbsent)) return documents;
   const fix = 'Write them first. In the schema, a path starts at the project root, or with "$change/".';
   return refuse(error('approval-empty', `"${id}" covers ${quoteAll(covers)}, and no such file exists.`, { fix }));
 }
@@ -66,30 +63,25 @@ export async function approvalFacts(
   change: ChangeWithState,
 ): Promise<Record<string, ApprovalFact | Unknown>> {
   const facts: Record<string, ApprovalFact | Unknown> = {};
-  for (const [id, approval] of Object.entries(change.record?.approvals ?? {}))
-    facts[id] = orUnknown(await attempt(() => bestFact(session, change, id, approval)));
+  for (const id of Object.keys(change.record?.approvals ?? {}))
+    facts[id] = orUnknown(await attempt(() => approvalFact(session, change, id)));
   return facts;
 }
 
-/** Of the approvals that merged branches gave, one that still holds. */
-async function bestFact(session: Session, change: ChangeWithState, id: string, given: Approval): Promise<ApprovalFact> {
-  const facts: ApprovalFact[] = [];
-  for (const approval of givings(given)) facts.push(await approvalFact(session, change, id, approval));
-  return facts.find(({ changed }) => changed.length === 0) ?? (facts[0] as ApprovalFact);
-}
-
-async function approvalFact(
-  session: Session,
-  change: ChangeWithState,
-  id: string,
-  approval: Approval,
-): Promise<ApprovalFact> {
-  const { files, source: mark, by, via, at } = approval;
-  const now = await coveredFiles(session, change, id);
-  const documents = Object.keys({ ...files, ...now }).filter((path) => files[path] !== now[path]);
-  const source = mark ? await (await requireSource(session, change)).changedSince(mark) : [];
-  // The digests differ, so it is known that something has changed.
-  return { by, via, at, changed: [...documents, ...(source ?? ['(this checkout lacks the files to compare with)'])] };
+/** It speaks of a giving that still holds, if there is one. */
+async function approvalFact(session: Session, change: ChangeWithState, id: string): Promise<ApprovalFact> {
+  const documents = await coveredBy(session, change, id);
+  const judged = [];
+  for (const binding of givenAs(change, id))
+    judged.push({ approval: id, binding, changed: await changedSince(session, change, binding, documents) });
+  const holding = judged.filter(({ changed }) => changed.length === 0);
+  const shown = holding[0] ?? (judged[0] as (typeof judged)[number]);
+  const { by, via, at } = shown.binding;
+  const fact: ApprovalFact = { by, via, at, changed: shown.changed };
+  if (needsName(change.schema, id)) fact.holders = holding.map(({ binding }) => ({ by: binding.by, via: binding.via }));
+  if (holding.length === 0) fact.diff = await diffSince(session, change, shown, documents);
+  const added = await tasksAddedSince(session, change, shown.binding);
+  return added.length > 0 ? { ...fact, addedTasks: added } : fact;
 }
 
 /** Who gives an approval. */
@@ -98,6 +90,24 @@ export interface Approver {
   by: string;
   /** `user` is a person's own answer, and `agent` an agent's report of one. Default `host`, unless `by` is `agent`. */
   via?: Approval['via'];
+  /**
+   * The other approvals that the same yes gives, as a step of `next` lists them. By default, an approval that has
+   * lapsed is renewed together with all others that have.
+   */
+  also?: readonly string[];
+}
+
+/** The approvals that one yes gives. */
+export async function approvalsInOne(session: Session, change: ChangeWithState, id: string, also?: readonly string[]) {
+  if (also) return [...new Set([id, ...also])];
+  const { schema, state } = change;
+  const behind = approvalsBehind(schema, state).filter((one) => givenAs(change, one).length > 0);
+  const lapsed: string[] = [];
+  for (const one of behind.length > 1 && behind.includes(id) ? behind : []) {
+    const isPlain = !needsName(schema, one) && ruleOf(schema, one)?.agentReport !== false;
+    if (isPlain && (await approvalFact(session, change, one)).changed.length > 0) lapsed.push(one);
+  }
+  return lapsed.includes(id) ? [...new Set([id, ...lapsed])] : [id];
 }
 
 /** The change with one more approval in its record, not yet saved. */
@@ -107,21 +117,38 @@ export async function withApproval(
   id: string,
   { by, via = by === 'agent' ? 'agent' : 'host' }: Approver,
 ): Promise<ChangeWithState> {
-  const known = change.schema.approvals ?? {};
-  const wanted = Object.hasOwn(known, id) ? known[id] : undefined;
-  if (!wanted)
-    refuse(error('approval-unknown', `There is no approval "${id}".`, { fix: suggest(id, Object.keys(known)) }));
-  if (via === 'agent' && wanted.agentReport === false) {
+  const { schema } = change;
+  const rule = ruleOf(schema, id);
+  if (!rule) {
+    const fix = suggest(id, Object.keys(schema.approvals ?? {}));
+    refuse(error('approval-unknown', `There is no approval "${id}".`, { fix }));
+  }
+  if (via === 'agent' && rule.agentReport === false) {
     refuse(
       error('approval-missing', `"${id}" needs the user's own answer, not an agent's report of it.`, {
         fix: 'Ask the user to approve it through the host.',
       }),
     );
   }
+  const objection = objectionTo(by, schema, id, (other) => givenAs(change, other).map((one) => one.by));
+  if (objection) {
+    const fix = 'Ask someone who may give it to approve it through the host, which records their name.';
+    refuse(error('approver-not-allowed', objection, { fix }));
+  }
   const record = await recordOf(session, change);
-  const files = await filesToApprove(session, change, id);
-  const source = wanted.source ? await (await requireSource(session, change)).mark() : undefined;
-  const approval: Approval = { by, via, at: session.env.clock.now().toISOString(), files, source };
+  const documents = await documentsToApprove(session, change, id);
+  const earlier = givenAs(change, id);
+  const agreed = [
+    ...new Set([...earlier.flatMap((one) => one.agreed ?? []), ...(await keysAgreedWith(session, change, id))]),
+  ];
+  const others = (rule.count ?? 1) > 1 ? earlier.filter((one) => !isSamePerson(one.by, by)) : [];
+  const approval: Approval = {
+    ...{ by, via, at: session.env.clock.now().toISOString() },
+    ...(await bind(session, change, documents, rule.source)),
+    ...(agreed.length > 0 && { agreed }),
+    ...(others.length > 0 && { parallel: others }),
+  };
+  await draftCopy(session, change, id, documents);
   await logEvent(session, change, {
     event: 'approval',
     detail: `${id} approved by ${by}`,

@@ -7,6 +7,7 @@ import { configOf } from '../config/read-config.ts';
 import type { Session } from '../store/session.ts';
 import type { GuardFacts } from '../workflow/rules/facts.ts';
 import type { CheckFact } from './rules/guards.ts';
+import { ignoredEdits } from './stored/watched-files.ts';
 
 /** The project's checks, with those that a change's command fields replace or add. */
 export async function checksOf(
@@ -35,8 +36,11 @@ export async function checkFacts(session: Session, change: ChangeWithState): Pro
   for (const { name, command } of checks) {
     const runs: { exitCode: number | null; changed: string[] | null }[] = [];
     for (const run of change.record?.evidence ?? [])
-      if (run.name === name && run.command === command)
-        runs.push({ exitCode: run.exitCode, changed: await source.changedSince(run.source) });
+      if (run.name === name && run.command === command) {
+        const changed = await source.changedSince(run.source);
+        const hidden = changed?.length === 0 ? await ignoredEdits(session, change.folder, run) : undefined;
+        runs.push({ exitCode: run.exitCode, changed: hidden ?? changed });
+      }
     // Merged branches have a run each. One that failed on this very source outweighs one that passed.
     const current = runs.filter(({ changed }) => changed?.length === 0);
     const outcome = current.every(({ exitCode }) => exitCode === 0) ? 'fresh' : 'failed';

@@ -8,8 +8,9 @@ export const proofsFeature = {
   load: () => import('./methods.ts'),
   methods: {
     runChecks: ['text', { checks: 'texts', signal: 'object' }],
-    approve: ['text', 'text', { by: 'text', via: ['host', 'user', 'agent'] }],
+    approve: ['text', 'text', { by: 'text', via: ['host', 'user', 'agent'], also: 'texts' }],
   },
   guards: proofGuards,
-  facts: ['checks', 'approvals'],
+  contributions: ['noteChange'],
+  facts: ['checks', 'checksDue', 'approvals', 'reports', 'agreed', 'changedPaths', 'alteredChecks'],
 } satisfies Feature<ProofMethods>;

@@ -1,15 +1,20 @@
 // The methods that record checks and approvals, and the facts that say whether those still hold.
 
 import { expectString } from '../base/error.ts';
-import type { Result } from '../base/result.ts';
+import { attempt, type Result } from '../base/result.ts';
+import { changedPaths } from '../changes/baseline.ts';
 import { writeChange } from '../changes/change-log.ts';
 import type { Approval } from '../changes/rules/record.ts';
 import { saveState } from '../changes/save-state.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
-import type { FactReaders } from '../store/feature.ts';
-import { type Approver, approvalFacts, withApproval } from './approvals.ts';
-import { checkFacts } from './checks.ts';
+import type { Contributions, FactReaders } from '../store/feature.ts';
+import { alteredChecks } from './altered-checks.ts';
+import { type Approver, approvalFacts, approvalsInOne, withApproval } from './approvals.ts';
+import { checkFacts, checksOf } from './checks.ts';
+import { agreedKeys } from './exceptions.ts';
+import { noteStart } from './note-start.ts';
+import { noteReports, reportFacts } from './reports.ts';
 import type { ProofFacts } from './rules/guards.ts';
 import { type CheckRun, runChecks } from './run-checks.ts';
 
@@ -19,9 +24,9 @@ export interface ProofMethods<Ids extends SchemaIds = SchemaIds> {
   /** Records one of the schema's approvals. It lapses when what it covers changes. */
   approve(
     id: string,
-    approval: Ids['approvals'],
+    approval: Ids['approvals'] | 'exceptions',
     approver?: Approver,
-  ): Promise<Result<{ approval: Ids['approvals']; files: string[] }>>;
+  ): Promise<Result<{ approval: Ids['approvals'] | 'exceptions'; files: string[] }>>;
 }
 
 export interface ProofEvents {
@@ -38,11 +43,35 @@ export const methods = (env: Environment): ProofMethods => ({
   approve(id, approval, approver = { by: 'host' }) {
     expectString(approver.by, '"by"');
     return writeChange(env, { id, action: 'approve' }, async (session, loaded) => {
-      const change = await withApproval(session, loaded, approval, approver);
+      let change = loaded;
+      for (const one of await approvalsInOne(session, loaded, approval, approver.also))
+        change = await withApproval(session, change, one, approver);
       await saveState(session, change, change.state);
       return { approval, files: Object.keys(change.record?.approvals[approval]?.files ?? {}) };
     });
   },
 });
 
-export const facts: FactReaders<ProofFacts> = { checks: checkFacts, approvals: approvalFacts };
+export const contributions: Partial<Contributions> = {
+  async noteChange(session, change, when) {
+    if (when !== 'created') return noteReports(session, change);
+    await noteStart(session, change);
+    return change;
+  },
+};
+
+export const facts: FactReaders<ProofFacts> = {
+  checks: checkFacts,
+  async checksDue(session, change) {
+    if (!Array.isArray(await checksOf(session, change))) return [];
+    const checks = await checkFacts(session, change);
+    if (!Array.isArray(checks) || checks.every(({ status }) => status === 'fresh')) return [];
+    const touched = await attempt(() => changedPaths(session, change));
+    return touched.ok && touched.value.length === 0 ? [] : checks;
+  },
+  approvals: approvalFacts,
+  reports: reportFacts,
+  agreed: agreedKeys,
+  changedPaths,
+  alteredChecks,
+};

@@ -2,7 +2,7 @@
 
 import { callPort, SpecrailError } from '../base/error.ts';
 import { error, info } from '../base/report.ts';
-import { type Diagnostic, fail, type Result, refuse, result } from '../base/result.ts';
+import { asWarnings, attempt, type Diagnostic, fail, pushAll, type Result, refuse, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { someOf } from '../base/text.ts';
 import { logEvent, writeChange } from '../changes/change-log.ts';
@@ -14,8 +14,14 @@ import { configOf } from '../config/read-config.ts';
 import { COMMAND_TIMEOUT_MS, type CommandOutcome, failureOf } from '../ports/runner.ts';
 import type { Environment } from '../store/environment.ts';
 import { read, type Session } from '../store/session.ts';
+import { alteredChecks } from './altered-checks.ts';
 import { checksOf } from './checks.ts';
+import { agreedKeys } from './exceptions.ts';
+import { stampIgnored } from './ignored-files.ts';
+import { checkAltered } from './rules/approval-guards.ts';
 import { checksMissing } from './rules/guards.ts';
+import type { Stamps } from './rules/watched-files.ts';
+import { draftWatched } from './stored/watched-files.ts';
 
 /** One run of a check. */
 export interface CheckRun extends CommandOutcome {
@@ -41,6 +47,7 @@ export async function runChecks(
     return {
       checks,
       mark: await (await requireSource(session, change)).mark(),
+      ignored: await stampIgnored(session, change),
       timeoutMs: (await configOf(session)).checkTimeoutMs ?? COMMAND_TIMEOUT_MS,
     };
   });
@@ -49,15 +56,25 @@ export async function runChecks(
     return result([], [info('checks-none', 'No check was run, since the project has chosen "checks: none".')]);
   const { run } = env;
   if (!run) throw new SpecrailError('misuse', 'Running checks needs the "run" option.');
-  const { checks, mark, timeoutMs } = start.value;
+  const { checks, mark, ignored, timeoutMs } = start.value;
   const runs: CheckRun[] = [];
   for (const check of checks) {
+    if (options.signal?.aborted) break;
     const outcome = await callPort(() => run(check.command, { timeoutMs, signal: options.signal }));
     runs.push({ ...check, ...outcome, exitCode: outcome.timedOut ? null : outcome.exitCode });
   }
-  const recorded = await writeChange(env, { id }, (session, change) => recordRuns(session, change, runs, mark));
+  // A command that was stopped has said nothing of the source, and must not replace a run that did.
+  if (options.signal?.aborted) return fail([cancelled()]);
+  const recorded = await writeChange(env, { id }, (session, change) =>
+    recordRuns(session, change, runs, mark, ignored),
+  );
   return recorded.ok ? result(runs, [...recorded.diagnostics, ...recorded.value]) : fail(recorded.diagnostics);
 }
+
+const cancelled = (): Diagnostic =>
+  error('checks-cancelled', 'The run of the checks was cancelled, so nothing was recorded. Earlier runs stand.', {
+    fix: 'Run the checks again.',
+  });
 
 /** Evidence is bound to the source from before the run, so an edit during the run makes it stale. */
 async function recordRuns(
@@ -65,11 +82,19 @@ async function recordRuns(
   change: ChangeWithState,
   runs: readonly CheckRun[],
   source: SourceMark,
+  ignored: Stamps,
 ): Promise<Diagnostic[]> {
   const at = session.env.clock.now().toISOString();
   const kept = (change.record?.evidence ?? []).filter((old) => !runs.some(({ name }) => name === old.name));
   await saveState(session, change, change.state, {
     evidence: [...kept, ...runs.map(({ name, command, exitCode }) => ({ name, command, exitCode, at, source }))],
+  });
+  const names = runs.map(({ name }) => name);
+  await draftWatched(session, change.folder, {
+    names,
+    at,
+    before: ignored,
+    after: await stampIgnored(session, change),
   });
   const found: Diagnostic[] = [];
   for (const run of runs) {
@@ -87,6 +112,10 @@ async function recordRuns(
         }),
       );
   }
+  // The user is asked at the archive, but whoever reads this pass should know now what it is worth.
+  const [altered, agreed] = [await attempt(() => alteredChecks(session, change)), await agreedKeys(session, change)];
+  for (const one of altered.ok ? altered.value : [])
+    if (names.includes(one.check) && !agreed.includes(one.key)) pushAll(found, asWarnings([checkAltered(one)]));
   const changed = await (await readSource(session, change))?.changedSince(source);
   if (changed?.length) {
     const fix = 'Run the checks again. If a check writes these files on every run, have git ignore them.';

@@ -38,8 +38,12 @@ export async function readQaLog(
   });
 }
 
-export const readQa = async (session: Session, { folder }: ChangeWithState): Promise<QaRecord | null> =>
-  (await readQaLog(session, folder)).record;
+/** A run from before modes counted gets today's digest, if it saw the same content. */
+export async function readQa(session: Session, change: ChangeWithState): Promise<QaRecord | null> {
+  const { record } = await readQaLog(session, change.folder);
+  const source = record && !record.modes ? await readSource(session, change) : null;
+  return record && source?.isAsMarked({ digest: record.source }) ? { ...record, source: source.digest } : record;
+}
 
 export async function qaStatus(session: Session, change: ChangeWithState): Promise<QaStatus> {
   const services = await qaServiceNames(session);

@@ -72,7 +72,7 @@ export async function runQa(env: Environment, id: string, signal?: AbortSignal):
       record.services = record.services.map((service) => ({ failure, ...service }));
     }
     session.note(diagnostics);
-    const status = await saveQa(session, change, record);
+    const status = await saveQa(session, change, { ...record, modes: true });
     const { round, clean } = status;
     const detail = `Run ${round} is ${clean ? 'clean' : 'not clean'}.`;
     await logAlways(session, change, { event: 'qa-run', detail, data: { round, passed: clean } });

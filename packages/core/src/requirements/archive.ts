@@ -16,8 +16,8 @@ import { checkInputs } from '../store/apply.ts';
 import { type Plan, planShape } from '../store/plan.ts';
 import { leniently, type Session } from '../store/session.ts';
 import type { ProjectEvent } from '../trace/rules/events.ts';
-import { draftAdvance, variablesOf } from '../workflow/fire-event.ts';
-import { archiveEvent } from '../workflow/rules/machine.ts';
+import { draftAdvance, passingOf, variablesOf } from '../workflow/fire-event.ts';
+import { endingFrom, phaseOf } from '../workflow/rules/machine.ts';
 import { advance } from '../workflow/rules/transition.ts';
 import { draftRecords, type Records, recordsOf } from './bases/records.ts';
 import { proposalNotes } from './proposal-notes.ts';
@@ -73,7 +73,13 @@ export async function draftPlan(session: Session, given: Plan): Promise<{ writte
     const situation = await archiveSituation(session, change);
     const merge = { diagnostics: [], isEmpty: false };
     session.note(
-      archiveVerdict({ action: 'archive', merge, situation, accept: archive.accept }).diagnostics.filter(isError),
+      archiveVerdict({
+        action: 'archive',
+        merge,
+        situation,
+        accept: archive.accept,
+        passing: passingOf(change),
+      }).diagnostics.filter(isError),
     );
     session.files.include(plan);
     // Other changes move on while a plan waits for its yes, and that is no reason to plan again.
@@ -100,12 +106,13 @@ export async function draftArchive(
     );
   const merge = await judgedMerge(session, change, 'archive', options, others);
   const { situation } = merge;
+  const isDropped = phaseOf(schema, change.state)?.final;
 
   session.note(await proposalNotes(session, change, merge));
   const specs = await draftSpecs(session, merge, diffs);
   if (situation && schema.phases.length > 0) {
-    await draftStamps(session, change, name);
-    const next = advance(situation, archiveEvent(schema), await variablesOf(session));
+    if (!isDropped) await draftStamps(session, change, name);
+    const next = advance(situation, endingFrom(schema, change.state), await variablesOf(session));
     await draftArchiveNote(session, change, name, next.state);
     await draftAdvance(
       session,
@@ -115,7 +122,11 @@ export async function draftArchive(
     );
   } else if (change.metadata.uid) await draftArchiveNote(session, change, name, change.state);
   await logEvent(session, change, { event: 'archive', detail: `Archived as ${name}`, data: { path } });
-  const altered = recordsOf(merge, { action: 'archive', archive: name }, session.env.sha256);
+  const altered = recordsOf(
+    merge,
+    { action: 'archive', archive: name, ...(isDropped && { dropped: true }) },
+    session.env.sha256,
+  );
   await draftDeselection(session, change.id);
   session.files.move(folder, path);
   return { archived: { change: change.id, path, specs }, altered };

@@ -20,7 +20,7 @@ export async function checkArchivedDeltas(session: Session, name: string): Promi
     const capability = path.slice(0, path.lastIndexOf('/'));
     deltas.push({ file: `${folder}/${path}`, capability, record: await archiveRecord(session, name, capability) });
   }
-  if (!deltas.some(({ record }) => record?.entries)) return [];
+  if (!deltas.some(({ record }) => record?.entries && !record.dropped)) return [];
   // The schema of an old change may be gone, and its words with it.
   const change = await attempt(() => loadChange(session, name, { orArchived: true }));
   if (!change.ok) return [];

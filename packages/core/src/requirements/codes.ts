@@ -42,6 +42,7 @@ export const requirementsCodes = {
   'spec-unknown': 'No spec has this id.',
   'no-deltas': 'A change has no deltas and does not set `skip_specs`.',
   'skip-specs': '`skip_specs` is set: accepted, or at odds with files under `specs/`.',
+  'delta-missing': 'The proposal names a capability that has no delta.',
   'delta-misplaced': 'A delta is not at `specs/<capability>/spec.md`.',
   'capability-clash': 'Two capability folders differ only in letter case or Unicode form, or are one through a link.',
   'spec-hidden': 'Git tracks the spec, but a sparse checkout leaves it out.',

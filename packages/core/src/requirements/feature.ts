@@ -6,7 +6,7 @@ import type { RequirementMethods } from './methods.ts';
 import { requirementGuards } from './rules/guards.ts';
 import type { ArchiveOptions } from './spec-updates.ts';
 
-const MERGE_OPTIONS: OptionKinds<ArchiveOptions> = { accept: 'texts', keepUnmentioned: 'flag' };
+const MERGE_OPTIONS: OptionKinds<ArchiveOptions> = { accept: 'texts', keepUnmentioned: 'flag', by: ['host', 'agent'] };
 
 export const requirementsFeature = {
   load: () => import('./methods.ts'),
@@ -27,6 +27,6 @@ export const requirementsFeature = {
     repair: ['text?'],
   },
   guards: requirementGuards,
-  contributions: ['noteChange'],
-  facts: ['deltaErrors'],
+  contributions: ['noteChange', 'specEdits'],
+  facts: ['deltaErrors', 'unspecified'],
 } satisfies Feature<RequirementMethods>;

@@ -1,6 +1,7 @@
 // The methods that show specs and deltas, and merge the one into the other.
 
 import { asWarnings, isError, type Result } from '../base/result.ts';
+import { fold } from '../base/suggest.ts';
 import { traceRefusal, writeChange } from '../changes/change-log.ts';
 import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readStatus } from '../changes/read-status.ts';
@@ -28,6 +29,8 @@ import type { RequirementEvent } from './rules/bases/archived-events.ts';
 import { type Delta, describeDelta } from './rules/grammar/delta.ts';
 import { describeSpec, type Spec } from './rules/grammar/spec.ts';
 import type { RequirementFacts } from './rules/guards.ts';
+import { namedCapabilities } from './rules/named-capabilities.ts';
+import { specEdits } from './spec-edits.ts';
 import { type ArchiveOptions, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
 import { sync } from './sync.ts';
 import { type Unarchived, unarchive } from './unarchive.ts';
@@ -168,7 +171,7 @@ async function showChange(session: Session, id: string): Promise<ChangeDetails> 
   return { ...(await readStatus(session, change)), archived, metadata: structuredClone(change.metadata), deltas };
 }
 
-export const contributions: Partial<Contributions> = { noteChange };
+export const contributions: Partial<Contributions> = { noteChange, specEdits };
 
 /** With one of these, the merge was never tried. */
 const UNREAD = [
@@ -183,6 +186,14 @@ const UNREAD = [
 ];
 
 export const facts: FactReaders<RequirementFacts> = {
+  async unspecified({ files }, { folder }) {
+    const named = namedCapabilities((await files.text(`${folder}/proposal.md`)) ?? '');
+    const deltas = named.length > 0 ? (await files.files(`${folder}/specs`)).map(fold) : [];
+    // A proposal may leave out the folder that a capability is nested in.
+    return named.filter(
+      ({ capability }) => !deltas.some((path) => `/${path}`.endsWith(`/${fold(capability)}/spec.md`)),
+    );
+  },
   async deltaErrors(session, change) {
     const errors = (await planChangeMerge(session, change)).diagnostics.filter(isError);
     return errors.some(({ code }) => UNREAD.includes(code)) ? new Unknown(errors) : errors;

@@ -3,7 +3,8 @@
 import { attempt, type Diagnostic, isError, pushAll } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
-import { type NotedChange, readNotedChange } from './bases/notes.ts';
+import { phaseOf } from '../workflow/rules/machine.ts';
+import { type NotedChange, readNotedChange, withoutDeltas } from './bases/notes.ts';
 import { type Findings, readEvidence } from './bases/read-evidence.ts';
 import { capabilityGone, capabilityMissing, capabilityMoved, holderOf, type Target } from './read-deltas.ts';
 import { loadSpec } from './read-specs.ts';
@@ -42,8 +43,9 @@ export async function planChangeMerge(
   change: ChangeWithState,
   options: ChangeMergeOptions = {},
 ): Promise<ChangeMerge> {
-  const noted = options.read?.noted ?? (await readNotedChange(session, change, options.keepUnmentioned));
-  const findings = options.read?.findings ?? (await readEvidence(session, [noted]));
+  const own = options.read?.noted ?? (await readNotedChange(session, change, options.keepUnmentioned));
+  const noted = phaseOf(change.schema, change.state)?.final ? withoutDeltas(own) : own;
+  const findings = (noted === own && options.read?.findings) || (await readEvidence(session, [noted]));
   const planned: ChangeMerge = { merges: [], diagnostics: [...noted.diagnostics] };
   const found = planned.diagnostics;
   const mergeOne = async (target: Target): Promise<void> => {

@@ -5,6 +5,7 @@ import { capabilitiesIn } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
 import { requireSpec, specPath } from './read-specs.ts';
 import { repairSpec } from './rules/repair-spec.ts';
+import { noteRepair } from './spec-edits.ts';
 
 export async function repairSpecs(session: Session, only: string | undefined): Promise<{ repaired: string[] }> {
   const repaired: string[] = [];
@@ -12,8 +13,10 @@ export async function repairSpecs(session: Session, only: string | undefined): P
     const outcome = await attempt(async () => {
       const spec = await requireSpec(session, id);
       const text = orRefuse(repairSpec(spec, id));
-      if (text !== spec.text) repaired.push(id);
       await session.files.write(spec.file ?? specPath(session, id), text);
+      if (text === spec.text) return;
+      repaired.push(id);
+      await noteRepair(session, id, spec.text, text);
     });
     // One spec that needs its author does not hold up the rest.
     session.note(only === undefined ? asWarnings(outcome.diagnostics) : outcome.diagnostics);

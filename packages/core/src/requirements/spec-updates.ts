@@ -5,7 +5,8 @@ import { type Diagnostic, orRefuse } from '../base/result.ts';
 import { logEvent } from '../changes/change-log.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
-import { situationOf } from '../workflow/fire-event.ts';
+import { branchToBeOn, passingOf, situationOf } from '../workflow/fire-event.ts';
+import type { Actor } from '../workflow/rules/assignments.ts';
 import type { Situation } from '../workflow/rules/transition.ts';
 import { type ChangeMerge, planChangeMerge } from './plan-merge.ts';
 import { specPath } from './read-specs.ts';
@@ -18,6 +19,8 @@ export interface ArchiveOptions {
   accept?: readonly string[];
   /** Keep the statement and the scenarios that a MODIFIED block does not mention. */
   keepUnmentioned?: boolean;
+  /** Who asks. An agent is also stopped by what a shell wrote against the policy. Default `host`. */
+  by?: Actor;
 }
 
 /** What a merge does to one spec. */
@@ -34,22 +37,27 @@ export async function judgedMerge(
   session: Session,
   change: ChangeWithState,
   action: ArchiveCase['action'],
-  { accept = [], keepUnmentioned }: ArchiveOptions,
+  { accept = [], keepUnmentioned, by }: ArchiveOptions,
   others?: Diagnostic[],
 ): Promise<ChangeMerge & { situation?: Situation }> {
   const planned = await planChangeMerge(session, change, { keepUnmentioned, writes: action !== 'diff' });
   // With phases, the specs are what the guards protect, so a sync must not be a way round them.
   const isGuarded = action === 'archive' || (action === 'sync' && change.schema.phases.length > 0);
-  const situation = isGuarded ? await archiveSituation(session, change) : undefined;
+  const situation = isGuarded ? await archiveSituation(session, change, by) : undefined;
   const merge = { diagnostics: planned.diagnostics, isEmpty: planned.merges.length === 0 };
-  const trace = orRefuse(archiveVerdict({ action, merge, situation, others, accept }), session.notes);
+  const trace = orRefuse(
+    archiveVerdict({ action, merge, situation, others, accept, passing: passingOf(change, by) }),
+    session.notes,
+  );
   await logEvent(session, change, ...trace);
   return { situation, ...planned };
 }
 
 /** The merge is judged apart, with waivers of its own. */
-export const archiveSituation = (session: Session, change: ChangeWithState): Promise<Situation> =>
-  situationOf(session, change, archiveGate(change), { deltaErrors: [] });
+export async function archiveSituation(session: Session, change: ChangeWithState, by?: Actor): Promise<Situation> {
+  const situation = await situationOf(session, change, archiveGate(change, passingOf(change, by)), { deltaErrors: [] });
+  return { ...situation, boundBranch: await branchToBeOn(session, change, by) };
+}
 
 /** Drafts the merged specs, under the lock that the OpenSpec CLI takes too. */
 export async function draftSpecs(

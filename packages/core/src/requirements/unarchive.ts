@@ -10,7 +10,7 @@ import { undated } from '../changes/rules/uid.ts';
 import { saveState } from '../changes/save-state.ts';
 import { archivesOf } from '../changes/stored/archives.ts';
 import type { Session } from '../store/session.ts';
-import { archiveEvent } from '../workflow/rules/machine.ts';
+import { endingFrom } from '../workflow/rules/machine.ts';
 import { overtakenNote } from '../workflow/rules/repair.ts';
 import { draftEntryNotes, emptyTarget, type NotedChange, readNotedChange } from './bases/notes.ts';
 import { readEvidence } from './bases/read-evidence.ts';
@@ -161,7 +161,7 @@ async function takeBack(
 async function reopen(session: Session, change: ChangeWithState, path: string): Promise<ChangeWithState> {
   const { schema, folder } = change;
   const note = (await archivesOf(session, folder)).at(-1);
-  const { from, to } = archiveEvent(schema);
+  const { from, to } = endingFrom(schema, change.state);
   const replaced = note?.state ?? { phase: from.includes(to) ? to : from[0] };
   return saveState(session, change, withPathsMoved(schema, { ...change.state, ...replaced } as State, folder, path));
 }

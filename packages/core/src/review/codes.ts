@@ -11,6 +11,7 @@ export const reviewCodes = {
   'plan-stray-step': 'A checkbox belongs to no task, so no implementer will see it.',
   'plan-renumbered': 'A finished task now has another id, and its old id names a different task.',
   'plan-task-removed': 'A task left the plan before it was complete, and counts as skipped.',
+  'plan-task-rewritten': 'The text of a finished task was rewritten, so the task is open again.',
   'commit-required': 'A review needs a git repository with a commit.',
   'revision-unknown': 'A revision names no commit.',
   'range-empty': 'There is nothing to review between base and head.',

@@ -96,7 +96,12 @@ export class Repository {
   async movedSince(commit: string | undefined): Promise<boolean> {
     if (commit === this.head) return false;
     const known = await this.find(commit);
-    return !known || this.workBetween(await this.tree(known), await this.tree(this.head)).length > 0;
+    return !known || (await this.changedBetween(known)).length > 0;
+  }
+
+  /** The files of work in which two commits differ. */
+  async changedBetween(from: string, to = this.head): Promise<string[]> {
+    return this.workBetween(await this.tree(from), await this.tree(to));
   }
 
   /** Whether HEAD is this commit, or follows it with nothing but bookkeeping. */
@@ -113,17 +118,24 @@ export class Repository {
     );
   }
 
-  async package(from: string, to: string): Promise<ReviewPackage> {
+  /** With `only`, the diff is of those files. */
+  async package(from: string, to: string, only?: ReadonlySet<string>): Promise<ReviewPackage> {
     const [base, head] = [await this.resolve(from), await this.resolve(to)];
     const range = shortRange(base, head);
     const fix = 'Commit the work, and give as base the commit that was HEAD before it began.';
     if ((await this.mergeBase(base, head)) !== base) {
       refuse(error('range-reversed', `In ${range}, the base is not an ancestor of the head.`, { fix }));
     }
-    const omit = differences(await this.tree(base), await this.tree(head)).filter((path) => this.isState(path));
+    const paths = differences(await this.tree(base), await this.tree(head));
+    const omit = paths.filter((path) => this.isState(path) || only?.has(path) === false);
     const diff = await this.git.diff(base, head, PACKAGE_CONTEXT, omit);
     if (diff.patch === '') refuse(error('range-empty', `${range} changes nothing.`, { fix }));
     const commits = await this.git.commits(base, head);
-    return { base, head, commits: commits.length, text: packageText(base, head, commits, diff, omit.length) };
+    return {
+      base,
+      head,
+      commits: commits.length,
+      text: packageText(base, head, commits, diff, paths.filter(this.isState).length),
+    };
   }
 }

@@ -113,7 +113,14 @@ export function methods(env: Environment): ReviewMethods {
         const { state, home } = await Loop.open(session, planPath);
         const { done, work, finished, findings } = state;
         const current = work ? { task: work.task, stage: work.stage, round: work.round } : null;
-        return { done, current, finished: finished?.head ?? null, findings, ledger: await ledgerOf(session, home) };
+        const ended = done.map(({ wording: _, base: __, ...task }) => task);
+        return {
+          done: ended,
+          current,
+          finished: finished?.head ?? null,
+          findings,
+          ledger: await ledgerOf(session, home),
+        };
       }),
     runPlan: (planPath, options) =>
       drive(

@@ -2,9 +2,11 @@
 
 import { projectPath } from '../base/paths.ts';
 import { orRefuse } from '../base/result.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
 import { changeEvents } from '../changes/stored/logs.ts';
 import type { Contributions, FactReaders } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
+import { coveredSource } from './final-pass.ts';
 import { isPlanPath, Loop } from './loop-files.ts';
 import { allLoopsOf, loopsOf, ownEvents } from './loop-log.ts';
 import type { ReviewFacts, TaskLoopFact } from './rules/guards.ts';
@@ -13,14 +15,14 @@ import { readPlan } from './rules/task-plan.ts';
 import { tasksLeft } from './rules/upcoming.ts';
 
 export const facts: FactReaders<ReviewFacts> = {
-  async taskLoops(session, { folder }) {
+  async taskLoops(session, change) {
     const loops: TaskLoopFact[] = [];
-    for (const state of await allLoopsOf(session, folder)) loops.push(await factOf(session, state));
+    for (const state of await allLoopsOf(session, change.folder)) loops.push(await factOf(session, change, state));
     return loops;
   },
 };
 
-async function factOf(session: Session, state: LoopState): Promise<TaskLoopFact> {
+async function factOf(session: Session, change: ChangeWithState, state: LoopState): Promise<TaskLoopFact> {
   const { plan, finished, work, done, settings } = state;
   const text = finished ? await session.files.text(projectPath(plan)) : null;
   const left = text === null ? [] : orRefuse(tasksLeft(state, readPlan(text, plan, settings)));
@@ -29,8 +31,9 @@ async function factOf(session: Session, state: LoopState): Promise<TaskLoopFact>
     stage: finished ? 'finished' : work?.task === FINAL ? 'final-review' : 'tasks',
     ended: done.length,
     skipped: done.flatMap(({ id, outcome }) => (outcome === 'skipped' ? id : [])),
-    newTasks: left.map(({ id }) => id),
-    reviewedSource: finished?.digest ?? null,
+    newTasks: left.flatMap(({ id, isRewritten }) => (isRewritten ? [] : id)),
+    rewrittenTasks: left.flatMap(({ id, isRewritten }) => (isRewritten ? id : [])),
+    reviewedSource: (finished && (await coveredSource(session, change, finished))) ?? finished?.digest ?? null,
   };
 }
 

@@ -13,16 +13,17 @@ import type { LoopEvent } from './rules/loop.ts';
 import { FINAL, findingsOf, type Work } from './rules/loop-state.ts';
 import { reportFile } from './rules/materials.ts';
 import { looseEdits, noReply, shareable } from './rules/problems.ts';
+import { missingEvidence } from './rules/prose-reply.ts';
 import { type Decision, questionOf } from './rules/questions.ts';
-import { missingEvidence, parseImplementerReply, type ReviewKind, readReview } from './rules/replies.ts';
+import { type ReviewKind, readReview, readWork } from './rules/replies.ts';
+import { checkReplyData, type ReplyData } from './rules/reply-data.ts';
 
-/** An agent's last message, with the host's id for resuming it, or why there was none. */
-export type AgentReply = string | { text: string; agent?: string } | { failure: string };
+/** An agent's last message or its reply as data, with the host's id for resuming it, or why there was none. */
+export type AgentReply =
+  string | { text: string; agent?: string } | { data: ReplyData; agent?: string } | { failure: string };
 
-const replyShape = z.union([
-  z.object({ text: z.string(), agent: z.optional(z.string()) }),
-  z.object({ failure: z.string() }),
-]);
+const agentShape = z.object({ agent: z.optional(z.string()) });
+const replyShape = z.union([z.extend(agentShape, { text: z.string() }), z.object({ failure: z.string() })]);
 const decisionShape = z.object({ choice: z.string(), reason: z.string(), model: z.optional(z.string()) });
 
 function workAt({ state }: Loop, step: number): Work {
@@ -33,17 +34,38 @@ function workAt({ state }: Loop, step: number): Work {
 
 const unusable = (problem: string): LoopEvent & { type: 'unusable' } => ({ type: 'unusable', problem });
 
+interface Said {
+  said: string | ReplyData;
+  agent?: string;
+}
+
+/** Data that is out of form is the caller's mistake, so it is refused and costs the agent no attempt. */
+function checkReply(given: AgentReply): Said | { failure: string } {
+  if (typeof given === 'string') return { said: given };
+  const { data, text, agent, failure }: Record<string, unknown> = isRecord(given) ? given : {};
+  if (data === undefined) {
+    const reply = orRefuse(checkShape(replyShape, given));
+    return 'failure' in reply ? reply : { said: reply.text, agent: reply.agent };
+  }
+  if (text !== undefined || failure !== undefined)
+    refuse(
+      error('field-invalid', 'A reply with "data" has no "text" or "failure".', { fix: 'Give one of the three.' }),
+    );
+  return { said: orRefuse(checkReplyData(data)), ...orRefuse(checkShape(agentShape, { agent })) };
+}
+
 export async function recordReply(loop: Loop, step: number, given: AgentReply): Promise<void> {
   const work = workAt(loop, step);
-  if (isRecord(given)) expectOptions<AgentReply & object>(given, { text: 'any', agent: 'any', failure: 'any' });
-  const reply = orRefuse(checkShape(replyShape, typeof given === 'string' ? { text: given } : given));
+  if (isRecord(given))
+    expectOptions<AgentReply & object>(given, { text: 'any', data: 'any', agent: 'any', failure: 'any' });
+  const reply = checkReply(given);
   const repository = await Repository.open(loop.session, loop.home.plan);
   const event =
     'failure' in reply
       ? unusable(noReply(reply.failure))
       : work.stage === 'implement' || work.stage === 'fix'
         ? await checkWork(loop, repository, work, reply)
-        : await checkReview(loop, repository, work, reply.text);
+        : await checkReview(loop, repository, work, reply.said);
   await loop.apply(event);
   const outcome =
     event.type === 'unusable'
@@ -66,9 +88,9 @@ async function checkWork(
   { session, home }: Loop,
   repository: Repository,
   work: Work,
-  { text, agent }: { text: string; agent?: string },
+  { said, agent }: Said,
 ): Promise<ReplyEvent> {
-  const parsed = parseImplementerReply(text);
+  const parsed = readWork(said);
   if (!parsed.ok) return unusable(parsed.diagnostics[0]?.message ?? '');
   const event = { type: 'implemented', reply: parsed.value, agent } as const;
   if (!parsed.value.status.startsWith('DONE')) return event;
@@ -90,14 +112,19 @@ async function checkWork(
   return { ...event, report: { length: report.length, hash: sha256(report) } };
 }
 
-async function checkReview({ state }: Loop, repository: Repository, work: Work, text: string): Promise<ReplyEvent> {
+async function checkReview(
+  { state }: Loop,
+  repository: Repository,
+  work: Work,
+  said: Said['said'],
+): Promise<ReplyEvent> {
   const kind: ReviewKind =
     work.stage === 're-review'
       ? { role: 're-review', open: findingsOf(state, 'open').map(({ id }) => id) }
       : work.task === FINAL
         ? { role: 'final-review' }
         : { role: 'task-review', scope: work.reviews[0] };
-  const { problem, ...reply } = readReview(text, kind);
+  const { problem, ...reply } = readReview(said, kind);
   const fault = (await repository.movedSince(work.head)) ? 'New work was committed during the review.' : problem;
   return fault ? { ...unusable(fault), findings: reply.findings } : { type: 'reviewed', reply };
 }

@@ -2,19 +2,19 @@
 
 import { SpecrailError } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
-import { error } from '../base/report.ts';
+import { error, warning } from '../base/report.ts';
 import { defined, orRefuse, refuse } from '../base/result.ts';
-import { readSource } from '../changes/source.ts';
 import { fenced } from '../markdown/prose.ts';
 import { ignoreScratch } from '../store/scratch.ts';
 import { Repository } from './commits.ts';
+import { type FollowUp, followUp, stillHolds } from './final-pass.ts';
 import type { Loop } from './loop-files.ts';
 import { buildDispatch, type Dispatch } from './rules/dispatch.ts';
 import { FINAL, type LoopFinding, type LoopState, newWork, type Work } from './rules/loop-state.ts';
 import { isMaterialFile, materialsOf } from './rules/materials.ts';
 import { type Question, questionOf } from './rules/questions.ts';
-import { briefOf, type TaskPlan, withTaskTicked } from './rules/task-plan.ts';
-import { tasksLeft } from './rules/upcoming.ts';
+import { briefOf, type TaskPlan, withTaskTicked, wordingOf } from './rules/task-plan.ts';
+import { type TaskLeft, tasksLeft, withWordings } from './rules/upcoming.ts';
 
 interface Position {
   /** Give this back with the reply or decision. */
@@ -59,14 +59,17 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
   const repository = await Repository.open(loop.session, loop.home.plan);
   let plan = await loop.plan();
   let left = orRefuse(tasksLeft(loop.state, plan));
+  loop.state = { ...loop.state, done: withWordings(loop.state, plan) };
   for (;;) {
     const { done, work, finished } = loop.state;
-    const tasks = { total: done.length + left.length, done: done.length };
+    const rewritten = new Set(left.flatMap(({ id, isRewritten }) => (isRewritten ? id : [])));
+    const ended = done.filter(({ id }) => !rewritten.has(id)).length;
+    const tasks = { total: ended + left.length, done: ended };
     let step: ReviewStep | undefined;
     if (work) step = await advance(loop, repository, plan, work, tasks);
     else if (left.length === 0 && !finished && (await isAllSkipped(loop.state, repository)))
       loop.state = { ...loop.state, finished: { head: repository.head } };
-    else if (left.length > 0 || !finished || !(await stillHolds(loop, repository, finished.head))) {
+    else if (left.length > 0 || !finished || !(await stillHolds(loop, repository, finished))) {
       await begin(loop, repository, left);
     } else {
       const leftovers = loop.state.findings.filter(({ status }) => status === 'deferred' || status === 'parked');
@@ -88,23 +91,23 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
 const isAllSkipped = async ({ done, base }: LoopState, repository: Repository): Promise<boolean> =>
   done.every(({ outcome }) => outcome === 'skipped') && !(await repository.movedSince(base));
 
-/** Whether the final review still covers the work. If it covers the files on disk too, the guard gets their digest. */
-async function stillHolds(loop: Loop, repository: Repository, head: string): Promise<boolean> {
-  const change = await loop.change();
-  const source = change && (await readSource(loop.session, change));
-  const changed = await source?.changedFrom(head);
-  if (!changed?.every((path) => repository.isBookkeeping(path))) return !(await repository.movedSince(head));
-  loop.state = { ...loop.state, finished: { head, digest: source?.digest } };
-  return true;
-}
-
 /** Takes up the first task that is left, or else the final review. This is where BASE is recorded. */
-async function begin(loop: Loop, repository: Repository, left: { id: string; title: string }[]): Promise<void> {
+async function begin(loop: Loop, repository: Repository, left: TaskLeft[]): Promise<void> {
   const { state } = loop;
-  const task = left[0] ?? { id: FINAL, title: 'The findings of the final review' };
-  const work = newWork(state, task, left[0] ? repository.head : state.base, await repository.uncommitted());
+  const [next] = left;
+  const task = next ?? { id: FINAL, title: 'The findings of the final review' };
+  const work = newWork(state, task, next ? repository.head : state.base, await repository.uncommitted());
+  if (!next && state.finished) work.passed = state.finished;
+  if (next?.isRewritten) {
+    // From its first base, the work that still fits is reviewed again and need not be redone.
+    const first = state.done.find(({ id }) => id === task.id)?.base ?? state.base;
+    Object.assign(work, { reopened: true, base: (await repository.forkPoint(first)) ?? work.base });
+    const message = `Task ${task.id} was rewritten after it was finished, and is open again.`;
+    loop.session.note([warning('plan-task-rewritten', message, { file: state.plan })]);
+  }
   const planned = [...new Set([...state.planned, ...left.map(({ id }) => id)])];
-  loop.state = { ...state, step: state.step + 1, planned, work, finished: undefined };
+  const done = state.done.filter(({ id }) => id !== task.id);
+  loop.state = { ...state, step: state.step + 1, planned, done, work, finished: undefined };
 }
 
 /** Gives the step for the task in hand, or makes one move towards it. */
@@ -117,18 +120,34 @@ async function advance(
 ): Promise<ReviewStep | undefined> {
   const { state } = loop;
   const position = { id: state.step, task: work.task, round: work.round, tasks };
-  const isPlanned = plan.tasks.some(({ id, runs }) => runs && id === work.task);
-  if (!isPlanned && work.task !== FINAL) return loop.apply({ type: 'removed' });
-  const brief = isPlanned ? orRefuse(briefOf(plan, work.task)).text : undefined;
+  const planned = plan.tasks.find(({ id, runs }) => runs && id === work.task);
+  if (!planned && work.task !== FINAL) return loop.apply({ type: 'removed' });
+  const brief = planned ? orRefuse(briefOf(plan, work.task)).text : undefined;
   const question = questionOf(state);
   if (question) return defined<DecisionStep>({ kind: 'decision', ...position, ...question, brief });
   if (work.stage === 'settle') return close(loop, repository, plan, work);
 
   const isReview = work.stage === 'review' || work.stage === 're-review';
-  const since = isReview ? await rangeStart(repository, work) : await earlierAttempt(repository, work);
+  const start = isReview ? await rangeStart(repository, work) : await earlierAttempt(repository, work);
+  const narrowed =
+    start && work.stage === 'review' && work.passed ? await followUp(loop, repository, work.passed, start) : undefined;
+  const since = narrowed?.since ?? start;
   if (isReview && !since) return loop.apply({ type: 'lost' });
-  if (isReview && !(await repository.standsAt(work.head))) return loop.apply({ type: 'pinned', head: repository.head });
-  const dispatch = await prepare(loop, repository, work, { brief: brief ?? '', constraints: plan.constraints, since });
+  if (isReview && !(await repository.standsAt(work.head))) {
+    const judgesText = planned && work.stage === 'review' && work.reviews[0] !== 'quality';
+    return loop.apply({
+      type: 'pinned',
+      head: repository.head,
+      wording: judgesText ? wordingOf(plan, planned) : undefined,
+    });
+  }
+  const dispatch = await prepare(
+    loop,
+    repository,
+    work,
+    { brief: brief ?? '', constraints: plan.constraints, since },
+    narrowed,
+  );
   return defined<DispatchStep>({
     kind: 'dispatch',
     ...position,
@@ -161,17 +180,19 @@ async function prepare(
   repository: Repository,
   work: Work,
   materials: { brief: string; constraints: string; since?: string },
+  narrowed?: FollowUp,
 ): Promise<Dispatch> {
   const { prompts } = session.env;
   if (!prompts)
     throw new SpecrailError('misuse', 'Give createProject "prompts", such as specrail/schemas\' reviewPrompts.');
   const { input, files } = materialsOf(state, work, {
     ...materials,
+    isFollowUp: narrowed !== undefined,
     folder: home.materialsFolder,
     documents: home.owner || undefined,
   });
   if ('package' in input) {
-    files.set(input.package, (await repository.package(input.base, input.head)).text);
+    files.set(input.package, (await repository.package(input.base, input.head, narrowed?.paths)).text);
     if ('report' in input && !(await session.files.text(input.report)))
       files.set(input.report, 'There is no report.\n');
   }

@@ -7,6 +7,7 @@ import type { ChangeWithState } from '../changes/load-state.ts';
 import type { ResumeLine, UnfinishedItem } from '../context/rules/resume-text.ts';
 import type { GatheredFacts } from '../features.ts';
 import type { GivenQaSettings } from '../qa/rules/qa-settings.ts';
+import type { MergeRecord } from '../requirements/rules/bases/stored.ts';
 import type { TraceEvent } from '../trace/rules/events.ts';
 import type { FactName, MaybeUnknown } from '../workflow/rules/facts.ts';
 import type { BuiltInGuard } from '../workflow/rules/guard.ts';
@@ -34,8 +35,14 @@ export interface Run {
 
 /** What a feature can add to the work of the others. */
 export interface Contributions {
-  /** Drafts notes on a change, as it is created and before each later write but a merge. A refusal is ignored. */
-  noteChange(session: Session, change: ChangeWithState, isNew: boolean): Promise<void>;
+  /** Drafts notes on a change, and gives it as they leave it. A refusal is ignored. A merge makes its own notes. */
+  noteChange(
+    session: Session,
+    change: ChangeWithState,
+    when: 'created' | 'written' | 'refused',
+  ): Promise<ChangeWithState>;
+  /** The library's own edits of a spec, as hashes, less its first `known` records. */
+  specEdits(session: Session, capability: string, known: number): Promise<MergeRecord['spec'][]>;
   /** Lines for `resume` of one change. */
   resumeLines(session: Session, change: ChangeWithState): Promise<ResumeLine[]>;
   /** Entries for `resume` of the whole project. */

@@ -3,13 +3,17 @@
 import { conflictMarkers } from '../base/conflict-markers.ts';
 import { sharedFolder } from '../base/paths.ts';
 import { error } from '../base/report.ts';
-import { type Diagnostic, pushAll } from '../base/result.ts';
+import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { existingHome } from '../changes/identity.ts';
 import { loadChange } from '../changes/load-change.ts';
-import { readTasks } from '../changes/read-status.ts';
+import { loadWithState } from '../changes/load-state.ts';
+import { readStatus, readTasksAndBoxes } from '../changes/read-status.ts';
 import { undated } from '../changes/rules/uid.ts';
+import { archivesOf } from '../changes/stored/archives.ts';
+import { changeEvents } from '../changes/stored/logs.ts';
 import { checkArchivedDeltas } from '../requirements/archived-deltas.ts';
 import { leniently, type Session } from '../store/session.ts';
+import { skippedGates } from '../workflow/rules/skipped-gates.ts';
 import { checkEach } from './check-changes.ts';
 
 export async function checkArchive(session: Session, found: Diagnostic[]): Promise<string[]> {
@@ -18,7 +22,7 @@ export async function checkArchive(session: Session, found: Diagnostic[]): Promi
   for (const id of changes) {
     // The schema of an old change may be gone, which is no fault of its tasks.
     await leniently(session, async () => {
-      const open = (await readTasks(session, await loadChange(session, id, { orArchived: true }))).tasks.filter(
+      const open = (await readTasksAndBoxes(session, await loadChange(session, id, { orArchived: true }))).filter(
         ({ done }) => !done,
       );
       const place = {
@@ -26,12 +30,27 @@ export async function checkArchive(session: Session, found: Diagnostic[]): Promi
         line: open[0]?.line,
         fix: 'Finish each and tick it, or move it to a new change.',
       };
+      pushAll(found, await checkGates(session, id));
       if (open.length > 0)
         pushAll(found, [error('archived-open-tasks', `"${id}" was archived with open tasks: ${open.length}.`, place)]);
     });
   }
   await checkMerged(session, found, changes);
   return changes;
+}
+
+/** For a folder that was moved by hand or by another tool. Only what its own files and logs show counts against it. */
+async function checkGates(session: Session, id: string): Promise<Diagnostic[]> {
+  const loaded = await attempt(() => loadWithState(session, id, { orArchived: true }));
+  if (!loaded.ok) return [];
+  const change = loaded.value;
+  const { folder, record, stateFile, metadata } = change;
+  const hasState = record !== null || (stateFile !== undefined && (await session.files.has(stateFile)));
+  if (!hasState && metadata.schema === undefined) return [];
+  if ((await archivesOf(session, folder)).length > 0) return [];
+  if (record && (await changeEvents(session, folder)).some(({ event }) => event === 'archive')) return [];
+  const { artifacts } = await readStatus(session, change);
+  return skippedGates({ ...change, hasState, artifacts });
 }
 
 /** A branch is seldom older than this many archives, and reading them all would slow every validation. */

@@ -1,6 +1,7 @@
 // The diagnostic codes of phases, events and guards.
 
 export const workflowCodes = {
+  'event-not-allowed': 'Only the host may fire this event.',
   'state-settled':
     '`repairState` chose between the values of two branches, replaced a value in the state file, or lost lines of a damaged log.',
   'field-unknown': 'The schema has no such state field.',

@@ -8,7 +8,7 @@ import { workflowGuards } from './rules/guards.ts';
 export const workflowFeature = {
   load: () => import('./methods.ts'),
   methods: {
-    next: ['text', { schema: 'text' }],
+    next: ['text', { schema: 'text', by: ['host', 'agent'] }],
     set: ['text', 'object', { by: ['host', 'agent'] }],
     transition: ['text', 'text', TRANSITION_OPTIONS],
     rebindBranch: ['text'],

@@ -2,9 +2,10 @@
 
 import { orRefuse } from '../base/result.ts';
 import { logEvent } from '../changes/change-log.ts';
-import { reportHashes } from '../changes/guarded-files.ts';
+import { reportDocuments } from '../changes/guarded-files.ts';
 import { schemaForValues } from '../changes/load-change.ts';
 import { boundBranch, type ChangeWithState, utcDate } from '../changes/load-state.ts';
+import { isOnTrunk } from '../changes/own-work.ts';
 import { readTasks } from '../changes/read-status.ts';
 import { seenTask } from '../changes/rules/seen-tasks.ts';
 import type { State, Variables } from '../changes/rules/state.ts';
@@ -17,10 +18,12 @@ import type { SchemaIds } from '../schema/rules/ids.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { gatherFacts } from './gather-facts.ts';
-import type { TransitionOptions } from './rules/assignments.ts';
-import { findEvent } from './rules/machine.ts';
+import type { Actor, TransitionOptions } from './rules/assignments.ts';
+import { asGate, type Passing } from './rules/gate.ts';
+import { endingFrom, findEvent } from './rules/machine.ts';
 import {
   type Advance,
+  approvalByFiring,
   enteredPhase,
   factsOfEvent,
   fire,
@@ -28,6 +31,11 @@ import {
   type Seen,
   type Situation,
 } from './rules/transition.ts';
+
+export const passingOf = ({ record }: ChangeWithState, by: Actor = 'host'): Passing => ({
+  by,
+  given: Object.keys(record?.approvals ?? {}),
+});
 
 /** `known` are facts that the caller has already. */
 export async function situationOf(
@@ -41,6 +49,14 @@ export async function situationOf(
   const also = change.schema.phases.length > 0 ? factsOfEvent(event, watchesSource) : [];
   const facts = await gatherFacts(session, change, event.guards ?? [], { also, known });
   return { facts, guards: session.env.guards, boundBranch: boundBranch(change), watchesSource };
+}
+
+/** Once a finished change is on the trunk, the host may close it there. Its proofs still have to fit that source. */
+export async function branchToBeOn(session: Session, change: ChangeWithState, by: Actor = 'host') {
+  const { schema, state } = change;
+  const bound = boundBranch(change);
+  const isFinished = endingFrom(schema, state).from.includes(String(state.phase));
+  return bound !== null && by === 'host' && isFinished && (await isOnTrunk(session, change, bound)) ? null : bound;
 }
 
 export const variablesOf = async (session: Session): Promise<Variables> => ({
@@ -57,7 +73,9 @@ export async function draftAdvance(
   const loaded = await schemaForValues(session, change.loaded, change.loaded, next.state);
   const seen: Seen = {
     entered: await markSourceOnEntry(session, change, orRefuse(enteredPhase(loaded.schema, next.state))),
-    reports: next.lapsed.reports ? [...(await reportHashes(session, change)).values()] : [],
+    reports: next.lapsed.reports
+      ? Array.from((await reportDocuments(session, change)).values(), ({ hash }) => hash)
+      : [],
   };
   // Another workflow plans the work anew.
   if (loaded.name !== change.loaded.name) seen.tasks = [];
@@ -80,8 +98,10 @@ export async function fireEvent(
   name: string,
   { accept = [], by = 'host' }: TransitionOptions,
 ): Promise<Transition> {
-  const event = orRefuse(findEvent(loaded.schema, loaded.state, name));
-  const change = event.approves && by === 'host' ? await withApproval(session, loaded, event.approves, { by }) : loaded;
+  const { schema, state } = loaded;
+  const event = asGate(schema, state, orRefuse(findEvent(schema, state, name)), passingOf(loaded, by));
+  const given = approvalByFiring(schema, event, by);
+  const change = given === undefined ? loaded : await withApproval(session, loaded, given, { by });
   const firing = { accept, by, ...(await variablesOf(session)) };
   const next = orRefuse(fire(await situationOf(session, change, event), event, firing), session.notes);
   await draftAdvance(session, change, next, accept);

@@ -26,8 +26,8 @@ import { type Scale, scaleIn } from './rules/score-scale.ts';
 import { rebind, setFields } from './set-fields.ts';
 
 export interface WorkflowMethods<Ids extends SchemaIds = SchemaIds> {
-  /** The one next step, as data. */
-  next(id: string, options?: SchemaOption<Ids>): Promise<Result<NextStep<Ids>>>;
+  /** The one next step, as data. With `by: 'agent'`, it also meets what only stops an agent. */
+  next(id: string, options?: SchemaOption<Ids> & { by?: Actor }): Promise<Result<NextStep<Ids>>>;
   /** Sets state fields. Fields that events own are refused, and with `by: 'agent'` so are the host's. */
   set(
     id: string,
@@ -58,7 +58,8 @@ export interface WorkflowEvents {
 }
 
 export const methods = (env: Environment): WorkflowMethods => ({
-  next: (id, options) => read(env, async (session) => nextStepOf(session, await loadWithState(session, id, options))),
+  next: (id, options) =>
+    read(env, async (session) => nextStepOf(session, await loadWithState(session, id, options), options?.by)),
   set: (id, fields, { by = 'host' } = {}) =>
     writeChange(env, { id, action: 'set' }, (session, change) => setFields(session, change, fields, by)),
   transition: (id, event, options = {}) =>

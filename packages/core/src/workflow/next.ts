@@ -1,18 +1,28 @@
 // Finds the one next step of a change.
 
-import { boundBranch, type ChangeWithState, foreignState } from '../changes/load-state.ts';
+import { type ChangeWithState, foreignState } from '../changes/load-state.ts';
+import type { GatheredFacts } from '../features.ts';
 import type { Session } from '../store/session.ts';
+import { branchToBeOn, passingOf } from './fire-event.ts';
 import { judgeOf } from './gather-facts.ts';
+import type { Actor } from './rules/assignments.ts';
 import type { FactName } from './rules/facts.ts';
 import { asDiagnostics } from './rules/guard.ts';
 import { decideNext, guardsOfNext, type NextStep } from './rules/next-step.ts';
 import { branchObstacles } from './rules/transition.ts';
 
-export async function nextStepOf(session: Session, change: ChangeWithState): Promise<NextStep> {
-  const bound = boundBranch(change);
+export async function nextStepOf(session: Session, change: ChangeWithState, by?: Actor): Promise<NextStep> {
+  const { schema, state } = change;
+  const bound = await branchToBeOn(session, change, by);
   const also: FactName[] = bound === null ? [] : ['branch'];
-  const judge = await judgeOf(session, change, guardsOfNext(change.schema, change.state), { also });
-  const step = decideNext(judge);
+  const judge = await judgeOf(session, change, guardsOfNext(schema, state), { also });
+  let step = decideNext(judge);
+  // The standing guards come last and cost most, so they wait until nothing else is left to do.
+  if (schema.phases.length > 0 && ['approval', 'transition', 'archive'].includes(step.kind)) {
+    const passing = passingOf(change, by);
+    const known = judge.found as Partial<GatheredFacts>;
+    step = decideNext(await judgeOf(session, change, guardsOfNext(schema, state, passing), { known }), passing);
+  }
   const [obstacle] = change.isForeign ? [foreignState(change)] : asDiagnostics(branchObstacles(judge.facts, bound));
   if (!obstacle) return step;
   const summary = `${obstacle.message} ${obstacle.fix}`;

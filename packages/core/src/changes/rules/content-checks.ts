@@ -1,18 +1,20 @@
 // Checks an artifact's text against what its schema asks of it.
 
+import { entryOf } from '../../base/memo.ts';
 import { error } from '../../base/report.ts';
-import type { Diagnostic } from '../../base/result.ts';
+import { type Diagnostic, pushAll } from '../../base/result.ts';
 import { fold } from '../../base/suggest.ts';
-import { clip, escapeRegExp, quoteAll, splitLines, stripBom } from '../../base/text.ts';
+import { clip, oneLine, quoteAll, stripBom } from '../../base/text.ts';
 import { parseYaml } from '../../base/yaml.ts';
 import { readFrontMatter } from '../../markdown/front-matter.ts';
-import { proseOf } from '../../markdown/prose.ts';
 import { scan } from '../../markdown/scan.ts';
-import { labelledFindings } from '../../review/rules/finding.ts';
+import { type Line, linesOf, saysNothing, verdictsIn } from '../../markdown/statements.ts';
+import { findingsIn } from '../../review/rules/finding.ts';
 import type { JsonSchemaCheck } from '../../schema/json-schema.ts';
 import type { Artifact } from '../../schema/rules/definition.ts';
 
 type Checks = NonNullable<Artifact['checks']>;
+type VerdictChecks = Pick<Checks, 'verdict' | 'blockingFindings'>;
 
 /** An `artifact-content` error means that the file is not finished. An `artifact-blocks` error is what a finished one says. */
 export function checkContent(checks: Checks, file: string, text: string, checkJson?: JsonSchemaCheck): Diagnostic[] {
@@ -20,30 +22,37 @@ export function checkContent(checks: Checks, file: string, text: string, checkJs
   const unfinished = (message: string, fix: string, line?: number): void => {
     found.push(error('artifact-content', message, { file, line, fix }));
   };
-  const titles = new Set(checks.headings && scan(text).headings.map(({ title }) => headingKey(title)));
-  for (const heading of checks.headings ?? []) {
-    if (!titles.has(headingKey(heading)))
+  const { headings = [], verdict, blockingFindings, settled = [] } = checks;
+  const isProse = headings.length + settled.length > 0 || verdict || blockingFindings;
+  const lines = isProse ? linesOf(text) : [];
+  const sections = sectionsOf(text, [...headings, ...settled]);
+  for (const heading of new Set(headings)) {
+    if (!sections.has(headingKey(heading)))
       unfinished(`The heading "${heading}" is missing.`, `Add a section "${heading}".`);
   }
-  if (checks.verdict) {
-    const { pass, fail = [] } = checks.verdict;
-    const verdicts = verdictsIn(text, [...pass, ...fail]);
-    const failing = verdicts.find((verdict) => !pass.includes(verdict));
-    if (verdicts.length === 0)
-      unfinished('There is no verdict.', `Add a line "Verdict: " with one of ${quoteAll([...pass, ...fail])}.`);
-    else if (failing !== undefined)
-      found.push(
-        error('artifact-blocks', `The verdict is "${clip(failing)}".`, {
-          file,
-          fix: 'Mend what it names, then have it judged again.',
-        }),
-      );
+  const within = (heading: string, { number }: Line): boolean =>
+    sections.get(headingKey(heading))?.some(({ from, to }) => number >= from && number < to) ?? false;
+  for (const heading of settled) {
+    const starts = new Set(sections.get(headingKey(heading))?.map(({ from }) => from));
+    const open = lines.find(
+      (line) => !starts.has(line.number) && !saysNothing(line.plain || line.text) && within(heading, line),
+    );
+    const fix =
+      'Settle each point, with the user if need be. Move the answers to another section, and write "None" here.';
+    if (open) unfinished(`"${heading}" still lists something: ${clip(open.text)}`, fix, open.number);
   }
-  for (const finding of checks.blockingFindings ? labelledFindings(text) : []) {
-    const message = `A ${finding.severity} finding is open: ${finding.file ? `${finding.file}:${finding.line} ` : ''}${clip(finding.message)}`;
-    if (checks.blockingFindings?.includes(finding.severity))
-      found.push(error('artifact-blocks', message, { file, fix: 'Fix it, then review again.' }));
+  const { verdicts, objections } = judged(lines, checks, file);
+  if (verdict && objections.length === 0) {
+    const words = quoteAll([...verdict.pass, ...(verdict.fail ?? [])].map((word) => `Verdict: ${word}`));
+    const passes = verdicts.filter(({ passes, label }) => passes && OWN_LABEL.test(label));
+    for (const heading of headings.filter((one) => sections.has(headingKey(one)))) {
+      if (!passes.some(({ lines: [line] }) => within(heading, line)))
+        unfinished(`The section "${heading}" has no verdict.`, `End it with one of these lines: ${words}.`);
+    }
+    if (headings.length === 0 && passes.length === 0)
+      unfinished('There is no verdict.', `Add one of these lines: ${words}.`);
   }
+  pushAll(found, objections);
   for (const part of ['frontMatter', 'data'] as const) {
     const schema = checks[part];
     if (!schema) continue;
@@ -78,23 +87,47 @@ const headingKey = (title: string): string =>
     .replace(/^[#\d. *]+/, '')
     .replace(/[*:：]{1,4}$/, '');
 
-/** Each verdict that the text gives: one of the known words, or the raw text where it is none or several of them. */
-function verdictsIn(text: string, words: readonly string[]): string[] {
-  const lines = splitLines(proseOf(text, scan(text), 0, text.length))
-    .map((line) => fold(line.replace(/[*_`#>|]/g, ' ')).replace(/^- /, ''))
-    .filter(Boolean);
-  const longestFirst = words.toSorted((a, b) => b.length - a.length);
-  const pattern = new RegExp(
-    `(?<![a-z])(?:${longestFirst.map((word) => escapeRegExp(fold(word.replaceAll('_', ' ')))).join('|')})(?![a-z])`,
-    'g',
-  );
-  return lines.flatMap((line, i) => {
-    const label = /^(?:verdict|结论)(?: ?[:：] ?|$)/.exec(line);
-    const said = label ? line.slice(label[0].length) || lines[i + 1] : undefined;
-    if (!said) return [];
-    const hits = [...said.matchAll(pattern)];
-    const isClear =
-      hits[0] && !/\p{L}/u.test(said.slice(0, hits[0].index)) && hits.every(([hit]) => hit === hits[0]?.[0]);
-    return (isClear && words.find((word) => fold(word.replaceAll('_', ' ')) === hits[0]?.[0])) || said;
-  });
+/** The lines of each named section. One ends at a heading of its level or above, or at the next that is named. */
+function sectionsOf(text: string, names: readonly string[]): Map<string, { from: number; to: number }[]> {
+  const keys = new Set(names.map(headingKey));
+  const sections = new Map<string, { from: number; to: number }[]>();
+  let open: { from: number; to: number; level: number } | undefined;
+  for (const { title, level, line } of keys.size > 0 ? scan(text).headings : []) {
+    const key = headingKey(title);
+    if (open && (level <= open.level || keys.has(key))) [open.to, open] = [line, undefined];
+    if (!keys.has(key)) continue;
+    open = { from: line, to: Infinity, level };
+    entryOf(sections, key, () => []).push(open);
+  }
+  return sections;
 }
+
+// Other labels, such as "Status", can fail a document, but cannot pass it.
+const OWN_LABEL = /verdict|结论/;
+
+function judged(lines: readonly Line[], { verdict, blockingFindings = [] }: VerdictChecks, file?: string) {
+  const verdicts = verdictsIn(lines, verdict ?? { pass: ['PASS'] });
+  const objection = (message: string, { number }: Line, fix: string): Diagnostic =>
+    error('artifact-blocks', message, { file, line: number, fix });
+  const failing =
+    verdict && verdicts.find(({ passes, label }) => passes === false || (!passes && OWN_LABEL.test(label)));
+  const findings = blockingFindings.length > 0 ? findingsIn(lines, new Set(verdicts.flatMap((one) => one.lines))) : [];
+  const objections = findings.flatMap(({ severity, message, opener }) => {
+    if (severity === 'unknown') {
+      const fix = `Fix it, then review again. If it is slight, mark it "[Minor]". If it is no finding, reword it.`;
+      return objection(`A finding of unknown severity is open: ${oneLine(message, 120)}`, opener, fix);
+    }
+    return severity && blockingFindings.includes(severity)
+      ? objection(`A ${severity} finding is open: ${oneLine(message, 120)}`, opener, 'Fix it, then review again.')
+      : [];
+  });
+  if (failing) {
+    const fix = 'Mend what it names, then have it judged again.';
+    objections.unshift(objection(`The verdict is "${clip(failing.said)}".`, failing.lines[0], fix));
+  }
+  return { verdicts, objections };
+}
+
+/** Whether a document holds a verdict that is no clear pass, or a blocking finding. A missing verdict is neither. */
+export const isBlocking = (text: string, checks: VerdictChecks): boolean =>
+  judged(linesOf(text), checks).objections.length > 0;

@@ -6,13 +6,15 @@ import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
 import { frontMatterText } from '../../markdown/front-matter.ts';
-import { parseTasks, publicTask } from '../../markdown/tasks.ts';
-import { isUnfilled } from '../../markdown/template.ts';
-import { value } from '../../schema/rules/definition.ts';
+import { parseTasks } from '../../markdown/tasks.ts';
+import { isUnwritten } from '../../markdown/template.ts';
+import { withUnreadBoxes } from '../../markdown/unread-boxes.ts';
+import { severityShape, value, verdictShape } from '../../schema/rules/definition.ts';
 import { fileArguments, namesOneFile } from '../../schema/rules/guard-arguments.ts';
 import { expandPath, isProse, type PathScope } from '../../schema/rules/path-patterns.ts';
 import type { FactsWith } from '../../workflow/rules/facts.ts';
 import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
+import { checkContent } from './content-checks.ts';
 import { fieldPaths } from './state.ts';
 import { openTasks } from './task-guards.ts';
 
@@ -43,11 +45,18 @@ export const fileGuard = builtInGuard({
     frontMatter: z.optional(z.record(z.string(), value)),
     /** It may not be code, a planning artifact or another field's file. */
     own: z.optional(z.boolean()),
+    /** Passes where there is no such file, or an empty one. */
+    ifPresent: z.optional(z.boolean()),
+    /** The words of its `Verdict: …` line, as `pass` and `fail`. It is judged as an artifact's `checks.verdict` is. */
+    verdict: z.optional(verdictShape),
+    /** The severities of findings that it may not list, as in an artifact's `checks.blockingFindings`. */
+    blockingFindings: z.optional(z.array(severityShape)),
   }).check(namesOneFile),
   reads: ['files', 'artifacts'],
   judge(facts, args) {
     const path = fileOf(facts, args);
     const text = path === undefined ? undefined : facts.files[path];
+    if (args.ifPresent && (text === undefined || isUnwritten(text, path ?? ''))) return [];
     const entries = Object.entries(args.frontMatter ?? {});
     const frontMatter = Object.fromEntries(
       entries.map(([key, value]) => [key, String(value).replaceAll('$id', facts.change)]),
@@ -72,18 +81,23 @@ export const fileGuard = builtInGuard({
       const unmet = error('file-missing', `"${args.field}" names a file that has another job.`, { file: path, fix });
       return [needing({ ...need, path: undefined }, unmet)];
     }
-    if (text === undefined || isUnfilled(text)) {
+    if (text === undefined || isUnwritten(text, path)) {
       return [
         needing(
           need,
-          error('file-missing', `This file is ${text === undefined ? 'absent' : 'empty'}.`, {
+          error('file-missing', `This file is ${text === undefined ? 'absent' : 'empty, or has only headings'}.`, {
             file: path,
-            fix: 'Write it.',
+            fix: args.field ? `Write it, or set "${args.field}" to the right path.` : 'Write it.',
           }),
         ),
       ];
     }
-    return Object.entries(frontMatter).flatMap(([key, value]) =>
+    const { verdict, blockingFindings } = args;
+    // What a finished report objects to is mended in the work, not by writing the report again.
+    const content = checkContent({ verdict, blockingFindings }, path, text).map((fault) =>
+      fault.code === 'artifact-content' ? needing(need, fault) : fault,
+    );
+    const lacking = Object.entries(frontMatter).flatMap(([key, value]) =>
       frontMatterText(text, key) === value
         ? []
         : needing(
@@ -95,6 +109,7 @@ export const fileGuard = builtInGuard({
             }),
           ),
     );
+    return [...lacking, ...content];
   },
 });
 
@@ -119,8 +134,7 @@ export const fileTasksDone = builtInGuard({
   reads: ['files'],
   judge(facts, args) {
     const path = fileOf(facts, args);
-    return path === undefined
-      ? []
-      : openTasks(parseTasks([{ path, text: facts.files[path] ?? '' }]).tasks.map(publicTask));
+    const files = path === undefined ? [] : [{ path, text: facts.files[path] ?? '' }];
+    return openTasks(withUnreadBoxes(files, parseTasks(files).tasks));
   },
 });

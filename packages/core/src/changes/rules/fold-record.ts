@@ -12,6 +12,8 @@ import {
   evidenceShape,
   fieldValueShape,
   givings,
+  type Report,
+  reportShape,
   type SeenTask,
   sourceMarkShape,
   type WorkflowRecord,
@@ -58,9 +60,10 @@ export function recordEntry(record: WorkflowRecord, now?: Values): NewEntry | nu
     ...Object.entries(record.approvals).map(
       ([id, one]) => [`approval:${id}`, approvalList.parse(givings(one))] as const,
     ),
+    ...Object.entries(record.reports ?? {}).map(([hash, one]) => [`report:${hash}`, reportShape.parse(one)] as const),
     ['spent', staleReports.length > 0 ? staleReports : undefined],
   ]);
-  return entryFor(wanted, now, keysOf('entered', 'field', 'task', 'check', 'approval', 'spent'));
+  return entryFor(wanted, now, keysOf('entered', 'field', 'task', 'check', 'approval', 'report', 'spent'));
 }
 
 const movesPhase = ({ data }: LogEntry): boolean => isRecord(data.set) && PHASE in data.set;
@@ -91,6 +94,8 @@ export function foldRecord(values: Values, keep: State = {}): Folded | null {
     const [first, ...parallel] = distinct(valuesAt(values, `approval:${id}`, approvalList).flat());
     if (first) approvals[id] = parallel.length > 0 ? { ...first, parallel } : first;
   }
+  const reports: Record<string, Report> = {};
+  for (const hash of namesUnder(values, 'report')) reports[hash] = one(`report:${hash}`, reportShape) as Report;
   // A phase that watches no source takes no mark from a branch that was in one that does.
   const isUnwatched = Array.isArray(lead?.data.unset) && lead.data.unset.includes('entered');
   const marks = heldAt(values, 'entered', sourceMarkShape).filter(
@@ -108,6 +113,7 @@ export function foldRecord(values: Values, keep: State = {}): Folded | null {
     }),
     evidence: distinct(namesUnder(values, 'check').flatMap((name) => valuesAt(values, `check:${name}`, runs).flat())),
     approvals,
+    reports,
     staleReports: [...new Set(valuesAt(values, 'spent', texts).flat())],
     reworks: Math.max(0, ...valuesAt(values, 'reworks', amount)),
   };

@@ -18,7 +18,7 @@ export interface ChangeFacts {
   config: Record<string, unknown>;
   /** The artifacts, as `status` gives them. */
   artifacts: ArtifactStatus[];
-  /** The tasks, in order. */
+  /** The tasks, in order, and then each open box that cannot be read as one, marked `unread`. */
   tasks: Task[];
   /** The tasks that were open and are no longer in the list. */
   deletedTasks: SeenTask[];
@@ -75,7 +75,7 @@ export const changeGuards = {
   'tasks-exist': tasksExist,
   /** No task is open, and none was deleted while open. Once the work has begun, tasks are noted at each write of the state and each `open-tasks` refusal. */
   'tasks-done': tasksDone,
-  /** The file has content, and the front matter that is asked for. */
+  /** The file has more than headings, and the front matter and verdict that are asked for. */
   file: fileGuard,
   /** The file has changed since the work was last sent back. */
   'file-rewritten': fileRewritten,

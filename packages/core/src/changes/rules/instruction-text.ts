@@ -100,10 +100,12 @@ function prompt(data: Omit<Common, 'text'>, head: string[], tail: string[]): str
 }
 
 function demandsOf({ checks = {} }: Artifact): string[] {
-  const { headings, verdict, frontMatter, data, verifyLines } = checks;
+  const { headings, verdict, frontMatter, data, verifyLines, settled } = checks;
   return [
     headings && `It must have the headings ${quoteAll(headings)}.`,
-    verdict && `It must have a line "Verdict: " with one of ${quoteAll([...verdict.pass, ...(verdict.fail ?? [])])}.`,
+    verdict &&
+      `${headings ? 'Each of those sections' : 'It'} must have a line "Verdict: " with one of ${quoteAll([...verdict.pass, ...(verdict.fail ?? [])])}.`,
+    settled && `It is done only when there is nothing but "None" under ${quoteAll(settled)}.`,
     frontMatter && `Its front matter must fit this JSON Schema: ${JSON.stringify(frontMatter)}`,
     data && `Its content must fit this JSON Schema: ${JSON.stringify(data)}`,
     verifyLines && 'Under each task, add a bullet "- Verify: " with the command or check that proves it.',

@@ -2,9 +2,15 @@
 
 import * as z from 'zod/mini';
 import type { State } from './state.ts';
+import { workShape } from './work-mark.ts';
 
 /** The source tree at one moment. The files that differed from the commit are listed only in the checkout that made it. */
-export const sourceMarkShape = z.object({ digest: z.string(), commit: z.nullable(z.string()) });
+export const sourceMarkShape = z.object({
+  digest: z.string(),
+  commit: z.nullable(z.string()),
+  /** The digest covers which files are executable. An older mark is compared by content alone. */
+  modes: z.optional(z.boolean()),
+});
 
 export const evidenceShape = z.object({
   name: z.string(),
@@ -14,14 +20,29 @@ export const evidenceShape = z.object({
   source: sourceMarkShape,
 });
 
-export const approvalShape = z.object({
+/** What a proof was given for. */
+export const bindingShape = z.object({
+  /** A hash of what each file says. */
+  files: z.record(z.string(), z.string()),
+  /** For a list of tasks, which may grow: a short hash of each of its sentences. */
+  units: z.optional(z.record(z.string(), z.string())),
+  source: z.optional(z.extend(sourceMarkShape, { work: z.optional(workShape) })),
+});
+
+export const approvalShape = z.extend(bindingShape, {
   by: z.string(),
   via: z.enum(['host', 'user', 'agent']),
   at: z.string(),
-  /** The SHA-256 of each file that was approved. */
-  files: z.record(z.string(), z.string()),
-  source: z.optional(sourceMarkShape),
+  /** The keys of the exceptions that were agreed with it. */
+  agreed: z.optional(z.array(z.string())),
 });
+
+/** One version of a report, and the work as it stood when that was written. With no `source`, it spoke of older work. */
+export const reportShape = z.extend(bindingShape, { file: z.string(), blocks: z.optional(z.boolean()) });
+
+export type Binding = z.infer<typeof bindingShape>;
+
+export type Report = z.infer<typeof reportShape>;
 
 export const fieldValueShape = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 
@@ -34,7 +55,7 @@ export type Evidence = z.infer<typeof evidenceShape>;
 
 /** Who approved what. `via` is `user` for a person's own answer, and `agent` for an agent's report of one. */
 export interface Approval extends z.infer<typeof approvalShape> {
-  /** The same approval as it was given on other branches. Any one that still holds is enough. */
+  /** The same approval as other people gave it, or as it was given on other branches. */
   parallel?: Approval[];
 }
 
@@ -57,15 +78,20 @@ export interface WorkflowRecord {
   /** The last run of each check. After a merge, that of each branch. */
   evidence: Evidence[];
   approvals: Record<string, Approval>;
+  /** By the hash of its text, each version of a report that was seen. */
+  reports?: Record<string, Report>;
   /** The SHA-256 of documents that were there when the work was sent back. */
   staleReports: string[];
   reworks: number;
 }
 
-export const marksIn = ({ entered, evidence, approvals }: WorkflowRecord): SourceMark[] =>
-  [entered, ...[...evidence, ...Object.values(approvals).flatMap(givings)].map(({ source }) => source)].filter(
-    (mark) => mark !== undefined,
-  );
+export const marksIn = ({ entered, evidence, approvals, reports = {} }: WorkflowRecord): SourceMark[] =>
+  [
+    entered,
+    ...[...evidence, ...Object.values(approvals).flatMap(givings), ...Object.values(reports)].map(
+      ({ source }) => source,
+    ),
+  ].filter((mark) => mark !== undefined);
 
 /** An approval, and those that were given beside it. */
 export const givings = ({ parallel = [], ...approval }: Approval): Approval[] => [approval, ...parallel];

@@ -1,6 +1,7 @@
 // Tells which open tasks have vanished from a list.
 
 import { entryOf } from '../../base/memo.ts';
+import { typoBudget, withinEdits } from '../../base/suggest.ts';
 import { canonical } from '../../base/text.ts';
 import { withoutComments } from '../../markdown/prose.ts';
 import type { Task } from '../../markdown/tasks.ts';
@@ -10,7 +11,23 @@ export const seenTask = ({ id, text, done }: Task): SeenTask => ({ id, text, don
 
 const wordingOf = ({ text }: SeenTask): string => canonical(withoutComments(text)).replace(/^[\d.)*]+[a-z]? /, '');
 
-/** The open tasks that are no longer there. A task is still there under a new number, or reworded under its old one. */
+// Runs of letters serve scripts that have no spaces between words.
+const runsOf = (text: string): Set<string> => new Set(Array.from(text.slice(2), (_, at) => text.slice(at, at + 3)));
+
+/** Whether a wording mends a typo in an earlier one, or keeps half of it. */
+function keeps(before: string, after: string): boolean {
+  if (withinEdits(before, after, typoBudget(before))) return true;
+  const [old, now] = [runsOf(before), runsOf(after)];
+  return old.size === 0 ? after.startsWith(before) : 2 * [...old].filter((run) => now.has(run)).length >= old.size;
+}
+
+const isSameWork = (seen: SeenTask, now: SeenTask): boolean =>
+  seen.done || !now.done || keeps(wordingOf(seen).toLowerCase(), wordingOf(now).toLowerCase());
+
+/**
+ * The open tasks that are no longer there. A task is still there under a new number, or reworded under its old one,
+ * unless it was given other words and ticked at once.
+ */
 export function vanishedTasks(seen: readonly SeenTask[], tasks: readonly Task[]): SeenTask[] {
   if (seen.every(({ done }) => done)) return [];
   let unmatched = [...seen];
@@ -18,7 +35,10 @@ export function vanishedTasks(seen: readonly SeenTask[], tasks: readonly Task[])
   for (const keyOf of [(task: SeenTask) => `${task.id} ${wordingOf(task)}`, wordingOf, (task: SeenTask) => task.id]) {
     const byKey = new Map<string, SeenTask[]>();
     for (const task of free) entryOf(byKey, keyOf(task), () => []).push(task);
-    unmatched = unmatched.filter((task) => !byKey.get(keyOf(task))?.pop());
+    unmatched = unmatched.filter((task) => {
+      const now = byKey.get(keyOf(task))?.pop();
+      return !now || !isSameWork(task, now);
+    });
     free = [...byKey.values()].flat();
   }
   return unmatched.filter(({ done }) => !done);

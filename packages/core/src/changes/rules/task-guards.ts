@@ -11,18 +11,36 @@ export const tasksExist = builtInGuard({
   reads: ['tasks'],
   judge({ tasks, folder }) {
     const fix = 'List them in its task file as "- [ ] 1.1 What to do".';
-    return tasks.length > 0 ? [] : [error('no-tasks', 'The change has no tasks.', { file: folder, fix })];
+    return tasks.some(({ unread }) => !unread)
+      ? []
+      : [error('no-tasks', 'The change has no tasks.', { file: folder, fix })];
   },
 });
 
-export function openTasks(tasks: readonly Task[]): Unmet[] {
+function unreadBoxes(boxes: readonly Task[]): Unmet[] {
+  const [first] = boxes;
+  if (!first) return [];
+  const fix = 'Write each as "- [ ] 1.1 What to do" on a plain line, and do it. Put one that is no task in backticks.';
+  const message = `Open boxes are not written as tasks: ${listed(boxes)}.`;
+  return [error('open-tasks', message, { file: first.file, line: first.line, fix })];
+}
+
+const listed = (tasks: readonly Task[]): string =>
+  someOf(
+    tasks.map(({ text, line }) => `"${clip(text, 50)}" (line ${line})`),
+    5,
+  );
+
+export const openTasks = (all: readonly Task[]): Unmet[] => [
+  ...stillOpen(all.filter(({ unread }) => !unread)),
+  ...unreadBoxes(all.filter(({ unread }) => unread)),
+];
+
+function stillOpen(tasks: readonly Task[]): Unmet[] {
   const open = tasks.filter(({ done }) => !done);
   const [first] = open;
   if (!first) return [];
-  const message = `${open.length} of ${tasks.length} tasks are open: ${someOf(
-    open.map(({ text, line }) => `"${clip(text, 50)}" (line ${line})`),
-    5,
-  )}.`;
+  const message = `${open.length} of ${tasks.length} tasks are open: ${listed(open)}.`;
   return [
     needing(
       { kind: 'task', task: first },

@@ -39,6 +39,11 @@ export const configShape = z.object({
    * checks that `stopCheck` runs.
    */
   checkTimeoutMs: maybe(z.int().check(z.gte(1))),
+  /**
+   * The branch that changes are merged into. What it brings to a change's branch voids no review or approval. The
+   * default is that of `origin`, `main` or `master`.
+   */
+  trunk: maybe(z.string().check(z.minLength(1))),
   /** The project's own additions to the schema's rules on what agents may write. */
   write: maybe(
     z.object({

@@ -6,12 +6,14 @@ import type { State } from '../../changes/rules/state.ts';
 import type { Selection } from '../../changes/selection.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import { matchesAny } from '../../schema/rules/path-patterns.ts';
+import { holdsVerdict } from './phase-writes.ts';
 
 /** A change that can have a say in writes: one with phases or roles, or one whose state cannot be read. */
 export interface Candidate {
   id: string;
   folder: string;
-  workflow: Result<{ schema: Schema; state: State; branch: string | null }>;
+  /** `unwritten` names the path fields that the phase requires, and whose files are absent or blank. */
+  workflow: Result<{ schema: Schema; state: State; branch: string | null; unwritten?: string[] }>;
 }
 
 /** What the choice of the governing change rests on. */
@@ -26,11 +28,12 @@ export interface Choosing {
 /** One whose state cannot be read may have them. */
 export const hasPhases = ({ workflow }: Candidate): boolean => !workflow.ok || workflow.value.schema.phases.length > 0;
 
-/** The changes that have rules for this writer: phases, or its role. */
+const limitsRole = ({ roles, artifacts }: Schema, role: string | undefined): boolean =>
+  role !== undefined && (roles.some(({ id }) => id === role) || artifacts.some(holdsVerdict));
+
+/** The changes that have rules for this writer: phases, or limits on its role. */
 export const havingRulesFor = (role: string | undefined, candidates: readonly Candidate[]): Candidate[] =>
-  candidates.filter(
-    (one) => hasPhases(one) || (one.workflow.ok && one.workflow.value.schema.roles.some(({ id }) => id === role)),
-  );
+  candidates.filter((one) => hasPhases(one) || (one.workflow.ok && limitsRole(one.workflow.value.schema, role)));
 
 /** The change whose folder holds a path. */
 export function ownerOf(path: string, dir: string): string | undefined {

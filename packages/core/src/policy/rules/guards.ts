@@ -1,33 +1,51 @@
-// The guard on source that a phase may not write, and the facts of the checkout.
+// The guards on stray writes and on isolation, and the facts of the checkout.
 
-import { error } from '../../base/report.ts';
+import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, refuse } from '../../base/result.ts';
 import { someOf } from '../../base/text.ts';
 import { sourceUnknown } from '../../changes/rules/source-unknown.ts';
 import { noArguments } from '../../schema/rules/guard-arguments.ts';
 import type { FactsWith } from '../../workflow/rules/facts.ts';
 import { builtInGuard } from '../../workflow/rules/guard.ts';
+import { isolated, type Worktree } from './isolation.ts';
 import type { Checkout } from './phase-writes.ts';
 
 /** The facts that the checkout gives to guards. */
 export interface PolicyFacts {
-  /** The `digest` of the source, and as `strayChanges` the files that changed although the phase may not write them. */
-  source: { digest: string | null; strayChanges: string[] };
+  /** The `digest` of the source. `strayChanges` are the files that were written here although the phase may not write them, and main specs edited by hand. `strayKey` is a hash of their content. `unknownOrigin` are such files that may have come by a pull. */
+  source: { digest: string | null; strayChanges: string[]; strayKey?: string; unknownOrigin?: string[] };
+  /** Whether the checkout `isOnTrunk`, and as `linkedAt` the path of a linked worktree or null for the main one. Null outside a repository. */
+  worktree: Worktree | null;
   /** The `name` of the branch that is checked out, which is null on a detached HEAD. Null outside a repository. */
   branch: Checkout | null;
 }
 
 export const digestIn = ({ source }: FactsWith<'source'>): string => source.digest ?? refuse(sourceUnknown());
 
+// The user or another tool may have made these edits, and discarding them would lose that work.
+const STRAY_FIX =
+  'Take back only the edits that you made yourself; an edit of a main spec belongs in a delta. Leave every other file as it is, and ask the user whether its changes may stay.';
+
 export function strayChanges(facts: FactsWith<'source'>): Diagnostic[] {
   digestIn(facts);
-  const changed = facts.source.strayChanges;
-  const message = `Source changed that this phase may not write: ${someOf(changed)}.`;
-  const fix = `Undo these changes. If they are the user's own, the user can accept "source-changed".`;
-  return changed.length > 0 ? [error('source-changed', message, { fix })] : [];
+  const { source } = facts;
+  // A harness that gives the facts itself need not know of this entry.
+  const doubtful = Object.hasOwn(source, 'unknownOrigin') ? (source.unknownOrigin ?? []) : [];
+  const found: Diagnostic[] = [];
+  if (source.strayChanges.length > 0) {
+    const message = `Source changed that this phase may not write: ${someOf(source.strayChanges)}.`;
+    found.push(error('source-changed', message, { fix: STRAY_FIX }));
+  }
+  if (doubtful.length > 0) {
+    const message = `Commits that may have been pulled changed what this phase may not write: ${someOf(doubtful)}.`;
+    found.push(warning('source-changed', message, { fix: STRAY_FIX }));
+  }
+  return found;
 }
 
 export const policyGuards = {
-  /** No source has changed that the phase may not write. */
+  /** No source was written here that the phase may not write, and no main spec was edited by hand. */
   'source-unchanged': builtInGuard({ args: noArguments, reads: ['source'], judge: strayChanges }),
+  /** The checkout is the branch or worktree that a field names. It passes outside a repository. */
+  isolated,
 };

@@ -81,7 +81,7 @@ test.each([
   ['src/a.js', two, { parked: ['a'] }, []],
   ['os/changes/a/notes.md', two, { chosen: 'b', role: 'reviewer' }, DENIED],
   ['os/changes/b/b.md', two, { chosen: 'a', parked: ['b'] }, DENIED],
-  ['os/changes/archive/x/notes.md', [planning('a')], {}, DENIED],
+  ['os/changes/archive/x/notes.md', [planning('a')], {}, ['write-protected']],
   ['docs/login.md', [building('log', { plan: null }), planning('login')], { selected: 'log' }, []],
   [
     'docs/login.md',

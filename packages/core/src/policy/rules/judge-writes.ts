@@ -4,6 +4,7 @@ import {
   basename,
   DATA_FOLDER,
   dirname,
+  isInGitFolder,
   isWithin,
   SCRATCH_FOLDER,
   sharedFolder,
@@ -86,6 +87,8 @@ export function judgeWrite(write: Write, view: PolicyView): Diagnostic[] {
       error('write-protected', 'This file holds workflow state, evidence or the write policy.', { file: path, fix }),
     ];
   }
+  const kept = governors.some(hasPhases) ? keptFromAgents(path, view.dir) : undefined;
+  if (kept) return [kept];
   const isContested = governors.length > 1 && governors.some(hasPhases);
   const denials: Diagnostic[] = [];
   for (const { id, folder, workflow } of governors) {
@@ -94,12 +97,32 @@ export function judgeWrite(write: Write, view: PolicyView): Diagnostic[] {
       if (!isWithin(folder, path)) denials.push(unreadable(id, path, allow.diagnostics[0]));
       continue;
     }
-    const { schema, state, branch } = workflow.value;
-    const governor: Governor = { change: id, folder, state, schema, allow: allow.value };
+    const { branch, ...known } = workflow.value;
+    const governor: Governor = { change: id, folder, ...known, allow: allow.value };
     if (!isContested) pushAll(denials, denialsBy(governor, branch, write, view));
     else if (!isAlwaysAllowed(path, governor)) return [notSelected(path, governors)];
   }
   return denials;
+}
+
+/** These change only through a merge or through git, so an edit by hand would go round the gates. */
+function keptFromAgents(file: string, dir: string): Diagnostic | undefined {
+  const typed = lenientPath(file);
+  const deny = (what: string, fix: string): Diagnostic =>
+    error('write-protected', `While a change with phases governs, agents may not write ${what}.`, { file, fix });
+  if (isWithin(lenientPath(`${dir}/specs`), typed))
+    return deny(
+      'the main specs',
+      "Put the edit in a delta under the change's specs folder; modify copies a requirement there. To settle a git conflict in this file, park the change first.",
+    );
+  if (isWithin(lenientPath(`${dir}/changes/archive`), typed))
+    return deny('the archive', 'Call archive to put a change there. To alter an archived one, ask the user.');
+  return isInGitFolder(typed)
+    ? deny(
+        "git's own folder",
+        'Use a git command, and put rules for ignoring files in .gitignore. Otherwise ask the user.',
+      )
+    : undefined;
 }
 
 function denialsBy(

@@ -4,15 +4,37 @@ import { isWithin } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
-import type { Schema } from '../../schema/rules/definition.ts';
-import { forbids, matchesAny, type PathScope } from '../../schema/rules/path-patterns.ts';
+import type { Artifact, Schema } from '../../schema/rules/definition.ts';
+import { forbids, isProse, matchesAny, type PathScope } from '../../schema/rules/path-patterns.ts';
 import { allowsSource, eventsFrom, phaseOf } from '../../workflow/rules/machine.ts';
+import { lenientPath } from './path-spellings.ts';
 
 export interface Governor extends PathScope {
   schema: Schema;
   /** The project's own allow globs. */
   allow: readonly string[];
+  /** The path fields that the phase requires, and whose files are absent or blank. */
+  unwritten?: readonly string[];
 }
+
+export const holdsVerdict = ({ role, checks }: Artifact): boolean =>
+  role !== undefined && (checks?.verdict !== undefined || checks?.blockingFindings !== undefined);
+
+/** The role whose verdict a file holds, unless that is the writer's own. */
+function otherJudge(path: string, { schema, change, folder }: Governor, writer: string): string | undefined {
+  const scope = { change: change.toLowerCase(), folder: lenientPath(folder), state: {} };
+  const judged = schema.artifacts.filter(
+    (one) => holdsVerdict(one) && matchesAny([`$change/${one.generates.toLowerCase()}`], lenientPath(path), scope),
+  );
+  return judged.some(({ role }) => role === writer) ? undefined : judged[0]?.role;
+}
+
+/** A document that source waits for must itself be writable, wherever it lies. */
+const isRequiredDocument = (path: string, { schema, state }: Governor): boolean =>
+  isProse(path) &&
+  (phaseOf(schema, state)?.write?.requires ?? []).some(
+    (name) => state[name] === path && schema.state?.fields?.[name]?.type === 'path',
+  );
 
 export const isAlwaysAllowed = (path: string, governor: Governor): boolean =>
   matchesAny(governor.allow, path, governor) || matchesAny(governor.schema.write?.allow, path, governor);
@@ -35,6 +57,12 @@ export function isRuledOut(path: string, governor: Governor): boolean {
 export function denyWrite(path: string, governor: Governor, roleId?: string): Diagnostic | undefined {
   const { schema, state, change, folder } = governor;
   const deny = (message: string, fix: string): Diagnostic => error('write-denied', message, { file: path, fix });
+  const judge = roleId === undefined ? undefined : otherJudge(path, governor, roleId);
+  if (judge !== undefined)
+    return deny(
+      `This file holds the verdict of the role "${judge}", which no other role may write.`,
+      `Mend what it reports, and have "${judge}" look again.`,
+    );
   const role = schema.roles.find(({ id }) => id === roleId);
   if (role && !matchesAny(role.writes, path, governor) && !(role.source && !isWithin(folder, path))) {
     const may = [
@@ -54,10 +82,15 @@ export function denyWrite(path: string, governor: Governor, roleId?: string): Di
   if (!isSourceWrite(path, governor)) return undefined;
   if (!allowsSource(phase))
     return deny(`The change "${change}" is in the phase "${phase.id}", which allows no source writes.`, onward);
+  if (isRequiredDocument(path, governor)) return undefined;
+  const until = `The change "${change}" allows no source writes until`;
   const unset = phase.write?.requires?.filter((name) => (state[name] ?? null) === null) ?? [];
-  return unset.length > 0
-    ? deny(`The change "${change}" allows no source writes until ${quoteAll(unset)} is set.`, `Set ${quoteAll(unset)}.`)
-    : undefined;
+  if (unset.length > 0) return deny(`${until} ${quoteAll(unset)} is set.`, `Set ${quoteAll(unset)}.`);
+  const [field] = governor.unwritten ?? [];
+  if (field === undefined) return undefined;
+  const file = String(state[field]);
+  const fix = isProse(file) ? `Write ${file}.` : `Set "${field}" to a Markdown file, and write that.`;
+  return deny(`${until} the file that "${field}" names is written.`, fix);
 }
 
 /** The branch that is checked out. Null is a detached HEAD. */

@@ -5,9 +5,12 @@ import { error, info } from '../../base/report.ts';
 import { asList, type Diagnostic, refuse } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
 import { quoteAll, someOf } from '../../base/text.ts';
-import type { Approval } from '../../changes/rules/record.ts';
-import { name, oneOrMore } from '../../schema/rules/definition.ts';
-import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
+import { oneOrMore } from '../../schema/rules/definition.ts';
+import { noArguments } from '../../schema/rules/guard-arguments.ts';
+import { builtInGuard, type Need, needing, type Unmet } from '../../workflow/rules/guard.ts';
+import type { AlteredCheck } from '../altered-checks.ts';
+import { type ApprovalFact, approved, checksAgreed, writesAgreed } from './approval-guards.ts';
+import { type ReportFact, reportFresh } from './report-guard.ts';
 
 /** One of the project's check commands, and what is known of its last run. */
 export interface CheckFact {
@@ -18,15 +21,22 @@ export interface CheckFact {
   changed: string[];
 }
 
-/** An approval that was given, and what has changed since. */
-export type ApprovalFact = Pick<Approval, 'by' | 'via' | 'at'> & { changed: string[] };
-
 /** The facts that checks and approvals give to guards. */
 export interface ProofFacts {
   /** Each check with its `status`. It is `none` when the project has chosen to have no checks, and null when it has not said. */
   checks: CheckFact[] | 'none' | null;
+  /** The checks that the archive needs: all that the project names, unless the change is known to have touched no source. */
+  checksDue: CheckFact[];
   /** Each approval that was given, by its id, with the files that have `changed` since. */
   approvals: Record<string, ApprovalFact>;
+  /** Each file under a `report-fresh` guard, by its path, with the files that have `changed` since it was written. */
+  reports: Record<string, ReportFact>;
+  /** The keys of the exceptions that a person has agreed to. */
+  agreed: string[];
+  /** The source paths that the change has changed since it began, less what the trunk is known to have brought. */
+  changedPaths: string[];
+  /** Each script or `file` behind a `check` that the change has altered. `what` tells the user, and `key` is a hash of the new content. */
+  alteredChecks: AlteredCheck[];
 }
 
 export const checksMissing = (): Diagnostic =>
@@ -46,6 +56,12 @@ function unproved({ name, command, status, changed }: CheckFact): Diagnostic {
     `The source changed after the check "${name}" ran${changed.length > 0 ? `: ${someOf(changed)}` : ''}.`,
     { fix: 'Run the checks again.' },
   );
+}
+
+function unfresh(checks: readonly CheckFact[]): Unmet[] {
+  const lacking = checks.filter(({ status }) => status !== 'fresh');
+  const need: Need = { kind: 'check', checks: lacking.map(({ name }) => name) };
+  return lacking.map((check) => (check.status === 'failed' ? unproved(check) : needing(need, unproved(check))));
 }
 
 const evidence = builtInGuard({
@@ -68,46 +84,25 @@ const evidence = builtInGuard({
       const fix = `Ask the user to add it under "checks" in config.yaml, which has ${quoteAll(checks.map(({ name }) => name))}.`;
       refuse(absent.map((name) => error('checks-missing', `There is no check "${name}".`, { fix })));
     }
-    const lacking = (named.length > 0 ? named : checks).filter(({ status }) => status !== 'fresh');
-    const need: Need = { kind: 'check', checks: lacking.map(({ name }) => name) };
-    return lacking.map((check) => (check.status === 'failed' ? unproved(check) : needing(need, unproved(check))));
-  },
-});
-
-const approved = builtInGuard({
-  args: object({
-    /** The id of one of the schema's approvals. */
-    approval: name,
-  }),
-  reads: ['approvals'],
-  judge({ schema, approvals }, { approval: id }) {
-    const { question = id, agentReport = true } = schema.approvals?.[id] ?? {};
-    const given = Object.hasOwn(approvals, id) ? approvals[id] : undefined;
-    const need: Need = { kind: 'approval', approval: id, question };
-    const fix = `Ask the user: ${question} Then record the approval "${id}".`;
-    if (!given) return [needing(need, error('approval-missing', `The user has not approved "${id}".`, { fix }))];
-    if (given.via === 'agent' && !agentReport) {
-      return [
-        needing(
-          need,
-          error('approval-missing', `"${id}" needs the user's own answer, not an agent's report of it.`, { fix }),
-        ),
-      ];
-    }
-    return given.changed.length === 0
-      ? []
-      : [
-          needing(
-            need,
-            error('approval-stale', `Since "${id}" was approved, these changed: ${someOf(given.changed)}.`, { fix }),
-          ),
-        ];
+    return unfresh(named.length > 0 ? named : checks);
   },
 });
 
 export const proofGuards = {
   /** The checks have passed on the source as it is. */
   evidence,
-  /** The approval was given, and what it covers is unchanged. */
+  /** The checks that the archive needs have passed on the source as it is. A project that names none passes. */
+  'checks-fresh': builtInGuard({
+    args: noArguments,
+    reads: ['checksDue'],
+    judge: ({ checksDue }) => unfresh(checksDue),
+  }),
+  /** The change has not altered a script or file that a check runs, or the user has agreed to that. */
+  'checks-agreed': checksAgreed,
+  /** Nothing has changed that the phase may not write, or the user has agreed to that. */
+  'writes-agreed': writesAgreed,
+  /** The approval was given by those who must give it, and what it covers says the same. */
   approved,
+  /** The file, if there is one, was written for the change's work and plan as they are now. */
+  'report-fresh': reportFresh,
 };

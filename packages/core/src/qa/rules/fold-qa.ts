@@ -12,10 +12,10 @@ const withoutOutput = (failure: string): string =>
     .join('');
 
 /** The entry that turns what a log holds into this record. Null when it is that already. */
-export function qaEntry({ round, at, source, services, issues }: QaRecord, now?: Values): NewEntry | null {
+export function qaEntry({ round, at, source, modes, services, issues }: QaRecord, now?: Values): NewEntry | null {
   const shared = services.map((one) => ({ ...one, failure: one.failure && withoutOutput(one.failure) }));
   const wanted = new Map<string, unknown>([
-    ['run', { round, at, source, services: shared }],
+    ['run', { round, at, source, ...(modes && { modes }), services: shared }],
     ...issues.map((issue) => [`issue:${JSON.stringify([issue.service, issue.key])}`, issue] as const),
   ]);
   return entryFor(wanted, now, keysOf('issue'));

@@ -42,6 +42,8 @@ export interface QaRecord {
   at: string;
   /** The digest of the source that the last run saw. */
   source: string;
+  /** The digest covers which files are executable. An older one is compared by content alone. */
+  modes?: boolean;
   services: QaServiceRun[];
   issues: QaIssue[];
 }
@@ -51,6 +53,7 @@ export const qaRunShape = z.object({
   round: count,
   at: z.string(),
   source: z.string(),
+  modes: maybe(z.boolean()),
   services: z.array(
     z.object({
       name: z.string(),

@@ -3,6 +3,7 @@
 import { attempt } from '../../base/result.ts';
 import type { ChangeWithState } from '../../changes/load-state.ts';
 import { generatesSpecs } from '../../schema/rules/graph.ts';
+import type { Contributions } from '../../store/feature.ts';
 import { capabilitiesIn } from '../../store/file-search.ts';
 import { headCommit } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
@@ -11,21 +12,23 @@ import { loadSpec } from '../read-specs.ts';
 import { NO_PAST } from '../rules/bases/lineage.ts';
 import { isUnnoted, seenNotes } from '../rules/bases/new-notes.ts';
 import { knownBases } from '../rules/bases/possible-bases.ts';
-import type { Moment, StartNote } from '../rules/bases/stored.ts';
+import { type Moment, type StartNote, UNREADABLE_SPEC } from '../rules/bases/stored.ts';
 import { BLOCKING } from '../rules/merge/merge.ts';
 import { draftEntryNotes, notesFolder, readNotedChange, specState } from './notes.ts';
 import { readEvidence } from './read-evidence.ts';
 
-export const noteChange = (session: Session, change: ChangeWithState, isNew: boolean): Promise<void> =>
-  isNew ? noteStart(session, change) : noteEntries(session, change);
+export const noteChange: Contributions['noteChange'] = async (session, change, when) => {
+  if (when !== 'refused') await (when === 'created' ? noteStart(session, change) : noteEntries(session, change));
+  return change;
+};
 
 async function noteStart(session: Session, { folder, schema }: ChangeWithState): Promise<void> {
-  if (!schema.artifacts.some(generatesSpecs)) return;
+  // With phases, the note also shows which specs are later edited by hand.
+  if (!schema.artifacts.some(generatesSpecs) && schema.phases.length === 0) return;
   const states: [string, Moment][] = [];
   for (const capability of await capabilitiesIn(session, session.specsFolder)) {
     const state = await attempt(() => specState(session, capability));
-    // A spec that cannot be read gets a hash that no version has.
-    states.push([capability.normalize(), state.ok ? state.value : { spec: 'unreadable' }]);
+    states.push([capability.normalize(), state.ok ? state.value : { spec: UNREADABLE_SPEC }]);
   }
   const note: StartNote = { head: (await headCommit(session)) ?? undefined, specs: Object.fromEntries(states) };
   await appendToLog(session, await notesFolder(session, folder), { kind: 'start', ...note });

@@ -108,6 +108,14 @@ export async function readNotedChange(
   return { change, notes, targets, withdrawn, diagnostics };
 }
 
+/** The change as if it had no deltas, so that a merge only takes back its syncs. */
+export const withoutDeltas = ({ targets, withdrawn, ...noted }: NotedChange): NotedChange => ({
+  ...noted,
+  targets: [],
+  withdrawn: [...withdrawn, ...targets.map(({ capability }) => emptyTarget(noted.change, capability))],
+  diagnostics: [],
+});
+
 export function emptyTarget({ folder, schema }: Change, capability: string): Target {
   const empty = readDelta('', dialectOf(schema.spec), `${folder}/specs/${capability}/spec.md`);
   return { capability, delta: { ...empty, diagnostics: [] } };

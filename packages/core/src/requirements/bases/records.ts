@@ -114,7 +114,7 @@ export async function archiveRecord(session: Session, name: string, capability: 
 
 export function recordsOf(
   { merges }: Pick<ChangeMerge, 'merges'>,
-  what: { action: 'archive' | 'sync' | 'unarchive'; archive?: string },
+  what: { action: 'archive' | 'sync' | 'unarchive'; archive?: string; dropped?: boolean },
   sha256: Sha256,
 ): Records {
   const records: [string, Records[string]][] = [];

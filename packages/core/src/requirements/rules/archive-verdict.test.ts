@@ -27,6 +27,8 @@ function verdict({ action = 'archive', merge = [], isEmpty = false, others = [],
     tasks: [],
     deletedTasks: [],
     checks: check('fresh'),
+    checksDue: [],
+    alteredChecks: [],
     ...facts,
   };
   const situation =

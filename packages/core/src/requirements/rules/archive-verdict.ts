@@ -6,7 +6,8 @@ import { fieldPaths, type State } from '../../changes/rules/state.ts';
 import type { Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import type { NewEvent } from '../../trace/rules/events.ts';
 import type { GivenFacts } from '../../workflow/rules/facts.ts';
-import { archiveEvent, wrongPhase } from '../../workflow/rules/machine.ts';
+import { asGate, type Passing } from '../../workflow/rules/gate.ts';
+import { endingFrom, wrongPhase } from '../../workflow/rules/machine.ts';
 import { judgeEvent, type Situation, withWaivers } from '../../workflow/rules/transition.ts';
 import { WAIVABLE_MERGE_CODES } from './merge/waivable.ts';
 
@@ -22,10 +23,18 @@ export interface ArchiveCase {
   /** Findings that no waiver lifts, such as a name that is taken. */
   others?: Diagnostic[];
   accept: readonly string[];
+  passing?: Passing;
 }
 
 /** A success gives the events that leave a mark of each leniency. A refusal lists every obstacle. */
-export function archiveVerdict({ action, merge, situation, others = [], accept }: ArchiveCase): Result<NewEvent[]> {
+export function archiveVerdict({
+  action,
+  merge,
+  situation,
+  others = [],
+  accept,
+  passing,
+}: ArchiveCase): Result<NewEvent[]> {
   // A sync that takes back the last delta has work to do, and the change may still get another.
   const found = merge.diagnostics.filter(({ code }) => code !== 'no-deltas' || action !== 'sync' || merge.isEmpty);
   const merged = withWaivers(
@@ -34,7 +43,11 @@ export function archiveVerdict({ action, merge, situation, others = [], accept }
     accept.filter((code) => WAIVABLE.includes(code)),
   );
   const misplaced = situation ? outOfPhase(situation.facts, action) : [];
-  const guarded = withWaivers(action, situation ? judgeEvent(situation, archiveGate(situation.facts)) : [], accept);
+  const guarded = withWaivers(
+    action,
+    situation ? judgeEvent(situation, archiveGate(situation.facts, passing)) : [],
+    accept,
+  );
   return result(
     [...merged.trace, ...guarded.trace],
     [...merged.diagnostics, ...misplaced, ...guarded.diagnostics, ...others],
@@ -44,12 +57,15 @@ export function archiveVerdict({ action, merge, situation, others = [], accept }
 type Standing = Pick<GivenFacts, 'schema' | 'state'>;
 
 const outOfPhase = ({ schema, state }: Standing, action: ArchiveCase['action']): Diagnostic[] =>
-  wrongPhase(schema, state, action === 'sync' ? 'Syncing' : 'Archiving', archiveEvent(schema).from);
+  wrongPhase(schema, state, action === 'sync' ? 'Syncing' : 'Archiving', endingFrom(schema, state).from);
 
 /** The archive's event. Its guards have fixes that are meant for its own phase, so in any other only the tasks are asked for. */
-export function archiveGate(standing: Standing): WorkflowEvent {
-  const event = archiveEvent(standing.schema);
-  return outOfPhase(standing, 'archive').length > 0 ? { ...event, guards: ['tasks-done'] } : event;
+export function archiveGate(standing: Standing, passing: Passing = { by: 'host', given: [] }): WorkflowEvent {
+  const { schema, state } = standing;
+  const event = endingFrom(schema, state);
+  return outOfPhase(standing, 'archive').length > 0
+    ? { ...event, guards: ['tasks-done'] }
+    : asGate(schema, state, event, passing);
 }
 
 /** The state with each path that points into the change pointing into its archived folder. */

@@ -1,16 +1,35 @@
 // The guard on a change's deltas, and the fact that it reads.
 
+import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
+import { generatesSpecs } from '../../schema/rules/graph.ts';
 import { noArguments } from '../../schema/rules/guard-arguments.ts';
-import { builtInGuard } from '../../workflow/rules/guard.ts';
+import { builtInGuard, needing } from '../../workflow/rules/guard.ts';
 
 /** The fact that the deltas give to guards. */
 export interface RequirementFacts {
   /** Why the deltas would not merge. */
   deltaErrors: Diagnostic[];
+  /** The capabilities that `proposal.md` names and that have no delta, each with its `line` there. */
+  unspecified: { capability: string; line: number }[];
 }
 
+const capabilitiesSpecified = builtInGuard({
+  args: noArguments,
+  reads: ['unspecified'],
+  judge: ({ unspecified, folder, schema }) =>
+    unspecified.map(({ capability, line }) => {
+      const file = `${folder}/specs/${capability}/spec.md`;
+      const fix = `Write it. If that capability's behaviour stays as it is, take line ${line} out of proposal.md.`;
+      const unmet = error('delta-missing', `The proposal names "${capability}", which has no delta.`, { file, fix });
+      const artifact = schema.artifacts.find(generatesSpecs);
+      return artifact ? needing({ kind: 'artifact', artifact: artifact.id }, unmet) : unmet;
+    }),
+});
+
 export const requirementGuards = {
+  /** Each capability that the proposal names has a delta. */
+  'capabilities-specified': capabilitiesSpecified,
   /** The deltas would merge into the specs. */
   'deltas-merge': builtInGuard({ args: noArguments, reads: ['deltaErrors'], judge: ({ deltaErrors }) => deltaErrors }),
 };

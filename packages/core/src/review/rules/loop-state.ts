@@ -2,9 +2,10 @@
 
 import * as z from 'zod/mini';
 import { count } from '../../base/shape.ts';
+import { workShape as ownWorkShape } from '../../changes/rules/work-mark.ts';
 import { severityShape } from '../../schema/rules/definition.ts';
 import { modelShape } from './dispatch.ts';
-import type { ReviewFinding } from './review-reply.ts';
+import type { ReviewFinding } from './finding.ts';
 
 /** The id under which the final review and its one fix wave run. */
 export const FINAL = 'final';
@@ -44,6 +45,9 @@ export type LoopFinding = ReviewFinding & {
   ruling?: string;
 };
 
+/** The commit that the final review passed, and the change's source and own diff when they were last seen to match. */
+const passShape = z.object({ head: text, digest: maybe(text), modes: maybe(z.boolean()), work: maybe(ownWorkShape) });
+
 export const workShape = z.object({
   task: text,
   title: text,
@@ -54,6 +58,12 @@ export const workShape = z.object({
   head: maybe(text),
   /** The head that the last review saw. */
   reviewed: maybe(text),
+  /** The task's text as its review saw it, from `wordingOf`. */
+  wording: maybe(text),
+  /** Whether the task was finished once, under another text. */
+  reopened: maybe(z.boolean()),
+  /** For a final review, the one before it. What that passed is not read again. */
+  passed: maybe(passShape),
   /** The reviews still to come. */
   reviews: z.array(z.enum(['both', 'spec', 'quality'])),
   round: count,
@@ -83,16 +93,23 @@ export const stateShape = z.object({
   /** Every task id that the plan has had. */
   planned: texts,
   done: z.array(
-    z.object({ id: text, title: text, outcome: z.enum(['reviewed', 'earlier', 'skipped']), reason: maybe(text) }),
+    z.object({
+      id: text,
+      title: text,
+      outcome: z.enum(['reviewed', 'earlier', 'skipped']),
+      reason: maybe(text),
+      wording: maybe(text),
+      base: maybe(text),
+    }),
   ),
   findings: z.array(findingShape),
   work: maybe(workShape),
-  /** The commit that the final review passed, and the change's source digest when it was last seen to match. */
-  finished: maybe(z.object({ head: text, digest: maybe(text) })),
+  finished: maybe(passShape),
 });
 
 export type LoopState = z.infer<typeof stateShape>;
 export type Work = z.infer<typeof workShape>;
+export type Pass = z.infer<typeof passShape>;
 export type Settings = z.infer<typeof settingsShape>;
 
 export const roundsFor = (task: string): number => (task === FINAL ? 1 : 5);

@@ -3,11 +3,11 @@
 import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, defined, fail, type Result, result } from '../../base/result.ts';
 import { decided } from './decide.ts';
+import type { ReviewFinding } from './finding.ts';
 import { entries } from './ledger.ts';
 import { FINAL, findingsOf, type LoopState, reviewsFor, roundsFor, type Work } from './loop-state.ts';
 import { type Decision, questionOf } from './questions.ts';
 import type { ImplementerReply, ReviewReply } from './replies.ts';
-import type { ReviewFinding } from './review-reply.ts';
 import { Turn } from './turn.ts';
 
 const MOST_UNUSABLE_REPLIES = 3;
@@ -19,8 +19,8 @@ export type LoopEvent =
   | { type: 'reviewed'; reply: ReviewReply }
   | { type: 'unusable'; problem: string; findings?: ReviewFinding[] }
   | { type: 'decided'; decision: Decision; moved: boolean }
-  /** A review is about to be dispatched for this head. */
-  | { type: 'pinned'; head: string }
+  /** A review is about to be dispatched for this head. `wording` is given when it will judge the task's text. */
+  | { type: 'pinned'; head: string; wording?: string }
   /** The task's commits are gone from the branch. */
   | { type: 'lost' }
   /** The plan no longer has the task. */
@@ -45,7 +45,7 @@ export function transition(before: LoopState, event: LoopEvent): Result<Transiti
   if (event.type === 'implemented') implemented(turn, event);
   else if (event.type === 'reviewed') reviewed(turn, event.reply);
   else if (event.type === 'decided') decided(turn, event.decision, event.moved);
-  else if (event.type === 'pinned') work.head = event.head;
+  else if (event.type === 'pinned') Object.assign(work, defined({ head: event.head, wording: event.wording }));
   else if (event.type === 'closing') close(turn, event.moved);
   else if (event.type === 'removed') removed(turn);
   else if (event.type === 'lost') {

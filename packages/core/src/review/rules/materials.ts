@@ -16,7 +16,13 @@ export interface Materials {
   documents?: string;
   /** For a reviewer, where its range starts. For an implementer, where the commits of an earlier attempt start. */
   since?: string;
+  /** Whether a final review reads only what changed after an earlier one. */
+  isFollowUp?: boolean;
 }
+
+const REOPENED =
+  'This task was rewritten after it was finished. Bring its work in line with the text above, if it is not already. The commits since it began also hold later tasks, which are no part of it.\n';
+const FOLLOW_UP = 'The rest of this branch has passed its final review. Judge what the package holds, and how it fits.';
 
 const stemOf = (folder: string, task: string): string =>
   `${folder}/${task === FINAL ? FINAL : `task-${task.replace('#', 'item-')}`}`;
@@ -52,7 +58,8 @@ export function materialsOf(
     return path;
   };
   const ifAny = (path: string, parts: string[]): string | undefined => (parts[0] ? file(path, parts) : undefined);
-  const brief = task === FINAL ? plan : file(`${stem}-brief.md`, [materials.brief]);
+  const brief =
+    task === FINAL ? plan : file(`${stem}-brief.md`, [materials.brief, ...(work.reopened ? [REOPENED] : [])]);
   const report = reportFile(folder, task);
   const constraints = (): string | undefined => ifAny(`${folder}/constraints.md`, [materials.constraints]);
   const findings = (): string => file(`${stem}-findings.md`, listed(findingsOf(state, 'open')));
@@ -93,5 +100,7 @@ export function materialsOf(
       ({ id, reason }) => `## Task ${id}: not reviewed here\n\n${fenced(reason ?? 'It was done earlier.', 'text')}\n`,
     );
   const deferred = file(`${folder}/deferred.md`, [...withStatus('deferred', 'parked'), ...unreviewed]);
-  return { input: { role: 'final-review', ...range, model: settings.models.at(-1) as string, plan, deferred }, files };
+  const model = settings.models.at(-1) as string;
+  const description = materials.isFollowUp ? FOLLOW_UP : undefined;
+  return { input: { role: 'final-review', ...range, model, plan, deferred, description }, files };
 }

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { unwrap } from '../../base/error.ts';
-import { missingEvidence, parseImplementerReply, parseReviewReply } from './replies.ts';
+import { missingEvidence } from './prose-reply.ts';
+import { parseImplementerReply, parseReviewReply } from './replies.ts';
 
 const task = (text, scope?) => parseReviewReply(text, { role: 'task-review', scope });
 const summary = (outcome) => unwrap(outcome).findings.map(({ severity, label }) => label ?? severity);
@@ -164,7 +165,6 @@ describe('a re-review', () => {
     'F1: ADDRESSED\nF20: ADDRESSED',
     '### Finding Verdicts\n- F1: ADDRESSED\n- F2: unclear\n- Something else: ADDRESSED',
     'F1: ADDRESSED\nF2: I cannot tell whether it is addressed',
-    'F1: ADDRESSED\nF2: ADDRESSED\n### Verdict\nNeeds fixes',
   ])('is refused: %j', (text) => expect(judge(text).ok).toBe(false));
 
   test('needs a verdict when it has no finding to judge', () => {
@@ -224,8 +224,118 @@ describe('a qualified answer', () => {
     ['Approved, except for the leak', false],
     ['Approved\n<details><summary><b>Critical</b></summary>\n\n- It crashes\n</details>', false],
     ['Approved\n<details><summary>Critical</summary>\n\nNone\n</details>', true],
-    ['Approved, but a shorter name would read better', true],
+    ['Approved, but a shorter name would read better', undefined],
   ])('Task quality: %j', (answer, approved) => {
     expect(isApproved(`Task quality: ${answer}`, { role: 'task-review', scope: 'quality' })).toBe(approved);
   });
+});
+
+describe('prose fails closed', () => {
+  const around = (line) => `Spec Compliance: ✅\n\n${line}\n\nTask quality: Approved`;
+
+  test.each([
+    ['- [High] a.ts:1 - paid twice', 'critical'],
+    ['- [严重] a.ts:1 - paid twice', 'critical'],
+    ['- [Kritisch] a.ts:1 - paid twice', 'critical'],
+    ['- [Серьёзно] paid twice', 'important'],
+    ['- [गंभीर] paid twice', 'important'],
+    ['- 🔴 **[Must fix]** paid twice', 'important'],
+    ['- **Grave:** `a.ts:1` - paid twice', 'important'],
+    ['#### Critical\n- **Two bugs: paid twice**', 'critical'],
+    ['#### Critical\n- **Rounding bugs get it paid twice**', 'critical'],
+    ['> [Critical] paid twice', 'critical'],
+    ['### Issues\n#### Schwer\n- paid twice', 'important'],
+    ['#### Important\n- None beyond a.js:3, where it is paid twice', 'important'],
+    ['#### Important\nNone. In a.js:3 it is paid twice', 'important'],
+    ['- ❌ None, except that it is paid twice', 'important'],
+    ['It is paid twice. Verdict: FAIL', 'important'],
+    ['Overall verdict: rejected, as it is paid twice', 'important'],
+    [`${'Long words. '.repeat(200)}It is paid twice. Task quality: Needs fixes`, 'important'],
+  ])('%# keeps what is wrong', (line, severity) => {
+    const { approved, findings } = unwrap(task(around(line)));
+    expect(approved).toBe(false);
+    expect(findings).toMatchObject([{ severity, message: expect.stringContaining('paid twice') }]);
+  });
+
+  test.each([
+    '- ❌ None\n- ⚠️ Cannot verify from diff: None',
+    '- [Critical] None',
+    '#### Important\nNone — every path is tested.',
+    '### Issues\n#### Kritisch\nNone',
+    '### Strengths\n- a.ts:1 - small and clear\n- [The docs](a.md) are good',
+    '```\nVerdict: FAIL\n- [Critical] an example\n```',
+    '<!-- Verdict: FAIL -->',
+    '### Spec Compliance\n✅ It returns 404, as it must\n- a.ts:9 - the limit is 10',
+    '- ✅ a.ts:3 - the form exists',
+    '| Failed | 0 |',
+    '- [x] Tests ran\n- [OK] Names',
+  ])('%j is no objection', (line) =>
+    expect(unwrap(task(around(line)))).toEqual({ approved: true, findings: [], addressed: [] }),
+  );
+
+  test.each([
+    'Once it is fixed I would say Task quality: Approved',
+    '> Task quality: Approved',
+    'Task quality: Approved\nTask quality: unsure',
+  ])('%j is no pass', (text) => expect(task(text, 'quality').ok).toBe(false));
+
+  test('a re-review that fails with nothing open gives a finding', () => {
+    const reply = parseReviewReply('F1: ADDRESSED\n### Verdict\nNeeds fixes', { role: 're-review', open: ['F1'] });
+    expect(summary(reply)).toEqual(['important']);
+  });
+});
+
+describe('a reply as JSON', () => {
+  const block = (data) => `\`\`\`json\n${JSON.stringify(data, null, 2)}\n\`\`\``;
+  const verdicts = { spec: 'pass', quality: 'pass' };
+  const pass = block({ verdicts, findings: [] });
+  const finding = (more) => block({ verdicts, findings: [{ severity: 'minor', message: 'Leak', ...more }] });
+
+  test.each([
+    [pass, []],
+    [`\ufeffHere it is:\r\n\r\n${pass.replaceAll('\n', '\r\n')}\r\nThanks.`, []],
+    [JSON.stringify({ verdicts, findings: null }), []],
+    [finding({ message: 'None' }), []],
+    [finding({}), ['minor']],
+    [finding({ severity: 'P1' }), ['critical']],
+    [finding({ severity: 'Schwer' }), ['important']],
+    [finding({ label: 'cannot-verify' }), ['cannot-verify']],
+    [finding({ severity: 'critical', label: 'out-of-scope' }), ['minor']],
+    [block({ verdicts: { spec: 'fail', quality: 'pass' } }), ['important']],
+    [`${pass}\nVerdict: FAIL`, ['important']],
+    [`${pass}\n- [Critical] a.ts:1 - loses data`, ['critical']],
+  ])('%# is read', (text, expected) => expect(summary(task(text))).toEqual(expected));
+
+  test.each([
+    [block({ verdicts: { spec: 'pass' } }), '"quality" verdict'],
+    [`${block({ findings: [] })}\nSpec Compliance: ✅\nTask quality: Approved`, '"spec" verdict'],
+    [block({ verdicts: { spec: 'pass', quality: '<pass or fail>' } }), '"verdicts.quality" must be one of'],
+    [block({ verdicts, finding: [] }), '"finding" is unknown'],
+    [finding({ message: undefined }), '"findings[0].message" is missing'],
+    [`${pass}\n${pass}`, 'more than one'],
+    [pass.replace('[]', '[,'), 'does not parse'],
+  ])('%# is asked for again', (text, why) => expect(task(text).diagnostics[0].message).toContain(why));
+
+  test('a finding shows its place to the fixer', () =>
+    expect(unwrap(task(finding({ file: 'a.ts', line: 3 }))).findings).toEqual([
+      { severity: 'minor', message: 'a.ts:3 - Leak', file: 'a.ts', line: 3 },
+    ]));
+
+  test.each([
+    [{ F1: 'addressed', F2: 'addressed' }, true],
+    [{ F1: 'addressed', F2: 'open' }, false],
+    [{ F1: 'addressed' }, undefined],
+  ])('outcomes %j', (outcomes, approved) =>
+    expect(parseReviewReply(block({ outcomes }), { role: 're-review', open: ['F1', 'F2'] }).value?.approved).toBe(
+      approved,
+    ),
+  );
+
+  test.each([
+    [block({ status: 'DONE', detail: 'None' }), { status: 'DONE', detail: '' }],
+    [block({ status: 'BLOCKED', detail: 'No database' }), { status: 'BLOCKED', detail: 'No database' }],
+    [`Status: DONE\n${block({ status: 'ok' })}`, { status: 'DONE', detail: '' }],
+    [block({ status: 'BLOCKED' }), undefined],
+    [`${block({ status: 'DONE' })}\nStatus: BLOCKED`, undefined],
+  ])('%# from an implementer', (text, reply) => expect(parseImplementerReply(text).value).toEqual(reply));
 });

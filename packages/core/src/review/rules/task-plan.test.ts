@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { unwrap } from '../../base/error.ts';
 import { lintPlan } from './lint.ts';
-import { briefOf, readPlan } from './task-plan.ts';
+import { briefOf, readPlan, wordingOf } from './task-plan.ts';
 
 const brief = (text, id, options?) => briefOf(readPlan(text, 'plan.md', options), id);
 const codesOf = (outcome) => outcome.diagnostics.map(({ code }) => code);
@@ -82,4 +82,23 @@ describe('lint', () => {
     [`${sound}## Oops\n- [ ] lost\n${sound.replace('1: A', '2: B')}`, ['plan-stray-step:6']],
     ['- [ ] no number\n', ['plan-task-thin:1']],
   ])('reports %j', (text, expected) => expect(lint(text)).toEqual(expected));
+});
+
+const LIMIT = '### Task 1: Limit\n\n- [ ] Allow *100* rows of a_b\n';
+const LISTED = '- [ ] 1. Allow 100 rows\n  - Verify: n < 101\n';
+
+test.each([
+  [LIMIT, '\ufeff## Task 1: Limit\r\n* [x] Allow _100_\r\n  rows of a\\_b\r\n\r\n---\r\n', true],
+  [LIMIT, `### Task 2: Docs\nText\n${LIMIT}### Task 3: More\nText\n`, true],
+  [LIMIT, LIMIT.replace('100', '5'), false],
+  [LIMIT, `${LIMIT}- [ ] Refuse the rest\n`, false],
+  [`${LISTED}\nNotes on all tasks.\n`, `${LISTED}- [ ] 2. Docs\n\nNotes on all tasks.\n`, true],
+  [LISTED, LISTED.replace('<', '>'), false],
+])('%# a task keeps its wording', (before, after, isSame) => {
+  const [a, b] = [before, after].map((text) => {
+    const plan = readPlan(text, 'plan.md');
+    return plan.tasks.filter(({ id }) => id === '1').map((task) => wordingOf(plan, task))[0];
+  });
+  expect(a).toBeDefined();
+  expect(a === b).toBe(isSame);
 });

@@ -4,8 +4,8 @@ import { entryOf, memoByText } from '../../base/memo.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
-import { applyEdits, escapeRegExp } from '../../base/text.ts';
-import { indexFrom } from '../../markdown/prose.ts';
+import { applyEdits, escapeRegExp, sha256, toLf } from '../../base/text.ts';
+import { indexFrom, withoutComments } from '../../markdown/prose.ts';
 import { type Heading, type Outline, scan } from '../../markdown/scan.ts';
 import { type LocatedTask, parseTasks, unclosedBlocks } from '../../markdown/tasks.ts';
 
@@ -167,6 +167,17 @@ export function briefOf(plan: TaskPlan, taskId: string | number): Result<TaskBri
   const { id, title, line, start, end } = task;
   const brief = { id, title, text: text.slice(start, end), file, line, constraints };
   return result(brief, unclosedBlocks(outline, 'warning', file));
+}
+
+// A line's markers and box, a divider or a table's rule, and the marks that a formatter adds or swaps.
+const FORM = /^[ \t|:=*_~-]+$|^[ \t]*(?:#{1,6} |(?:[-*+]|\d{1,9}[.)]) *(?:\[[^\]\n]?\]| ))|[*_`\\]/gm;
+
+/** A digest of what a task asks for. Ticks, spacing, markers and its place in the plan do not alter it. */
+export function wordingOf({ text, form }: TaskPlan, { start, end }: PlanTask): string {
+  const whole = toLf(text.slice(start, end));
+  // The prose that follows a checklist's item is no part of it.
+  const [own = ''] = form === 'checklist' ? whole.split(/\n[ \t]*\n(?=\S)/, 1) : [whole];
+  return sha256(withoutComments(own).replace(FORM, '').replace(/\s+/g, '').normalize('NFC')).slice(0, 16);
 }
 
 /** The plan's text with every box of one task ticked. */

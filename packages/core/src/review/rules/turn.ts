@@ -2,10 +2,9 @@
 
 import { type Diagnostic, defined } from '../../base/result.ts';
 import { canonical, oneLine } from '../../base/text.ts';
+import { blocks, type ReviewFinding } from './finding.ts';
 import { entries, ledgerLine } from './ledger.ts';
 import { FINAL, type LoopFinding, type LoopState, type Work } from './loop-state.ts';
-import { blocks } from './replies.ts';
-import type { ReviewFinding } from './review-reply.ts';
 
 /** One transition in the making, on its own copy of the state. */
 export class Turn {
@@ -57,9 +56,13 @@ export class Turn {
   }
 
   end(outcome: 'reviewed' | 'skipped', reason?: string): void {
-    const { task: id, title } = this.work;
+    const { task: id, title, wording, base } = this.work;
     this.state.work = undefined;
     if (reason) this.log(entries.skipped(reason));
-    if (id !== FINAL) this.state.done = [...this.state.done, defined({ id, title, outcome, reason })];
+    if (id !== FINAL)
+      this.state.done = [
+        ...this.state.done,
+        defined({ id, title, outcome, reason, ...(outcome === 'reviewed' && { wording, base }) }),
+      ];
   }
 }

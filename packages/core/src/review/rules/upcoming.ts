@@ -4,10 +4,26 @@ import { error } from '../../base/report.ts';
 import { fail, type Result, result } from '../../base/result.ts';
 import { planErrors } from './lint.ts';
 import type { LoopState } from './loop-state.ts';
-import type { TaskPlan } from './task-plan.ts';
+import { type TaskPlan, wordingOf } from './task-plan.ts';
+
+/** The ended tasks. One that was ticked before the loop, or ended by an older release, is held to its text from now on. */
+export function withWordings({ done }: LoopState, plan: TaskPlan): LoopState['done'] {
+  const tasks = new Map(plan.tasks.map((task) => [task.id, task]));
+  return done.map((one) => {
+    const task = one.wording || one.outcome === 'skipped' ? undefined : tasks.get(one.id);
+    return task ? { ...one, wording: wordingOf(plan, task) } : one;
+  });
+}
+
+export interface TaskLeft {
+  id: string;
+  title: string;
+  /** It was finished under another text. */
+  isRewritten?: boolean;
+}
 
 /** The tasks that the loop has yet to end, in the plan's order. Those that have left the plan come first. */
-export function tasksLeft({ done, planned }: LoopState, plan: TaskPlan): Result<{ id: string; title: string }[]> {
+export function tasksLeft({ done, planned }: LoopState, plan: TaskPlan): Result<TaskLeft[]> {
   const errors = planErrors(plan);
   if (errors.length > 0) return fail(errors);
   const tasks = plan.tasks.filter(({ runs }) => runs);
@@ -22,7 +38,12 @@ export function tasksLeft({ done, planned }: LoopState, plan: TaskPlan): Result<
     };
     return fail([error('plan-renumbered', `"${moved.title}" was finished as task ${moved.id}.`, place)]);
   }
-  const ended = new Set(done.map(({ id }) => id));
-  const gone = planned.filter((id) => !titles.has(id)).map((id) => ({ id, title: '' }));
-  return result([...gone, ...tasks].filter(({ id }) => !ended.has(id)));
+  const ended = new Map(done.map(({ id, wording }) => [id, wording]));
+  const gone = planned.filter((id) => !titles.has(id) && !ended.has(id)).map((id) => ({ id, title: '' }));
+  const open = tasks.flatMap((task): TaskLeft | [] => {
+    const { id, title } = task;
+    if (!ended.has(id)) return { id, title };
+    return ended.get(id) && ended.get(id) !== wordingOf(plan, task) ? { id, title, isRewritten: true } : [];
+  });
+  return result([...gone, ...open]);
 }

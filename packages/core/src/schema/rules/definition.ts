@@ -53,6 +53,8 @@ export type GuardUse =
       when?: Condition;
       /** The guard counts as passed, and does not run, while the state fields match this condition. */
       unless?: Condition;
+      /** The guard runs only if the change has touched a source file that matches one of these globs. */
+      ifTouches?: string[];
       /** The diagnostic code to report when the guard fails, in place of its own. */
       code?: string;
       /** The message to report when the guard fails, in place of its own. */
@@ -73,6 +75,7 @@ const guardForms = z.union([
     not: maybe(guardUse),
     when: maybe(condition),
     unless: maybe(condition),
+    ifTouches: maybe(paths.check(z.minLength(1))),
     code: maybe(name),
     message: maybe(text),
     fix: maybe(text),
@@ -87,6 +90,13 @@ const guards = maybe(z.array(guardUse));
 /** Most severe first. */
 export const SEVERITIES = ['critical', 'important', 'minor', 'suggestion'] as const;
 export const severityShape = z.enum(SEVERITIES);
+
+export const verdictShape = object({
+  /** The words that mean a pass, such as `APPROVED`. */
+  pass: names,
+  /** The words that mean a failure, such as `REJECTED`. */
+  fail: maybe(names),
+});
 
 const artifact = object({
   /** The name by which other keys and calls refer to this artifact. */
@@ -134,22 +144,18 @@ const artifact = object({
       /** The headings that the document must have. Their level, numbering and letter case do not matter. */
       headings: maybe(names),
       /**
-       * The document must have a line `Verdict: …` with one of these words. Anything but a clear pass stops the
-       * archive.
+       * The document must have a line `Verdict: …` with one of these words, and so must each section that `headings`
+       * names. Anything but a clear pass stops the archive.
        */
-      verdict: maybe(
-        object({
-          /** The words that mean a pass, such as `APPROVED`. */
-          pass: names,
-          /** The words that mean a failure, such as `REJECTED`. */
-          fail: maybe(names),
-        }),
-      ),
+      verdict: maybe(verdictShape),
       /**
        * The severities of findings that stop the archive: any of `critical`, `important`, `minor` and `suggestion`. The
        * document lists a finding as `- [P1] …`, where P1 is `critical`, P2 is `important` and P3 is `minor`.
+       * A word that is not known always stops it.
        */
       blockingFindings: maybe(z.array(severityShape)),
+      /** The headings of sections that must be absent or empty, or say "None", such as `Open Questions`. */
+      settled: maybe(names),
       /** When true, each top-level task in this file that has no `- Verify:` bullet gets a warning. */
       verifyLines: flag,
       /**
@@ -308,6 +314,11 @@ const phase = object({
   ),
   /** Hints that `next` adds to its step in this phase. It gives the first one that applies. */
   advice: maybe(z.array(advice)),
+  /**
+   * When true, a change ends in this phase with nothing merged, as when it is rejected. `archive` then moves its folder
+   * with no guard, and takes back any sync.
+   */
+  final: flag,
 });
 
 const event = object({
@@ -345,6 +356,8 @@ const event = object({
    * no other way forward.
    */
   manual: flag,
+  /** When true, only the host may fire the event. An agent is refused, and told to ask the user. */
+  hostOnly: flag,
 });
 
 const role = object({
@@ -460,6 +473,8 @@ export const definitionShape = object({
       instruction: maybe(text),
       /** More guards that must pass before a change is archived. `tasks-done` always runs. */
       guards,
+      /** When false, the archive does not ask for the project's checks, unless one of its own guards does. */
+      checks: flag,
       /**
        * Front matter that archiving adds to Markdown documents. Each key is a `path` field that names a document, and
        * holds the keys and values to add. In a value, `$archive` stands for the dated name of the archived change.
@@ -509,11 +524,11 @@ export const definitionShape = object({
         question: text,
         /**
          * The files that the person approves, as paths, or as globs that start with a named folder. The approval lapses
-         * when one of them changes.
+         * when one of them changes in meaning, and every later gate then asks for it again.
          */
         covers: maybe(paths),
         /**
-         * When true, the approval covers the source too. It then lapses when the source changes, or when the work is
+         * When true, the approval covers the source too. It then lapses when the change's own work is edited, or is
          * sent back.
          */
         source: flag,
@@ -522,6 +537,14 @@ export const definitionShape = object({
          * the host. The default is true.
          */
         agentReport: flag,
+        /** When true, only the guards that name the approval judge it. Later gates do not ask for it again. */
+        once: flag,
+        /** The names of the people who may give it. By default, anyone may. */
+        people: maybe(z.array(text).check(z.minLength(1))),
+        /** How many different people must give it. The default is 1. */
+        count: maybe(z.int().check(z.gte(1))),
+        /** The ids of other approvals. Whoever gave one of those does not count for this one. */
+        notBy: maybe(names),
       }),
     ),
   ),

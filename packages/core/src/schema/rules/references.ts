@@ -166,7 +166,8 @@ export function checkReferences(schema: Schema, origin: Origin, shapes: Argument
     'scale',
     'base',
   );
-  for (const [id, { covers = [] }] of Object.entries(schema.approvals ?? {})) {
+  for (const [id, { covers = [], notBy }] of Object.entries(schema.approvals ?? {})) {
+    need('approval', notBy, 'approvals', id, 'notBy');
     needPaths(covers, 'approvals', id);
     // Covered files are searched from the first folder. Without one, the approval would cover nothing and never lapse.
     for (const pattern of covers.filter((given) => isGlob(given.split('/')[0] ?? ''))) {

@@ -56,7 +56,10 @@ export function checkWorkflow(schema: Schema, guards: GuardTable, options: Check
 
 export function checkMachine(schema: Schema, file?: string): Diagnostic[] {
   const reached = walk(schema, schema.phases[0]?.id ?? '', () => true);
-  const finishing = new Set(archiveEvent(schema).from);
+  const finishing = new Set([
+    ...archiveEvent(schema).from,
+    ...schema.phases.flatMap(({ id, final }) => (final ? id : [])),
+  ]);
   for (const phase of finishing)
     for (const { from, to } of schema.events) if (to === phase) for (const earlier of from) finishing.add(earlier);
   return schema.phases.flatMap(({ id }) => {
@@ -96,7 +99,7 @@ function pathToArchive(schema: Schema, isOpen: (event: WorkflowEvent) => boolean
 function enforces(schema: Schema, use: GuardUse, guard: string): boolean {
   const call = asCall(use);
   const inner = (uses: GuardUse): boolean => enforces(schema, uses, guard);
-  if (call.when || call.unless || call.not) return false;
+  if (call.when || call.unless || call.ifTouches || call.not) return false;
   if (call.any) return call.any.every(inner);
   return call.use === guard || (call.all ?? namedGuards(schema, call) ?? []).some(inner);
 }

@@ -40,6 +40,38 @@ const CASES = {
   'file-rewritten': [atNotes, { spentFiles: [] }, { spentFiles: [NOTES] }, { spentFiles: unknown }],
   'file-tasks-done': [atNotes, { files: {} }, { files: { [NOTES]: '- [ ] Do it' } }, { files: { [NOTES]: unknown } }],
   'source-unchanged': [{}, { source: source() }, { source: source(['a.js']) }, { source: source(unknown) }],
+  isolated: [
+    { field: 'risk' },
+    { state: { risk: 'low' }, branch: { name: 'low' }, worktree: { isOnTrunk: false, linkedAt: null } },
+    { branch: { name: 'other' } },
+    { worktree: unknown },
+  ],
+  'checks-fresh': [{}, { checksDue: check('fresh') }, { checksDue: check('stale') }, { checksDue: unknown }],
+  'checks-agreed': [
+    {},
+    { alteredChecks: [{ check: 'test', file: 't.sh', what: 'It was edited', key: 'k' }], agreed: ['k'] },
+    { agreed: ['other'] },
+    { alteredChecks: unknown },
+  ],
+  'writes-agreed': [
+    {},
+    { source: { ...source(['a.js']), strayKey: 'k' }, agreed: ['k'] },
+    { agreed: ['other'] },
+    { source: source(unknown) },
+  ],
+  'report-fresh': [
+    atNotes,
+    { reports: { [NOTES]: { changed: [] } }, agreed: [] },
+    { reports: { [NOTES]: { changed: ['a.js'] } } },
+    { reports: { [NOTES]: unknown } },
+  ],
+  touches: [{ paths: 'src/**' }, { changedPaths: ['src/a.js'] }, { changedPaths: ['a.md'] }, { changedPaths: unknown }],
+  'capabilities-specified': [
+    {},
+    { unspecified: [] },
+    { unspecified: [{ capability: 'loans', line: 3 }] },
+    { unspecified: unknown },
+  ],
   evidence: [{}, { checks: check('fresh') }, { checks: check('stale') }, { checks: unknown }],
   approved: [
     { approval: 'plan' },

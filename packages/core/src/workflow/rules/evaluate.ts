@@ -45,7 +45,9 @@ export const passes = (use: GuardUse, judge: Judge): boolean => verdictOf(evalua
 function evaluate(use: GuardUse, judge: Judge): Unmet[] {
   const call = asCall(use);
   if (!applies(call, judge.facts.state)) return [];
-  const { code, message, fix } = call;
+  const { code, message, fix, ifTouches } = call;
+  const touching = ifTouches ? outcomeOf({ use: 'touches', with: { paths: ifTouches } }, judge) : [];
+  if (touching.length > 0) return touching.filter(({ isUnknown }) => isUnknown);
   // The schema's wording is for a failure, and would hide why there is no verdict.
   return outcomeOf(call, judge).map((unmet) =>
     isError(unmet) && !unmet.isUnknown ? { ...unmet, ...defined<Partial<Unmet>>({ code, message, fix }) } : unmet,
@@ -132,6 +134,7 @@ export function factsRead(
   for (const use of pending) {
     const call = asCall(use);
     if (!applies(call, state)) continue;
+    if (call.ifTouches) pending.add('touches');
     const name = call.use ?? '';
     const inner = call.all ?? call.any ?? call.not ?? namedGuards(schema, call);
     for (const one of asList(inner)) pending.add(one);

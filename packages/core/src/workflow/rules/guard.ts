@@ -17,7 +17,8 @@ export type Need<Ids extends SchemaIds = SchemaIds> =
   /** Write a file. If `path` is absent, choose one and set `field` to it. */
   | { kind: 'write'; path?: string; field?: Ids['fields']; frontMatter?: Record<string, string> }
   | { kind: 'check'; checks: string[] }
-  | { kind: 'approval'; approval: Ids['approvals']; question: string }
+  /** With `also`, the question is about those approvals too. Pass them on to `approve`. */
+  | { kind: 'approval'; approval: Ids['approvals'] | 'exceptions'; question: string; also?: string[] }
   | { kind: 'handoff' };
 
 /** Something that a guard found. `isUnknown` marks the reason why it could not be judged. */

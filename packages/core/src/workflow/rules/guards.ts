@@ -6,8 +6,9 @@ import { asList, type Diagnostic, refuse } from '../../base/result.ts';
 import { count, object } from '../../base/shape.ts';
 import { quoteAll } from '../../base/text.ts';
 import { fieldsOf } from '../../changes/rules/state.ts';
-import { name, value } from '../../schema/rules/definition.ts';
+import { name, oneOrMore, value } from '../../schema/rules/definition.ts';
 import { expected } from '../../schema/rules/field.ts';
+import { testOfAny } from '../../schema/rules/path-patterns.ts';
 import { builtInGuard, needing } from './guard.ts';
 import { COUNTS, type ScaleCounts, scoreScale, uncounted } from './score-scale.ts';
 
@@ -89,7 +90,23 @@ const reworksBelow = builtInGuard({
       : [error('guard-failed', `The work has been sent back ${reworks} times.`, { fix: 'Ask the user how to go on.' })],
 });
 
+const touches = builtInGuard({
+  args: object({
+    /** Globs of source files, from the project root. */
+    paths: oneOrMore,
+  }),
+  reads: ['changedPaths'],
+  judge(facts, { paths }) {
+    if (facts.changedPaths.some(testOfAny(asList(paths), facts))) return [];
+    return [
+      error('guard-failed', `The change touches none of ${quoteAll(asList(paths))}.`, { fix: 'Take another way.' }),
+    ];
+  },
+});
+
 export const workflowGuards = {
+  /** The change has touched a source file that matches one of the globs. */
+  touches,
   /** The field is set, or has one of the values. */
   field,
   /** Each count that is named is no higher. */

@@ -27,13 +27,20 @@ export const archiveEvent = (schema: Schema): WorkflowEvent =>
 
 function eventOfArchive(schema: Schema): WorkflowEvent {
   const { archive, events, phases, artifacts } = schema;
-  const last = archive?.from ?? phases.at(-1)?.id ?? '';
+  const last = archive?.from ?? phases.findLast(({ final }) => !final)?.id ?? '';
   const own = events.find(({ id }) => id === archive?.event) ?? { id: 'archive', from: [last], to: last };
   // Whatever the schema adds, no archive passes open tasks, a review that is due, or an artifact that fails its checks.
   const always: GuardUse[] = ['tasks-done'];
   const judged = artifacts.filter(gatesArchive);
   if (judged.length > 0) always.push({ use: 'artifacts-done', with: { artifacts: judged.map(({ id }) => id) } });
-  return { ...own, guards: [...always, ...(own.guards ?? []), ...(archive?.guards ?? [])] };
+  const [fresh, agreed] = archive?.checks === false ? [[], []] : [['checks-fresh'], ['checks-agreed']];
+  return { ...own, guards: [...always, ...fresh, ...(own.guards ?? []), ...(archive?.guards ?? []), ...agreed] };
+}
+
+/** The archive from a state. In a final phase nothing is merged, so nothing is asked for. */
+export function endingFrom(schema: Schema, state: State): WorkflowEvent {
+  const { id, final } = phaseOf(schema, state) ?? {};
+  return id !== undefined && final ? { id: 'archive', from: [id], to: id } : archiveEvent(schema);
 }
 
 /** The events that `transition` can fire from a phase. */

@@ -3,13 +3,15 @@
 import { asList, type Diagnostic, defined, isError, pushAll } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
 import { applies, type State } from '../../changes/rules/state.ts';
+import { needsName, ruleOf } from '../../proofs/rules/people.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import { asCall, type GuardCall, namedGuards } from '../../schema/rules/guard-uses.ts';
 import type { SchemaIds } from '../../schema/rules/ids.ts';
 import { evaluateGuards, type Judge, passes } from './evaluate.ts';
 import type { GuardFacts } from './facts.ts';
+import { asGate, type Passing } from './gate.ts';
 import { asDiagnostics, type Need, type Unmet } from './guard.ts';
-import { archiveEvent, eventsFrom, phaseOf } from './machine.ts';
+import { endingFrom, eventsFrom, phaseOf } from './machine.ts';
 
 type Action<Ids extends SchemaIds = SchemaIds> =
   Need<Ids> | { kind: 'fix' } | { kind: 'transition'; event: Ids['events'] } | { kind: 'archive' };
@@ -34,31 +36,38 @@ export type NextStep<Ids extends SchemaIds = SchemaIds> = Action<Ids> & {
 };
 
 /** The events that `next` may lead to, the archive first. Those that are a person's choice count only when no other does. */
-function waysForward(schema: Schema, state: State): WorkflowEvent[] {
+function ownWays(schema: Schema, state: State): WorkflowEvent[] {
   const phase = phaseOf(schema, state);
-  const archive = archiveEvent(schema);
+  const archive = endingFrom(schema, state);
+  if (phase?.final) return [archive];
   const events = eventsFrom(schema, state.phase);
-  const forward = events.filter(({ manual, rework }) => !manual && !rework);
+  const forward = events.filter(
+    ({ manual, rework, to }) => !manual && !rework && !phaseOf(schema, { phase: to })?.final,
+  );
   if (phase && !archive.from.includes(phase.id)) return forward.length > 0 ? forward : events;
   const planning = phase ? [] : ['artifacts-done', 'deltas-merge'];
   return [{ ...archive, guards: [...planning, ...(archive.guards ?? []), 'deltas-merge'] }, ...forward];
 }
 
+/** With `passing`, each has its standing guards too. */
+const waysForward = (schema: Schema, state: State, passing?: Passing): WorkflowEvent[] =>
+  ownWays(schema, state).map((event) => (passing ? asGate(schema, state, event, passing) : event));
+
 /** Every guard that `decideNext` may run. */
-export function guardsOfNext(schema: Schema, state: State): GuardUse[] {
+export function guardsOfNext(schema: Schema, state: State, passing?: Passing): GuardUse[] {
   const uses: GuardUse[] = [];
-  for (const { guards = [] } of waysForward(schema, state)) pushAll(uses, guards);
+  for (const { guards = [] } of waysForward(schema, state, passing)) pushAll(uses, guards);
   for (const advice of phaseOf(schema, state)?.advice ?? [])
     if (applies(advice, state)) uses.push(...asList(advice.passing), ...asList(advice.failing));
   return uses;
 }
 
 /** The next step is whatever the first failing guard of the way forward needs. */
-export function decideNext(judge: Judge): NextStep {
+export function decideNext(judge: Judge, passing?: Passing): NextStep {
   const { schema, state } = judge.facts;
   const phase = phaseOf(schema, state);
   const events = eventsFrom(schema, state.phase);
-  const judged = waysForward(schema, state).map((event) => ({
+  const judged = waysForward(schema, state, passing).map((event) => ({
     event,
     unmet: evaluateGuards(event.guards ?? [], judge).filter(isError),
   }));
@@ -66,15 +75,15 @@ export function decideNext(judge: Judge): NextStep {
   const step = stepFor(
     unmet[0] &&
       withEveryChoice(
-        unmet[0],
+        asOneQuestion(schema, unmet),
         judged.flatMap((way) => (way.event === event ? [] : way.unmet)),
       ),
     event,
-    event !== undefined && !events.includes(event),
+    event !== undefined && !events.some(({ id }) => id === event.id),
   );
   const artifact = step.kind === 'artifact' ? schema.artifacts.find(({ id }) => id === step.artifact) : undefined;
   const owner = step.kind === 'task' ? schema.apply : artifact;
-  const alternatives = events.filter((other) => other !== event).map(({ id }) => id);
+  const alternatives = events.filter(({ id }) => id !== event?.id).map(({ id }) => id);
   const autoField = schema.state?.autoField;
   return defined({
     ...step,
@@ -112,6 +121,29 @@ function chosenWay<Way extends { event: WorkflowEvent }>(ways: Way[], judge: Jud
   return ways.find((_, i) => tests[i]?.every(({ field, isMet }) => isMet || !deciding.has(field))) ?? ways[0];
 }
 
+/** A person answers all that a gate has for them at once, unless it matters who answers what. What has lapsed leads. */
+function asOneQuestion(schema: Schema, unmet: readonly Unmet[]): Unmet {
+  const first = unmet[0] as Unmet;
+  const kindOf = ({ need }: Unmet): string | undefined =>
+    need?.kind === 'approval' && !needsName(schema, need.approval)
+      ? String(ruleOf(schema, need.approval)?.agentReport !== false)
+      : undefined;
+  const asked = unmet.filter((one) => kindOf(one) !== undefined && kindOf(one) === kindOf(first));
+  if (asked.length < 2) return first;
+  const ordered = asked.toSorted((a, b) => Number(b.code === 'approval-stale') - Number(a.code === 'approval-stale'));
+  const needs = ordered.flatMap(({ need }) => (need?.kind === 'approval' ? need : []));
+  const [approval = '', ...also] = new Set(needs.map((need) => need.approval));
+  const question = needs.map((need) => need.question.trim()).join('\n\n');
+  const fix = `Put the question to the user. Then record the approval "${approval}".`;
+  const message = ordered.map((one) => one.message).join(' ');
+  return {
+    ...first,
+    message,
+    fix,
+    need: defined<Need>({ kind: 'approval', approval, question, also: also.length > 0 ? also : undefined }),
+  };
+}
+
 /** Asking only for the value that the first event wants would make that choice for the agent. */
 function withEveryChoice(first: Unmet, all: readonly Unmet[]): Unmet {
   const { need } = first;
@@ -131,6 +163,8 @@ function stepFor(
   isArchive: boolean,
 ): Action & { summary: string } {
   if (!event) return { kind: 'fix', summary: 'No event leaves this phase. Add one to the schema.' };
+  if (!first && event.hostOnly && !isArchive)
+    return { kind: 'transition', event: event.id, summary: `Ask the user to fire the event "${event.id}".` };
   if (!first)
     return isArchive
       ? { kind: 'archive', summary: 'Archive the change.' }

@@ -6,6 +6,7 @@ import type { SeenTask, SourceMark, WorkflowRecord } from '../../changes/rules/r
 import { assign, type State, typedFields, type Variables } from '../../changes/rules/state.ts';
 import { strayChanges } from '../../policy/rules/guards.ts';
 import { branchDrift } from '../../policy/rules/phase-writes.ts';
+import { needsName } from '../../proofs/rules/people.ts';
 import type { Phase, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import type { NewEvent } from '../../trace/rules/events.ts';
 import type { Actor } from './assignments.ts';
@@ -67,9 +68,9 @@ export function factsOfEvent({ set = {} }: WorkflowEvent, watchesSource: boolean
 /** Fires an event that `findEvent` gave. A refusal lists everything that stands in its way. */
 export function fire(situation: Situation, event: WorkflowEvent, firing: Firing): Result<Advance> {
   const { accept, by } = firing;
-  // Such an event is itself the decision, so the host that fires it has made it.
-  const facts =
-    event.approves && by === 'host' ? withApproved(situation.facts, event.approves, firing) : situation.facts;
+  if (event.hostOnly && by === 'agent') return fail([hostOnly(event)]);
+  const given = approvalByFiring(situation.facts.schema, event, by);
+  const facts = given === undefined ? situation.facts : withApproved(situation.facts, given, firing);
   const { diagnostics, trace } = withWaivers(event.id, judgeEvent({ ...situation, facts }, event), accept);
   if (diagnostics.some(isError)) return fail(diagnostics);
   const next = advance(situation, event, firing);
@@ -77,6 +78,13 @@ export function fire(situation: Situation, event: WorkflowEvent, firing: Firing)
   trace.push({ event: 'transition', detail: `${event.id}: ${from} → ${to}`, data: { event: event.id, from, to, by } });
   return result({ ...next, trace }, diagnostics);
 }
+
+export const hostOnly = ({ id }: WorkflowEvent): Diagnostic =>
+  error('event-not-allowed', `Only the host may fire "${id}".`, { fix: 'Ask the user to fire it.' });
+
+/** Such an event is itself the decision, so the host that fires it has made it. That names nobody, though. */
+export const approvalByFiring = (schema: Schema, { approves }: WorkflowEvent, by: Actor): string | undefined =>
+  by === 'host' && approves !== undefined && !needsName(schema, approves) ? approves : undefined;
 
 function withApproved(facts: FoundFacts, id: string, { today }: Firing): FoundFacts {
   const { approvals, schema } = facts;
@@ -94,13 +102,14 @@ export function judgeEvent(situation: Situation, { guards: uses = [] }: Pick<Wor
   const { facts } = judge;
   const found = evaluateGuards(uses, judge);
   if (facts.schema.phases.length === 0) return asDiagnostics(found);
-  const mayStray = watchesSource && !found.some(({ code }) => code === 'source-changed');
+  const mayStray =
+    watchesSource && !uses.includes('writes-agreed') && !found.some(({ code }) => code === 'source-changed');
   const hasTypedValue = typedFields(facts.schema, facts.state).length > 0;
   return asDiagnostics(
     distinct([
       ...branchObstacles(facts, boundBranch),
       ...found,
-      // A pull changes source too, so this alone stops nothing.
+      // The host knows what it has let through, so this alone does not stop it.
       ...(mayStray ? asWarnings(runGuard('source', () => strayChanges(facts))) : []),
       ...(hasTypedValue ? runGuard('fields', () => facts.fieldErrors) : []),
     ]),

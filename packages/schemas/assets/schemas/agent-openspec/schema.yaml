@@ -8,6 +8,8 @@ artifacts:
     description: The request, made exact.
     template: clarification.md
     role: requirement-clarifier
+    checks:
+      settled: [Open Questions]
     instruction: |
       Find out what is really being asked. Follow a reported symptom the whole way, from the caller through the
       endpoint to the data and its owner, and say whether the fault is in the source or only in the display.
@@ -45,6 +47,7 @@ artifacts:
     after: apply
     role: code-reviewer
     checks:
+      verdict: { pass: [PASS], fail: [FAIL] }
       blockingFindings: [critical]
     instruction: |
       Judge the diff against the artifacts and the project's rules. Check that each scenario is met, that the
@@ -53,13 +56,31 @@ artifacts:
 
       Put the findings first, gravest first, one bullet each: `- [P1] <path>:<line> - <problem and impact>`.
       P1 is a defect that must be fixed before archive, P2 one that should be, and P3 is polish. When a P1 has
-      been fixed, review again and remove it.
+      been fixed, review again and remove it. End with `Verdict: PASS` or `Verdict: FAIL`.
 apply:
   requires: [clarification, proposal, specs, design, tasks]
   role: implementation-worker
   instruction: |
     Work from the five artifacts alone. Take one approved task at a time, run its Verify line, then tick it.
     Do not reinterpret a requirement, widen the scope or tidy unrelated code. Fixes after review are yours too.
+approvals:
+  tasks:
+    question: Are the request, the specs and the tasks right, so that the work can begin?
+    covers: [$change/clarification.md, $change/specs/**, $change/tasks.md]
+phases:
+  - id: plan
+    description: Clarify the request and plan the work.
+    write: { source: false }
+  - id: build
+    description: Build the approved tasks, and have the finished work reviewed.
+    write: { source: true }
+events:
+  - id: planned
+    from: plan
+    to: build
+    guards: [artifacts-done, tasks-exist, { use: approved, with: { approval: tasks } }]
+archive:
+  guards: [{ use: report-fresh, with: { path: $change/review.md } }]
 roles:
   - id: requirement-clarifier
     description: Turns a request into confirmed facts and acceptance criteria.

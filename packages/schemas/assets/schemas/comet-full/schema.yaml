@@ -76,7 +76,7 @@ phases:
     description: Plan the work and do it.
     skill: writing-plans
     instruction: Write the plan, have the user choose isolation, build mode and TDD mode, then work through the tasks.
-    write: { source: true, allow: [docs/superpowers/**], requires: [design_doc] }
+    write: { source: true, allow: [docs/superpowers/**], requires: [design_doc, plan] }
     advice:
       - when: { build_pause: plan-ready }
         failing: { use: file, with: { field: plan } }
@@ -113,7 +113,8 @@ phases:
     skill: verification-before-completion
     instruction: |
       Run the checks and write the verification report. In light mode, compare the diff with the tasks. In full
-      mode, also check each scenario, the design and the proposal's goals. Then have the user decide on the branch.
+      mode, also check each scenario, the design and the proposal's goals. End the report with "Verdict: PASS" or
+      "Verdict: FAIL". Then have the user decide on the branch.
     write: { source: true, allow: [docs/superpowers/**] }
     advice:
       - {
@@ -151,7 +152,7 @@ events:
   - id: open-complete
     from: open
     to: design
-    guards: [artifacts-done, tasks-exist, { use: approved, with: { approval: artifacts } }]
+    guards: [artifacts-done, capabilities-specified, tasks-exist, { use: approved, with: { approval: artifacts } }]
   - id: design-complete
     from: design
     to: build
@@ -169,9 +170,12 @@ events:
     to: verify
     guards:
       - build-decisions
+      - { use: isolated, with: { field: isolation, kinds: true }, unless: { verify_result: fail } }
+      - { use: file, with: { field: plan }, when: { workflow: full } }
       - work-done
       - { use: file, with: { field: plan }, unless: { plan: null } }
       - { use: file-tasks-done, with: { field: plan } }
+      - loop-done
       - { use: evidence, with: { checks: [build], orAll: true } }
     set: { verify_result: pending, branch_status: pending, verify_mode: $scale }
   - id: verify-pass
@@ -179,6 +183,7 @@ events:
     to: archive
     guards:
       - work-done
+      - loop-done
       - deltas-merge
       - evidence
       - report
@@ -208,7 +213,7 @@ events:
   - id: archived
     from: archive
     to: archive
-    guards: [verified, work-done, evidence, report, { use: approved, with: { approval: archive } }]
+    guards: [verified, work-done, loop-done, evidence, report, { use: approved, with: { approval: archive } }]
     set: { archived: true, archive_confirmation: confirmed }
 
 guards:
@@ -232,12 +237,23 @@ guards:
         - { use: field, with: { field: review_mode, is: [standard, thorough] } }
   work-done:
     - { use: artifacts-done, with: { artifacts: [proposal] } }
+    - capabilities-specified
     - tasks-exist
     - tasks-done
     - { use: file, with: { field: design_doc }, unless: { design_doc: null } }
+  loop-done:
+    - { use: review-complete, when: { build_mode: subagent-driven-development } }
+    - { use: review-complete, with: { ifBegun: true } }
   report:
     - { use: file, with: { field: verification_report, own: true }, code: report-missing }
     - { use: file-rewritten, with: { field: verification_report }, code: report-stale }
+    - { use: report-fresh, with: { field: verification_report } }
+    - use: file
+      with:
+        field: verification_report
+        ifPresent: true
+        verdict: { pass: [PASS], fail: [FAIL] }
+        blockingFindings: [critical]
   retries-left:
     - { use: reworks-below, with: { count: 3 } }
     - { use: field, with: { field: verify_failures, is: [null, 0, 1, 2] }, fix: Ask the user how to go on. }

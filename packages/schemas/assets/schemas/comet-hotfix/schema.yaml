@@ -11,7 +11,7 @@ state:
     workflow: { initial: hotfix }
     build_mode: { initial: direct }
     tdd_mode: { initial: direct }
-    isolation: { initial: branch }
+    isolation: { initial: current }
     verify_mode: { initial: light }
 
 phases:
@@ -37,7 +37,7 @@ phases:
 events:
   - id: open-complete
     to: build
-    guards: [artifacts-done, tasks-exist]
+    guards: [artifacts-done, capabilities-specified, tasks-exist]
   - id: preset-escalate
     description: Moves the change to the full workflow.
     from: build

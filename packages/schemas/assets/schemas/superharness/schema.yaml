@@ -44,6 +44,7 @@ apply:
   role: implement
   instruction: Take one task at a time. See its test fail before you write its code, and tick a step once it is done.
 state:
+  branch: { rebindOn: workspace }
   fields:
     workspace:
       description: The branch or worktree that holds the work.
@@ -58,10 +59,11 @@ guards:
   designed:
     - { use: artifacts-done, with: { artifacts: [prd, contract] } }
     - { use: approved, with: { approval: design } }
-  built: [tasks-exist, tasks-done, evidence]
+  built: [tasks-exist, tasks-done, review-complete, evidence]
   reviewed:
     - { use: artifacts-done, with: { artifacts: [review] } }
     - { use: file-rewritten, with: { path: $change/review.md } }
+    - { use: report-fresh, with: { path: $change/review.md } }
   qa-settled:
     - { use: qa-clean, with: { ifConfigured: true } }
 phases:
@@ -75,7 +77,7 @@ phases:
     description: Make a branch or worktree for the work, and set "workspace" to it.
     write: { source: false, allow: [.gitignore] }
   - id: implement
-    description: Build each task test-first.
+    description: Build each task test-first, and have it reviewed, through the task loop.
     write: { source: true }
   - id: review
     description: Review against the requirements, then for quality.
@@ -89,14 +91,19 @@ phases:
 events:
   - { id: design-approved, from: brainstorm, to: plan, guards: [designed] }
   - { id: planned, from: plan, to: isolate, guards: [designed, artifacts-done, tasks-exist] }
-  - { id: isolated, from: isolate, to: implement, guards: [{ use: field, with: { field: workspace } }] }
+  - {
+      id: isolated,
+      from: isolate,
+      to: implement,
+      guards: [{ use: isolated, with: { field: workspace } }, { use: field, with: { field: workspace } }],
+    }
   - { id: implemented, from: implement, to: review, guards: [built] }
   - { id: review-pass, from: review, to: qa, guards: [built, reviewed] }
   - { id: review-fail, from: review, to: implement, rework: true }
-  - { id: qa-pass, from: qa, to: merge, guards: [built, qa-settled] }
+  - { id: qa-pass, from: qa, to: merge, guards: [built, qa-settled, reviewed] }
   - { id: reopen, from: [qa, merge], to: implement, rework: true }
 archive:
-  guards: [designed, built, qa-settled, { use: approved, with: { approval: merge } }]
+  guards: [designed, built, qa-settled, reviewed, { use: approved, with: { approval: merge } }]
 write:
   protect: [.superharness/config.yaml, .superharness/worktree.yaml]
   documents: [.superharness/tasks/**, .superharness/config.yaml]

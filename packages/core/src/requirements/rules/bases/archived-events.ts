@@ -30,6 +30,7 @@ export interface ArchivedMerge {
 type Deed = Pick<Operation, 'from' | 'to'> & Pick<RequirementEvent, 'before' | 'after'>;
 
 function deedsOf({ record, operations }: ArchivedMerge): Deed[] {
+  if (record?.dropped) return [];
   const recorded = (record?.requirements ?? []).flatMap((alteration): Deed | [] => {
     const { before, after } = alteration.whole ?? alteration;
     if (sameBlock(before, after)) return [];

@@ -108,6 +108,8 @@ export const recordShape = z.object({
   uid: z.string(),
   /** The name of the change's folder in the archive. */
   archive: z.optional(z.string()),
+  /** The change ended in a final phase, so its delta was not merged. */
+  dropped: flag,
   spec: z.object({ before: maybeText, after: maybeText }),
   requirements: z.array(alterationShape),
   /** For an archive: the delta's Purpose, where the spec was made with that. */
@@ -121,6 +123,9 @@ export const recordShape = z.object({
 export type MergeRecord = z.infer<typeof recordShape>;
 
 const HASH_LENGTH = 16;
+
+/** Stands for the hash of a spec that cannot be read. No version has it. */
+export const UNREADABLE_SPEC = 'unreadable';
 
 export const specHash = (text: string | null, sha256: Sha256): string | null =>
   text === null ? null : sha256(plainText(text)).slice(0, HASH_LENGTH);

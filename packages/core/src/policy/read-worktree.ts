@@ -1,0 +1,23 @@
+// Reads whether the checkout is on the trunk, and whether it is a linked worktree.
+
+import { error } from '../base/report.ts';
+import { orRefuse } from '../base/result.ts';
+import { trunkNames } from '../changes/own-work.ts';
+import { askGit, repository } from '../store/repository.ts';
+import type { Session } from '../store/session.ts';
+import { type MaybeUnknown, Unknown } from '../workflow/rules/facts.ts';
+import type { Worktree } from './rules/isolation.ts';
+
+export async function readWorktree(session: Session): Promise<MaybeUnknown<Worktree | null>> {
+  const repo = orRefuse(await repository(session));
+  if (!repo) return null;
+  const { git, branch } = repo;
+  const info = orRefuse(await askGit(async () => git.worktree?.()));
+  const trunks = (await trunkNames(session)).map((name) => (name === 'origin/HEAD' ? info?.defaultBranch : name));
+  const fix = 'Give the git port a "worktree" method, or work on a branch and name that.';
+  const unknown = new Unknown([error('not-isolated', 'The git port cannot say which worktree this is.', { fix })]);
+  return {
+    isOnTrunk: branch !== null && trunks.includes(branch),
+    linkedAt: info ? (info.isLinked ? info.path : null) : unknown,
+  };
+}

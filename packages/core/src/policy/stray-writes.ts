@@ -1,0 +1,114 @@
+// Finds what was written behind the policy's back: source that the phase rules out, and main specs.
+
+import { byCodeUnit } from '../base/paths.ts';
+import { error } from '../base/report.ts';
+import { attempt, type Diagnostic, orRefuse } from '../base/result.ts';
+import { readStart } from '../changes/baseline.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
+import { followTrail, movesSince, type Trail, type Versions, versionsIn } from '../changes/origins.ts';
+import { treeAt } from '../changes/own-work.ts';
+import type { Origin, Version } from '../changes/rules/git/origins.ts';
+import { idsAsIn, type Source } from '../changes/source.ts';
+import type { Git } from '../ports/git.ts';
+import { specHash, UNREADABLE_SPEC } from '../requirements/rules/bases/stored.ts';
+import { scopeOf } from '../schema/rules/path-patterns.ts';
+import { contributionsTo } from '../store/feature.ts';
+import { capabilitiesIn, SPEC_FILE } from '../store/file-search.ts';
+import { askGit, repository } from '../store/repository.ts';
+import type { Session } from '../store/session.ts';
+import { Unknown } from '../workflow/rules/facts.ts';
+import { allowGlobs } from './read-policy.ts';
+import { isRuledOut } from './rules/phase-writes.ts';
+
+/** A file that has changed although the change may not write it. */
+interface Suspect {
+  path: string;
+  version: Version;
+  origin: Origin;
+}
+
+/** Outside a repository nothing can have been pulled, so there is no move to follow. */
+async function follow(
+  session: Session,
+  { start, first }: Pick<Trail, 'start' | 'first'>,
+  at: (git: Git, commit: string) => Promise<Versions>,
+): ReturnType<typeof followTrail> {
+  const repo = orRefuse(await repository(session));
+  const moves = repo ? await movesSince(session, repo, start) : [];
+  return orRefuse(
+    await askGit(() => followTrail({ start, first, moves, at: (commit) => at(repo?.git as Git, commit) })),
+  );
+}
+
+/** Since the phase began. Null when source has changed, and this checkout cannot say which. */
+async function suspectSource(session: Session, change: ChangeWithState, source: Source): Promise<Suspect[] | null> {
+  const entered = change.record?.entered;
+  const changed = entered ? await source.changedSince(entered) : [];
+  if (!changed) return null;
+  if (!entered || changed.length === 0) return [];
+  const governor = { ...scopeOf(change), schema: change.schema, allow: await allowGlobs(session) };
+  const paths = changed.filter((path) => isRuledOut(path, governor));
+  const first = await source.treeOf(entered);
+  if (paths.length === 0 || !first) return [];
+  const originOf = await follow(session, { start: entered.commit, first: versionsIn(first) }, async (git, commit) =>
+    versionsIn(idsAsIn(entered, await treeAt({ session, git }, commit))),
+  );
+  const [now, asMarked] = [versionsIn(source.tree), versionsIn(idsAsIn(entered, source.tree))];
+  return paths.map((path) => ({ path, version: now(path), origin: originOf(path, asMarked(path)) }));
+}
+
+/** Since the change began, so that no transition can leave such an edit behind. */
+async function suspectSpecs(session: Session, { folder, schema }: ChangeWithState): Promise<Suspect[]> {
+  const start = schema.phases.length > 0 ? await readStart(session, folder) : undefined;
+  if (!start) return [];
+  const { files, specsFolder, env } = session;
+  const hashOf = (text: string | null | undefined): Version => specHash(text || null, env.sha256);
+  const noted = new Map(Object.entries(start.specs));
+  const onDisk = new Map((await capabilitiesIn(session, specsFolder)).map((name) => [name.normalize(), name]));
+  const pathOf = (capability: string): string => `${specsFolder}/${onDisk.get(capability) ?? capability}${SPEC_FILE}`;
+  const first: Versions = (capability) => noted.get(capability)?.spec ?? null;
+  await attempt(() => files.recall([...onDisk.keys()].map(pathOf)));
+  const changed = new Map<string, Version>();
+  for (const capability of new Set([...noted.keys(), ...onDisk.keys()])) {
+    const text = await attempt(async () => (onDisk.has(capability) ? files.text(pathOf(capability)) : null));
+    const version = text.ok ? hashOf(text.value) : UNREADABLE_SPEC;
+    if (version !== first(capability)) changed.set(capability, version);
+  }
+  if (changed.size === 0) return [];
+  const capabilities = [...changed.keys()];
+  const originOf = await follow(session, { start: start.head ?? null, first }, async (git, commit) => {
+    const texts = await git.readAt(capabilities.map((capability) => ({ commit, path: pathOf(capability) })));
+    const hashes = new Map(capabilities.map((capability, i) => [capability, hashOf(texts[i])]));
+    return (capability) => hashes.get(capability) ?? null;
+  });
+  const [editsOf] = await contributionsTo(env, 'specEdits');
+  const suspects: Suspect[] = [];
+  for (const [capability, version] of changed) {
+    const explained = await editsOf?.(session, capability, noted.get(capability)?.records ?? 0);
+    suspects.push({ path: pathOf(capability), version, origin: originOf(capability, version, explained) });
+  }
+  return suspects;
+}
+
+const historyGone = (): Diagnostic =>
+  error('source-changed', 'The source has changed in this phase, and this checkout lacks the files to compare with.', {
+    fix: 'If the changes are allowed, the user can accept "source-changed".',
+  });
+
+export async function strayFacts(
+  session: Session,
+  change: ChangeWithState,
+  source: Source,
+): Promise<{ strayChanges: string[] | Unknown; strayKey: string; unknownOrigin: string[] }> {
+  const inSource = await suspectSource(session, change, source);
+  const suspects = [...(inSource ?? []), ...(await suspectSpecs(session, change))];
+  suspects.sort((a, b) => byCodeUnit(a.path, b.path));
+  const stray = suspects.filter(({ origin }) => origin === 'here');
+  // Where the files cannot be named, a yes is bound to the whole source.
+  const content = [inSource ? '' : source.digest, stray.map(({ path, version }) => [path, version])];
+  return {
+    strayChanges: inSource ? stray.map(({ path }) => path) : new Unknown([historyGone()]),
+    strayKey: session.env.sha256(JSON.stringify(content)).slice(0, 16),
+    unknownOrigin: suspects.flatMap(({ path, origin }) => (origin === 'unknown' ? path : [])),
+  };
+}

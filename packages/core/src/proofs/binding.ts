@@ -1,0 +1,101 @@
+// Binds a proof to documents and to the change's own work, and says what has changed since.
+
+import { type Document, readDocument } from '../changes/guarded-files.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
+import { markWork, workChangedSince } from '../changes/own-work.ts';
+import { readTasks } from '../changes/read-status.ts';
+import { fileOf } from '../changes/rules/file-guards.ts';
+import type { Binding } from '../changes/rules/record.ts';
+import { guardCalls } from '../schema/rules/guard-uses.ts';
+import { scopeOf } from '../schema/rules/path-patterns.ts';
+import type { Session } from '../store/session.ts';
+import { meaningOf, withoutNumbers } from './rules/meaning.ts';
+
+export type Documents = Map<string, Document>;
+
+/** Those of the paths that have a file. */
+export async function readDocuments(session: Session, change: ChangeWithState, paths: Iterable<string>) {
+  const documents: Documents = new Map();
+  for (const path of paths) {
+    const document = await readDocument(session, change, path);
+    if (document) documents.set(path, document);
+  }
+  return documents;
+}
+
+/** The files that this guard is asked about anywhere in the schema. */
+export const filesUnder = (change: ChangeWithState, guard: string): string[] => [
+  ...new Set(
+    guardCalls(change.schema).flatMap(
+      ([call]) => (call.use === guard && fileOf(scopeOf(change), call.with ?? {})) || [],
+    ),
+  ),
+];
+
+const unitHashes = ({ env }: Session, { units }: Pick<Document, 'units'>): string[] =>
+  withoutNumbers(units).map((unit) => env.sha256(unit).slice(0, 8));
+
+export async function bind(
+  session: Session,
+  change: ChangeWithState,
+  documents: Documents,
+  withSource = false,
+): Promise<Binding> {
+  const { tasks } = await readTasks(session, change);
+  const lists = new Set([...tasks.map(({ file }) => file), ...filesUnder(change, 'file-tasks-done')]);
+  const units = [...documents].flatMap(([path, one]) =>
+    lists.has(path) ? [[path, unitHashes(session, one).join(' ')]] : [],
+  );
+  return {
+    files: Object.fromEntries([...documents].map(([path, { hash }]) => [path, hash])),
+    units: units.length > 0 ? Object.fromEntries(units) : undefined,
+    source: withSource ? await markWork(session, change) : undefined,
+  };
+}
+
+function keepsAll(now: readonly string[], then: string): boolean {
+  const left = new Map<string, number>();
+  for (const hash of now) left.set(hash, (left.get(hash) ?? 0) + 1);
+  for (const hash of then ? then.split(' ') : []) left.set(hash, (left.get(hash) ?? 0) - 1);
+  return [...left.values()].every((count) => count >= 0);
+}
+
+/** A path of the change's folder, as it is after that was renamed or archived. */
+export function pathNow({ changesFolder }: Session, { folder }: ChangeWithState, path: string): string {
+  const inside =
+    path.startsWith(`${changesFolder}/`) && /^\/(?:archive\/)?[^/]+(\/.*)/.exec(path.slice(changesFolder.length));
+  return inside ? folder + inside[1] : path;
+}
+
+/** The one rule of freshness. It gives the documents, and then the source files, that differ in meaning from a binding. */
+export async function changedSince(
+  session: Session,
+  change: ChangeWithState,
+  { files, units = {}, source }: Binding,
+  documents: Documents,
+): Promise<string[]> {
+  const changed = new Set(documents.keys());
+  for (const [bound, hash] of Object.entries(files)) {
+    const path = documents.has(bound) ? bound : pathNow(session, change, bound);
+    const [now, listed] = [documents.get(path), units[bound]];
+    if (now && (now.isAmong([hash]) || (listed !== undefined && keepsAll(unitHashes(session, now), listed))))
+      changed.delete(path);
+    else changed.add(path);
+  }
+  const edited = source ? await workChangedSince(session, change, source) : [];
+  // The digests differ, so it is known that something has changed.
+  return [...changed, ...(edited ?? ['(this checkout lacks the files to compare with)'])];
+}
+
+/** The tasks that a bound list has gained. They lapse nothing, so the last approval shows them. */
+export async function tasksAddedSince(session: Session, change: ChangeWithState, { units = {} }: Binding) {
+  const lists = new Map(
+    Object.entries(units).map(([path, hashes]) => [pathNow(session, change, path), new Set(hashes.split(' '))]),
+  );
+  const { tasks } = lists.size > 0 ? await readTasks(session, change) : { tasks: [] };
+  return tasks.flatMap(({ file, text }) => {
+    const known = lists.get(file);
+    const own = known ? unitHashes(session, { units: meaningOf(file, `- [ ] ${text}`, []) }) : [];
+    return own.some((hash) => !known?.has(hash)) ? text : [];
+  });
+}

@@ -1,0 +1,133 @@
+// Binds a report to the work that it speaks of. It is written with no call, so that is found out when it is first seen.
+
+import { dirname } from '../base/paths.ts';
+import { attempt } from '../base/result.ts';
+import { toLf } from '../base/text.ts';
+import { type Document, readDocument } from '../changes/guarded-files.ts';
+import type { ChangeWithState } from '../changes/load-state.ts';
+import { ownPaths } from '../changes/own-work.ts';
+import { readStatus } from '../changes/read-status.ts';
+import { isBlocking } from '../changes/rules/content-checks.ts';
+import { marksIn, type Report } from '../changes/rules/record.ts';
+import { fieldPaths } from '../changes/rules/state.ts';
+import { isUnderWay, recordOf, saveState } from '../changes/save-state.ts';
+import { requireSource } from '../changes/source.ts';
+import { isProse } from '../schema/rules/path-patterns.ts';
+import { askGit, repository } from '../store/repository.ts';
+import { localFolderOf } from '../store/scratch.ts';
+import type { Session } from '../store/session.ts';
+import { orUnknown, type Unknown } from '../workflow/rules/facts.ts';
+import { allowsSource } from '../workflow/rules/machine.ts';
+import { bind, changedSince, type Documents, filesUnder, pathNow, readDocuments } from './binding.ts';
+import { checksOn, type ReportFact } from './rules/report-guard.ts';
+
+const GUARD = 'report-fresh';
+
+/** The plan that a report judged: the artifacts that come before the work, and the documents that fields name. */
+async function planOf(session: Session, change: ChangeWithState): Promise<Documents> {
+  const { artifacts } = await readStatus(session, change);
+  const handoff = change.schema.handoff?.pathField;
+  const named = fieldPaths(change.schema, change.state).flatMap(([field, path]) =>
+    field !== handoff && isProse(path) ? path : [],
+  );
+  const reports = filesUnder(change, GUARD);
+  const paths = [...artifacts.flatMap(({ after, files }) => (after ? [] : files)), ...named];
+  return readDocuments(
+    session,
+    change,
+    paths.filter((path) => !reports.includes(path)),
+  );
+}
+
+/** When a file was written. For one that is gone, when its folder last lost or gained a file. */
+async function timeOf(session: Session, path: string): Promise<number> {
+  const info = await session.env.fs.stat(path);
+  return info?.modified ?? (path === '' ? Number.POSITIVE_INFINITY : timeOf(session, dirname(path)));
+}
+
+/** The source at the report's commit, in a checkout that has done nothing for the change. There, git gave files their times. */
+async function committedWith(session: Session, change: ChangeWithState, file: string, text: string | null) {
+  const repo = await repository(session);
+  if (!repo.ok || !repo.value?.head || (await session.files.kind(localFolderOf(change.folder)))) return undefined;
+  const { git } = repo.value;
+  const history = await askGit(() => git.history([file], 1));
+  const [last] = (history.ok && history.value.get(file)) || [];
+  return last && toLf(last.text) === toLf(text ?? '') ? last.commit : undefined;
+}
+
+/** Whether the change has not yet come to a phase that may write source. */
+function isBeforeWork(change: ChangeWithState): boolean {
+  const { phases } = change.schema;
+  const reached = phases.slice(0, phases.findIndex(({ id }) => id === change.state.phase) + 1);
+  return phases.some(allowsSource) && !reached.some(allowsSource) && !isUnderWay(change);
+}
+
+/** The source files that were written after a report that nothing has seen yet. */
+async function writtenAfter(session: Session, change: ChangeWithState, file: string, { text }: Document) {
+  const source = await requireSource(session, change);
+  const { record } = change;
+  const own = await ownPaths(session, change);
+  const commit = await committedWith(session, change, file, text);
+  const sinceCommit = commit && (await source.changedFrom(commit));
+  if (sinceCommit) return sinceCommit.filter((path) => own?.includes(path) ?? true);
+  const all = (): string[] => [...source.tree.keys()].filter(source.isSource);
+  const edited = new Set(own ?? (record?.base ? await source.changedFrom(record.base) : null) ?? all());
+  // An edit that was undone since is no part of the diff, and still came after the report.
+  for (const mark of !own && record ? marksIn(record) : [])
+    for (const path of (await source.changedSince(mark)) ?? []) edited.add(path);
+  const written = await timeOf(session, file);
+  const later: string[] = [];
+  for (const path of edited) if ((await timeOf(session, path)) > written) later.push(path);
+  return later;
+}
+
+async function reportFact(session: Session, change: ChangeWithState, file: string, document: Document) {
+  const seen = change.record?.reports ?? {};
+  const changedFrom = async (report: Report): Promise<string[]> =>
+    changedSince(session, change, report, await planOf(session, change));
+  const noted = Object.hasOwn(seen, document.hash) ? seen[document.hash] : undefined;
+  if (noted ? !noted.source : isBeforeWork(change)) return { changed: [], isEarly: true };
+  const fact: ReportFact = {
+    changed: noted ? await changedFrom(noted) : await writtenAfter(session, change, file, document),
+  };
+  if (isBlocking(document.text ?? '', checksOn(change, file))) return fact;
+  for (const report of Object.values(seen).filter(({ blocks, source }) => blocks && source))
+    if (pathNow(session, change, report.file) === file && (await changedFrom(report)).length === 0)
+      fact.overturns = document.hash.slice(0, 16);
+  return fact;
+}
+
+export async function reportFacts(
+  session: Session,
+  change: ChangeWithState,
+): Promise<Record<string, ReportFact | Unknown>> {
+  const facts: Record<string, ReportFact | Unknown> = {};
+  for (const file of filesUnder(change, GUARD)) {
+    const fact = orUnknown(
+      await attempt(async () => {
+        const document = await readDocument(session, change, file);
+        return document && reportFact(session, change, file, document);
+      }),
+    );
+    if (fact) facts[file] = fact;
+  }
+  return facts;
+}
+
+/** From here on, neither a touch of the file nor a formatter makes a report look newer than it is. */
+export async function noteReports(session: Session, change: ChangeWithState): Promise<ChangeWithState> {
+  const found: Record<string, Report> = {};
+  for (const [file, document] of await readDocuments(session, change, filesUnder(change, GUARD))) {
+    if (Object.hasOwn(change.record?.reports ?? {}, document.hash)) continue;
+    const isCurrent = !isBeforeWork(change) && (await writtenAfter(session, change, file, document)).length === 0;
+    const binding = isCurrent ? await bind(session, change, await planOf(session, change), true) : { files: {} };
+    found[document.hash] = {
+      file,
+      blocks: isBlocking(document.text ?? '', checksOn(change, file)) || undefined,
+      ...binding,
+    };
+  }
+  if (Object.keys(found).length === 0 || change.isForeign) return change;
+  const { reports } = await recordOf(session, change);
+  return saveState(session, change, change.state, { reports: { ...reports, ...found } });
+}

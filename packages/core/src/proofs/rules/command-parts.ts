@@ -1,0 +1,80 @@
+// Finds the package scripts and the files that a command line names.
+
+import { isRecord, parseJson } from '../../base/json.ts';
+import { join, normalizePath } from '../../base/paths.ts';
+import { stripBom } from '../../base/text.ts';
+
+/** A file, or one entry under `scripts` in that file. It need not exist. */
+export interface Part {
+  file: string;
+  script?: string;
+}
+
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
+/** Each of their arguments names a script. */
+const SCRIPT_RUNNER = /^(?:npm-run-all|run-s|run-p)$/;
+const RUN = /^(?:run|run-script|--run)$/;
+const FOLDER_OPTION = /^(?:-C|--prefix|--dir|--directory|--cwd|--workspace|-w)$/;
+const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+const JUSTFILES = ['justfile', 'Justfile', '.justfile'];
+
+/** Null for a path that leaves the project. */
+const from = (folder: string, path: string): string | null =>
+  path[0] === '/' ? null : normalizePath(join(folder, path));
+
+/** The scripts that the words after a program's name call. */
+function scriptsCalled(program: string, rest: readonly string[]): string[] {
+  const plain = rest.filter((word) => word[0] !== '-');
+  if (SCRIPT_RUNNER.test(program)) return plain;
+  const run = rest.findIndex((word) => RUN.test(word));
+  if (!PACKAGE_MANAGER.test(program) && !(program === 'node' && rest[run] === '--run')) return [];
+  const name = rest.slice(run + 1).find((word) => word[0] !== '-');
+  return name === undefined ? [] : [run === -1 && /^(?:t|tst)$/.test(name) ? 'test' : name];
+}
+
+function partsOfProgram([program = '', ...given]: readonly string[], outer: string): Part[] {
+  // For pnpm, `-w` takes no value.
+  const at = given.findIndex((word) => FOLDER_OPTION.test(word) && !(program === 'pnpm' && word === '-w'));
+  const folder = at === -1 ? outer : from(outer, given[at + 1] ?? '');
+  if (folder === null) return [];
+  const rest = at === -1 ? given : given.toSpliced(at, 2);
+  const recipes = /^g?make$/.test(program) ? MAKEFILES : program === 'just' ? JUSTFILES : [];
+  const file = join(folder, 'package.json');
+  return [
+    ...recipes.map((name) => ({ file: join(folder, name) })),
+    ...scriptsCalled(program, rest).flatMap((name) =>
+      ['pre', '', 'post'].map((hook) => ({ file, script: hook + name })),
+    ),
+  ];
+}
+
+const isProgram = (word: string): boolean =>
+  PACKAGE_MANAGER.test(word) || SCRIPT_RUNNER.test(word) || /^(?:node|g?make|just)$/.test(word);
+
+/** It reads loosely, and inside quotes too. A word that names no file or script is for the caller to drop. */
+export function partsOf(command: string, start: string): Part[] {
+  const parts: Part[] = [];
+  let folder: string | null = start;
+  // What a command writes is not what it runs.
+  for (const step of command.replace(/>\s*[^\s;&|]+/g, ' ').split(/[;&|()\n]+/)) {
+    const words = step.split(/[\s"'`=<]+/).filter(Boolean);
+    if (words[0] === 'cd') folder = folder === null ? null : from(folder, words[1] ?? '');
+    if (folder === null) continue;
+    const quoted = Array.from(step.matchAll(/"([^"]*)"|'([^']*)'/g), ([, double, single]) => double ?? single ?? '');
+    for (const word of [...words, ...quoted]) {
+      const file = from(folder, word);
+      if (file) parts.push({ file });
+    }
+    const starts = words.flatMap((word, i) => (isProgram(word) ? i : []));
+    for (const [i, at] of starts.entries())
+      for (const part of partsOfProgram(words.slice(at, starts[i + 1]), folder)) parts.push(part);
+  }
+  return parts;
+}
+
+/** The `scripts` of a `package.json`. One that does not parse has none. */
+export function scriptsIn(text: string | null | undefined): Map<string, string> {
+  const data = text && parseJson(stripBom(text));
+  const entries = isRecord(data) && isRecord(data.scripts) ? Object.entries(data.scripts) : [];
+  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+}
