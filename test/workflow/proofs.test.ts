@@ -212,22 +212,36 @@ describe('finished work on a branch, in real git', () => {
   );
 
   test.each([
-    ['a squash', false, true],
-    ['a squash of more than was approved', true, false],
-  ])('is archived on main by a bot after %s: %s, %s', async (_, isEdited, isArchived) => {
+    ['--squash', 'what was approved', []],
+    ['--no-ff', 'what was approved', []],
+    ['--squash', 'more', ['report-outdated', 'approval-stale']],
+    ['--no-ff', 'more', ['report-outdated', 'approval-stale']],
+  ])('a bot that archives on main after a merge %s of %s meets %j', async (how, what, codes) => {
     const here = await approved();
-    if (isEdited) here.put({ 'src/new.js': 'edited\n' });
+    if (what === 'more') here.put({ 'src/new.js': 'edited\n' });
     here.commit();
     here.git('checkout', '-q', 'main');
-    here.git('merge', '--squash', 'work');
+    here.git('merge', '--no-edit', how, 'work');
     here.commit();
-    here.put({ 'src/a.js': readFileSync(join(here.folder, 'src/a.js'), 'utf8').replace('3', 'later') });
+    const later = readFileSync(join(here.folder, 'src/a.js'), 'utf8').replace('3', 'later');
+    here.put({ 'src/a.js': later, ...(what !== 'more' && { Makefile: 'test: theirs\n' }) });
     here.commit();
     here.git('branch', '-D', 'work');
     const { project } = await opened(cloneOf(here, 'main'), { run });
-    unwrap(await project.runChecks('demo'));
+    expect(codesOf(await project.runChecks('demo'))).toEqual([]);
     expect(await project.planArchive('demo', asAgent)).toBeRefused('branch-drift');
-    expect(errorsOf(await project.archive('demo'))).toEqual(isArchived ? [] : ['report-outdated', 'approval-stale']);
+    expect(errorsOf(await project.archive('demo'))).toEqual(codes);
+  });
+
+  test('is no trunk in a clone of the checkout that holds it', async () => {
+    const here = await approved();
+    here.put({ 'src/new.js': 'edited\n' });
+    here.commit();
+    const clone = cloneOf(here, 'work');
+    clone.git('remote', 'set-head', 'origin', 'work');
+    const { project } = await opened(clone, { run });
+    unwrap(await project.runChecks('demo'));
+    expect(errorsOf(await project.archive('demo'))).toEqual(['report-outdated', 'approval-stale']);
   });
 });
 

@@ -1,7 +1,7 @@
 // Finds the commit at which a change began, and what the change has altered since.
 
 import { limits } from '../base/limits.ts';
-import { isWithin } from '../base/paths.ts';
+import { byCodeUnit, isWithin } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { type Diagnostic, orRefuse, refuse } from '../base/result.ts';
 import { type StartNote, startShape } from '../requirements/rules/bases/stored.ts';
@@ -12,9 +12,10 @@ import { readLog } from '../store/shared-log.ts';
 import { existingHome } from './identity.ts';
 import type { ChangeWithState } from './load-state.ts';
 import { followTrail, isAllOwn, movesSince, type Repository, type Versions, versionsIn } from './origins.ts';
-import { treeAt, trunkBase } from './own-work.ts';
 import { METADATA_FILE } from './rules/change-files.ts';
 import { differences, requireSource } from './source.ts';
+import { type Landing, landingOf, trunkBase } from './trunk.ts';
+import { checkoutOf, treeAt } from './work-diff.ts';
 
 /** What `createChange` noted. A change from another tool or from release 0.1 has no such note. */
 export async function readStart(session: Session, folder: string): Promise<StartNote | undefined> {
@@ -71,11 +72,12 @@ export async function readBaseline(
  */
 export async function alteredByChange(
   session: Session,
-  { folder }: ChangeWithState,
+  change: ChangeWithState,
   baseline: Baseline,
   { keys, now, at }: { keys: readonly string[]; now: Versions; at(commit: string): Promise<Versions> },
 ): Promise<string[]> {
   const { git, head, branch, commit: start } = baseline;
+  const { folder } = change;
   const first = await at(start);
   const differing = keys.filter((key) => first(key) !== now(key));
   const moves = differing.length > 0 ? await movesSince(session, baseline, start) : [];
@@ -93,10 +95,21 @@ export async function alteredByChange(
     isDoubtful: async ({ kind, commit }, from) => kind === 'arrival' || movesChange(from ?? start, commit),
   });
   const [onTrunk, hasLanded] = [await at(shared), shared === head || (await movesChange(start, shared))];
+  const landing = hasLanded ? await approvedLanding(session, change) : null;
+  const [before, after] = landing ? [await at(landing.base), await at(landing.tip)] : [first, now];
   return differing.filter((key) => {
     const origin = originOf(key, now(key));
-    return onTrunk(key) !== now(key) || origin === 'here' || (origin === 'unknown' && hasLanded);
+    const mayBeOwn = origin === 'unknown' && hasLanded && before(key) !== after(key);
+    return onTrunk(key) !== now(key) || origin === 'here' || mayBeOwn;
   });
+}
+
+/** Where the work that a person approved has reached the trunk. What came before and after that is not the change's. */
+async function approvedLanding(session: Session, change: ChangeWithState): Promise<Landing | null> {
+  const given = Object.values(change.record?.approvals ?? {}).filter(({ source }) => source);
+  const work = given.toSorted((a, b) => byCodeUnit(a.at, b.at)).at(-1)?.source?.work;
+  const checkout = work?.files ? await checkoutOf(session, await requireSource(session, change)) : null;
+  return work && checkout ? landingOf(checkout, change, work) : null;
 }
 
 const noBaseline = (): Diagnostic =>
