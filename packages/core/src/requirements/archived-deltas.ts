@@ -1,14 +1,16 @@
-// Finds the edits that reached a delta after it was archived. Git moves an edit along with its folder.
+// Finds what a git merge did to an archive: an edit that reached its delta too late, or one that left the spec.
 
+import { limits } from '../base/limits.ts';
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { loadChange } from '../changes/load-change.ts';
 import { isDeltaPath } from '../changes/rules/change-files.ts';
 import type { Session } from '../store/session.ts';
-import { archiveRecord } from './bases/records.ts';
+import { archiveRecord, listRecords, readRecords } from './bases/records.ts';
 import { loadSpec } from './read-specs.ts';
-import { laterEdits, unmergedErrors, unmergedPurpose } from './rules/bases/archived-delta.ts';
+import { laterEdits, lostInMerge, unmergedErrors, unmergedPurpose } from './rules/bases/archived-delta.ts';
+import type { NumberedRecord } from './rules/bases/lineage.ts';
 import { readDelta } from './rules/grammar/delta.ts';
-import { dialectOf } from './rules/grammar/dialect.ts';
+import { type Dialect, dialectOf } from './rules/grammar/dialect.ts';
 import { sameText } from './rules/grammar/parts.ts';
 import { purposeOf } from './rules/grammar/spec.ts';
 
@@ -26,6 +28,8 @@ export async function checkArchivedDeltas(session: Session, name: string): Promi
   if (!change.ok) return [];
   const dialect = dialectOf(change.value.schema.spec);
   const found: Diagnostic[] = [];
+  for (const { capability, record } of deltas)
+    if (record) pushAll(found, await checkKept(session, capability, record, dialect));
   for (const { file, capability, record = { requirements: [] } } of deltas) {
     const delta = readDelta((await session.files.text(file)) ?? '', dialect, file);
     const edits = laterEdits(delta, record, session.env.sha256);
@@ -37,4 +41,19 @@ export async function checkArchivedDeltas(session: Session, name: string): Promi
     if (hasNewPurpose && spec && !sameText(purposeOf(spec), purposeOf(delta))) found.push(unmergedPurpose(file, spec));
   }
   return found;
+}
+
+/** Two records with one number were made on parallel branches, and whoever merged those may have taken one side. */
+async function checkKept(session: Session, capability: string, record: NumberedRecord, dialect: Dialect) {
+  const files = await listRecords(session, capability);
+  const isShared = (number: number): boolean => files.filter((file) => file.number === number).length > 1;
+  if (!isShared(record.number)) return [];
+  let [first, last] = [record.number, record.number];
+  while (isShared(first - 1)) first--;
+  while (isShared(last + 1)) last++;
+  const since = files.filter(({ number }) => number >= first).slice(-limits.historyVersions);
+  const others = (await readRecords(session, since.toReversed())).filter(({ uid }) => uid !== record.uid);
+  const spec = await loadSpec(session, capability, dialect);
+  const later = others.filter(({ number }) => number > record.number);
+  return spec ? lostInMerge(record, { parallel: others.filter(({ number }) => number <= last), later }, spec) : [];
 }

@@ -52,6 +52,7 @@ export const requirementsCodes = {
   'proposal-length': 'The "Why" of a proposal is under 50 or over 1,000 characters.',
   'many-deltas': 'A change has more than 10 entries in its deltas.',
   'archive-exists': 'The archive already has a folder of this name.',
+  'archive-lost': 'A git merge of two archives kept only one side, so the spec lacks the edit of the other.',
   'archive-edited': 'A delta was edited after its archive, so the spec lacks that edit.',
   'archive-unrecorded': 'An archive left no record of what it replaced, so it cannot be taken back.',
   'changes-overlap': 'Two active changes touch the same requirement.',

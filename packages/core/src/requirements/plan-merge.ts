@@ -8,8 +8,9 @@ import { type NotedChange, readNotedChange, withoutDeltas } from './bases/notes.
 import { type Findings, readEvidence } from './bases/read-evidence.ts';
 import { capabilityGone, capabilityMissing, capabilityMoved, holderOf, type Target } from './read-deltas.ts';
 import { loadSpec } from './read-specs.ts';
+import type { Evidence } from './rules/bases/inquiry.ts';
 import { startOf, syncedIn } from './rules/bases/notes.ts';
-import { type Evidence, knownBases } from './rules/bases/possible-bases.ts';
+import { knownBases } from './rules/bases/possible-bases.ts';
 import { restoredNotes } from './rules/bases/restored.ts';
 import { readSpec } from './rules/grammar/spec.ts';
 import { countsOf, type Merge, planMerge } from './rules/merge/merge.ts';
@@ -45,7 +46,9 @@ export async function planChangeMerge(
 ): Promise<ChangeMerge> {
   const own = options.read?.noted ?? (await readNotedChange(session, change, options.keepUnmentioned));
   const noted = phaseOf(change.schema, change.state)?.final ? withoutDeltas(own) : own;
-  const findings = (noted === own && options.read?.findings) || (await readEvidence(session, [noted]));
+  const findings =
+    (noted === own && options.read?.findings) ||
+    (await readEvidence(session, [noted], options.writes || Boolean(options.resolve)));
   const planned: ChangeMerge = { merges: [], diagnostics: [...noted.diagnostics] };
   const found = planned.diagnostics;
   const mergeOne = async (target: Target): Promise<void> => {

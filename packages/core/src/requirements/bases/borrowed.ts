@@ -1,46 +1,70 @@
-// Finds the blocks that came from another change, and so may be older than their own.
+// Finds what shows that a block came from another change, and so may be older than its own.
 
+import { entryOf } from '../../base/memo.ts';
 import { attempt } from '../../base/result.ts';
 import { existingHome } from '../../changes/identity.ts';
-import { activeChangeIds } from '../../changes/load-change.ts';
+import { activeChangeIds, type Change } from '../../changes/load-change.ts';
 import { homesLeftBehind } from '../../changes/renamed.ts';
 import type { Session } from '../../store/session.ts';
-import { readLog } from '../../store/shared-log.ts';
 import type { Target } from '../read-deltas.ts';
+import { loadSpec } from '../read-specs.ts';
+import type { Evidence } from '../rules/bases/inquiry.ts';
 import { operationKey } from '../rules/bases/notes.ts';
-import type { Evidence } from '../rules/bases/possible-bases.ts';
 import { undoneBy } from '../rules/bases/restored.ts';
-import { entryHash } from '../rules/bases/stored.ts';
-import { keyOf } from '../rules/grammar/document.ts';
+import { type EntryNote, entryHash } from '../rules/bases/stored.ts';
+import { type Block, blockOf, keyOf } from '../rules/grammar/document.ts';
+import { sameBlock } from '../rules/grammar/parts.ts';
+import { siblingsOf } from '../siblings.ts';
+import { entryNotesIn } from './notes.ts';
 
-/** The forms that the active changes, and the deleted ones, have noted. */
-function notedElsewhere(session: Session, own: string): Promise<Set<unknown>> {
-  return session.once(`forms beside ${own}`, async () => {
-    const homes = await homesLeftBehind(session);
-    for (const id of await activeChangeIds(session)) {
-      const home = await existingHome(session, `${session.changesFolder}/${id}`);
-      if (home) homes.push(home);
-    }
-    const ownHome = await existingHome(session, own);
-    const hashes = new Set<unknown>();
-    for (const home of homes.filter((one) => one !== ownHome))
-      await attempt(async () => {
-        for (const { data } of await readLog(session, `${home}/bases`)) hashes.add(data.hash);
-      });
-    return hashes;
-  });
+/** What the given active changes have noted, and with none given, all active and deleted ones. */
+async function notesBeside(session: Session, own: Change, ids?: readonly string[]): Promise<EntryNote[]> {
+  const homes = new Set<string | null>(ids ? [] : await homesLeftBehind(session));
+  for (const id of ids ?? (await activeChangeIds(session)))
+    await attempt(async () => homes.add(await existingHome(session, `${session.changesFolder}/${id}`)));
+  homes.delete(await existingHome(session, own.folder));
+  const notes: EntryNote[][] = [];
+  for (const home of homes) if (home) await attempt(async () => notes.push(await entryNotesIn(session, home)));
+  return notes.flat();
 }
 
-/** Whether a block undoes an edit from before its change, in a form that another change had. */
-export async function hasBorrowed(session: Session, folder: string, { delta }: Target, evidence: Evidence) {
-  const { earlier, entries, sha256 } = evidence;
-  for (const operation of delta.operations) {
-    const { block } = operation;
-    if (!earlier || !block || entries?.get(operationKey(operation))?.forms.size) continue;
-    if (undoneBy(block, earlier, delta.dialect).length === 0) continue;
-    const hash = entryHash(operation, sha256);
-    if (earlier.get(keyOf(block.name))?.waiting?.some((one) => one.hash === hash)) return true;
-    if ((await notedElsewhere(session, folder)).has(hash)) return true;
+/**
+ * For the blocks that have no note. One that undoes an earlier edit in a form that another change had `isBorrowed`.
+ * To read every change's notes is left to a call that `writes`, and to a block that is suspect already.
+ */
+export async function readBorrowing(
+  session: Session,
+  change: Change,
+  { capability, delta }: Target,
+  { earlier, entries, sha256, writes }: Evidence & { writes?: boolean },
+): Promise<Pick<Evidence, 'elsewhere'> & { isBorrowed?: boolean }> {
+  const unnoted = delta.operations.filter(
+    (operation) => operation.from !== null && operation.block && !entries?.get(operationKey(operation))?.forms.size,
+  );
+  if (unnoted.length === 0) return {};
+  const undoing = unnoted.filter(({ block }) => earlier && undoneBy(block as Block, earlier, delta.dialect).length > 0);
+  const siblings = await siblingsOf(session, change.id, capability, delta.dialect);
+  const notes = await (writes || undoing.length > 0
+    ? session.once(`notes beside ${change.folder}`, () => notesBeside(session, change))
+    : notesBeside(
+        session,
+        change,
+        siblings.map((one) => one.change),
+      ));
+  if (undoing.length > 0) {
+    const waiting = [...(earlier?.values() ?? [])].flatMap((edit) => edit.waiting ?? []);
+    const written = siblings.flatMap((one) => one.delta.operations.map((operation) => entryHash(operation, sha256)));
+    const forms = new Set([...[...notes, ...waiting].map(({ hash }) => hash), ...written]);
+    if (undoing.some((operation) => forms.has(entryHash(operation, sha256)))) return { isBorrowed: true };
   }
-  return false;
+  const names = new Set(unnoted.map(({ from }) => keyOf(from as string)));
+  const elsewhere = new Map<string, Block[]>();
+  for (const { name, bases, capability: noted } of notes) {
+    if (noted.normalize() !== capability.normalize() || !names.has(keyOf(name))) continue;
+    const spec = await loadSpec(session, capability, delta.dialect);
+    const entry = spec?.byKey.get(keyOf(name));
+    for (const base of spec && entry ? bases.filter((one) => !sameBlock(one, blockOf(spec, entry))) : [])
+      entryOf(elsewhere, keyOf(name), () => []).push(base);
+  }
+  return elsewhere.size > 0 ? { elsewhere } : {};
 }

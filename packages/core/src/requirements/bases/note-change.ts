@@ -41,7 +41,7 @@ async function noteEntries(session: Session, change: ChangeWithState): Promise<v
   const targets = noted.targets.filter(({ capability, delta }) =>
     delta.operations.some((operation) => isUnnoted(operation, noted.notes.entries.get(capability), sha256)),
   );
-  const findings = await readEvidence(session, [{ ...noted, targets, withdrawn: [] }]);
+  const findings = await readEvidence(session, [{ ...noted, targets, withdrawn: [] }], true);
   for (const target of targets) {
     const { capability, delta } = target;
     const spec = await loadSpec(session, capability, delta.dialect);

@@ -62,6 +62,9 @@ const notesIn = memoByPrefix<LogEntry, { start?: StartNote; own: EntryNote[] }>(
   return notes;
 });
 
+export const entryNotesIn = async (session: Session, home: string): Promise<EntryNote[]> =>
+  notesIn(await readLog(session, `${home}/bases`)).own;
+
 /** Gives a change's notes, for the entries that it has now. */
 async function readNotes(session: Session, folder: string) {
   const { env } = session;

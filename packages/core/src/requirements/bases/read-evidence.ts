@@ -11,14 +11,14 @@ import { askGit, repository } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import type { Target } from '../read-deltas.ts';
 import { loadSpec, specPath } from '../read-specs.ts';
+import type { Draft, Evidence } from '../rules/bases/inquiry.ts';
 import { NO_PAST, seenUpTo } from '../rules/bases/lineage.ts';
 import { operationKey, startOf, syncedIn } from '../rules/bases/notes.ts';
-import type { Draft, Evidence } from '../rules/bases/possible-bases.ts';
 import { lastEditsIn } from '../rules/bases/restored.ts';
 import { entryHash, type Moment, specHash } from '../rules/bases/stored.ts';
 import { readDelta } from '../rules/grammar/delta.ts';
 import { keyOf } from '../rules/grammar/document.ts';
-import { hasBorrowed } from './borrowed.ts';
+import { readBorrowing } from './borrowed.ts';
 import type { NotedChange } from './notes.ts';
 import { archiveRecord, listRecords, newestOf, readRecords, readRecordsOf } from './records.ts';
 
@@ -40,14 +40,18 @@ interface Case {
   isUntracked?: boolean;
 }
 
-export async function readEvidence(session: Session, changes: readonly NotedChange[]): Promise<Findings> {
+export async function readEvidence(
+  session: Session,
+  changes: readonly NotedChange[],
+  writes?: boolean,
+): Promise<Findings> {
   const cases = new Map<Target, Result<Case>>();
   const hasRecords = await session.files.kind(sharedFolder(session.env.dir));
   for (const noted of changes)
     for (const target of [...noted.targets, ...noted.withdrawn]) {
       const one = caseOf(session, noted, target);
       const isBare = !hasRecords && !one.evidence.entries;
-      cases.set(target, isBare ? result(one) : await attempt(() => withStoredData(session, noted, one)));
+      cases.set(target, isBare ? result(one) : await attempt(() => withStoredData(session, noted, one, writes)));
     }
   const open = [...cases.values()].flatMap((one) => (one.ok && one.value.open.length > 0 ? one.value : []));
   const failures = open.length > 0 ? await addHistory(session, open) : [];
@@ -57,9 +61,9 @@ export async function readEvidence(session: Session, changes: readonly NotedChan
     of(target) {
       const found = cases.get(target) as Result<Case>;
       const { evidence } = found.ok ? found.value : refuse(found.diagnostics);
-      const { entries, past, hidden, unrecorded, earlier } = evidence;
-      const hasPast = past.versions.length + past.records.length > 0;
-      return entries || hidden || unrecorded || earlier || hasPast ? evidence : undefined;
+      const { entries, past, rewritten, hidden, unrecorded, earlier, elsewhere } = evidence;
+      const hasPast = past.versions.length + past.records.length + (rewritten?.length ?? 0) > 0;
+      return entries || hidden || unrecorded || earlier || elsewhere || hasPast ? evidence : undefined;
     },
   };
 }
@@ -71,19 +75,23 @@ function caseOf(session: Session, { change, notes }: NotedChange, target: Target
   return { target, path: specPath(session, capability), open: delta.operations.map(() => start), evidence };
 }
 
-async function withStoredData(session: Session, { change }: NotedChange, one: Case): Promise<Case> {
+/** What came before the change was created, where a block may still hold it. */
+async function addEarlier(session: Session, { change }: NotedChange, { target, evidence }: Case, writes?: boolean) {
+  const files = await listRecords(session, target.capability);
+  const older = files.filter(({ number }) => number <= (evidence.start?.records ?? 0));
+  const modified = target.delta.operations.flatMap(({ from, block }) => (from !== null && block ? from : []));
+  const last = await readRecords(session, newestOf(session, older, modified));
+  if (last.length > 0) evidence.earlier = lastEditsIn(last);
+  const { isBorrowed, elsewhere } = await readBorrowing(session, change, target, { ...evidence, writes });
+  evidence.elsewhere = elsewhere;
+  // Such a delta is as one with no notes.
+  if (isBorrowed) evidence.start = evidence.earlier = undefined;
+}
+
+async function withStoredData(session: Session, noted: NotedChange, one: Case, writes?: boolean): Promise<Case> {
   const { capability, delta } = one.target;
   const { evidence } = one;
-  const files = await listRecords(session, capability);
-  const numbers = files.map(({ number }) => number);
-  if (evidence.start && files.length > 0) {
-    const older = files.filter(({ number }) => number <= (evidence.start?.records ?? 0));
-    const modified = delta.operations.flatMap(({ from, block }) => (from !== null && block ? from : []));
-    const last = await readRecords(session, newestOf(session, older, modified));
-    if (last.length > 0) evidence.earlier = lastEditsIn(last);
-    // Such a delta is as one with no notes.
-    if (await hasBorrowed(session, change.folder, one.target, evidence)) evidence.start = evidence.earlier = undefined;
-  }
+  if (evidence.start) await addEarlier(session, noted, one, writes);
   const { start, entries, sha256 } = evidence;
   const names = entries && (await loadSpec(session, capability, delta.dialect))?.byKey;
   one.open = delta.operations.flatMap((operation) => {
@@ -94,7 +102,16 @@ async function withStoredData(session: Session, { change }: NotedChange, one: Ca
     // A form from before a choice of base may have come back, and can be as old as the change.
     return last && start ? [last, start] : [last ?? start];
   });
-  if (files.length === 0) return one;
+  await addRecords(session, noted, one);
+  return one;
+}
+
+async function addRecords(session: Session, { change }: NotedChange, { target, evidence }: Case): Promise<void> {
+  const { capability, delta } = target;
+  const { start, entries } = evidence;
+  const files = await listRecords(session, capability);
+  if (files.length === 0) return;
+  const numbers = files.map(({ number }) => number);
   // What came before the change was created cannot be its base. What came since places its start among the versions.
   const seen = start && seenUpTo(numbers, start);
   const named = [
@@ -109,19 +126,15 @@ async function withStoredData(session: Session, { change }: NotedChange, one: Ca
           named.flatMap(({ from, to }) => [from ?? [], to ?? []].flat()),
         )
       : await readRecords(session, files.filter(({ number }) => number > seen).slice(0, limits.historyVersions));
-  if (records.length === 0) return one;
-  one.evidence.past = { ...NO_PAST, numbers, records };
+  if (records.length === 0) return;
+  evidence.past = { ...NO_PAST, numbers, records };
   // Finding the uid of another tool's change lists the archive.
   const mentions = ({ uid }: { uid: string }): boolean => firstIdOf(uid) === idInUid(change.id);
   const isMentioned = records.some(
     (record) => mentions(record) || record.requirements.some(({ waiting }) => waiting?.some(mentions)),
   );
-  if (change.metadata.uid === undefined && !isMentioned) return one;
-  one.evidence.uid = await session.once(
-    `uid ${change.folder}`,
-    async () => (await identityOf(session, change.folder)).uid,
-  );
-  return one;
+  if (change.metadata.uid === undefined && !isMentioned) return;
+  evidence.uid = await session.once(`uid ${change.folder}`, async () => (await identityOf(session, change.folder)).uid);
 }
 
 /** Asks git about all the specs at once, and then about the deltas of those that have had another text. */
@@ -150,12 +163,29 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
       specs.get(one.path)?.some((version) => version.text !== text && toLf(version.text) !== toLf(text)) ? one : [],
     );
     for (const { evidence, path } of altered) evidence.past = { ...evidence.past, versions: specs.get(path) ?? [] };
-    if (altered.length > 0) await addDrafts(git, altered);
+    // A rebase can have taken away the only other text that the spec had.
+    const drafted = new Set(altered);
+    for (const one of cases) {
+      const { evidence } = one;
+      const began = evidence.start?.head;
+      if (!began || began === repo.head) continue;
+      if (repo.shallow)
+        evidence.isStartHidden = !(await git.resolve(began)) || (await git.mergeBase(began, repo.head)) === null;
+      if (!drafted.has(one) && (await wasRewritten(session, git, began))) drafted.add(one);
+    }
+    if (drafted.size > 0) await addDrafts(git, [...drafted]);
     for (const one of altered) await addPins(git, repo.head, one);
   });
   const hidden = !found.ok || !asked.ok ? 'failed' : repo?.shallow ? 'shallow' : undefined;
   for (const { evidence } of hidden ? (found.ok ? cases : all) : []) evidence.hidden = hidden;
   return [...found.diagnostics, ...asked.diagnostics];
+}
+
+/** Whether this clone has rebased or merged since it stood at a commit. */
+async function wasRewritten(session: Session, git: Git, since: string): Promise<boolean> {
+  const moves = await session.once('reflog', async () => (await git.reflog?.()) ?? []);
+  const at = moves.findIndex(({ commit }) => commit === since);
+  return at !== -1 && moves.slice(at + 1).some(({ kind }) => kind === 'merge');
 }
 
 const mayHaveUnrecorded = ({ evidence, isUntracked }: Case): boolean =>

@@ -9,7 +9,7 @@ import { sameName } from '../grammar/parts.ts';
 import type { OperationContext } from '../merge/apply-operation.ts';
 import type { Conflict } from '../merge/sides.ts';
 import { blockText } from '../merge/splice.ts';
-import type { Basis } from './possible-bases.ts';
+import type { Basis } from './inquiry.ts';
 import type { Option } from './settle-base.ts';
 
 /** The words that name who altered a requirement, where a record knows. */
@@ -47,13 +47,18 @@ export function showChoices(context: OperationContext, options: readonly Option[
 }
 
 /** One side is taken for all of a requirement's conflicts, so the last of them shows the two results. */
-export function conflictErrors(context: OperationContext, conflicts: Conflict[], option: Option): Diagnostic[] {
+export function conflictErrors(
+  context: OperationContext,
+  conflicts: Conflict[],
+  option: Option,
+  chosen?: number | 'current',
+): Diagnostic[] {
   const { current, basis } = context;
   const name = nameOf(context);
   const what = !current ? 'removed' : sameName(current.name, name) ? 'changed' : `renamed to "${current.name}"`;
   const isOneOfSeveral = what !== 'changed' && (basis?.by.length ?? 0) > 1;
   const deed = isOneOfSeveral ? `changed${byWhom(basis)}, and ${what},` : what + byWhom(basis);
-  const fix = `Ask the user which side stands, and call rebase with "resolve": [{ "requirement": ${JSON.stringify(name)}, "take": "current" or "incoming" }]. Edits that do not conflict are kept either way.`;
+  const fix = `Ask the user which side stands, and call rebase with "resolve": [{ "requirement": ${JSON.stringify(name)}, ${typeof chosen === 'number' ? `"base": ${chosen}, ` : ''}"take": "current" or "incoming" }]. Edits that do not conflict are kept either way.`;
   return conflicts.map((conflict, i) => {
     const message = `"${clip(name)}" was ${deed} after this delta was written, and the two disagree on ${conflict.where}.`;
     const sides = (['base', 'current', 'incoming'] as const).map(

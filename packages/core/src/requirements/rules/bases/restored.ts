@@ -40,7 +40,8 @@ export function restoredNotes(delta: DeltaFile, outcomes: readonly Outcome[], ed
     const lines = undone.filter((line) => !already.includes(line));
     if (!lines.some((line) => line.startsWith('+'))) return [];
     const message = `"${clip(after.name)}" brings back text that "${edits.get(keyOf(after.name))?.record.change}" replaced:`;
-    const fix = 'If that is meant, go on. If the block is a copy of an older text, take these lines from the spec.';
+    const fix =
+      'If that is meant, go on. If the block is a copy of an older text, take these lines from the spec, after unarchive if it is archived by now.';
     return warning('text-restored', [message, ...lines].join('\n'), { file: delta.file, line: operation?.line, fix });
   });
 }

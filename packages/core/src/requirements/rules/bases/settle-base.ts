@@ -1,7 +1,7 @@
 // Merges an entry on each of its possible bases, and goes on only where they agree or someone has chosen.
 
 import { error, info, warning } from '../../../base/report.ts';
-import type { Diagnostic } from '../../../base/result.ts';
+import { type Diagnostic, isError } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock, sameText } from '../grammar/parts.ts';
@@ -39,7 +39,8 @@ export function stalenessOf(context: OperationContext): Staleness | undefined {
   const recent = basis?.doubt?.recent ?? 0;
   if (!operation.block) {
     // A removal has no text to show its age, so only the dates can speak against it.
-    const older = operation.to === null ? versions.slice(1, recent + 1).map(({ body }) => body) : [];
+    const older =
+      operation.to === null ? versions.slice(1, (basis?.doubt?.sameDay ?? 0) + 1).map(({ body }) => body) : [];
     const lines = findUndone('', newest.body, older, delta.dialect);
     return { lines, from: older.length, hasSeenEdit: false, alters: operation.to === null };
   }
@@ -69,7 +70,18 @@ function optionsOf(context: OperationContext): Option[] {
     return [own[0] as Option, (take) => applyOn(anew, bases[0] ?? sync.before, true, take)];
   }
   const isOpen = operation && !sync?.isCurrent && (operation.block || operation.to === null);
-  return isOpen ? [...own, ...later.map((base) => on(base, false))] : own.slice(0, 1);
+  if (!isOpen) return own.slice(0, 1);
+  return sync ? [...own, ...later.map((base) => on(base, false))] : safestFirst(context, own);
+}
+
+/** The oldest base keeps the most, unless the spec has gone back to an older text, as after a revert. */
+function safestFirst({ basis, current, delta }: OperationContext, options: Option[]): Option[] {
+  if (options.length < 2) return options;
+  const bodies = basis?.bases.map(({ body }) => body) ?? [];
+  const isSafe = (option: Option): boolean =>
+    findUndone(option().after?.body ?? '', current?.body ?? '', bodies, delta.dialect).length === 0;
+  const safest = options.find(isSafe);
+  return safest ? [safest, ...options.filter((one) => one !== safest)] : options;
 }
 
 /** The merge to go on with. Undefined after a refusal that leaves none. */
@@ -108,14 +120,17 @@ export function settleBase(context: Settling): Applied | undefined {
     return undefined;
   }
   if (isConflict) {
-    found.push(...conflictErrors(context, applied.conflicts, option));
+    found.push(...conflictErrors(context, applied.conflicts, option, choice?.base));
     return undefined;
   }
-  if (choice?.base === undefined) {
-    if (isStale) found.push(staleError(context, staleness as Staleness, shown));
-    else if (isUnproved) found.push(hiddenPast(context, mayUndo));
-  }
-  if (choice) noteUndone(context, applied, staleness, isUnproved);
+  const doubts = isStale
+    ? [staleError(context, staleness as Staleness, shown)]
+    : isUnproved
+      ? [hiddenPast(context, mayUndo)]
+      : [];
+  const open = choice?.base === undefined ? doubts : [];
+  found.push(...open);
+  if (choice && !open.some(isError)) noteUndone(context, applied, staleness, isUnproved);
   if (!choice?.take) noteMerged(context, applied);
   // Where all agree, the newest base keeps the most of how the block is laid out.
   return basis?.sync ? applied : (others.at(-1) ?? applied);
@@ -123,7 +138,8 @@ export function settleBase(context: Settling): Applied | undefined {
 
 function staleError(context: Settling, { lines }: Staleness, shown: Option[]): Diagnostic {
   const message = `"${clip(nameOf(context))}" may be a copy of an older text. It would undo these edits of the spec:`;
-  const fix = `To keep them, call rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": 1 }], or call modify and make the edit again. To undo them is the user's decision.`;
+  const side = shown[0]?.().conflicts.length ? ', "take": "current"' : '';
+  const fix = `To keep them, call rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": 1${side} }], or call modify and make the edit again. To undo them is the user's decision.`;
   return error(
     'stale-text',
     [message, ...lines, showChoices(context, shown.slice(0, 1))].join('\n'),

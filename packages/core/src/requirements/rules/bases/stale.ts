@@ -2,12 +2,14 @@
 
 import { diffLines } from '../../../base/diff.ts';
 import { fold } from '../../../base/suggest.ts';
+import { toLf } from '../../../base/text.ts';
 import type { Drop } from '../grammar/delta-entries.ts';
 import { type Dialect, memoByDialect } from '../grammar/dialect.ts';
 import { partsOf } from '../grammar/parts.ts';
-import { unitsOf } from '../grammar/units.ts';
+import { locateUnits, unitsOf } from '../grammar/units.ts';
 import { wordsOf } from '../merge/likeness.ts';
 import { declaresLine, declaresScenario } from '../merge/loss-report.ts';
+import { rearranged } from './arrangement.ts';
 
 /** A sentence, step, row or title. `part` is its scenario. */
 interface Piece {
@@ -16,6 +18,7 @@ interface Piece {
   title?: string;
   /** Tells equal texts of two scenarios apart. */
   placed: string;
+  depth: number;
   words?: string[];
 }
 
@@ -26,9 +29,15 @@ const piecesOf = memoByDialect(
   (body, dialect): Pieces =>
     partsOf(body, dialect).flatMap(({ key, name, body: text }) => {
       const part = key && `#${fold(name)}`;
-      const piece = (unit: string, title?: string): Piece => ({ text: unit, part, title, placed: `${part}\n${unit}` });
-      const pieces = unitsOf(text).map((unit) => piece(unit));
-      return key ? [piece(`Scenario: ${unitsOf(name).join(' ')}`, name), ...pieces] : pieces;
+      const piece = (unit: string, depth: number, title?: string): Piece => ({
+        text: unit,
+        part,
+        title,
+        depth,
+        placed: `${part}\n${unit}`,
+      });
+      const pieces = locateUnits(toLf(text)).map((unit) => piece(unit.key, unit.passage.depth));
+      return key ? [piece(`Scenario: ${unitsOf(name).join(' ')}`, 0, name), ...pieces] : pieces;
     }),
 );
 
@@ -160,10 +169,11 @@ export function findStaleness(
   const [gone, fresh] = [without(base, block), without(block, base)];
   const [lost, restored] = [new Set<Piece>(), new Set<Piece>()];
   const inBase = new Set(base.map(placed));
+  const moved = new Set<string>();
   let [from, hasSeenEdit, after] = [0, false, base];
   for (const [i, version] of versions.slice(1).entries()) {
     const before = piecesOf(version, dialect);
-    const count = lost.size + restored.size;
+    const count = lost.size + restored.size + moved.size;
     hasSeenEdit ||= showsEdit(block, drops, before, after);
     const removed = without(before, after);
     const added = new Set(hasSeenEdit && i >= recent ? [] : without(after, before).map(placed));
@@ -180,10 +190,11 @@ export function findStaleness(
         gone.every((present) => distance(piece, old) < distance(piece, present)));
     for (const piece of fresh)
       if (replaced.some((old) => areAlongside(piece, old) && restores(piece, old))) restored.add(piece);
-    if (lost.size + restored.size > count) from = i + 1;
+    for (const line of rearranged(block, base, before)) moved.add(line);
+    if (lost.size + restored.size + moved.size > count) from = i + 1;
     after = before;
   }
-  return { lines: asLines(lost, restored), from, hasSeenEdit, alters: gone.length > 0 };
+  return { lines: [...asLines(lost, restored), ...moved], from, hasSeenEdit, alters: gone.length > 0 };
 }
 
 /** The texts around a choice of base. */
@@ -243,7 +254,9 @@ export function findUndone(result: string, current: string, bases: readonly stri
   const [next, present] = [piecesOf(result, dialect), piecesOf(current, dialect)];
   const [gone, fresh] = [without(present, next), without(next, present)];
   const [lost, restored] = [new Set<Piece>(), new Set<Piece>()];
+  const moved = new Set<string>();
   for (const base of bases.map((body) => piecesOf(body, dialect))) {
+    for (const line of rearranged(next, present, base)) moved.add(line);
     const removed = without(base, present);
     const added = new Set(without(present, base).map(placed));
     for (const piece of gone) if (added.has(placed(piece)) && !isKept(piece, fresh, removed)) lost.add(piece);
@@ -253,5 +266,5 @@ export function findUndone(result: string, current: string, bases: readonly stri
     };
     for (const piece of fresh) if (isBack(piece)) restored.add(piece);
   }
-  return asLines(lost, restored);
+  return [...asLines(lost, restored), ...moved];
 }

@@ -1,6 +1,6 @@
 // Applies one edit, rename or removal to a requirement on one base, and keeps what the spec has gained since.
 
-import type { Basis } from '../bases/possible-bases.ts';
+import type { Basis } from '../bases/inquiry.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import type { Block } from '../grammar/document.ts';
 import { joinParts, partsOf, sameBlock, sameName, withUnmentioned } from '../grammar/parts.ts';

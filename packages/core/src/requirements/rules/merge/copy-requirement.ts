@@ -3,7 +3,8 @@
 import { error, warning } from '../../../base/report.ts';
 import { type Diagnostic, fail, isError, type Result, result } from '../../../base/result.ts';
 import { applyEdits, clip } from '../../../base/text.ts';
-import type { Basis, KnownBases } from '../bases/possible-bases.ts';
+import type { Basis } from '../bases/inquiry.ts';
+import type { KnownBases } from '../bases/possible-bases.ts';
 import { type DeltaFile, type Operation, readDelta } from '../grammar/delta.ts';
 import { type Block, blockOf, type Entry } from '../grammar/document.ts';
 import { sameName, sameText } from '../grammar/parts.ts';

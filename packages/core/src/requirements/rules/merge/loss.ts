@@ -18,17 +18,27 @@ export interface Losses {
   renamed: { from: string; to: string }[];
 }
 
+type Counted = Record<'whole' | 'said', Bag>;
+
+const withoutStepWord = (key: string): string => key.replace(/^\*\*\p{Lu}+\*\*:? /u, '');
+
 export function findLosses(before: string, after: string, dialect: Dialect): Losses {
   const losses: Losses = { scenarios: [], lines: [], renamed: [] };
   if (after.slice(0, before.length) === before && (after[before.length] ?? '\n') === '\n') return losses;
   const old = partsOf(before, dialect);
   const parts = partsOf(after, dialect);
   const now = new Map(inferRenames(old, alignParts(old, parts)).map((part) => [part.key, part]));
-  let bags: [Bag, Bag] | undefined;
+  let bags: Counted[] | undefined;
   // A unit that only moved is still in the block as often as before.
   const isGone = ({ key }: Unit): boolean => {
-    bags ??= [new Bag(unitsOf(before)), new Bag(unitsOf(after))];
-    return bags[1].count(key) < bags[0].count(key);
+    bags ??= [before, after].map((text) => {
+      const units = unitsOf(text);
+      return { whole: new Bag(units), said: new Bag(units.map(withoutStepWord)) };
+    });
+    const [was, is] = bags as [Counted, Counted];
+    // An AND that moves to the head of another scenario becomes its WHEN or THEN.
+    const [kind, unit] = stepOf(key, dialect) ? (['whole', key] as const) : (['said', withoutStepWord(key)] as const);
+    return is[kind].count(unit) < was[kind].count(unit);
   };
   for (const part of old) {
     const { key, name, body } = part;

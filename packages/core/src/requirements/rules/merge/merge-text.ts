@@ -56,10 +56,20 @@ function clustersOf({ base, current, incoming }: Region): Cluster[] {
   return clusters;
 }
 
-/** Whether neighbouring changes add in one place, add the same text, or hang text under what the first deletes. */
+/** Whether one change adds a row beside rows whose columns the other has added to, cut or swapped. */
+function addsRowTo(base: readonly Piece[], addition: Change, edit: Change): boolean {
+  const [old, now] = [base[edit.from], edit.added[0]];
+  if (addition.from !== addition.to || edit.from === edit.to) return false;
+  if (![old, now, addition.added[0]].every((piece) => piece?.kind === 'row')) return false;
+  const [before, after] = [old, now].map((row) => (row as Piece).key.split(/(?<!\\)\|/)) as [string[], string[]];
+  return before.length !== after.length || before.toSorted().join('|') === after.toSorted().join('|');
+}
+
+/** Whether neighbouring changes add in one place, add the same text, disagree on a table's columns, or hang text under what the first deletes. */
 function areTied(base: readonly Piece[], first: Change, second: Change): boolean {
   const isAddition = second.from === second.to;
   if (isAddition && first.from === first.to) return true;
+  if (addsRowTo(base, first, second) || addsRowTo(base, second, first)) return true;
   if (first.added.length === 0)
     return isAddition && base.slice(first.from, first.to).some(({ depth }) => depth < (second.added[0]?.depth ?? 0));
   const added = new Set(first.added.map(({ key }) => key));

@@ -5,7 +5,8 @@ import { error, info, warning } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
 import { byWhom } from '../bases/choices.ts';
-import type { Basis, KnownBases } from '../bases/possible-bases.ts';
+import type { Basis } from '../bases/inquiry.ts';
+import type { KnownBases } from '../bases/possible-bases.ts';
 import { type Choice, settleBase } from '../bases/settle-base.ts';
 import type { Sync } from '../bases/stored.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
@@ -123,6 +124,7 @@ function decide(decider: Decider, operation: Operation | undefined, basis: Basis
   const choice = decider.resolve?.(namesOf(outcome));
   const applied = settleBase({ delta, operation, basis, current: before, keepUnmentioned, choice, writes, found });
   if (!applied) return outcome;
+  if (operation?.to === null && !before && !sync) found.push(alreadyRemoved(delta, operation));
   outcome.base = applied.base;
   outcome.wanted = applied.wanted;
   outcome.after = applied.after;
@@ -190,19 +192,19 @@ function decideAddition({ delta, found, resolve }: Decider, outcome: Outcome, op
   return { ...outcome, entry: undefined, before: null, unsynced: null, after: block, wanted: block };
 }
 
-function reportAbsent({ delta, locator, found }: Decider, { from, to, line, block }: Operation): void {
+const alreadyRemoved = ({ file }: DeltaFile, { from, line }: Operation): Diagnostic =>
+  warning('already-applied', `The spec has no "${clip(from ?? '')}", so it counts as removed.`, {
+    file,
+    line,
+    fix: 'Check the name and the capability. If it was renamed or moved, it is still there.',
+  });
+
+function reportAbsent({ delta, locator, found }: Decider, operation: Operation): void {
+  const { from, to, line, block } = operation;
   const name = clip(from ?? '');
   const likely = locator.nearMiss(from ?? '');
   const place = { file: delta.file, line };
-  if (to === null && !likely) {
-    found.push(
-      warning('already-applied', `The spec has no "${name}", so it counts as removed.`, {
-        ...place,
-        fix: 'Check the name and the capability.',
-      }),
-    );
-    return;
-  }
+  if (to === null && !likely) return void found.push(alreadyRemoved(delta, operation));
   const fix = likely
     ? `Did you mean "${likely.name}"?`
     : block
