@@ -40,6 +40,24 @@ describe.each([
     return { folder, git, commit, project };
   }
 
+  test('a final review reads what the change wrote before its loop began', async () => {
+    const { folder, git, commit, project } = await repository();
+    commit({ 'a.txt': 'a\n' });
+    git('checkout', '-q', '-b', 'work');
+    unwrap(await project.createChange('add'));
+    const plan = 'openspec/changes/add/tasks.md';
+    commit({ [plan]: '- [ ] 1.1 A\n', 'early.js': 'unseen\n' });
+    let read = '';
+    const agent = ({ role, inputs }) => {
+      if (role === 'final-review') read = readFileSync(join(folder, inputs.package), 'utf8');
+      if (role !== 'implementer') return review();
+      commit({ 'a.txt': 'b\n', [inputs.report]: 'Done.\n' });
+      return 'Status: DONE';
+    };
+    unwrap(await project.runPlan(plan, { models, agent }));
+    expect(read).toContain('+unseen');
+  });
+
   test.each(['merge', 'rebase'])('a final review outlasts a %s, and a later edit is read alone', async (move) => {
     const { folder, git, commit, project } = await repository();
     const plan = 'openspec/changes/add/tasks.md';

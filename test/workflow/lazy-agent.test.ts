@@ -12,7 +12,7 @@ const SCHEMAS = {
   'comet-hotfix': [/^$/, true],
   'comet-tweak': [/^$/, true],
   superharness: [/\/(?:prd|contract)\.md$/, true],
-  'agent-openspec': [/\/(?:clarification|tasks|spec)\.md$/, false],
+  'agent-openspec': [/\/(?:clarification|proposal|design|tasks|spec)\.md$/, false],
 };
 
 const pathsOf = (files, pattern) => Object.keys(files).filter((path) => pattern.test(path));

@@ -100,6 +100,37 @@ describe('a report', () => {
     unwrap(await project.approve('demo', 'exceptions'));
     expect(await project.transition('demo', 'verify-pass')).toBeOk();
   });
+
+  test('that failed the work is not replaced by another file', async () => {
+    const project = await reported();
+    const [failing, passing] = ['first', 'second'].map((name) => `${FOLDER}/${name}.md`);
+    project.fs.put({ [failing]: 'It leaks.\n\nVerdict: FAIL\n', [passing]: 'It works.\n\nVerdict: PASS\n' });
+    for (const file of [failing, passing]) unwrap(await project.set('demo', { verification_report: file }));
+    expect(await project.transition('demo', 'verify-pass')).toBeRefused('verdict-overturned');
+  });
+
+  test('does not speak for a task that was open when it was written', async () => {
+    const project = await reported();
+    project.fs.put({ [TASKS]: `${textOf(project, TASKS)}- [ ] 1.2 Check the limits\n` });
+    edit(project, REPORT, 'Notes', 'Findings');
+    unwrap(await project.runChecks('demo'));
+    unwrap(await project.tick('demo', '1.2'));
+    expect(await project.transition('demo', 'verify-pass')).toBeRefused('report-outdated');
+  });
+
+  test('that nothing has seen is outdated by a later edit of the plan', async () => {
+    const project = await reported();
+    edit(project, REPORT, 'Notes', 'Findings');
+    edit(project, `${FOLDER}/proposal.md`, 'Written', 'Rewritten');
+    expect(await project.transition('demo', 'verify-pass')).toBeRefused('report-outdated');
+  });
+
+  test('is renewed in a phase that may write it', async () => {
+    const project = await driven('comet-hotfix', before('archive'));
+    edit(project, `${FOLDER}/proposal.md`, 'Written', 'Rewritten');
+    expect(unwrap(await project.next('demo'))).toMatchObject({ kind: 'transition', event: 'archive-reopen' });
+    expect(await runAgent(project, 'demo')).toBeOk();
+  });
 });
 
 describe('the checks of a project', () => {
@@ -277,9 +308,10 @@ test.each([
   ['in an early phase', 'build', 'archived-early'],
   ['before its last approval', ({ approval }) => approval === 'archive', 'archived-early'],
   ['with all of its gates passed', before('archive'), undefined],
-])('a change that is moved to the archive %s', async (_, until, code) => {
+  ['with a report that fails it', before('archive'), 'archived-early', [REPORT, 'PASS', 'FAIL']],
+])('a change that is moved to the archive %s', async (_, until, code, [path, from, to] = [TASKS, '[ ]', '[x]']) => {
   const project = await driven('comet-hotfix', until);
-  edit(project, TASKS, '[ ]', '[x]');
+  edit(project, path, from, to);
   await project.fs.makeFolder('openspec/changes/archive');
   await project.fs.rename(FOLDER, 'openspec/changes/archive/2026-01-15-demo');
   expect(errorsOf(await project.validate({ archived: true }))).toEqual(code ? [code] : []);

@@ -5,8 +5,9 @@ import {
   defaultSchema,
   documentsToApprove,
   environmentOf,
+  exceptionsIn,
+  expectOptions,
   hasGates,
-  keysAgreedWith,
   loadSchema,
   loadWithState,
   orRefuse,
@@ -26,6 +27,8 @@ function request(call: Call, asked: Omit<ApprovalRequest, 'digest'>, covered?: u
 async function insist(call: Call, asked: ApprovalRequest): Promise<string | undefined> {
   const answer = call.approve ? await call.approve(asked) : true;
   if (answer === true) return undefined;
+  // Such as `{ by, approved: false }`, which must not pass for a yes.
+  if (answer && typeof answer === 'object') expectOptions(answer, { by: 'text' });
   if (answer && typeof answer.by === 'string' && answer.by.trim()) return answer.by;
   const fix = 'Ask the user what should be different. Do not ask again until that is done.';
   return refuse(error('user-declined', `The user did not agree to: ${asked.question}`, { fix }));
@@ -54,15 +57,23 @@ async function approvalRequest(call: Call, id: string, approval: string) {
     if (!rule) return undefined;
     const hashes = new Map<string, string>();
     const covered: unknown[] = [];
+    const told = new Set<string>();
     for (const one of [approval, ...also]) {
       for (const [path, { hash }] of await documentsToApprove(session, change, one)) hashes.set(path, hash);
-      covered.push(await keysAgreedWith(session, change, one));
+      for (const { keys, message } of await exceptionsIn(session, change, one)) {
+        covered.push(keys);
+        if (message) told.add(message);
+      }
       if (ruleOf(change.schema, one)?.source) covered.push((await readSource(session, change))?.digest);
     }
+    if (approval === 'exceptions' && told.size === 0 && also.length === 0)
+      refuse(error('nothing-to-agree', 'Nothing waits for the user to agree to it.', { fix: 'Call next.' }));
+    const own = (question ?? rule.question).trim();
     const asked = {
       change: change.id,
       approval,
-      question: (question ?? rule.question).trim(),
+      // A yes agrees to nothing that the person was not told.
+      question: [...[...told].filter((message) => !own.includes(message)), own].join('\n'),
       files: [...hashes.keys()],
     };
     return { also, asked: request(call, asked, [[...hashes], covered]) };

@@ -4,8 +4,10 @@ import path from 'node:path';
 import type { Diagnostic, Git } from '@specrail/core';
 import {
   activeChangeIds,
+  archivedProofs,
   attempt,
   boundBranch,
+  type ChangeWithState,
   hasGates,
   isError,
   loadWithState,
@@ -14,6 +16,7 @@ import {
   projectIn,
   read,
   type Session,
+  someOf,
 } from '@specrail/core/internal';
 import { nodeFileSystem } from '../node/fs.ts';
 import { nodeGit } from '../node/git.ts';
@@ -21,15 +24,49 @@ import { error } from './codes.ts';
 import type { Call } from './survey.ts';
 import type { Workspace } from './workspace.ts';
 
-/** The changes whose folders the branch has edited since it left its base. */
-async function editedChanges(
-  { dir, git }: { dir: string; git: Git },
-  base: string,
-  head: string,
-): Promise<Set<string | undefined>> {
+/** The files that the branch has added or edited since it left its base. */
+async function editedFiles(git: Git, base: string, head: string): Promise<string[]> {
   const fork = await git.mergeBase(base, head);
   const [before, after] = [fork ? await git.tree(fork) : undefined, await git.tree(head)];
-  return new Set([...after].flatMap(([file, id]) => (before?.get(file) === id ? [] : ownerOf(file, dir))));
+  return [...after].flatMap(([file, id]) => (before?.get(file) === id ? [] : file));
+}
+
+const HAND_OVER = 'To hand the work over as it is, finish with "pull-request" or "keep".';
+
+const refusal = (message: string, fix: string): Diagnostic =>
+  error('workspace-gates', message, { fix: `${fix} ${HAND_OVER}` });
+
+/** A final phase merges nothing, and that holds for the code too. */
+const endedUnmerged = ({ id, schema, state }: ChangeWithState): Diagnostic[] =>
+  schema.phases.some((phase) => phase.final && phase.id === state.phase)
+    ? [
+        refusal(
+          `The change "${id}" has ended as "${state.phase}", so its work is not to be merged.`,
+          'Discard the workspace.',
+        ),
+      ]
+    : [];
+
+/** For the changes that the branch has archived. With `isAll`, no active change answers for the source. */
+async function checkArchived(session: Session, names: readonly string[], isAll: boolean): Promise<Diagnostic[]> {
+  const found: Diagnostic[] = [];
+  const unproved: string[][] = [];
+  const { checkMovedGates, unprovedSource } = await archivedProofs();
+  for (const name of names) {
+    const loaded = await attempt(() => loadWithState(session, name, { orArchived: true }));
+    if (!loaded.ok || !hasGates(loaded.value.schema)) continue;
+    const skipped = await checkMovedGates(session, name);
+    if (skipped.length > 0)
+      found.push(refusal(`The change "${name}" went round its gates.`, 'Undo that archive.'), ...skipped);
+    found.push(...endedUnmerged(loaded.value));
+    const edited = isAll ? await unprovedSource(session, loaded.value) : undefined;
+    if (edited) unproved.push(edited);
+  }
+  // Of several changes on one branch, the last has seen the work of all.
+  const [fewest] = unproved.sort((a, b) => a.length - b.length);
+  if (!fewest?.length) return found;
+  const message = `These were edited after the change was archived: ${someOf(fewest)}.`;
+  return [...found, refusal(message, 'Undo those edits, or have them pass the gates of a change.')];
 }
 
 /** A change that the branch only inherited is other people's work, and holds nothing up. One that cannot be read may have gates. */
@@ -50,19 +87,26 @@ export async function checkGates(
   const there = path.join(root, folder);
   const inWorkspace = { ...env, fs: nodeFileSystem(there), git: nodeGit(there) };
   const ids = orRefuse(await read(inWorkspace, activeChangeIds));
-  const edited = ids.length > 0 ? await editedChanges(inWorkspace, base, head) : undefined;
+  const files = await editedFiles(inWorkspace.git, base, head);
+  const edited = new Set(files.map((file) => ownerOf(file, env.dir)));
   const found: Diagnostic[][] = [];
+  let hasActive = false;
   for (const id of ids) {
-    const isKnownHere = id === name || Boolean(edited?.has(id));
+    const isKnownHere = id === name || edited.has(id);
+    hasActive ||= isKnownHere;
     if (!orRefuse(await read(inWorkspace, (session) => mustPass(session, id, branch, isKnownHere)))) continue;
+    const loaded = await read(inWorkspace, (session) => loadWithState(session, id));
+    if (loaded.ok) found.push(endedUnmerged(loaded.value));
     const faults = (await projectIn(inWorkspace).planArchive(id)).diagnostics.filter(isError);
-    const fix =
-      'Call next in the workspace until the change can be archived, and commit. To hand the work over as it is, finish with "pull-request" or "keep".';
+    const fix = 'Call next in the workspace until the change can be archived, and commit.';
     if (faults.length > 0)
-      found.push([
-        error('workspace-gates', `The change "${id}" in "${branch}" has not passed its gates.`, { fix }),
-        ...faults,
-      ]);
+      found.push([refusal(`The change "${id}" in "${branch}" has not passed its gates.`, fix), ...faults]);
   }
+  const archive = `${env.dir}/changes/archive/`;
+  const archived = files.flatMap((file) => {
+    const [folder = '', own] = file.startsWith(archive) ? file.slice(archive.length).split('/') : [];
+    return own === '.openspec.yaml' ? folder : [];
+  });
+  found.push(orRefuse(await read(inWorkspace, (session) => checkArchived(session, archived, !hasActive))));
   return found.flat();
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { createProject, memoryFileSystem, unwrap } from 'specrail';
 import { builtInSchemas as schemas } from 'specrail/schemas';
+import { buildDelta } from 'specrail/testing';
 import { describe, expect, it } from 'vitest';
 import { scratchAt, scratchFolder, scratchRepository } from '../git/scratch-repository.ts';
 import { systemClock as clock } from '../node/clock.ts';
@@ -417,6 +418,49 @@ describe('a change in the workspace', () => {
     work.put(own);
     work.commit();
     expect((await finishWorkspace(project, 'x', MERGE)).ok).toBe(isMerged);
+  });
+
+  const SIGNED = {
+    'openspec/schemas/signed/schema.yaml': JSON.stringify({
+      name: 'signed',
+      extends: 'spec-driven',
+      approvals: { ok: { question: 'Good?', source: true } },
+      phases: [
+        { id: 'build', write: { source: true } },
+        { id: 'rejected', final: true },
+      ],
+      events: [{ id: 'reject', from: 'build', to: 'rejected' }],
+      archive: { guards: [{ use: 'approved', with: { approval: 'ok' } }] },
+    }),
+  };
+  const archived = async (there) => unwrap(await there.approve('x', 'ok')) && unwrap(await there.archive('x'));
+
+  it.each([
+    ['was archived', archived, true],
+    ['was rejected', (there) => there.transition('x', 'reject'), false],
+    ['was edited after its archive', (there, work) => archived(there).then(() => work.put({ 'late.js': 'x' })), false],
+    [
+      'was moved to the archive by hand',
+      async (_there, work) => {
+        work.put({ 'openspec/changes/archive/.gitkeep': '' });
+        work.commit();
+        work.git('mv', 'openspec/changes/x', 'openspec/changes/archive/2026-01-01-x');
+      },
+      false,
+    ],
+  ])('that %s', async (_, end, isMerged) => {
+    const { project, work } = await withWork(SIGNED);
+    const there = open(work.folder);
+    unwrap(await there.createChange('x', { schema: 'signed' }));
+    work.put({
+      'openspec/changes/x/tasks.md': '- [x] 1.1 Do it\n',
+      'openspec/changes/x/specs/a/spec.md': buildDelta({ added: ['A'] }),
+    });
+    await end(there, work);
+    work.commit();
+    const finished = await finishWorkspace(project, 'x', MERGE);
+    expect(codes(finished).includes('error workspace-gates')).toBe(!isMerged);
+    expect(finished.ok).toBe(isMerged);
   });
 });
 

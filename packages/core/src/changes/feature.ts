@@ -18,5 +18,5 @@ export const changesFeature = {
     tick: ['text', 'text', { done: 'flag' }],
   },
   guards: changeGuards,
-  facts: ['config', 'artifacts', 'tasks', 'deletedTasks', 'files', 'spentFiles'],
+  facts: ['config', 'artifacts', 'tasks', 'deletedTasks', 'agreed', 'files', 'spentFiles'],
 } satisfies Feature<ChangeMethods>;

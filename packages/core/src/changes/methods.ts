@@ -19,6 +19,7 @@ import { readStatus, readTasks, readTasksAndBoxes } from './read-status.ts';
 import type { Status } from './rules/artifact-status.ts';
 import type { ChangeFacts } from './rules/guards.ts';
 import type { Instructions } from './rules/instruction-text.ts';
+import { agreedIn } from './rules/record.ts';
 import { vanishedTasks } from './rules/seen-tasks.ts';
 import { saveState } from './save-state.ts';
 
@@ -102,6 +103,7 @@ export const facts: FactReaders<ChangeFacts> = {
   tasks: readTasksAndBoxes,
   deletedTasks: async (session, change) =>
     vanishedTasks(change.record?.tasks ?? [], (await readTasks(session, change)).tasks),
+  agreed: async (_, { record }) => agreedIn(record),
   files: guardedFiles,
   spentFiles: staleReportFiles,
 };

@@ -15,8 +15,8 @@ import type { SourceMark, WorkflowRecord } from './rules/record.ts';
 import { seenTask, vanishedTasks } from './rules/seen-tasks.ts';
 import { branchIn, type State } from './rules/state.ts';
 import { withCommandsQuoted } from './rules/state-file.ts';
-import { readSource } from './source.ts';
 import { draftRecord } from './stored/record.ts';
+import { readSource } from './work/source.ts';
 
 /** The source as a phase that restricts writes to it begins. One that cannot be read gets a mark that nothing will match. */
 export async function markSourceOnEntry(

@@ -54,7 +54,7 @@ export function linesOf(document: string): Line[] {
 }
 
 const NOTHING =
-  /^[^\p{L}\d]{0,4}(?:none(?: that I (?:can|could) (?:see|find))?|nothing|n\/a|无|暂无|没有|no(?: (?:new|other|open|critical|important|minor|blocking|or)){0,4} (?:issues?|findings?|concerns?|breakage|problems?|observations?|questions?)|(?:no|0)(?=\W{0,9}$))(?: (?:were |was )?(?:found|identified|noted|observed|remaining|introduced|to report))?(?: in th(?:e|is) (?:fix )?diff)?(?:[^\p{L}\d]{0,9}$| ?(?:[.。(–—]|- )(.*))/iu;
+  /^[^\p{L}\d]{0,4}(?:none(?: that I (?:can|could) (?:see|find))?|nothing(?: blocking)?|I (?:did not|didn.t) find any|(?:everything |all )?looks good|0(?:, \p{L}+: 0)*, (?:minor|nits?|suggestions?): \d+|0(?:, \p{L}+: 0)+|n\/a|无|暂无|没有|no(?: (?:new|other|open|critical|important|minor|blocking|or)){0,4} (?:issues?|findings?|concerns?|breakage|problems?|observations?|questions?)|(?:no|0)(?=\W{0,9}$))(?: (?:were |was )?(?:found|identified|noted|observed|remaining|introduced|to report))?(?: in th(?:e|is) (?:fix )?diff)?(?:[^\p{L}\d]{0,9}$| ?(?:[.。(–—]|- )(.*))/iu;
 const RESERVATION =
   /\b(?:but|except|however|(?:al)?though|beyond|besides|apart|aside|other than|only|still|yet)\b|[但除?]|:L?\d/i;
 
@@ -92,10 +92,15 @@ const REFUSALS =
 const FAILS = `${REFUSALS}|not (?:yet |spec )?(?:approved|compliant|ready|pass(?:ed)?)|issues found|with fixes|findings remain open|partial|no|不符合|否`;
 const ENDS = String.raw`(?= ?(?:$|[^\p{L}\d ?]|(?:with|for|because|due|before|if|once|after|pending) ))`;
 const CONDITION =
-  /^\W{0,4}(?:if|once|after|pending|provided|assuming|unless|subject to|conditional|with (?:\w+ )?(?:fixes|changes|conditions))|\bexcept\b|\bbut\b.*\bmust\b/i;
-const DOUBT = /\b(?:but|however|although|not (?:really|yet))\b|[但❌?]/i;
+  /^\W{0,4}(?:if|once|after|pending|provided|assuming|as (?:soon|long) as|unless|subject to|conditional|with (?:\w+ )?(?:fixes|changes|conditions))|\bexcept\b|\bbut\b.*\bmust\b/i;
+const DOUBT =
+  /\b(?:but|however|although|not (?:really|yet)|could(?: not|n.t)|unable to)\b|\b(\d+) of (?!\1\b)\d|[但❌?]/i;
+/** Objections that need no label, wherever they stand in a line. */
+const OBJECTION =
+  /\b(?:do not|don.t|(?:should|must) not be) merged?\b|(?<!\b(?:no|nothing|none)\b.{0,40})\b(?:must be fixed|changes requested)\b|(?:^|\. )fix .{1,60} first\b|^tests?:.*\b[1-9]\d* fail/i;
 
-function verdictReader({ pass, fail = [] }: VerdictWords) {
+function verdictReader({ pass: given, fail = [] }: VerdictWords) {
+  const pass = given.includes('PASS') ? [...given, 'PASSED', '通过'] : given;
   const anyOf = (words: readonly string[]): string =>
     words
       .map((word) => escapeRegExp(plainOf(word)))
@@ -118,11 +123,21 @@ function verdictReader({ pass, fail = [] }: VerdictWords) {
     const other = said.split(/[|/]| or /i, 2)[1]?.trim() ?? '';
     if (ownFailing.test(said) || (!isOwnWord && failing.test(said)))
       return /^❌ ?\p{L}/u.test(said) && saysNothing(said) ? undefined : false;
-    if (opener === undefined || failing.test(other) || ownFailing.test(other) || shouted.test(said)) return undefined;
+    if (
+      opener === undefined ||
+      failing.test(other) ||
+      ownFailing.test(other) ||
+      shouted.test(said) ||
+      said.includes('~~')
+    )
+      return undefined;
     const [rest = ''] = said.slice(opener.length).split(/\. (?!but|however)|。/i, 1);
     return CONDITION.test(rest) ? false : DOUBT.test(rest) ? undefined : true;
   }
-  return { read, isRefusal: (plain: string): boolean => alone.test(plain) && !passing.test(plain) };
+  return {
+    read,
+    isRefusal: (plain: string): boolean => (alone.test(plain) && !passing.test(plain)) || OBJECTION.test(plain),
+  };
 }
 
 /** A failure counts wherever it stands outside code. A pass must open a line or a sentence. */

@@ -7,7 +7,7 @@ import { changeFolder } from '../changes/load-change.ts';
 import { loadWithState } from '../changes/load-state.ts';
 import { sourceUnknown } from '../changes/rules/source-unknown.ts';
 import { readSelection, type Selection, writeSelection } from '../changes/selection.ts';
-import { readSource } from '../changes/source.ts';
+import { readSource } from '../changes/work/source.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';

@@ -2,7 +2,7 @@
 
 import { error } from '../base/report.ts';
 import { orRefuse } from '../base/result.ts';
-import { trunkNames } from '../changes/trunk.ts';
+import { trunkNames } from '../changes/work/trunk.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { type MaybeUnknown, Unknown } from '../workflow/rules/facts.ts';

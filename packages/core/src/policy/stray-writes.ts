@@ -3,12 +3,13 @@
 import { byCodeUnit } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { attempt, type Diagnostic, orRefuse } from '../base/result.ts';
-import { readStart } from '../changes/baseline.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { followTrail, movesSince, type Trail, type Versions, versionsIn } from '../changes/origins.ts';
 import type { Origin, Version } from '../changes/rules/git/origins.ts';
-import { idsAsIn, type Source } from '../changes/source.ts';
-import { treeAt } from '../changes/work-diff.ts';
+import { readStart } from '../changes/work/baseline.ts';
+import { followTrail, movesSince, type Trail, type Versions, versionsIn } from '../changes/work/origins.ts';
+import { idsAsIn, type Source } from '../changes/work/source.ts';
+import { lastWork, trunkBase, trunkNames } from '../changes/work/trunk.ts';
+import { checkoutOf, treeAt } from '../changes/work/work-diff.ts';
 import type { Git } from '../ports/git.ts';
 import { specHash, UNREADABLE_SPEC } from '../requirements/rules/bases/stored.ts';
 import { scopeOf } from '../schema/rules/path-patterns.ts';
@@ -40,6 +41,19 @@ async function follow(
   );
 }
 
+/** For work that has a branch of its own, a file that is as the trunk has it is the trunk's, whoever committed it. */
+async function lessTrunks(session: Session, change: ChangeWithState, source: Source, paths: string[]) {
+  const own = lastWork(change)?.branch;
+  const checkout = own && paths.length > 0 && (await checkoutOf(session, source));
+  if (!checkout || (await trunkNames(session)).includes(own)) return paths;
+  const shared = await askGit(async () => {
+    const base = await trunkBase(checkout, own);
+    return base === null || base === lastWork(change)?.base ? undefined : treeAt(checkout, base);
+  });
+  const files = shared.ok && shared.value;
+  return files ? paths.filter((path) => files.get(path) !== source.tree.get(path)) : paths;
+}
+
 /** Since the phase began. Null when source has changed, and this checkout cannot say which. */
 async function suspectSource(session: Session, change: ChangeWithState, source: Source): Promise<Suspect[] | null> {
   const entered = change.record?.entered;
@@ -47,7 +61,12 @@ async function suspectSource(session: Session, change: ChangeWithState, source: 
   if (!changed) return null;
   if (!entered || changed.length === 0) return [];
   const governor = { ...scopeOf(change), schema: change.schema, allow: await allowGlobs(session) };
-  const paths = changed.filter((path) => isRuledOut(path, governor));
+  const paths = await lessTrunks(
+    session,
+    change,
+    source,
+    changed.filter((path) => isRuledOut(path, governor)),
+  );
   const first = await source.treeOf(entered);
   if (paths.length === 0 || !first) return [];
   const originOf = await follow(session, { start: entered.commit, first: versionsIn(first) }, async (git, commit) =>

@@ -1,27 +1,29 @@
 // Finds the checks whose scripts or files a change has altered, since their passes then mean something else.
 
 import { entryOf } from '../base/memo.ts';
-import { dirname } from '../base/paths.ts';
+import { basename, dirname } from '../base/paths.ts';
 import { attempt, orRefuse } from '../base/result.ts';
 import { clip } from '../base/text.ts';
-import { alteredByChange, type Baseline, readBaseline } from '../changes/baseline.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import type { Versions } from '../changes/origins.ts';
 import type { Version } from '../changes/rules/git/origins.ts';
-import { requireSource } from '../changes/source.ts';
-import { treeAt } from '../changes/work-diff.ts';
-import { askGit } from '../store/repository.ts';
+import { alteredByChange, type Baseline, readBaseline } from '../changes/work/baseline.ts';
+import type { Versions } from '../changes/work/origins.ts';
+import { requireSource } from '../changes/work/source.ts';
+import { treeAt } from '../changes/work/work-diff.ts';
+import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { checksOf } from './checks.ts';
-import { type Part, partsOf, scriptsIn } from './rules/command-parts.ts';
+import { droppedChecks } from './dropped-checks.ts';
+import { stampIgnored } from './ignored-files.ts';
+import { PACKAGE_SETTINGS, type Part, partsOf, scriptsIn } from './rules/command-parts.ts';
 import { readLocalStart } from './stored/local-start.ts';
 
 /** A script or a file behind a check, which the change has altered. */
 export interface AlteredCheck {
   check: string;
   file: string;
-  /** Says to the user what has changed. */
-  what: string;
+  /** Says to the user what has changed. Absent where a shallow clone cannot show whether anything has. */
+  what?: string;
   /** A hash of the new content. */
   key: string;
 }
@@ -84,11 +86,11 @@ async function compareInGit(
   const { tree } = await requireSource(session, change);
   const packages = [...new Set([...parts.values()].flatMap(({ file, script }) => (script === undefined ? [] : file)))];
   const versionsOf =
-    (files: ReadonlyMap<string, string>, scripts?: Map<string, Map<string, string>>): Versions =>
+    (files: ReadonlyMap<string, string>, scripts: Map<string, Map<string, string>>): Versions =>
     (key) => {
       const { file = '', script, text = null } = parts.get(key) ?? {};
       if (script === undefined) return files.get(file) ?? null;
-      const other = scripts?.get(file);
+      const other = scripts.get(file);
       return other ? (other.get(script) ?? null) : text;
     };
   const at = async (commit: string): Promise<Versions> => {
@@ -98,7 +100,7 @@ async function compareInGit(
     const texts = edited.length > 0 ? await git.readAt(edited.map((path) => ({ commit, path }))) : [];
     return versionsOf(files, new Map(edited.map((path, i) => [path, scriptsIn(texts[i])])));
   };
-  const now = versionsOf(tree);
+  const now = await versionsNow(session, change, parts);
   const compare = async (): Promise<Comparison> => ({
     altered: await alteredByChange(session, change, baseline, { keys: [...parts.keys()], now, at }),
     first: await at(baseline.commit),
@@ -126,20 +128,68 @@ function whatOf({ file, script }: Part, before: Version, after: Version): string
   return `The script "${script}" in ${file} was ${shown(before)}, and is now ${shown(after)}`;
 }
 
-export async function alteredChecks(session: Session, change: ChangeWithState): Promise<AlteredCheck[]> {
+const keyOf = ({ env }: Session, id: string, version: Version): string => env.sha256(`${id} ${version}`).slice(0, 16);
+
+/** A check may read the process's own documents, which every change edits. */
+async function sourceParts(session: Session, change: ChangeWithState): Promise<Parts> {
   const named = await readParts(session, change);
-  if (named.size === 0) return [];
-  const { isSource } = await requireSource(session, change);
-  // A check may read the process's own documents, which every change edits.
-  const parts = new Map([...named].filter(([, { file }]) => isSource(file)));
+  const source = named.size > 0 ? await requireSource(session, change) : undefined;
+  return new Map([...named].filter(([, { file }]) => source?.isSource(file)));
+}
+
+/** The present version of each part, as git would have it. */
+async function versionsNow(session: Session, change: ChangeWithState, parts: Parts): Promise<Versions> {
+  const { tree } = await requireSource(session, change);
+  return (key) => {
+    const { file = '', script, text = null } = parts.get(key) ?? {};
+    return script === undefined ? (tree.get(file) ?? null) : text;
+  };
+}
+
+/** The keys of all that the checks run now, altered or not. */
+export async function checkKeys(session: Session, change: ChangeWithState): Promise<string[]> {
+  const parts = await sourceParts(session, change);
+  const now = parts.size > 0 ? await versionsNow(session, change, parts) : undefined;
+  return [...parts.keys()].flatMap((id) => (now?.(id) ? keyOf(session, id, now(id)) : []));
+}
+
+async function alteredParts(session: Session, change: ChangeWithState): Promise<AlteredCheck[]> {
+  const parts = await sourceParts(session, change);
+  if (parts.size === 0) return [];
   const baseline = await readBaseline(session, change);
-  const { altered, first, now } = await (baseline
-    ? compareInGit(session, change, baseline, parts)
-    : compareWithNote(session, change, parts));
+  const isHidden = !baseline && Boolean(orRefuse(await repository(session))?.shallow);
+  const { altered, first, now } = baseline
+    ? await compareInGit(session, change, baseline, parts)
+    : isHidden
+      ? await compareWithNothing(session, change, parts)
+      : await compareWithNote(session, change, parts);
   const wanted = new Set(altered);
   return [...parts].flatMap(([id, part]) => {
     if (!wanted.has(id)) return [];
-    const [what, key] = [whatOf(part, first(id), now(id)), session.env.sha256(`${id} ${now(id)}`).slice(0, 16)];
-    return Array.from(part.checks, (check) => ({ check, file: part.file, what, key }));
+    const what = isHidden ? undefined : whatOf(part, first(id), now(id));
+    return Array.from(part.checks, (check) => ({ check, file: part.file, what, key: keyOf(session, id, now(id)) }));
   });
 }
+
+async function compareWithNothing(session: Session, change: ChangeWithState, parts: Parts): Promise<Comparison> {
+  const now = await versionsNow(session, change, parts);
+  return { altered: [...parts.keys()].filter((key) => now(key) !== null), first: () => null, now };
+}
+
+/** A package manager's settings can make any script pass, so one that the change hides from git must be agreed to. */
+async function hiddenSettings(session: Session, change: ChangeWithState): Promise<AlteredCheck[]> {
+  const found: AlteredCheck[] = [];
+  for (const [id, { file, checks }] of await sourceParts(session, change)) {
+    const bytes = basename(file) === PACKAGE_SETTINGS ? await session.env.fs.read(file) : null;
+    if (!bytes || !(await stampIgnored(session, change)).has(file)) continue;
+    const [what, key] = [`The file ${file} is newly ignored by git`, keyOf(session, id, session.env.sha256(bytes))];
+    for (const check of checks) found.push({ check, file, what, key });
+  }
+  return found;
+}
+
+export const alteredChecks = async (session: Session, change: ChangeWithState): Promise<AlteredCheck[]> => [
+  ...(await alteredParts(session, change)),
+  ...(await hiddenSettings(session, change)),
+  ...(await droppedChecks(session, change)),
+];

@@ -1,7 +1,8 @@
 // Records approvals, and finds what has changed since each.
 
+import { isGlob } from '../base/glob.ts';
 import { error } from '../base/report.ts';
-import { attempt, refuse } from '../base/result.ts';
+import { asWarnings, attempt, pushAll, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
 import { logEvent } from '../changes/change-log.ts';
@@ -11,29 +12,31 @@ import { isSettled } from '../changes/rules/artifact-status.ts';
 import { type Approval, givings } from '../changes/rules/record.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
 import { recordOf } from '../changes/save-state.ts';
-import { expandPath, matchesAny, scopeOf } from '../schema/rules/path-patterns.ts';
+import { expandPath, forbids, scopeOf, tidyGlob } from '../schema/rules/path-patterns.ts';
 import { filesMatching } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
 import { orUnknown, type Unknown } from '../workflow/rules/facts.ts';
 import { approvalsBehind } from '../workflow/rules/gate.ts';
 import { diffSince, draftCopy } from './approved-texts.ts';
 import { bind, changedSince, type Documents, readDocuments, tasksAddedSince } from './binding.ts';
-import { keysAgreedWith } from './exceptions.ts';
+import { exceptionsIn } from './exceptions.ts';
 import type { ApprovalFact } from './rules/approval-guards.ts';
-import { isSamePerson, needsName, objectionTo, ruleOf } from './rules/people.ts';
+import { EXCEPTIONS, isSamePerson, needsName, objectionTo, ruleOf } from './rules/people.ts';
+
+/** A pattern that names a folder covers all that is in it. */
+async function pathsUnder(session: Session, change: ChangeWithState, pattern: string): Promise<string[]> {
+  const expanded = expandPath(tidyGlob(pattern), scopeOf(change)) ?? '';
+  if (/^\$\w+$/.test(pattern)) return [expanded];
+  if (expanded && !isGlob(pattern) && (await session.files.kind(expanded)) === 'directory')
+    return filesMatching(session, expanded, '**');
+  const folder = pattern.startsWith('$change/') ? change.folder : expanded.slice(0, Math.max(0, expanded.indexOf('/')));
+  return folder ? filesMatching(session, folder, expanded.slice(folder.length + 1)) : [expanded];
+}
 
 async function coveredBy(session: Session, change: ChangeWithState, approval: string): Promise<Documents> {
   const paths: string[] = [];
-  for (const pattern of ruleOf(change.schema, approval)?.covers ?? []) {
-    const expanded = expandPath(pattern, scopeOf(change)) ?? '';
-    const folder = pattern.startsWith('$change/')
-      ? change.folder
-      : expanded.slice(0, Math.max(0, expanded.indexOf('/')));
-    const isField = /^\$\w+$/.test(pattern);
-    paths.push(
-      ...(isField || !folder ? [expanded] : await filesMatching(session, folder, expanded.slice(folder.length + 1))),
-    );
-  }
+  for (const pattern of ruleOf(change.schema, approval)?.covers ?? [])
+    pushAll(paths, await pathsUnder(session, change, pattern));
   return readDocuments(session, change, paths);
 }
 
@@ -47,14 +50,21 @@ const givenAs = ({ record }: ChangeWithState, id: string): Approval[] =>
 export async function documentsToApprove(session: Session, change: ChangeWithState, id: string): Promise<Documents> {
   const documents = await coveredBy(session, change, id);
   const { covers = [], source } = ruleOf(change.schema, id) ?? {};
-  if (source || documents.size > 0 || covers.length === 0 || givenAs(change, id).length > 0) return documents;
-  const unneeded = (await readStatus(session, change)).artifacts.filter(isSettled);
+  if (givenAs(change, id).length > 0) return documents;
+  const empty: string[] = [];
+  for (const pattern of covers)
+    if (!(await pathsUnder(session, change, pattern)).some((path) => documents.has(path))) empty.push(pattern);
+  const unneeded = empty.length > 0 ? (await readStatus(session, change)).artifacts.filter(isSettled) : [];
   const mayBeAbsent = (pattern: string): boolean =>
     fieldsOf(change.schema)[pattern.slice(1)]?.optional === true ||
-    unneeded.some(({ generates, files }) => files.length === 0 && matchesAny([pattern], generates, scopeOf(change)));
-  if (covers.every(mayBeAbsent)) return documents;
+    unneeded.some(({ generates, files }) => files.length === 0 && forbids([pattern], generates, scopeOf(change)));
+  const lacking = empty.filter((pattern) => !mayBeAbsent(pattern));
+  if (lacking.length === 0) return documents;
   const fix = 'Write them first. In the schema, a path starts at the project root, or with "$change/".';
-  return refuse(error('approval-empty', `"${id}" covers ${quoteAll(covers)}, and no such file exists.`, { fix }));
+  const found = error('approval-empty', `"${id}" covers ${quoteAll(lacking)}, and no such file exists.`, { fix });
+  // Beside other files, it may be a slip in the schema that leaves a document unbound.
+  session.note(source || documents.size > 0 ? asWarnings([found]) : [found]);
+  return documents;
 }
 
 /** An approval whose content cannot be read is unknown, and leaves the others known. */
@@ -120,7 +130,7 @@ export async function withApproval(
   const { schema } = change;
   const rule = ruleOf(schema, id);
   if (!rule) {
-    const fix = suggest(id, Object.keys(schema.approvals ?? {}));
+    const fix = suggest(id, [...Object.keys(schema.approvals ?? {}), EXCEPTIONS]);
     refuse(error('approval-unknown', `There is no approval "${id}".`, { fix }));
   }
   if (via === 'agent' && rule.agentReport === false) {
@@ -138,9 +148,8 @@ export async function withApproval(
   const record = await recordOf(session, change);
   const documents = await documentsToApprove(session, change, id);
   const earlier = givenAs(change, id);
-  const agreed = [
-    ...new Set([...earlier.flatMap((one) => one.agreed ?? []), ...(await keysAgreedWith(session, change, id))]),
-  ];
+  const keys = (await exceptionsIn(session, change, id)).flatMap((one) => one.keys);
+  const agreed = [...new Set([...earlier.flatMap((one) => one.agreed ?? []), ...keys])];
   const others = (rule.count ?? 1) > 1 ? earlier.filter((one) => !isSamePerson(one.by, by)) : [];
   const approval: Approval = {
     ...{ by, via, at: session.env.clock.now().toISOString() },

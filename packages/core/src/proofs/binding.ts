@@ -2,10 +2,10 @@
 
 import { type Document, readDocument } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { markWork, workChangedSince } from '../changes/own-work.ts';
 import { readTasks } from '../changes/read-status.ts';
 import { fileOf } from '../changes/rules/file-guards.ts';
 import type { Binding } from '../changes/rules/record.ts';
+import { markWork, workChangedSince } from '../changes/work/own-work.ts';
 import { guardCalls } from '../schema/rules/guard-uses.ts';
 import { scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Session } from '../store/session.ts';
@@ -32,6 +32,11 @@ export const filesUnder = (change: ChangeWithState, guard: string): string[] => 
   ),
 ];
 
+export async function taskLists(session: Session, change: ChangeWithState): Promise<Set<string>> {
+  const { tasks } = await readTasks(session, change);
+  return new Set([...tasks.map(({ file }) => file), ...filesUnder(change, 'file-tasks-done')]);
+}
+
 const unitHashes = ({ env }: Session, { units }: Pick<Document, 'units'>): string[] =>
   withoutNumbers(units).map((unit) => env.sha256(unit).slice(0, 8));
 
@@ -41,8 +46,7 @@ export async function bind(
   documents: Documents,
   withSource = false,
 ): Promise<Binding> {
-  const { tasks } = await readTasks(session, change);
-  const lists = new Set([...tasks.map(({ file }) => file), ...filesUnder(change, 'file-tasks-done')]);
+  const lists = await taskLists(session, change);
   const units = [...documents].flatMap(([path, one]) =>
     lists.has(path) ? [[path, unitHashes(session, one).join(' ')]] : [],
   );

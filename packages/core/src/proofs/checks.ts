@@ -2,10 +2,11 @@
 
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
-import { requireSource } from '../changes/source.ts';
+import { requireSource } from '../changes/work/source.ts';
 import { configOf } from '../config/read-config.ts';
 import type { Session } from '../store/session.ts';
 import type { GuardFacts } from '../workflow/rules/facts.ts';
+import { commandsIn } from './rules/command-parts.ts';
 import type { CheckFact } from './rules/guards.ts';
 import { ignoredEdits } from './stored/watched-files.ts';
 
@@ -15,13 +16,7 @@ export async function checksOf(
   change?: ChangeWithState,
 ): Promise<{ name: string; command: string }[] | 'none' | null> {
   const { checks } = await configOf(session);
-  const commands = new Map(
-    Array.isArray(checks)
-      ? checks.map((command) => [command, command])
-      : typeof checks === 'object'
-        ? Object.entries(checks)
-        : [],
-  );
+  const commands = commandsIn(checks);
   for (const [name, { command }] of Object.entries(change ? fieldsOf(change.schema) : {}))
     if (command && change?.state[name]) commands.set(command, String(change.state[name]));
   if (commands.size === 0) return checks === 'none' ? checks : null;

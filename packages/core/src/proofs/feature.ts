@@ -12,5 +12,8 @@ export const proofsFeature = {
   },
   guards: proofGuards,
   contributions: ['noteChange'],
-  facts: ['checks', 'checksDue', 'approvals', 'reports', 'agreed', 'changedPaths', 'alteredChecks'],
+  facts: ['checks', 'checksDue', 'approvals', 'reports', 'changedPaths', 'alteredChecks'],
 } satisfies Feature<ProofMethods>;
+
+/** Few calls look at an archived change's proofs, so that code loads apart. */
+export const archivedProofs = () => import('./archived.ts');

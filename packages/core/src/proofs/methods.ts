@@ -2,17 +2,16 @@
 
 import { expectString } from '../base/error.ts';
 import { attempt, type Result } from '../base/result.ts';
-import { changedPaths } from '../changes/baseline.ts';
 import { writeChange } from '../changes/change-log.ts';
 import type { Approval } from '../changes/rules/record.ts';
 import { saveState } from '../changes/save-state.ts';
+import { changedPaths } from '../changes/work/baseline.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { Contributions, FactReaders } from '../store/feature.ts';
 import { alteredChecks } from './altered-checks.ts';
 import { type Approver, approvalFacts, approvalsInOne, withApproval } from './approvals.ts';
 import { checkFacts, checksOf } from './checks.ts';
-import { agreedKeys } from './exceptions.ts';
 import { noteStart } from './note-start.ts';
 import { noteReports, reportFacts } from './reports.ts';
 import type { ProofFacts } from './rules/guards.ts';
@@ -71,7 +70,6 @@ export const facts: FactReaders<ProofFacts> = {
   },
   approvals: approvalFacts,
   reports: reportFacts,
-  agreed: agreedKeys,
   changedPaths,
   alteredChecks,
 };

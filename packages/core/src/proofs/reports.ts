@@ -5,20 +5,20 @@ import { attempt } from '../base/result.ts';
 import { toLf } from '../base/text.ts';
 import { type Document, readDocument } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { ownPaths } from '../changes/own-work.ts';
-import { readStatus } from '../changes/read-status.ts';
+import { readStatus, readTasks } from '../changes/read-status.ts';
 import { isBlocking } from '../changes/rules/content-checks.ts';
 import { marksIn, type Report } from '../changes/rules/record.ts';
 import { fieldPaths } from '../changes/rules/state.ts';
 import { isUnderWay, recordOf, saveState } from '../changes/save-state.ts';
-import { requireSource } from '../changes/source.ts';
+import { ownPaths } from '../changes/work/own-work.ts';
+import { requireSource } from '../changes/work/source.ts';
 import { isProse } from '../schema/rules/path-patterns.ts';
 import { askGit, repository } from '../store/repository.ts';
 import { localFolderOf } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';
 import { orUnknown, type Unknown } from '../workflow/rules/facts.ts';
 import { allowsSource } from '../workflow/rules/machine.ts';
-import { bind, changedSince, type Documents, filesUnder, pathNow, readDocuments } from './binding.ts';
+import { bind, changedSince, type Documents, filesUnder, pathNow, readDocuments, taskLists } from './binding.ts';
 import { checksOn, type ReportFact } from './rules/report-guard.ts';
 
 const GUARD = 'report-fresh';
@@ -55,14 +55,24 @@ async function committedWith(session: Session, change: ChangeWithState, file: st
   return last && toLf(last.text) === toLf(text ?? '') ? last.commit : undefined;
 }
 
-/** Whether the change has not yet come to a phase that may write source. */
-function isBeforeWork(change: ChangeWithState): boolean {
+/** Whether tasks are open, or the change has not yet come to a phase that may write source. */
+async function isBeforeWork(session: Session, change: ChangeWithState): Promise<boolean> {
   const { phases } = change.schema;
   const reached = phases.slice(0, phases.findIndex(({ id }) => id === change.state.phase) + 1);
-  return phases.some(allowsSource) && !reached.some(allowsSource) && !isUnderWay(change);
+  if (phases.some(allowsSource) && !reached.some(allowsSource) && !isUnderWay(change)) return true;
+  return (await readTasks(session, change)).tasks.some(({ done }) => !done);
 }
 
-/** The source files that were written after a report that nothing has seen yet. */
+/** The documents of the plan whose time can speak against a report: not those that get ticks, or are as they were bound. */
+async function unboundPlan(session: Session, change: ChangeWithState): Promise<string[]> {
+  const { approvals = {}, reports = {} } = change.record ?? {};
+  const bound = [...Object.values(approvals), ...Object.values(reports)].flatMap(({ files }) => Object.values(files));
+  const lists = await taskLists(session, change);
+  const plan = [...(await planOf(session, change))];
+  return plan.flatMap(([path, document]) => (lists.has(path) || document.isAmong(bound) ? [] : path));
+}
+
+/** The files of the work and of its plan that were written after a report that nothing has seen yet. */
 async function writtenAfter(session: Session, change: ChangeWithState, file: string, { text }: Document) {
   const source = await requireSource(session, change);
   const { record } = change;
@@ -75,6 +85,7 @@ async function writtenAfter(session: Session, change: ChangeWithState, file: str
   // An edit that was undone since is no part of the diff, and still came after the report.
   for (const mark of !own && record ? marksIn(record) : [])
     for (const path of (await source.changedSince(mark)) ?? []) edited.add(path);
+  for (const path of await unboundPlan(session, change)) edited.add(path);
   const written = await timeOf(session, file);
   const later: string[] = [];
   for (const path of edited) if ((await timeOf(session, path)) > written) later.push(path);
@@ -86,13 +97,14 @@ async function reportFact(session: Session, change: ChangeWithState, file: strin
   const changedFrom = async (report: Report): Promise<string[]> =>
     changedSince(session, change, report, await planOf(session, change));
   const noted = Object.hasOwn(seen, document.hash) ? seen[document.hash] : undefined;
-  if (noted ? !noted.source : isBeforeWork(change)) return { changed: [], isEarly: true };
+  if (noted ? !noted.source : await isBeforeWork(session, change)) return { changed: [], isEarly: true };
   const fact: ReportFact = {
     changed: noted ? await changedFrom(noted) : await writtenAfter(session, change, file, document),
   };
   if (isBlocking(document.text ?? '', checksOn(change, file))) return fact;
+  const others = filesUnder(change, GUARD).filter((other) => other !== file);
   for (const report of Object.values(seen).filter(({ blocks, source }) => blocks && source))
-    if (pathNow(session, change, report.file) === file && (await changedFrom(report)).length === 0)
+    if (!others.includes(pathNow(session, change, report.file)) && (await changedFrom(report)).length === 0)
       fact.overturns = document.hash.slice(0, 16);
   return fact;
 }
@@ -119,7 +131,8 @@ export async function noteReports(session: Session, change: ChangeWithState): Pr
   const found: Record<string, Report> = {};
   for (const [file, document] of await readDocuments(session, change, filesUnder(change, GUARD))) {
     if (Object.hasOwn(change.record?.reports ?? {}, document.hash)) continue;
-    const isCurrent = !isBeforeWork(change) && (await writtenAfter(session, change, file, document)).length === 0;
+    const isCurrent =
+      !(await isBeforeWork(session, change)) && (await writtenAfter(session, change, file, document)).length === 0;
     const binding = isCurrent ? await bind(session, change, await planOf(session, change), true) : { files: {} };
     found[document.hash] = {
       file,

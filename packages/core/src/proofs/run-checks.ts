@@ -7,16 +7,16 @@ import { suggest } from '../base/suggest.ts';
 import { someOf } from '../base/text.ts';
 import { logEvent, writeChange } from '../changes/change-log.ts';
 import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
-import type { SourceMark } from '../changes/rules/record.ts';
+import { agreedIn } from '../changes/rules/record.ts';
 import { saveState } from '../changes/save-state.ts';
-import { readSource, requireSource } from '../changes/source.ts';
+import { markWork, type WorkMark } from '../changes/work/own-work.ts';
+import { readSource } from '../changes/work/source.ts';
 import { configOf } from '../config/read-config.ts';
 import { COMMAND_TIMEOUT_MS, type CommandOutcome, failureOf } from '../ports/runner.ts';
 import type { Environment } from '../store/environment.ts';
 import { read, type Session } from '../store/session.ts';
 import { alteredChecks } from './altered-checks.ts';
 import { checksOf } from './checks.ts';
-import { agreedKeys } from './exceptions.ts';
 import { stampIgnored } from './ignored-files.ts';
 import { checkAltered } from './rules/approval-guards.ts';
 import { checksMissing } from './rules/guards.ts';
@@ -46,7 +46,7 @@ export async function runChecks(
     const checks = all.filter(({ name }) => options.checks?.includes(name) ?? true);
     return {
       checks,
-      mark: await (await requireSource(session, change)).mark(),
+      mark: await markWork(session, change),
       ignored: await stampIgnored(session, change),
       timeoutMs: (await configOf(session)).checkTimeoutMs ?? COMMAND_TIMEOUT_MS,
     };
@@ -81,13 +81,14 @@ async function recordRuns(
   session: Session,
   change: ChangeWithState,
   runs: readonly CheckRun[],
-  source: SourceMark,
+  { work, ...source }: WorkMark,
   ignored: Stamps,
 ): Promise<Diagnostic[]> {
   const at = session.env.clock.now().toISOString();
   const kept = (change.record?.evidence ?? []).filter((old) => !runs.some(({ name }) => name === old.name));
   await saveState(session, change, change.state, {
     evidence: [...kept, ...runs.map(({ name, command, exitCode }) => ({ name, command, exitCode, at, source }))],
+    ...(work?.files && { work }),
   });
   const names = runs.map(({ name }) => name);
   await draftWatched(session, change.folder, {
@@ -113,7 +114,7 @@ async function recordRuns(
       );
   }
   // The user is asked at the archive, but whoever reads this pass should know now what it is worth.
-  const [altered, agreed] = [await attempt(() => alteredChecks(session, change)), await agreedKeys(session, change)];
+  const [altered, agreed] = [await attempt(() => alteredChecks(session, change)), agreedIn(change.record)];
   for (const one of altered.ok ? altered.value : [])
     if (names.includes(one.check) && !agreed.includes(one.key)) pushAll(found, asWarnings([checkAltered(one)]));
   const changed = await (await readSource(session, change))?.changedSince(source);

@@ -2,9 +2,9 @@
 
 import { type Diagnostic, orRefuse } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { readSource } from '../changes/source.ts';
 import { foldLog, logToRead, partsWith } from '../changes/stored/logs.ts';
 import { oldQa } from '../changes/stored/release-0-1/features.ts';
+import { readSource } from '../changes/work/source.ts';
 import { configOf } from '../config/read-config.ts';
 import { contributionsTo } from '../store/feature.ts';
 import { foldValues, type Values } from '../store/rules/values.ts';

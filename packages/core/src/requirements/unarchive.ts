@@ -26,12 +26,12 @@ import { replacing } from './rules/bases/new-notes.ts';
 import { foldNotes, syncedIn } from './rules/bases/notes.ts';
 import { knownBases } from './rules/bases/possible-bases.ts';
 import { namesIn } from './rules/bases/stored.ts';
-import { archivedBases, asSynced } from './rules/bases/taking-back.ts';
 import { keyOf } from './rules/grammar/document.ts';
 import { sameBlock, sameText } from './rules/grammar/parts.ts';
 import { purposeOf, readSpec } from './rules/grammar/spec.ts';
 import { newSpec, placeholderBy, planMerge, render } from './rules/merge/merge.ts';
 import type { Resolver } from './rules/merge/outcomes.ts';
+import { archivedBases, asSynced } from './rules/syncs/taking-back.ts';
 import { checkSpecFiles } from './spec-files.ts';
 import { draftSpecs, type SpecUpdate } from './spec-updates.ts';
 

@@ -11,7 +11,7 @@ import {
 } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
-import { differences } from '../changes/source.ts';
+import { differences } from '../changes/work/source.ts';
 import type { FileTree, Git } from '../ports/git.ts';
 import { contributionsTo } from '../store/feature.ts';
 import { repository } from '../store/repository.ts';
@@ -65,7 +65,7 @@ export class Repository {
       : this.session.once(`review commit ${revision}`, () => this.git.resolve(revision));
   }
 
-  private async mergeBase(a: string, b: string): Promise<string | null> {
+  async mergeBase(a: string, b: string): Promise<string | null> {
     return a === b ? a : this.session.once(`review merge base ${a} ${b}`, () => this.git.mergeBase(a, b));
   }
 

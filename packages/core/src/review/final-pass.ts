@@ -2,8 +2,8 @@
 
 import { attempt } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { markWork, workChangedSince } from '../changes/own-work.ts';
-import { readSource } from '../changes/source.ts';
+import { markWork, workChangedSince } from '../changes/work/own-work.ts';
+import { readSource } from '../changes/work/source.ts';
 import type { Session } from '../store/session.ts';
 import type { Repository } from './commits.ts';
 import type { Loop } from './loop-files.ts';

@@ -1,11 +1,15 @@
 // Starts a plan's task loop, or takes it up again.
 
+import { basename } from '../base/paths.ts';
 import { error, info, warning } from '../base/report.ts';
-import { orRefuse, refuse, result } from '../base/result.ts';
+import { attempt, orRefuse, refuse, result } from '../base/result.ts';
 import { checkShape } from '../base/shape.ts';
 import { splitLines } from '../base/text.ts';
 import { changeFolder } from '../changes/load-change.ts';
+import { loadWithState } from '../changes/load-state.ts';
 import { oldLedgerFile } from '../changes/stored/release-0-1/features.ts';
+import { workStart } from '../changes/work/own-work.ts';
+import { requireSource } from '../changes/work/source.ts';
 import { contributionsTo } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
 import { Repository } from './commits.ts';
@@ -32,7 +36,7 @@ export interface ReviewOptions extends PlanOptions {
   reviewers?: 'one' | 'two';
   /** A few lines for every implementer on where the work fits. */
   context?: string;
-  /** The branch that the work will merge into. The final review starts at the merge base. Default: HEAD at the start. */
+  /** The branch that the work will merge into. The final review starts at the merge base. Default: HEAD at the start. In a change, it reads at least all of that change's source. */
   base?: string;
   /** The change that holds the state of a plan that lies outside it. */
   change?: string;
@@ -53,9 +57,10 @@ export async function startLoop(session: Session, planPath: string, options: Rev
   orRefuse(result(null, problems), session.notes);
 
   const repository = await Repository.open(session, plan.file);
-  const base = parent === undefined ? undefined : await mergeBaseWith(repository, parent);
+  const asked = parent === undefined ? undefined : await mergeBaseWith(repository, parent);
   const home = await settleHome(session, plan.file, change);
   const stored = await readState(session, home);
+  const base = stored && !asked ? undefined : await widened(session, repository, home, asked);
   const { state, lines } = stored
     ? { state: await retuned(repository, stored, settings, base), lines: [] }
     : await newState(session, repository, home, plan, settings, base);
@@ -70,6 +75,16 @@ async function mergeBaseWith(repository: Repository, parent: string): Promise<st
   const fork = await repository.forkPoint(await repository.resolve(parent));
   if (fork === repository.head) return undefined;
   return fork ?? refuse(error('range-reversed', `"${parent}" shares no history with HEAD.`, { fix }));
+}
+
+/** A change's final review reads all of its source, also what was written before the loop began. */
+async function widened(session: Session, repository: Repository, { owner }: Home, base?: string) {
+  const loaded = owner ? await attempt(() => loadWithState(session, basename(owner))) : undefined;
+  const start = loaded?.ok && (await workStart(session, loaded.value));
+  const from = base ?? repository.head;
+  if (!loaded?.ok || !start || (await repository.mergeBase(start, from)) !== start) return base;
+  const { isSource } = await requireSource(session, loaded.value);
+  return (await repository.changedBetween(start, from)).some(isSource) ? start : base;
 }
 
 /** A loop that began without a change joins the one that is named now. */

@@ -3,17 +3,14 @@
 import { conflictMarkers } from '../base/conflict-markers.ts';
 import { sharedFolder } from '../base/paths.ts';
 import { error } from '../base/report.ts';
-import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
+import { type Diagnostic, pushAll } from '../base/result.ts';
 import { existingHome } from '../changes/identity.ts';
 import { loadChange } from '../changes/load-change.ts';
-import { loadWithState } from '../changes/load-state.ts';
-import { readStatus, readTasksAndBoxes } from '../changes/read-status.ts';
+import { readTasksAndBoxes } from '../changes/read-status.ts';
 import { undated } from '../changes/rules/uid.ts';
-import { archivesOf } from '../changes/stored/archives.ts';
-import { changeEvents } from '../changes/stored/logs.ts';
+import { archivedProofs } from '../proofs/feature.ts';
 import { checkArchivedDeltas } from '../requirements/archived-deltas.ts';
 import { leniently, type Session } from '../store/session.ts';
-import { skippedGates } from '../workflow/rules/skipped-gates.ts';
 import { checkEach } from './check-changes.ts';
 
 export async function checkArchive(session: Session, found: Diagnostic[]): Promise<string[]> {
@@ -30,27 +27,13 @@ export async function checkArchive(session: Session, found: Diagnostic[]): Promi
         line: open[0]?.line,
         fix: 'Finish each and tick it, or move it to a new change.',
       };
-      pushAll(found, await checkGates(session, id));
+      pushAll(found, await (await archivedProofs()).checkMovedGates(session, id));
       if (open.length > 0)
         pushAll(found, [error('archived-open-tasks', `"${id}" was archived with open tasks: ${open.length}.`, place)]);
     });
   }
   await checkMerged(session, found, changes);
   return changes;
-}
-
-/** For a folder that was moved by hand or by another tool. Only what its own files and logs show counts against it. */
-async function checkGates(session: Session, id: string): Promise<Diagnostic[]> {
-  const loaded = await attempt(() => loadWithState(session, id, { orArchived: true }));
-  if (!loaded.ok) return [];
-  const change = loaded.value;
-  const { folder, record, stateFile, metadata } = change;
-  const hasState = record !== null || (stateFile !== undefined && (await session.files.has(stateFile)));
-  if (!hasState && metadata.schema === undefined) return [];
-  if ((await archivesOf(session, folder)).length > 0) return [];
-  if (record && (await changeEvents(session, folder)).some(({ event }) => event === 'archive')) return [];
-  const { artifacts } = await readStatus(session, change);
-  return skippedGates({ ...change, hasState, artifacts });
 }
 
 /** A branch is seldom older than this many archives, and reading them all would slow every validation. */

@@ -1,9 +1,9 @@
 // Counts a change's tasks, deltas and changed files.
 
 import { attempt } from '../base/result.ts';
-import { changedPaths } from '../changes/baseline.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
+import { changedPaths } from '../changes/work/baseline.ts';
 import { frontMatterText } from '../markdown/front-matter.ts';
 import { capabilitiesIn } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';

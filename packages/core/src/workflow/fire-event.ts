@@ -9,7 +9,7 @@ import { readTasks } from '../changes/read-status.ts';
 import { seenTask } from '../changes/rules/seen-tasks.ts';
 import type { State, Variables } from '../changes/rules/state.ts';
 import { markSourceOnEntry, recordOf, saveState } from '../changes/save-state.ts';
-import { isOnTrunk } from '../changes/trunk.ts';
+import { isOnTrunk } from '../changes/work/trunk.ts';
 import type { GatheredFacts } from '../features.ts';
 import { withApproval } from '../proofs/approvals.ts';
 import { noteUnknownKeys } from '../schema/catalog.ts';

@@ -3,7 +3,7 @@
 import { isWithin } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { type Diagnostic, orRefuse } from '../base/result.ts';
-import { logEvent } from '../changes/change-log.ts';
+import { draftNotes, logEvent } from '../changes/change-log.ts';
 import { type ChangeWithState, checkFieldSchemas } from '../changes/load-state.ts';
 import { fieldPaths, type State } from '../changes/rules/state.ts';
 import { recordOf, saveState } from '../changes/save-state.ts';
@@ -74,6 +74,8 @@ export async function setFields(
     : { state: assigned };
   const saved = await saveState(session, change, state, edits);
   if (schema.phases.length > 0) orRefuse(enteredPhase(saved.schema, state));
+  // A field may name a report, which is bound as it is first seen.
+  if (fieldPaths(schema, values).length > 0) await draftNotes(session, saved, 'written');
   await logEvent(session, change, {
     event: 'set',
     detail: Object.keys(values).join(', '),

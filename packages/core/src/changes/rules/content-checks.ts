@@ -122,7 +122,10 @@ function judged(lines: readonly Line[], { verdict, blockingFindings = [] }: Verd
       : [];
   });
   if (failing) {
-    const fix = 'Mend what it names, then have it judged again.';
+    const fix =
+      failing.passes === false
+        ? 'Mend what it names, then have it judged again. Every failing verdict counts, so leave out those of earlier runs.'
+        : `Only a clear ${quoteAll(verdict.pass)} passes. Have its author write the verdict plainly.`;
     objections.unshift(objection(`The verdict is "${clip(failing.said)}".`, failing.lines[0], fix));
   }
   return { verdicts, objections };

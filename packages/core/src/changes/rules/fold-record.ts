@@ -19,6 +19,7 @@ import {
   type WorkflowRecord,
 } from './record.ts';
 import type { State } from './state.ts';
+import { workShape } from './work-mark.ts';
 
 /** A field that branches set to different values. */
 export interface Dispute {
@@ -48,12 +49,12 @@ function taskKeys(tasks: readonly SeenTask[]): [string, boolean][] {
 
 /** The entry that turns what a log holds into this record. Null when it is that already. */
 export function recordEntry(record: WorkflowRecord, now?: Values): NewEntry | null {
-  const { schema, base, branch, entered, reworks, staleReports } = record;
+  const { schema, base, branch, entered, work, reworks, staleReports } = record;
   const checks = new Map<string, Evidence[]>();
   // The shapes drop the lists of files, which are not for the team.
   for (const run of runs.parse(record.evidence)) entryOf(checks, `check:${run.name}`, () => []).push(run);
   const wanted = new Map<string, unknown>([
-    ...Object.entries({ schema, base, branch, reworks, entered: entered && sourceMarkShape.parse(entered) }),
+    ...Object.entries({ schema, base, branch, reworks, work, entered: entered && sourceMarkShape.parse(entered) }),
     ...Object.entries(record.state).map(([name, value]) => [`field:${name}`, value] as const),
     ...taskKeys(record.tasks),
     ...checks,
@@ -107,6 +108,7 @@ export function foldRecord(values: Values, keep: State = {}): Folded | null {
     base: one('base', textOrNull) ?? null,
     branch: one('branch', textOrNull) ?? null,
     entered: chosen(marks),
+    work: one('work', workShape),
     tasks: namesUnder(values, 'task').map((name) => {
       const [, id = '', ...lines] = name.split('\n');
       return { id, text: lines.join('\n'), done: valuesAt(values, `task:${name}`, flag).includes(true) };

@@ -22,6 +22,8 @@ export interface ChangeFacts {
   tasks: Task[];
   /** The tasks that were open and are no longer in the list. */
   deletedTasks: SeenTask[];
+  /** The keys of the exceptions that a person has agreed to. */
+  agreed: string[];
   /** Text by path, from the project root or from `$change/`. It has every text file of the change that is not hidden, and each file that a state field or a guard's `path` argument names. Any other path is unknown. */
   files: Record<string, string>;
   /** The files that are unchanged since the work was last sent back. */

@@ -2,7 +2,7 @@
 
 import * as z from 'zod/mini';
 import type { State } from './state.ts';
-import { workShape } from './work-mark.ts';
+import { type Work, workShape } from './work-mark.ts';
 
 /** The source tree at one moment. The files that differed from the commit are listed only in the checkout that made it. */
 export const sourceMarkShape = z.object({
@@ -77,6 +77,8 @@ export interface WorkflowRecord {
   tasks: SeenTask[];
   /** The last run of each check. After a merge, that of each branch. */
   evidence: Evidence[];
+  /** The change's own work as its checks last ran on it. A run on the trunk leaves it alone. */
+  work?: Work;
   approvals: Record<string, Approval>;
   /** By the hash of its text, each version of a report that was seen. */
   reports?: Record<string, Report>;
@@ -92,6 +94,12 @@ export const marksIn = ({ entered, evidence, approvals, reports = {} }: Workflow
       ({ source }) => source,
     ),
   ].filter((mark) => mark !== undefined);
+
+/** The keys of the exceptions that people have agreed to. */
+export const agreedIn = (record: WorkflowRecord | null): string[] =>
+  Object.values(record?.approvals ?? {})
+    .flatMap(givings)
+    .flatMap(({ agreed = [] }) => agreed);
 
 /** An approval, and those that were given beside it. */
 export const givings = ({ parallel = [], ...approval }: Approval): Approval[] => [approval, ...parallel];

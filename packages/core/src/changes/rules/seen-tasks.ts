@@ -14,11 +14,11 @@ const wordingOf = ({ text }: SeenTask): string => canonical(withoutComments(text
 // Runs of letters serve scripts that have no spaces between words.
 const runsOf = (text: string): Set<string> => new Set(Array.from(text.slice(2), (_, at) => text.slice(at, at + 3)));
 
-/** Whether a wording mends a typo in an earlier one, or keeps half of it. */
+/** Whether a wording mends a typo in an earlier one, or keeps nearly all of it. */
 function keeps(before: string, after: string): boolean {
   if (withinEdits(before, after, typoBudget(before))) return true;
   const [old, now] = [runsOf(before), runsOf(after)];
-  return old.size === 0 ? after.startsWith(before) : 2 * [...old].filter((run) => now.has(run)).length >= old.size;
+  return old.size === 0 ? after.startsWith(before) : 5 * [...old].filter((run) => now.has(run)).length >= 4 * old.size;
 }
 
 const isSameWork = (seen: SeenTask, now: SeenTask): boolean =>

@@ -1,10 +1,14 @@
 // The guards on a change's tasks.
 
 import { error } from '../../base/report.ts';
-import { clip, someOf } from '../../base/text.ts';
+import type { Diagnostic } from '../../base/result.ts';
+import { clip, sha256, someOf } from '../../base/text.ts';
 import type { Task } from '../../markdown/tasks.ts';
+import { unlessAgreed } from '../../proofs/rules/agreed.ts';
+import { EXCEPTIONS } from '../../proofs/rules/people.ts';
 import { noArguments } from '../../schema/rules/guard-arguments.ts';
 import { builtInGuard, needing, type Unmet } from '../../workflow/rules/guard.ts';
+import type { SeenTask } from './record.ts';
 
 export const tasksExist = builtInGuard({
   args: noArguments,
@@ -49,13 +53,21 @@ function stillOpen(tasks: readonly Task[]): Unmet[] {
   ];
 }
 
+export const deletionKey = ({ text }: SeenTask): string => sha256(`deleted ${text}`).slice(0, 16);
+
+export const tasksDeleted = (deleted: readonly SeenTask[], file: string): Diagnostic =>
+  error('tasks-deleted', `Open tasks were deleted: ${someOf(deleted.map(({ text }) => `"${clip(text, 80)}"`))}.`, {
+    file,
+    fix: `Put them back and do them. If they are no longer wanted, ask the user to agree, and record the approval "${EXCEPTIONS}".`,
+  });
+
 export const tasksDone = builtInGuard({
   args: noArguments,
-  reads: ['tasks', 'deletedTasks'],
-  judge({ tasks, deletedTasks, folder }) {
-    if (deletedTasks.length === 0) return openTasks(tasks);
-    const message = `Open tasks were deleted: ${someOf(deletedTasks.map(({ text }) => `"${clip(text, 80)}"`))}.`;
-    const fix = 'Put them back and do them. If they are no longer wanted, ask the user to accept "tasks-deleted".';
-    return [...openTasks(tasks), error('tasks-deleted', message, { file: tasks[0]?.file ?? folder, fix })];
+  reads: ['tasks', 'deletedTasks', 'agreed'],
+  judge(facts) {
+    const { tasks, deletedTasks, folder } = facts;
+    const deleted = deletedTasks.filter((task) => !facts.agreed.includes(deletionKey(task)));
+    if (deleted.length === 0) return openTasks(tasks);
+    return [...openTasks(tasks), ...unlessAgreed(facts, undefined, tasksDeleted(deleted, tasks[0]?.file ?? folder))];
   },
 });

@@ -26,16 +26,16 @@ export const digestIn = ({ source }: FactsWith<'source'>): string => source.dige
 const STRAY_FIX =
   'Take back only the edits that you made yourself; an edit of a main spec belongs in a delta. Leave every other file as it is, and ask the user whether its changes may stay.';
 
+export const strayWrites = (paths: readonly string[]): Diagnostic =>
+  error('source-changed', `Source changed that this phase may not write: ${someOf(paths)}.`, { fix: STRAY_FIX });
+
 export function strayChanges(facts: FactsWith<'source'>): Diagnostic[] {
   digestIn(facts);
   const { source } = facts;
   // A harness that gives the facts itself need not know of this entry.
   const doubtful = Object.hasOwn(source, 'unknownOrigin') ? (source.unknownOrigin ?? []) : [];
   const found: Diagnostic[] = [];
-  if (source.strayChanges.length > 0) {
-    const message = `Source changed that this phase may not write: ${someOf(source.strayChanges)}.`;
-    found.push(error('source-changed', message, { fix: STRAY_FIX }));
-  }
+  if (source.strayChanges.length > 0) found.push(strayWrites(source.strayChanges));
   if (doubtful.length > 0) {
     const message = `Commits that may have been pulled changed what this phase may not write: ${someOf(doubtful)}.`;
     found.push(warning('source-changed', message, { fix: STRAY_FIX }));

@@ -3,15 +3,16 @@
 import { error } from '../../base/report.ts';
 import { type Diagnostic, isError } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
-import { someOf } from '../../base/text.ts';
+import { quoteAll, someOf } from '../../base/text.ts';
 import type { Approval } from '../../changes/rules/record.ts';
 import { strayChanges } from '../../policy/rules/guards.ts';
 import { name } from '../../schema/rules/definition.ts';
 import { noArguments } from '../../schema/rules/guard-arguments.ts';
 import type { FactsWith } from '../../workflow/rules/facts.ts';
-import { builtInGuard, needing, type Unmet } from '../../workflow/rules/guard.ts';
+import { builtInGuard, needing } from '../../workflow/rules/guard.ts';
 import type { AlteredCheck } from '../altered-checks.ts';
-import { EXCEPTIONS, isSamePerson, objectionTo, ruleOf } from './people.ts';
+import { unlessAgreed } from './agreed.ts';
+import { isSamePerson, objectionTo, ruleOf } from './people.ts';
 
 type Giver = Pick<Approval, 'by' | 'via'>;
 
@@ -45,7 +46,7 @@ export const approved = builtInGuard({
   }),
   reads: ['approvals'],
   judge(facts, { approval: id }) {
-    const { agentReport = true, count = 1 } = ruleOf(facts.schema, id) ?? {};
+    const { agentReport = true, count = 1, people: named } = ruleOf(facts.schema, id) ?? {};
     const given = factOf(facts, id);
     const giversOf = (other: string): string[] => holdersOf(factOf(facts, other)).map(({ by }) => by);
     const objection = ({ by, via }: Giver): string | undefined =>
@@ -64,18 +65,13 @@ export const approved = builtInGuard({
       const question = [`${asked.trim()} ${message}`, given.diff].filter(Boolean).join('\n');
       return [needing({ kind: 'approval', approval: id, question }, error('approval-stale', message, { fix }))];
     }
-    const short = count > 1 ? `"${id}" needs ${count} people, and has ${people.length}.` : undefined;
+    const among = named ? ` of ${quoteAll(named)}` : '';
+    const short =
+      count > 1 ? `"${id}" needs ${count} people${among}, and has ${quoteAll(people) || 'none'}.` : undefined;
     const message = holders.map(objection).find(Boolean) ?? short ?? `The user has not approved "${id}".`;
     return [needing({ kind: 'approval', approval: id, question: asked }, error('approval-missing', message, { fix }))];
   },
 });
-
-/** A finding that stands until a person agrees to it in this very form. */
-export function unlessAgreed({ agreed }: FactsWith<'agreed'>, key: string | undefined, found: Diagnostic): Unmet[] {
-  if (key !== undefined && agreed.includes(key)) return [];
-  const question = `${found.message} Do you agree to that?`;
-  return [needing({ kind: 'approval', approval: EXCEPTIONS, question }, found)];
-}
 
 export const writesAgreed = builtInGuard({
   args: noArguments,
@@ -87,10 +83,15 @@ export const writesAgreed = builtInGuard({
 });
 
 export const checkAltered = ({ check, file, what }: AlteredCheck): Diagnostic =>
-  error('check-altered', `This change alters what the check "${check}" runs. ${what}.`, {
-    file,
-    fix: 'Put it back, unless the change needs it. Then the user must agree before the archive, and next will ask.',
-  });
+  what === undefined
+    ? error('check-altered', `This clone is too shallow to show whether the change alters what "${check}" runs.`, {
+        file,
+        fix: 'Run "git fetch --unshallow".',
+      })
+    : error('check-altered', `This change alters what the check "${check}" runs. ${what}.`, {
+        file,
+        fix: 'Put it back, unless the change needs it. Then the user must agree before the archive, and next will ask.',
+      });
 
 export const checksAgreed = builtInGuard({
   args: noArguments,

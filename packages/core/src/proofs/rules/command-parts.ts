@@ -10,6 +10,8 @@ export interface Part {
   script?: string;
 }
 
+export const PACKAGE_SETTINGS = '.npmrc';
+
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 /** Each of their arguments names a script. */
 const SCRIPT_RUNNER = /^(?:npm-run-all|run-s|run-p)$/;
@@ -41,6 +43,7 @@ function partsOfProgram([program = '', ...given]: readonly string[], outer: stri
   const recipes = /^g?make$/.test(program) ? MAKEFILES : program === 'just' ? JUSTFILES : [];
   const file = join(folder, 'package.json');
   return [
+    ...(PACKAGE_MANAGER.test(program) ? [{ file: join(folder, PACKAGE_SETTINGS) }] : []),
     ...recipes.map((name) => ({ file: join(folder, name) })),
     ...scriptsCalled(program, rest).flatMap((name) =>
       ['pre', '', 'post'].map((hook) => ({ file, script: hook + name })),
@@ -77,4 +80,14 @@ export function scriptsIn(text: string | null | undefined): Map<string, string> 
   const data = text && parseJson(stripBom(text));
   const entries = isRecord(data) && isRecord(data.scripts) ? Object.entries(data.scripts) : [];
   return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+}
+
+/** By name, the commands under `checks`. In a list, each is its own name. */
+export function commandsIn(checks: unknown): Map<string, string> {
+  const entries = Array.isArray(checks)
+    ? checks.map((one) => [one, one])
+    : isRecord(checks)
+      ? Object.entries(checks)
+      : [];
+  return new Map(entries.map(([name, command]) => [String(name), String(command)]));
 }

@@ -31,8 +31,6 @@ export interface ProofFacts {
   approvals: Record<string, ApprovalFact>;
   /** Each file under a `report-fresh` guard, by its path, with the files that have `changed` since it was written. */
   reports: Record<string, ReportFact>;
-  /** The keys of the exceptions that a person has agreed to. */
-  agreed: string[];
   /** The source paths that the change has changed since it began, less what the trunk is known to have brought. */
   changedPaths: string[];
   /** Each script or `file` behind a `check` that the change has altered. `what` tells the user, and `key` is a hash of the new content. */

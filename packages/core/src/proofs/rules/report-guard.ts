@@ -1,6 +1,7 @@
 // The guard on a report or review that must speak of the work as it is.
 
 import { error } from '../../base/report.ts';
+import type { Diagnostic } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
 import { someOf } from '../../base/text.ts';
 import { fileOf } from '../../changes/rules/file-guards.ts';
@@ -10,7 +11,7 @@ import { fileArguments, namesOneFile } from '../../schema/rules/guard-arguments.
 import { guardCalls } from '../../schema/rules/guard-uses.ts';
 import { scopeOf } from '../../schema/rules/path-patterns.ts';
 import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
-import { unlessAgreed } from './approval-guards.ts';
+import { unlessAgreed } from './agreed.ts';
 
 /** A report that is there, and what has changed since it was written. */
 export interface ReportFact {
@@ -34,6 +35,12 @@ export function checksOn(
   return Object.assign({}, artifact?.checks, ...guards.map(([call]) => call.with));
 }
 
+export const verdictOverturned = (file: string): Diagnostic =>
+  error('verdict-overturned', `A report failed this very work before, and ${file} now passes it.`, {
+    file,
+    fix: 'Put the verdict back and mend what it found, or ask the user to agree.',
+  });
+
 export const reportFresh = builtInGuard({
   args: object(fileArguments).check(namesOneFile),
   reads: ['reports', 'agreed'],
@@ -48,12 +55,10 @@ export const reportFresh = builtInGuard({
       const [message, what] = report.isEarly
         ? ['This was written before the work was done.', 'the work as it is now']
         : [`Since this was written, these changed: ${someOf(report.changed)}.`, 'those edits'];
-      const fix = `Look at ${what}, and add what you find to this file.`;
+      const fix = `Look at ${what}, and update this file with what you find.`;
       return [needing(need, error('report-outdated', message, { file, fix }))];
     }
     if (!report?.overturns) return [];
-    const message = `${file} failed this very work before, and now passes it.`;
-    const fix = 'Put the verdict back and mend what it found, or ask the user to agree.';
-    return unlessAgreed(facts, report.overturns, error('verdict-overturned', message, { file, fix }));
+    return unlessAgreed(facts, report.overturns, verdictOverturned(file as string));
   },
 });

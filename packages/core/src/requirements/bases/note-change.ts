@@ -2,6 +2,8 @@
 
 import { attempt } from '../../base/result.ts';
 import type { ChangeWithState } from '../../changes/load-state.ts';
+import { configOf } from '../../config/read-config.ts';
+import { commandsIn } from '../../proofs/rules/command-parts.ts';
 import { generatesSpecs } from '../../schema/rules/graph.ts';
 import type { Contributions } from '../../store/feature.ts';
 import { capabilitiesIn } from '../../store/file-search.ts';
@@ -31,6 +33,8 @@ async function noteStart(session: Session, { folder, schema }: ChangeWithState):
     states.push([capability.normalize(), state.ok ? state.value : { spec: UNREADABLE_SPEC }]);
   }
   const note: StartNote = { head: (await headCommit(session)) ?? undefined, specs: Object.fromEntries(states) };
+  const checks = await attempt(async () => [...commandsIn((await configOf(session)).checks).values()]);
+  if (checks.ok && checks.value.length > 0) note.checks = checks.value;
   await appendToLog(session, await notesFolder(session, folder), { kind: 'start', ...note });
 }
 

@@ -31,8 +31,8 @@ export const severityOf = (word: string): Severity | undefined =>
   SEVERITIES.find((severity) => SYNONYMS[severity].includes(word.normalize('NFKC').trim().toLowerCase()));
 
 const LOOSE_WORDS: Record<Severity, RegExp> = {
-  critical: /^(?:blockers|blocking|high|[ck]r[ií]ti(?:c[oa]|que|sch)|严重|致命)$/i,
-  important: /^(?:medium|importante|重要)$/i,
+  critical: /^(?:blockers|blocking|must.fix|high|[ck]r[ií]ti(?:c[oa]|que|sch)|严重|致命)$/i,
+  important: /^(?:medium|should.fix|importante|重要)$/i,
   minor: /^(?:low|warnings|extra|次要|轻微)$/i,
   suggestion: /^(?:suggestions|recommendations|nits|nitpicks?|info|建议)$/i,
 };
@@ -60,6 +60,8 @@ const TAG =
   /^[^\p{L}[(【]{0,8}(?:\[ ?\] )?(?:[[(【] ?(p\d|[\p{L}\p{M} -]{1,24}?) ?[\])】](?![([])|(p\d)\b|(\p{L}{2,20})(?: issues?)? ?(?:\([^()]{0,40}\) ?)?(?::|\||[–—]|- ))(.*)/iu;
 const NO_TAG = /^(?:[a-z]|ok|pass(?:ed)?|done|fixed|resolved|addressed|verified|note|通过)$/i;
 const INLINE = /(?:[([]|severity:? |\| )(p\d|\p{L}{2,20})(?=[)\],.]| \||$)/giu;
+const RATED =
+  /^severity: (\p{L}+)|\((critical|blocker|important|major)\)\W{0,2}$|\b(?:found|is|are) (?:an?|one|two|[1-9]) (critical|blocking|important|major) \w|^new (problem|issue|bug)s?: (?!none)/iu;
 const UNVERIFIED = /^\P{L}{0,4}(?:(?:cannot|can.?t|could not|unable to) verify(?: from (?:the )?diff)?|无法验证)(.*)/iu;
 const GAP =
   /^(?:❌ ?)?(?:missing|misunderstood|issues(?: found)?|findings):(.*)|^❌(?! ?(?:not |non.?)(?:spec )?compliant\W*$)(.*)/iu;
@@ -81,6 +83,8 @@ function markOf({ plain, kind }: Line, isInList: boolean): (Rating & { rest: str
   const severity = ratingOf(bracketed ?? numbered ?? labelled ?? '');
   if (severity) return { severity, rest };
   if (bracketed && !NO_TAG.test(bracketed) && !/^\P{L}*\(/u.test(plain)) return { severity: 'unknown', rest };
+  const word = RATED.exec(plain)?.slice(1).find(Boolean);
+  if (word && !isInList) return { severity: ratingOf(word) ?? 'unknown', rest: plain };
   const doubt = UNVERIFIED.exec(plain) ?? (isInList ? null : /^⚠(.*)/.exec(plain));
   if (doubt) return { label: 'cannot-verify', rest: doubt[1] ?? '' };
   const gap = kind === 'heading' ? null : GAP.exec(plain);

@@ -59,7 +59,7 @@ export function missingEvidence(account: string): string[] {
 }
 
 const STILL_OPEN =
-  /\b(?:(?:not|partial(?:ly)?|partly|mostly) (?:\w+ )?(?:addressed|fixed|resolved)|un(?:addressed|resolved)|(?:still|remains?) open|(?:addressed|fixed|resolved)\W{1,3}(?:in part|partial(?:ly)?|partly|no$))\b|❌|未(?:解决|修复)/iu;
+  /\b(?:(?:not|partial(?:ly)?|partly|mostly) (?:\w+ )?(?:addressed|fixed|resolved)|un(?:addressed|resolved)|(?:still|remains?) open|(?:addressed|fixed|resolved)\W{1,3}(?:in (?:part|one of|some|only)|partial(?:ly)?|partly|no$))\b|❌|未(?:解决|修复)/iu;
 const GONE =
   /(?:^|[:|.)\]→✅–—-]|F\d+) ?(?:(?:addressed|fixed|resolved)(?= ?(?:$|[^\p{L} ?]|(?:in|at|by) ))(?!\W{1,4}(?:but|except|however|only)\b)|已(?:解决|修复))/iu;
 

@@ -239,7 +239,7 @@ describe('prose fails closed', () => {
     ['- [Kritisch] a.ts:1 - paid twice', 'critical'],
     ['- [Серьёзно] paid twice', 'important'],
     ['- [गंभीर] paid twice', 'important'],
-    ['- 🔴 **[Must fix]** paid twice', 'important'],
+    ['- 🔴 **[Must fix]** paid twice', 'critical'],
     ['- **Grave:** `a.ts:1` - paid twice', 'important'],
     ['#### Critical\n- **Two bugs: paid twice**', 'critical'],
     ['#### Critical\n- **Rounding bugs get it paid twice**', 'critical'],
@@ -339,3 +339,37 @@ describe('a reply as JSON', () => {
     [`${block({ status: 'DONE' })}\nStatus: BLOCKED`, undefined],
   ])('%# from an implementer', (text, reply) => expect(parseImplementerReply(text).value).toEqual(reply));
 });
+
+describe('what follows passing verdicts', () => {
+  const passes = (text) => task(`Spec Compliance: ✅\nTask quality: Approved${text}`).value?.approved === true;
+
+  test.each([
+    '\n1. src/a.ts:3 SQL injection (critical)',
+    '\nHowever, the tests fail and this must be fixed before merging.',
+    '\nDo not merge this.',
+    '\n### Must fix\n- The password is logged.',
+    '\nI found one critical issue: the password is logged.',
+    '\nSeverity: High\nThe password is logged.',
+    '\nEdit: actually, changes requested.',
+    '\nNew problem: the fix breaks the login.',
+    '\nTests: 9 passed, 3 failed',
+    '. Fix the leak first.',
+    ' (I could not open the diff)',
+    ' (2 of 3 requirements)',
+    ' - as soon as the leak is plugged',
+    '~~ Needs fixes',
+  ])('%j stops them', (text) => expect(passes(text)).toBe(false));
+
+  test.each([
+    '\n## Issues\nI did not find any.',
+    '\n## Issues\nNothing blocking.',
+    '\n## Findings\nEverything looks good.',
+    '\nCritical: 0, Important: 0, Minor: 1',
+    '\nThere is nothing that must be fixed.',
+    '\nTests: 12 passed, 0 failed',
+    ' (3 of 3 requirements)',
+  ])('%j does not', (text) => expect(passes(text)).toBe(true));
+});
+
+test('a verdict as data may be in capitals', () =>
+  expect(unwrap(task('{"verdicts":{"spec":"PASS","quality":"Pass"}}')).approved).toBe(true));

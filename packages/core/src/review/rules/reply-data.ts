@@ -33,7 +33,7 @@ export interface ReplyData {
 }
 
 const maybe = z.optional;
-const verdict = maybe(z.enum(['pass', 'fail']));
+const verdict = maybe(z.pipe(z.string().check(z.toLowerCase()), z.enum(['pass', 'fail'])));
 const findingShape = z.object({
   severity: filledText,
   message: filledText,

@@ -4,7 +4,7 @@ import { checkGlob, isGlob } from '../../base/glob.ts';
 import { error, warning } from '../../base/report.ts';
 import { asList, type Diagnostic } from '../../base/result.ts';
 import type { Origin } from '../../base/shape.ts';
-import { suggest } from '../../base/suggest.ts';
+import { fold, suggest } from '../../base/suggest.ts';
 import type { KeyPath } from '../../base/yaml.ts';
 import type { Condition, FieldValue, Schema } from './definition.ts';
 import { coerce, expected, VARIABLES } from './field.ts';
@@ -86,6 +86,14 @@ export function checkReferences(schema: Schema, origin: Origin, shapes: Argument
       else if (word !== 'change' && word !== 'id') unknown('folder', `$${word}`, ['$change', '$id'], path);
     }
   };
+  /** A pattern that can match nothing would turn its guard off. */
+  const needTouched = (given: unknown, ...path: KeyPath): void => {
+    const patterns = asList(given).map(String);
+    needPaths(patterns, ...path);
+    const place = { file, line: lineOf?.(path), fix: 'Write it from the project root, with forward slashes.' };
+    for (const pattern of patterns.filter((one) => /^\/|\\[\w*]/.test(one)))
+      found.push(error('schema-reference', `"${pattern}" matches no path.`, place));
+  };
   const needNoCycle = (what: string, edges: [string, string[]][], pathOf: (id: string) => KeyPath): void => {
     const cycle = findCycle(new Map(edges));
     const place = cycle && { file, line: lineOf?.(pathOf(cycle[0] as string)), fix: 'Remove one of these links.' };
@@ -136,12 +144,14 @@ export function checkReferences(schema: Schema, origin: Origin, shapes: Argument
   for (const { id, reads = [], writes = [] } of schema.roles) needPaths([...reads, ...writes], 'roles', id);
   for (const [call, path] of guardCalls(schema)) {
     needConditions(call, ...path);
+    needTouched(call.ifTouches, ...path, 'ifTouches');
     const faults = checkArguments(schema, call, path, origin, shapes);
     found.push(...faults);
     if (faults.length > 0) continue;
     const { field, is, path: named } = call.with ?? {};
     if (call.use === 'field')
       for (const value of asList(is)) needValue(String(field), value as FieldValue, [...path, 'with', 'is']);
+    if (call.use === 'touches') needTouched(call.with?.paths, ...path, 'with', 'paths');
     if (typeof named === 'string') needPaths([named], ...path, 'with', 'path');
     // These argument names mean the same for every guard, a caller's own included.
     for (const [key, kind] of [
@@ -166,9 +176,13 @@ export function checkReferences(schema: Schema, origin: Origin, shapes: Argument
     'scale',
     'base',
   );
-  for (const [id, { covers = [], notBy }] of Object.entries(schema.approvals ?? {})) {
+  for (const [id, { covers = [], notBy, people, count = 1 }] of Object.entries(schema.approvals ?? {})) {
     need('approval', notBy, 'approvals', id, 'notBy');
     needPaths(covers, 'approvals', id);
+    if (people && new Set(people.map(fold)).size < count) {
+      const place = { file, line: lineOf?.(['approvals', id, 'count']), fix: 'Name more people, or lower the count.' };
+      found.push(error('schema-reference', `"${id}" needs ${count} people, and names fewer.`, place));
+    }
     // Covered files are searched from the first folder. Without one, the approval would cover nothing and never lapse.
     for (const pattern of covers.filter((given) => isGlob(given.split('/')[0] ?? ''))) {
       const place = {

@@ -10,7 +10,7 @@ import { asCall, guardCalls, namedGuards } from '../../schema/rules/guard-uses.t
 import type { ParseSchemaOptions } from '../../schema/rules/parse.ts';
 import { guardNames, unknownGuard } from './evaluate.ts';
 import type { Guard, GuardTable } from './guard.ts';
-import { archiveEvent, eventsFrom, workflowOf } from './machine.ts';
+import { archiveEvent, walk, workflowOf } from './machine.ts';
 
 /** Options of `checkSchema`. */
 export interface CheckSchemaOptions extends ParseSchemaOptions {
@@ -75,16 +75,6 @@ export function checkMachine(schema: Schema, file?: string): Diagnostic[] {
           fix: `Add an event with "from: ${id}". The archive's phase is ${quoteAll(archiveEvent(schema).from)}, unless "archive.from" names another.`,
         });
   });
-}
-
-/** Each reachable phase, with the events of a shortest way there. */
-function walk(schema: Schema, start: string, isOpen: (event: WorkflowEvent) => boolean): Map<string, string[]> {
-  const paths = new Map<string, string[]>([[start, []]]);
-  for (const [phase, path] of paths) {
-    for (const event of eventsFrom(schema, phase))
-      if (!paths.has(event.to) && isOpen(event)) paths.set(event.to, [...path, event.id]);
-  }
-  return paths;
 }
 
 function pathToArchive(schema: Schema, isOpen: (event: WorkflowEvent) => boolean): string[] | undefined {

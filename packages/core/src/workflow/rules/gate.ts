@@ -1,10 +1,11 @@
 // The guards that a gate has beside those that its event lists.
 
 import { asList } from '../../base/result.ts';
-import type { State } from '../../changes/rules/state.ts';
+import { applies, type State } from '../../changes/rules/state.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import { asCall, namedGuards } from '../../schema/rules/guard-uses.ts';
 import type { Actor } from './assignments.ts';
+import { walk } from './machine.ts';
 
 function approvalsIn(schema: Schema, uses: readonly GuardUse[]): string[] {
   return uses.map(asCall).flatMap((call) => {
@@ -29,6 +30,21 @@ export function approvalsBehind(schema: Schema, { phase }: State): string[] {
   return [...ids].filter((id) => !schema.approvals?.[id]?.once);
 }
 
+/** The guards that only certain paths call for, of the events that every way here has passed. Later work can touch those. */
+function conditionsBehind(schema: Schema, state: State): GuardUse[] {
+  const conditional = (uses: readonly GuardUse[]): GuardUse[] =>
+    uses.map(asCall).flatMap((call) => {
+      if (!applies(call, state)) return [];
+      return call.ifTouches ? call : conditional(call.all ?? namedGuards(schema, call) ?? []);
+    });
+  return schema.events.flatMap((event) => {
+    const uses = conditional(event.guards ?? []);
+    const isAvoidable = (): boolean =>
+      walk(schema, schema.phases[0]?.id ?? '', (other) => other !== event).has(String(state.phase));
+    return uses.length === 0 || isAvoidable() ? [] : uses;
+  });
+}
+
 /** Who stands at a gate, and with which approvals. */
 export interface Passing {
   by: Actor;
@@ -44,6 +60,7 @@ export function standingGuards(schema: Schema, state: State, event: WorkflowEven
   const approvals = approvalsBehind(schema, state).filter((id) => given.includes(id));
   return [
     ...approvals.map((approval) => ({ use: 'approved', with: { approval } })),
+    ...conditionsBehind(schema, state),
     ...(by === 'agent' ? ['writes-agreed'] : []),
   ];
 }

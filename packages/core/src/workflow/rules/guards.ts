@@ -8,7 +8,7 @@ import { quoteAll } from '../../base/text.ts';
 import { fieldsOf } from '../../changes/rules/state.ts';
 import { name, oneOrMore, value } from '../../schema/rules/definition.ts';
 import { expected } from '../../schema/rules/field.ts';
-import { testOfAny } from '../../schema/rules/path-patterns.ts';
+import { forbids } from '../../schema/rules/path-patterns.ts';
 import { builtInGuard, needing } from './guard.ts';
 import { COUNTS, type ScaleCounts, scoreScale, uncounted } from './score-scale.ts';
 
@@ -92,12 +92,12 @@ const reworksBelow = builtInGuard({
 
 const touches = builtInGuard({
   args: object({
-    /** Globs of source files, from the project root. */
+    /** Globs of source files, from the project root. A folder's name stands for all that is in it. */
     paths: oneOrMore,
   }),
   reads: ['changedPaths'],
   judge(facts, { paths }) {
-    if (facts.changedPaths.some(testOfAny(asList(paths), facts))) return [];
+    if (facts.changedPaths.some((path) => forbids(asList(paths), path, facts))) return [];
     return [
       error('guard-failed', `The change touches none of ${quoteAll(asList(paths))}.`, { fix: 'Take another way.' }),
     ];

@@ -92,3 +92,13 @@ export function workflowOf(
   const value = field === undefined ? '' : String(values[field]).trim().toLowerCase();
   return { value, schema: Object.entries(schemas).find(([key]) => key.toLowerCase() === value)?.[1] };
 }
+
+/** Each reachable phase, with the events of a shortest way there. */
+export function walk(schema: Schema, start: string, isOpen: (event: WorkflowEvent) => boolean): Map<string, string[]> {
+  const paths = new Map<string, string[]>([[start, []]]);
+  for (const [phase, path] of paths) {
+    for (const event of eventsFrom(schema, phase))
+      if (!paths.has(event.to) && isOpen(event)) paths.set(event.to, [...path, event.id]);
+  }
+  return paths;
+}

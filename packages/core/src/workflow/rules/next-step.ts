@@ -12,6 +12,7 @@ import type { GuardFacts } from './facts.ts';
 import { asGate, type Passing } from './gate.ts';
 import { asDiagnostics, type Need, type Unmet } from './guard.ts';
 import { endingFrom, eventsFrom, phaseOf } from './machine.ts';
+import { wayBack, withWayBack } from './way-back.ts';
 
 type Action<Ids extends SchemaIds = SchemaIds> =
   Need<Ids> | { kind: 'fix' } | { kind: 'transition'; event: Ids['events'] } | { kind: 'archive' };
@@ -69,10 +70,11 @@ export function decideNext(judge: Judge, passing?: Passing): NextStep {
   const events = eventsFrom(schema, state.phase);
   const judged = waysForward(schema, state, passing).map((event) => ({
     event,
-    unmet: evaluateGuards(event.guards ?? [], judge).filter(isError),
+    unmet: withWayBack(evaluateGuards(event.guards ?? [], judge).filter(isError), judge.facts),
   }));
   const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? chosenWay(judged, judge) ?? {};
-  const step = stepFor(
+  const back = unmet[0] && wayBack(unmet[0], judge.facts);
+  const asked = stepFor(
     unmet[0] &&
       withEveryChoice(
         asOneQuestion(schema, unmet),
@@ -81,6 +83,9 @@ export function decideNext(judge: Judge, passing?: Passing): NextStep {
     event,
     event !== undefined && !events.some(({ id }) => id === event.id),
   );
+  const step: typeof asked = back
+    ? { kind: 'transition', event: back, summary: `${unmet[0]?.message} ${unmet[0]?.fix}` }
+    : asked;
   const artifact = step.kind === 'artifact' ? schema.artifacts.find(({ id }) => id === step.artifact) : undefined;
   const owner = step.kind === 'task' ? schema.apply : artifact;
   const alternatives = events.filter(({ id }) => id !== event?.id).map(({ id }) => id);

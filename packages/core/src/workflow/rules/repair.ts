@@ -44,7 +44,7 @@ export function repairedState({ folder, schema, record, file, initial }: Remains
 
 /**
  * The values to take where branches disagree. The earlier phase is the default, since it passes no gate that one
- * branch has not. An archived change is past its gates, and keeps the later one.
+ * branch has not. A final phase comes before all, since it merges nothing. An archived change is past its gates, and keeps the later one.
  */
 export function settlement(
   disputes: readonly Dispute[],
@@ -58,7 +58,9 @@ export function settlement(
       disputes.length > 0 ? `Choose from these: ${disputes.map(disputeText).join('; ')}.` : 'Leave out "keep".';
     return fail([error('field-value', `No branch in dispute has ${JSON.stringify(value)} for "${name}".`, { fix })]);
   }
-  const phase = disputedPhases(disputes, schema.phases).at(isArchived ? -1 : 0);
+  const phases = disputedPhases(disputes, schema.phases);
+  const ended = phases.find((id) => schema.phases.some((one) => one.id === id && one.final));
+  const phase = isArchived ? phases.at(-1) : (ended ?? phases[0]);
   return result({ ...(phase !== undefined && { phase }), ...keep });
 }
 

@@ -19,15 +19,18 @@ export interface Moved {
   hasState: boolean;
   record: WorkflowRecord | null;
   artifacts: readonly ArtifactStatus[];
+  /** Why a report or an approval of it does not hold. */
+  brokenProof?: string;
 }
 
-function reasonOf({ schema, state, hasState, record, artifacts }: Moved): string | undefined {
+function reasonOf({ schema, state, hasState, record, artifacts, brokenProof }: Moved): string | undefined {
   if (phaseOf(schema, state)?.final) return undefined;
   const { from, to, guards = [], set = {} } = endingFrom(schema, state);
   if (hasState && schema.phases.length > 0 && ![...from, to].includes(String(state.phase)))
     return `it was in the phase "${state.phase}"`;
   const blocked = artifacts.find(({ problems }) => problems?.some(({ code }) => code === 'artifact-blocks'));
   if (blocked) return `its artifact "${blocked.id}" does not pass`;
+  if (brokenProof) return brokenProof;
   // The workflow's own tool asks its own last question, and marks the state.
   if (!record || Object.entries(set).some(([name, value]) => value === true && state[name] === value)) return undefined;
   const asked = guards.map(asCall).filter((call) => call.use === 'approved' && !call.ifTouches && applies(call, state));

@@ -15,6 +15,7 @@ import { type FactName, type FactsWith, type FoundFacts, Unknown } from './facts
 import { asDiagnostics, type GuardTable, type Unmet } from './guard.ts';
 import { phaseOf, wasSentBack } from './machine.ts';
 import { type ScaleCounts, scaleIn } from './score-scale.ts';
+import { withWayBack } from './way-back.ts';
 
 /** One change at one moment, as far as an event is concerned. */
 export interface Situation {
@@ -100,7 +101,7 @@ export function judgeEvent(situation: Situation, { guards: uses = [] }: Pick<Wor
   const { guards, boundBranch, watchesSource } = situation;
   const judge = judgeOn(situation.facts, guards);
   const { facts } = judge;
-  const found = evaluateGuards(uses, judge);
+  const found = withWayBack(evaluateGuards(uses, judge), facts);
   if (facts.schema.phases.length === 0) return asDiagnostics(found);
   const mayStray =
     watchesSource && !uses.includes('writes-agreed') && !found.some(({ code }) => code === 'source-changed');

@@ -65,8 +65,8 @@ apply:
     Do not reinterpret a requirement, widen the scope or tidy unrelated code. Fixes after review are yours too.
 approvals:
   tasks:
-    question: Are the request, the specs and the tasks right, so that the work can begin?
-    covers: [$change/clarification.md, $change/specs/**, $change/tasks.md]
+    question: Are the request, the specs, the design and the tasks right, so that the work can begin?
+    covers: [$change/clarification.md, $change/proposal.md, $change/specs/**, $change/design.md, $change/tasks.md]
 phases:
   - id: plan
     description: Clarify the request and plan the work.

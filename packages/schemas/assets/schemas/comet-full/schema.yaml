@@ -52,7 +52,8 @@ phases:
   - id: open
     description: Agree on what to build.
     instruction: Clarify the request, then write the proposal, any deltas, the design outline and the tasks.
-    write: {}
+    # Installing the dependencies writes a lockfile.
+    write: { allow: [package-lock.json, pnpm-lock.yaml, "*.lock"] }
     advice:
       - passing: artifacts-done
         say: >-
@@ -67,7 +68,7 @@ phases:
     description: Settle how to build it.
     skill: brainstorming
     instruction: Generate the handoff pack, agree on an approach with the user, and record it as the design doc.
-    write: { allow: [docs/superpowers/**] }
+    write: { allow: [docs/superpowers/**, package-lock.json, pnpm-lock.yaml, "*.lock"] }
     advice:
       - { passing: { use: file, with: { field: design_doc } }, say: The design doc exists. Have the user confirm it. }
       - { passing: handoff-fresh, say: The handoff pack is current. Resume at agreeing on the approach. }

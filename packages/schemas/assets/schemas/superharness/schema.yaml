@@ -75,7 +75,7 @@ phases:
     write: { source: false }
   - id: isolate
     description: Make a branch or worktree for the work, and set "workspace" to it.
-    write: { source: false, allow: [.gitignore] }
+    write: { source: false, allow: [.gitignore, package-lock.json, pnpm-lock.yaml, "*.lock"] }
   - id: implement
     description: Build each task test-first, and have it reviewed, through the task loop.
     write: { source: true }

@@ -8,7 +8,7 @@ import { type Block, blockOf, keyOf } from '../grammar/document.ts';
 import { sameBlock, sameName } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
 import type { Outcome } from '../merge/outcomes.ts';
-import { lacksPartOf } from './shared-edits.ts';
+import { lacksPartOf } from '../syncs/shared-edits.ts';
 import { type Alteration, entryHash, type MergeRecord, namesIn } from './stored.ts';
 
 type Merged = Pick<MergeRecord, 'requirements' | 'entries'>;

@@ -1,3 +1,5 @@
+// Finds the bases from before a change's start, or before a choice of base. They only ever add to the possible ones.
+
 import type { Operation } from '../grammar/delta.ts';
 import { type Block, keyOf } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';

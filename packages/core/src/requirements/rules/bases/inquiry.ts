@@ -5,11 +5,11 @@ import type { DeltaFile } from '../grammar/delta.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';
 import type { Locator } from '../merge/locate.ts';
+import type { Unrecorded } from '../syncs/sync-fate.ts';
 import type { Lineages, SpecPast, Version } from './lineage.ts';
 import type { NotedEntry, Sighting } from './notes.ts';
 import type { LastEdits } from './restored.ts';
 import { type Moment, type Sync, specHash } from './stored.ts';
-import type { Unrecorded } from './sync-fate.ts';
 
 /** A committed version of the delta, with the spec as that commit had it. */
 export interface Draft {

@@ -10,11 +10,11 @@ import { Locator } from '../merge/locate.ts';
 import type { Merge } from '../merge/merge.ts';
 import { namesOf, type Outcome, type Resolver } from '../merge/outcomes.ts';
 import type { Side } from '../merge/sides.ts';
+import { askedAgain, takenBack } from '../syncs/shared-edits.ts';
 import { type Basis, distinctBlocks } from './inquiry.ts';
 import { entryKey, type NotedEntry, operationKey } from './notes.ts';
 import type { KnownBases } from './possible-bases.ts';
 import { stalenessOf } from './settle-base.ts';
-import { askedAgain, takenBack } from './shared-edits.ts';
 import { type Alteration, type EntryNote, entryHash, type Sync } from './stored.ts';
 
 /** A note that has yet to be given its capability and its moment. */

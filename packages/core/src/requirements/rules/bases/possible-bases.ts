@@ -5,6 +5,7 @@ import { type Block, keyOf } from '../grammar/document.ts';
 import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import { purposeOf, type SpecFile } from '../grammar/spec.ts';
 import { Locator } from '../merge/locate.ts';
+import { syncedBasis } from '../syncs/synced-basis.ts';
 import { basesBeforeChoice, basesBeforeStart } from './earlier-bases.ts';
 import {
   type Basis,
@@ -22,7 +23,6 @@ import {
 import { Lineages } from './lineage.ts';
 import { type NotedEntry, operationKey, syncedIn } from './notes.ts';
 import { entryHash } from './stored.ts';
-import { syncedBasis } from './synced-basis.ts';
 
 export interface KnownBases {
   of: Map<Operation, Basis>;

@@ -8,8 +8,8 @@ import { sameBlock, sameText } from '../grammar/parts.ts';
 import { type Applied, applyOn, type OperationContext, writtenBody } from '../merge/apply-operation.ts';
 import { dropsFor } from '../merge/loss-report.ts';
 import type { Side } from '../merge/sides.ts';
+import { takenBack } from '../syncs/shared-edits.ts';
 import { byWhom, conflictErrors, nameOf, placeOf, showChoices } from './choices.ts';
-import { takenBack } from './shared-edits.ts';
 import { findStaleness, findUndone, type Staleness } from './stale.ts';
 
 /** What a rebase was told about one requirement. With neither, it merges on the oldest possible base. */

@@ -27,7 +27,12 @@ const momentShape = z.extend(specStateShape, { head: z.optional(z.string()) });
 export type Moment = z.infer<typeof momentShape>;
 
 /** The note of the kind `start`: the specs as they were when the change was created. */
-export const startShape = z.object({ head: z.optional(z.string()), specs: z.record(z.string(), specStateShape) });
+export const startShape = z.object({
+  head: z.optional(z.string()),
+  specs: z.record(z.string(), specStateShape),
+  /** The commands of the project's checks. */
+  checks: z.optional(z.array(z.string())),
+});
 
 export type StartNote = z.infer<typeof startShape>;
 

@@ -1,12 +1,12 @@
 // Reads a diff of the source in a form that a clean merge or rebase leaves alone.
 
-import { entryOf } from '../base/memo.ts';
-import { attempt } from '../base/result.ts';
-import { decode } from '../base/text.ts';
-import type { FileTree, Git } from '../ports/git.ts';
-import { repository } from '../store/repository.ts';
-import type { Session } from '../store/session.ts';
-import { editOf, modeIn } from './rules/work-mark.ts';
+import { entryOf } from '../../base/memo.ts';
+import { attempt } from '../../base/result.ts';
+import { decode } from '../../base/text.ts';
+import type { FileTree, Git } from '../../ports/git.ts';
+import { repository } from '../../store/repository.ts';
+import type { Session } from '../../store/session.ts';
+import { editOf, modeIn } from '../rules/work-mark.ts';
 import { differences, type Source } from './source.ts';
 
 export interface Checkout {

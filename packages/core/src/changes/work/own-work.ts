@@ -1,13 +1,16 @@
 // Tells a change's own edits of the source from what the trunk has brought to it.
 
-import { askGit } from '../store/repository.ts';
-import type { Session } from '../store/session.ts';
-import type { ChangeWithState } from './load-state.ts';
+import { pushAll } from '../../base/result.ts';
+import type { FileTree } from '../../ports/git.ts';
+import { askGit } from '../../store/repository.ts';
+import type { Session } from '../../store/session.ts';
+import { boundBranch, type ChangeWithState } from '../load-state.ts';
+import { marksIn, type SourceMark } from '../rules/record.ts';
+import { MOST_PARTS, type Work } from '../rules/work-mark.ts';
+import { readBaseline } from './baseline.ts';
 import { followTrail, movesSince, versionsIn } from './origins.ts';
-import type { SourceMark } from './rules/record.ts';
-import { MOST_PARTS, type Work } from './rules/work-mark.ts';
 import { differences, requireSource } from './source.ts';
-import { landingOf, trunkBase } from './trunk.ts';
+import { type Landing, landingOf, trunkBase } from './trunk.ts';
 import { type Checkout, checkoutOf, diffOf, digestOf, partOf, pathsFrom, treeAt } from './work-diff.ts';
 
 /** Where there is no trunk to compare with, it has no `work`, and any edit of the source outdates it. */
@@ -30,26 +33,57 @@ export async function markWork(session: Session, change: ChangeWithState): Promi
   return { ...(await source.mark()), ...(work.ok && work.value && { work: work.value }) };
 }
 
-/** The source files that are the change's own now. Undefined where there is no trunk to compare with. */
+/**
+ * The source files that are the change's own now, and those that were at one of its marks. Undefined where there is no
+ * trunk to compare with.
+ */
 export async function ownPaths(session: Session, change: ChangeWithState): Promise<string[] | undefined> {
   const checkout = await checkoutOf(session, await requireSource(session, change));
   const paths = await askGit(async () => {
     const base = checkout && (await trunkBase(checkout, checkout.branch));
-    return base ? pathsFrom(checkout, base) : undefined;
+    if (!base) return undefined;
+    const own = await pathsFrom(checkout, base);
+    for (const mark of change.record ? marksIn(change.record) : []) {
+      const commit = mark.commit && (await checkout.git.resolve(mark.commit));
+      // Where the trunk has brought nothing since, an edit that was undone is the change's too.
+      if (commit && (await checkout.git.mergeBase(base, commit)) === base)
+        pushAll(own, (await checkout.source.changedSince(mark)) ?? []);
+    }
+    return [...new Set(own)];
   });
   return paths.ok ? paths.value : undefined;
 }
 
-/** Work that is done on the trunk's own branch leaves the diff when it is pushed. The reflog still tells it from a pull. */
-async function pushedSince(checkout: Checkout, mark: WorkMark, changed: readonly string[], own: readonly string[]) {
-  const { session, source, branch } = checkout;
-  const shared = changed.filter((path) => !own.includes(path));
-  const first = shared.length > 0 && branch === mark.work?.branch ? await source.treeOf(mark) : null;
-  if (!first) return [];
-  const moves = await movesSince(session, checkout, mark.commit);
+/** The commit from which a review must read to see all of the change's work. Undefined where that is not known. */
+export async function workStart(session: Session, change: ChangeWithState): Promise<string | undefined> {
+  const baseline = await readBaseline(session, change);
+  if (!baseline) return undefined;
+  const shared = await trunkBase({ session, ...baseline }, baseline.branch);
+  // A branch can hold earlier changes, and the trunk can have been merged in since.
+  return shared && (await baseline.git.mergeBase(shared, baseline.commit)) !== shared ? shared : baseline.commit;
+}
+
+/** Those of the paths that the reflog shows to have been edited here since a commit, and not pulled. */
+async function editedHere(checkout: Checkout, start: string | null, first: FileTree, paths: readonly string[]) {
+  const moves = await movesSince(checkout.session, checkout, start);
   const at = async (commit: string) => versionsIn(await treeAt(checkout, commit));
-  const originOf = await followTrail({ start: mark.commit, first: versionsIn(first), moves, at });
-  return shared.filter((path) => originOf(path, versionsIn(source.tree)(path)) === 'here');
+  const originOf = await followTrail({ start, first: versionsIn(first), moves, at });
+  return paths.filter((path) => originOf(path, versionsIn(checkout.source.tree)(path)) === 'here');
+}
+
+/** Work that is done on the trunk's own branch leaves the diff when it is pushed. */
+async function pushedSince(checkout: Checkout, mark: WorkMark, changed: readonly string[], own: readonly string[]) {
+  const shared = changed.filter((path) => !own.includes(path));
+  const first = shared.length > 0 && checkout.branch === mark.work?.branch ? await checkout.source.treeOf(mark) : null;
+  return first ? editedHere(checkout, mark.commit, first, shared) : [];
+}
+
+/** Later commits are the trunk's, unless they have reverted the work, or the change goes on in this checkout. */
+async function editedSinceLanding(checkout: Checkout, change: ChangeWithState, { base, tip }: Landing) {
+  const [own, differing] = [await pathsFrom(checkout, base, tip), new Set(await pathsFrom(checkout, base))];
+  if (!own.some((path) => differing.has(path))) return own;
+  if (boundBranch(change) !== checkout.branch) return [];
+  return editedHere(checkout, tip, await treeAt(checkout, tip), await pathsFrom(checkout, tip));
 }
 
 /** The files in which the change's own work differs from a mark. Null when some do and this checkout cannot say which. */
@@ -71,7 +105,8 @@ export async function workChangedSince(
     const pushed = await pushedSince(checkout, mark, changed ?? [], paths);
     if (pushed.length > 0) return pushed;
     if (digestOf(checkout, diff) === work.digest) return [];
-    if (paths.length === 0 && (await landingOf(checkout, change, work))) return [];
+    const landing = paths.length === 0 && (await landingOf(checkout, change, work));
+    if (landing) return editedSinceLanding(checkout, change, landing);
     const brought = new Set(differences(await treeAt(checkout, work.base), await treeAt(checkout, base)));
     const parts = new Set(work.parts?.split(' '));
     const edited = new Set(paths.filter((path) => !parts.has(partOf(checkout, diff.get(path) as string))));

@@ -1,8 +1,8 @@
 // Follows HEAD through the reflog, to tell the edits of this checkout from those that it pulled or merged.
 
-import type { FileTree, Git, GitState } from '../ports/git.ts';
-import { askGit } from '../store/repository.ts';
-import type { Session } from '../store/session.ts';
+import type { FileTree, Git, GitState } from '../../ports/git.ts';
+import { askGit } from '../../store/repository.ts';
+import type { Session } from '../../store/session.ts';
 import {
   directWay,
   type Move,
@@ -11,7 +11,7 @@ import {
   originOf,
   type Step,
   type Version,
-} from './rules/git/origins.ts';
+} from '../rules/git/origins.ts';
 
 export type Repository = GitState & { git: Git };
 

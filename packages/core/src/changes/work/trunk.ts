@@ -1,13 +1,15 @@
 // Finds the trunk, and the commits with which a change's work reached it.
 
-import { configOf } from '../config/read-config.ts';
-import { askGit, repository } from '../store/repository.ts';
-import type { Session } from '../store/session.ts';
-import { logFiles } from '../store/shared-log.ts';
-import type { ChangeWithState } from './load-state.ts';
-import type { Work } from './rules/work-mark.ts';
-import { logToRead } from './stored/logs.ts';
-import { type Checkout, diffOf, digestOf, pathsFrom } from './work-diff.ts';
+import { byCodeUnit } from '../../base/paths.ts';
+import { configOf } from '../../config/read-config.ts';
+import { askGit, repository } from '../../store/repository.ts';
+import type { Session } from '../../store/session.ts';
+import { logFiles } from '../../store/shared-log.ts';
+import type { ChangeWithState } from '../load-state.ts';
+import type { Work } from '../rules/work-mark.ts';
+import { logToRead } from '../stored/logs.ts';
+import { requireSource } from './source.ts';
+import { type Checkout, checkoutOf, diffOf, digestOf, pathsFrom } from './work-diff.ts';
 
 const DEFAULT_BRANCH = 'origin/HEAD';
 
@@ -65,6 +67,7 @@ async function takingIn({ git, head }: Checkout, since: ReadonlySet<string>): Pr
 export function landingOf(checkout: Checkout, { folder }: ChangeWithState, work: Work): Promise<Landing | null> {
   const { session, git, head } = checkout;
   return session.once(`landing of ${work.digest} ${work.base}`, async () => {
+    if (!(await git.resolve(work.base))) return null;
     const since = (await git.commits(work.base, head)).map(({ id }) => id);
     const log = await logToRead(session, folder, 'state');
     const logged = log ? await git.history((await logFiles(session, log)).slice(-MOST_TIPS), 1) : new Map();
@@ -80,6 +83,19 @@ export function landingOf(checkout: Checkout, { folder }: ChangeWithState, work:
     }
     return null;
   });
+}
+
+/** The change's own work as it was last approved, or else checked. */
+export function lastWork({ record }: ChangeWithState): Work | undefined {
+  const given = Object.values(record?.approvals ?? {}).filter(({ source }) => source?.work?.files);
+  return given.toSorted((a, b) => byCodeUnit(a.at, b.at)).at(-1)?.source?.work ?? record?.work;
+}
+
+/** What came before and after these commits is not the change's. */
+export async function lastLanding(session: Session, change: ChangeWithState): Promise<Landing | null> {
+  const work = lastWork(change);
+  const checkout = work && (await checkoutOf(session, await requireSource(session, change)));
+  return work && checkout ? landingOf(checkout, change, work) : null;
 }
 
 /** Whether the checkout has left the change's branch for the trunk, and that has the change's record. */

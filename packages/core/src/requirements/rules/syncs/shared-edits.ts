@@ -1,13 +1,13 @@
 // Tells where a text has an edit already, so that one change's edit is not taken for another's.
 
+import type { Step } from '../bases/lineage.ts';
+import type { Sync } from '../bases/stored.ts';
 import type { Dialect } from '../grammar/dialect.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';
 import type { Outcome } from '../merge/outcomes.ts';
 import type { Merging, Side } from '../merge/sides.ts';
 import { mergeBlocks } from '../merge/three-way.ts';
-import type { Step } from './lineage.ts';
-import type { Sync } from './stored.ts';
 
 type BlockEdit = Pick<Sync, 'before' | 'after'>;
 

@@ -1,20 +1,20 @@
 // Reads the project's source as one change sees it, and what has changed in it.
 
-import { isIgnored, withIgnoreFile } from '../base/ignore.ts';
-import { limits, pastLimit } from '../base/limits.ts';
-import { entryOf } from '../base/memo.ts';
-import { DATA_FOLDER, isWithin, join, WORK_FOLDER } from '../base/paths.ts';
-import { refuse } from '../base/result.ts';
-import { decode } from '../base/text.ts';
-import { contentId, type FileTree, isExecutable, withMode } from '../ports/git.ts';
-import { isProse, testOfAny } from '../schema/rules/path-patterns.ts';
-import { askGit, repository } from '../store/repository.ts';
-import type { Session } from '../store/session.ts';
-import type { ChangeWithState } from './load-state.ts';
-import type { SourceMark } from './rules/record.ts';
-import { sourceUnknown } from './rules/source-unknown.ts';
-import { fieldPaths } from './rules/state.ts';
-import { readList } from './stored/source-lists.ts';
+import { isIgnored, withIgnoreFile } from '../../base/ignore.ts';
+import { limits, pastLimit } from '../../base/limits.ts';
+import { entryOf } from '../../base/memo.ts';
+import { DATA_FOLDER, isWithin, join, WORK_FOLDER } from '../../base/paths.ts';
+import { refuse } from '../../base/result.ts';
+import { decode } from '../../base/text.ts';
+import { contentId, type FileTree, isExecutable, withMode } from '../../ports/git.ts';
+import { isProse, testOfAny } from '../../schema/rules/path-patterns.ts';
+import { askGit, repository } from '../../store/repository.ts';
+import type { Session } from '../../store/session.ts';
+import type { ChangeWithState } from '../load-state.ts';
+import type { SourceMark } from '../rules/record.ts';
+import { sourceUnknown } from '../rules/source-unknown.ts';
+import { fieldPaths } from '../rules/state.ts';
+import { readList } from '../stored/source-lists.ts';
 
 /** The project's source as one change sees it: all files but the process's own documents. */
 export interface Source {

@@ -1,7 +1,6 @@
-import type { Operation } from '../grammar/delta.ts';
-import { keyOf } from '../grammar/document.ts';
-import { sameBlock } from '../grammar/parts.ts';
-import { basesBeforeChoice } from './earlier-bases.ts';
+// Works out what is known of an entry that its change has synced.
+
+import { basesBeforeChoice } from '../bases/earlier-bases.ts';
 import {
   type Basis,
   between,
@@ -11,10 +10,13 @@ import {
   placeOf,
   sightingsOf,
   since,
-} from './inquiry.ts';
-import type { NotedEntry } from './notes.ts';
+} from '../bases/inquiry.ts';
+import type { NotedEntry } from '../bases/notes.ts';
+import { entryHash } from '../bases/stored.ts';
+import type { Operation } from '../grammar/delta.ts';
+import { keyOf } from '../grammar/document.ts';
+import { sameBlock } from '../grammar/parts.ts';
 import { afterOthers } from './shared-edits.ts';
-import { entryHash } from './stored.ts';
 import { fateOf } from './sync-fate.ts';
 
 /** Undefined once the spec has been put back, as by git: there is then nothing to take back. */

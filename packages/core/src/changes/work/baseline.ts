@@ -1,21 +1,21 @@
 // Finds the commit at which a change began, and what the change has altered since.
 
-import { limits } from '../base/limits.ts';
-import { byCodeUnit, isWithin } from '../base/paths.ts';
-import { error } from '../base/report.ts';
-import { type Diagnostic, orRefuse, refuse } from '../base/result.ts';
-import { type StartNote, startShape } from '../requirements/rules/bases/stored.ts';
-import { askGit, repository } from '../store/repository.ts';
-import { contentOf } from '../store/rules/log-entries.ts';
-import type { Session } from '../store/session.ts';
-import { readLog } from '../store/shared-log.ts';
-import { existingHome } from './identity.ts';
-import type { ChangeWithState } from './load-state.ts';
+import { limits } from '../../base/limits.ts';
+import { isWithin } from '../../base/paths.ts';
+import { error } from '../../base/report.ts';
+import { type Diagnostic, orRefuse, refuse } from '../../base/result.ts';
+import { type StartNote, startShape } from '../../requirements/rules/bases/stored.ts';
+import { askGit, repository } from '../../store/repository.ts';
+import { contentOf } from '../../store/rules/log-entries.ts';
+import type { Session } from '../../store/session.ts';
+import { readLog } from '../../store/shared-log.ts';
+import { existingHome } from '../identity.ts';
+import type { ChangeWithState } from '../load-state.ts';
+import { METADATA_FILE } from '../rules/change-files.ts';
 import { followTrail, isAllOwn, movesSince, type Repository, type Versions, versionsIn } from './origins.ts';
-import { METADATA_FILE } from './rules/change-files.ts';
 import { differences, requireSource } from './source.ts';
-import { type Landing, landingOf, trunkBase } from './trunk.ts';
-import { checkoutOf, treeAt } from './work-diff.ts';
+import { lastLanding, trunkBase } from './trunk.ts';
+import { treeAt } from './work-diff.ts';
 
 /** What `createChange` noted. A change from another tool or from release 0.1 has no such note. */
 export async function readStart(session: Session, folder: string): Promise<StartNote | undefined> {
@@ -95,21 +95,13 @@ export async function alteredByChange(
     isDoubtful: async ({ kind, commit }, from) => kind === 'arrival' || movesChange(from ?? start, commit),
   });
   const [onTrunk, hasLanded] = [await at(shared), shared === head || (await movesChange(start, shared))];
-  const landing = hasLanded ? await approvedLanding(session, change) : null;
+  const landing = hasLanded ? await lastLanding(session, change) : null;
   const [before, after] = landing ? [await at(landing.base), await at(landing.tip)] : [first, now];
   return differing.filter((key) => {
     const origin = originOf(key, now(key));
     const mayBeOwn = origin === 'unknown' && hasLanded && before(key) !== after(key);
     return onTrunk(key) !== now(key) || origin === 'here' || mayBeOwn;
   });
-}
-
-/** Where the work that a person approved has reached the trunk. What came before and after that is not the change's. */
-async function approvedLanding(session: Session, change: ChangeWithState): Promise<Landing | null> {
-  const given = Object.values(change.record?.approvals ?? {}).filter(({ source }) => source);
-  const work = given.toSorted((a, b) => byCodeUnit(a.at, b.at)).at(-1)?.source?.work;
-  const checkout = work?.files ? await checkoutOf(session, await requireSource(session, change)) : null;
-  return work && checkout ? landingOf(checkout, change, work) : null;
 }
 
 const noBaseline = (): Diagnostic =>

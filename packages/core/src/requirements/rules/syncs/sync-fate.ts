@@ -1,11 +1,11 @@
 // Works out whether a spec still has what a sync put in it. Git and other tools take text out and leave no record.
 
+import type { Step, Version } from '../bases/lineage.ts';
+import type { Sync } from '../bases/stored.ts';
 import type { Dialect } from '../grammar/dialect.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';
-import type { Step, Version } from './lineage.ts';
 import { hasPartOf, lacksPartOf } from './shared-edits.ts';
-import type { Sync } from './stored.ts';
 
 /** An entry of another tool's archive. `block` is null for a removal. */
 export interface Unrecorded {

@@ -1,12 +1,12 @@
 // Turns an archive's record into the notes that take its merge back, and those that the change then goes on with.
 
 import type { Sha256 } from '../../../base/text.ts';
+import { mergedBy } from '../bases/archived-delta.ts';
+import type { NumberedRecord } from '../bases/lineage.ts';
+import type { NewNote } from '../bases/new-notes.ts';
+import { type EntryNote, entryHash } from '../bases/stored.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { sameBlock, sameName } from '../grammar/parts.ts';
-import { mergedBy } from './archived-delta.ts';
-import type { NumberedRecord } from './lineage.ts';
-import type { NewNote } from './new-notes.ts';
-import { type EntryNote, entryHash } from './stored.ts';
 
 /** An archive is taken back as a sync is, once its entries have left the delta. */
 export function asSynced(capability: string, { requirements, spec, number, frame }: NumberedRecord): EntryNote[] {

@@ -1,0 +1,69 @@
+// Judges the proofs of a change that is in the archive.
+
+import { isWithin } from '../base/paths.ts';
+import { attempt, type Diagnostic } from '../base/result.ts';
+import { readDocument } from '../changes/guarded-files.ts';
+import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
+import { readStatus } from '../changes/read-status.ts';
+import { isBlocking } from '../changes/rules/content-checks.ts';
+import { givings } from '../changes/rules/record.ts';
+import { archivesOf } from '../changes/stored/archives.ts';
+import { changeEvents } from '../changes/stored/logs.ts';
+import { workChangedSince } from '../changes/work/own-work.ts';
+import type { Session } from '../store/session.ts';
+import { skippedGates } from '../workflow/rules/skipped-gates.ts';
+import { changedSince, filesUnder, pathNow, readDocuments } from './binding.ts';
+import { ruleOf } from './rules/people.ts';
+import { checksOn } from './rules/report-guard.ts';
+
+/** Why its proofs did not hold as it was moved. Only its own folder can show that, since other files have moved on. */
+async function brokenProof(session: Session, change: ChangeWithState): Promise<string | undefined> {
+  const isOwn = (path: string): boolean => isWithin(change.folder, pathNow(session, change, path));
+  for (const file of filesUnder(change, 'report-fresh').filter(isOwn)) {
+    const report = await readDocument(session, change, pathNow(session, change, file));
+    if (report?.text && isBlocking(report.text, checksOn(change, file))) return 'its report does not pass';
+  }
+  for (const [id, approval] of Object.entries(change.record?.approvals ?? {})) {
+    const edits: string[][] = [];
+    for (const { files, units } of ruleOf(change.schema, id)?.once ? [] : givings(approval)) {
+      const own = Object.entries(files).filter(([path]) => isOwn(path));
+      const documents = await readDocuments(
+        session,
+        change,
+        own.map(([path]) => pathNow(session, change, path)),
+      );
+      edits.push(await changedSince(session, change, { files: Object.fromEntries(own), units }, documents));
+    }
+    if (edits.length > 0 && edits.every((paths) => paths.length > 0))
+      return `${edits[0]?.[0]} changed after "${id}" was approved`;
+  }
+  return undefined;
+}
+
+/** The source files that have changed since it was approved or reviewed. Undefined where no proof spoke of the source. */
+export async function unprovedSource(session: Session, change: ChangeWithState): Promise<string[] | undefined> {
+  const { approvals = {}, reports = {} } = change.record ?? {};
+  const approved = Object.values(approvals).flatMap(({ source }) => source ?? []);
+  const reviewed = Object.values(reports).flatMap(({ source, blocks }) => (source && !blocks ? source : []));
+  let fewest: string[] | undefined;
+  for (const mark of approved.length > 0 ? approved : reviewed) {
+    const edited = (await workChangedSince(session, change, mark)) ?? ['(the source)'];
+    if (!fewest || edited.length < fewest.length) fewest = edited;
+  }
+  return fewest;
+}
+
+/** For a folder that was moved by hand or by another tool. Only what its own files and logs show counts against it. */
+export async function checkMovedGates(session: Session, id: string): Promise<Diagnostic[]> {
+  const loaded = await attempt(() => loadWithState(session, id, { orArchived: true }));
+  if (!loaded.ok) return [];
+  const change = loaded.value;
+  const { folder, record, stateFile, metadata } = change;
+  const hasState = record !== null || (stateFile !== undefined && (await session.files.has(stateFile)));
+  if (!hasState && metadata.schema === undefined) return [];
+  if ((await archivesOf(session, folder)).length > 0) return [];
+  if (record && (await changeEvents(session, folder)).some(({ event }) => event === 'archive')) return [];
+  const { artifacts } = await readStatus(session, change);
+  const broken = hasState ? await brokenProof(session, change) : undefined;
+  return skippedGates({ ...change, hasState, artifacts, brokenProof: broken });
+}
