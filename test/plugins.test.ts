@@ -132,7 +132,9 @@ describe('onEvent', () => {
     expect(heard).toEqual(unwrap(await project.trace('demo')).map((event) => ({ change: 'demo', ...event })));
     const names = ['start', 'approval', 'transition', 'refusal', 'task', 'set', 'check', 'archive'];
     expect(heard.map(({ event }) => event)).toEqual(expect.arrayContaining(names));
-    expect(unwrap(await project.trace('demo', { events: ['task'] }))).toMatchObject([{ data: { done: true } }]);
+    expect(unwrap(await project.trace('demo', { events: ['task'] }))).toMatchObject(
+      ['1.1', 'plan:1'].map((task) => ({ data: { task, done: true } })),
+    );
   });
 
   test('hears of a change with no phases, once the files are written', async () => {

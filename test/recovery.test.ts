@@ -37,7 +37,7 @@ it('gives a role its manifest and documents, and tells it the markers that it ow
   expect(context.text).toContain('TYPE_CHECK_FINISH');
   expect(unwrap(await project.stopCheck({ output: 'Done' })).decision).toBe('block');
   expect(unwrap(await project.stopCheck({ output: 'TYPE_CHECK_FINISH' })).decision).toBe('allow');
-  expect(unwrap(await project.roleContext('spec-reviewer')).text).toBe('');
+  expect(unwrap(await project.roleContext('spec-reviewer')).text).toContain(`- ${FOLDER}/prd.md (prd)`);
   expect((await project.roleContext('general-purpose')).diagnostics).toMatchObject([{ code: 'role-unknown' }]);
 });
 

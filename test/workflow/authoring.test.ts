@@ -221,6 +221,7 @@ describe('next, where events branch', () => {
   const is = (field, value) => ({ use: 'field', with: { field, is: value } });
   const branches = (more, first, second) => ({
     ...schemaWith({}, { ...approval, ...more }),
+    archive: { guards: ['artifacts-done'] },
     events: [first, second].map((guards, i) => ({ id: `way-${i}`, from: 'plan', to: 'build', guards })),
   });
   const waived = { use: 'approved', with: { approval: 'waive' } };

@@ -116,11 +116,11 @@ describe('events', () => {
     );
     const outcome = await project.transition('demo', 'build-complete');
     expect(codesOf(outcome)).toEqual([
+      'file-missing',
       'field-required',
       'field-required',
       'field-required',
       'not-isolated',
-      'file-missing',
       'open-tasks',
       'evidence-missing',
     ]);
@@ -257,7 +257,7 @@ describe('recovery', () => {
       false,
     ],
     ['isolation: branch', 'which build mode', true],
-    ['isolation: branch\nbuild_mode: subagent-driven-development\ntdd_mode: tdd', 'real subagents', true],
+    ['isolation: branch\nbuild_mode: subagent-driven-development\ntdd_mode: tdd', 'cannot start subagents', false],
   ])('build with %j advises on "%s"', async (state, text, ask) => {
     const { next, fields } = unwrap(
       await cometChange(`workflow: full\nphase: build\n${state}\n`, { 'plan.md': 'A plan.\n' }).diagnose('demo'),

@@ -1,12 +1,15 @@
 // The least text that passes for each kind of artifact.
 
 import type { Artifact } from '@specrail/core';
-import { isGlob } from '@specrail/core/internal';
+import { globTest, isGlob } from '@specrail/core/internal';
 import { buildDelta } from './builders.ts';
+
+const isDelta = (generates: string): boolean =>
+  (generates.startsWith('specs/') && globTest(generates)('specs/a/spec.md')) || /^specs\/.*\/spec\.md$/.test(generates);
 
 export function samplePath(id: string, { generates }: Artifact): string {
   if (!isGlob(generates)) return generates;
-  if (generates.startsWith('specs/')) return `specs/${id}/spec.md`;
+  if (isDelta(generates)) return `specs/${id}/spec.md`;
   return generates
     .replace(/\{([^,}]*)[^}]*\}/g, '$1')
     .replaceAll('**/', '')
@@ -21,7 +24,7 @@ export function sampleText(
   isTaskList: boolean,
   turn: number,
 ): string {
-  if (generates.startsWith('specs/'))
+  if (isDelta(generates))
     return buildDelta({ purpose: `Covers all that the change ${id} makes the system do for its users.`, added: [id] });
   if (/\.(?:json|ya?ml)$/.test(generates)) return '{}\n';
   const { headings = [], settled = [] } = checks;

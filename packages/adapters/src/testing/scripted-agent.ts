@@ -11,7 +11,6 @@ import {
   unwrap,
 } from '@specrail/core';
 import {
-  applies,
   attempt,
   catchRefusal,
   environmentOf,
@@ -19,9 +18,7 @@ import {
   type FieldValues,
   guardCalls,
   judgeWrites,
-  markTask,
   orRefuse,
-  parseTasks,
   read,
   refuse,
   result,
@@ -70,8 +67,6 @@ interface Run {
   script: AgentScript;
   schema: Schema;
   steps: NextStep[];
-  /** The commit from before the work, where the schema has it reviewed. */
-  base?: string;
 }
 
 /**
@@ -106,15 +101,7 @@ async function begin(project: MemoryProject, id: string, script: AgentScript): P
     : orRefuse(await project.createChange(id, { schema: script.schema }));
   const schema = unwrap(await project.showSchema(name));
   checkNames(script, name, schema);
-  const run: Run = { project, id, folder: path, script, schema, steps: [] };
-  if (await needsLoop(run)) run.base = (await project.git.state())?.head ?? project.git.commit();
-  return run;
-}
-
-async function needsLoop({ project, id, schema }: Run): Promise<boolean> {
-  const loops = guardCalls(schema).filter(([call]) => call.use === 'review-complete' && !call.with?.ifBegun);
-  const status = loops.length > 0 ? await project.status(id) : undefined;
-  return loops.some(([call]) => applies(call, (status?.ok && status.value.state) || {}));
+  return { project, id, folder: path, script, schema, steps: [] };
 }
 
 /** A misspelt name would be passed over, and the test would then pass for the wrong reason. */
@@ -201,14 +188,12 @@ function leastOf(schema: Schema, { field, values = [] }: { field: string; values
 }
 
 /** Makes the branch that a field calls for. */
-async function isolate({ project, id, schema }: Run): Promise<unknown> {
-  const [call] = guardCalls(schema).find(([{ use }]) => use === 'isolated') ?? [];
-  const { field, kinds } = call?.with ?? {};
+async function isolate({ project, id, script }: Run, { field, isolation }: { field: string; isolation?: string }) {
   const { head, branch } = (await project.git.state()) ?? {};
+  const name = String((!isolation && script.fields?.[field]) || id);
   if (head === null) project.git.commit();
-  if (head !== undefined && branch !== id) project.git.checkout(id, { create: true });
-  orRefuse(await project.set(id, { [String(field)]: kinds ? 'branch' : id }));
-  return orRefuse(await project.rebindBranch(id));
+  if (head !== undefined && branch !== name) project.git.checkout(name, { create: true });
+  return orRefuse(await project.set(id, { [field]: isolation ? 'branch' : name }));
 }
 
 async function take(run: Run, step: NextStep): Promise<unknown> {
@@ -228,24 +213,31 @@ async function take(run: Run, step: NextStep): Promise<unknown> {
       );
     }
     case 'task': {
-      const { file, line } = step.task;
-      const text = await textAt(project, file);
-      const task = parseTasks([{ path: file, text }]).tasks.find((candidate) => candidate.line === line);
-      if (!run.base && (await needsLoop(run))) run.base = (await project.git.state())?.head ?? project.git.commit();
       await put(run, { [script.taskFile ?? `src/${id}.txt`]: `Work for ${step.task.text}\n` }, step.role);
-      // The `tasks` tool ticks a box whatever the policy says of its file.
-      return project.fs.put({ [file]: task ? markTask(text, task, true) : text });
+      return orRefuse(await project.tick(id, step.task.id));
     }
+    case 'review':
+      project.git.commit();
+      return orRefuse(
+        await project.runPlan(step.plan, { models: ['scripted'], change: id, agent: fakeAgent(project) }),
+      );
+    case 'qa':
+      return orRefuse(await project.runQa(id));
+    case 'workspace':
+      return isolate(run, step);
     case 'set':
-      if (step.unmet[0]?.code === 'not-isolated' && !script.fields?.[step.field]) return isolate(run);
       // "1" fits a text, a whole number and a path alike.
       return orRefuse(
         await project.set(id, { [step.field]: script.fields?.[step.field] ?? leastOf(schema, step) ?? '1' }),
       );
     case 'write': {
       const isUsable = step.path !== undefined && (!step.field || (await project.canWrite(step.path)).ok);
-      const path = (isUsable && step.path) || `${folder}/${step.field}.md`;
-      const old = (await textAt(project, path)) || '# Notes\n';
+      const path = (isUsable && step.path) || String(script.fields?.[step.field ?? ''] ?? `${folder}/${step.field}.md`);
+      const isPlan = guardCalls(schema).some(
+        ([{ use, with: args }]) =>
+          /^(?:file-tasks-done|review-complete)$/.test(use ?? '') && step.field && args?.field === step.field,
+      );
+      const old = (await textAt(project, path)) || (isPlan ? '# Plan\n\n- [ ] 1. Follow the plan\n' : '# Notes\n');
       const [word] = guardCalls(schema).flatMap(([{ with: args }]) =>
         (step.field ? args?.field === step.field : args?.path)
           ? ((args?.verdict as { pass: string[] })?.pass ?? [])
@@ -272,21 +264,15 @@ async function take(run: Run, step: NextStep): Promise<unknown> {
 }
 
 async function mend(run: Run, unmet: Diagnostic[]): Promise<unknown> {
-  const { project, id, folder, schema, base } = run;
-  const [{ code = '', file = folder } = {}] = unmet;
+  const { project, schema } = run;
   const config = `${environmentOf(project).dir}/config.yaml`;
   const settings = await textAt(project, config);
-  if (code === 'checks-missing' && !/^checks:/m.test(settings)) {
+  if (unmet[0]?.code === 'checks-missing' && !/^checks:/m.test(settings)) {
     const named = guardCalls(schema).flatMap(
       ([call]) => (call.use === 'evidence' && !call.with?.orAll && call.with?.checks) || [],
     );
     const checks = Object.fromEntries(['test', ...named].map((name) => [name, `run ${name}`]));
     return project.fs.put({ [config]: `${settings}\nchecks: ${JSON.stringify(checks)}\n` });
   }
-  if (code === 'not-isolated') return isolate(run);
-  if (code === 'qa-missing' || code === 'qa-stale') return orRefuse(await project.runQa(id));
-  if (code !== 'review-incomplete') refuse(unmet);
-  project.git.commit();
-  const plan = file === folder ? `${folder}/${trackedTasks(schema)}` : file;
-  return orRefuse(await project.runPlan(plan, { models: ['scripted'], change: id, base, agent: fakeAgent(project) }));
+  return refuse(unmet);
 }

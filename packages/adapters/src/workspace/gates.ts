@@ -9,6 +9,7 @@ import {
   boundBranch,
   type ChangeWithState,
   hasGates,
+  isAbandoned,
   isError,
   loadWithState,
   orRefuse,
@@ -53,6 +54,13 @@ async function checkArchived(session: Session, names: readonly string[], isAll: 
   const unproved: string[][] = [];
   const { checkMovedGates, unprovedSource } = await archivedProofs();
   for (const name of names) {
+    if (await isAbandoned(session, `${session.archiveFolder}/${name}`)) {
+      if (isAll && names.length === 1)
+        found.push(
+          refusal(`The change "${name}" was abandoned, so its work is not to be merged.`, 'Discard the workspace.'),
+        );
+      continue;
+    }
     const loaded = await attempt(() => loadWithState(session, name, { orArchived: true }));
     if (!loaded.ok || !hasGates(loaded.value.schema)) continue;
     const skipped = await checkMovedGates(session, name);

@@ -65,7 +65,7 @@ export const writeChange = <T>(
     async (session) => {
       const change = await loadWithState(session, id);
       session.note(await checkRenamed(session, change));
-      const isMerge = action === 'archive' || action === 'sync';
+      const isMerge = action === 'archive' || action === 'sync' || action === 'abandon';
       return work(session, isMerge ? change : await draftNotes(session, change, 'written'));
     },
     (session, errors) => traceRefusal(session, id, action, errors),

@@ -1,12 +1,12 @@
 // Makes a new change's folder and its first state.
 
-import { error } from '../base/report.ts';
+import { error, info } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
 import { isSlug } from '../base/text.ts';
 import { yamlScalar } from '../base/yaml-edit.ts';
 import { configOf } from '../config/read-config.ts';
 import { localDate } from '../ports/clock.ts';
-import { loadSchema, noteUnknownKeys } from '../schema/catalog.ts';
+import { loadSchema, noteUnknownKeys, schemasFolder } from '../schema/catalog.ts';
 import { generatesSpecs } from '../schema/rules/graph.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import { draftExport } from '../schema/write-copy.ts';
@@ -17,7 +17,7 @@ import { draftNotes, logEvent } from './change-log.ts';
 import { freshUid } from './identity.ts';
 import { activeChangeIds, defaultSchema } from './load-change.ts';
 import { type ChangeWithState, startingState, stateFileOf } from './load-state.ts';
-import { METADATA_FILE } from './rules/change-files.ts';
+import { METADATA_FILE, REQUEST_FILE } from './rules/change-files.ts';
 import { isStateful } from './rules/state.ts';
 import { saveState } from './save-state.ts';
 
@@ -29,7 +29,11 @@ export interface NewChange<Ids extends SchemaIds = SchemaIds> {
   phase?: Ids['phases'];
 }
 
-export async function createChange(session: Session, id: string, schemaName: string | undefined): Promise<NewChange> {
+export async function createChange(
+  session: Session,
+  id: string,
+  { schema: schemaName, request }: { schema?: string; request?: string } = {},
+): Promise<NewChange> {
   if (id === 'archive' || !isSlug(id, 200)) {
     const likely = id
       .slice(0, 200)
@@ -63,8 +67,14 @@ export async function createChange(session: Session, id: string, schemaName: str
     `${folder}/${METADATA_FILE}`,
     `schema: ${yamlScalar(name)}\ncreated: ${created}\nuid: ${uid}\n${skips}`,
   );
-  await draftExport(session, loaded);
+  if (request?.trim()) await session.files.write(`${folder}/${REQUEST_FILE}`, `${request.trim()}\n`);
   const state = isStateful(schema) ? await startingState(session, schema, await headCommit(session)) : {};
+  if (await draftExport(session, loaded)) {
+    const place = { file: `${schemasFolder(session)}/${name}`, fix: 'Commit it with the change. It needs no review.' };
+    session.note([
+      info('schema-copied', `A copy of "${name}" was written, so that the OpenSpec CLI can read the change.`, place),
+    ]);
+  }
   const change: ChangeWithState = {
     id,
     folder,

@@ -8,7 +8,7 @@ export const changesFeature = {
   load: () => import('./methods.ts'),
   methods: {
     init: [{ schema: 'text' }],
-    createChange: ['text', { schema: 'text' }],
+    createChange: ['text', { schema: 'text', request: 'text' }],
     listChanges: [{ archived: 'flag' }],
     status: ['text', { schema: 'text' }],
     overview: [],

@@ -1,21 +1,23 @@
 // Reads what goes into the instructions for one step.
 
 import { error } from '../base/report.ts';
-import { orRefuse, refuse } from '../base/result.ts';
+import { attempt, orRefuse, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { configOf, readConfig } from '../config/read-config.ts';
 import { publicTask } from '../markdown/tasks.ts';
 import { templateOf } from '../schema/catalog.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Session } from '../store/session.ts';
-import { loadWithState } from './load-state.ts';
-import { readStatus, readTasks } from './read-status.ts';
+import { type ChangeWithState, loadWithState } from './load-state.ts';
+import { readStatus } from './read-status.ts';
+import { readingFor } from './reading.ts';
 import {
   applyInstructions,
   archiveInstructions,
   artifactInstructions,
   type Instructions,
 } from './rules/instruction-text.ts';
+import { allTasks } from './task-list.ts';
 
 /** Names another schema for one call, and writes nothing. */
 export interface SchemaOption<Ids extends SchemaIds = SchemaIds> {
@@ -32,12 +34,21 @@ export async function instructions(
   const { schema } = change;
   const { context, rules = {}, operations } = await configOf(session);
   session.note((await readConfig(session)).parsed.diagnostics);
-  const briefing = { schema, status: await readStatus(session, change), context };
+  const briefing = {
+    schema,
+    status: await readStatus(session, change),
+    context,
+    reading: await readingFor(session, change),
+  };
   const artifact = schema.artifacts.find((candidate) => candidate.id === step);
   if (artifact) {
     const template = orRefuse(await templateOf(change.loaded, artifact));
     return artifactInstructions(
-      { ...briefing, rules: (Object.hasOwn(rules, step) && rules[step]) || [] },
+      {
+        ...briefing,
+        changed: artifact.after && (await changedBy(session, change)),
+        rules: (Object.hasOwn(rules, step) && rules[step]) || [],
+      },
       artifact,
       template,
     );
@@ -46,7 +57,7 @@ export async function instructions(
   if (step === 'apply')
     return applyInstructions(
       { ...briefing, rules: operations?.apply?.guidance ?? [] },
-      (await readTasks(session, change)).tasks.map(publicTask),
+      (await allTasks(session, change)).map(publicTask),
     );
   const fix = suggest(step, [...schema.artifacts.map((known) => known.id), 'apply', 'archive']);
   return refuse(
@@ -55,4 +66,11 @@ export async function instructions(
       fix,
     }),
   );
+}
+
+/** Undefined where git cannot say. */
+async function changedBy(session: Session, change: ChangeWithState): Promise<string[] | undefined> {
+  const { changedPaths } = await import('./work/baseline.ts');
+  const paths = await attempt(() => changedPaths(session, change));
+  return paths.ok && paths.value.length > 0 ? paths.value : undefined;
 }

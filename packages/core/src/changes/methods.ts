@@ -1,19 +1,19 @@
 // The methods that start changes and look at them, and the facts that their files give.
 
-import { orRefuse, type Result } from '../base/result.ts';
+import { attempt, type Result } from '../base/result.ts';
 import { configOf } from '../config/read-config.ts';
-import { findTask, markTask, publicTask, type Task } from '../markdown/tasks.ts';
+import { publicTask, type Task } from '../markdown/tasks.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';
-import { read, type Session, write } from '../store/session.ts';
-import { logEvent, writeChange } from './change-log.ts';
+import { read, write } from '../store/session.ts';
+import { writeChange } from './change-log.ts';
 import { createChange, type NewChange } from './create-change.ts';
 import { guardedFiles, staleReportFiles } from './guarded-files.ts';
 import { draftInit } from './init.ts';
 import { instructions, type SchemaOption } from './instructions.ts';
 import { activeChangeIds, loadChange } from './load-change.ts';
-import { type ChangeWithState, loadWithState } from './load-state.ts';
+import { loadWithState } from './load-state.ts';
 import { type Overview, overview } from './overview.ts';
 import { readStatus, readTasks, readTasksAndBoxes } from './read-status.ts';
 import type { Status } from './rules/artifact-status.ts';
@@ -21,13 +21,13 @@ import type { ChangeFacts } from './rules/guards.ts';
 import type { Instructions } from './rules/instruction-text.ts';
 import { agreedIn } from './rules/record.ts';
 import { vanishedTasks } from './rules/seen-tasks.ts';
-import { saveState } from './save-state.ts';
+import { allTasks, tick } from './task-list.ts';
 
 export interface ChangeMethods<Ids extends SchemaIds = SchemaIds> {
   /** Sets up an empty repository, with checks proposed from its manifests. An existing set-up is left alone. */
   init(options?: { schema?: Ids['name'] }): Promise<Result<{ created: boolean; dir: string }>>;
-  /** Makes a change's folder. Its id is lower-case letters and digits in groups joined by hyphens. */
-  createChange(id: string, options?: { schema?: Ids['name'] }): Promise<Result<NewChange<Ids>>>;
+  /** Makes a change's folder. Its id is lower-case letters and digits in groups joined by hyphens. `request` is what the user asked for, which every role is then shown. */
+  createChange(id: string, options?: { schema?: Ids['name']; request?: string }): Promise<Result<NewChange<Ids>>>;
   /** The active changes, or the archived ones under their dated names. */
   listChanges(options?: { archived?: boolean }): Promise<Result<{ id: string; path: string }[]>>;
   /** Where one change stands. */
@@ -40,7 +40,7 @@ export interface ChangeMethods<Ids extends SchemaIds = SchemaIds> {
     step: Ids['artifacts'] | 'apply' | 'archive',
     options?: SchemaOption<Ids>,
   ): Promise<Result<Instructions>>;
-  /** A change's tasks, in order. */
+  /** A change's tasks, in order, and then those of its plan. */
   tasks(id: string): Promise<Result<Task[]>>;
   /** Ticks a task, or clears it with `done: false`. No other byte changes. */
   tick(id: string, task: string, options?: { done?: boolean }): Promise<Result<Task>>;
@@ -55,7 +55,7 @@ export interface ChangeEvents {
 
 export const methods = (env: Environment): ChangeMethods => ({
   init: (options) => write(env, (session) => draftInit(session, options)),
-  createChange: (id, options) => write(env, (session) => createChange(session, id, options?.schema)),
+  createChange: (id, options) => write(env, (session) => createChange(session, id, options)),
   listChanges: (options) =>
     read(env, async (session) => {
       const folder = options?.archived ? session.archiveFolder : session.changesFolder;
@@ -74,28 +74,16 @@ export const methods = (env: Environment): ChangeMethods => ({
   instructions: (id, step, options) => read(env, (session) => instructions(session, id, step, options)),
   tasks: (id) =>
     read(env, async (session) => {
-      const { tasks, diagnostics } = await readTasks(session, await loadChange(session, id, { orArchived: true }));
+      const change = await loadChange(session, id, { orArchived: true });
+      const { tasks, diagnostics } = await readTasks(session, change);
       session.note(diagnostics);
-      return tasks.map(publicTask);
+      // Only the state names a plan, and a broken one must not hide the change's own list.
+      const loaded = await attempt(() => loadWithState(session, id, { orArchived: true }));
+      return (loaded.ok ? await allTasks(session, loaded.value) : tasks).map(publicTask);
     }),
   tick: (id, task, options) =>
     writeChange(env, { id }, (session, change) => tick(session, change, task, options?.done ?? true)),
 });
-
-async function tick(session: Session, change: ChangeWithState, taskId: string, done: boolean): Promise<Task> {
-  const { tasks } = await readTasks(session, change);
-  const task = orRefuse(findTask(tasks, taskId));
-  await session.files.write(task.file, markTask((await session.files.text(task.file)) ?? '', task, done));
-  if (task.done !== done)
-    await logEvent(session, change, {
-      event: 'task',
-      detail: `${task.id} ${done ? 'done' : 'reopened'}`,
-      data: { task: task.id, done },
-    });
-  task.done = done;
-  if (change.record) await saveState(session, change, change.state);
-  return publicTask(task);
-}
 
 export const facts: FactReaders<ChangeFacts> = {
   config: configOf,

@@ -1,8 +1,9 @@
 // Reads a change's tasks and artifacts.
 
 import { isGlob } from '../base/glob.ts';
+import { projectPath } from '../base/paths.ts';
 import { warning } from '../base/report.ts';
-import { type Diagnostic, orRefuse, pushAll, result } from '../base/result.ts';
+import { attempt, type Diagnostic, orRefuse, pushAll, result } from '../base/result.ts';
 import { decode } from '../base/text.ts';
 import { markersInMarkdown } from '../markdown/markers.ts';
 import { parseTasks, progressOf, type Task, type TaskList } from '../markdown/tasks.ts';
@@ -14,7 +15,7 @@ import { DEFAULT_SCHEMA } from '../schema/catalog.ts';
 import { loadJsonSchemaCheck } from '../schema/json-schema.ts';
 import type { Artifact, Schema } from '../schema/rules/definition.ts';
 import { generatesSpecs, trackedTasks } from '../schema/rules/graph.ts';
-import { isProse } from '../schema/rules/path-patterns.ts';
+import { isProse, scopeOf } from '../schema/rules/path-patterns.ts';
 import { filesMatching } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
 import type { Change } from './load-change.ts';
@@ -22,6 +23,8 @@ import type { ChangeWithState } from './load-state.ts';
 import { artifactStatuses, isSettled, type Output, type Status } from './rules/artifact-status.ts';
 import { isDeltaPath } from './rules/change-files.ts';
 import { checkContent } from './rules/content-checks.ts';
+import { filesGuardedBy } from './rules/file-guards.ts';
+import { type ListedTask, listName, planTasks } from './rules/plan-tasks.ts';
 import { isStateful } from './rules/state.ts';
 
 function readTaskFiles(
@@ -47,6 +50,21 @@ export function readTasks(session: Session, change: Change): Promise<TaskList> {
     parseTasks(await readTaskFiles(session, change), { checkNumbers: name === DEFAULT_SCHEMA && file === undefined }),
   );
 }
+
+/** The tasks of the plans that a guard holds to be done. One that cannot be read is for that guard to report. */
+export async function readPlanTasks(session: Session, change: ChangeWithState): Promise<ListedTask[]> {
+  const { schema } = change;
+  const tasks: ListedTask[] = [];
+  for (const path of schema.phases.length > 0 || schema.archive?.guards ? plansOf(change) : []) {
+    if ((await readTaskFiles(session, change)).some((own) => own.path === path)) continue;
+    const text = await attempt(() => session.files.text(projectPath(path)));
+    if (text.ok && text.value) pushAll(tasks, planTasks({ path, text: text.value }, listName(change, path)));
+  }
+  return tasks;
+}
+
+const plansOf = (change: ChangeWithState): string[] =>
+  filesGuardedBy('file-tasks-done', { ...scopeOf(change), schema: change.schema });
 
 /** The tasks as a gate must see them: with each open box that is not read as one. */
 export const readTasksAndBoxes = async (session: Session, change: Change): Promise<Task[]> =>
@@ -134,6 +152,7 @@ export async function readStatus(session: Session, change: ChangeWithState): Pro
     state,
     hasOpenTasks,
   });
+  const planned = await readPlanTasks(session, change);
   const status: Status = {
     id,
     path: folder,
@@ -141,7 +160,7 @@ export async function readStatus(session: Session, change: ChangeWithState): Pro
     artifacts,
     ready: artifacts.filter((artifact) => artifact.status === 'ready').map((artifact) => artifact.id),
     planned: artifacts.every((artifact) => artifact.after || isSettled(artifact)),
-    tasks,
+    tasks: planned.length > 0 ? progressOf([...list.tasks, ...planned]) : tasks,
   };
   if (schema.phases.length > 0) status.phase = String(state.phase);
   if (isStateful(schema)) status.state = state;

@@ -16,6 +16,7 @@ export const contextFeature = {
     handoff: ['text', { mode: ['off', 'beta'], task: 'text', preview: 'flag' }],
   },
   guards: contextGuards,
+  contributions: ['reading'],
   facts: ['isHandoffFresh'],
   roles: [CHECKING_ROLE, SHARED_ROLE] as const,
 } satisfies Feature<ContextMethods>;

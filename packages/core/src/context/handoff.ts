@@ -69,6 +69,8 @@ function packFiles(folder: string, mode: HandoffMode): { markdown: string; json:
   return { markdown: `${stem}.md`, json: `${stem}.json` };
 }
 
+export const packPathOf = (change: ChangeWithState): string => packFiles(packFolder(change), modeOf(change)).markdown;
+
 /** Judged from content alone: the stored pack must give the hashes that the sources have now. */
 export async function isHandoffFresh(session: Session, change: ChangeWithState): Promise<boolean> {
   const format = change.schema.handoff;

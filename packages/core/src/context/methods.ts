@@ -6,9 +6,9 @@ import { loadWithState } from '../changes/load-state.ts';
 import { requireRole } from '../policy/roles.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
-import type { FactReaders } from '../store/feature.ts';
+import type { Contributions, FactReaders } from '../store/feature.ts';
 import { read, type Session } from '../store/session.ts';
-import { type HandoffOptions, handoff, isHandoffFresh } from './handoff.ts';
+import { type HandoffOptions, handoff, isHandoffFresh, packPathOf } from './handoff.ts';
 import { type Resume, resume } from './resume.ts';
 import { extendManifest, readManifest, roleContext } from './role-context.ts';
 import type { ContextFacts } from './rules/guards.ts';
@@ -22,7 +22,7 @@ import { type StopOptions, stopCheck } from './stop-check.ts';
 export interface ContextMethods<Ids extends SchemaIds = SchemaIds> {
   /** Where a change, a plan's task loop or another tool's task stands. With no id, all that are unfinished, briefly. */
   resume(id?: string): Promise<Result<Resume>>;
-  /** A role's manifest and the files that the schema has it read, within `maxBytes` (default 128 KiB). Empty for a role that has neither. */
+  /** The request, a role's manifest and the files that the schema has it read, within `maxBytes` (default 128 KiB), and the paths of the change's other documents. Empty where no change is in hand. */
   roleContext(role: Ids['roles'], options?: { change?: string; maxBytes?: number }): Promise<Result<PackedFiles>>;
   /** The entries of a role's manifest. Fails on a bad line or a missing file. */
   manifest(id: string, role: Ids['roles']): Promise<Result<ManifestEntry[]>>;
@@ -67,3 +67,7 @@ export interface ContextEvents {
 }
 
 export const facts: FactReaders<ContextFacts> = { isHandoffFresh };
+
+export const contributions: Partial<Contributions> = {
+  reading: async (_, change) => [{ path: packPathOf(change), about: 'the handoff pack' }],
+};

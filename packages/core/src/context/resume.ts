@@ -4,6 +4,7 @@ import { pushAll } from '../base/result.ts';
 import { loadWithState } from '../changes/load-state.ts';
 import { overview } from '../changes/overview.ts';
 import { readStatus } from '../changes/read-status.ts';
+import { readingFor } from '../changes/reading.ts';
 import type { Status } from '../changes/rules/artifact-status.ts';
 import { contributionsTo } from '../store/feature.ts';
 import { leniently, type Session } from '../store/session.ts';
@@ -47,6 +48,9 @@ export async function resume(session: Session, id?: string): Promise<Resume> {
     ['Branch', change.record?.branch ?? undefined],
     ['Artifacts', artifacts.map((artifact) => `${artifact.id} (${artifact.status})`).join(', ')],
     ['Tasks', tasks.total > 0 && `${tasks.done} of ${tasks.total} done`],
+    ...(await readingFor(session, change)).flatMap(({ path: file, about }): ResumeLine[] =>
+      artifacts.some(({ files }) => files.includes(file)) ? [] : [['Read', `${file} (${about})`]],
+    ),
   ];
   for (const linesOf of await contributionsTo(session.env, 'resumeLines'))
     pushAll(lines, await linesOf(session, change));

@@ -9,6 +9,9 @@ import { closest } from '../base/suggest.ts';
 import { withLines } from '../base/text.ts';
 import { activeChangeIds } from '../changes/load-change.ts';
 import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
+import { readingFor } from '../changes/reading.ts';
+import { REQUEST_FILE } from '../changes/rules/change-files.ts';
+import { readingList } from '../changes/rules/instruction-text.ts';
 import { readSelection } from '../changes/selection.ts';
 import { conventionSources } from '../conventions/read-conventions.ts';
 import { fenced } from '../markdown/prose.ts';
@@ -93,15 +96,16 @@ export async function roleContext(
   const change = await changeInHand(session, role, id);
   await requireRole(session, role, change ? [change.schema] : []);
   const declared = change?.schema.roles.find((known) => known.id === role);
-  if (!change || !(declared || (await session.files.kind(manifestFile(change, role)))))
-    return packFiles('', [], maxBytes);
+  if (!change) return packFiles('', [], maxBytes);
   const own = await readManifest(session, change, role);
   const shared =
     own.entries.length > 0 || role === SHARED_ROLE ? undefined : await readManifest(session, change, SHARED_ROLE);
   const { entries } = shared ?? own;
   session.note(asWarnings([...own.diagnostics, ...(shared?.diagnostics ?? [])]));
 
-  const reasons = new Map<string, string | undefined>();
+  const reading = await readingFor(session, change);
+  const request = reading.filter(({ path }) => path === `${change.folder}/${REQUEST_FILE}`);
+  const reasons = new Map<string, string | undefined>(request.map(({ path, about }) => [path, about]));
   for (const { file, reason } of entries) {
     const path = projectPath(file);
     const inside = (await session.files.list(path))
@@ -124,11 +128,13 @@ export async function roleContext(
     if (typeof text === 'string') sources.push({ path, reason, text: text.length > maxBytes ? null : text });
   }
 
+  const others = reading.filter(({ path }) => !reasons.has(path));
   const markers =
     role === CHECKING_ROLE && !Array.isArray(await checksOf(session, change)) ? await markersFor(session, change) : [];
   const opening = [
     `# Context for the role ${role} in ${JSON.stringify(change.folder)}`,
     declared?.instruction?.trim(),
+    others.length > 0 && `Open what you need of these:\n${readingList(others)}`,
     markers.length > 0 &&
       `Finish the check that each marker names, then put the marker in your last message:\n${fenced(markers.join('\n'))}`,
   ];

@@ -22,4 +22,5 @@ export const conventionsFeature = {
     planConvention: [STATED],
     addConvention: [STATED],
   },
+  contributions: ['reading'],
 } satisfies Feature<ConventionMethods>;

@@ -8,6 +8,7 @@ import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
 import { type PackedFiles, packFiles } from '../context/rules/pack-files.ts';
 import type { Environment } from '../store/environment.ts';
+import type { Contributions } from '../store/feature.ts';
 import { markdownIn } from '../store/file-search.ts';
 import type { Plan } from '../store/plan.ts';
 import { read, type Session, write } from '../store/session.ts';
@@ -104,3 +105,11 @@ export const methods = (env: Environment): ConventionMethods => ({
     read(env, async (session) => ({ ...(await placeConvention(session, convention)), plan: session.toPlan() })),
   addConvention: (convention) => write(env, (session) => placeConvention(session, convention)),
 });
+
+export const contributions: Partial<Contributions> = {
+  async reading(session) {
+    const sources = await conventionSources(session);
+    const paths = sources.length > 3 ? [await conventionsFolder(session)] : sources.map(({ path }) => path);
+    return paths.map((path) => ({ path, about: "the project's conventions" }));
+  },
+};

@@ -143,7 +143,7 @@ export const publicTask = ({ id, text, done, file, line, verify }: Task): Task =
 });
 
 /** Finds a task by its id, or by `#` and its position. */
-export function findTask(tasks: readonly LocatedTask[], id: string): Result<LocatedTask> {
+export function findTask<T extends Task>(tasks: readonly T[], id: string): Result<T> {
   const task = /^#\d+$/.test(id) ? tasks[Number(id.slice(1)) - 1] : tasks.find((candidate) => candidate.id === id);
   if (task) return result(task);
   const fix = suggest(

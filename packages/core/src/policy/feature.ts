@@ -8,5 +8,6 @@ export const policyFeature = {
   load: () => import('./methods.ts'),
   methods: { canWrite: ['text', { change: 'text', role: 'text' }], select: ['text?'], park: ['text'] },
   guards: policyGuards,
+  contributions: ['noteChange'],
   facts: ['source', 'branch', 'worktree'],
 } satisfies Feature<PolicyMethods>;

@@ -10,9 +10,10 @@ import { readSelection, type Selection, writeSelection } from '../changes/select
 import { readSource } from '../changes/work/source.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
-import type { FactReaders } from '../store/feature.ts';
+import type { Contributions, FactReaders } from '../store/feature.ts';
 import { read, type Session, write } from '../store/session.ts';
 import { orUnknown, Unknown } from '../workflow/rules/facts.ts';
+import { noteIsolation } from './isolating.ts';
 import { judgeWrites, readCheckout, type WriteOptions } from './read-policy.ts';
 import { readWorktree } from './read-worktree.ts';
 import { requireRole } from './roles.ts';
@@ -63,6 +64,8 @@ async function choose(session: Session, given: string | null, action: 'select' |
   if (change?.ok) await logPersonal(session, change.value, { event: action, detail: `${action} ${id}` });
   return selection;
 }
+
+export const contributions: Partial<Contributions> = { noteChange: noteIsolation };
 
 export const facts: FactReaders<PolicyFacts> = {
   async source(session, change) {

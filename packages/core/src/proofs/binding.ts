@@ -3,10 +3,9 @@
 import { type Document, readDocument } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
-import { fileOf } from '../changes/rules/file-guards.ts';
+import { filesGuardedBy } from '../changes/rules/file-guards.ts';
 import type { Binding } from '../changes/rules/record.ts';
 import { markWork, workChangedSince } from '../changes/work/own-work.ts';
-import { guardCalls } from '../schema/rules/guard-uses.ts';
 import { scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Session } from '../store/session.ts';
 import { meaningOf, withoutNumbers } from './rules/meaning.ts';
@@ -24,13 +23,8 @@ export async function readDocuments(session: Session, change: ChangeWithState, p
 }
 
 /** The files that this guard is asked about anywhere in the schema. */
-export const filesUnder = (change: ChangeWithState, guard: string): string[] => [
-  ...new Set(
-    guardCalls(change.schema).flatMap(
-      ([call]) => (call.use === guard && fileOf(scopeOf(change), call.with ?? {})) || [],
-    ),
-  ),
-];
+export const filesUnder = (change: ChangeWithState, guard: string): string[] =>
+  filesGuardedBy(guard, { ...scopeOf(change), schema: change.schema });
 
 export async function taskLists(session: Session, change: ChangeWithState): Promise<Set<string>> {
   const { tasks } = await readTasks(session, change);

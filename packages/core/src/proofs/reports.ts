@@ -6,7 +6,7 @@ import { toLf } from '../base/text.ts';
 import { type Document, readDocument } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { readStatus, readTasks } from '../changes/read-status.ts';
-import { isBlocking } from '../changes/rules/content-checks.ts';
+import { faultsFound, isBlocking } from '../changes/rules/content-checks.ts';
 import { marksIn, type Report } from '../changes/rules/record.ts';
 import { fieldPaths } from '../changes/rules/state.ts';
 import { isUnderWay, recordOf, saveState } from '../changes/save-state.ts';
@@ -101,7 +101,8 @@ async function reportFact(session: Session, change: ChangeWithState, file: strin
   const fact: ReportFact = {
     changed: noted ? await changedFrom(noted) : await writtenAfter(session, change, file, document),
   };
-  if (isBlocking(document.text ?? '', checksOn(change, file))) return fact;
+  if (isBlocking(document.text ?? '', checksOn(change, file)))
+    return { ...fact, findings: faultsFound(document.text ?? '', checksOn(change, file), file) };
   const others = filesUnder(change, GUARD).filter((other) => other !== file);
   for (const report of Object.values(seen).filter(({ blocks, source }) => blocks && source))
     if (!others.includes(pathNow(session, change, report.file)) && (await changedFrom(report)).length === 0)

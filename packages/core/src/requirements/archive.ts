@@ -89,6 +89,18 @@ export async function draftPlan(session: Session, given: Plan): Promise<{ writte
   return { written: session.files.paths };
 }
 
+/** Where a change would go, and the error if something is there. */
+export async function placeInArchive(session: Session, { id }: ChangeWithState) {
+  const name = DATE_PREFIX.test(id) ? id : `${localDate(session.env.clock)}-${id}`;
+  const path = `${session.archiveFolder}/${name}`;
+  await session.files.expect('directory', session.archiveFolder);
+  const place = { file: path, fix: 'Rename the active change.' };
+  const taken = (await session.files.kind(path))
+    ? [error('archive-exists', `The archive already has "${name}".`, place)]
+    : [];
+  return { name, path, taken };
+}
+
 export async function draftArchive(
   session: Session,
   change: ChangeWithState,
@@ -96,14 +108,8 @@ export async function draftArchive(
   diffs?: string[],
 ): Promise<{ archived: Archived; altered: Records }> {
   const { schema, folder } = change;
-  const name = DATE_PREFIX.test(change.id) ? change.id : `${localDate(session.env.clock)}-${change.id}`;
-  const path = `${session.archiveFolder}/${name}`;
-  await session.files.expect('directory', session.archiveFolder);
-  const others = [...(await readTasks(session, change)).diagnostics];
-  if (await session.files.kind(path))
-    others.push(
-      error('archive-exists', `The archive already has "${name}".`, { file: path, fix: 'Rename the active change.' }),
-    );
+  const { name, path, taken } = await placeInArchive(session, change);
+  const others = [...(await readTasks(session, change)).diagnostics, ...taken];
   const merge = await judgedMerge(session, change, 'archive', options, others);
   const { situation } = merge;
   const isDropped = phaseOf(schema, change.state)?.final;

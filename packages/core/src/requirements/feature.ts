@@ -18,6 +18,8 @@ export const requirementsFeature = {
     planArchive: ['text', MERGE_OPTIONS],
     apply: ['any'],
     archive: ['text', MERGE_OPTIONS],
+    abandon: ['text', { reason: 'text' }],
+    search: ['text', { limit: 'number' }],
     unarchive: ['text', { resolve: 'objects' }],
     sync: ['text', MERGE_OPTIONS],
     rebase: ['text', { resolve: 'objects', keepUnmentioned: 'flag', preview: 'flag' }],

@@ -15,6 +15,7 @@ import type { Plan } from '../store/plan.ts';
 import { read, type Session, write } from '../store/session.ts';
 import { withListeners } from '../workflow/listeners.ts';
 import { Unknown } from '../workflow/rules/facts.ts';
+import { abandon } from './abandon.ts';
 import { type Archived, type ArchivePlan, draftArchive, draftPlan } from './archive.ts';
 import { noteChange } from './bases/note-change.ts';
 import { draftRecords } from './bases/records.ts';
@@ -30,6 +31,7 @@ import { type Delta, describeDelta } from './rules/grammar/delta.ts';
 import { describeSpec, type Spec } from './rules/grammar/spec.ts';
 import type { RequirementFacts } from './rules/guards.ts';
 import { namedCapabilities } from './rules/named-capabilities.ts';
+import type { SearchMatch } from './rules/rank-matches.ts';
 import { specEdits } from './spec-edits.ts';
 import { type ArchiveOptions, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
 import { sync } from './sync.ts';
@@ -49,6 +51,8 @@ export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
   listSpecs(): Promise<Result<SpecSummary[]>>;
   /** A spec's requirements and scenarios, with their names and lines. */
   showSpec(id: string): Promise<Result<Spec & { id: string; path: string }>>;
+  /** The requirements and scenarios of the specs that hold these words, best first. `limit` defaults to 20. */
+  search(text: string, options?: { limit?: number }): Promise<Result<{ matches: SearchMatch[] }>>;
   /** What a change's deltas would do to the specs, as a unified diff. It needs no phase and runs no guard. */
   diff(id: string, options?: ArchiveOptions): Promise<Result<{ specs: SpecUpdate[]; diff: string }>>;
   /** What `archive` would do to the change and the specs, with a diff, and nothing written. */
@@ -57,6 +61,8 @@ export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
   apply(plan: Plan): Promise<Result<{ written: string[] }>>;
   /** Merges a change's deltas into the specs and moves its folder to the archive. A refusal changes no spec. */
   archive(id: string, options?: ArchiveOptions): Promise<Result<Archived>>;
+  /** Ends a change with no merge, and takes back its sync. Its folder moves to the archive, with the reason. */
+  abandon(id: string, options: { reason: string }): Promise<Result<Archived>>;
   /** Takes an archive's merge back, keeps later changes' edits, and makes the change active. It takes a dated name or an id. */
   unarchive(name: string, options?: Pick<RebaseOptions, 'resolve'>): Promise<Result<Unarchived>>;
   /** Merges a change's deltas into the specs and keeps it active. It can be edited, synced again and archived. */
@@ -76,6 +82,8 @@ export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
 export interface RequirementEvents {
   /** The change was archived, into the folder `path`. */
   archive: { path: string };
+  /** The change was given up, and is in the folder `path`. */
+  abandon: { path: string };
   /** The archive was taken back, and the change is in the folder `path` again. */
   unarchive: { path: string };
   /** The deltas were merged, and the change stays active. */
@@ -93,6 +101,10 @@ export const methods = (env: Environment): RequirementMethods => ({
       session.note(asWarnings(spec.diagnostics));
       return { id, path: spec.file as string, ...describeSpec(spec) };
     }),
+  search: (text, { limit = 20 } = {}) =>
+    read(env, async (session) => ({
+      matches: (await (await import('./search.ts')).search(session, text)).slice(0, Math.max(0, limit)),
+    })),
   diff: (id, options = {}) =>
     read(env, async (session) => {
       const merge = await judgedMerge(session, await loadWithState(session, id), 'diff', options);
@@ -128,6 +140,7 @@ export const methods = (env: Environment): RequirementMethods => ({
       await draftRecords(session, change, altered);
       return archived;
     }),
+  abandon: (id, options) => merging(env, id, 'abandon', (session, change) => abandon(session, change, options?.reason)),
   unarchive: (name, options = {}) =>
     withListeners(env, { change: undated(name), event: 'unarchive' }, () =>
       write(env, (session) => unarchive(session, name, options)),
@@ -143,7 +156,7 @@ export const methods = (env: Environment): RequirementMethods => ({
 const merging = <T>(
   env: Environment,
   id: string,
-  action: 'archive' | 'sync',
+  action: 'archive' | 'sync' | 'abandon',
   work: (session: Session, change: ChangeWithState) => Promise<T>,
 ): Promise<Result<T>> =>
   withListeners(env, { change: id, event: action }, () => writeChange(env, { id, action }, work));

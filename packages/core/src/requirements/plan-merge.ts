@@ -36,6 +36,8 @@ export interface ChangeMergeOptions {
   read?: { noted: NotedChange; findings: Findings };
   /** The result goes into the specs. */
   writes?: boolean;
+  /** Nothing is merged, and what was synced is taken back. */
+  isDropped?: boolean;
 }
 
 /** Plans the merge of every delta of a change. Validating the change's content is exactly this. */
@@ -45,7 +47,7 @@ export async function planChangeMerge(
   options: ChangeMergeOptions = {},
 ): Promise<ChangeMerge> {
   const own = options.read?.noted ?? (await readNotedChange(session, change, options.keepUnmentioned));
-  const noted = phaseOf(change.schema, change.state)?.final ? withoutDeltas(own) : own;
+  const noted = options.isDropped || phaseOf(change.schema, change.state)?.final ? withoutDeltas(own) : own;
   const findings =
     (noted === own && options.read?.findings) ||
     (await readEvidence(session, [noted], options.writes || Boolean(options.resolve)));

@@ -64,7 +64,7 @@ export async function readDeltas(session: Session, change: ChangeWithState, part
     found.push(info('skip-specs', 'The change has no deltas on purpose.', { file: metadataFile }));
   else if (targets.size === 0 && found.length === 0) {
     const asking = schema.artifacts.filter((artifact) => generatesSpecs(artifact) && applies(artifact, change.state));
-    const fix = `Write specs/<capability>/spec.md. If no behaviour changes, set "skip_specs: true" in ${METADATA_FILE}.`;
+    const fix = `Write specs/<capability>/spec.md. If no behaviour changes, set the field "skip_specs" to true.`;
     const report = asking.some(({ optional }) => !optional) ? error : info;
     if (asking.length > 0) found.push(report('no-deltas', 'The change has no deltas.', { file: folder, fix }));
   }

@@ -5,6 +5,7 @@ import { isError, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { logEvent } from '../changes/change-log.ts';
 import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
+import { ABANDONED_FILE } from '../changes/rules/change-files.ts';
 import type { State } from '../changes/rules/state.ts';
 import { undated } from '../changes/rules/uid.ts';
 import { saveState } from '../changes/save-state.ts';
@@ -109,6 +110,7 @@ export async function unarchive(
     await catchUp(session, active, merges);
   const reopened = change.schema.phases.length > 0 ? await reopen(session, active, path) : active;
   await logEvent(session, reopened, { event: 'unarchive', detail: `Taken back from ${name}`, data: { path } });
+  await session.files.write(`${change.folder}/${ABANDONED_FILE}`, null);
   session.files.move(change.folder, path);
   return { change: id, path, specs };
 }

@@ -118,6 +118,10 @@ export class Repository {
     );
   }
 
+  async textsAtHead(paths: readonly string[]): Promise<(string | null)[]> {
+    return paths.length > 0 ? this.git.readAt(paths.map((path) => ({ commit: this.head, path }))) : [];
+  }
+
   /** With `only`, the diff is of those files. */
   async package(from: string, to: string, only?: ReadonlySet<string>): Promise<ReviewPackage> {
     const [base, head] = [await this.resolve(from), await this.resolve(to)];

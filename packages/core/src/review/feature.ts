@@ -27,6 +27,7 @@ export const reviewFeature = {
     lintPlan: ['text', PLAN_OPTIONS],
     taskBrief: ['text', 'any', PLAN_OPTIONS],
     reviewPackage: ['text', 'text?'],
+    changePackage: ['text'],
     startReview: ['text', REVIEW_OPTIONS],
     nextReviewStep: ['text'],
     recordReply: ['text', 'any', 'any'],
@@ -48,3 +49,6 @@ export const reviewFeature = {
   facts: ['taskLoops'],
   contributions: ['resumeLines', 'unfinished', 'findRun'],
 } satisfies Feature<ReviewMethods>;
+
+/** For the tool `next`, which needs this code only while a loop runs. */
+export const loopSteps = () => import('./step.ts');

@@ -3,8 +3,10 @@
 import { messageOf } from '../base/error.ts';
 import { error } from '../base/report.ts';
 import { orRefuse, type Result, refusalIn, refuse } from '../base/result.ts';
+import { loadWithState } from '../changes/load-state.ts';
 import type { Environment } from '../store/environment.ts';
 import { read, type Session, write } from '../store/session.ts';
+import { type ChangePackage, changePackage } from './change-package.ts';
 import { Repository, type ReviewPackage } from './commits.ts';
 import { drive, type RunPlanOptions } from './drive.ts';
 import { Loop, loadPlan, planPathOf } from './loop-files.ts';
@@ -42,6 +44,8 @@ export interface ReviewMethods {
   taskBrief(planPath: string, taskId: string | number, options?: PlanOptions): Promise<Result<TaskBrief>>;
   /** The commits, stat and diff from `base` to `head` (default HEAD). Refuses an empty or reversed range. */
   reviewPackage(base: string, head?: string): Promise<Result<ReviewPackage>>;
+  /** All that a change has done to the source, for its reviewer: the commits, their diff, and what is not committed. */
+  changePackage(id: string): Promise<Result<ChangePackage>>;
   /** Starts a plan's loop, or resumes it with these options, and gives the first step. */
   startReview(planPath: string, options: ReviewOptions): Promise<Result<ReviewStep>>;
   /** The step that the loop waits on, with its files in place. Asking twice gives the same step. */
@@ -103,6 +107,7 @@ export function methods(env: Environment): ReviewMethods {
       read(env, async (session) => orRefuse(briefOf(await planAt(session, planPath, options), taskId), session.notes)),
     reviewPackage: (base, head) =>
       read(env, async (session) => (await Repository.open(session)).package(base, head ?? 'HEAD')),
+    changePackage: (id) => read(env, async (session) => changePackage(session, await loadWithState(session, id))),
     startReview: (planPath, options) =>
       write(env, async (session) => nextStep(await startLoop(session, planPath, options))),
     nextReviewStep: (planPath) => write(env, async (session) => nextStep(await Loop.open(session, planPath))),

@@ -1,17 +1,19 @@
 // Finds the step that a task loop waits on.
 
 import { SpecrailError } from '../base/error.ts';
-import { isWithin } from '../base/paths.ts';
 import { error, warning } from '../base/report.ts';
 import { defined, orRefuse, refuse } from '../base/result.ts';
+import { readingFor } from '../changes/reading.ts';
+import { readingList } from '../changes/rules/instruction-text.ts';
 import { fenced } from '../markdown/prose.ts';
 import { ignoreScratch } from '../store/scratch.ts';
+import type { Session } from '../store/session.ts';
 import { Repository } from './commits.ts';
 import { type FollowUp, followUp, stillHolds } from './final-pass.ts';
-import type { Loop } from './loop-files.ts';
+import { Loop } from './loop-files.ts';
 import { buildDispatch, type Dispatch } from './rules/dispatch.ts';
 import { FINAL, type LoopFinding, type LoopState, newWork, type Work } from './rules/loop-state.ts';
-import { isMaterialFile, materialsOf } from './rules/materials.ts';
+import { isMaterialFile, materialsOf, promptFile } from './rules/materials.ts';
 import { type Question, questionOf } from './rules/questions.ts';
 import { briefOf, type TaskPlan, withTaskTicked, wordingOf } from './rules/task-plan.ts';
 import { type TaskLeft, tasksLeft, withWordings } from './rules/upcoming.ts';
@@ -31,6 +33,8 @@ export interface DispatchStep extends Position, Dispatch {
   kind: 'dispatch';
   /** The implementer to resume, when the host can. The prompt also suits a new one. */
   resume?: string;
+  /** A file that holds `prompt`, so that an agent can be sent to read it. */
+  promptFile: string;
 }
 
 /** Record a decision. */
@@ -85,6 +89,12 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
       left = orRefuse(tasksLeft(loop.state, plan));
     }
   }
+}
+
+/** The step that a loop waits on, for a call that only reads. Undefined where the loop has to move, or write its files, first. */
+export async function waitingStep(session: Session, plan: string): Promise<ReviewStep | undefined> {
+  const step = await nextStep(await Loop.open(session, plan));
+  return session.files.isEmpty ? step : undefined;
 }
 
 /** Then there is nothing for a final review to read. */
@@ -176,12 +186,14 @@ async function rangeStart(repository: Repository, { task, stage, base, reviewed 
 }
 
 async function prepare(
-  { session, home, state }: Loop,
+  loop: Loop,
   repository: Repository,
   work: Work,
   materials: { brief: string; constraints: string; since?: string },
   narrowed?: FollowUp,
-): Promise<Dispatch> {
+): Promise<Dispatch & { promptFile: string }> {
+  const { session, home, state } = loop;
+  const change = await loop.change();
   const { prompts } = session.env;
   if (!prompts)
     throw new SpecrailError('misuse', 'Give createProject "prompts", such as specrail/schemas\' reviewPrompts.');
@@ -190,6 +202,7 @@ async function prepare(
     isFollowUp: narrowed !== undefined,
     folder: home.materialsFolder,
     documents: home.owner || undefined,
+    reading: change ? `${readingList(await readingFor(session, change))}\n` : undefined,
   });
   if ('package' in input) {
     files.set(input.package, (await repository.package(input.base, input.head, narrowed?.paths)).text);
@@ -201,7 +214,8 @@ async function prepare(
   const dispatch = orRefuse(buildDispatch(input, prompts));
   const problem = work.problems.at(-1);
   if (problem) dispatch.prompt += `\nThe last attempt at this job was sent back:\n\n${fenced(problem, 'text')}\n`;
-  return dispatch;
+  await session.files.write(promptFile(home.materialsFolder), dispatch.prompt);
+  return { ...dispatch, promptFile: promptFile(home.materialsFolder) };
 }
 
 async function close(loop: Loop, repository: Repository, plan: TaskPlan, work: Work): Promise<undefined> {
@@ -210,8 +224,8 @@ async function close(loop: Loop, repository: Repository, plan: TaskPlan, work: W
   if (loop.state.work) return;
   const { task, base, reviewed: head, round: rounds } = work;
   await loop.trace('review-complete', `Task ${task} is complete.`, { task, base, head, rounds });
-  // A change cannot be archived with open boxes. A plan of headings elsewhere is left as it is.
-  if (plan.form === 'checklist' || isWithin(session.changesFolder, home.plan)) {
+  // A change cannot be archived with open boxes. A plan of headings that belongs to none is left as it is.
+  if (plan.form === 'checklist' || home.owner) {
     await session.files.write(home.plan, withTaskTicked(plan, task));
   }
   if (task !== FINAL || loop.state.findings.some(({ status }) => status === 'parked')) return;

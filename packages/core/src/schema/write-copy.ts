@@ -23,9 +23,10 @@ export async function exportedFiles(loaded: LoadedSchema): Promise<Record<string
   return exportSchema(loaded.schema, templates);
 }
 
-/** Copies a supplied schema into the project, so that the OpenSpec CLI can read the changes that use it. */
-export async function draftExport(session: Session, loaded: LoadedSchema): Promise<void> {
-  if (loaded.file !== undefined || loaded.name === DEFAULT_SCHEMA) return;
+/** Copies a supplied schema into the project, so that the OpenSpec CLI can read the changes that use it. True when the copy is new. */
+export async function draftExport(session: Session, loaded: LoadedSchema): Promise<boolean> {
+  if (loaded.file !== undefined || loaded.name === DEFAULT_SCHEMA) return false;
+  const isNew = !(await session.files.has(`${schemasFolder(session)}/${loaded.name}/schema.yaml`));
   const copies: [string, string][] = [];
   for (const copy of Object.entries(await exportedFiles(loaded)))
     if ((await ownFile(session, loaded.name, copy[0])) === null) copies.push(copy);
@@ -37,6 +38,7 @@ export async function draftExport(session: Session, loaded: LoadedSchema): Promi
     if (plainText((await session.files.text(path)) ?? '\0') !== plainText(wanted))
       await session.files.write(path, wanted);
   }
+  return isNew;
 }
 
 /** Brings each copy that the project has up to the schema that it was made from. */

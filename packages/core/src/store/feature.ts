@@ -4,6 +4,7 @@ import type { Signature } from '../base/arguments.ts';
 import { entryOf } from '../base/memo.ts';
 import type { Result } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
+import type { Reading } from '../changes/rules/instruction-text.ts';
 import type { ResumeLine, UnfinishedItem } from '../context/rules/resume-text.ts';
 import type { GatheredFacts } from '../features.ts';
 import type { GivenQaSettings } from '../qa/rules/qa-settings.ts';
@@ -43,6 +44,8 @@ export interface Contributions {
   ): Promise<ChangeWithState>;
   /** The library's own edits of a spec, as hashes, less its first `known` records. */
   specEdits(session: Session, capability: string, known: number): Promise<MergeRecord['spec'][]>;
+  /** More files for those who work on a change to read. */
+  reading(session: Session, change: ChangeWithState): Promise<Reading[]>;
   /** Lines for `resume` of one change. */
   resumeLines(session: Session, change: ChangeWithState): Promise<ResumeLine[]>;
   /** Entries for `resume` of the whole project. */

@@ -8,6 +8,7 @@ import { existingHome } from '../changes/identity.ts';
 import { loadChange } from '../changes/load-change.ts';
 import { readTasksAndBoxes } from '../changes/read-status.ts';
 import { undated } from '../changes/rules/uid.ts';
+import { isAbandoned } from '../changes/stored/archives.ts';
 import { archivedProofs } from '../proofs/feature.ts';
 import { checkArchivedDeltas } from '../requirements/archived-deltas.ts';
 import { leniently, type Session } from '../store/session.ts';
@@ -17,6 +18,7 @@ export async function checkArchive(session: Session, found: Diagnostic[]): Promi
   await session.files.expect('directory', session.archiveFolder);
   const changes = await session.files.folders(session.archiveFolder);
   for (const id of changes) {
+    if (await isAbandoned(session, `${session.archiveFolder}/${id}`)) continue;
     // The schema of an old change may be gone, which is no fault of its tasks.
     await leniently(session, async () => {
       const open = (await readTasksAndBoxes(session, await loadChange(session, id, { orArchived: true }))).filter(

@@ -1,7 +1,13 @@
 // Finds the one next step of a change.
 
+import { isGlob } from '../base/glob.ts';
+import { defined } from '../base/result.ts';
 import { type ChangeWithState, foreignState } from '../changes/load-state.ts';
+import { readTasks } from '../changes/read-status.ts';
+import { fieldsOf } from '../changes/rules/state.ts';
 import type { GatheredFacts } from '../features.ts';
+import { localDate } from '../ports/clock.ts';
+import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Session } from '../store/session.ts';
 import { branchToBeOn, passingOf } from './fire-event.ts';
 import { judgeOf } from './gather-facts.ts';
@@ -24,7 +30,25 @@ export async function nextStepOf(session: Session, change: ChangeWithState, by?:
     step = decideNext(await judgeOf(session, change, guardsOfNext(schema, state, passing), { known }), passing);
   }
   const [obstacle] = change.isForeign ? [foreignState(change)] : asDiagnostics(branchObstacles(judge.facts, bound));
-  if (!obstacle) return step;
+  if (!obstacle) return withDetails(session, change, step);
   const summary = `${obstacle.message} ${obstacle.fix}`;
   return { kind: 'fix', summary, unmet: [obstacle, ...step.unmet], phase: String(change.state.phase) };
+}
+
+/** Adds what only the project can say: the day in a path, and the file that a glob of tasks stands for. */
+async function withDetails(session: Session, change: ChangeWithState, step: NextStep): Promise<NextStep> {
+  if (step.kind === 'review' && isGlob(step.plan) && step.stage === 'new')
+    return { ...step, plan: (await readTasks(session, change)).tasks[0]?.file ?? step.plan };
+  if (step.kind !== 'write' || step.field === undefined) return step;
+  const {
+    path = `$change/${step.field}.md`,
+    instruction,
+    template,
+  } = fieldsOf(change.schema)[step.field]?.document ?? {};
+  const dated = path.replaceAll('$today', localDate(session.env.clock));
+  return defined({
+    ...step,
+    suggestedPath: step.path === undefined ? expandPath(dated, scopeOf(change)) : undefined,
+    document: instruction || template ? defined({ instruction: instruction?.trim(), template }) : undefined,
+  });
 }

@@ -2,11 +2,14 @@
 
 import { isWithin } from '../base/paths.ts';
 import { error } from '../base/report.ts';
-import { type Diagnostic, orRefuse } from '../base/result.ts';
+import { type Diagnostic, orRefuse, refuse } from '../base/result.ts';
+import { setYamlKeys, yamlScalar } from '../base/yaml-edit.ts';
 import { draftNotes, logEvent } from '../changes/change-log.ts';
 import { type ChangeWithState, checkFieldSchemas } from '../changes/load-state.ts';
-import { fieldPaths, type State } from '../changes/rules/state.ts';
+import { METADATA_FILE } from '../changes/rules/change-files.ts';
+import { fieldPaths, fieldsOf, type State, withBranchNoted } from '../changes/rules/state.ts';
 import { recordOf, saveState } from '../changes/save-state.ts';
+import { isIsolating } from '../policy/isolating.ts';
 import { readCheckout } from '../policy/read-policy.ts';
 import { isProse, matchesAny, scopeOf } from '../schema/rules/path-patterns.ts';
 import { askGit, repository } from '../store/repository.ts';
@@ -14,13 +17,14 @@ import type { Session } from '../store/session.ts';
 import { type Actor, checkAssignments, withSelectorsInStep } from './rules/assignments.ts';
 import { enteredPhase } from './rules/transition.ts';
 
-/** Traces a binding to the current branch, and keeps a state file's own note of it true, where it has one. */
+/** Traces a binding to the current branch, or to none while the change is on its way to another. */
 export async function rebind(
   session: Session,
   change: ChangeWithState,
   state: State,
 ): Promise<{ state: State; branch: string | null }> {
-  const branch = orRefuse(await readCheckout(session))?.name ?? null;
+  const isMoving = await isIsolating(session, { ...change, state });
+  const branch = isMoving ? null : (orRefuse(await readCheckout(session))?.name ?? null);
   const from = (await recordOf(session, change)).branch;
   if (from !== branch)
     await logEvent(session, change, {
@@ -28,8 +32,7 @@ export async function rebind(
       detail: `Bound to ${branch ?? 'no branch'}`,
       data: { from, to: branch },
     });
-  const field = change.schema.state?.branch?.field;
-  return { branch, state: field !== undefined && field in state ? { ...state, [field]: branch } : state };
+  return { branch, state: withBranchNoted(change.schema, state, branch) };
 }
 
 /** Prose that a path field names stops counting as source, so an agent may not name a file that the project had before. */
@@ -56,13 +59,28 @@ async function checkDocuments(session: Session, change: ChangeWithState, values:
   );
 }
 
+/** `skip_specs` is set like a field, since an agent may not write the file that holds it. */
+async function lessSkipSpecs(session: Session, change: ChangeWithState, given: Record<string, unknown>, by: Actor) {
+  const { skip_specs: value, ...fields } = given;
+  if (value === undefined || Object.hasOwn(fieldsOf(change.schema), 'skip_specs')) return given;
+  const text = String(value ?? false).toLowerCase();
+  if (text !== 'true' && text !== 'false')
+    refuse(error('field-value', '"skip_specs" is true or false.', { fix: 'Give one of the two.' }));
+  const [file, values] = [`${change.folder}/${METADATA_FILE}`, { skip_specs: text === 'true' }];
+  const before = (await session.files.text(file)) ?? `schema: ${yamlScalar(change.loaded.name)}\n`;
+  await session.files.write(file, setYamlKeys(before, values));
+  await logEvent(session, change, { event: 'set', detail: 'skip_specs', data: { by, fields: values } });
+  return fields;
+}
+
 export async function setFields(
   session: Session,
   change: ChangeWithState,
-  fields: Record<string, unknown>,
+  given: Record<string, unknown>,
   by: Actor,
 ): Promise<State> {
   const { schema } = change;
+  const fields = await lessSkipSpecs(session, change, given, by);
   const checked = orRefuse(checkAssignments(schema, fields, by));
   const borrowed = by === 'host' ? [] : await checkDocuments(session, change, checked);
   session.note([...(await checkFieldSchemas(schema, checked)), ...borrowed]);

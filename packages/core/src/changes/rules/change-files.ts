@@ -11,3 +11,9 @@ export const isDeltaPath = (pathInChange: string): boolean => /^specs\/.+\/spec\
 
 /** Where release 0.1 kept a change's record. It is still read, so it is still protected. */
 export const OLD_RECORD_FILE = `${DATA_FOLDER}/workflow.json`;
+
+/** What the user asked for, in their words. */
+export const REQUEST_FILE = 'request.md';
+
+/** Why a change was given up. */
+export const ABANDONED_FILE = 'abandoned.md';

@@ -121,16 +121,22 @@ function judged(lines: readonly Line[], { verdict, blockingFindings = [] }: Verd
       ? objection(`A ${severity} finding is open: ${oneLine(message, 120)}`, opener, 'Fix it, then review again.')
       : [];
   });
+  const isUnclear = failing && failing.passes !== false;
   if (failing) {
-    const fix =
-      failing.passes === false
-        ? 'Mend what it names, then have it judged again. Every failing verdict counts, so leave out those of earlier runs.'
-        : `Only a clear ${quoteAll(verdict.pass)} passes. Have its author write the verdict plainly.`;
+    const fix = isUnclear
+      ? `Only a clear ${quoteAll(verdict.pass)} passes. Have its author write the verdict plainly.`
+      : 'Mend what it names, then have it judged again. Every failing verdict counts, so leave out those of earlier runs.';
     objections.unshift(objection(`The verdict is "${clip(failing.said)}".`, failing.lines[0], fix));
   }
-  return { verdicts, objections };
+  return { verdicts, objections, isUnclear };
 }
 
 /** Whether a document holds a verdict that is no clear pass, or a blocking finding. A missing verdict is neither. */
 export const isBlocking = (text: string, checks: VerdictChecks): boolean =>
   judged(linesOf(text), checks).objections.length > 0;
+
+/** What a document holds against the work. An unclear verdict is a fault of the document alone. */
+export function faultsFound(text: string, checks: VerdictChecks, file: string): Diagnostic[] {
+  const { objections, isUnclear } = judged(linesOf(text), checks, file);
+  return objections.slice(isUnclear ? 1 : 0);
+}

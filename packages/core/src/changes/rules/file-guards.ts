@@ -6,15 +6,17 @@ import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
 import { frontMatterText } from '../../markdown/front-matter.ts';
-import { parseTasks } from '../../markdown/tasks.ts';
+import { parseTasks, publicTask } from '../../markdown/tasks.ts';
 import { isUnwritten } from '../../markdown/template.ts';
 import { withUnreadBoxes } from '../../markdown/unread-boxes.ts';
-import { severityShape, value, verdictShape } from '../../schema/rules/definition.ts';
+import { type Schema, severityShape, value, verdictShape } from '../../schema/rules/definition.ts';
 import { fileArguments, namesOneFile } from '../../schema/rules/guard-arguments.ts';
+import { guardCalls } from '../../schema/rules/guard-uses.ts';
 import { expandPath, isProse, type PathScope } from '../../schema/rules/path-patterns.ts';
 import type { FactsWith } from '../../workflow/rules/facts.ts';
 import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
 import { checkContent } from './content-checks.ts';
+import { listName, planTasks } from './plan-tasks.ts';
 import { fieldPaths } from './state.ts';
 import { openTasks } from './task-guards.ts';
 
@@ -26,6 +28,13 @@ export function fileOf(
   const path = expandPath(args.field === undefined ? (args.path ?? '') : `$${args.field}`, { folder, change, state });
   return path && (normalizePath(path) ?? path);
 }
+
+/** The files that a guard is asked about anywhere in the schema. */
+export const filesGuardedBy = (guard: string, scope: PathScope & { schema: Schema }): string[] => [
+  ...new Set(
+    guardCalls(scope.schema).flatMap(([call]) => (call.use === guard && fileOf(scope, call.with ?? {})) || []),
+  ),
+];
 
 /** Source, an artifact, another field's file, or one of the change's hidden files. */
 const isBorrowed = (
@@ -134,7 +143,9 @@ export const fileTasksDone = builtInGuard({
   reads: ['files'],
   judge(facts, args) {
     const path = fileOf(facts, args);
-    const files = path === undefined ? [] : [{ path, text: facts.files[path] ?? '' }];
-    return openTasks(withUnreadBoxes(files, parseTasks(files).tasks));
+    if (path === undefined) return [];
+    const file = { path, text: facts.files[path] ?? '' };
+    const unread = withUnreadBoxes([file], parseTasks([file]).tasks).filter((box) => box.unread);
+    return openTasks([...planTasks(file, listName(facts, path)).map(publicTask), ...unread]);
   },
 });

@@ -1,12 +1,29 @@
 // Words the instructions for an artifact, for the work and for the archive.
 
 import { defined } from '../../base/result.ts';
-import { bullets, quoteAll } from '../../base/text.ts';
+import { bullets, oneLine, quoteAll } from '../../base/text.ts';
 import type { Task } from '../../markdown/tasks.ts';
 import type { Artifact, Role, Schema } from '../../schema/rules/definition.ts';
 import { applyRequires, trackedTasks } from '../../schema/rules/graph.ts';
 import { type ArtifactStatus, isSettled, type Status } from './artifact-status.ts';
 import { element, wrap } from './prompt.ts';
+
+/** A file or folder to read, and what it is. */
+export interface Reading {
+  path: string;
+  about: string;
+}
+
+const MOST_LISTED = 30;
+
+const some = (lines: readonly string[]): string =>
+  bullets([
+    ...lines.slice(0, MOST_LISTED),
+    ...(lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : []),
+  ]);
+
+export const readingList = (reading: readonly Reading[]): string =>
+  some(reading.map(({ path, about }) => oneLine(`${path} (${about})`, 1200)));
 
 interface Common {
   change: string;
@@ -42,7 +59,7 @@ export interface ApplyInstructions extends Common {
   state: 'blocked' | 'ready' | 'done';
   /** The artifacts that must be written first. */
   missing: string[];
-  /** The artifacts to read. */
+  /** The request, the artifacts, the other documents and the conventions, to read. */
   files: string[];
   tasks: Task[];
 }
@@ -60,6 +77,9 @@ export interface Briefing {
   status: Status;
   context?: string;
   rules: string[];
+  reading: Reading[];
+  /** For an artifact that judges the work: the source files that the change has changed. */
+  changed?: string[];
 }
 
 function common(
@@ -120,6 +140,11 @@ export function artifactInstructions(briefing: Briefing, artifact: Artifact, tem
     return { id, status, generates, files };
   });
   const data = common(briefing, artifact.id, artifact);
+  const { reading, changed } = briefing;
+  // A later artifact is no ground for an earlier one, while a review judges them all.
+  const isListed = (path: string): boolean =>
+    (artifact.after ? dependencies : briefing.status.artifacts).some(({ files }) => files.includes(path));
+  const besides = reading.filter(({ path }) => !isListed(path));
   const waitsFor = missing.map((id) => (id === 'apply' ? 'the tasks' : `"${id}"`)).join(', ');
   const text =
     status === 'skipped'
@@ -142,6 +167,11 @@ export function artifactInstructions(briefing: Briefing, artifact: Artifact, tem
                 ),
               ),
               { note: 'read these first' },
+            ),
+            element('read', readingList(besides)),
+            element(
+              'work',
+              changed && `The change has edited these files. Its review package holds the diff.\n${some(changed)}`,
             ),
             element('output', [generates, ...demandsOf(artifact)].join('\n')),
             element('template', template),
@@ -170,7 +200,7 @@ export function applyInstructions(briefing: Briefing, tasks: Task[]): ApplyInstr
   const open = tasks.filter(({ done }) => !done);
   const lacksTasks = trackedTasks(schema) !== null && !tasks.some(({ text }) => text !== '');
   const state = missing.length > 0 || lacksTasks ? 'blocked' : tasks.length > 0 && open.length === 0 ? 'done' : 'ready';
-  const files = status.artifacts.flatMap((artifact) => (artifact.after ? [] : artifact.files));
+  const files = briefing.reading.map(({ path }) => path);
   const data = common(briefing, 'apply', schema.apply);
   const aim = {
     blocked:
@@ -182,13 +212,13 @@ export function applyInstructions(briefing: Briefing, tasks: Task[]): ApplyInstr
   }[state];
   // A task with no number of its own is ticked by an id that its text does not show.
   const listed = open.map(({ id, text, verify }) =>
-    [id[0] === '#' ? `(${id}) ${text}` : text, ...verify.map((check) => `  - Verify: ${check}`)].join('\n'),
+    [/[#:]/.test(id) ? `(${id}) ${text}` : text, ...verify.map((check) => `  - Verify: ${check}`)].join('\n'),
   );
-  const progress = `${tasks.length - open.length} of ${tasks.length} tasks are done.\n${bullets(listed)}`;
+  const progress = `${tasks.length - open.length} of ${tasks.length} tasks are done.\n${some(listed)}`;
   const text = prompt(
     data,
     [element(state === 'blocked' ? 'warning' : 'task', aim)],
-    [element('read', bullets(files)), element('progress', progress)],
+    [element('read', readingList(briefing.reading)), element('progress', progress)],
   );
   return { kind: 'apply', ...data, state, missing, files, tasks, text };
 }

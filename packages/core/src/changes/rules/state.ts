@@ -74,3 +74,9 @@ export function branchIn(schema: Schema, state: State): string | null {
 /** The fields that have both a value and a JSON Schema for it. */
 export const typedFields = (schema: Schema, state: State): [string, Field][] =>
   Object.entries(fieldsOf(schema)).filter(([name, field]) => field.schema && (state[name] ?? null) !== null);
+
+/** Keeps a state file's own note of the branch true, where it has one. */
+export function withBranchNoted(schema: Schema, state: State, branch: string | null): State {
+  const field = schema.state?.branch?.field;
+  return field !== undefined && field in state ? { ...state, [field]: branch } : state;
+}

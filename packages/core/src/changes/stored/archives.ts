@@ -11,7 +11,7 @@ import { appendToLog, readLog } from '../../store/shared-log.ts';
 import { archivedAs, freshUid, identityOf } from '../identity.ts';
 import type { Change } from '../load-change.ts';
 import type { ChangeWithState } from '../load-state.ts';
-import { METADATA_FILE } from '../rules/change-files.ts';
+import { ABANDONED_FILE, METADATA_FILE } from '../rules/change-files.ts';
 import type { State } from '../rules/state.ts';
 import { logToRead, logToWrite } from './logs.ts';
 
@@ -69,3 +69,7 @@ export async function expectNotArchived(session: Session, change: Change): Promi
     alsoArchived(change, name, fix);
   }
 }
+
+/** Such a change has merged nothing, so no gate is asked of it. */
+export const isAbandoned = (session: Session, folder: string): Promise<boolean> =>
+  session.files.has(`${folder}/${ABANDONED_FILE}`);

@@ -10,7 +10,7 @@ import { noArguments } from '../../schema/rules/guard-arguments.ts';
 import { builtInGuard, type Need, needing, type Unmet } from '../../workflow/rules/guard.ts';
 import type { AlteredCheck } from '../altered-checks.ts';
 import { type ApprovalFact, approved, checksAgreed, writesAgreed } from './approval-guards.ts';
-import { type ReportFact, reportFresh } from './report-guard.ts';
+import { findingsMended, type ReportFact, reportFresh } from './report-guard.ts';
 
 /** One of the project's check commands, and what is known of its last run. */
 export interface CheckFact {
@@ -59,7 +59,9 @@ function unproved({ name, command, status, changed }: CheckFact): Diagnostic {
 function unfresh(checks: readonly CheckFact[]): Unmet[] {
   const lacking = checks.filter(({ status }) => status !== 'fresh');
   const need: Need = { kind: 'check', checks: lacking.map(({ name }) => name) };
-  return lacking.map((check) => (check.status === 'failed' ? unproved(check) : needing(need, unproved(check))));
+  return lacking.map((check) =>
+    needing(check.status === 'failed' ? { kind: 'mend', check: check.name } : need, unproved(check)),
+  );
 }
 
 const evidence = builtInGuard({
@@ -103,4 +105,6 @@ export const proofGuards = {
   approved,
   /** The file, if there is one, was written for the change's work and plan as they are now. */
   'report-fresh': reportFresh,
+  /** No file under a `report-fresh` guard fails the work as it is now. `next` asks this in every phase. */
+  'findings-mended': findingsMended,
 };

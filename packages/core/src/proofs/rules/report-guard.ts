@@ -7,7 +7,7 @@ import { someOf } from '../../base/text.ts';
 import { fileOf } from '../../changes/rules/file-guards.ts';
 import type { State } from '../../changes/rules/state.ts';
 import type { Artifact, Schema } from '../../schema/rules/definition.ts';
-import { fileArguments, namesOneFile } from '../../schema/rules/guard-arguments.ts';
+import { fileArguments, namesOneFile, noArguments } from '../../schema/rules/guard-arguments.ts';
 import { guardCalls } from '../../schema/rules/guard-uses.ts';
 import { scopeOf } from '../../schema/rules/path-patterns.ts';
 import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
@@ -20,6 +20,8 @@ export interface ReportFact {
   isEarly?: boolean;
   /** Set where it passes the very work that an earlier version failed: the key under which a person can agree. */
   overturns?: string;
+  /** What it holds against the work. */
+  findings?: Diagnostic[];
 }
 
 /** How a report's verdict and findings are read: as its artifact says, or else its `file` guard. */
@@ -61,4 +63,15 @@ export const reportFresh = builtInGuard({
     if (!report?.overturns) return [];
     return unlessAgreed(facts, report.overturns, verdictOverturned(file as string));
   },
+});
+
+export const findingsMended = builtInGuard({
+  args: noArguments,
+  reads: ['reports'],
+  judge: ({ reports }) =>
+    Object.entries(reports).flatMap(([report, { changed, isEarly, findings = [] }]) => {
+      const fix = `Mend the work as ${report} says, and leave that file to its author. If a finding is wrong, tell the user.`;
+      const open = isEarly || changed.length > 0 ? [] : findings;
+      return open.map((one) => needing({ kind: 'mend', report }, { ...one, fix }));
+    }),
 });

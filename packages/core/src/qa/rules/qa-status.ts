@@ -4,6 +4,7 @@ import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { clip } from '../../base/text.ts';
 import type { Severity } from '../../review/rules/finding.ts';
+import { needing, type Unmet } from '../../workflow/rules/guard.ts';
 import { BLOCKING, bySeverity, fixQueue, isOpen, type QaIssue, type QaRecord, type QaServiceRun } from './qa-record.ts';
 
 /** What a run of QA left. */
@@ -19,13 +20,15 @@ export interface QaPresent {
 
 const RUN_AGAIN = 'Run QA again.';
 
+const toRun = (found: Diagnostic): Unmet => needing({ kind: 'qa' }, found);
+
 /** Everything that keeps QA from being clean. */
 export function qaObstacles(
   record: QaOutcome | null,
   now: QaPresent,
   blocking: readonly Severity[] = BLOCKING,
-): Diagnostic[] {
-  if (!record) return [error('qa-missing', 'QA has not run for this change.', { fix: 'Run QA.' })];
+): Unmet[] {
+  if (!record) return [toRun(error('qa-missing', 'QA has not run for this change.', { fix: 'Run QA.' }))];
   const ran = new Set(record.services.map(({ name }) => name));
   const stale = [
     ...(record.source === now.source ? [] : ['The source is not the one that QA ran on.']),
@@ -37,22 +40,24 @@ export function qaObstacles(
     ...record.services.flatMap(({ failure }) =>
       failure === undefined
         ? []
-        : error('qa-incomplete', `The last QA run is incomplete. ${failure}`, { fix: RUN_AGAIN }),
+        : toRun(error('qa-incomplete', `The last QA run is incomplete. ${failure}`, { fix: RUN_AGAIN })),
     ),
-    ...stale.map((message) => error('qa-stale', message, { fix: RUN_AGAIN })),
+    ...stale.map((message) => toRun(error('qa-stale', message, { fix: RUN_AGAIN }))),
     ...openIssues(record, blocking),
   ];
 }
 
-export const openIssues = ({ issues }: QaOutcome, blocking: readonly Severity[] = BLOCKING): Diagnostic[] =>
+export const openIssues = ({ issues }: QaOutcome, blocking: readonly Severity[] = BLOCKING): Unmet[] =>
   bySeverity(issues.filter((issue) => isOpen(issue) && blocking.includes(issue.severity))).map(openIssue);
 
-function openIssue({ id, severity, message, file, line, status, note }: QaIssue): Diagnostic {
+function openIssue({ id, severity, message, file, line, status, note }: QaIssue): Unmet {
   const what = `QA issue "${id}" (${severity}): ${clip(message, 300)}`;
   if (status === 'escalated')
     return error('qa-escalated', `${what} ${note}`, { file, line, fix: 'Ask the user to accept it or hand it back.' });
-  const fix = status === 'claimed' ? 'Run QA again to confirm the fix.' : 'Fix it, mark it as fixed, and run QA again.';
-  return error('qa-open', what, { file, line, fix });
+  if (status === 'claimed')
+    return toRun(error('qa-open', what, { file, line, fix: 'Run QA again to confirm the fix.' }));
+  const fix = 'Fix it, mark it as fixed, and run QA again.';
+  return needing({ kind: 'mend', issue: id }, error('qa-open', what, { file, line, fix }));
 }
 
 /** Where a change's QA stands. */

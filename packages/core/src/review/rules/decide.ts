@@ -33,15 +33,16 @@ export function decided(turn: Turn, decision: Decision, moved: boolean): void {
   const { choices, finding } = question;
   if (!choices.includes(choice)) reject(turn, `"${choice}" is not on offer here.`, `Choose from ${quoteAll(choices)}.`);
   else if (!reason.trim()) reject(turn, 'A decision needs a reason.', 'Say why, in a sentence.');
-  else if (choice === 'skip') skip(turn, reason);
+  else if (choice === 'skip' || (choice === 'dismiss' && !finding)) giveUp(turn, choice, reason);
   else if (choice === 'retry') retry(turn, question, decision);
   else if (choice === 'recheck') recheck(turn, reason, moved);
   else turn.rule(finding as LoopFinding, RULINGS[choice], reason);
 }
 
-/** Giving up a fix parks its findings. Giving up the first attempt skips the task. */
-function skip(turn: Turn, reason: string): void {
-  for (const open of findingsOf(turn.state, 'open')) turn.rule(open, 'parked', reason);
+/** Giving up a fix parks its findings, or dismisses them as wrong. Giving up the first attempt skips the task. */
+function giveUp(turn: Turn, choice: 'skip' | 'dismiss', reason: string): void {
+  for (const open of findingsOf(turn.state, 'open'))
+    turn.rule(open, choice === 'skip' ? 'parked' : 'dismissed', reason);
   turn.work.halt = undefined;
   if (turn.work.stage === 'fix') turn.enter('settle');
   else turn.end('skipped', reason);

@@ -20,14 +20,15 @@ const path = z.string().check(
     message: 'the path of a file inside the project',
   }),
 );
-const range = { base: commit, head: commit, package: path };
+const background = { documents: maybe(path), reading: maybe(path) };
+const range = { base: commit, head: commit, package: path, ...background };
 const work = {
   task: matching(/^.{1,300}$/, "the task's number and name, on one line"),
   brief: path,
   report: path,
   constraints: maybe(path),
   folder: maybe(path),
-  documents: maybe(path),
+  ...background,
   notes: maybe(path),
   parked: maybe(path),
   committed: maybe(commit),

@@ -2,14 +2,14 @@
 
 import * as z from 'zod/mini';
 import { error, warning } from '../../base/report.ts';
-import type { Diagnostic } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
 import { someOf } from '../../base/text.ts';
-import { fileOf } from '../../changes/rules/file-guards.ts';
+import { fileOf, filesGuardedBy } from '../../changes/rules/file-guards.ts';
 import { digestIn } from '../../policy/rules/guards.ts';
+import { trackedTasks } from '../../schema/rules/graph.ts';
 import { fileArguments } from '../../schema/rules/guard-arguments.ts';
 import type { FactsWith } from '../../workflow/rules/facts.ts';
-import { builtInGuard } from '../../workflow/rules/guard.ts';
+import { builtInGuard, needing, type Unmet } from '../../workflow/rules/guard.ts';
 
 /** How far one plan's task loop has come. */
 export interface TaskLoopFact {
@@ -46,21 +46,26 @@ const reviewComplete = builtInGuard({
     const loops = facts.taskLoops.filter((loop) => !isPicked || loop.plan === plan);
     if (loops.length > 0) return loops.flatMap((loop) => shortfall(loop, facts));
     if (args.ifBegun) return [];
-    const named = plan
-      ? `the plan "${plan}"`
-      : isPicked
-        ? `the plan, once "${args.field}" is set to its path,`
-        : 'its task list';
-    const fix = `Commit the change's files. Start the review of ${named} with change "${facts.change}", and follow its steps until "done".`;
-    return [error('review-incomplete', 'No task loop has been started.', { file: plan || facts.folder, fix })];
+    if (isPicked && !plan) {
+      const fix = `Write the plan, and set "${args.field}" to its path.`;
+      const unmet = error('review-incomplete', 'No task loop has been started.', { file: facts.folder, fix });
+      return [needing({ kind: 'write', field: args.field }, unmet)];
+    }
+    const [file = `${facts.folder}/${trackedTasks(facts.schema) ?? 'tasks.md'}`] = plan
+      ? [plan]
+      : filesGuardedBy('file-tasks-done', facts);
+    const fix = `Start the review of the plan "${file}" with change "${facts.change}", and follow its steps until "done".`;
+    const unmet = error('review-incomplete', 'No task loop has been started.', { file, fix });
+    return [needing({ kind: 'review', plan: file, stage: 'new' }, unmet)];
   },
 });
 
-function shortfall(loop: TaskLoopFact, facts: FactsWith<'source'>): Diagnostic[] {
+function shortfall(loop: TaskLoopFact, facts: FactsWith<'source'>): Unmet[] {
   const { plan: file, stage, ended, skipped, newTasks, rewrittenTasks = [] } = loop;
-  const unmet = (message: string, first = ''): Diagnostic[] => {
-    const fix = `${first}Ask for the next review step of the plan "${file}", and follow its steps until "done".`;
-    return [error('review-incomplete', message, { file, fix })];
+  const unmet = (message: string, isEdited = false): Unmet[] => {
+    const fix = `${isEdited ? 'Commit your edits. ' : ''}Ask for the next review step of the plan "${file}", and follow its steps until "done".`;
+    const found = error('review-incomplete', message, { file, fix });
+    return [needing({ kind: 'review', plan: file, stage: isEdited ? 'edited' : 'running' }, found)];
   };
   if (stage !== 'finished')
     return unmet(
@@ -68,8 +73,7 @@ function shortfall(loop: TaskLoopFact, facts: FactsWith<'source'>): Diagnostic[]
     );
   if (newTasks.length > 0) return unmet(`The plan has new tasks: ${someOf(newTasks)}.`);
   if (rewrittenTasks.length > 0) return unmet(`Finished tasks were rewritten: ${someOf(rewrittenTasks)}.`);
-  if (digestIn(facts) !== loop.reviewedSource)
-    return unmet('The source is not what the final review saw.', 'Commit your edits. ');
+  if (digestIn(facts) !== loop.reviewedSource) return unmet('The source is not what the final review saw.', true);
   return skipped.length > 0 ? [warning('review-skipped', `Tasks were skipped: ${someOf(skipped)}.`, { file })] : [];
 }
 

@@ -14,6 +14,8 @@ export interface Materials {
   constraints: string;
   /** The folder of the change that the plan belongs to. */
   documents?: string;
+  /** The list of that change's documents, and of the conventions. */
+  reading?: string;
   /** For a reviewer, where its range starts. For an implementer, where the commits of an earlier attempt start. */
   since?: string;
   /** Whether a final review reads only what changed after an earlier one. */
@@ -29,12 +31,16 @@ const stemOf = (folder: string, task: string): string =>
 
 export const reportFile = (folder: string, task: string): string => `${stemOf(folder, task)}-report.md`;
 
+export const promptFile = (folder: string): string => `${folder}/prompt.md`;
+
 const packageFile = (folder: string, base: string, head: string): string =>
   `${folder}/review-${shortRange(base, head)}.diff`;
 
 /** Whether the loop named this file. Anything else in its folder is an agent's, and stays. */
 export const isMaterialFile = (name: string): boolean =>
-  /(?:-(?:brief|report|findings|notes)|^(?:constraints|parked|deferred))\.md$|^review-.*\.diff$/.test(name);
+  /(?:-(?:brief|report|findings|notes)|^(?:constraints|parked|deferred|reading|prompt))\.md$|^review-.*\.diff$/.test(
+    name,
+  );
 
 const listed = (findings: LoopFinding[]): string[] =>
   findings.map(({ id, task, severity, status, message, ruling }) => {
@@ -66,6 +72,8 @@ export function materialsOf(
   const withStatus = (...wanted: LoopFinding['status'][]): string[] =>
     listed(state.findings.filter(({ status }) => wanted.includes(status)));
 
+  const background = { documents, reading: ifAny(`${folder}/reading.md`, [materials.reading ?? '']) };
+
   if (stage === 'implement' || stage === 'fix') {
     const inputs = {
       model: work.model,
@@ -73,7 +81,7 @@ export function materialsOf(
       brief,
       report,
       constraints: constraints(),
-      documents,
+      ...background,
       notes: ifAny(
         `${stem}-notes.md`,
         work.notes.map((note) => `${fenced(note, 'text')}\n`),
@@ -87,7 +95,13 @@ export function materialsOf(
   }
 
   const [base, head] = [since as string, work.head as string];
-  const range = { model: modelFor(settings, 'reviewerModel'), base, head, package: packageFile(folder, base, head) };
+  const range = {
+    model: modelFor(settings, 'reviewerModel'),
+    base,
+    head,
+    package: packageFile(folder, base, head),
+    ...background,
+  };
   if (stage === 're-review')
     return { input: { role: 're-review', ...range, brief, findings: findings(), report }, files };
   if (task !== FINAL) {

@@ -54,7 +54,8 @@ export function questionOf(state: LoopState): Question | undefined {
     // Only work can be given up. A review cannot.
     const maySkip = work.stage === 'implement' || work.stage === 'fix';
     const by = work.halt.about === 'needs-context' ? 'controller' : 'user';
-    return { ...work.halt, by, choices: maySkip && by === 'user' ? ['retry', 'skip'] : ['retry'] };
+    const others: Choice[] = work.stage === 'fix' ? ['dismiss', 'skip'] : ['skip'];
+    return { ...work.halt, by, choices: ['retry', ...(maySkip && by === 'user' ? others : [])] };
   }
   const [undecided] = findingsOf(state, 'undecided');
   if (undecided) return ask(undecided.label ?? 'concern', undecided);

@@ -189,8 +189,21 @@ const field = object({
    * host may. With `machine`, nobody may, and events set it.
    */
   owner: maybe(z.enum(['agent', 'host', 'machine'])),
-  /** Says what the field means, for people who read the schema. */
+  /** Says what the field means. `next` gives it when the field is to be set. */
   description: maybe(text),
+  /** For a `path` field: what `next` says when its file is to be written. */
+  document: maybe(
+    object({
+      /** The place to suggest for the file. It may hold `$change/`, `$id` and `$today`. The default is in the change's folder. */
+      path: maybe(text),
+      /** Tells the agent what belongs in the file. */
+      instruction: maybe(text),
+      /** The text to start the file from. */
+      template: maybe(text),
+      /** The skill to load for writing it. */
+      skill: maybe(name),
+    }),
+  ),
   /** When true, the file that `state.settings` names can give the field's initial value. */
   setting: flag,
   /** When true, an event updates this field only in a change whose state already has it. */
@@ -282,6 +295,8 @@ const advice = object({
   say: text,
   /** When true, the agent is told that the user must decide before it goes on. */
   ask: flag,
+  /** The skill to load while the advice applies, in place of the phase's. */
+  skill: maybe(name),
 });
 
 const phase = object({

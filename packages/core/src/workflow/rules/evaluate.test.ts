@@ -59,6 +59,17 @@ const CASES = {
     { agreed: ['other'] },
     { source: source(unknown) },
   ],
+  'findings-mended': [
+    undefined,
+    {
+      reports: {
+        [NOTES]: { changed: ['a.js'], findings: [{ code: 'artifact-blocks', severity: 'error', message: 'No' }] },
+      },
+    },
+    {
+      reports: { [NOTES]: { changed: [], findings: [{ code: 'artifact-blocks', severity: 'error', message: 'No' }] } },
+    },
+  ],
   'report-fresh': [
     atNotes,
     { reports: { [NOTES]: { changed: [] } }, agreed: [] },

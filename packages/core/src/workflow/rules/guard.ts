@@ -13,13 +13,28 @@ import type { FactName, FactsWith, GuardFacts } from './facts.ts';
 export type Need<Ids extends SchemaIds = SchemaIds> =
   | { kind: 'artifact'; artifact: Ids['artifacts'] }
   | { kind: 'task'; task: Task }
-  | { kind: 'set'; field: Ids['fields']; values?: FieldValue[] }
+  /** `also` holds the other fields that the same gate waits for, so that one question can settle them all. */
+  | ({ kind: 'set'; also?: FieldToSet<Ids>[] } & FieldToSet<Ids>)
   /** Write a file. If `path` is absent, choose one and set `field` to it. */
   | { kind: 'write'; path?: string; field?: Ids['fields']; frontMatter?: Record<string, string> }
   | { kind: 'check'; checks: string[] }
   /** With `also`, the question is about those approvals too. Pass them on to `approve`. */
   | { kind: 'approval'; approval: Ids['approvals'] | 'exceptions'; question: string; also?: string[] }
-  | { kind: 'handoff' };
+  | { kind: 'handoff' }
+  /** Mend the work: what the `report` found, a failed `check`, or a QA `issue`. */
+  | { kind: 'mend'; report?: string; check?: string; issue?: string }
+  /** Run the task loop of `plan`. With `edited`, it has finished, and only later edits are left to review. */
+  | { kind: 'review'; plan: string; stage: 'new' | 'running' | 'edited' }
+  | { kind: 'qa' }
+  /** Go to a branch or worktree of the change's own, and record that in `field`. */
+  | { kind: 'workspace'; field: Ids['fields']; isolation?: 'branch' | 'worktree' };
+
+/** A field that a guard waits for, and the values that would do. */
+export interface FieldToSet<Ids extends SchemaIds = SchemaIds> {
+  field: Ids['fields'];
+  values?: FieldValue[];
+  description?: string;
+}
 
 /** Something that a guard found. `isUnknown` marks the reason why it could not be judged. */
 export type Unmet = Diagnostic & { need?: Need; isUnknown?: true };

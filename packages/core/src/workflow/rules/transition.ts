@@ -3,8 +3,9 @@
 import { error } from '../../base/report.ts';
 import { asWarnings, type Diagnostic, distinct, fail, isError, type Result, result, waive } from '../../base/result.ts';
 import type { SeenTask, SourceMark, WorkflowRecord } from '../../changes/rules/record.ts';
-import { assign, type State, typedFields, type Variables } from '../../changes/rules/state.ts';
+import { assign, type State, typedFields, type Variables, withBranchNoted } from '../../changes/rules/state.ts';
 import { strayChanges } from '../../policy/rules/guards.ts';
+import { isolationDue } from '../../policy/rules/isolation.ts';
 import { branchDrift } from '../../policy/rules/phase-writes.ts';
 import { needsName } from '../../proofs/rules/people.ts';
 import type { Phase, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
@@ -150,13 +151,19 @@ export function advance(
   const approvals = Object.entries(schema.approvals ?? {}).flatMap(([name, { source }]) =>
     rework && (source || name === event.approves) ? name : [],
   );
+  const next = assign(schema, state, { ...event.set, phase: to }, { today, head, scale });
+  // A change that has yet to say where it is isolated is free to go there.
+  const field = isolationDue(schema, next)?.field;
+  const isFree = field !== undefined && (next[field] ?? null) === null;
   return {
     event: id,
     from: String(state.phase),
     to,
-    state: assign(schema, state, { ...event.set, phase: to }, { today, head, scale }),
+    state: isFree ? withBranchNoted(schema, next, null) : next,
     reworks: reworks + Number(rework),
-    branch: boundBranch ?? (branch instanceof Unknown ? null : ((branch?.name as string | null) ?? null)),
+    branch: isFree
+      ? null
+      : (boundBranch ?? (branch instanceof Unknown ? null : ((branch?.name as string | null) ?? null))),
     // Where another tool sent the work back, this is the first chance to note what was written before.
     lapsed: { evidence: rework, approvals, reports: rework || (reworks === 0 && wasSentBack(schema, state)) },
   };

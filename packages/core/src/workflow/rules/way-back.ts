@@ -1,20 +1,29 @@
-// Puts the step back before a fix that the present phase may not write.
+// Puts the step back before a fix that the present phase does not allow.
 
+import type { WorkflowEvent } from '../../schema/rules/definition.ts';
 import { forbids } from '../../schema/rules/path-patterns.ts';
 import type { GivenFacts } from './facts.ts';
-import type { Unmet } from './guard.ts';
-import { eventsFrom, phaseOf } from './machine.ts';
+import type { Need, Unmet } from './guard.ts';
+import { allowsSource, eventsFrom, phaseOf } from './machine.ts';
 
-/** The event to fire before the file that a guard needs can be written. */
-export function wayBack({ need, file }: Unmet, facts: GivenFacts): string | undefined {
+export const writesSource = (need?: Need): boolean => ['mend', 'task', 'review'].includes(need?.kind ?? '');
+
+/** The event to fire before what a guard needs can be done. */
+export function wayBack({ need, file }: Unmet, facts: GivenFacts): WorkflowEvent | undefined {
   const { schema, state } = facts;
-  const isWrite = need?.kind === 'write' || need?.kind === 'artifact';
-  if (!isWrite || file === undefined || !forbids(phaseOf(schema, state)?.write?.deny, file, facts)) return undefined;
-  return eventsFrom(schema, state.phase).find(({ rework, hostOnly }) => rework && !hostOnly)?.id;
+  const phase = phaseOf(schema, state);
+  const ways = eventsFrom(schema, state.phase).filter(({ rework, hostOnly }) => rework && !hostOnly);
+  if (need?.kind === 'write' || need?.kind === 'artifact')
+    return file !== undefined && forbids(phase?.write?.deny, file, facts) ? ways[0] : undefined;
+  if (!writesSource(need)) return undefined;
+  const toWork = ways.find(({ to }) => allowsSource(phaseOf(schema, { phase: to })));
+  if (!allowsSource(phase)) return toWork ?? ways[0];
+  // A failed report sends the work back even from a phase that could mend it, since the schema counts such rounds.
+  return need?.kind === 'mend' && need.report !== undefined ? toWork : undefined;
 }
 
 export const withWayBack = (found: readonly Unmet[], facts: GivenFacts): Unmet[] =>
   found.map((unmet) => {
     const event = wayBack(unmet, facts);
-    return event ? { ...unmet, fix: `Fire "${event}", since this phase may not write the file. ${unmet.fix}` } : unmet;
+    return event ? { ...unmet, fix: `First send the work back, with the event "${event.id}". ${unmet.fix}` } : unmet;
   });

@@ -19,19 +19,80 @@ state:
   fields:
     workflow: { values: [full, hotfix, tweak], initial: full, owner: host }
     context_compression: { values: ["off", beta], initial: "off", setting: true }
-    build_mode: { values: [subagent-driven-development, executing-plans, direct, autonomous], initial: null }
+    build_mode:
+      values: [subagent-driven-development, executing-plans, direct, autonomous]
+      initial: null
+      description: Who builds. The first gives each task to a subagent and has it reviewed; with the second, you build.
     build_pause: { values: [plan-ready], initial: null }
-    subagent_dispatch: { values: [confirmed], initial: null }
-    tdd_mode: { values: [tdd, direct], initial: null }
-    isolation: { values: [branch, worktree, current], initial: null }
+    subagent_dispatch:
+      { values: [confirmed], initial: null, description: Set it only if you can really start subagents. }
+    tdd_mode: { values: [tdd, direct], initial: null, description: Whether each test is written before its code. }
+    isolation: { values: [branch, worktree, current], initial: null, description: Where the work is done. }
     verify_mode: { values: [light, full], initial: null }
     auto_transition: { type: boolean, initial: true, setting: true }
     base_ref: { initial: $head }
-    design_doc: { type: path, initial: null }
-    plan: { type: path, initial: null }
+    design_doc:
+      type: path
+      initial: null
+      document:
+        path: docs/superpowers/specs/$today-$id-design.md
+        instruction: >-
+          design.md is the outline that the user approved. This goes on from it, and does not repeat it: agree on the
+          approach with the user, then give the interfaces, the data, the failures and the tests.
+        template: |
+          # Design
+
+          ## Approach
+          <!-- The one that the user chose, and why not the others. -->
+
+          ## Interfaces and data
+
+          ## Errors and edge cases
+
+          ## Tests
+    plan:
+      type: path
+      initial: null
+      document:
+        path: docs/superpowers/plans/$today-$id.md
+        skill: writing-plans
+        instruction: >-
+          tasks.md says what is to be done. The plan says how, for a builder who sees one task at a time and nothing
+          of this chat. Every task of tasks.md must be covered.
+        template: |
+          # Plan
+
+          **Goal:** <!-- One sentence. -->
+
+          ## Global Constraints
+          <!-- What binds every task. -->
+
+          ### Task 1: <!-- Its name. -->
+
+          **Files:** <!-- Exact paths. -->
+
+          <!-- Steps as "- [ ]" boxes, with their code and commands: a failing test, the code, a commit. -->
     verify_result: { values: [pending, pass, fail], initial: pending, owner: machine }
-    verification_report: { type: path, initial: null }
-    branch_status: { values: [pending, handled], initial: pending }
+    verification_report:
+      type: path
+      initial: null
+      document:
+        instruction: >-
+          Compare the diff with each task. If verify_mode is full, also check each scenario, the design and the
+          proposal's goals. List a fault as "- [Critical] path:line - problem", or as Important or Minor.
+        template: |
+          # Verification
+
+          ## What was checked
+          <!-- Each claim, with the command or the code that shows it. -->
+
+          ## Findings
+
+          <!-- End with "Verdict: PASS" or "Verdict: FAIL". -->
+    branch_status:
+      values: [pending, handled]
+      initial: pending
+      description: Set it once the user has said what becomes of the branch. That is carried out after the archive.
     created_at: { initial: $today, owner: host }
     verified_at: { initial: null, owner: machine }
     archived: { type: boolean, initial: false, owner: machine }
@@ -67,7 +128,6 @@ phases:
   - id: design
     description: Settle how to build it.
     skill: brainstorming
-    instruction: Generate the handoff pack, agree on an approach with the user, and record it as the design doc.
     write: { allow: [docs/superpowers/**, package-lock.json, pnpm-lock.yaml, "*.lock"] }
     advice:
       - { passing: { use: file, with: { field: design_doc } }, say: The design doc exists. Have the user confirm it. }
@@ -75,8 +135,6 @@ phases:
       - { say: Generate the handoff pack first. }
   - id: build
     description: Plan the work and do it.
-    skill: writing-plans
-    instruction: Write the plan, have the user choose isolation, build mode and TDD mode, then work through the tasks.
     write: { source: true, allow: [docs/superpowers/**], requires: [design_doc, plan] }
     advice:
       - when: { build_pause: plan-ready }
@@ -90,32 +148,29 @@ phases:
           when: { build_pause: plan-ready },
           say: "The decisions are made, so the pause is over. Unset build_pause and go on.",
         }
-      - { when: { isolation: null }, ask: true, say: Ask the user whether to work on a branch or in a worktree. }
+      - { when: { plan: null }, failing: tasks-done, say: "There is no plan yet. Write it, and set plan to its path." }
+      - { when: { isolation: null }, ask: true, say: "Ask the user where to work, and with it whatever else is unset." }
       - { when: { build_mode: null }, ask: true, say: Ask the user which build mode to use. }
       - { when: { tdd_mode: null }, ask: true, say: Ask the user whether to work test first. }
       - { failing: tasks-exist, say: The task list is missing or empty. Tell the user that the change is damaged. }
       - when: { build_mode: subagent-driven-development, subagent_dispatch: null }
-        ask: true
-        say: Confirm that real subagents are available, or switch to executing-plans.
-      - {
-          when: { verify_result: fail },
-          say: Verification failed last time. Mend what its report names before you go on.,
-        }
-      - { when: { plan: null }, failing: tasks-done, say: "There is no plan yet. Write it, and set plan to its path." }
+        say: If you cannot start subagents, ask the user to switch to executing-plans.
+      - when: { verify_result: fail }
+        failing: findings-mended
+        skill: receiving-code-review
+        say: Verification failed last time. Mend what its report names before you go on.
       - when: { build_mode: subagent-driven-development }
+        failing: review-complete
+        skill: subagent-driven-development
+        say: Only coordinate, and write no code yourself.
+      - unless: { build_mode: subagent-driven-development }
         failing: tasks-done
-        say: Only coordinate. If git shows that the first open task is built, tick it; otherwise dispatch a subagent for it.
-      - {
-          failing: tasks-done,
-          say: "Go on at the first open task. If the scope has grown by half, ask the user whether to split it.",
-        }
+        skill: executing-plans
+        say: Go on at the first open task. If the scope has grown by half, ask the user whether to split it.
+      - { when: { verify_result: fail }, say: Verification failed last time. Be sure that all it found is mended. }
   - id: verify
     description: Prove that it works.
     skill: verification-before-completion
-    instruction: |
-      Run the checks and write the verification report. In light mode, compare the diff with the tasks. In full
-      mode, also check each scenario, the design and the proposal's goals. End the report with "Verdict: PASS" or
-      "Verdict: FAIL". Then have the user decide on the branch.
     write: { source: true, allow: [docs/superpowers/**] }
     advice:
       - {
@@ -126,18 +181,19 @@ phases:
       - failing: { any: [retries-left, report] }
         ask: true
         say: The work has been sent back three times. If verification fails again, ask the user whether to go on.
-      - {
-          failing: report,
-          say: "Verify to the depth that verify_mode names, and write the report. If it fails, ask the user whether to fix or accept the deviation.",
-        }
+      - failing: findings-mended
+        ask: true
+        say: Verification failed. Ask the user whether to mend it, or to accept the deviation and change the documents.
+      - { failing: report, when: { verify_mode: light }, say: verify_mode is light. }
+      - { failing: report, say: verify_mode is full. }
       - {
           when: { branch_status: [pending, null] },
+          unless: { isolation: current },
           ask: true,
           say: "Ask the user what to do with the branch: merge, pull request, keep or discard.",
         }
   - id: archive
     description: Merge the deltas and close the change.
-    instruction: Have the user confirm, then archive.
     write: { deny: [$change/**] }
     advice:
       - failing: { all: [verified, work-done, deltas-merge, report] }
@@ -170,12 +226,12 @@ events:
     from: build
     to: verify
     guards:
+      - { use: file, with: { field: plan }, when: { workflow: full } }
+      - { use: file, with: { field: plan }, unless: { plan: null } }
       - build-decisions
       - { use: isolated, with: { field: isolation, kinds: true }, unless: { verify_result: fail } }
-      - { use: file, with: { field: plan }, when: { workflow: full } }
-      - work-done
-      - { use: file, with: { field: plan }, unless: { plan: null } }
       - { use: file-tasks-done, with: { field: plan } }
+      - work-done
       - loop-done
       - { use: evidence, with: { checks: [build], orAll: true } }
     set: { verify_result: pending, branch_status: pending, verify_mode: $scale }
@@ -188,8 +244,15 @@ events:
       - deltas-merge
       - evidence
       - report
-      - { use: field, with: { field: branch_status, is: handled } }
-    set: { verify_result: pass, verified_at: $today, verify_failures: 0, archive_confirmation: pending }
+      - { use: field, with: { field: branch_status, is: handled }, unless: { isolation: current } }
+    set:
+      {
+        verify_result: pass,
+        branch_status: handled,
+        verified_at: $today,
+        verify_failures: 0,
+        archive_confirmation: pending,
+      }
   - id: verify-fail
     from: verify
     to: build

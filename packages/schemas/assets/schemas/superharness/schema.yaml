@@ -69,15 +69,18 @@ guards:
 phases:
   - id: brainstorm
     description: Agree with the user on what to build.
+    skill: brainstorming
     write: { source: false }
   - id: plan
     description: Break the work into small tasks.
+    skill: writing-plans
     write: { source: false }
   - id: isolate
     description: Make a branch or worktree for the work, and set "workspace" to it.
     write: { source: false, allow: [.gitignore, package-lock.json, pnpm-lock.yaml, "*.lock"] }
   - id: implement
     description: Build each task test-first, and have it reviewed, through the task loop.
+    skill: subagent-driven-development
     write: { source: true }
   - id: review
     description: Review against the requirements, then for quality.
@@ -111,7 +114,7 @@ roles:
   - id: implement
     description: Builds one task test-first.
     instruction: Build only the task that you were given. Write no code before a test fails for it. If something is unclear, say so and do not guess.
-    reads: [$change/prd.md, $change/info.md]
+    reads: [$change/prd.md, $change/contract.md, $change/info.md]
     writes: [$change/plan.md]
     source: true
   - id: check
