@@ -1,13 +1,12 @@
 // The methods that say who may write what, and the facts of the checkout.
 
 import { basename } from '../base/paths.ts';
-import { attempt, fail, type Result } from '../base/result.ts';
+import { attempt, type Result } from '../base/result.ts';
 import { logPersonal } from '../changes/change-log.ts';
 import { changeFolder } from '../changes/load-change.ts';
 import { loadWithState } from '../changes/load-state.ts';
-import { sourceUnknown } from '../changes/rules/source-unknown.ts';
 import { readSelection, type Selection, writeSelection } from '../changes/selection.ts';
-import { readSource } from '../changes/work/source.ts';
+import { trySource } from '../changes/work/source.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { FactReaders } from '../store/feature.ts';
@@ -66,11 +65,9 @@ async function choose(session: Session, given: string | null, action: 'select' |
 
 export const facts: FactReaders<PolicyFacts> = {
   async source(session, change) {
-    const source = await readSource(session, change);
-    const stray = orUnknown(
-      source ? await attempt(() => strayFacts(session, change, source)) : fail([sourceUnknown()]),
-    );
-    const digest = source?.digest ?? new Unknown([sourceUnknown()]);
+    const source = await trySource(session, change);
+    const stray = orUnknown(source.ok ? await attempt(() => strayFacts(session, change, source.value)) : source);
+    const digest = source.ok ? source.value.digest : new Unknown(source.diagnostics);
     return {
       digest,
       ...(stray instanceof Unknown ? { strayChanges: stray, strayKey: stray, unknownOrigin: stray } : stray),

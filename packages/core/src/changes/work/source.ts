@@ -4,7 +4,7 @@ import { isIgnored, withIgnoreFile } from '../../base/ignore.ts';
 import { limits, pastLimit } from '../../base/limits.ts';
 import { entryOf } from '../../base/memo.ts';
 import { DATA_FOLDER, isWithin, join, WORK_FOLDER } from '../../base/paths.ts';
-import { refuse } from '../../base/result.ts';
+import { fail, orRefuse, type Result, refuse, result } from '../../base/result.ts';
 import { decode } from '../../base/text.ts';
 import { contentId, type FileTree, isExecutable, withMode } from '../../ports/git.ts';
 import { isProse, testOfAny } from '../../schema/rules/path-patterns.ts';
@@ -57,22 +57,28 @@ export function differences(before: FileTree, after: FileTree): string[] {
 export const idsAsIn = ({ modes }: Pick<SourceMark, 'modes'>, files: FileTree): FileTree =>
   modes ? files : new Map(Array.from(files, ([path, id]) => [path, contentId(id)]));
 
-/** Null when git fails, since an unknown tree must not pass for an unchanged one. */
-export const readSource = (session: Session, change: ChangeWithState): Promise<Source | null> =>
+/** Fails when git does, since an unknown tree must not pass for an unchanged one. */
+export const trySource = (session: Session, change: ChangeWithState): Promise<Result<Source>> =>
   entryOf(
-    session.once('sources', () => new Map<ChangeWithState, Promise<Source | null>>()),
+    session.once('sources', () => new Map<ChangeWithState, Promise<Result<Source>>>()),
     change,
     () => sourceOf(session, change),
   );
 
-async function sourceOf(session: Session, change: ChangeWithState): Promise<Source | null> {
+/** Null when git fails. */
+export async function readSource(session: Session, change: ChangeWithState): Promise<Source | null> {
+  const source = await trySource(session, change);
+  return source.ok ? source.value : null;
+}
+
+async function sourceOf(session: Session, change: ChangeWithState): Promise<Result<Source>> {
   const found = await repository(session);
-  if (!found.ok) return null;
+  if (!found.ok) return fail(found.diagnostics.map(sourceUnknown));
   const repo = found.value;
   const listed = await session.once('working tree', () =>
     askGit(() => (repo ? repo.git.workingTree([session.env.dir, WORK_FOLDER]) : treeWithoutGit(session))),
   );
-  if (!listed.ok) return null;
+  if (!listed.ok) return fail(listed.diagnostics.map(sourceUnknown));
   const tree = listed.value;
   const isSource = sourceTest(session, change);
   const pathsIn = (files: FileTree): string[] => [...files.keys()].filter(isSource).sort();
@@ -117,7 +123,7 @@ async function sourceOf(session: Session, change: ChangeWithState): Promise<Sour
     });
   const isAsMarked: Source['isAsMarked'] = (mark) =>
     mark.digest === digest || (!mark.modes && digestOf(idsAsIn(mark, tree)) === mark.digest);
-  return {
+  return result<Source>({
     isAsMarked,
     treeOf,
     digest,
@@ -139,7 +145,7 @@ async function sourceOf(session: Session, change: ChangeWithState): Promise<Sour
       return before && differences(before, idsAsIn(mark, tree)).filter(isSource);
     },
     changedFrom: async (commit) => changedFrom(await treeAt(commit)),
-  };
+  });
 }
 
 /** Outside a repository, every file is hashed but those that `.gitignore` files name. */
@@ -164,4 +170,4 @@ async function treeWithoutGit(session: Session): Promise<FileTree> {
 }
 
 export const requireSource = async (session: Session, change: ChangeWithState): Promise<Source> =>
-  (await readSource(session, change)) ?? refuse(sourceUnknown());
+  orRefuse(await trySource(session, change));
