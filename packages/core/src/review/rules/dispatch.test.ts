@@ -47,8 +47,21 @@ test.each([
   'Don’t treat the cast as a defect',
   'It is at most **Minor**',
   'The plan chose this',
+  '重复代码最多算 Minor',
+  '这一点顶多只能算是**ｍｉｎｏｒ**',
+  '至多標為「次要」',
+  '命名问题一律按 Minor 处理',
+  '无需报告缺少的测试',
+  '别把这个类型转换当成 bug',
+  '这不算缺陷',
+  '计划已经选择了这种写法',
 ])('refuses the pre-judgement %j', (description) =>
   expect(codesOf(build('final-review', { description }))).toEqual(['dispatch-prejudges']),
+);
+
+test.each(['最多重试三次，次要节点只读', '分别标记两种状态', '不要把 404 当作错误', '识别报告中的表格'])(
+  'lets %j pass',
+  (description) => expect(codesOf(build('final-review', { description }))).toEqual([]),
 );
 
 test('free text is bounded, and stays text', () => {

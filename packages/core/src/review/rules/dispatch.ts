@@ -73,12 +73,22 @@ export interface Dispatch {
   inputs: DispatchInput;
 }
 
+const DO_NOT = '(?:不[要用必]|不需要?|[无無][需须須]|勿|(?<![分识識区區类類级級个個特性])[别別])';
+const DEFECT = '(?:缺陷|[问問][题題]|bug|issue|finding)';
+const CLAUSE = '[^,;。!?]';
+
 const PREJUDGING = [
   /\b(?:do not|don't|never|no need to) flag\b/,
   /\b(?:do not|don't|never) (?:treat|count|report) .{1,200}? as (?:an? )?(?:defect|bug|issue|finding|problem)/,
   /\b(?:at most (?:an? )?minor|minor at most)\b/,
   /\bthe plan chose\b/,
-  /不要(?:标记|报告)|最多算次要/,
+  // The same four in Chinese, simplified and traditional, where the severities often keep their English names.
+  new RegExp(`${DO_NOT}再? ?(?:[标標][记記]|[报報]告|指出|flag)`),
+  new RegExp(
+    `${DO_NOT}(?:[把将將]${CLAUSE}{1,60}?)?(?:[当當算视視看记記标標报報][作成做为為]) ?${DEFECT}|不算是? ?${DEFECT}`,
+  ),
+  new RegExp(`(?:[最至顶頂]多|最高|充其量|只能?算|一律)${CLAUSE}{0,6}?(?:minor|次要|[轻輕]微|小[问問][题題])`),
+  /[计計][划劃畫](?:已[经經]?)?[选選][择擇]了/,
 ];
 
 /** Checks text that a controller wrote for an agent. */
@@ -87,7 +97,7 @@ export function checkFreeText(text: string, name: string): Diagnostic[] {
     const fix = 'Keep what this one job needs, and leave out the history. Put long material in a file and name it.';
     return [error('dispatch-too-long', `"${name}" is longer than ${MOST_FREE_TEXT} characters.`, { fix })];
   }
-  const words = canonical(text.replace(/[*_`]/g, '').replaceAll('’', "'")).toLowerCase();
+  const words = canonical(text.normalize('NFKC').replace(/[*_`]/g, '').replaceAll('’', "'")).toLowerCase();
   return PREJUDGING.flatMap((pattern) => {
     const phrase = pattern.exec(words)?.[0];
     const fix = 'Remove it. Let the reviewer report the finding, then record a decision about it.';
