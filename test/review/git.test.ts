@@ -90,7 +90,11 @@ describe.each([
     commit({ 'old.txt': null, 'new name.txt': numbered(31, (line) => `old ${line}`) });
     const head = commit({ '文档.md': 'no line end', 'crlf.txt': 'a\r\nb\r\n', 'image.bin': Buffer.from([0, 1, 2]) });
     const range = `${base}..${head}`;
-    const parts = [git('log', '--oneline', range), git('diff', '--stat', range), git('diff', '-U10', range)];
+    const parts = [
+      git('log', '--format=%h %s%n%n    Body.', range),
+      git('diff', '--stat', range),
+      git('diff', '-U10', range),
+    ];
     expect(unwrap(await project.reviewPackage(base.slice(0, 7)))).toEqual({
       base,
       head,

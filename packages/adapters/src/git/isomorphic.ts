@@ -7,7 +7,16 @@ import { checkoutFiles } from './checkout-files.ts';
 import { readIndex } from './index-file.ts';
 import { type ObjectStore, objectGit } from './object-git.ts';
 import { type Commit, gitError, MODE, noRepository, type TreeEntry, textOf, treeId } from './objects.ts';
-import { findRepository, isFullId, nestedId, type Repository, readShallow, readState, readText } from './repository.ts';
+import {
+  findRepository,
+  isFullId,
+  nestedId,
+  type Repository,
+  readShallow,
+  readState,
+  readText,
+  submoduleFolder,
+} from './repository.ts';
 import { type WorkingSource, walkWorkingTree } from './working-files.ts';
 
 /** Options of `isomorphicGit`. */
@@ -36,6 +45,10 @@ export function isomorphicGit(fs: FileSystem, options: IsomorphicGitOptions = {}
       async () => openStore(fs, await open(), options.readLink),
     ),
     ...checkoutFiles(async () => ({ disk: fs, repository: await open() })),
+    async submodule(path) {
+      const inner = await submoduleFolder(fs, folder, path);
+      return inner === null ? null : isomorphicGit(fs, { ...options, folder: inner });
+    },
   };
 }
 

@@ -74,11 +74,14 @@ export function objectGit(state: () => Promise<GitState | null>, open: () => Pro
       return idsOf(await store.entries(await commitOf(store, commit)));
     },
     workingTree: async (unneeded) => (await open()).workingTree(unneeded),
-    async commits(base, head) {
+    async commits(base, head, { withMessages } = {}) {
       const store = await open();
       const [from, to] = [await commitOf(store, base), await commitOf(store, head)];
       const range = (await straightLine(store, from, to)) ?? (await ancestors(store, to, await ancestors(store, from)));
-      return newestFirst(range).map((id) => ({ id, subject: subjectOf((range.get(id) as Commit).message) }));
+      return newestFirst(range).map((id) => {
+        const { message } = range.get(id) as Commit;
+        return { id, subject: subjectOf(message), ...(withMessages && { message: message.trim() }) };
+      });
     },
     async diff(base, head, context, omit) {
       const store = await open();

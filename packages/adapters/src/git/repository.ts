@@ -49,6 +49,12 @@ export async function gitDirOf(fs: FileSystem, folder: string): Promise<string |
   return follow(fs, folder, pointer.slice('gitdir:'.length));
 }
 
+/** The folder of a submodule of the project at `folder`. Null when it is not checked out, where git would answer for the outer repository. */
+export async function submoduleFolder(fs: FileSystem, folder: string, path: string): Promise<string | null> {
+  const inside = normalizePath(path);
+  return inside && (await gitDirOf(fs, join(folder, inside))) !== null ? join(folder, inside) : null;
+}
+
 function follow(fs: FileSystem, from: string, pointer: string): string {
   const target = pointer.trim().replaceAll('\\', '/');
   const root = fs.root?.replaceAll('\\', '/').replace(/\/?$/, '/');

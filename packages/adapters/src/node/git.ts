@@ -14,6 +14,7 @@ import {
   readShallow,
   readState,
   readSurroundings,
+  submoduleFolder,
 } from '../git/repository.ts';
 import { STAT_WIDTH } from '../git/stat.ts';
 import { nodeFileSystem } from './fs.ts';
@@ -51,9 +52,14 @@ export function nodeGit(folder: string): Git {
     readAt: (files) => call((git) => git.readAt(files)),
     tree: (commit) => call((git) => git.tree(commit)),
     workingTree: (unneeded) => call((git) => git.workingTree(unneeded)),
-    commits: (base, head) => call((git) => git.commits(base, head)),
+    commits: (...args) => call((git) => git.commits(...args)),
     diff: (...args) => call((git) => git.diff(...args)),
     ...checkoutFiles(async () => (await locate(onWholeDisk(absolute))) ?? Promise.reject(noRepository())),
+    async submodule(name) {
+      const { disk, inside } = onWholeDisk(absolute);
+      const inner = await submoduleFolder(disk, inside, name);
+      return inner === null ? null : nodeGit(disk.root + inner);
+    },
   };
 }
 
@@ -166,12 +172,14 @@ function programGit(folder: string): Git {
       return readTree(place, await idOf(place, commit));
     },
     workingTree: async (unneeded) => readWorkingTree(await open(), (nested) => nestedId(programGit(nested)), unneeded),
-    async commits(base, head) {
+    async commits(base, head, { withMessages } = {}) {
       const place = await open();
       const range = `${await idOf(place, base)}..${await idOf(place, head)}`;
-      return zeroFields(await runGit(place.top, [...LOG, '--format=%H %s', range, '--'])).map((line) => {
-        const space = line.indexOf(' ');
-        return { id: line.slice(0, space), subject: line.slice(space + 1) };
+      const format = `--format=%H %s%n${withMessages ? '%B' : ''}`;
+      return zeroFields(await runGit(place.top, [...LOG, format, range, '--'])).map((entry) => {
+        const [space, end] = [entry.indexOf(' '), entry.indexOf('\n')];
+        const summary = { id: entry.slice(0, space), subject: entry.slice(space + 1, end) };
+        return withMessages ? { ...summary, message: entry.slice(end).trim() } : summary;
       });
     },
     async diff(base, head, context, omit = []) {

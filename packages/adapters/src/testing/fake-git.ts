@@ -27,6 +27,7 @@ import {
   textOf,
   treeId,
 } from '../git/objects.ts';
+import { nestedId } from '../git/repository.ts';
 
 /** The conditions that a fake repository can be in. Each can also be assigned later. */
 export interface FakeGitOptions {
@@ -51,6 +52,8 @@ export interface FakeGit extends Git, Required<FakeGitOptions> {
   merge(branch: string, options?: { squash?: boolean; resolved?: Record<string, string | null> }): string;
   /** Cuts off the history behind HEAD, as `git clone --depth 1` does. */
   makeShallow(): void;
+  /** Makes another fake a submodule. Each later commit records its HEAD at `path`, and its files stay in its own filesystem. */
+  addSubmodule(path: string, inner: FakeGit): void;
 }
 
 type Blob = TreeEntry & { bytes: Uint8Array };
@@ -62,6 +65,8 @@ const hashed = new WeakMap<Uint8Array, Blob>();
 /** A file is hashed once for each time that it is written. */
 const blobOf = (bytes: Uint8Array): Blob =>
   entryOf(hashed, bytes, () => ({ id: blobId(bytes), mode: MODE.file, bytes }));
+/** The controls are synchronous, so they cannot ask a submodule's port for its HEAD. */
+const heads = new WeakMap<Git, () => string | null>();
 const misuse = (message: string): SpecrailError => new SpecrailError('misuse', message);
 
 /**
@@ -75,6 +80,7 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
   const branches = new Map<string, string>();
   const blobs = new Map<string, Uint8Array>();
   const moves: HeadMove[] = [];
+  const submodules = new Map<string, FakeGit>();
   let branch: string | null = 'main';
   let head: string | null = null;
   let shallow = false;
@@ -113,10 +119,19 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
     return head;
   }
 
+  function toCommit(): Files {
+    const files = new Map(visibleFiles(fs, filesOf(head)));
+    for (const [path, inner] of submodules)
+      files.set(path, { id: heads.get(inner)?.() as string, mode: MODE.submodule, bytes: new Uint8Array() });
+    return files;
+  }
+
   /** Writes the files in which `target` differs from HEAD. */
   function moveFilesTo(target: Files): void {
     const current = filesOf(head);
-    const paths = pathsOf(current, target).filter((path) => idOf(current.get(path)) !== idOf(target.get(path)));
+    const paths = pathsOf(current, target).filter(
+      (path) => !submodules.has(path) && idOf(current.get(path)) !== idOf(target.get(path)),
+    );
     const edited = paths.filter((path) => {
       const now = blobIn(fs.peek(path));
       return now && idOf(now) !== idOf(current.get(path));
@@ -143,7 +158,11 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
     entry: async (id, path) => at(id).files.get(path),
     entries: async (id) => at(id).files,
     blob: async (id) => blobs.get(id) as Uint8Array,
-    workingTree: async (unneeded) => idsOf(visibleFiles(fs, filesOf(head), unneeded)),
+    async workingTree(unneeded) {
+      const ids = idsOf(visibleFiles(fs, filesOf(head), unneeded));
+      for (const [path, inner] of submodules) ids.set(path, await nestedId(inner));
+      return ids;
+    },
   };
 
   function isPresent(): boolean {
@@ -160,10 +179,15 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
     ),
     reflog: () => inRepository(structuredClone(moves)),
     worktree: () => inRepository({ path: git.linkedAt ?? '/', isLinked: git.linkedAt !== null, defaultBranch: null }),
+    submodule: (path) => inRepository(submodules.get(path) ?? null),
     repository,
     failure,
     linkedAt,
-    commit: (message = `Commit ${made + 1}`) => record(message, visibleFiles(fs, filesOf(head))),
+    commit: (message = `Commit ${made + 1}`) => record(message, toCommit()),
+    addSubmodule(path, inner) {
+      if (inner === git || !heads.get(inner)?.()) throw misuse('A submodule must be another fake that has a commit.');
+      submodules.set(path, inner);
+    },
     checkout(target, options = {}) {
       expectOptions(options, { create: 'flag' });
       const { create = false } = options;
@@ -193,6 +217,7 @@ export function fakeGit(fs: MemoryFileSystem, settings: FakeGitOptions = {}): Fa
       shallow = true;
     },
   };
+  heads.set(git, () => head);
   return git;
 }
 

@@ -256,6 +256,8 @@ const RULES: Record<string, (repo: GitFixture) => Promise<void>> = {
       { id: third, subject: '添加 %s' },
       { id: second, subject: 'Wrap the subject' },
     ]);
+    const [, { message: whole } = {}] = await repo.git.commits(first, third, { withMessages: true });
+    if (whole !== undefined) same('a whole message', whole, 'Wrap the\nsubject\n\nA body.');
     same('reversed and empty', [await repo.git.commits(third, first), await repo.git.commits(third, third)], [[], []]);
   },
 

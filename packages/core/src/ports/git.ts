@@ -76,6 +76,8 @@ export interface Excludes {
 export interface CommitSummary {
   id: string;
   subject: string;
+  /** The whole message, less the blank space round it. Given only for `withMessages`. */
+  message?: string;
 }
 
 /**
@@ -105,8 +107,8 @@ export interface Git {
    * The caller has no use for the files in the folders `unneeded`, so a port may leave out any of those.
    */
   workingTree(unneeded?: readonly string[]): Promise<FileTree>;
-  /** The commits in `base..head`, newest first. */
-  commits(base: string, head: string): Promise<CommitSummary[]>;
+  /** The commits in `base..head`, newest first. A port may ignore `withMessages`, and reviewers then see only subjects. */
+  commits(base: string, head: string, options?: { withMessages?: boolean }): Promise<CommitSummary[]>;
   /** The difference between two commits, as `git diff --stat` and `git diff -U<context>` print it, less the files in `omit`. */
   diff(base: string, head: string, context: number, omit?: readonly string[]): Promise<{ stat: string; patch: string }>;
   /** The moves of HEAD, oldest first, as far as they are on record. Without it, a pull cannot be told from a commit made here. */
@@ -115,4 +117,6 @@ export interface Git {
   worktree?(): Promise<WorktreeInfo>;
   /** Without it, only `.gitignore` files are looked at for what a change newly ignores. */
   excludes?(): Promise<Excludes>;
+  /** The repository of the submodule at a path, or null when it is not checked out. Without it, a review cannot look inside one. */
+  submodule?(path: string): Promise<Git | null>;
 }

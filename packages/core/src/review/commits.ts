@@ -9,7 +9,7 @@ import {
   sharedFolder,
   WORK_FOLDER,
 } from '../base/paths.ts';
-import { error } from '../base/report.ts';
+import { error, warning } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
 import { differences } from '../changes/work/source.ts';
 import type { FileTree, Git } from '../ports/git.ts';
@@ -18,6 +18,7 @@ import { repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import type { Work } from './rules/loop-state.ts';
 import { PACKAGE_CONTEXT, packageText, shortRange } from './rules/package.ts';
+import { submoduleWork } from './submodules.ts';
 
 /** The commits, stat and diff of a range, as one text. */
 export interface ReviewPackage {
@@ -130,12 +131,22 @@ export class Repository {
     const omit = paths.filter((path) => this.isState(path) || only?.has(path) === false);
     const diff = await this.git.diff(base, head, PACKAGE_CONTEXT, omit);
     if (diff.patch === '') refuse(error('range-empty', `${range} changes nothing.`, { fix }));
-    const commits = await this.git.commits(base, head);
+    const commits = await this.git.commits(base, head, { withMessages: true });
+    const submodules = await submoduleWork(this.git, diff.patch);
+    for (const work of submodules) {
+      if (!('unseen' in work)) continue;
+      const message = `The review cannot show the work inside this submodule. ${work.unseen}`;
+      const place = {
+        file: work.path,
+        fix: 'Check it out with its history, or have it reviewed in its own repository.',
+      };
+      this.session.note([warning('submodule-unseen', message, place)]);
+    }
     return {
       base,
       head,
       commits: commits.length,
-      text: packageText(base, head, commits, diff, paths.filter(this.isState).length),
+      text: packageText(base, head, { commits, ...diff }, paths.filter(this.isState).length, submodules),
     };
   }
 }
