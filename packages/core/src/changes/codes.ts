@@ -22,7 +22,7 @@ export const changesCodes = {
   'verify-line-missing': 'A task has no `Verify:` line.',
   'no-tasks': 'There are no tasks.',
   'open-tasks': 'Tasks are still open. Can be accepted.',
-  'tasks-deleted': 'Open tasks were deleted and not finished.',
+  'tasks-deleted': 'Open tasks were deleted or made optional, and not finished.',
   'file-missing': 'A file that a guard needs is absent or empty.',
   'file-front-matter': 'A file lacks the front matter that a guard needs.',
   'file-stale': 'A file is unchanged since the work was sent back.',

@@ -12,7 +12,7 @@ import { type ChangeWithState, foreignState } from './load-state.ts';
 import { readTasks } from './read-status.ts';
 import { METADATA_FILE } from './rules/change-files.ts';
 import type { SourceMark, WorkflowRecord } from './rules/record.ts';
-import { seenTask, vanishedTasks } from './rules/seen-tasks.ts';
+import { seenTasks, vanishedTasks } from './rules/seen-tasks.ts';
 import { branchIn, type State } from './rules/state.ts';
 import { withCommandsQuoted } from './rules/state-file.ts';
 import { draftRecord } from './stored/record.ts';
@@ -63,7 +63,7 @@ export async function saveState(
   const loaded = await schemaForValues(session, change.loaded, change.loaded, state);
   if (isUnderWay({ schema: loaded.schema, state, record })) {
     const { tasks } = await readTasks(session, change);
-    record.tasks = [...tasks.map(seenTask), ...vanishedTasks(record.tasks, tasks)];
+    record.tasks = [...seenTasks(tasks), ...vanishedTasks(record.tasks, tasks)];
   }
   if (loaded.name !== change.loaded.name && change.metadata.schema === change.loaded.name) {
     const file = `${change.folder}/${METADATA_FILE}`;

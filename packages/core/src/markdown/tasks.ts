@@ -5,15 +5,18 @@ import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { splitLines } from '../base/text.ts';
 import { withoutComments } from './prose.ts';
-import { type Outline, scan } from './scan.ts';
+import { type Nest, type Outline, scan } from './scan.ts';
+import { leadingId, taskKey } from './task-ids.ts';
 
 /** One checkbox of a task list. */
 export interface Task {
-  /** The written number, such as `2.1`. A task with no number of its own has `#` and its position, such as `#3`. */
+  /** The written id, such as `2.1` or `T001`. A task with no id of its own has `#` and its position, such as `#3`. */
   id: string;
   /** The text after the box, with its number. */
   text: string;
   done: boolean;
+  /** Its box has a star, as in `- [ ]* 2.2`. While it is open, it holds nothing up and is not counted. */
+  optional?: true;
   file: string;
   line: number;
   /** The text of each `Verify:` bullet under the task. */
@@ -25,6 +28,8 @@ export interface Task {
 /** A task, and where the inside of its box stands in the file. */
 export interface LocatedTask extends Task {
   box: { start: number; end: number };
+  /** The offset after the box and its star. */
+  markEnd: number;
   indent: number;
 }
 
@@ -35,7 +40,9 @@ export interface TaskList {
 
 // A box holds at most one mark. A bracket straight after it makes it a link, as in `[x](url)`.
 const BOX = /\[(\s*(?:[^\s\]]\s*)?)\]/y;
-const NUMBER = /^\**(\d+(?:\.\d+){1,20}[a-z]*|\d+(?=[.)]\s))(?![\w]|\.\d)/i;
+// A formatter escapes the star, or moves it off the box.
+const STAR = /^\s*\\?\*(?=\s)|^\\?\*(?=\d[^*]*$)/;
+const OPEN_BOX = /^[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]*\[[^\]xX]?\]/m;
 const VERIFY = /^\**(?:verify|验证)\**\s*[:：]\**(.*)$/is;
 const GROUP = /^(\d+)\.(?:\s|$)/;
 
@@ -48,8 +55,11 @@ export function parseTasks(
   const numbers = new Set<string>();
   let firstItem: { file: string; line: number } | undefined;
   for (const { path: file, text } of files) {
-    const outline = scan(text, { items: true });
+    const outline = scan(text, { items: true, nests: true });
     list.diagnostics.push(...unclosedBlocks(outline, 'warning', file));
+    for (const nest of outline.nests)
+      if (!nest.isSure && OPEN_BOX.test(text.slice(nest.start, nest.end)))
+        list.diagnostics.push(ambiguousFence(nest, 'warning', file, 'an open box may be a task or an example'));
     const coloured = text.indexOf('\x1b[');
     if (coloured !== -1) {
       const place = { file, line: splitLines(text.slice(0, coloured)).length, fix: 'Remove them.' };
@@ -79,10 +89,14 @@ export function parseTasks(
         if (check && withoutComments(check).trim()) last?.verify.push(check);
         continue;
       }
-      const label = content.slice(inside.length + 2).trim();
-      const number = NUMBER.exec(label)?.[1];
+      const star = STAR.exec(content.slice(inside.length + 2))?.[0] ?? '';
+      const markEnd = textStart + inside.length + 2 + star.length;
+      const label = text.slice(markEnd, end).trim();
+      const number = leadingId(label).id;
+      // Spec Kit explains its tag for parallel tasks in a bullet that starts with the tag.
+      if (inside === 'P' && number === undefined) continue;
       const isRepeat = number !== undefined && numbers.size === numbers.add(number).size;
-      if (options.checkNumbers && group !== undefined && number?.includes('.')) {
+      if (options.checkNumbers && group !== undefined && number && /^\d+\./.test(number)) {
         const fault = isRepeat
           ? 'stands twice'
           : Number.parseInt(number, 10) === Number(group)
@@ -95,7 +109,8 @@ export function parseTasks(
       }
       const id = number === undefined || isRepeat ? `#${list.tasks.length + 1}` : number;
       const box = { start: textStart + 1, end: textStart + 1 + inside.length };
-      last = { id, text: label, done: mark === 'x' || mark === 'X', file, line, verify: [], box, indent };
+      last = { id, text: label, done: mark === 'x' || mark === 'X', file, line, verify: [], box, markEnd, indent };
+      if (star) last.optional = true;
       list.tasks.push(last);
     }
   }
@@ -128,15 +143,34 @@ export function unclosedBlocks({ unclosed }: Outline, severity: 'error' | 'warni
   );
 }
 
+export const ambiguousFence = (
+  { line }: Nest,
+  severity: 'error' | 'warning',
+  file: string,
+  effect: string,
+): Diagnostic =>
+  ({ error, warning })[severity]('fence-ambiguous', `It is not clear where this code fence ends, so ${effect}.`, {
+    file,
+    line,
+    fix: 'Close each fence, and give one that holds others more backticks than they have.',
+  });
+
+/** Whether a task is yet to be done. Gates, progress and the next step all go by this. */
+export const isDue = ({ done, optional }: Pick<Task, 'done' | 'optional'>): boolean => !done && !optional;
+
+/** An optional task counts once it is done. */
+export const isCounted = (task: Pick<Task, 'done' | 'optional'>): boolean => task.done || isDue(task);
+
 export const progressOf = (tasks: readonly Task[]): { total: number; done: number } => ({
-  total: tasks.length,
+  total: tasks.filter(isCounted).length,
   done: tasks.filter(({ done }) => done).length,
 });
 
-export const publicTask = ({ id, text, done, file, line, verify }: Task): Task => ({
+export const publicTask = ({ id, text, done, optional, file, line, verify }: Task): Task => ({
   id,
   text,
   done,
+  ...(optional && { optional }),
   file,
   line,
   verify,
@@ -146,6 +180,9 @@ export const publicTask = ({ id, text, done, file, line, verify }: Task): Task =
 export function findTask(tasks: readonly LocatedTask[], id: string): Result<LocatedTask> {
   const task = /^#\d+$/.test(id) ? tasks[Number(id.slice(1)) - 1] : tasks.find((candidate) => candidate.id === id);
   if (task) return result(task);
+  const key = taskKey(id);
+  const [alike, another] = tasks.filter((candidate) => taskKey(candidate.id) === key);
+  if (alike && !another) return result(alike);
   const fix = suggest(
     id,
     tasks.map((candidate) => candidate.id),

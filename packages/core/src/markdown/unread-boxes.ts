@@ -34,8 +34,11 @@ function withoutCodeSpans(line: string): string {
 }
 
 function withoutExamples(text: string): string[] {
-  const edits = scan(text).verbatim.flatMap(({ kind, start, end }) =>
-    kind === 'comment' ? [] : { start, end, text: blanked(text.slice(start, end)) },
+  const { verbatim, nests } = scan(text, { nests: true });
+  // A box is an example only where it is known to be in a fence.
+  const unsure = new Set(nests.flatMap(({ line, isSure }) => (isSure ? [] : line)));
+  const edits = verbatim.flatMap(({ kind, start, end, line }) =>
+    kind === 'comment' || unsure.has(line) ? [] : { start, end, text: blanked(text.slice(start, end)) },
   );
   const lines = splitLines(applyEdits(text, edits));
   // The scanner does not look into quotes, which can hold a fence too.

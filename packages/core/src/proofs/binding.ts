@@ -97,9 +97,9 @@ export async function tasksAddedSince(session: Session, change: ChangeWithState,
     Object.entries(units).map(([path, hashes]) => [pathNow(session, change, path), new Set(hashes.split(' '))]),
   );
   const { tasks } = lists.size > 0 ? await readTasks(session, change) : { tasks: [] };
-  return tasks.flatMap(({ file, text }) => {
+  return tasks.flatMap(({ file, text, optional }) => {
     const known = lists.get(file);
-    const own = known ? unitHashes(session, { units: meaningOf(file, `- [ ] ${text}`, []) }) : [];
+    const own = known ? unitHashes(session, { units: meaningOf(file, `- [ ]${optional ? '*' : ''} ${text}`, []) }) : [];
     return own.some((hash) => !known?.has(hash)) ? text : [];
   });
 }

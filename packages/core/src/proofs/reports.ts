@@ -12,6 +12,7 @@ import { fieldPaths } from '../changes/rules/state.ts';
 import { isUnderWay, recordOf, saveState } from '../changes/save-state.ts';
 import { ownPaths } from '../changes/work/own-work.ts';
 import { requireSource } from '../changes/work/source.ts';
+import { isDue } from '../markdown/tasks.ts';
 import { isProse } from '../schema/rules/path-patterns.ts';
 import { askGit, repository } from '../store/repository.ts';
 import { localFolderOf } from '../store/scratch.ts';
@@ -60,7 +61,7 @@ async function isBeforeWork(session: Session, change: ChangeWithState): Promise<
   const { phases } = change.schema;
   const reached = phases.slice(0, phases.findIndex(({ id }) => id === change.state.phase) + 1);
   if (phases.some(allowsSource) && !reached.some(allowsSource) && !isUnderWay(change)) return true;
-  return (await readTasks(session, change)).tasks.some(({ done }) => !done);
+  return (await readTasks(session, change)).tasks.some(isDue);
 }
 
 /** The documents of the plan whose time can speak against a report: not those that get ticks, or are as they were bound. */

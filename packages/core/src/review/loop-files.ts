@@ -12,7 +12,7 @@ import { draftState, findHome, type Home, readState } from './loop-log.ts';
 import type { ReviewEvents } from './methods.ts';
 import { type LoopEvent, transition } from './rules/loop.ts';
 import type { LoopState } from './rules/loop-state.ts';
-import { type PlanOptions, readPlan, type TaskPlan } from './rules/task-plan.ts';
+import { asPlanned, type PlanOptions, readPlan, type TaskPlan } from './rules/task-plan.ts';
 
 /** One path for each plan, however it was typed, so that no plan gets two loops. */
 export async function planPathOf(session: Session, given: string): Promise<string> {
@@ -56,8 +56,8 @@ export class Loop {
     return refuse(error('loop-unknown', 'No task loop has been started for this plan.', place));
   }
 
-  plan(): Promise<TaskPlan> {
-    return loadPlan(this.session, this.home.plan, this.state.settings);
+  async plan(): Promise<TaskPlan> {
+    return asPlanned(await loadPlan(this.session, this.home.plan, this.state.settings), this.state.planned);
   }
 
   async apply(event: LoopEvent): Promise<undefined> {

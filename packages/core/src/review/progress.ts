@@ -11,7 +11,7 @@ import { isPlanPath, Loop } from './loop-files.ts';
 import { allLoopsOf, loopsOf, ownEvents } from './loop-log.ts';
 import type { ReviewFacts, TaskLoopFact } from './rules/guards.ts';
 import { FINAL, type LoopState } from './rules/loop-state.ts';
-import { readPlan } from './rules/task-plan.ts';
+import { asPlanned, readPlan } from './rules/task-plan.ts';
 import { tasksLeft } from './rules/upcoming.ts';
 
 export const facts: FactReaders<ReviewFacts> = {
@@ -25,7 +25,8 @@ export const facts: FactReaders<ReviewFacts> = {
 async function factOf(session: Session, change: ChangeWithState, state: LoopState): Promise<TaskLoopFact> {
   const { plan, finished, work, done, settings } = state;
   const text = finished ? await session.files.text(projectPath(plan)) : null;
-  const left = text === null ? [] : orRefuse(tasksLeft(state, readPlan(text, plan, settings)));
+  const left =
+    text === null ? [] : orRefuse(tasksLeft(state, asPlanned(readPlan(text, plan, settings), state.planned)));
   return {
     plan,
     stage: finished ? 'finished' : work?.task === FINAL ? 'final-review' : 'tasks',

@@ -8,6 +8,7 @@ import { existingHome } from '../changes/identity.ts';
 import { loadChange } from '../changes/load-change.ts';
 import { readTasksAndBoxes } from '../changes/read-status.ts';
 import { undated } from '../changes/rules/uid.ts';
+import { isDue } from '../markdown/tasks.ts';
 import { archivedProofs } from '../proofs/feature.ts';
 import { checkArchivedDeltas } from '../requirements/archived-deltas.ts';
 import { leniently, type Session } from '../store/session.ts';
@@ -20,7 +21,7 @@ export async function checkArchive(session: Session, found: Diagnostic[]): Promi
     // The schema of an old change may be gone, which is no fault of its tasks.
     await leniently(session, async () => {
       const open = (await readTasksAndBoxes(session, await loadChange(session, id, { orArchived: true }))).filter(
-        ({ done }) => !done,
+        isDue,
       );
       const place = {
         file: open[0]?.file,

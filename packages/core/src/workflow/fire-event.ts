@@ -6,7 +6,7 @@ import { reportDocuments } from '../changes/guarded-files.ts';
 import { schemaForValues } from '../changes/load-change.ts';
 import { boundBranch, type ChangeWithState, utcDate } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
-import { seenTask } from '../changes/rules/seen-tasks.ts';
+import { seenTasks } from '../changes/rules/seen-tasks.ts';
 import type { State, Variables } from '../changes/rules/state.ts';
 import { markSourceOnEntry, recordOf, saveState } from '../changes/save-state.ts';
 import { isOnTrunk } from '../changes/work/trunk.ts';
@@ -79,7 +79,7 @@ export async function draftAdvance(
   };
   // Another workflow plans the work anew.
   if (loaded.name !== change.loaded.name) seen.tasks = [];
-  if (accept.includes('tasks-deleted')) seen.tasks = (await readTasks(session, change)).tasks.map(seenTask);
+  if (accept.includes('tasks-deleted')) seen.tasks = seenTasks((await readTasks(session, change)).tasks);
   const record = recordAfter(await recordOf(session, change), next, seen);
   await saveState(session, { ...change, record }, next.state);
 }

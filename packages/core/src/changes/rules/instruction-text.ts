@@ -2,7 +2,7 @@
 
 import { defined } from '../../base/result.ts';
 import { bullets, quoteAll } from '../../base/text.ts';
-import type { Task } from '../../markdown/tasks.ts';
+import { isCounted, isDue, type Task } from '../../markdown/tasks.ts';
 import type { Artifact, Role, Schema } from '../../schema/rules/definition.ts';
 import { applyRequires, trackedTasks } from '../../schema/rules/graph.ts';
 import { type ArtifactStatus, isSettled, type Status } from './artifact-status.ts';
@@ -167,8 +167,8 @@ export function applyInstructions(briefing: Briefing, tasks: Task[]): ApplyInstr
   const missing = status.artifacts
     .filter((artifact) => needed.has(artifact.id) && !isSettled(artifact))
     .map(({ id }) => id);
-  const open = tasks.filter(({ done }) => !done);
-  const lacksTasks = trackedTasks(schema) !== null && !tasks.some(({ text }) => text !== '');
+  const [open, counted] = [tasks.filter(isDue), tasks.filter(isCounted)];
+  const lacksTasks = trackedTasks(schema) !== null && !counted.some(({ text }) => text !== '');
   const state = missing.length > 0 || lacksTasks ? 'blocked' : tasks.length > 0 && open.length === 0 ? 'done' : 'ready';
   const files = status.artifacts.flatMap((artifact) => (artifact.after ? [] : artifact.files));
   const data = common(briefing, 'apply', schema.apply);
@@ -184,7 +184,7 @@ export function applyInstructions(briefing: Briefing, tasks: Task[]): ApplyInstr
   const listed = open.map(({ id, text, verify }) =>
     [id[0] === '#' ? `(${id}) ${text}` : text, ...verify.map((check) => `  - Verify: ${check}`)].join('\n'),
   );
-  const progress = `${tasks.length - open.length} of ${tasks.length} tasks are done.\n${bullets(listed)}`;
+  const progress = `${counted.length - open.length} of ${counted.length} tasks are done.\n${bullets(listed)}`;
   const text = prompt(
     data,
     [element(state === 'blocked' ? 'warning' : 'task', aim)],

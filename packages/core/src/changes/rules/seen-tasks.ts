@@ -4,12 +4,19 @@ import { entryOf } from '../../base/memo.ts';
 import { typoBudget, withinEdits } from '../../base/suggest.ts';
 import { canonical } from '../../base/text.ts';
 import { withoutComments } from '../../markdown/prose.ts';
-import type { Task } from '../../markdown/tasks.ts';
+import { leadingId } from '../../markdown/task-ids.ts';
+import { isCounted, type Task } from '../../markdown/tasks.ts';
 import type { SeenTask } from './record.ts';
 
-export const seenTask = ({ id, text, done }: Task): SeenTask => ({ id, text, done });
+/** An open optional task is left out. So one may be deleted, and a task that gains a star has vanished. */
+export const seenTasks = (tasks: readonly Task[]): SeenTask[] =>
+  tasks.filter(isCounted).map(({ id, text, done }) => ({ id, text, done }));
 
-const wordingOf = ({ text }: SeenTask): string => canonical(withoutComments(text)).replace(/^[\d.)*]+[a-z]? /, '');
+/** Release 0.1 noted optional tasks too, with the star in their text. */
+const wasOptional = ({ text }: SeenTask): boolean => /^\\?\* /.test(text);
+
+const wordingOf = ({ text }: SeenTask): string =>
+  leadingId(canonical(withoutComments(text))).rest.replace(/^[\d.)*]+[a-z]? /, '');
 
 // Runs of letters serve scripts that have no spaces between words.
 const runsOf = (text: string): Set<string> => new Set(Array.from(text.slice(2), (_, at) => text.slice(at, at + 3)));
@@ -30,8 +37,8 @@ const isSameWork = (seen: SeenTask, now: SeenTask): boolean =>
  */
 export function vanishedTasks(seen: readonly SeenTask[], tasks: readonly Task[]): SeenTask[] {
   if (seen.every(({ done }) => done)) return [];
-  let unmatched = [...seen];
-  let free: SeenTask[] = [...tasks];
+  let unmatched = seen.filter((task) => !wasOptional(task));
+  let free = seenTasks(tasks);
   for (const keyOf of [(task: SeenTask) => `${task.id} ${wordingOf(task)}`, wordingOf, (task: SeenTask) => task.id]) {
     const byKey = new Map<string, SeenTask[]>();
     for (const task of free) entryOf(byKey, keyOf(task), () => []).push(task);

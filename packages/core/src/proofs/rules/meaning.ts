@@ -9,10 +9,14 @@ import { parseTasks } from '../../markdown/tasks.ts';
 import { unitsOf } from '../../requirements/rules/grammar/units.ts';
 import { isProse } from '../../schema/rules/path-patterns.ts';
 
-/** With LF line ends, no byte-order mark and no ticked box. */
+/** With LF line ends, no byte-order mark, no ticked box, and one spelling of an optional task's star. */
 export function unticked(path: string, text: string): string {
   const plain = plainText(text);
-  const boxes = parseTasks([{ path, text: plain }]).tasks.map(({ box }) => ({ ...box, text: ' ' }));
+  const boxes = parseTasks([{ path, text: plain }]).tasks.map(({ box, markEnd, optional }) => ({
+    start: box.start,
+    end: markEnd,
+    text: optional ? ' ]*' : ' ]',
+  }));
   return applyEdits(plain, boxes).trim();
 }
 

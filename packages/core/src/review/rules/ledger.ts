@@ -2,9 +2,9 @@
 
 import { isAbsolute, normalizePath } from '../../base/paths.ts';
 import { canonical, oneLine, splitLines, stripBom } from '../../base/text.ts';
+import { NAME, NUMERAL, taskKey } from '../../markdown/task-ids.ts';
 import { FINAL, type LoopFinding, roundsFor } from './loop-state.ts';
 import { shortRange } from './package.ts';
-import { taskKey } from './task-plan.ts';
 
 export const ledgerHeader = (plan: string): string => `# SDD ledger — plan: ${plan}`;
 
@@ -34,7 +34,10 @@ export type LedgerEntry = { task: string; base?: string; head?: string } & (
   | { kind: 'round'; round: number; open: string[] }
 );
 
-const ENTRY = /^(?:[-*+] )?\**(?:(?:task|任务) ?(#?\d[\w.-]{0,40}?)|final review)\** ?[:：]\** ?(.*)$/i;
+const ENTRY = new RegExp(
+  String.raw`^(?:[-*+] )?\**(?:(?:task|任务) ?(#?\d[\w.-]{0,40}?|${NUMERAL}|${NAME})|final review)\** ?[:：]\** ?(.*)$`,
+  'iu',
+);
 const SEVERAL_COMPLETE = /^(?:[-*+] )?tasks (\d{1,3}) ?[–-] ?(\d{1,3}): complete/i;
 const FURTHER_NOTE = /; (?=minor \(deferred\):)/i;
 const RANGE = /\b([0-9a-f]{7,64})\.{2,3}([0-9a-f]{7,64})\b/i;

@@ -4,21 +4,20 @@ import { error, warning } from '../../base/report.ts';
 import { type Diagnostic, pushAll } from '../../base/result.ts';
 import { splitLines } from '../../base/text.ts';
 import { indexFrom, proseOf, spansWithin } from '../../markdown/prose.ts';
-import { unclosedBlocks } from '../../markdown/tasks.ts';
+import { FILES, STEP } from '../../markdown/task-headings.ts';
+import { isDue, unclosedBlocks } from '../../markdown/tasks.ts';
 import { type PlanTask, repeatedTask, type TaskPlan } from './task-plan.ts';
 
 const GOAL = /^[#*_ \t]{0,9}(?:goal|目标)/im;
-const FILES = /^[#*_ \t-]{0,9}(?:files?|(?:涉及)?文件)[*_ ]{0,3}(?:[:：]|$)/im;
 const MARKER = /\b(?:TBD|TODO|FIXME)\b|待定|待补充/;
 const VAGUE = /\b(?:(?:same as|similar to) task \d+|implement later|fill in (?:the )?details)|同任务 ?\d+/i;
 
 /** The faults that make a plan unfit to run. */
-export function planErrors({ file, tasks, outline, unread }: TaskPlan): Diagnostic[] {
-  const diagnostics = unclosedBlocks(outline, 'error', file);
-  for (const line of unread) {
-    const fix = 'Start the line with "#" marks and one ordinary space. Put an example in a code fence.';
-    diagnostics.push(error('plan-task-unread', 'This is not read as a task heading.', { file, line, fix }));
-  }
+export function planErrors({ file, tasks, outline, doubts }: TaskPlan): Diagnostic[] {
+  const diagnostics = [
+    ...unclosedBlocks(outline, 'error', file),
+    ...doubts.filter(({ severity }) => severity === 'error'),
+  ];
   if (tasks.length === 0) {
     const fix = 'Start each task with a heading such as "### Task 1: Name", or write it as "- [ ] 1.1 What to do".';
     diagnostics.push(error('plan-empty', 'This plan has no task.', { file, fix }));
@@ -31,7 +30,7 @@ export function planErrors({ file, tasks, outline, unread }: TaskPlan): Diagnost
 /** The errors, and warnings for what would leave an implementer guessing. */
 export function lintPlan(plan: TaskPlan): Diagnostic[] {
   const { file, text, tasks, form } = plan;
-  const diagnostics = planErrors(plan);
+  const diagnostics = [...planErrors(plan), ...plan.doubts.filter(({ severity }) => severity !== 'error')];
   if (form === 'headings' && !GOAL.test(text.slice(0, tasks[0]?.start))) {
     const fix = 'Add a "**Goal:**" line above the first task.';
     diagnostics.push(warning('plan-header', 'The plan states no goal.', { file, line: 1, fix }));
@@ -50,8 +49,7 @@ function* lintTask({ file, text, outline, form }: TaskPlan, task: PlanTask): Ite
   if (form === 'headings') {
     if (!FILES.test(prose)) yield thin('names no files', 'Add a "**Files:**" list with exact paths.');
     const hasSteps = spansWithin(outline.items, start, end).some(({ textStart }) => text[textStart] === '[');
-    if (!hasSteps && !/(?:\bstep|步骤) ?\d/i.test(prose))
-      yield thin('has no steps', 'Add "- [ ] **Step 1: …**" items.');
+    if (!hasSteps && !STEP.test(prose)) yield thin('has no steps', 'Add "- [ ] **Step 1: …**" items.');
   }
   const proseLines = new Set(splitLines(prose).map((one) => one.trim()));
   for (const [offset, written] of splitLines(text.slice(start, end)).entries()) {
@@ -66,9 +64,10 @@ function* lintTask({ file, text, outline, form }: TaskPlan, task: PlanTask): Ite
 /** One warning for each stretch outside the tasks that holds an open checkbox. */
 function* straySteps({ file, tasks, boxes }: TaskPlan): Iterable<Diagnostic> {
   let reported = -1;
-  for (const { box, line, done } of boxes) {
+  for (const step of boxes) {
+    const { box, line } = step;
     const next = indexFrom(tasks, box.start);
-    if (done || next === reported || box.start < (tasks[next - 1]?.end ?? 0)) continue;
+    if (!isDue(step) || next === reported || box.start < (tasks[next - 1]?.end ?? 0)) continue;
     reported = next;
     const fix = 'If it is work, move it into a task. A heading or a short fence may have ended its task early.';
     yield warning('plan-stray-step', 'This checkbox belongs to no task.', { file, line, fix });

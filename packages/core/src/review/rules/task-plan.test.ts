@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { unwrap } from '../../base/error.ts';
-import { lintPlan } from './lint.ts';
-import { briefOf, readPlan, wordingOf } from './task-plan.ts';
+import { lintPlan, planErrors } from './lint.ts';
+import { asPlanned, briefOf, readPlan, withTaskTicked, wordingOf } from './task-plan.ts';
 
 const brief = (text, id, options?) => briefOf(readPlan(text, 'plan.md', options), id);
 const codesOf = (outcome) => outcome.diagnostics.map(({ code }) => code);
@@ -102,3 +102,114 @@ test.each([
   expect(a).toBeDefined();
   expect(a === b).toBe(isSame);
 });
+
+/** Lines are parted by `|`, and `@` is a fence. */
+const written = (text) => `${text.replaceAll('@', '```').replaceAll('|', '\n')}\n`;
+const errorsOf = (text) => planErrors(readPlan(text, 'p.md')).map(({ code, line }) => `${code}:${line}`);
+const idsOf = (plan) => plan.tasks.flatMap(({ id, runs }) => (runs ? id : []));
+
+describe('a fence inside a fence', () => {
+  const second = written('### Task 2: Next||Run:|@|make|@');
+
+  test.each([
+    ['has a language', '@markdown|# Guide||@sh|setup|@||## Running||@sh|run|@|@'],
+    ['is bare', '@md|# Guide||@|# a comment|@||## Running|@'],
+    ['is bare, after a colon', '@md|Run:|@|# a comment|@|## Running|@'],
+    ['stands in a bare fence', '@|# Guide|@sh|setup|@|## Running|@'],
+    ['stands in a script', '@bash|cat <<EOF|@js|a()|@|## Usage|EOF|@'],
+    ['is longer', '@md|@`js|@|@`|## Usage|@'],
+    ['holds a third', '@md|@md|@sh|a|@|## Inner|@|## Outer|@'],
+    ['stands in a list', '- Write:|  @md|  @sh|  a|  @|  ## Usage|  @'],
+    ['starts a quoted item', '@md|- @sh|  a|  @|## Usage|@'],
+    ['is of tildes', '~~~md|~~~sh|a|~~~|## Usage|~~~'],
+    ['comes before a quoted task', '@md|@sh|a|@|### Task 2: An example|@'],
+    ['is only mentioned', '@js|const fence = `|@`;|@'],
+  ])('cuts and hides nothing when it %s', (_, quote) => {
+    for (const lineEnd of ['\n', '\r\n']) {
+      const tasks = [written(`### Task 1: Guide||${quote}||- [ ] Step 2||@sh|commit|@|`), second].map((task) =>
+        task.replaceAll('\n', lineEnd),
+      );
+      const text = tasks.join('');
+      expect([1, 2].map((id) => unwrap(brief(text, id)).text)).toEqual(tasks);
+      expect(errorsOf(text)).toEqual([]);
+    }
+  });
+
+  test.each([
+    ['a forgotten closer hides a task', '### Task 1|@ts|a||### Task 2|@ts|b|@', 2],
+    ['two do', '### Task 1|@ts|a|### Task 2|@ts|b|@|### Task 3|@ts|c|@ts|d|@||@|e|@', 2],
+    ['a quote has no end', '### Task 1|@md|@sh|a|@|## Usage|more', 2],
+    ['only blank lines tell that a task is quoted', '### Task 1|@md|a||@|### Task 2|@|@', 2],
+    ['nothing sets a bare one off', '### Task 1|@md|a|@|# comment|@|b|@|Step 2', 4],
+    ['a forgotten closer hides a box', '- [ ] 1.1 A||@sh|a|- [ ] 1.2 B||@sh|b|@', 3],
+  ])('is refused when %s', (_, text, line) => {
+    expect(errorsOf(written(text))).toEqual([`fence-ambiguous:${line}`]);
+    expect(codesOf(brief(written(text), text.startsWith('#') ? 1 : '1.1'))).toEqual(['fence-ambiguous']);
+  });
+
+  test('is reported when it quotes a task that the plan lacks', () => {
+    const text = written('### Task 1|@md|@sh|a|@|### Task 9: An example|@');
+    expect(brief(text, 1)).toMatchObject({ value: { text }, diagnostics: [{ code: 'fence-ambiguous' }] });
+    expect(errorsOf(text)).toEqual([]);
+  });
+
+  test.each(['@md|@sh|a|@|', '@md||@|a|', '- @md|', 'Task list|---|', '### Task Odd: a|'])(
+    'takes linear time on many of %j',
+    (part) => expect(readPlan(`# Plan\n${written(part).repeat(20_000)}`, 'p.md').tasks).toEqual([]),
+  );
+});
+
+describe('a heading', () => {
+  const planOf = (...titles) => titles.map((title) => `### ${title}\n**Files:** a.ts\n- [ ] Step 1\n`).join('');
+
+  test.each([
+    ['Task A-1: Name', 'A-1'],
+    ['Task T001 Name', 'T001'],
+    ['**Task us2: Name**', 'US2'],
+    ['Task B — Name', 'B'],
+    ['Task IV. Name', 'IV'],
+    ['Task Final: Name', 'FINAL'],
+    ['TASK-007: Name', '7'],
+    ['任务一：Name', '一'],
+    ['任務十二 Name', '十二'],
+    ['任务A：Name', 'A'],
+    ['T1: Name', 'T1'],
+    ['**T001** Name', 'T001'],
+  ])('%j is a task', (title, id) => {
+    expect(readPlan(planOf(title), 'p.md').tasks).toMatchObject([{ id, title: 'Name' }]);
+    expect(brief(planOf(title), id.toLowerCase())).toMatchObject({ ok: true, diagnostics: [] });
+  });
+
+  test.each(['Task Cleanup: Name', 'Task: Name', 'Final Task', 'Task Clean the cache', '最终任务：迁移', 'T2: Name'])(
+    '%j is refused',
+    (title) => expect(errorsOf(planOf('Task 1', title))).toEqual(['plan-task-unread:4']),
+  );
+
+  test('with no id is not split into its steps', () =>
+    expect(errorsOf(planOf('Task: Form', 'Task: Store'))).toEqual(['plan-task-unread:1', 'plan-task-unread:4']));
+
+  test.each([
+    ['# Task Manager: a plan|Files: many|## Task List|- [ ] Task 1|### Task 1|#### Task notes|Step 1', ['1']],
+    ['## 任务一览|表|## 任务 1|a|## Task dependencies|None|## Tasks1', ['1']],
+    ['# Task: Log in|Files: a.ts|- [ ] Add it', ['#1']],
+    ['## Task group: Form|Files: a.ts|- [ ] 1.1 Add it|## R1: A risk|Text', ['1.1']],
+  ])('is no task in %j', (text, ids) => {
+    expect(idsOf(readPlan(written(text), 'p.md'))).toEqual(ids);
+    expect(errorsOf(written(text))).toEqual([]);
+  });
+});
+
+test('an optional box runs only for a required one inside it, and is not ticked', () => {
+  const text = written('- [ ] 1. A|  - [ ]* 1.1 B|- [ ]* 2. C|- [ ]* 3. D|  - [ ] 3.1 E');
+  expect(idsOf(readPlan(text, 'p.md'))).toEqual(['1', '3']);
+  expect(withTaskTicked(readPlan(text, 'p.md'), '1')).toBe(text.replace('[ ]', '[x]'));
+});
+
+test.each([
+  ['- [x] T001 A|- [ ] T002 B|- [ ] 3. C', ['#1', '#2', '3']],
+  ['- [x] T001 A|- [ ] T002 B', ['T001', 'T002']],
+  ['### Task A-1|- [x] Step 1|- [ ] Step 2', ['#1', '#2']],
+  ['### Task A-1|- [x] Step 1|- [ ] Step 2', ['A-1']],
+])('a loop on %j keeps the ids %j', (text, planned) =>
+  expect(idsOf(asPlanned(readPlan(written(text), 'p.md'), planned))).toEqual(planned),
+);

@@ -4,10 +4,12 @@ import { entryOf, memoByText } from '../../base/memo.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
-import { applyEdits, escapeRegExp, sha256, toLf } from '../../base/text.ts';
+import { applyEdits, sha256, toLf } from '../../base/text.ts';
 import { indexFrom, withoutComments } from '../../markdown/prose.ts';
-import { type Heading, type Outline, scan } from '../../markdown/scan.ts';
-import { type LocatedTask, parseTasks, unclosedBlocks } from '../../markdown/tasks.ts';
+import { type Outline, scan } from '../../markdown/scan.ts';
+import { readHeadings } from '../../markdown/task-headings.ts';
+import { NUMBER, taskKey } from '../../markdown/task-ids.ts';
+import { isDue, type LocatedTask, parseTasks, unclosedBlocks } from '../../markdown/tasks.ts';
 
 /** How a plan is read. */
 export interface PlanOptions {
@@ -21,7 +23,7 @@ export interface PlanTask {
   line: number;
   start: number;
   end: number;
-  /** False for a heading that only groups tasks, and for a checkbox inside another. */
+  /** False for a heading that only groups tasks, for a checkbox inside another, and for an optional one. */
   runs: boolean;
   /** True for a ticked checkbox. A heading's steps do not finish it. */
   ticked: boolean;
@@ -34,8 +36,8 @@ export interface TaskPlan {
   form: 'headings' | 'checklist';
   tasks: PlanTask[];
   boxes: LocatedTask[];
-  /** The lines that were meant as task headings and are none, so that their tasks would never be built. */
-  unread: number[];
+  /** What may keep a task, or a part of one, from ever being built. */
+  doubts: Diagnostic[];
   /** The `Global Constraints` section as written, or ''. */
   constraints: string;
 }
@@ -52,16 +54,7 @@ export interface TaskBrief {
   constraints: string;
 }
 
-const ID = String.raw`\d{1,9}(?:[.-]\d{1,9}){0,5}(?:[a-z](?![a-z]))?`;
 const CONSTRAINTS = /^[^\p{L}]{0,12}(?:global constraints|全局约束)/iu;
-
-/** The form in which task ids are compared, so that `06B` is `6b`. */
-export const taskKey = (id: string): string =>
-  id
-    .normalize('NFKC')
-    .trim()
-    .toLowerCase()
-    .replace(/(?<!\d)0+(?=\d)/g, '');
 
 // Every step of a loop reads its plan, and most find it unchanged. Each tick leaves a reading that is of no more use.
 const readingsOf = memoByText(() => new Map<string, TaskPlan>(), 8);
@@ -71,81 +64,51 @@ export const readPlan = (text: string, file: string, { taskWords = [] }: PlanOpt
   entryOf(readingsOf(text), JSON.stringify([file, taskWords]), () => parsePlan(text, file, taskWords));
 
 function parsePlan(text: string, file: string, taskWords: readonly string[]): TaskPlan {
-  const outline = scan(text, { items: true });
+  const outline = scan(text, { items: true, nests: true });
   const { headings } = outline;
-  const ends = sectionEnds(headings, text.length);
-  const boxes = parseTasks([{ path: file, text }]).tasks;
-  const taskOf = taskReader(taskWords);
-  const headed = headingTasks(text, headings, ends, taskOf);
+  const { tasks: boxes, diagnostics } = parseTasks([{ path: file, text }]);
+  const { tasks: headed, ends, doubts } = readHeadings({ file, text, outline, boxes }, taskWords);
   const tasks = headed.length > 0 ? headed : checklistTasks(text, outline, boxes);
   const at = headings.findIndex(({ title }) => CONSTRAINTS.test(title));
   const from = headings[at]?.start ?? text.length;
   const to = Math.min(ends[at] ?? from, headed.find(({ start }) => start > from)?.start ?? text.length);
   const form = headed.length > 0 ? 'headings' : 'checklist';
-  const ids = new Set(headed.map(({ id }) => id));
-  const unread = outline.lookalikes.flatMap(({ start, end, line }) => {
-    const meant = taskOf(/^\s*#+(.*)/.exec(text.slice(start, end))?.[1] ?? '');
-    return meant && !ids.has(meant.id) ? line : [];
-  });
-  return { file, text, outline, form, tasks, boxes, unread, constraints: text.slice(from, to) };
+  // In a checklist, each box is a task, so one that a fence may hide is as grave as a hidden heading.
+  for (const found of form === 'checklist' ? diagnostics : [])
+    if (found.code === 'fence-ambiguous') doubts.push({ ...found, severity: 'error' });
+  return { file, text, outline, form, tasks, boxes, doubts, constraints: text.slice(from, to) };
 }
 
-/** For each heading, where the next one of the same or a higher level starts. */
-function sectionEnds(headings: readonly Heading[], length: number): number[] {
-  const ends = headings.map(() => length);
-  const open: { level: number; index: number }[] = [];
-  headings.forEach(({ level, start, form }, index) => {
-    // In a plan, a line of text with `---` straight below is a task's last line and a divider.
-    if (form === 'underlined' && headings[open.at(-1)?.index ?? index]?.form !== 'underlined') return;
-    for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
-      ends[last.index] = start;
-      open.pop();
-    }
-    open.push({ level, index });
+/**
+ * The plan under the ids that a loop has stored. Release 0.1 read only numbers as ids, so it took a plan with other
+ * headings for a checklist, and knew a box such as `T001` by its position.
+ */
+export function asPlanned(plan: TaskPlan, planned: readonly string[]): TaskPlan {
+  const { text, outline, boxes, form } = plan;
+  const known = new Set(planned);
+  if (form === 'headings' && plan.tasks.some(({ id }) => known.has(id) || /^\d/.test(id))) return plan;
+  const listed = form === 'checklist' ? plan.tasks : checklistTasks(text, outline, boxes);
+  const tasks = listed.map((task, index) => {
+    const isByPosition = known.has(`#${index + 1}`) && !known.has(task.id) && !NUMBER.test(task.title);
+    return isByPosition ? { ...task, id: `#${index + 1}` } : task;
   });
-  return ends;
-}
-
-type TaskReader = (heading: string) => { id: string; title: string } | undefined;
-
-function taskReader(extra: readonly string[]): TaskReader {
-  const words = ['Task', '任务', ...extra].map((word) => escapeRegExp(word.normalize('NFKC'))).join('|');
-  const pattern = new RegExp(String.raw`^[^\p{L}\d]{0,12}(?:\[x\] ?)?(?:${words})\s{0,9}#?(${ID})(?!\d)`, 'iu');
-  return (heading) => {
-    const [opening, id] = pattern.exec(heading.normalize('NFKC')) ?? [];
-    if (!opening || !id) return undefined;
-    // Only the opening is matched in its normal form. The name stays as it was typed.
-    let end = 0;
-    while (end < heading.length && heading.slice(0, end).normalize('NFKC').length < opening.length) end++;
-    return { id: taskKey(id), title: heading.slice(end).replace(/^[\s*_:：.．)）、–—-]+|\*\*$/g, '') };
-  };
-}
-
-function headingTasks(text: string, headings: Heading[], ends: number[], taskOf: TaskReader): PlanTask[] {
-  const found = headings.flatMap((heading, index) => {
-    const task = taskOf(heading.title);
-    return task ? { heading, ...task, end: ends[index] as number } : [];
-  });
-  return found.map(({ heading, id, title, end }, index) => {
-    const next = found[index + 1]?.heading.start ?? Infinity;
-    const onlyGroups = next < end && text.slice(heading.end, next).trim() === '';
-    const { line, start } = heading;
-    return { id, title, line, start, end: Math.min(end, next), runs: !onlyGroups, ticked: false };
-  });
+  return tasks.some(({ id }) => known.has(id)) ? { ...plan, form: 'checklist', tasks } : plan;
 }
 
 function checklistTasks(text: string, { items, headings }: Outline, boxes: LocatedTask[]): PlanTask[] {
   const tasks: PlanTask[] = [];
   const open: { task: PlanTask; indent: number }[] = [];
-  for (const { id, text: title, line, box, indent, done } of boxes) {
+  for (const { id, text: title, line, box, indent, done, optional } of boxes) {
     const start = items[indexFrom(items, box.start) - 1]?.start as number;
     for (let last = open.at(-1); last && (last.indent >= indent || last.task.end <= start); last = open.at(-1)) {
       last.task.end = Math.min(last.task.end, start);
       open.pop();
     }
     const end = headings[indexFrom(headings, start)]?.start ?? text.length;
-    const task = { id: taskKey(id), title, line, start, end, runs: open.length === 0, ticked: done };
-    if (!done && open[0]) open[0].task.ticked = false;
+    const task = { id: taskKey(id), title, line, start, end, runs: open.length === 0 && !optional, ticked: done };
+    const outer = optional ? undefined : open[0]?.task;
+    // An optional task runs for the sake of a required one inside it.
+    if (outer) Object.assign(outer, { runs: true, ticked: outer.ticked && done });
     tasks.push(task);
     open.push({ task, indent });
   }
@@ -156,7 +119,7 @@ export const repeatedTask = (file: string, { id, line }: PlanTask): Diagnostic =
   error('plan-task-repeated', `Task ${id} stands twice.`, { file, line, fix: 'Give each task its own number.' });
 
 export function briefOf(plan: TaskPlan, taskId: string | number): Result<TaskBrief> {
-  const { file, text, tasks, constraints, outline } = plan;
+  const { file, text, tasks, constraints, outline, doubts } = plan;
   const wanted = taskKey(String(taskId));
   const [task, repeat] = tasks.filter(({ id }) => id === wanted);
   if (repeat) return fail([repeatedTask(file, repeat)]);
@@ -166,7 +129,8 @@ export function briefOf(plan: TaskPlan, taskId: string | number): Result<TaskBri
   }
   const { id, title, line, start, end } = task;
   const brief = { id, title, text: text.slice(start, end), file, line, constraints };
-  return result(brief, unclosedBlocks(outline, 'warning', file));
+  const warnings = doubts.map((doubt): Diagnostic => ({ ...doubt, severity: 'warning' }));
+  return result(brief, [...unclosedBlocks(outline, 'warning', file), ...warnings]);
 }
 
 // A line's markers and box, a divider or a table's rule, and the marks that a formatter adds or swaps.
@@ -180,11 +144,11 @@ export function wordingOf({ text, form }: TaskPlan, { start, end }: PlanTask): s
   return sha256(withoutComments(own).replace(FORM, '').replace(/\s+/g, '').normalize('NFC')).slice(0, 16);
 }
 
-/** The plan's text with every box of one task ticked. */
+/** The plan's text with the boxes of one task ticked. Nothing shows that an optional one was done. */
 export function withTaskTicked({ text, tasks, boxes }: TaskPlan, id: string): string {
   const { start = 0, end = 0 } = tasks.find((task) => task.id === id) ?? {};
-  const ticks = boxes.flatMap(({ box, done }) =>
-    !done && box.start >= start && box.start < end ? { ...box, text: 'x' } : [],
+  const ticks = boxes.flatMap((one) =>
+    isDue(one) && one.box.start >= start && one.box.start < end ? { ...one.box, text: 'x' } : [],
   );
   return applyEdits(text, ticks);
 }
