@@ -1,4 +1,4 @@
-// Imports the text of the built-in skills, commands and subagents.
+// Imports the text of the built-in skills, guides, commands and subagents.
 
 import applyCommand from '../assets/commands/apply.md?raw';
 import archiveCommand from '../assets/commands/archive.md?raw';
@@ -11,6 +11,12 @@ import resumeCommand from '../assets/commands/resume.md?raw';
 import syncCommand from '../assets/commands/sync.md?raw';
 import updateCommand from '../assets/commands/update.md?raw';
 import verifyCommand from '../assets/commands/verify.md?raw';
+import designingBoundaries from '../assets/guides/designing-boundaries.md?raw';
+import findingACause from '../assets/guides/finding-a-cause.md?raw';
+import flakyTests from '../assets/guides/flaky-tests.md?raw';
+import goodTests from '../assets/guides/good-tests.md?raw';
+import selfReview from '../assets/guides/self-review.md?raw';
+import writingRequirements from '../assets/guides/writing-requirements.md?raw';
 import checkRole from '../assets/roles/check.md?raw';
 import debugRole from '../assets/roles/debug.md?raw';
 import implementRole from '../assets/roles/implement.md?raw';
@@ -26,6 +32,7 @@ import discoveringConventions from '../assets/skills/discovering-conventions.md?
 import dispatchingParallelAgents from '../assets/skills/dispatching-parallel-agents.md?raw';
 import drawingMindMaps from '../assets/skills/drawing-mind-maps.md?raw';
 import drivingAChange from '../assets/skills/driving-a-change.md?raw';
+import engineeringGuides from '../assets/skills/engineering-guides.md?raw';
 import executingPlans from '../assets/skills/executing-plans.md?raw';
 import finishingADevelopmentBranch from '../assets/skills/finishing-a-development-branch.md?raw';
 import fixingQaIssues from '../assets/skills/fixing-qa-issues.md?raw';
@@ -68,6 +75,17 @@ export const OWN_SKILLS = {
   'discovering-conventions': discoveringConventions,
   'recording-conventions': recordingConventions,
   'drawing-mind-maps': drawingMindMaps,
+  'engineering-guides': engineeringGuides,
+};
+
+/** They are the files of one skill of our own, so that they stay when Superpowers' method skills serve. */
+export const GUIDES = {
+  'designing-boundaries': designingBoundaries,
+  'finding-a-cause': findingACause,
+  'flaky-tests': flakyTests,
+  'good-tests': goodTests,
+  'self-review': selfReview,
+  'writing-requirements': writingRequirements,
 };
 
 export const COMMANDS = {

@@ -2,7 +2,7 @@
 
 import { type Schema, SpecrailError, unwrap } from '@specrail/core';
 import { bullets, expectOptions, frontMatterOf, isSlug, readFrontMatter, sha256 } from '@specrail/core/internal';
-import { COMMANDS, LOAD_SENTENCES, METHOD_SKILLS, OWN_SKILLS, ROLES, TEMPLATES } from './content-files.ts';
+import { COMMANDS, GUIDES, LOAD_SENTENCES, METHOD_SKILLS, OWN_SKILLS, ROLES, TEMPLATES } from './content-files.ts';
 import { capabilitiesOf, phaseRule, plain, roleSlots, workflowSlots } from './content-schema.ts';
 import type { Agent, Command, Content } from './content-types.ts';
 
@@ -47,10 +47,12 @@ export function builtInContent(schemas: readonly Schema[], options: ContentOptio
 
   const distinct = firstOfEach(schemas, ({ name }) => name);
   const workflows = bullets(distinct.map(({ name }) => `${plain(name)}: \`${workflowSkill(name)}\``));
+  const guides = Object.entries(GUIDES).map(([name, text]) => [`references/${name}.md`, text]);
   const skills = [
     ...Object.entries({ ...OWN_SKILLS, ...(!superpowers && METHOD_SKILLS) }).map(([name, file]) => ({
       name,
       ...document(file, { workflows }),
+      ...(name === 'engineering-guides' && { files: Object.fromEntries(guides) }),
     })),
     ...distinct.map((schema) => ({
       name: workflowSkill(schema.name),

@@ -8,7 +8,9 @@ import agentReviewTemplate from '../assets/schemas/agent-openspec/templates/revi
 import agentTasksTemplate from '../assets/schemas/agent-openspec/templates/tasks.md?raw';
 import cometFull from '../assets/schemas/comet-full/schema.yaml?raw';
 import cometHotfix from '../assets/schemas/comet-hotfix/schema.yaml?raw';
+import hotfixProposalTemplate from '../assets/schemas/comet-hotfix/templates/proposal.md?raw';
 import cometTweak from '../assets/schemas/comet-tweak/schema.yaml?raw';
+import tweakProposalTemplate from '../assets/schemas/comet-tweak/templates/proposal.md?raw';
 import researchFirst from '../assets/schemas/research-first/schema.yaml?raw';
 import researchProposalTemplate from '../assets/schemas/research-first/templates/proposal.md?raw';
 import researchResearchTemplate from '../assets/schemas/research-first/templates/research.md?raw';
@@ -51,8 +53,8 @@ export const builtInSchemas: readonly SchemaFiles[] = [
     },
   },
   { name: 'comet-full', yaml: cometFull },
-  { name: 'comet-hotfix', yaml: cometHotfix },
-  { name: 'comet-tweak', yaml: cometTweak },
+  { name: 'comet-hotfix', yaml: cometHotfix, templates: { 'proposal.md': hotfixProposalTemplate } },
+  { name: 'comet-tweak', yaml: cometTweak, templates: { 'proposal.md': tweakProposalTemplate } },
   {
     name: 'superharness',
     yaml: superharness,

@@ -37,7 +37,8 @@ artifacts:
       verifyLines: true
     instruction: |
       Derive the tasks from the specs and the design, as `- [ ] 1.1 <what to do>`. Each names the file,
-      endpoint, table or field that it changes; a whole layer is too much for one task. Follow each with
+      endpoint, table or field that it changes; a whole layer is too much for one task. Each also names the
+      tests of its scenarios, errors and limits included. Follow each with
       `- Verify: <command, query or manual check>`. Write them in the language that the team works in.
   - id: code-review
     generates: review.md

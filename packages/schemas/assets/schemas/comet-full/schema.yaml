@@ -5,6 +5,17 @@ description: Open, design, build, verify and archive, with the user's decisions 
 artifacts:
   - id: specs
     optional: true
+  - id: design
+    instruction: |
+      This is the outline, from which the user agrees to a direction. In half a page at most, give the approach,
+      the parts that it touches, what is out of scope and the questions still open. Leave interfaces, data flow,
+      errors and tests to the design doc, which the design phase writes from this outline.
+  - id: tasks
+    instruction: |
+      This is the scope that the user approves: one line for each result that can be checked. Leave files, code
+      and steps to the plan, which the build phase writes from this list. Group the tasks under `## 1. <title>`,
+      and write each as `- [ ] 1.1 <result>`: only checkboxes count. Under each, `- Verify: <command or check>`
+      names its test. Every scenario, errors and limits included, belongs to a task.
 
 state:
   file: [.comet.yaml, comet-state.yaml]

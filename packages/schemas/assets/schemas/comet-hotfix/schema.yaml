@@ -3,8 +3,17 @@ extends: comet-full
 description: A small fix that goes from open straight to build, and still needs evidence and a report.
 omit: [phases.design, events.design-complete]
 artifacts:
+  - id: proposal
+    instruction: |
+      Report the bug in a few lines. Reproduce it and read the code, but change no source yet. If the cause is not
+      proved, say what you suspect, and correct it once you know. Write a delta only if a spec must change.
   - id: design
     optional: true
+    instruction: Write this only if there was a real choice of approach. Give the choice and its reason in a few lines.
+  - id: tasks
+    instruction: |
+      No plan follows, so this list is all the work. One task is often enough: add a test that fails because of
+      the bug, and fix the cause. Write each as `- [ ] 1.1 <what to do>`, with `- Verify: <command>` under it.
 
 state:
   fields:

@@ -1,6 +1,13 @@
 name: comet-tweak
 extends: comet-hotfix
 description: A small adjustment with no design and no plan, which still needs evidence and a report.
+artifacts:
+  - id: proposal
+    instruction: Say in a few lines what should be different, and why. Write a delta only if a spec must change.
+  - id: tasks
+    instruction: |
+      No plan follows, so this list is all the work. Name the test in each task that changes behaviour. Write
+      each as `- [ ] 1.1 <what to do>`, with `- Verify: <command or check>` under it.
 
 state:
   fields:

@@ -28,8 +28,10 @@ artifacts:
       - `## REMOVED Requirements`: the heading, with a `**Reason**` and a `**Migration**` line.
       - `## RENAMED Requirements`: a line ``- FROM: `### Requirement: <old>` `` and a line ``- TO: `### Requirement: <new>` ``.
 
-      A block is `### Requirement: <name>`, a statement with SHALL or MUST, and at least one
-      `#### Scenario: <name>` with WHEN and THEN steps that a test could follow.
+      A block is `### Requirement: <name>`, a statement with SHALL or MUST, and scenarios: `#### Scenario: <name>`
+      with WHEN and THEN steps whose values a test could use. Cover the normal case, each error (what the caller
+      is told, and what stays unchanged) and both sides of each limit. Ask the user for a limit that you do not
+      know. The skill `engineering-guides` has a worked example.
 
       Archive refuses a block that leaves out a scenario or a line. If one goes on purpose, say so under
       `## DROPPED` with `- Requirement: <name>`, then `- Scenario: <name>` or `- Text: <start of the line>`.
@@ -42,8 +44,9 @@ artifacts:
     requires: [proposal]
     instruction: |
       Record the choices that someone building this could not guess. For each, give the reason and the option
-      that you turned down. Name what is out of scope, what could go wrong and how to undo the change. Do not
-      repeat the proposal or the specs. For a small change, a few lines are enough.
+      that you turned down. For each new interface, say what goes in, what comes out and how it fails. Name what
+      is out of scope, what could go wrong and how to undo the change. Do not repeat the proposal or the specs.
+      For a small change, a few lines are enough.
   - id: tasks
     generates: tasks.md
     description: The work, as a checklist.
@@ -53,7 +56,8 @@ artifacts:
       Break the work into tasks that can each be finished and checked in one sitting, in the order that they
       depend on each other. Group them under `## 1. <title>`, and write each as `- [ ] 1.1 <what to do>`: only
       checkboxes count. Under a task, a bullet `- Verify: <command or check>` says how to tell that it is done.
-      Every scenario of the specs must be covered by a task.
+      Every scenario of the specs, errors and limits included, needs a test. Name it in the task that builds
+      that behaviour, and do not leave the tests to a last task.
 apply:
   requires: [tasks]
   tracks: tasks.md

@@ -14,7 +14,9 @@ artifacts:
     description: What must be true for the work to count as done.
     template: contract.md
     requires: [prd]
-    instruction: Write each criterion so that a reviewer can test it without asking anyone.
+    instruction: |
+      Write each criterion so that a reviewer can test it without asking anyone. Cover the normal case, each
+      error and both sides of each limit. The skill `engineering-guides` has a worked example.
   - id: plan
     generates: plan.md
     description: The work, in steps of a few minutes.
