@@ -56,7 +56,7 @@ describe('what a text names exists:', () => {
   });
 
   it('paths, which the phase that writes them allows', async () => {
-    const paths = (name) => found(/`([\w.-]+\/[^`\s]+\.\w+)`/g, skill(name).body).flat();
+    const paths = (name) => found(/`(?!\.\.\/|references\/)([\w.-]+\/[^`\s]+\.\w+)`/g, skill(name).body).flat();
     const written = skillNames.filter((name) => !name.startsWith('workflow-') && paths(name).length > 0);
     expect(written).toEqual(['brainstorming', 'writing-plans']);
     const designing = memoryProject({ 'openspec/config.yaml': 'schema: comet-full\n' });
@@ -97,7 +97,7 @@ it.each(platforms.map(({ id }) => id))('renders for %s within its limits', (id) 
 
 it('tells a platform without MCP how to call the tools', () => {
   const { files } = unwrap(render(['claude'], content, { mcp: false, hooks: false }));
-  for (const { text } of files) expect(text).toContain('server.mjs call');
+  for (const { path, text } of files) if (!path.includes('/references/')) expect(text).toContain('server.mjs call');
 });
 
 it('gives each role only the tools that it needs', () => {

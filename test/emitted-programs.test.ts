@@ -306,10 +306,16 @@ describe('the server', () => {
     expect(refused).toMatchObject({ status: 1, stdout: expect.stringContaining('Not on a Friday.') });
   });
 
+  test('loads the Chinese instructions from their own file', () => {
+    const root = clone({ 'docs/flow/config.yaml': 'language: zh\n' });
+    const answer = run(root, 'call', '{"tool":"instructions","input":{"change":"add-export","step":"design"}}');
+    expect(answer).toMatchObject({ status: 0, stdout: expect.stringContaining('这是设计概要') });
+  });
+
   test('is stamped with the version, and names no path of the machine that built it', () => {
     const repository = join(import.meta.dirname, '..');
     const { version } = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'));
-    for (const name of ['hook.cjs', 'glob.cjs', 'policy.mjs', 'server.mjs', 'library.mjs', 'opencode.mjs']) {
+    for (const name of ['hook.cjs', 'glob.cjs', 'policy.mjs', 'server.mjs', 'library.mjs', 'opencode.mjs', 'zh.mjs']) {
       const text = readFileSync(join(original, `.specrail/bin/${name}`), 'utf8');
       expect(text.slice(0, 40)).toContain(`// specrail ${version}.`);
       expect(text.includes(`${repository}/packages`)).toBe(false);

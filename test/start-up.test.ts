@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { loadBundles } from '../packages/adapters/src/runtime/bundles.ts';
 
 const REPOSITORY = join(import.meta.dirname, '..');
@@ -57,6 +57,22 @@ test('of the entries that need no skills, none loads them', () => {
   const loadsSkills = (entry) =>
     loadedBy(`await import('./dist/${entry}.js')`).texts.some((text) => text.includes('# Systematic debugging'));
   expect(['index', 'node', 'testing', 'schemas'].filter(loadsSkills)).toEqual(['schemas']);
+});
+
+// The build writes ASCII, so it spells 场景, which the guides and the instructions both use, as escapes.
+const hasChinese = (text) => /场景|\\u573a\\u666f/i.test(text);
+
+test('only a call that needs the Chinese text loads it', async () => {
+  const loadsChinese = (script) => loadedBy(script).texts.some(hasChinese);
+  const opened = "const project = await (await import('./dist/node.js')).openProject('.')";
+  const instructions = `${opened}; await project.instructions('add-loans', 'specs')`;
+  expect(loadsChinese(instructions)).toBe(false);
+  writeFileSync(join(work, 'openspec/config.yaml'), 'language: zh\n');
+  onTestFinished(() => rmSync(join(work, 'openspec/config.yaml')));
+  expect(loadsChinese(`await import('./dist/index.js'); ${opened}; await project.status('add-loans')`)).toBe(false);
+  expect(loadsChinese(instructions)).toBe(true);
+  const programs = Object.entries(await loadBundles());
+  expect(programs.flatMap(([name, text]) => (hasChinese(text) ? name : []))).toEqual(['zh.mjs']);
 });
 
 test('the programs that judge a write hold none of the lazily loaded code', async () => {

@@ -21,6 +21,7 @@ const PROGRAMS = {
   'server.mjs': source('server.ts'),
   'library.mjs': source('library.ts'),
   'opencode.mjs': source('opencode.ts'),
+  'zh.mjs': resolve(REPOSITORY, 'packages/schemas/src/zh/schemas.ts'),
 };
 
 type Program = keyof typeof PROGRAMS;
@@ -40,12 +41,13 @@ const REQUIRE = "\nconst require = process.getBuiltinModule('node:module').creat
 
 /** The text of each program, by its file name. */
 export async function buildPrograms(): Promise<Record<Program, string>> {
-  const [glob, policy, server, library, opencode] = await Promise.all([
+  const [glob, policy, server, library, opencode, zh] = await Promise.all([
     bundle('glob.cjs'),
     bundle('policy.mjs', { BUILT_IN_SCHEMAS: JSON.stringify(schemasAsJson()) }),
     bundle('server.mjs'),
     bundle('library.mjs'),
     bundle('opencode.mjs'),
+    bundle('zh.mjs'),
   ]);
   const POLICY_HASH = JSON.stringify(hash('sha256', policy));
   return {
@@ -55,6 +57,7 @@ export async function buildPrograms(): Promise<Record<Program, string>> {
     'server.mjs': server,
     'library.mjs': library,
     'opencode.mjs': opencode,
+    'zh.mjs': zh,
   };
 }
 
@@ -78,6 +81,14 @@ const linkPrograms = (program: Program): Plugin => ({
     });
   },
 });
+
+/** The context hooks load the library program, and need no translation. */
+const linkChinese: Plugin = {
+  name: 'link-chinese',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/zh\/schemas\.ts$/ }, () => ({ path: './zh.mjs', external: true }));
+  },
+};
 
 /** Gives the same object as an import of one of Node's modules, which would also load all its lazy exports. */
 const quickBuiltIns: Plugin = {
@@ -110,7 +121,7 @@ async function bundle(program: Program, define: BuildOptions['define'] = {}): Pr
     legalComments: 'none',
     banner: { js: isLibrary ? stamp + REQUIRE : stamp },
     define,
-    plugins: isLibrary ? [] : [quickBuiltIns, linkPrograms(program)],
+    plugins: isLibrary ? [linkChinese] : [quickBuiltIns, linkPrograms(program)],
   });
   const used = Object.values(metafile.outputs)
     .flatMap(({ inputs }) => Object.entries(inputs))

@@ -114,6 +114,7 @@ export type {
 export { exportSchema } from './schema/rules/export.ts';
 export type { SchemaIds, TypedSchema } from './schema/rules/ids.ts';
 export type { ParseSchemaOptions, SchemaFiles, SchemaSource } from './schema/rules/parse.ts';
+export type { Translation } from './schema/rules/translation.ts';
 export {
   checkSchema,
   parseSchema,

@@ -5,10 +5,12 @@ import { bullets, expectOptions, frontMatterOf, isSlug, readFrontMatter, sha256 
 import { COMMANDS, GUIDES, LOAD_SENTENCES, METHOD_SKILLS, OWN_SKILLS, ROLES, TEMPLATES } from './content-files.ts';
 import { capabilitiesOf, phaseRule, plain, roleSlots, workflowSlots } from './content-schema.ts';
 import type { Agent, Command, Content } from './content-types.ts';
+import { PHRASES } from './phrases.ts';
+import { FILES as CHINESE } from './zh/content-files.ts';
 
 /** Options of `builtInContent`. */
 export interface ContentOptions {
-  /** The language of the sentence that loads a nested skill. Default `en`. */
+  /** The language of the skills, guides, commands, subagents and rule. Default `en`. */
   language?: 'en' | 'zh';
   /** Leaves out the method skills, for a user who has Superpowers' own under the same names. */
   superpowers?: boolean;
@@ -30,6 +32,8 @@ export function builtInContent(schemas: readonly Schema[], options: ContentOptio
   if (!Object.hasOwn(LOAD_SENTENCES, language))
     throw new SpecrailError('misuse', `"language" must be "en" or "zh", not "${language}".`);
 
+  const say = PHRASES[language];
+  const asset = (path: string, english: string): string => (language === 'zh' && CHINESE[`${path}.md`]) || english;
   // One pass, so that what goes into a slot is never read as a slot. The renderer's placeholders stay.
   const fill = (text: string, slots: Slots): string =>
     text.replace(/\{\{(?:load:([^{}]+)|(\w+))\}\}/g, (whole, skill?: string, slot = '') =>
@@ -47,44 +51,47 @@ export function builtInContent(schemas: readonly Schema[], options: ContentOptio
 
   const distinct = firstOfEach(schemas, ({ name }) => name);
   const workflows = bullets(distinct.map(({ name }) => `${plain(name)}: \`${workflowSkill(name)}\``));
-  const guides = Object.entries(GUIDES).map(([name, text]) => [`references/${name}.md`, text]);
+  const guides = Object.entries(GUIDES).map(([name, text]) => [`references/${name}.md`, asset(`guides/${name}`, text)]);
   const skills = [
     ...Object.entries({ ...OWN_SKILLS, ...(!superpowers && METHOD_SKILLS) }).map(([name, file]) => ({
       name,
-      ...document(file, { workflows }),
+      ...document(asset(`skills/${name}`, file), { workflows }),
       ...(name === 'engineering-guides' && { files: Object.fromEntries(guides) }),
     })),
     ...distinct.map((schema) => ({
       name: workflowSkill(schema.name),
-      ...document(TEMPLATES.workflow, workflowSlots(schema)),
+      ...document(asset('skills/workflow', TEMPLATES.workflow), workflowSlots(schema, say)),
     })),
   ];
   const commands = [
-    ...Object.entries(COMMANDS).map(([id, file]) => ({ id, ...document(file) })),
+    ...Object.entries(COMMANDS).map(([id, file]) => ({ id, ...document(asset(`commands/${id}`, file)) })),
     ...presetsOf(distinct).map(([id, schema]) => ({
       id,
-      ...document(TEMPLATES.preset, { ...workflowSlots(schema), preset: id }),
+      ...document(asset('commands/preset', TEMPLATES.preset), { ...workflowSlots(schema, say), preset: id }),
     })),
   ];
-  const generalists = Object.entries(ROLES).map(([name, file]) => ({ name, ...document(file) }));
+  const generalists = Object.entries(ROLES).map(([name, file]) => ({
+    name,
+    ...document(asset(`roles/${name}`, file)),
+  }));
   // Hooks know a role by the subagent's name, so a role whose id cannot be one gets no subagent.
   const roles = distinct.flatMap((schema) =>
     schema.roles
       .filter(({ id }) => isSlug(id, MAX_NAME))
       .map((role) => ({
         name: role.id,
-        ...document(TEMPLATES.role, roleSlots(role, schema)),
+        ...document(asset('roles/schema-role', TEMPLATES.role), roleSlots(role, schema, say)),
         capabilities: capabilitiesOf(role),
       })),
   );
   const agents = [...generalists.map((agent) => withRole(agent, roles)), ...roles];
-  const phases = bullets(distinct.filter((schema) => schema.phases.length > 0).map(phaseRule));
+  const phases = bullets(distinct.filter((schema) => schema.phases.length > 0).map((schema) => phaseRule(schema, say)));
   return {
     skills,
     commands: firstOfEach(commands, ({ id }) => id),
     agents: firstOfEach(agents, ({ name }) => name),
-    rule: fill(TEMPLATES.rule, { phases }).trim(),
-    bootstrap: document(OWN_SKILLS['using-specrail']).body,
+    rule: fill(asset('rules/rule', TEMPLATES.rule), { phases }).trim(),
+    bootstrap: document(asset('skills/using-specrail', OWN_SKILLS['using-specrail'])).body,
   };
 }
 

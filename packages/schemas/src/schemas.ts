@@ -25,8 +25,7 @@ import superharnessPlan from '../assets/schemas/superharness/templates/plan.md?r
 import superharnessPrd from '../assets/schemas/superharness/templates/prd.md?raw';
 import superharnessReview from '../assets/schemas/superharness/templates/review.md?raw';
 
-/** The schemas that `openProject` and `memoryProject` know. Each is parsed only when a change uses it. */
-export const builtInSchemas: readonly SchemaFiles[] = [
+const ENGLISH: SchemaFiles[] = [
   {
     name: 'spec-driven',
     yaml: specDriven,
@@ -66,3 +65,9 @@ export const builtInSchemas: readonly SchemaFiles[] = [
     },
   },
 ];
+
+/** The schemas that `openProject` and `memoryProject` know. Each is parsed only when a change uses it. */
+export const builtInSchemas: readonly SchemaFiles[] = ENGLISH.map((schema) => ({
+  ...schema,
+  translations: { zh: async () => (await import('./zh/schemas.ts')).translationOf(schema.name) },
+}));

@@ -25,7 +25,6 @@ import { type PlatformChoice, platforms, resolvePlatforms } from '../platforms/p
 import { type RenderOptions, render } from '../platforms/render.ts';
 import { carriedRules } from './carry.ts';
 import { error } from './codes.ts';
-import { contentFor } from './content.ts';
 import { detect } from './detect.ts';
 import { type FoundRules, findRules } from './find-plugins.ts';
 import { programFiles, removeCache, requireRulesWritten } from './programs.ts';
@@ -179,13 +178,16 @@ async function draftInstall(session: Session, options: InstallOptions, found: Fo
   const { env } = session;
   const rules = orRefuse(carriedRules({ ...found, own: env.own, earlier: record.rules ?? [], drop }), session.notes);
   const prompts = env.prompts && env.prompts !== reviewPrompts ? env.prompts : record.prompts;
-  const { created } = await draftInit(session, defined({ schema }));
+  const { created } = await draftInit(
+    session,
+    defined({ schema, language: given.language === 'zh' ? 'zh' : undefined }),
+  );
   await refreshCopies(session);
   for (const name of new Set(rules.flatMap(({ schemas }) => schemas.map((source) => source.name))))
     session.note(await shadowing(session, name));
   const choices = { ...record.choices, ...given, platforms: wanted };
   const next = { choices, rules: rules.length > 0 ? rules : undefined, prompts };
-  return draftChoices(session, record, next, overwrite, created ? schema : undefined);
+  return draftChoices(session, record, next, overwrite, created ? { schema } : undefined);
 }
 
 async function draftUninstall(session: Session, options: UninstallOptions): Promise<Installation> {
@@ -211,13 +213,17 @@ async function draftChoices(
   before: InstallRecord,
   { choices, ...carried }: Pick<InstallRecord, 'choices' | 'rules' | 'prompts'>,
   overwrite = false,
-  newDefault?: string,
+  setUp?: { schema?: string },
 ): Promise<Installation> {
   const targets = orRefuse(resolvePlatforms(choices.platforms), session.notes);
   let rendering: Rendering = { files: [], blocks: [], settings: [], todo: [] };
   if (targets.length > 0) {
-    const content = await contentFor(session, choices, newDefault);
+    // The skills are long and come in two languages, and a host that only serves tools needs none of them.
+    const { contentFor, languageTodo } = await import('./content.ts');
+    const content = await contentFor(session, choices, setUp?.schema);
     rendering = orRefuse(render(targets, content, { hooks: choices.hooks, mcp: choices.mcp }), session.notes);
+    // The session does not see a config.yaml that this call has only just drafted.
+    if (!setUp) rendering.todo.push(...(await languageTodo(session, choices)));
     rendering.files.push(...(await programFiles(session, targets, content, rendering, carried)));
   } else await removeCache(session);
   const records = await reconcile(session, rendering, before, overwrite);

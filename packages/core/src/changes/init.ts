@@ -12,7 +12,7 @@ import { proposeChecks } from './rules/check-commands.ts';
 
 export async function draftInit(
   session: Session,
-  { schema = DEFAULT_SCHEMA }: { schema?: string } = {},
+  { schema = DEFAULT_SCHEMA, language }: { schema?: string; language?: string } = {},
 ): Promise<{ created: boolean; dir: string }> {
   const { dir } = session.env;
   const { files, specsFolder, changesFolder, archiveFolder } = session;
@@ -37,6 +37,7 @@ export async function draftInit(
       : ['# checks:', '#   test: make test'];
   const lines = [
     `schema: ${yamlScalar(loaded.name)}`,
+    ...(language ? [`language: ${yamlScalar(language)}`] : []),
     '',
     '# The commands whose exit codes count as evidence. "checks: none" does without.',
     ...listed,

@@ -8,6 +8,7 @@ import { publicTask } from '../markdown/tasks.ts';
 import { templateOf } from '../schema/catalog.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Session } from '../store/session.ts';
+import { schemaInLanguage } from './language.ts';
 import { loadWithState } from './load-state.ts';
 import { readStatus, readTasks } from './read-status.ts';
 import {
@@ -29,13 +30,13 @@ export async function instructions(
   options?: SchemaOption,
 ): Promise<Instructions> {
   const change = await loadWithState(session, id, { schema: options?.schema });
-  const { schema } = change;
+  const schema = await schemaInLanguage(session, change);
   const { context, rules = {}, operations } = await configOf(session);
   session.note((await readConfig(session)).parsed.diagnostics);
   const briefing = { schema, status: await readStatus(session, change), context };
   const artifact = schema.artifacts.find((candidate) => candidate.id === step);
   if (artifact) {
-    const template = orRefuse(await templateOf(change.loaded, artifact));
+    const template = orRefuse(await templateOf(change.loaded, artifact, schema.language));
     return artifactInstructions(
       { ...briefing, rules: (Object.hasOwn(rules, step) && rules[step]) || [] },
       artifact,

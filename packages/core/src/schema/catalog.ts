@@ -20,6 +20,7 @@ import type { Session } from '../store/session.ts';
 import { isCopy } from './rules/copy-mark.ts';
 import type { Artifact, Schema, SchemaDefinition } from './rules/definition.ts';
 import { buildSchema, extendsCycle, inSchema, readDefinition, type SchemaSource } from './rules/parse.ts';
+import { forLanguage, type Layer, type Translation } from './rules/translation.ts';
 
 /** The one schema that the OpenSpec CLI ships, and the default of the folder format. */
 export const DEFAULT_SCHEMA = 'spec-driven';
@@ -32,7 +33,10 @@ export interface LoadedSchema {
   file?: string;
   /** The line of a key in that file. Lists with ids are addressed by id. */
   lineOf(path: KeyPath): number | undefined;
-  template(name: string): Promise<string | null>;
+  /** The project's own file wins in every language. */
+  template(name: string, language?: string): Promise<string | null>;
+  /** This schema and those that it extends, each with its translation. */
+  layers(language: string): Promise<Layer[]>;
 }
 
 export const schemasFolder = (session: Session): string => `${session.env.dir}/schemas`;
@@ -128,14 +132,27 @@ function resolve(session: Session, name: string, chain: string[], hidden = 0): P
     }
     const built = inSchema(name, buildSchema(read, parent?.schema, session.env.guards));
     if (!built.ok) refuse([...notes, ...built.diagnostics]);
-    const template = async (path: string): Promise<string | null> => {
+    const template = async (path: string, language?: string): Promise<string | null> => {
       const own = hidden > 0 ? null : await ownFile(session, name, `templates/${path}`, file !== undefined);
-      const inline = [source.templates, read.definition.templates].find((given) => given && Object.hasOwn(given, path));
-      return own ?? inline?.[path] ?? (await parent?.template(path)) ?? null;
+      const supplied = [
+        (await translationOf(source, language))?.templates,
+        source.templates,
+        read.definition.templates,
+      ];
+      const inline = supplied.find((given) => given && Object.hasOwn(given, path));
+      return own ?? inline?.[path] ?? (await parent?.template(path, language)) ?? null;
     };
-    return result({ name, schema: built.value, file, lineOf, template }, [...notes, ...built.diagnostics]);
+    const layers = async (language: string): Promise<Layer[]> => {
+      const yaml = (await translationOf(source, language))?.yaml;
+      const translated = yaml ? orRefuse(inSchema(name, readDefinition(yaml))).definition : undefined;
+      return [{ own: read.definition, translated }, ...((await parent?.layers(language)) ?? [])];
+    };
+    return result({ name, schema: built.value, file, lineOf, template, layers }, [...notes, ...built.diagnostics]);
   });
 }
+
+const translationOf = (source: SchemaSource, language?: string): Promise<Translation> | undefined =>
+  language && 'yaml' in source ? forLanguage(source.translations ?? {}, language)?.() : undefined;
 
 /** The schemas that keep a change's state in a file of this name. Only those that mention it are parsed. */
 export function schemasKeeping(session: Session, fileName: string): Promise<LoadedSchema[]> {
@@ -168,8 +185,12 @@ export async function ownFile(session: Session, name: string, path: string, orCo
     : null;
 }
 
-export async function templateOf(loaded: LoadedSchema, { id, template }: Artifact): Promise<Result<string>> {
-  const text = template === undefined ? '' : await loaded.template(template);
+export async function templateOf(
+  loaded: LoadedSchema,
+  { id, template }: Artifact,
+  language?: string,
+): Promise<Result<string>> {
+  const text = template === undefined ? '' : await loaded.template(template, language);
   if (text !== null) return result(stripBom(text));
   const fix = `Add templates/${template} beside the schema, or remove the "template" key.`;
   const place = { file: loaded.file, line: loaded.lineOf(['artifacts', id, 'template']), fix };

@@ -67,8 +67,6 @@ function common(
   step: string,
   owner: { instruction?: string; role?: string } = {},
 ): Omit<Common, 'text'> {
-  const chosen = status.state?.[schema.state?.languageField ?? ''];
-  const language = typeof chosen === 'string' ? chosen : schema.language;
   const role = schema.roles.find(({ id }) => id === owner.role);
   return defined({
     change: status.id,
@@ -78,7 +76,7 @@ function common(
     context,
     rules: [...rules],
     role,
-    language,
+    language: schema.language,
   });
 }
 

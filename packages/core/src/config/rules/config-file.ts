@@ -12,7 +12,17 @@ import { type KeyPath, parseYaml, type YamlFile } from '../../base/yaml.ts';
 import { type Config, configShape, type Metadata, metadataShape } from './config-shapes.ts';
 
 /** A faulty value here is left out. Every other key decides something, so no default may stand in for it. */
-const DISPENSABLE = ['context', 'rules', 'operations', 'store', 'created', 'goal', 'affected_areas', 'initiative'];
+const DISPENSABLE = [
+  'context',
+  'language',
+  'rules',
+  'operations',
+  'store',
+  'created',
+  'goal',
+  'affected_areas',
+  'initiative',
+];
 
 /**
  * Other tools keep their own data in these files, so each key is read on its own. With `onUse`, a faulty

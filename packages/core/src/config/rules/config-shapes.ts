@@ -18,6 +18,11 @@ export const configShape = z.object({
   schema: maybe(z.string().check(z.minLength(1))),
   /** Text about the project that is added to all instructions. */
   context: maybe(z.string()),
+  /**
+   * The language in which agents write documents, as a tag such as `zh` or `pt-BR`. With `zh`, the built-in schemas'
+   * instructions and templates are in Chinese, and so is what `install` writes.
+   */
+  language: maybe(z.string().check(z.regex(/^[a-z]{2,3}(?:[-_][a-z\d]{2,8})*$/i, 'a language tag, such as "zh"'))),
   /** Lines that are added to the instructions for an artifact, listed under that artifact's id. */
   rules: maybe(z.record(z.string(), z.array(z.string()))),
   /** Additions to the instructions for the two steps that are not artifacts. */

@@ -399,8 +399,8 @@ export const definitionShape = object({
   /** The inherited artifacts, phases, events and roles to leave out, such as `artifacts.design` or `phases.design`. */
   omit: maybe(names),
   /**
-   * The language in which instructions tell agents to write body text. Inherited instructions and templates are not
-   * translated.
+   * The language in which instructions tell agents to write body text. It wins over the `language` in `config.yaml`.
+   * With `zh`, the instructions and templates that are inherited from a built-in schema are in Chinese.
    */
   language: maybe(name),
   /** More words for specs and deltas, as for another language. The standard English words still count. */

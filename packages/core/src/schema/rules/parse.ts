@@ -14,12 +14,15 @@ import { definitionShape, type Schema, type SchemaDefinition } from './definitio
 import { extend, omittable } from './extend.ts';
 import type { ArgumentShapes } from './guard-arguments.ts';
 import { checkReferences } from './references.ts';
+import type { Translation } from './translation.ts';
 
 /** A `schema.yaml` that is parsed only when a change uses it, with the files of its `templates/` folder. */
 export interface SchemaFiles {
   name: string;
   yaml: string;
   templates?: Record<string, string>;
+  /** By language tag, such as `zh`. Each is called only when instructions are wanted in its language. */
+  translations?: Record<string, () => Promise<Translation>>;
 }
 
 /** A schema in any form that the library accepts. */

@@ -1,0 +1,8 @@
+name: comet-tweak
+artifacts:
+  - id: proposal
+    instruction: 用几行说明要改成什么样，以及为什么。只有规格必须改变时才写增量规格。
+  - id: tasks
+    instruction: |
+      之后不再写计划，所以这份清单就是全部工作。凡是改变行为的任务，都要写明它的测试。
+      每个任务写成 `- [ ] 1.1 <what to do>`，并在其下写 `- Verify: <command or check>`。
