@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { posix } from 'node:path';
 import { unwrap } from 'specrail';
-import { install, platforms, uninstall, update } from 'specrail/adapters';
+import { callTool, install, platforms, uninstall, update } from 'specrail/adapters';
 import { builtInContent, builtInSchemas } from 'specrail/schemas';
 import { memoryProject } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
@@ -36,6 +36,15 @@ test.each(['en', 'zh'])('the example of a delta is valid in %s', async (language
   const project = memoryProject({ 'openspec/changes/renew/specs/loans/spec.md': purpose + code });
   const { diagnostics } = await project.validate({ change: 'renew', strict: true });
   expect(diagnostics.filter(({ severity }) => severity !== 'info')).toEqual([]);
+});
+
+test.each(['en', 'zh'])('the form of a plan passes the lint in %s', async (language) => {
+  const { body } = builtInContent([], { language }).skills.find(({ name }) => name === 'writing-plans');
+  const project = memoryProject({ 'plan.md': blocksIn(body, 'markdown')[0].code });
+  expect(await callTool(project, 'review', { action: 'lint', plan: 'plan.md' })).toMatchObject({
+    ok: true,
+    diagnostics: [],
+  });
 });
 
 test.each(platforms.map(({ id }) => id))('on %s, the guides are installed, updated and removed', async (id) => {
@@ -72,7 +81,7 @@ describe.each(['en', 'zh'])('in %s', (language) => {
     for (const { id } of unwrap(await project.status('pay')).artifacts) {
       const { output, template } = unwrap(await project.instructions('pay', id));
       expect(/\p{Script=Han}/u.test(template)).toBe(language === 'zh');
-      await project.fs.create(output.replace('**/*', 'pay/spec'), new TextEncoder().encode(template));
+      project.fs.put({ [output.replace('**/*', 'pay/spec')]: template });
     }
     for (const { files, status } of unwrap(await project.status('pay')).artifacts) {
       expect(files).toHaveLength(1);
