@@ -11,6 +11,7 @@ import type { Session } from '../store/session.ts';
 import { type ChangeWithState, loadWithState } from './load-state.ts';
 import { readStatus } from './read-status.ts';
 import { readingFor } from './reading.ts';
+import { schemaInLanguage } from './language.ts';
 import {
   applyInstructions,
   archiveInstructions,
@@ -31,7 +32,7 @@ export async function instructions(
   options?: SchemaOption,
 ): Promise<Instructions> {
   const change = await loadWithState(session, id, { schema: options?.schema });
-  const { schema } = change;
+  const schema = await schemaInLanguage(session, change);
   const { context, rules = {}, operations } = await configOf(session);
   session.note((await readConfig(session)).parsed.diagnostics);
   const briefing = {
@@ -42,7 +43,7 @@ export async function instructions(
   };
   const artifact = schema.artifacts.find((candidate) => candidate.id === step);
   if (artifact) {
-    const template = orRefuse(await templateOf(change.loaded, artifact));
+    const template = orRefuse(await templateOf(change.loaded, artifact, schema.language));
     return artifactInstructions(
       {
         ...briefing,
