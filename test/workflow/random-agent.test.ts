@@ -117,9 +117,6 @@ test.each(phased)(
               !owner && (field === 'qa' || (type === 'path' && state[field] === 'src/app.js')),
           );
           unwrap(await project.set('demo', Object.fromEntries(chosen.map(([field]) => [field, null])), AGENT));
-          // The build waits for a design doc that exists, and the denial says to name one.
-          if (state.design_doc === 'true' && state.phase !== 'open' && state.phase !== 'design')
-            unwrap(await project.set('demo', { design_doc: `${FOLDER}/proposal.md` }, AGENT));
           expect(await runAgent(project, 'demo')).toBeOk();
         }
         expect(passedOn).toEqual({ make: sourceOf(project), 'make test': sourceOf(project) });

@@ -20,5 +20,6 @@ export type { Platform } from './platforms/platform.ts';
 export { type PlatformChoice, type PlatformId, platforms } from './platforms/platforms.ts';
 export { type RenderOptions, render } from './platforms/render.ts';
 export type { ApprovalRequest, ToolOptions } from './tools/definition.ts';
+export type { Guide, ToolCall } from './tools/guide/step.ts';
 export type { InputSchema } from './tools/input-schema.ts';
 export { type AgentTools, agentTools, callTool, type Tool, type ToolName, type ToolValue } from './tools/tools.ts';

@@ -20,6 +20,7 @@ import {
   agentTools,
   type Content,
   callTool,
+  type Guide,
   install,
   type Platform,
   render,
@@ -131,9 +132,9 @@ parsed = unwrap(parseSchema(defineSchema({ name: 'other', extends: 'comet-full' 
 const tools = agentTools(project);
 tools satisfies ToolSet;
 tools satisfies Record<ToolName, Tool>;
-expectTypeOf(await tools.next.execute({})).toEqualTypeOf<Result<NextStep>>();
-expectTypeOf(await callTool(project, 'transition')).toEqualTypeOf<Result<{ from: string; to: string }>>();
-expectTypeOf(await callTool(project, 'tasks')).toEqualTypeOf<Result<string | string[]>>();
+expectTypeOf(await tools.next.execute({})).toEqualTypeOf<Result<Guide>>();
+expectTypeOf(unwrap(await callTool(project, 'transition'))).toExtend<{ from: string; to: string; next?: Guide }>();
+expectTypeOf(unwrap(await callTool(project, 'tasks'))).toExtend<string[] | { tasks: string[]; next?: Guide }>();
 expectTypeOf(await callTool(project, text)).toEqualTypeOf<Result<unknown>>();
 const seen = unwrap(await tools.status.execute({}));
 expectTypeOf('changes' in seen ? seen.selected : seen.path).toEqualTypeOf<string | null>();

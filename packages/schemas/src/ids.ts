@@ -78,7 +78,7 @@ export type BuiltInIds = {
       bound_branch: string;
       classic_profile: 'full' | 'hotfix' | 'tweak';
     };
-    guards: 'build-decisions' | 'work-done' | 'loop-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
+    guards: 'opened' | 'build-decisions' | 'work-done' | 'loop-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
     selectors: 'classic_profile' | 'workflow';
   };
   'comet-hotfix': {
@@ -120,7 +120,7 @@ export type BuiltInIds = {
       bound_branch: string;
       classic_profile: 'full' | 'hotfix' | 'tweak';
     };
-    guards: 'build-decisions' | 'work-done' | 'loop-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
+    guards: 'opened' | 'build-decisions' | 'work-done' | 'loop-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
     selectors: 'classic_profile' | 'workflow';
   };
   'comet-tweak': {
@@ -162,7 +162,7 @@ export type BuiltInIds = {
       bound_branch: string;
       classic_profile: 'full' | 'hotfix' | 'tweak';
     };
-    guards: 'build-decisions' | 'work-done' | 'loop-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
+    guards: 'opened' | 'build-decisions' | 'work-done' | 'loop-done' | 'report' | 'retries-left' | 'not-archived' | 'verified';
     selectors: 'classic_profile' | 'workflow';
   };
   'superharness': {

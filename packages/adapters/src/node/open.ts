@@ -7,6 +7,7 @@ import { expectArguments, messageOf, PROJECT_OPTIONS } from '@specrail/core/inte
 import { withBuiltIns } from '../built-ins.ts';
 import { createProject, type Project } from '../project.ts';
 import type { AnySchema } from '../typed-schemas.ts';
+import { workspacePorts } from '../workspace/port.ts';
 import { systemClock } from './clock.ts';
 import { type NodeFileSystemOptions, nodeFileSystem } from './fs.ts';
 import { nodeGit } from './git.ts';
@@ -46,7 +47,9 @@ export async function openProject<S extends AnySchema = AnySchema>(
       clock: systemClock,
       sha256,
     };
-    return createProject<S>(withBuiltIns(Object.assign(ports, given, { schemas })));
+    const project = createProject<S>(withBuiltIns(Object.assign(ports, given, { schemas })));
+    if (!given.fs) workspacePorts.set(project as Project, () => import('../workspace/on-disk.ts'));
+    return project;
   } catch (thrown) {
     if (SpecrailError.isInstance(thrown)) throw thrown;
     throw new SpecrailError('io', `Cannot open "${folder}": ${messageOf(thrown)}`, { cause: thrown });

@@ -196,6 +196,11 @@ async function isolate({ project, id, script }: Run, { field, isolation }: { fie
   return orRefuse(await project.set(id, { [field]: isolation ? 'branch' : name }));
 }
 
+async function runLoop({ project, id }: Run, plan: string): Promise<unknown> {
+  project.git.commit();
+  return orRefuse(await project.runPlan(plan, { models: ['scripted'], change: id, agent: fakeAgent(project) }));
+}
+
 async function take(run: Run, step: NextStep): Promise<unknown> {
   const { project, id, folder, script, schema } = run;
   switch (step.kind) {
@@ -213,14 +218,12 @@ async function take(run: Run, step: NextStep): Promise<unknown> {
       );
     }
     case 'task': {
+      if (step.plan) return runLoop(run, step.plan);
       await put(run, { [script.taskFile ?? `src/${id}.txt`]: `Work for ${step.task.text}\n` }, step.role);
       return orRefuse(await project.tick(id, step.task.id));
     }
     case 'review':
-      project.git.commit();
-      return orRefuse(
-        await project.runPlan(step.plan, { models: ['scripted'], change: id, agent: fakeAgent(project) }),
-      );
+      return runLoop(run, step.plan);
     case 'qa':
       return orRefuse(await project.runQa(id));
     case 'workspace':

@@ -5,6 +5,8 @@ import { reporter } from '@specrail/core/internal';
 export const codes = {
   'tool-unknown': 'No tool has this name.',
   'tool-input': "A tool's input lacks a key that its action needs.",
+  'tool-not-allowed': "A call lies outside the agent's change or role, or needs what this project lacks.",
+  'answer-cut': "A tool's answer was shortened to fit its limit.",
   'nothing-to-agree': 'The approval `exceptions` was asked for while nothing needs it.',
   'user-declined': 'The user was asked, and did not agree.',
   'approval-unanswered': 'The form that put a question to the user was closed with no answer.',

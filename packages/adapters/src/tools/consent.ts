@@ -1,6 +1,6 @@
 // Puts to the user the decisions that are a person's to make.
 
-import type { Diagnostic, Project } from '@specrail/core';
+import type { Diagnostic, Project, Schema } from '@specrail/core';
 import {
   defaultSchema,
   documentsToApprove,
@@ -35,8 +35,23 @@ async function insist(call: Call, asked: ApprovalRequest): Promise<string | unde
 }
 
 /** Refuses unless the person agrees. Where nobody can be asked, the agent's word stands. */
-export const confirm = (call: Call, approval: string, question: string): Promise<unknown> =>
-  insist(call, request(call, { approval, question, files: [] }));
+export const confirm = (call: Call, approval: string, question: string, change?: string): Promise<unknown> =>
+  insist(call, request(call, { ...(change && { change }), approval, question, files: [] }));
+
+/** As for an approval, the agent's word stands only where the change's schema takes such reports. */
+export async function allowEnding(call: Call, change: string, action: 'abandon' | 'unarchive', question: string) {
+  const loaded = await read(environmentOf(call.project), (session) =>
+    loadWithState(session, change, { orArchived: true }),
+  );
+  if (!call.approve && loaded.ok && !takesReports(loaded.value.schema))
+    refuse(
+      error('tool-not-allowed', `Only the user can ${action} this change.`, { fix: 'Ask the user to make this call.' }),
+    );
+  await confirm(call, action, question, change);
+}
+
+const takesReports = ({ approvals = {} }: Schema): boolean =>
+  Object.values(approvals).every(({ agentReport }) => agentReport !== false);
 
 /** The question that `next` has for this approval, which can hold others too. Any other approval is asked alone. */
 async function questionFor(call: Call, id: string, approval: string): Promise<{ also: string[]; question?: string }> {
@@ -119,12 +134,11 @@ export async function allowSchema(call: Call, change: string, name: string): Pro
     })),
   );
   if (chosen.name === usual.name || !hasGates(usual.schema)) return;
-  const { state, approvals = {} } = usual.schema;
+  const { state } = usual.schema;
   // A default that only inherits the list has rules of its own, which those presets lack.
   const family = Object.values(state?.workflows?.schemas ?? {});
   const isPreset = family.includes(chosen.name) && family.includes(usual.name);
-  const takesReports = Object.values(approvals).every(({ agentReport }) => agentReport !== false);
-  if (!call.approve && !(isPreset && takesReports)) {
+  if (!call.approve && !(isPreset && takesReports(usual.schema))) {
     const fix = 'Leave out "schema", or ask the user to create the change or to alter the default.';
     refuse(error('workflow-not-allowed', `Only the user can choose "${chosen.name}" over "${usual.name}".`, { fix }));
   }

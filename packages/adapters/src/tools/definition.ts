@@ -1,14 +1,22 @@
 // What a tool is before it is bound to a project, and the parts of its input.
 
 import type { Project, Result } from '@specrail/core';
-import { type OptionKinds, refuse } from '@specrail/core/internal';
+import {
+  environmentOf,
+  ignoreScratch,
+  type OptionKinds,
+  orRefuse,
+  refuse,
+  SCRATCH_FOLDER,
+  write,
+} from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { error } from './codes.ts';
 
 /** A yes-or-no question for the person. */
 export interface ApprovalRequest {
   change?: string;
-  /** The schema's approval, or `exceptions` for what no guard asks about, `workflow` for a choice of schema, `undo` for undoing another change's edit, or `review` for a decision in the task loop. */
+  /** The schema's approval, or `exceptions` for what no guard asks about, `workflow` for a choice of schema, `undo` for undoing another change's edit, `review` for a decision in the task loop, `abandon` or `unarchive` for those calls, or `workspace` for what becomes of one. */
   approval: string;
   question: string;
   /** The files that a yes would cover. */
@@ -25,13 +33,25 @@ export interface ToolOptions {
   approve?(request: ApprovalRequest): Answer | Promise<Answer>;
   /** The diagnostic codes that agents may waive. Without any, no tool has an `accept` key. */
   accept?: readonly string[];
+  /** The one change that the agent works on. The tools then refuse any other. */
+  change?: string;
+  /** The agent's role. It gets only the tools that a subagent needs, and cannot approve, move or archive a change. */
+  role?: string;
 }
 
-export const TOOL_OPTIONS: OptionKinds<ToolOptions> = { approve: 'function', accept: 'texts' };
+export const TOOL_OPTIONS: OptionKinds<ToolOptions> = {
+  approve: 'function',
+  accept: 'texts',
+  change: 'text',
+  role: 'text',
+};
 
 /** All that one call runs with. */
 export interface Call extends ToolOptions {
+  /** The project in the checkout that holds the change. */
   project: Project;
+  /** Where that checkout is a worktree: its folder, and the project that the tools were made for. */
+  worktree?: { folder: string; main: Project };
   /** How an answer from `approve` is recorded. */
   via: 'host' | 'user';
   signal?: AbortSignal;
@@ -44,6 +64,10 @@ export interface Definition<Shape extends z.core.$ZodShape = z.core.$ZodShape, O
   readOnly?: true;
   /** Takes `accept`, where the host allows it. */
   waives?: true;
+  /** Whether this call writes to its change. Its value is then an object, and gets `next`. */
+  writes?(input: z.infer<z.ZodMiniObject<Shape>>): boolean;
+  /** The actions that an agent with a role may take, or true for all. By default, none. */
+  forRoles?: true | readonly string[];
   run(input: z.infer<z.ZodMiniObject<Shape>> & { accept?: string[] }, call: Call): Outcome;
 }
 
@@ -60,7 +84,7 @@ export const text = (description: string) => described(z.string(), description);
 export const maybeText = (description: string) => z.optional(text(description));
 export const maybeFlag = (description: string) => z.optional(described(z.boolean(), description));
 export const maybeList = (description: string) => z.optional(described(z.array(z.string()), description));
-export const changeId = () => text("The change's id");
+export const changeId = () => z.string();
 
 /** A key that is optional for the tool, and that this action needs. */
 export function need<Input extends { action?: string }, Key extends keyof Input & string>(
@@ -75,4 +99,17 @@ export function need<Input extends { action?: string }, Key extends keyof Input 
 export async function trimmed<T, Less>(pending: Promise<Result<T>>, trim: (value: T) => Less): Promise<Result<Less>> {
   const outcome = await pending;
   return outcome.ok ? { ...outcome, value: trim(outcome.value) } : outcome;
+}
+
+export const always = (): boolean => true;
+
+/** Puts long material where git ignores it, and gives its path. */
+export async function asFile({ project }: Call, name: string, content: string): Promise<string> {
+  const path = `${SCRATCH_FOLDER}/${name}`;
+  const written = await write(environmentOf(project), async (session) => {
+    await ignoreScratch(session);
+    await session.files.write(path, content);
+  });
+  orRefuse(written);
+  return path;
 }

@@ -1,8 +1,13 @@
 // The tools that say where a change stands and what to do next.
 
-import type { Status, Task } from '@specrail/core';
-import { defined } from '@specrail/core/internal';
+import type { Diagnostic, Status, Task } from '@specrail/core';
+import { defined, distinct, environmentOf, findTask, orRefuse, result, someOf } from '@specrail/core/internal';
+import * as z from 'zod/mini';
+import { MOST_CHARACTERS } from './answer-size.ts';
+import { allowWriting } from './binding.ts';
 import { changeId, define, maybeFlag, maybeText, text, trimmed } from './definition.ts';
+import { guideFor } from './guide/guide.ts';
+import { taskLine } from './guide/work.ts';
 
 const glance = ({ id, schema, phase, tasks, ready }: Status) => defined({ id, schema, phase, tasks, ready });
 const unlessEmpty = <T>(items?: T[]): T[] | undefined => (items?.length ? items : undefined);
@@ -10,7 +15,8 @@ const unlessEmpty = <T>(items?: T[]): T[] | undefined => (items?.length ? items 
 export const status = define({
   description: 'Where one change stands: its phase, artifacts, tasks and state. Without "change", every active change.',
   readOnly: true,
-  input: { change: maybeText("The change's id") },
+  forRoles: true,
+  input: { change: z.optional(changeId()) },
   run: ({ change }, { project }) =>
     change
       ? trimmed(project.status(change), (found) =>
@@ -28,49 +34,86 @@ export const status = define({
 
 export const next = define({
   description:
-    'The one next step for a change. Call it whenever a step is done. By "kind": artifact (call instructions, write ' +
-    'the file), task (do it, tick it with tasks), write (write the file; if "field" is given, set it to the path), set ' +
-    'or handoff (that action of change), check (call checks), approval (call approve), transition, archive, or fix ' +
-    '(see "unmet"). Load the "skill" that it names. With "advice.ask", the user decides first.',
+    'The one next step of a change, with its instructions. Do it, then make its "call". A tool that writes answers with ' +
+    'the step after that as "next". Load a "skill" once. Give a "prompt" to the subagent "role". With "advice.ask", the user decides first.',
   readOnly: true,
+  forRoles: true,
   input: { change: changeId() },
-  run: ({ change }, { project }) => project.next(change, { by: 'agent' }),
+  run: ({ change }, call) => guideFor(call, change),
 });
 
 export const resume = define({
-  description: 'What is unfinished, and where to pick it up. Call it in a new session, or after losing context.',
+  description: 'What is unfinished, or where one change stands and its next step. Call it after losing context.',
   readOnly: true,
-  input: { change: maybeText("The change's id. Default: all that are unfinished") },
-  run: ({ change }, { project }) =>
-    trimmed(project.resume(change || undefined), (found) => found.text || 'Nothing is unfinished.'),
+  forRoles: true,
+  input: { change: z.optional(changeId()) },
+  async run({ change }, call) {
+    const found = await call.project.resume(change || undefined);
+    const next = change && (!found.ok || found.value.next) ? await guideFor(call, change) : undefined;
+    if (next?.ok) return { ...next, value: { state: found.ok ? found.value.text : undefined, next: next.value } };
+    return found.ok ? { ...found, value: found.value.text || 'Nothing is unfinished.' } : found;
+  },
 });
 
+const PROJECT_CONTEXT = /(?<=<project_context[^>]*>\n)[\s\S]*?(?=\n<\/project_context>)/;
+
 export const instructions = define({
-  description: 'How to do one step: the output path, template, rules and files to read. Call it before you write.',
+  description: 'How to do one step: the output path, template, rules and files to read.',
   readOnly: true,
+  forRoles: true,
   input: { change: changeId(), step: text('An artifact\'s id, "apply" or "archive"') },
-  run: ({ change, step }, { project }) => trimmed(project.instructions(change, step), (found) => found.text),
+  run: ({ change, step }, { project }) =>
+    trimmed(project.instructions(change, step), ({ text: whole }) =>
+      whole.length > MOST_CHARACTERS
+        ? whole.replace(PROJECT_CONTEXT, () => `Read "context" in ${environmentOf(project).dir}/config.yaml.`)
+        : whole,
+    ),
 });
 
 export const validate = define({
   description: "Checks a change, a spec or, with neither, the whole project. A change's deltas are tried on the specs.",
   readOnly: true,
+  forRoles: true,
   input: {
-    change: maybeText("The change's id"),
+    change: z.optional(changeId()),
     spec: maybeText("The spec's id"),
     strict: maybeFlag('Warnings fail too'),
   },
   run: (target, { project }) => project.validate(target),
 });
 
-/** A task's text begins with its id, unless it has no number of its own. */
-const line = ({ id, text, done }: Task): string => `[${done ? 'x' : ' '}] ${id.startsWith('#') ? `${id} ` : ''}${text}`;
+const MOST_TASKS = 60;
+
+/** A long list gives way to its first open tasks, and the files that hold the rest. */
+function listed(all: readonly Task[]): string[] {
+  if (all.length <= MOST_TASKS) return all.map(taskLine);
+  const open = all.filter(({ done }) => !done);
+  const files = someOf([...new Set(all.map(({ file }) => file))]);
+  return [
+    ...open.slice(0, MOST_TASKS).map(taskLine),
+    `${open.length} of ${all.length} tasks are open. All are in ${files}.`,
+  ];
+}
 
 export const tasks = define({
-  description: 'Lists a change\'s tasks or, with "task", ticks one. Tick a task only when its work is done and proved.',
-  input: { change: changeId(), task: maybeText('The id of the task to tick'), done: maybeFlag('false reopens it') },
-  run: ({ change, task, done }, { project }) =>
-    task
-      ? trimmed(project.tick(change, task, { done }), line)
-      : trimmed(project.tasks(change), (found) => found.map(line)),
+  description:
+    'Lists a change\'s tasks or, with "task", ticks them. Tick a task only when its work is done and proved.',
+  forRoles: true,
+  input: { change: changeId(), task: maybeText('Ids, joined by commas'), done: maybeFlag('false reopens them') },
+  writes: ({ task }) => Boolean(task),
+  async run({ change, task, done }, call) {
+    const { project } = call;
+    if (!task) return trimmed(project.tasks(change), listed);
+    const all = orRefuse(await project.tasks(change));
+    // Every id is looked up first, so that a slip in one ticks none.
+    const found = task
+      .split(/\s*[,，]\s*/)
+      .filter(Boolean)
+      .map((id) => orRefuse(findTask(all, id.trim())));
+    for (const { file } of found) await allowWriting(call, change, file);
+    const ticked: string[] = [];
+    const notes: Diagnostic[] = [];
+    for (const { id } of found) ticked.push(taskLine(orRefuse(await project.tick(change, id, { done }), notes)));
+    return result({ tasks: ticked }, distinct(notes));
+  },
 });

@@ -4,17 +4,23 @@ import { mindMap } from '@specrail/core';
 import { defined, nested, orRefuse, result } from '@specrail/core/internal';
 import { conventionTemplates } from '@specrail/schemas';
 import * as z from 'zod/mini';
+import { MOST_CHARACTERS } from './answer-size.ts';
 import { define, described, maybeFlag, maybeList, maybeText, need, text, trimmed } from './definition.ts';
 
 const TEMPLATES = Object.keys(conventionTemplates) as (keyof typeof conventionTemplates)[];
 
+/** Every session is shown the conventions, so this is where a no is seen by all. */
+const DECLINED =
+  '# Conventions\n\nThis project has chosen to keep no written conventions. Do not offer to start them.\n';
+
 export const conventions = define({
   description:
-    "The project's coding conventions. read: gives them. init: adds a template's empty files. discover: compares them " +
+    "The project's coding conventions. read: gives them. init: adds a template's empty files. decline: the user wants none. discover: compares them " +
     'with the manifests. record: saves what discover found. preview: shows where a stated convention would go, and ' +
     "the entries there. add: saves it. Get the user's yes before init, record and add.",
+  forRoles: ['read', 'discover', 'preview'],
   input: {
-    action: z.enum(['read', 'init', 'discover', 'record', 'preview', 'add']),
+    action: z.enum(['read', 'init', 'decline', 'discover', 'record', 'preview', 'add']),
     template: z.optional(described(z.enum(TEMPLATES), 'init. Default: blank')),
     only: maybeList('record: the entries of the differences that the user agreed to. Default: all'),
     text: maybeText('preview, add: what the project does, in a sentence'),
@@ -28,9 +34,11 @@ export const conventions = define({
     const stated = () => defined({ text: need(input, 'text'), topic, replaces, migrating, package: input.package });
     switch (action) {
       case 'read':
-        return trimmed(project.conventions(), (packed) => packed.text);
+        return trimmed(project.conventions({ maxBytes: MOST_CHARACTERS }), (packed) => packed.text);
       case 'init':
         return project.initConventions(conventionTemplates[template], { package: input.package });
+      case 'decline':
+        return project.initConventions({ ...conventionTemplates.blank, files: { 'index.md': DECLINED } });
       case 'discover':
         return trimmed(project.discoverConventions(), ({ file, differences }) => ({ file, differences }));
       case 'record':
@@ -51,6 +59,7 @@ export const mindmap = define({
     "Gives Markdown that Markmap draws as a mind map. change: a change's documents. plan: a plan's tasks. trace: the " +
     'path that a change took. outline: your own nodes.',
   readOnly: true,
+  forRoles: true,
   input: {
     action: z.enum(['change', 'plan', 'trace', 'outline']),
     of: text("The change's id, the plan's path, or the outline's title"),

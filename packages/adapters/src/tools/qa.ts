@@ -4,7 +4,8 @@ import type { QaStatus } from '@specrail/core';
 import * as z from 'zod/mini';
 import { changeId, define, maybeText, need, trimmed } from './definition.ts';
 
-const openOnly = ({ issues, ...rest }: QaStatus) => ({
+const openOnly = ({ issues, next: due, ...rest }: QaStatus) => ({
+  due,
   ...rest,
   issues: issues.filter(({ status }) => status !== 'fixed').map(({ key, regressionsInARow, ...issue }) => issue),
 });
@@ -13,15 +14,17 @@ export const qa = define({
   description:
     "The project's QA services. run: calls them and records their issues. status: where QA stands, with the queue to " +
     'fix. fixed: marks one issue as fixed, which only the next run confirms. An escalated issue is for a person.',
+  forRoles: ['status', 'fixed'],
   input: {
     action: z.enum(['run', 'status', 'fixed']),
     change: changeId(),
     issue: maybeText("fixed: the issue's id"),
   },
+  writes: ({ action }) => action !== 'status',
   run(input, { project, signal }) {
     const { action, change } = input;
     if (action === 'fixed')
-      return trimmed(project.markQaFixed(change, need(input, 'issue')), ({ next, queue }) => ({ next, queue }));
+      return trimmed(project.markQaFixed(change, need(input, 'issue')), ({ next: due, queue }) => ({ due, queue }));
     return trimmed(action === 'run' ? project.runQa(change, { signal }) : project.qaStatus(change), openOnly);
   },
 });

@@ -1,67 +1,124 @@
-// The tool for the task loop.
+// The tool for the task loop, and for the reviews outside it.
 
-import { buildDispatch } from '@specrail/core';
-import { defined, environmentOf, orRefuse } from '@specrail/core/internal';
+import { buildDispatch, type Result, type ReviewStep } from '@specrail/core';
+import {
+  basename,
+  defined,
+  environmentOf,
+  loadWithState,
+  orRefuse,
+  read,
+  refuse,
+  result,
+  taskLoops,
+} from '@specrail/core/internal';
 import { reviewPrompts } from '@specrail/schemas';
 import * as z from 'zod/mini';
+import { notYours } from './binding.ts';
+import { error } from './codes.ts';
 import { confirm } from './consent.ts';
-import { define, described, maybeList, maybeText, need, trimmed } from './definition.ts';
+import { asFile, type Call, define, described, maybeList, maybeText, need, trimmed } from './definition.ts';
+import { ANY_MODEL, stepGuide } from './guide/loop.ts';
+
+/** The plan that a change's next step is about, else that of its loop, else the file of its last task. */
+async function planOf({ project }: Call, change: string): Promise<string> {
+  const step = await project.next(change, { by: 'agent' });
+  if (step.ok && 'plan' in step.value && step.value.plan) return step.value.plan;
+  const loops = await read(environmentOf(project), async (session) =>
+    (await taskLoops()).loopsOf(session, (await loadWithState(session, change)).folder),
+  );
+  const loop = orRefuse(loops).find(({ finished }) => !finished) ?? orRefuse(loops).at(-1);
+  const plan = loop?.plan ?? orRefuse(await project.tasks(change)).at(-1)?.file;
+  return plan ?? refuse(error('tool-input', `"${change}" has no tasks.`, { fix: 'Call it again with "plan".' }));
+}
+
+/** The change that a plan's loop belongs to. */
+export async function changeOfPlan({ project }: Call, plan: string): Promise<string | undefined> {
+  const home = await read(environmentOf(project), async (session) => (await taskLoops()).homeOf(session, plan));
+  return home.ok && home.value.owner ? basename(home.value.owner) : undefined;
+}
+
+async function reviewPackage(call: Call, change: string | undefined, range: () => [string, string | undefined]) {
+  const { project } = call;
+  const found = change ? await project.changePackage(change) : await project.reviewPackage(...range());
+  if (!found.ok) return found;
+  const { text, ...rest } = found.value;
+  const name = `package-${environmentOf(project).sha256(text).slice(0, 12)}.diff`;
+  return { ...found, value: { read: await asFile(call, name, text), ...rest } };
+}
+
+/** Within a change, `next` is the loop's step, and it is not given twice. */
+const told = (call: Call, taken: Promise<Result<ReviewStep>>, plan: string, change?: string) =>
+  trimmed(taken, (step) => {
+    if (step.kind !== 'done') return change ? {} : { next: stepGuide(call, step, { plan }) };
+    const leftovers = step.leftovers.map(
+      ({ id, severity, status, message }) => `${id} (${severity}, ${status}): ${message}`,
+    );
+    return { finished: step.head, leftovers, skipped: step.skipped };
+  });
 
 export const review = define({
   description:
-    "Runs a plan's tasks through subagents, with a review after each. start: begins or resumes, and gives a step. For " +
-    'a "dispatch" step, give its prompt unchanged to a subagent, then call reply. For a "decision" step, call decide. ' +
-    'Each gives the next step, until "done". next: the waiting step. status: progress and findings. lint: checks the plan. ' +
-    'Outside the loop, package: the commits and diff since "base". document: a prompt for reviewing a spec or its plan.',
+    "The task loop, which has subagents build and review a plan's tasks: start, then reply or decide as each step says. " +
+    'next: the waiting step. status: its findings. lint: checks the plan. package: the diff of a change, or since "base", as a file. ' +
+    'document: a prompt for reviewing a spec or its plan.',
+  forRoles: ['lint', 'status', 'package'],
   input: {
-    action: z.enum(['lint', 'start', 'next', 'reply', 'decide', 'status', 'package', 'document']),
-    plan: maybeText("The plan's path, or that of a change's task list"),
-    spec: maybeText("document: the spec's or design's path"),
-    models: maybeList('start: the models that your subagents can use, weakest first'),
-    change: maybeText('start: the change that the plan is for, if it lies outside its folder'),
-    base: maybeText('start: the branch that the work will merge into. package: the commit before the work'),
-    head: maybeText('package: default HEAD'),
-    context: maybeText('start: a few lines on where the work fits. No chat history'),
+    action: z.enum(['start', 'next', 'reply', 'decide', 'status', 'lint', 'package', 'document']),
+    change: maybeText('Gives the plan too'),
+    plan: maybeText('A path. Needed only outside a change'),
+    models: maybeList('start: weakest first'),
+    context: maybeText('start: a few lines on where the work fits'),
     reviewers: z.optional(described(z.enum(['one', 'two']), 'start: two reviews spec and quality in turn')),
-    step: z.optional(described(z.int(), "reply, decide: the step's id")),
-    reply: maybeText("reply: the subagent's last message, word for word, or its JSON"),
+    base: maybeText('start: the branch to merge into. package: the commit before the work'),
+    head: maybeText('package'),
+    step: z.optional(described(z.int(), 'reply, decide')),
+    reply: maybeText("reply: the subagent's last message, word for word"),
     agent: maybeText("reply: the subagent's id, if it can be resumed"),
     failure: maybeText('reply: why the subagent gave no message'),
-    choice: z.optional(
-      described(
-        z.enum(['fix', 'defer', 'dismiss', 'park', 'escalate', 'recheck', 'retry', 'skip']),
-        "decide: one of the step's choices",
-      ),
-    ),
-    reason: maybeText('decide: why. For retry, what the implementer is told'),
-    model: maybeText("decide: for retry, the implementer's model from here on. document: the reviewer's"),
+    choice: z.optional(z.enum(['fix', 'defer', 'dismiss', 'park', 'escalate', 'recheck', 'retry', 'skip'])),
+    reason: maybeText('decide'),
+    model: maybeText("decide: for retry, the implementer's model. document: the reviewer's"),
+    spec: maybeText("document: the spec's or design's path"),
   },
+  writes: ({ action }) => ['start', 'next', 'reply', 'decide'].includes(action),
   async run(input, call) {
     const { project } = call;
-    const { change, base, context, reviewers, agent, failure, model } = input;
-    if (input.action === 'package')
-      return trimmed(project.reviewPackage(need(input, 'base'), input.head || undefined), (found) => found.text);
-    if (input.action === 'document') {
-      const job = { model: need(input, 'model'), spec: need(input, 'spec') };
-      return buildDispatch(
-        input.plan ? { role: 'plan-review', plan: input.plan, ...job } : { role: 'spec-review', ...job },
-        environmentOf(project).prompts ?? reviewPrompts,
+    const { action, change, base, context, reviewers, agent, failure, model } = input;
+    if (action === 'package')
+      return reviewPackage(call, base ? undefined : change, () => [need(input, 'base'), input.head || undefined]);
+    if (action === 'document') {
+      const job = { model: model || ANY_MODEL, spec: need(input, 'spec') };
+      const inputs = input.plan
+        ? { role: 'plan-review' as const, plan: input.plan, ...job }
+        : { role: 'spec-review' as const, ...job };
+      const { role, prompt } = orRefuse(buildDispatch(inputs, environmentOf(project).prompts ?? reviewPrompts));
+      return result(
+        defined({ job: role, model, prompt: `Read ${await asFile(call, `${role}.md`, prompt)}, and do what it says.` }),
       );
     }
-    const plan = need(input, 'plan');
-    switch (input.action) {
-      case 'lint':
-        return project.lintPlan(plan);
-      case 'start':
-        return project.startReview(plan, defined({ models: need(input, 'models'), change, base, context, reviewers }));
-      case 'next':
-        return project.nextReviewStep(plan);
-      case 'reply':
-        return project.recordReply(
+    const plan = input.plan || (change ? await planOf(call, change) : need(input, 'plan'));
+    if (action === 'lint') return project.lintPlan(plan);
+    if (call.change && action !== 'start' && (await changeOfPlan(call, plan)) !== call.change)
+      notYours(`The loop of ${plan} is no part of your change.`);
+    switch (action) {
+      case 'start': {
+        const isBegun = !input.models?.length && (await project.reviewStatus(plan)).ok;
+        if (isBegun && !base && !context && !reviewers) return told(call, project.nextReviewStep(plan), plan, change);
+        const models = input.models?.length || isBegun ? need(input, 'models') : [ANY_MODEL];
+        return told(
+          call,
+          project.startReview(plan, defined({ models, change, base, context, reviewers })),
           plan,
-          need(input, 'step'),
-          failure ? { failure } : defined({ text: need(input, 'reply'), agent }),
+          change,
         );
+      }
+      case 'next':
+        return told(call, project.nextReviewStep(plan), plan, change);
+      case 'reply': {
+        const reply = failure ? { failure } : defined({ text: need(input, 'reply'), agent });
+        return told(call, project.recordReply(plan, need(input, 'step'), reply), plan, change);
+      }
       case 'decide': {
         const id = need(input, 'step');
         const decision = defined({ choice: need(input, 'choice'), reason: need(input, 'reason'), model });
@@ -70,7 +127,7 @@ export const review = define({
           const question = `Task ${step.task}: ${step.text}\nIs your decision "${decision.choice}"? ${decision.reason}`;
           await confirm(call, 'review', question);
         }
-        return project.recordDecision(plan, id, decision);
+        return told(call, project.recordDecision(plan, id, decision), plan, change);
       }
       case 'status':
         return trimmed(project.reviewStatus(plan), ({ done, ...rest }) => ({

@@ -1,10 +1,13 @@
-// The tools that create, move, archive and repair a change.
+// The tools that check, approve, move, archive and repair a change.
 
 import type { ArchiveOptions } from '@specrail/core';
 import { asWarnings, checksOf, defined, environmentOf, isError, loadWithState, read } from '@specrail/core/internal';
 import * as z from 'zod/mini';
-import { allowSchema, allowUndoing, recordApproval } from './consent.ts';
+import { notYours } from './binding.ts';
+import { allowUndoing, recordApproval } from './consent.ts';
 import {
+  always,
+  asFile,
   type Call,
   changeId,
   define,
@@ -17,74 +20,35 @@ import {
   trimmed,
 } from './definition.ts';
 
-export const change = define({
-  description:
-    'Manages a change. create: starts one. select: makes it the one that governs writes. park: sets it aside, if the ' +
-    'user wants that. set: records state fields. modify: copies a requirement into its delta, for you to edit there. handoff: builds its handoff pack, or gives the context for a "task" or "role".',
-  input: {
-    action: z.enum(['create', 'select', 'park', 'set', 'modify', 'handoff']),
-    change: text("The change's id: lower-case words joined by hyphens"),
-    schema: maybeText("create: only if the user asked for a workflow other than the project's default"),
-    fields: z.optional(
-      described(z.array(z.object({ name: z.string(), value: text('As text. "null" unsets it') })), 'set: the fields'),
-    ),
-    capability: maybeText("modify: the spec's id"),
-    requirement: maybeText("modify: the requirement's name"),
-    task: maybeText("handoff: a task's id"),
-    role: maybeText("handoff: a role's id"),
-  },
-  async run(input, call) {
-    const { project } = call;
-    const { change: id, schema, task, role } = input;
-    switch (input.action) {
-      case 'create':
-        if (schema) await allowSchema(call, id, schema);
-        return project.createChange(id, { schema: schema || undefined });
-      case 'select':
-        return project.select(id);
-      case 'park':
-        return project.park(id);
-      case 'set': {
-        const given = need(input, 'fields');
-        const fields = Object.fromEntries(given.map(({ name, value }) => [name, value === 'null' ? null : value]));
-        return trimmed(project.set(id, fields, { by: 'agent' }), (state) =>
-          Object.fromEntries(given.map(({ name }) => [name, state[name] ?? null])),
-        );
-      }
-      case 'modify':
-        return project.modify(id, { capability: need(input, 'capability'), requirement: need(input, 'requirement') });
-      case 'handoff':
-        if (role) return trimmed(project.roleContext(role, { change: id }), (packed) => packed.text);
-        return trimmed(project.handoff(id, { task: task || undefined }), ({ files, text: pack }) =>
-          files ? { read: files.markdown } : pack,
-        );
-    }
-  },
-});
-
 export const checks = define({
   description:
-    "Runs the project's own check commands and records the evidence that guards require. A run in your shell does not " +
-    'count, and evidence goes stale when the source changes. A failure comes with the end of its output.',
+    "Runs the project's check commands, and records the evidence that guards require. A run in your shell does not count.",
+  forRoles: true,
   input: { change: changeId(), checks: maybeList('Names from the config. Default: all') },
+  writes: always,
   run: ({ change: id, checks: names }, { project, signal }) =>
-    trimmed(project.runChecks(id, { checks: names?.length ? names : undefined, signal }), (runs) =>
-      runs.map(({ name, command, exitCode, output }) => ({ name, command, exitCode, output: output.slice(-500) })),
-    ),
+    trimmed(project.runChecks(id, { checks: names?.length ? names : undefined, signal }), (runs) => ({
+      runs: runs.map(({ name, command, exitCode, output }) => ({
+        name,
+        command,
+        exitCode,
+        output: output.slice(-500),
+      })),
+    })),
 });
 
 export const approve = define({
-  description:
-    "Records the user's approval. Show them what it covers, put the question that next gave, and call this only after " +
-    'a clear yes. They may be asked to confirm. It lapses when what it covers changes.',
-  input: { change: changeId(), approval: text('The id that next gave') },
-  run: ({ change: id, approval }, call) => recordApproval(call, id, approval),
+  description: "Records the user's approval. Call it only after their clear yes to the question that next gave.",
+  input: { change: changeId(), approval: z.string() },
+  writes: always,
+  run: ({ change: id, approval }, call) => trimmed(recordApproval(call, id, approval), () => ({ approved: approval })),
 });
 
 export const transition = define({
   description: 'Fires an event, which moves a change to another phase. A refusal lists each failed guard and its fix.',
   waives: true,
   input: { change: changeId(), event: text('The event that next gave, or one of its alternatives') },
+  writes: always,
   run: ({ change: id, event, accept }, { project }) =>
     trimmed(project.transition(id, event, { by: 'agent', accept }), ({ from, to }) => ({ from, to })),
 });
@@ -103,6 +67,8 @@ async function runDueChecks({ project, signal }: Call, id: string, options: Arch
   return isAllThatIsLeft ? project.runChecks(id, { signal }) : undefined;
 }
 
+const MOST_DIFF = 8000;
+
 export const archive = define({
   description:
     "Merges a change's deltas into the specs. archive: also closes the change. preview: gives the diff in any " +
@@ -113,6 +79,7 @@ export const archive = define({
     action: z.optional(described(z.enum(['archive', 'preview', 'sync']), 'Default: archive')),
     keepUnmentioned: maybeFlag('Keep the statement and scenarios that a MODIFIED block leaves out'),
   },
+  writes: ({ action }) => action !== 'preview',
   async run({ change: id, action, accept, keepUnmentioned }, call) {
     const { project } = call;
     const options = defined({ accept, keepUnmentioned, by: 'agent' as const });
@@ -120,11 +87,13 @@ export const archive = define({
       const checked = action === 'sync' ? undefined : await runDueChecks(call, id, options);
       return checked?.ok === false ? checked : project[action ?? 'archive'](id, options);
     }
-    const planned = await trimmed(project.planArchive(id, options), ({ specs, diff }) => ({ specs, diff }));
-    if (planned.ok) return planned;
+    const planned = await project.planArchive(id, options);
     // The merge is worth seeing long before the change may be archived.
-    const merged = await project.diff(id, options);
-    return merged.ok ? { ...merged, diagnostics: asWarnings(planned.diagnostics) } : planned;
+    const merged = planned.ok ? planned : await project.diff(id, options);
+    if (!merged.ok) return planned;
+    const { specs, diff } = merged.value;
+    const shown = diff.length > MOST_DIFF ? { read: await asFile(call, `${id}-preview.diff`, diff) } : { diff };
+    return { ok: true, value: { specs, ...shown }, diagnostics: asWarnings(planned.diagnostics) };
   },
 });
 
@@ -135,7 +104,7 @@ export const repair = define({
     'so. repair: mends main specs that hold delta headings.',
   input: {
     action: z.enum(['repairState', 'rebindBranch', 'rebase', 'recordBase', 'repair']),
-    change: maybeText("The change's id. Every action but repair needs it"),
+    change: maybeText('For every action but repair'),
     spec: maybeText("repair: a spec's id. Default: all"),
     resolve: z.optional(
       described(
@@ -152,12 +121,15 @@ export const repair = define({
     ),
     keepUnmentioned: maybeFlag('rebase: keep the statement and scenarios that a MODIFIED block leaves out'),
   },
+  writes: ({ action }) => action !== 'repair',
   async run(input, call) {
     const { project } = call;
+    if (input.action === 'repair' && call.change) notYours('The main specs are no part of your change.');
     if (input.action === 'repair') return project.repair(input.spec || undefined);
     const id = need(input, 'change');
     const { action, resolve, keepUnmentioned } = input;
-    if (action !== 'rebase' && action !== 'recordBase') return project[action](id);
+    if (action === 'repairState') return trimmed(project.repairState(id), ({ phase }) => ({ phase }));
+    if (action === 'rebindBranch') return project.rebindBranch(id);
     for (const one of resolve ?? []) if (one.base === undefined) need({ ...one, action }, 'take');
     const settle = (preview: boolean) =>
       action === 'rebase'

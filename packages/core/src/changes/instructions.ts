@@ -8,10 +8,10 @@ import { publicTask } from '../markdown/tasks.ts';
 import { templateOf } from '../schema/catalog.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Session } from '../store/session.ts';
+import { schemaInLanguage } from './language.ts';
 import { type ChangeWithState, loadWithState } from './load-state.ts';
 import { readStatus } from './read-status.ts';
 import { readingFor } from './reading.ts';
-import { schemaInLanguage } from './language.ts';
 import {
   applyInstructions,
   archiveInstructions,

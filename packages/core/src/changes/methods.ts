@@ -20,7 +20,7 @@ import type { Status } from './rules/artifact-status.ts';
 import type { ChangeFacts } from './rules/guards.ts';
 import type { Instructions } from './rules/instruction-text.ts';
 import { agreedIn } from './rules/record.ts';
-import { vanishedTasks } from './rules/seen-tasks.ts';
+import { vanishedTasks } from './rules/tasks/seen-tasks.ts';
 import { allTasks, tick } from './task-list.ts';
 
 export interface ChangeMethods<Ids extends SchemaIds = SchemaIds> {

@@ -24,8 +24,8 @@ import { artifactStatuses, isSettled, type Output, type Status } from './rules/a
 import { isDeltaPath } from './rules/change-files.ts';
 import { checkContent } from './rules/content-checks.ts';
 import { filesGuardedBy } from './rules/file-guards.ts';
-import { type ListedTask, listName, planTasks } from './rules/plan-tasks.ts';
 import { isStateful } from './rules/state.ts';
+import { type ListedTask, listName, planTasks } from './rules/tasks/plan-tasks.ts';
 
 function readTaskFiles(
   session: Session,

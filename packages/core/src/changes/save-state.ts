@@ -12,9 +12,9 @@ import { type ChangeWithState, foreignState } from './load-state.ts';
 import { readTasks } from './read-status.ts';
 import { METADATA_FILE } from './rules/change-files.ts';
 import type { SourceMark, WorkflowRecord } from './rules/record.ts';
-import { seenTasks, vanishedTasks } from './rules/seen-tasks.ts';
 import { branchIn, type State } from './rules/state.ts';
 import { withCommandsQuoted } from './rules/state-file.ts';
+import { seenTasks, vanishedTasks } from './rules/tasks/seen-tasks.ts';
 import { draftRecord } from './stored/record.ts';
 import { readSource } from './work/source.ts';
 

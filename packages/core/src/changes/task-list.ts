@@ -7,7 +7,7 @@ import type { Session } from '../store/session.ts';
 import { logEvent } from './change-log.ts';
 import type { ChangeWithState } from './load-state.ts';
 import { readPlanTasks, readTasks } from './read-status.ts';
-import type { ListedTask } from './rules/plan-tasks.ts';
+import type { ListedTask } from './rules/tasks/plan-tasks.ts';
 import { saveState } from './save-state.ts';
 
 /** Its own list comes first, so that an id by position keeps its meaning when a plan is added. */

@@ -13,6 +13,7 @@ export const proofsCodes = {
   'approval-stale': 'What was approved has changed.',
   'approval-empty': 'None of the files that an approval covers exists.',
   'approver-not-allowed': 'This person may not give the approval, or no name was given where one is needed.',
+  'findings-open': 'A report fails the work, and the work has not changed since.',
   'report-outdated': 'The work or its plan has changed since a report or review was written.',
   'verdict-overturned': 'A report passes the very work that it failed before.',
   'check-altered': 'The change alters a script or file that a check runs.',

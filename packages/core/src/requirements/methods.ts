@@ -24,7 +24,6 @@ import { planChangeMerge } from './plan-merge.ts';
 import { readDeltas } from './read-deltas.ts';
 import { listSpecs, requireSpec, type SpecSummary } from './read-specs.ts';
 import { type RebaseOptions, rebase, recordBase } from './rebase-change.ts';
-import { repairSpecs } from './repair-specs.ts';
 import { requirementHistory } from './requirement-history.ts';
 import type { RequirementEvent } from './rules/bases/archived-events.ts';
 import { type Delta, describeDelta } from './rules/grammar/delta.ts';
@@ -32,8 +31,9 @@ import { describeSpec, type Spec } from './rules/grammar/spec.ts';
 import type { RequirementFacts } from './rules/guards.ts';
 import { namedCapabilities } from './rules/named-capabilities.ts';
 import type { SearchMatch } from './rules/rank-matches.ts';
-import { specEdits } from './spec-edits.ts';
 import { type ArchiveOptions, draftSpecs, judgedMerge, type SpecUpdate } from './spec-updates.ts';
+import { repairSpecs } from './specs/repair-specs.ts';
+import { specEdits } from './specs/spec-edits.ts';
 import { sync } from './sync.ts';
 import { type Unarchived, unarchive } from './unarchive.ts';
 
@@ -103,7 +103,7 @@ export const methods = (env: Environment): RequirementMethods => ({
     }),
   search: (text, { limit = 20 } = {}) =>
     read(env, async (session) => ({
-      matches: (await (await import('./search.ts')).search(session, text)).slice(0, Math.max(0, limit)),
+      matches: (await (await import('./specs/search.ts')).search(session, text)).slice(0, Math.max(0, limit)),
     })),
   diff: (id, options = {}) =>
     read(env, async (session) => {

@@ -65,8 +65,9 @@ export async function readDeltas(session: Session, change: ChangeWithState, part
   else if (targets.size === 0 && found.length === 0) {
     const asking = schema.artifacts.filter((artifact) => generatesSpecs(artifact) && applies(artifact, change.state));
     const fix = `Write specs/<capability>/spec.md. If no behaviour changes, set the field "skip_specs" to true.`;
-    const report = asking.some(({ optional }) => !optional) ? error : info;
-    if (asking.length > 0) found.push(report('no-deltas', 'The change has no deltas.', { file: folder, fix }));
+    const message = 'The change has no deltas.';
+    if (asking.some(({ optional }) => !optional)) found.push(error('no-deltas', message, { file: folder, fix }));
+    else if (asking.length > 0) found.push(info('no-deltas', message, { file: folder }));
   }
   return { targets: [...targets.values()], diagnostics: found };
 }

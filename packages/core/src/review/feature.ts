@@ -50,5 +50,5 @@ export const reviewFeature = {
   contributions: ['resumeLines', 'unfinished', 'findRun'],
 } satisfies Feature<ReviewMethods>;
 
-/** For the tool `next`, which needs this code only while a loop runs. */
-export const loopSteps = () => import('./step.ts');
+/** The tools need this code only for a change that has a loop. */
+export const taskLoops = () => import('./waiting.ts');

@@ -2,17 +2,17 @@
 
 import { SpecrailError } from '../base/error.ts';
 import { error, warning } from '../base/report.ts';
-import { defined, orRefuse, refuse } from '../base/result.ts';
+import { attempt, defined, orRefuse, refuse } from '../base/result.ts';
 import { readingFor } from '../changes/reading.ts';
 import { readingList } from '../changes/rules/instruction-text.ts';
+import { changedPaths } from '../changes/work/baseline.ts';
 import { fenced } from '../markdown/prose.ts';
 import { ignoreScratch } from '../store/scratch.ts';
-import type { Session } from '../store/session.ts';
 import { Repository } from './commits.ts';
 import { type FollowUp, followUp, stillHolds } from './final-pass.ts';
-import { Loop } from './loop-files.ts';
+import type { Loop } from './loop-files.ts';
 import { buildDispatch, type Dispatch } from './rules/dispatch.ts';
-import { FINAL, type LoopFinding, type LoopState, newWork, type Work } from './rules/loop-state.ts';
+import { FINAL, type LoopFinding, newWork, type Work } from './rules/loop-state.ts';
 import { isMaterialFile, materialsOf, promptFile } from './rules/materials.ts';
 import { type Question, questionOf } from './rules/questions.ts';
 import { briefOf, type TaskPlan, withTaskTicked, wordingOf } from './rules/task-plan.ts';
@@ -71,7 +71,7 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
     const tasks = { total: ended + left.length, done: ended };
     let step: ReviewStep | undefined;
     if (work) step = await advance(loop, repository, plan, work, tasks);
-    else if (left.length === 0 && !finished && (await isAllSkipped(loop.state, repository)))
+    else if (left.length === 0 && !finished && (await isNothingBuilt(loop, repository)))
       loop.state = { ...loop.state, finished: { head: repository.head } };
     else if (left.length > 0 || !finished || !(await stillHolds(loop, repository, finished))) {
       await begin(loop, repository, left);
@@ -91,15 +91,15 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
   }
 }
 
-/** The step that a loop waits on, for a call that only reads. Undefined where the loop has to move, or write its files, first. */
-export async function waitingStep(session: Session, plan: string): Promise<ReviewStep | undefined> {
-  const step = await nextStep(await Loop.open(session, plan));
-  return session.files.isEmpty ? step : undefined;
+/** Whether a final review would have nothing to read: every task was given up, or the change has touched no source. */
+async function isNothingBuilt(loop: Loop, repository: Repository): Promise<boolean> {
+  const { done, base } = loop.state;
+  if (await repository.movedSince(base)) return false;
+  if (done.every(({ outcome }) => outcome === 'skipped')) return true;
+  const change = await loop.change();
+  const changed = change && (await attempt(() => changedPaths(loop.session, change)));
+  return Boolean(changed?.ok && changed.value.length === 0);
 }
-
-/** Then there is nothing for a final review to read. */
-const isAllSkipped = async ({ done, base }: LoopState, repository: Repository): Promise<boolean> =>
-  done.every(({ outcome }) => outcome === 'skipped') && !(await repository.movedSince(base));
 
 /** Takes up the first task that is left, or else the final review. This is where BASE is recorded. */
 async function begin(loop: Loop, repository: Repository, left: TaskLeft[]): Promise<void> {

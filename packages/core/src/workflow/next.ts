@@ -5,8 +5,11 @@ import { defined } from '../base/result.ts';
 import { type ChangeWithState, foreignState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
+import { hasLoops } from '../changes/stored/logs.ts';
 import type { GatheredFacts } from '../features.ts';
 import { localDate } from '../ports/clock.ts';
+import { trackedTasks } from '../schema/rules/graph.ts';
+import { guardCalls } from '../schema/rules/guard-uses.ts';
 import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Session } from '../store/session.ts';
 import { branchToBeOn, passingOf } from './fire-event.ts';
@@ -22,7 +25,7 @@ export async function nextStepOf(session: Session, change: ChangeWithState, by?:
   const bound = await branchToBeOn(session, change, by);
   const also: FactName[] = bound === null ? [] : ['branch'];
   const judge = await judgeOf(session, change, guardsOfNext(schema, state), { also });
-  let step = decideNext(judge);
+  let step = await throughLoop(session, change, decideNext(judge));
   // The standing guards come last and cost most, so they wait until nothing else is left to do.
   if (schema.phases.length > 0 && ['approval', 'transition', 'archive'].includes(step.kind)) {
     const passing = passingOf(change, by);
@@ -35,9 +38,24 @@ export async function nextStepOf(session: Session, change: ChangeWithState, by?:
   return { kind: 'fix', summary, unmet: [obstacle, ...step.unmet], phase: String(change.state.phase) };
 }
 
+/** A loop that was begun is led to its end, also where no guard asks for one. */
+async function throughLoop(session: Session, change: ChangeWithState, step: NextStep): Promise<NextStep> {
+  const isAsked = guardCalls(change.schema).some(([{ use }]) => use === 'review-complete');
+  const isPastPlanning = ['task', 'check', 'transition', 'archive'].includes(step.kind);
+  if (isAsked || !isPastPlanning || !(await hasLoops(session, change.folder))) return step;
+  const { facts } = await judgeOf(session, change, [], { also: ['taskLoops'] });
+  const plan = facts.taskLoops.find(({ stage }) => stage !== 'finished')?.plan;
+  if (plan === undefined) return step;
+  const { unmet, phase } = step;
+  const summary = `Go on with the task loop of ${plan}.`;
+  return step.kind === 'task'
+    ? { ...step, plan, summary }
+    : defined({ kind: 'review', plan, stage: 'running', summary, unmet, phase });
+}
+
 /** Adds what only the project can say: the day in a path, and the file that a glob of tasks stands for. */
 async function withDetails(session: Session, change: ChangeWithState, step: NextStep): Promise<NextStep> {
-  if (step.kind === 'review' && isGlob(step.plan) && step.stage === 'new')
+  if ('plan' in step && step.plan === `${change.folder}/${trackedTasks(change.schema)}` && isGlob(step.plan))
     return { ...step, plan: (await readTasks(session, change)).tasks[0]?.file ?? step.plan };
   if (step.kind !== 'write' || step.field === undefined) return step;
   const {

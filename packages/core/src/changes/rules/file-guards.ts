@@ -13,12 +13,12 @@ import { type Schema, severityShape, value, verdictShape } from '../../schema/ru
 import { fileArguments, namesOneFile } from '../../schema/rules/guard-arguments.ts';
 import { guardCalls } from '../../schema/rules/guard-uses.ts';
 import { expandPath, isProse, type PathScope } from '../../schema/rules/path-patterns.ts';
-import type { FactsWith } from '../../workflow/rules/facts.ts';
+import type { FactsWith, GivenFacts } from '../../workflow/rules/facts.ts';
 import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
 import { checkContent } from './content-checks.ts';
-import { listName, planTasks } from './plan-tasks.ts';
 import { fieldPaths } from './state.ts';
-import { openTasks } from './task-guards.ts';
+import { listName, planTasks } from './tasks/plan-tasks.ts';
+import { openTasks } from './tasks/task-guards.ts';
 
 /** The file that a guard is about: the one that `field` names, or `path`. */
 export function fileOf(
@@ -122,6 +122,12 @@ export const fileGuard = builtInGuard({
   },
 });
 
+/** An artifact is written as one, by its role and from its instructions. */
+export function needToWrite({ schema, folder }: GivenFacts, path: string | undefined, field?: string): Need {
+  const artifact = schema.artifacts.find(({ generates }) => `${folder}/${generates}` === path);
+  return artifact ? { kind: 'artifact', artifact: artifact.id } : { kind: 'write', path, field };
+}
+
 export const fileStale = (file: string | undefined): Diagnostic =>
   error('file-stale', 'This file is unchanged since the work was sent back.', {
     file,
@@ -134,7 +140,7 @@ export const fileRewritten = builtInGuard({
   judge(facts, args) {
     const path = fileOf(facts, args);
     if (path === undefined || !facts.spentFiles.includes(path)) return [];
-    return [needing({ kind: 'write', path, field: args.field }, fileStale(path))];
+    return [needing(needToWrite(facts, path, args.field), fileStale(path))];
   },
 });
 

@@ -10,7 +10,7 @@ import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts'
 import { type ArtifactStatus, isSettled } from './artifact-status.ts';
 import { fileGuard, fileRewritten, fileStale, fileTasksDone } from './file-guards.ts';
 import type { SeenTask } from './record.ts';
-import { tasksDone, tasksExist } from './task-guards.ts';
+import { tasksDone, tasksExist } from './tasks/task-guards.ts';
 
 /** The facts that a change's own files give to guards. */
 export interface ChangeFacts {

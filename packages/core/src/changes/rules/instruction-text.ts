@@ -160,16 +160,17 @@ export function artifactInstructions(briefing: Briefing, artifact: Artifact, tem
             element(
               'dependencies',
               bullets(
-                dependencies.map(
-                  (entry) => `${entry.id} (${entry.status}): ${entry.files.join(', ') || entry.generates}`,
-                ),
+                dependencies
+                  .filter(({ id, files }) => files.length > 0 || missing.includes(id))
+                  .map((entry) => `${entry.id} (${entry.status}): ${entry.files.join(', ') || entry.generates}`),
               ),
               { note: 'read these first' },
             ),
             element('read', readingList(besides)),
             element(
               'work',
-              changed && `The change has edited these files. Its review package holds the diff.\n${some(changed)}`,
+              changed &&
+                `The change has edited these files. For the diff, call the tool "review" with the action "package" and this change.\n${some(changed)}`,
             ),
             element('output', [generates, ...demandsOf(artifact)].join('\n')),
             element('template', template),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { vanishedTasks } from './seen-tasks.ts';
+import { vanishedTasks } from './tasks/seen-tasks.ts';
 
 const tasks = (...texts) =>
   texts.map((text) => ({ id: text.split(' ')[0], text: text.replace('!', ''), done: text.endsWith('!') }));

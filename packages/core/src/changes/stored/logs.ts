@@ -59,3 +59,11 @@ export async function changeEvents(session: Session, folder: string): Promise<Tr
     await eventsIn(session, await personalTrace(session, folder)),
   );
 }
+
+/** Whether a change has the log of a task loop. This spares most calls the code that reads one. */
+export async function hasLoops(session: Session, folder: string): Promise<boolean> {
+  const home = await existingHome(session, folder);
+  return (
+    Boolean(home) && (await session.files.folders(home as string)).some((name) => /^(?:plans$|review-)/.test(name))
+  );
+}

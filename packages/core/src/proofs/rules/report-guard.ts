@@ -4,13 +4,13 @@ import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
 import { someOf } from '../../base/text.ts';
-import { fileOf } from '../../changes/rules/file-guards.ts';
+import { fileOf, needToWrite } from '../../changes/rules/file-guards.ts';
 import type { State } from '../../changes/rules/state.ts';
 import type { Artifact, Schema } from '../../schema/rules/definition.ts';
 import { fileArguments, namesOneFile, noArguments } from '../../schema/rules/guard-arguments.ts';
 import { guardCalls } from '../../schema/rules/guard-uses.ts';
 import { scopeOf } from '../../schema/rules/path-patterns.ts';
-import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
+import { builtInGuard, needing } from '../../workflow/rules/guard.ts';
 import { unlessAgreed } from './agreed.ts';
 
 /** A report that is there, and what has changed since it was written. */
@@ -50,10 +50,7 @@ export const reportFresh = builtInGuard({
     const file = fileOf(facts, args);
     const report = file !== undefined && Object.hasOwn(facts.reports, file) ? facts.reports[file] : undefined;
     if (report?.isEarly || report?.changed.length) {
-      const artifact = facts.schema.artifacts.find(({ generates }) => `${facts.folder}/${generates}` === file);
-      const need: Need = artifact
-        ? { kind: 'artifact', artifact: artifact.id }
-        : { kind: 'write', path: file, field: args.field };
+      const need = needToWrite(facts, file, args.field);
       const [message, what] = report.isEarly
         ? ['This was written before the work was done.', 'the work as it is now']
         : [`Since this was written, these changed: ${someOf(report.changed)}.`, 'those edits'];
@@ -72,6 +69,8 @@ export const findingsMended = builtInGuard({
     Object.entries(reports).flatMap(([report, { changed, isEarly, findings = [] }]) => {
       const fix = `Mend the work as ${report} says, and leave that file to its author. If a finding is wrong, tell the user.`;
       const open = isEarly || changed.length > 0 ? [] : findings;
-      return open.map((one) => needing({ kind: 'mend', report }, { ...one, fix }));
+      return open.map(({ message, line }) =>
+        needing({ kind: 'mend', report }, error('findings-open', message, { file: report, line, fix })),
+      );
     }),
 });

@@ -10,20 +10,15 @@ import type { FieldToSet, Need, Unmet } from './guard.ts';
 export function inWorkingOrder(all: readonly Unmet[]): Unmet[] {
   // What an outdated report holds against the work may have been mended, and a current one is worded for the mender.
   const settled = new Set(
-    all.flatMap(({ code, file, need }) =>
-      code === 'report-outdated' || (need?.kind === 'mend' && need.report) ? (file ?? []) : [],
-    ),
+    all.flatMap(({ code, file = [] }) => (['report-outdated', 'findings-open'].includes(code) ? file : [])),
   );
-  const unmet = all.filter(
-    ({ code, file = '', need }) => code !== 'artifact-blocks' || need?.kind === 'mend' || !settled.has(file),
-  );
-  const loop = unmet.find(({ need }) => need?.kind === 'review' && need.stage !== 'edited');
+  const unmet = all.filter(({ code, file = '' }) => code !== 'artifact-blocks' || !settled.has(file));
+  const [plan] = unmet.flatMap(({ need }) => (need?.kind === 'review' && need.stage !== 'edited' ? need.plan : []));
   const mends = unmet.filter(({ need }) => need?.kind === 'mend');
   const ordered = unmet.flatMap((one): Unmet[] => {
     const kind = one.need?.kind;
-    // The loop builds the tasks, and any mending spoils a check, a QA run or a review that comes before it.
-    if (kind === 'task') return [...(loop ? [loop] : []), one];
-    if (one === loop || kind === 'mend') return [one];
+    if (one.need?.kind === 'task') return [plan === undefined ? one : { ...one, need: { ...one.need, plan } }];
+    // Any mending spoils a check, a QA run or a review that comes before it.
     return kind === 'check' || kind === 'qa' || kind === 'review' ? [...mends, one] : [one];
   });
   return [...new Set(ordered)];

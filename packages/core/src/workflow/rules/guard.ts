@@ -12,7 +12,8 @@ import type { FactName, FactsWith, GuardFacts } from './facts.ts';
 /** What would satisfy a guard, for a program to act on. */
 export type Need<Ids extends SchemaIds = SchemaIds> =
   | { kind: 'artifact'; artifact: Ids['artifacts'] }
-  | { kind: 'task'; task: Task }
+  /** With `plan`, the task is for that plan's task loop to build. */
+  | { kind: 'task'; task: Task; plan?: string }
   /** `also` holds the other fields that the same gate waits for, so that one question can settle them all. */
   | ({ kind: 'set'; also?: FieldToSet<Ids>[] } & FieldToSet<Ids>)
   /** Write a file. If `path` is absent, choose one and set `field` to it. */

@@ -95,7 +95,7 @@ export function decideNext(judge: Judge, passing?: Passing): NextStep {
 function ownerOf(schema: Schema, step: Action): { skill?: string; role?: string } | undefined {
   if (step.kind === 'artifact') return schema.artifacts.find(({ id }) => id === step.artifact);
   if (step.kind === 'write') return schema.state?.fields?.[step.field ?? '']?.document;
-  return step.kind === 'task' || step.kind === 'mend' ? schema.apply : undefined;
+  return (step.kind === 'task' && !step.plan) || step.kind === 'mend' ? schema.apply : undefined;
 }
 
 /** The way back can have guards of its own, such as the user's yes to one more round. */
@@ -119,7 +119,13 @@ function stepFor(
       ? { kind: 'archive', summary: 'Archive the change.' }
       : { kind: 'transition', event: event.id, summary: `Fire the event "${event.id}".` };
   const { need, message, fix = '' } = first;
-  if (need?.kind === 'task') return { ...need, summary: `Do the task: ${need.task.text}` };
+  if (need?.kind === 'task')
+    return {
+      ...need,
+      summary: need.plan
+        ? `Run the task loop of ${need.plan}, which builds the tasks and has each reviewed.`
+        : `Do the task: ${need.task.text}`,
+    };
   if (need?.kind === 'artifact' && first.code === 'artifact-missing')
     return { ...need, summary: `Write the artifact "${need.artifact}".` };
   return { ...(need ?? { kind: 'fix' }), summary: `${message} ${fix}`.trim() };

@@ -127,15 +127,10 @@ phases:
     # Installing the dependencies writes a lockfile.
     write: { allow: [package-lock.json, pnpm-lock.yaml, "*.lock"] }
     advice:
-      - passing: artifacts-done
-        say: >-
-          The required artifacts are written. If behaviour changes, write the deltas too (the artifact "specs").
-          Then have the user review them.
       - {
           failing: { use: artifacts-done, with: { artifacts: [proposal] } },
           say: Start by clarifying the request with the user.,
         }
-      - { say: Go on with the first artifact that is missing. }
   - id: design
     description: Settle how to build it.
     skill: brainstorming
@@ -220,7 +215,7 @@ events:
   - id: open-complete
     from: open
     to: design
-    guards: [artifacts-done, capabilities-specified, tasks-exist, { use: approved, with: { approval: artifacts } }]
+    guards: [opened, { use: approved, with: { approval: artifacts } }]
   - id: design-complete
     from: design
     to: build
@@ -292,6 +287,9 @@ events:
     set: { archived: true, archive_confirmation: confirmed }
 
 guards:
+  # The deltas come before the tasks that build them.
+  opened:
+    [{ use: artifacts-done, with: { artifacts: [proposal] } }, capabilities-specified, artifacts-done, tasks-exist]
   build-decisions:
     - { use: field, with: { field: isolation } }
     - { use: field, with: { field: build_mode } }

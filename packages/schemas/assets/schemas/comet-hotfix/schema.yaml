@@ -46,7 +46,7 @@ phases:
 events:
   - id: open-complete
     to: build
-    guards: [artifacts-done, capabilities-specified, tasks-exist]
+    guards: [opened]
   - id: preset-escalate
     description: Moves the change to the full workflow.
     from: build

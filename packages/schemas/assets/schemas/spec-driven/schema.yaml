@@ -36,7 +36,7 @@ artifacts:
       Archive refuses a block that leaves out a scenario or a line. If one goes on purpose, say so under
       `## DROPPED` with `- Requirement: <name>`, then `- Scenario: <name>` or `- Text: <start of the line>`.
 
-      If no behaviour changes, write no delta and set `skip_specs: true` in .openspec.yaml.
+      If no behaviour changes, write no delta, and set the field `skip_specs` to true with the `change` tool.
   - id: design
     generates: design.md
     description: How the change will be built, and why that way.

@@ -26,7 +26,7 @@ artifacts:
       需求块漏掉原有的场景或某一行时，归档会被拒绝。如果是有意删除，请在 `## DROPPED` 下写明
       `- Requirement: <name>`，再写 `- Scenario: <name>` 或 `- Text: <start of the line>`。
 
-      如果行为没有变化，就不写增量规格，并在 .openspec.yaml 中设置 `skip_specs: true`。
+      如果行为没有变化，就不写增量规格，并用 `change` 工具把字段 `skip_specs` 设为 true。
   - id: design
     description: 变更如何实现，以及为什么这样实现。
     instruction: |

@@ -1,13 +1,13 @@
 // Looks for words in the main specs.
 
-import { error } from '../base/report.ts';
-import { refuse } from '../base/result.ts';
-import { configOf } from '../config/read-config.ts';
-import { capabilitiesIn } from '../store/file-search.ts';
-import { readEach, type Session } from '../store/session.ts';
-import { requireSpec, specPath } from './read-specs.ts';
-import { describeSpec } from './rules/grammar/spec.ts';
-import { holdsAny, rankMatches, type SearchMatch, termsOf } from './rules/rank-matches.ts';
+import { error } from '../../base/report.ts';
+import { refuse } from '../../base/result.ts';
+import { configOf } from '../../config/read-config.ts';
+import { capabilitiesIn } from '../../store/file-search.ts';
+import { readEach, type Session } from '../../store/session.ts';
+import { requireSpec, specPath } from '../read-specs.ts';
+import { describeSpec } from '../rules/grammar/spec.ts';
+import { holdsAny, rankMatches, type SearchMatch, termsOf } from '../rules/rank-matches.ts';
 
 export async function search(session: Session, text: string): Promise<SearchMatch[]> {
   const terms = termsOf(text);

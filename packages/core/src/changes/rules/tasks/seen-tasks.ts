@@ -1,12 +1,12 @@
 // Tells which open tasks have vanished from a list.
 
-import { entryOf } from '../../base/memo.ts';
-import { typoBudget, withinEdits } from '../../base/suggest.ts';
-import { canonical } from '../../base/text.ts';
-import { withoutComments } from '../../markdown/prose.ts';
-import { leadingId } from '../../markdown/task-ids.ts';
-import { isCounted, type Task } from '../../markdown/tasks.ts';
-import type { SeenTask } from './record.ts';
+import { entryOf } from '../../../base/memo.ts';
+import { typoBudget, withinEdits } from '../../../base/suggest.ts';
+import { canonical } from '../../../base/text.ts';
+import { withoutComments } from '../../../markdown/prose.ts';
+import { leadingId } from '../../../markdown/task-ids.ts';
+import { isCounted, type Task } from '../../../markdown/tasks.ts';
+import type { SeenTask } from '../record.ts';
 
 /** An open optional task is left out. So one may be deleted, and a task that gains a star has vanished. */
 export const seenTasks = (tasks: readonly Task[]): SeenTask[] =>

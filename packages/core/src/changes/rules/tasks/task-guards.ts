@@ -1,14 +1,14 @@
 // The guards on a change's tasks.
 
-import { error } from '../../base/report.ts';
-import type { Diagnostic } from '../../base/result.ts';
-import { clip, sha256, someOf } from '../../base/text.ts';
-import { isCounted, isDue, type Task } from '../../markdown/tasks.ts';
-import { unlessAgreed } from '../../proofs/rules/agreed.ts';
-import { EXCEPTIONS } from '../../proofs/rules/people.ts';
-import { noArguments } from '../../schema/rules/guard-arguments.ts';
-import { builtInGuard, needing, type Unmet } from '../../workflow/rules/guard.ts';
-import type { SeenTask } from './record.ts';
+import { error } from '../../../base/report.ts';
+import type { Diagnostic } from '../../../base/result.ts';
+import { clip, sha256, someOf } from '../../../base/text.ts';
+import { isCounted, isDue, type Task } from '../../../markdown/tasks.ts';
+import { unlessAgreed } from '../../../proofs/rules/agreed.ts';
+import { EXCEPTIONS } from '../../../proofs/rules/people.ts';
+import { noArguments } from '../../../schema/rules/guard-arguments.ts';
+import { builtInGuard, needing, type Unmet } from '../../../workflow/rules/guard.ts';
+import type { SeenTask } from '../record.ts';
 
 export const tasksExist = builtInGuard({
   args: noArguments,

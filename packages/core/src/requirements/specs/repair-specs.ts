@@ -1,10 +1,10 @@
 // Mends main specs that hold delta headings.
 
-import { asWarnings, attempt, orRefuse } from '../base/result.ts';
-import { capabilitiesIn } from '../store/file-search.ts';
-import type { Session } from '../store/session.ts';
-import { requireSpec, specPath } from './read-specs.ts';
-import { repairSpec } from './rules/repair-spec.ts';
+import { asWarnings, attempt, orRefuse } from '../../base/result.ts';
+import { capabilitiesIn } from '../../store/file-search.ts';
+import type { Session } from '../../store/session.ts';
+import { requireSpec, specPath } from '../read-specs.ts';
+import { repairSpec } from '../rules/repair-spec.ts';
 import { noteRepair } from './spec-edits.ts';
 
 export async function repairSpecs(session: Session, only: string | undefined): Promise<{ repaired: string[] }> {

@@ -1,10 +1,10 @@
 // The tasks of a plan beside the change's own list, as entries of that one list.
 
-import { basename } from '../../base/paths.ts';
-import type { LocatedTask, Task } from '../../markdown/tasks.ts';
-import { readPlan } from '../../review/rules/task-plan.ts';
-import type { Schema } from '../../schema/rules/definition.ts';
-import { fieldPaths, type State } from './state.ts';
+import { basename } from '../../../base/paths.ts';
+import type { LocatedTask, Task } from '../../../markdown/tasks.ts';
+import { readPlan } from '../../../review/rules/task-plan.ts';
+import type { Schema } from '../../../schema/rules/definition.ts';
+import { fieldPaths, type State } from '../state.ts';
 
 /** A task, with every box that a tick of it marks. */
 export interface ListedTask extends Task {
@@ -27,6 +27,9 @@ export function planTasks({ path, text }: { path: string; text: string }, name: 
     const section = (sections[at]?.start ?? Infinity) <= box.box.start ? sections[at] : undefined;
     const last = tasks.at(-1);
     if (section && last?.line === section.line) {
+      // An optional step neither holds its task up nor is ticked with it.
+      if (last.optional && !box.optional) Object.assign(last, { boxes: [], done: true, optional: undefined });
+      if (box.optional && !last.optional) continue;
       last.boxes.push(box);
       last.done &&= box.done;
       continue;

@@ -1,11 +1,11 @@
 // Lists the library's own edits of a main spec, so that they are not taken for edits by hand.
 
 import * as z from 'zod/mini';
-import { limits } from '../base/limits.ts';
-import { LOCAL_FOLDER } from '../base/paths.ts';
-import type { Session } from '../store/session.ts';
-import { listRecords, readRecords } from './bases/records.ts';
-import { type MergeRecord, recordShape, specHash } from './rules/bases/stored.ts';
+import { limits } from '../../base/limits.ts';
+import { LOCAL_FOLDER } from '../../base/paths.ts';
+import type { Session } from '../../store/session.ts';
+import { listRecords, readRecords } from '../bases/records.ts';
+import { type MergeRecord, recordShape, specHash } from '../rules/bases/stored.ts';
 
 /** A repair is no merge, so it has no shared record. Another clone gets it by a pull, which explains it there. */
 const REPAIRS_FILE = `${LOCAL_FOLDER}/repairs.json`;

@@ -1,0 +1,125 @@
+// What the tool `next` answers: one step, with all that it takes and the call that ends it.
+
+import type { NextStep, Result } from '@specrail/core';
+import {
+  allowsSource,
+  defined,
+  environmentOf,
+  isError,
+  orRefuse,
+  read,
+  result,
+  undated,
+} from '@specrail/core/internal';
+import { workspacePorts } from '../../workspace/port.ts';
+import type { Call } from '../definition.ts';
+import { loopGuide } from './loop.ts';
+import { advancing, type Guide, type Position, positionOf } from './step.ts';
+import { workGuide } from './work.ts';
+
+export async function guideFor(call: Call, change: string): Promise<Result<Guide>> {
+  const next = await call.project.next(change, { by: 'agent' });
+  if (!next.ok)
+    return next.diagnostics[0]?.code === 'change-unknown' ? ((await afterArchive(call, change)) ?? next) : next;
+  const at = await positionOf(call, change, next.value);
+  const guide = (await brokenDeltas(at)) ?? (await guideTo(at));
+  const { phase, instruction, advice, alternatives, auto } = next.value;
+  if (call.role !== undefined && guide.role !== call.role)
+    return result({ kind: 'done', summary: `Nothing more is for the role "${call.role}". Report what you have done.` });
+  const skill = next.value.skill;
+  const whole = { ...guide, phase, instruction, skill, advice, alternatives, auto: auto === false ? auto : undefined };
+  return result(defined({ ...whole, folder: call.worktree?.folder }), next.diagnostics);
+}
+
+async function guideTo(at: Position): Promise<Guide> {
+  const { step, change, call } = at;
+  const { kind, summary } = step;
+  const advance = advancing(change);
+  switch (step.kind) {
+    case 'artifact':
+    case 'write':
+    case 'mend':
+      return workGuide(at, step);
+    case 'task':
+      return step.plan ? loopGuide(at, step.plan) : workGuide(at, step);
+    case 'review':
+      return loopGuide(at, step.plan);
+    case 'set': {
+      const { field, values, description, also = [] } = step;
+      const fields = [defined({ field, values, description }), ...also];
+      const names = fields.map((one) => `"${one.field}"`).join(', ');
+      // A value is filled in only where there is no choice to make.
+      const given = fields.map((one) =>
+        defined({ name: one.field, value: one.values?.length === 1 ? String(one.values[0]) : undefined }),
+      );
+      const input = { action: 'set', change, fields: given };
+      const told = also.length > 0 ? `Set ${names}. Give each its "value".` : summary;
+      return { kind, summary: told, ...fields[0], ...(also.length > 0 && { also }), call: { tool: 'change', input } };
+    }
+    case 'approval': {
+      const { approval, question } = step;
+      const told = 'Show the user what this covers, and put the question. Make the call only after a clear yes.';
+      return { kind, summary: told, approval, question, call: { tool: 'approve', input: { change, approval } } };
+    }
+    case 'transition': {
+      const { event } = step;
+      const { rework, manual, hostOnly } = at.schema.events.find(({ id }) => id === event) ?? {};
+      const isChoice = rework || manual || step.advice?.ask;
+      if (hostOnly) return { kind, summary, event };
+      return { kind, summary, event, call: isChoice ? { tool: 'transition', input: { change, event } } : advance };
+    }
+    case 'workspace': {
+      if (!workspacePorts.has(call.project)) return { kind, summary, call: advance };
+      const { isolation } = step;
+      const told = {
+        branch: 'Make the branch.',
+        worktree: "Commit the change's files and logs, since a worktree starts from a commit. Then make the worktree.",
+        open: 'The work needs a branch of its own. For a worktree, commit first, and pass "kind": "worktree".',
+      }[isolation ?? 'open'];
+      return {
+        kind,
+        summary: told,
+        call: { tool: 'workspace', input: defined({ action: 'create', change, kind: isolation }) },
+      };
+    }
+    case 'archive':
+      return { kind, summary, call: { tool: 'archive', input: { change } } };
+    case 'fix':
+      return { kind, summary, unmet: sameCause(step).slice(1), call: advance };
+    default:
+      return { kind, summary, call: advance };
+  }
+}
+
+/** What stands before later steps can wait for them. */
+const sameCause = ({ unmet }: NextStep) =>
+  unmet.filter(({ code, file }) => code === unmet[0]?.code || (file && file === unmet[0]?.file));
+
+/** A delta that cannot be merged is best mended before the user approves it. */
+async function brokenDeltas({ call, change, step, schema }: Position): Promise<Guide | undefined> {
+  const phase = schema.phases.find(({ id }) => id === step.phase);
+  const isPlanning = phase !== undefined && phase === schema.phases[0] && !allowsSource(phase);
+  if (!isPlanning || (step.kind !== 'approval' && step.kind !== 'transition')) return undefined;
+  const unmet = (await call.project.diff(change)).diagnostics.filter((one) => isError(one) && one.code !== 'no-deltas');
+  return unmet.length > 0
+    ? { kind: 'fix', summary: 'The deltas cannot be merged as they are.', unmet, call: advancing(change) }
+    : undefined;
+}
+
+async function afterArchive(call: Call, change: string): Promise<Result<Guide> | undefined> {
+  const names = await read(environmentOf(call.project), (session) => session.files.folders(session.archiveFolder));
+  if (!orRefuse(names).some((name) => name === change || undated(name) === change)) return undefined;
+  const main = call.worktree?.main ?? call.project;
+  const found = await (await workspacePorts.get(main)?.())?.findWorkspace(main, change);
+  const folder = call.worktree?.folder;
+  if (!found?.ok || !found.value || call.role !== undefined)
+    return result(
+      defined({
+        kind: 'done',
+        summary: 'The change is in the archive. Tell the user, and what is left to commit.',
+        folder,
+      }),
+    );
+  const summary = `The change is in the archive. Commit that on "${found.value.branch}". Then add the user's choice to the call as "action": merge, pull-request, keep or discard.`;
+  return result(defined({ kind: 'workspace', summary, folder, call: { tool: 'workspace', input: { change } } }));
+}

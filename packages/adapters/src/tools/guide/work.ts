@@ -1,0 +1,135 @@
+// The steps in which an agent writes: an artifact, a document, a task or a repair.
+
+import type { Instructions, NextStep, Task } from '@specrail/core';
+import {
+  defined,
+  environmentOf,
+  hasLoops,
+  isDue,
+  orRefuse,
+  read,
+  setFrontMatter,
+  taskLoops,
+} from '@specrail/core/internal';
+import type { Call } from '../definition.ts';
+import { advancing, type Guide, type Position } from './step.ts';
+
+type Step<Kind> = Extract<NextStep, { kind: Kind }>;
+
+/** Longer instructions wait for their own call, since a step can be asked for many times. */
+const MOST_INLINE = 6000;
+const MOST_AT_ONCE = 30;
+
+/** A task's text begins with its id, unless it has no number of its own. */
+export const taskLine = ({ id, text, done, optional }: Task): string =>
+  `[${done ? 'x' : ' '}]${optional ? '*' : ''} ${/[#:]/.test(id) ? `${id} ` : ''}${text}`;
+
+export function workGuide(at: Position, step: Step<'artifact' | 'write' | 'task' | 'mend'>): Promise<Guide> {
+  if (step.kind === 'artifact') return artifactGuide(at, step);
+  if (step.kind === 'write') return documentGuide(at, step);
+  return step.kind === 'task' ? taskGuide(at, step) : mendGuide(at, step);
+}
+
+const instructionsFor = async ({ call, change }: Position, step: string): Promise<Instructions> =>
+  orRefuse(await call.project.instructions(change, step));
+
+const roleLine = ({ worktree }: Call, role: string): string =>
+  `You have the role "${role}".${worktree ? ` Work in ${worktree.folder}, from which all paths start.` : ''}`;
+
+/** A step with a role is for a subagent, which fetches its own instructions. */
+function briefing({ call, change, step }: Position, found: Instructions, job: string, isNew = true): Partial<Guide> {
+  const fetch = `Call the tool "instructions" with change "${change}" and step "${found.step}".`;
+  const { role } = step;
+  if (role !== undefined && role !== call.role) return { role, prompt: `${roleLine(call, role)} ${fetch} ${job}` };
+  if (!isNew && found.kind === 'apply') return { role, read: found.files };
+  return { role, instructions: found.text.length > MOST_INLINE ? fetch : found.text };
+}
+
+async function artifactGuide(at: Position, { kind, summary, artifact, role }: Step<'artifact'>): Promise<Guide> {
+  const found = await instructionsFor(at, artifact);
+  const path = at.step.unmet[0]?.file ?? (found.kind === 'artifact' ? found.output : undefined);
+  const isOwnRole = role !== undefined && role === at.call.role;
+  const told = briefing(at, found, summary);
+  return { kind, summary, artifact, path, ...told, call: isOwnRole ? undefined : advancing(at.change) };
+}
+
+async function documentGuide({ call, change }: Position, step: Step<'write'>): Promise<Guide> {
+  const { kind, field, frontMatter, suggestedPath, document: { instruction, template = '' } = {} } = step;
+  const path = step.path ?? suggestedPath;
+  const found =
+    path === undefined ? undefined : await read(environmentOf(call.project), ({ files }) => files.has(path));
+  const isThere = Boolean(found?.ok && found.value);
+  const set = { tool: 'change', input: { action: 'set', change, fields: [{ name: field, value: path }] } };
+  const toName = `${isThere ? 'Finish' : 'Write'} the document "${field}". The call records its path.`;
+  return {
+    kind,
+    summary: suggestedPath ? toName : step.summary,
+    field,
+    path,
+    frontMatter: isThere ? frontMatter : undefined,
+    instructions: instruction,
+    template: isThere ? undefined : (frontMatter ? setFrontMatter(template, frontMatter) : template) || undefined,
+    call: suggestedPath ? set : advancing(change),
+  };
+}
+
+/** Whether the work has been done from a plan, which covers the change's own list in other words. */
+async function isPlanBuilt({ call, folder }: Position, all: readonly Task[], { file }: Task): Promise<boolean> {
+  const planned = all.filter((task) => task.id.includes(':'));
+  if (planned.some(isDue)) return false;
+  const loops = await read(environmentOf(call.project), async (session) =>
+    (await hasLoops(session, folder)) ? (await taskLoops()).loopsOf(session, folder) : [],
+  );
+  return planned.length > 0 || orRefuse(loops).some(({ plan, finished }) => finished && plan !== file);
+}
+
+async function taskGuide(at: Position, { kind, summary, task }: Step<'task'>): Promise<Guide> {
+  const { change } = at;
+  const found = await instructionsFor(at, 'apply');
+  const all = found.kind === 'apply' ? found.tasks : [];
+  if (await isPlanBuilt(at, all, task)) {
+    const open = all.filter(isDue).slice(0, MOST_AT_ONCE);
+    return {
+      kind,
+      summary: 'The plan is built. Check that each of these tasks is done too, and do any that is not.',
+      tasks: open.map(taskLine),
+      call: { tool: 'tasks', input: { change, task: open.map(({ id }) => id).join(', ') } },
+    };
+  }
+  const { id, file, line, verify } = task;
+  const job = `Do the task ${id} of ${file}, and no other. Prove it, and report.`;
+  return {
+    kind,
+    summary,
+    task: defined({ id, file, line, verify: verify.length > 0 ? verify : undefined }),
+    ...briefing(at, found, job, !all.some(({ done }) => done)),
+    call: { tool: 'tasks', input: { change, task: id } },
+  };
+}
+
+async function mendGuide(at: Position, { kind, report, check, issue, unmet, role }: Step<'mend'>): Promise<Guide> {
+  const { change, call } = at;
+  const own = unmet.filter(({ code, file }, i) => (report ? file === report && code === 'findings-open' : i === 0));
+  const findings = own.map(({ fix: _, ...finding }) => finding);
+  const summary = report
+    ? `${report} fails the work. Mend what it found, and leave that file to its author. If a finding is wrong, tell the user.`
+    : check
+      ? `The check "${check}" failed. Find the cause and mend it. The tool "checks" shows its output, and tries it again.`
+      : `Fix the QA issue "${issue}", with a test that shows it.`;
+  const found = await instructionsFor(at, 'apply');
+  const fixed = { tool: 'qa', input: { action: 'fixed', change, issue } };
+  const isOwnRole = call.role !== undefined && issue === undefined;
+  return {
+    kind,
+    summary,
+    unmet: check ? undefined : findings,
+    role,
+    ...(role === undefined || role === call.role
+      ? { read: found.kind === 'apply' ? found.files : undefined }
+      : {
+          prompt:
+            `${roleLine(call, role)} The change is "${change}". ${summary} ${issue ? own[0]?.message : ''}`.trim(),
+        }),
+    call: issue ? fixed : isOwnRole ? undefined : advancing(change),
+  };
+}

@@ -1,0 +1,32 @@
+// The workspace port of a project on disk.
+
+import path from 'node:path';
+import type { Project } from '@specrail/core';
+import { environmentOf, projectIn } from '@specrail/core/internal';
+import { nodeFileSystem } from '../node/fs.ts';
+import { nodeGit } from '../node/git.ts';
+import { looseFilesIn } from './files.ts';
+import type { WorkspacePort } from './port.ts';
+import { inRepository } from './survey.ts';
+
+export { createWorkspace } from './create.ts';
+export { findWorkspace } from './find.ts';
+export { finishWorkspace } from './finish.ts';
+
+export const uncommittedIn: WorkspacePort['uncommittedIn'] = (project) =>
+  inRepository(project, async ({ survey: { here, prefix } }) =>
+    (await looseFilesIn(here.top)).uncommitted.map((file) => path.posix.relative(prefix, file)),
+  );
+
+export function projectAt(project: Project, folder: string): Project {
+  const env = environmentOf(project);
+  const root = path.join(env.fs.root as string, folder);
+  const { run } = env;
+  // The host's own runner may be a sandbox, so it is kept, and told where to run.
+  return projectIn({
+    ...env,
+    fs: nodeFileSystem(root),
+    git: nodeGit(root),
+    run: run && ((command, options) => run(command, { ...options, cwd: path.posix.join(folder, options?.cwd ?? '') })),
+  });
+}

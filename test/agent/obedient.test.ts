@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { unwrap } from 'specrail';
+import { describe, expect, test } from 'vitest';
+import { scratchFolder } from '../../packages/adapters/src/git/scratch-repository.ts';
+import '../support.ts';
+import { JOBS, WORKFLOWS } from './jobs.mjs';
+import { CHANGE, obey } from './obedient.mjs';
+import { inMemory, onDisk } from './worlds.mjs';
+
+async function finished(story, world = inMemory(story)) {
+  const run = await obey(world, story);
+  expect(unwrap(await world.project.listChanges({ archived: true }))).toMatchObject([
+    { id: expect.stringContaining(CHANGE) },
+  ]);
+  expect(await world.project.validate({ archived: true })).toBeOk();
+  return { ...run, kinds: run.steps.map(({ kind }) => kind), world };
+}
+
+describe.each(Object.entries(WORKFLOWS))('an obedient agent under %s', (name, story) => {
+  const hasWork = name !== 'research-first';
+  const hasLoop = /superharness|subagents/.test(name);
+  const hasReport = !/spec-driven|research/.test(name);
+
+  test('reaches the archive, also when it loses its memory at each step in turn', async () => {
+    const { steps } = await finished(story);
+    for (const forgetAt of steps.keys()) await finished({ ...story, forgetAt });
+  });
+
+  test.runIf(hasWork)('mends a failed check', async () => {
+    expect((await finished({ ...story, troubles: ['check'] })).kinds).toContain('mend');
+  });
+
+  test.runIf(hasReport)(
+    'is told what a failed review found, where it may mend that, and has it judged again',
+    async () => {
+      const { steps, kinds } = await finished({ ...story, troubles: ['report'] });
+      const at = kinds.indexOf('mend');
+      expect(JSON.stringify(steps[at].unmet)).toContain('the header is lost');
+      const judge = ({ path }) => /review|report/.test(path ?? '');
+      expect(steps.slice(at).find(judge)?.role).toBe(steps.find(judge).role);
+      for (const forgetAt of [at - 1, at, at + 1]) await finished({ ...story, troubles: ['report'], forgetAt });
+    },
+  );
+
+  test.runIf(hasLoop)('takes a finding of the task loop round', async () => {
+    const { steps } = await finished({ ...story, troubles: ['finding'] });
+    expect(steps.map(({ job }) => job)).toEqual(expect.arrayContaining(['fixer', 're-review', 'final-review']));
+  });
+
+  test.runIf(hasWork && !story.keepsSpecs)('follows a requirement that changes late', async () => {
+    const { world, steps } = await finished({ ...story, troubles: ['requirement'] });
+    if (name !== 'superharness')
+      expect(unwrap(await world.project.showSpec('export')).requirements[0].text).toContain('JSON');
+    expect(steps.some(({ question }) => question?.includes('JSON'))).toBe(hasReport);
+  });
+});
+
+test('an obedient agent mends a QA issue, and has that reviewed, whenever it loses its memory', async () => {
+  const story = { ...WORKFLOWS.superharness, hasQa: true };
+  const { steps, kinds } = await finished(story);
+  const at = kinds.indexOf('mend');
+  expect(steps[at].call).toMatchObject({ tool: 'qa', input: { issue: 'q1' } });
+  expect(steps.slice(at).map(({ job, artifact }) => job ?? artifact)).toEqual(
+    expect.arrayContaining(['final-review', 'review']),
+  );
+  for (let forgetAt = at; forgetAt < steps.length; forgetAt++) await finished({ ...story, forgetAt });
+});
+
+describe('in a real repository', () => {
+  const comet = WORKFLOWS['comet-full with subagents'];
+
+  test.each([
+    ['comet-full', { ...comet, choices: { ...comet.choices, isolation: 'worktree' } }],
+    ['superharness', { ...WORKFLOWS.superharness, choices: { kind: 'worktree' }, forgetAt: 9 }],
+  ])('%s goes through a worktree, and is merged', async (_, story) => {
+    const folder = scratchFolder();
+    const { steps } = await finished(story, await onDisk(folder, story));
+    const worktree = steps.findLast((step) => step.folder).folder;
+    expect(existsSync(`${folder}/${worktree}`)).toBe(false);
+  });
+
+  test.each([
+    ['A hotfix of two tasks', 12, 12_000],
+    ['`comet-full`, with four tasks in the loop', 45, 40_000],
+  ])('%s takes at most %i calls and %i bytes', async (job, calls, bytes) => {
+    const { log } = await finished(JOBS[job], await onDisk(scratchFolder(), JOBS[job]));
+    expect(log.length).toBeLessThanOrEqual(calls);
+    expect(log.reduce((sum, one) => sum + one.bytes, 0)).toBeLessThanOrEqual(bytes);
+  });
+});
