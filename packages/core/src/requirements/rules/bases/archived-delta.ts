@@ -80,17 +80,23 @@ export function lostInMerge(
     records.flatMap(({ requirements }) =>
       requirements.filter((one) => namesIn(one).some((its) => sameName(its, name))),
     );
+  const lastNameOf = (first: string): string =>
+    [...new Set([...parallel, ...later])]
+      .flatMap(({ requirements }) => requirements)
+      .reduce((name, { before, after }) => (before && after && sameName(before.name, name) ? after.name : name), first);
   return record.requirements.flatMap(({ before, after }): Diagnostic | [] => {
     const name = (before ?? after)?.name ?? '';
-    const [entry, renamed] = [spec.byKey.get(keyOf(name)), after && spec.byKey.has(keyOf(after.name))];
+    const renamed = after && spec.byKey.has(keyOf(after.name));
+    const entry = spec.byKey.get(keyOf(name)) ?? (renamed ? undefined : spec.byKey.get(keyOf(lastNameOf(name))));
     const present = entry ? blockOf(spec, entry) : null;
     const texts = [...editsOf(later, name).map((one) => one.before), present];
     if (sameBlock(before, after) || (!entry && renamed) || texts.some((text) => sameBlock(text, after))) return [];
     const others = editsOf(parallel, name).map((one) => one.after);
     const next = texts[0] ?? null;
     if (![before, ...others].some((text) => sameBlock(text, next))) return [];
-    // The other archive may have asked for this edit as well.
-    if (before && after && next && !lacksPartOf(next, { before, after }, spec.dialect)) return [];
+    // The other archive may have asked for this edit as well, or git may have joined the two.
+    const hasEdit = (text: Block | null): boolean => !!text && !lacksPartOf(text, { before, after }, spec.dialect);
+    if (before && after && [next, present].some(hasEdit)) return [];
     const message = `"${clip(name)}" lacks the edit of "${record.archive}". Another branch archived a change beside it, and the git merge of the two kept only that side.`;
     const fix = `Call unarchive on "${record.archive}", and archive it again. If the edit is no longer wanted, take it out of the delta in between.`;
     return warning('archive-lost', message, { file: spec.file, line: entry?.line, fix });
