@@ -6,15 +6,17 @@ import type { Session } from '../store/session.ts';
 import { phaseOf } from '../workflow/rules/machine.ts';
 import { type NotedChange, readNotedChange, withoutDeltas } from './bases/notes.ts';
 import { type Findings, readEvidence } from './bases/read-evidence.ts';
+import { readRestored } from './bases/read-restored.ts';
 import { capabilityGone, capabilityMissing, capabilityMoved, holderOf, type Target } from './read-deltas.ts';
 import { loadSpec } from './read-specs.ts';
+import { withRelocations } from './relocated.ts';
 import type { Evidence } from './rules/bases/inquiry.ts';
 import { startOf, syncedIn } from './rules/bases/notes.ts';
 import { knownBases } from './rules/bases/possible-bases.ts';
-import { restoredNotes } from './rules/bases/restored.ts';
+import { type Restored, restoredNote } from './rules/bases/restored.ts';
 import { readSpec } from './rules/grammar/spec.ts';
 import { countsOf, type Merge, planMerge } from './rules/merge/merge.ts';
-import type { Resolver } from './rules/merge/outcomes.ts';
+import type { Outcome, Resolver } from './rules/merge/outcomes.ts';
 import { checkRetirement } from './rules/merge/retirement.ts';
 import { checkSpecFiles } from './spec-files.ts';
 
@@ -22,6 +24,8 @@ export interface PlannedMerge extends Target, Merge {
   /** The merge removes the last requirement, and the spec goes with it. */
   retires: boolean;
   evidence?: Evidence;
+  /** The entries that undo edits from before the change began. */
+  restored?: Map<Outcome, Restored>;
 }
 
 export interface ChangeMerge {
@@ -46,9 +50,8 @@ export async function planChangeMerge(
 ): Promise<ChangeMerge> {
   const own = options.read?.noted ?? (await readNotedChange(session, change, options.keepUnmentioned));
   const noted = phaseOf(change.schema, change.state)?.final ? withoutDeltas(own) : own;
-  const findings =
-    (noted === own && options.read?.findings) ||
-    (await readEvidence(session, [noted], options.writes || Boolean(options.resolve)));
+  const writes = options.writes || Boolean(options.resolve);
+  const findings = (noted === own && options.read?.findings) || (await readEvidence(session, [noted], writes));
   const planned: ChangeMerge = { merges: [], diagnostics: [...noted.diagnostics] };
   const found = planned.diagnostics;
   const mergeOne = async (target: Target): Promise<void> => {
@@ -78,17 +81,18 @@ export async function planChangeMerge(
       keepUnmentioned: options.keepUnmentioned,
       resolve: options.resolve?.(capability),
     };
-    const merge = planMerge(spec, delta, { capability, change: change.id }, context);
+    const merge = { ...target, ...planMerge(spec, delta, { capability, change: change.id }, context) };
     const { added, removed } = countsOf(merge);
     const retires = removed > 0 && merge.spec.requirements.length + added === removed;
-    pushAll(found, merge.diagnostics);
-    pushAll(found, restoredNotes(delta, merge.outcomes, evidence?.earlier));
+    pushAll(found, await withRelocations(session, merge, noted.targets));
+    const restored = await readRestored(session, noted.notes, merge, evidence, writes);
+    for (const [outcome, undone] of restored) found.push(restoredNote(delta, outcome, undone));
     if (!spec && added > 0 && !known?.frame && startOf(noted.notes, capability)?.spec)
       found.push(capabilityGone(target));
     // Git's failure matters only where it could have shown an older base.
     if (merge.outcomes.some(({ basis }) => basis?.doubt?.hidden === 'failed')) pushAll(found, findings.failures);
     if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change.metadata, target, merge));
-    planned.merges.push(Object.assign(merge, { capability, delta, retires, evidence }));
+    planned.merges.push({ ...merge, retires, evidence, restored });
   };
   const targets = [...noted.targets, ...noted.withdrawn];
   for (const target of targets) pushAll(found, (await attempt(() => mergeOne(target))).diagnostics);

@@ -20,6 +20,8 @@ export interface Target {
   /** As the main spec's folder spells it. */
   capability: string;
   delta: DeltaFile;
+  /** The capability's name before its folder was moved, where the caller knows of that. */
+  former?: string;
 }
 
 export interface Deltas {

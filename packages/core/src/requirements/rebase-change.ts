@@ -2,21 +2,21 @@
 
 import { expectOptions } from '../base/arguments.ts';
 import { expectString, SpecrailError } from '../base/error.ts';
-import { error } from '../base/report.ts';
-import { asWarnings, attempt } from '../base/result.ts';
+import { error, warning } from '../base/report.ts';
+import { asWarnings, attempt, type Diagnostic } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { logEvent } from '../changes/change-log.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
 import { draftEntryNotes, readReleased, releasedFile } from './bases/notes.ts';
 import { type PlannedMerge, planChangeMerge } from './plan-merge.ts';
-import { chosenNotes } from './rules/bases/new-notes.ts';
+import { chosenNotes, type Declaring } from './rules/bases/new-notes.ts';
 import { syncedIn } from './rules/bases/notes.ts';
 import { knownBases } from './rules/bases/possible-bases.ts';
 import { type DeltaFile, readDelta } from './rules/grammar/delta.ts';
 import { sameName } from './rules/grammar/parts.ts';
 import { readSpec } from './rules/grammar/spec.ts';
-import { namesOf, type Resolver } from './rules/merge/outcomes.ts';
+import { namesOf, type Outcome, type Resolver } from './rules/merge/outcomes.ts';
 import { rebasedText, withoutEmptySections } from './rules/merge/rebase.ts';
 import type { Side } from './rules/merge/sides.ts';
 import type { ArchiveOptions } from './spec-updates.ts';
@@ -114,7 +114,7 @@ export async function draftRebased(
       rewritten.push(delta.file as string);
       await session.files.write(delta.file as string, text.trim() ? text : null);
     }
-    await declareCurrent(session, change, merge, readDelta(text, delta.dialect), resolve?.(capability));
+    await declareCurrent(session, change, merge, readDelta(text, delta.dialect), { resolve: resolve?.(capability) });
   }
   return rewritten;
 }
@@ -125,7 +125,7 @@ async function declareCurrent(
   { folder }: ChangeWithState,
   { capability, evidence, ...merge }: PlannedMerge,
   delta: DeltaFile,
-  resolve?: Resolver,
+  { resolve, undoes }: Pick<Declaring, 'resolve' | 'undoes'>,
 ): Promise<string[]> {
   const spec = merge.isNew ? readSpec('', delta.dialect) : merge.spec;
   // A choice replaces an entry's bases, so only its sync and its additions are asked about.
@@ -133,7 +133,12 @@ async function declareCurrent(
     syncedIn(evidence?.entries).length > 0 ? delta.operations : delta.operations.filter(({ from }) => from === null);
   const known = evidence && knownBases(spec, { ...delta, operations: asked }, evidence);
   const { outcomes } = merge;
-  const notes = chosenNotes(spec, delta, { known, entries: evidence?.entries, resolve, outcomes }, session.env.sha256);
+  const notes = chosenNotes(
+    spec,
+    delta,
+    { known, entries: evidence?.entries, resolve, outcomes, undoes },
+    session.env.sha256,
+  );
   await draftEntryNotes(session, folder, capability, notes);
   return notes.flatMap(({ name, how }) => (how === 'forgotten' ? [] : name));
 }
@@ -145,9 +150,16 @@ export async function recordBase(session: Session, change: ChangeWithState): Pro
     await session.files.write(releasedFile(change.folder), null);
   const asWritten: Resolver = () => ({ base: 'current' });
   const { merges, diagnostics } = await planChangeMerge(session, change, { resolve: () => asWritten });
-  session.note(diagnostics.filter(({ code }) => ['edit-undone', 'data-unreadable', 'data-newer'].includes(code)));
+  const found = diagnostics.map(
+    (one): Diagnostic =>
+      one.code === 'text-restored' ? warning('edit-undone', one.message, { file: one.file, line: one.line }) : one,
+  );
+  session.note(found.filter(({ code }) => ['edit-undone', 'data-unreadable', 'data-newer'].includes(code)));
   const requirements: string[] = [];
-  for (const merge of merges) requirements.push(...(await declareCurrent(session, change, merge, merge.delta)));
+  for (const merge of merges) {
+    const undoes = (outcome?: Outcome): string[] | undefined => outcome && merge.restored?.get(outcome)?.lines;
+    requirements.push(...(await declareCurrent(session, change, merge, merge.delta, { undoes })));
+  }
   await logEvent(session, change, { event: 'record-base', detail: 'The deltas were declared current' });
   return { requirements };
 }

@@ -12,6 +12,7 @@ import { archivesOf } from '../changes/stored/archives.ts';
 import type { Session } from '../store/session.ts';
 import { endingFrom } from '../workflow/rules/machine.ts';
 import { overtakenNote } from '../workflow/rules/repair.ts';
+import { movedTo } from './bases/moved-capability.ts';
 import { draftEntryNotes, emptyTarget, type NotedChange, readNotedChange } from './bases/notes.ts';
 import { readEvidence } from './bases/read-evidence.ts';
 import { archiveRecord, draftRecords, listRecords, readRecords, recordsOf } from './bases/records.ts';
@@ -64,9 +65,12 @@ export async function unarchive(
   session.note((change.overtaken ?? []).map((dispute) => overtakenNote(dispute, change.state)));
   const noted = await readNotedChange(session, change);
   const taken = [];
-  for (const target of noted.targets) {
-    const record = await archiveRecord(session, name, target.capability);
+  for (const archived of noted.targets) {
+    const record = await archiveRecord(session, name, archived.capability);
     if (!record) continue;
+    const heir = await movedTo(session, archived.capability, archived.delta.dialect);
+    const isMoved = heir && !noted.targets.some(({ capability }) => capability === heir);
+    const target: Target = isMoved ? { ...archived, capability: heir, former: archived.capability } : archived;
     taken.push({
       target,
       record,
@@ -104,13 +108,22 @@ export async function unarchive(
       ({ name, now }) => !archived.has(keyOf(now ?? name)) && !archived.has(keyOf(name)),
     );
     await draftEntryNotes(session, change.folder, target.capability, replacing(entries, notes, kept));
+    await followMove(session, noted, target);
   }
-  if (taken.every(({ target, record }) => target.delta.operations.every(mergedBy(record, sha256))))
+  if (taken.every(({ target, record }) => !target.former && target.delta.operations.every(mergedBy(record, sha256))))
     await catchUp(session, active, merges);
   const reopened = change.schema.phases.length > 0 ? await reopen(session, active, path) : active;
   await logEvent(session, reopened, { event: 'unarchive', detail: `Taken back from ${name}`, data: { path } });
   session.files.move(change.folder, path);
   return { change: id, path, specs };
+}
+
+/** The delta goes where its capability went, and leaves no sync behind to be taken back. */
+async function followMove(session: Session, { change, notes }: NotedChange, { capability, delta, former }: Target) {
+  if (!former) return;
+  await session.files.write(`${change.folder}/specs/${capability}/spec.md`, delta.text);
+  await session.files.write(delta.file as string, null);
+  await draftEntryNotes(session, change.folder, former, replacing(notes.entries.get(former), []));
 }
 
 /** A block that lacks later changes' edits would make its author's next edit of it unclear. */
@@ -132,11 +145,11 @@ async function expectFree(session: Session, id: string): Promise<string> {
 async function takeBack(
   session: Session,
   noted: NotedChange,
-  { capability, delta: archived }: Target,
+  { capability, delta: archived, former }: Target,
   record: NumberedRecord,
   resolve: Resolver,
 ): Promise<PlannedMerge> {
-  const target = emptyTarget(noted.change, capability);
+  const target = { ...emptyTarget(noted.change, capability), former };
   const { delta } = target;
   const notes = foldNotes(undefined, asSynced(capability, record));
   const evidence = (await readEvidence(session, [{ ...noted, notes, targets: [target], withdrawn: [] }])).of(target);

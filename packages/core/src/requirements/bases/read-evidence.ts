@@ -5,8 +5,9 @@ import { sharedFolder } from '../../base/paths.ts';
 import { attempt, type Diagnostic, type Result, refuse, result } from '../../base/result.ts';
 import { toLf } from '../../base/text.ts';
 import { identityOf } from '../../changes/identity.ts';
+import type { Change } from '../../changes/load-change.ts';
 import { firstIdOf, idInUid } from '../../changes/rules/uid.ts';
-import type { FileVersion, Git } from '../../ports/git.ts';
+import type { FileVersion, Git, GitState } from '../../ports/git.ts';
 import { askGit, repository } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import type { Target } from '../read-deltas.ts';
@@ -15,12 +16,14 @@ import type { Draft, Evidence } from '../rules/bases/inquiry.ts';
 import { NO_PAST, seenUpTo } from '../rules/bases/lineage.ts';
 import { operationKey, startOf, syncedIn } from '../rules/bases/notes.ts';
 import { lastEditsIn } from '../rules/bases/restored.ts';
-import { entryHash, type Moment, specHash } from '../rules/bases/stored.ts';
+import { entryHash, type Moment, specHash, UNREADABLE_SPEC } from '../rules/bases/stored.ts';
 import { readDelta } from '../rules/grammar/delta.ts';
 import { keyOf } from '../rules/grammar/document.ts';
 import { readBorrowing } from './borrowed.ts';
+import { movedFrom } from './moved-capability.ts';
 import type { NotedChange } from './notes.ts';
-import { archiveRecord, listRecords, newestOf, readRecords, readRecordsOf } from './records.ts';
+import { archiveRecord, listRecords, listRecordsAcross, newestOf, readRecords, readRecordsOf } from './records.ts';
+import { readReverted } from './reverted.ts';
 
 export interface Findings {
   /** Undefined where the only possible base is the current text. It refuses where a record is damaged. */
@@ -31,7 +34,9 @@ export interface Findings {
 
 /** One delta while its evidence is gathered. */
 interface Case {
+  change: Change;
   target: Target;
+  former?: string;
   path: string;
   evidence: Evidence;
   /** For each entry that git may know more about: when it was last noted. */
@@ -62,7 +67,8 @@ export async function readEvidence(
       const found = cases.get(target) as Result<Case>;
       const { evidence } = found.ok ? found.value : refuse(found.diagnostics);
       const { entries, past, rewritten, hidden, unrecorded, earlier, elsewhere } = evidence;
-      const hasPast = past.versions.length + past.records.length + (rewritten?.length ?? 0) > 0;
+      const hasPast =
+        past.versions.length + past.records.length + (rewritten?.length ?? 0) > 0 || evidence.startText !== undefined;
       return entries || hidden || unrecorded || earlier || elsewhere || hasPast ? evidence : undefined;
     },
   };
@@ -72,12 +78,24 @@ function caseOf(session: Session, { change, notes }: NotedChange, target: Target
   const { capability, delta } = target;
   const [start, entries] = [startOf(notes, capability), notes.entries.get(capability)];
   const evidence = { created: change.metadata.created, start, entries, past: NO_PAST, sha256: session.env.sha256 };
-  return { target, path: specPath(session, capability), open: delta.operations.map(() => start), evidence };
+  return {
+    change,
+    target,
+    former: target.former,
+    path: specPath(session, capability),
+    open: delta.operations.map(() => start),
+    evidence,
+  };
 }
 
 /** What came before the change was created, where a block may still hold it. */
-async function addEarlier(session: Session, { change }: NotedChange, { target, evidence }: Case, writes?: boolean) {
-  const files = await listRecords(session, target.capability);
+async function addEarlier(
+  session: Session,
+  { change }: NotedChange,
+  { target, former, evidence }: Case,
+  writes?: boolean,
+) {
+  const files = await listRecords(session, former ?? target.capability);
   const older = files.filter(({ number }) => number <= (evidence.start?.records ?? 0));
   const modified = target.delta.operations.flatMap(({ from, block }) => (from !== null && block ? from : []));
   const last = await readRecords(session, newestOf(session, older, modified));
@@ -91,6 +109,16 @@ async function addEarlier(session: Session, { change }: NotedChange, { target, e
 async function withStoredData(session: Session, noted: NotedChange, one: Case, writes?: boolean): Promise<Case> {
   const { capability, delta } = one.target;
   const { evidence } = one;
+  // A sync's note counts the records of the folder that it was made in.
+  if (
+    evidence.start?.spec === null &&
+    delta.operations.some(({ from }) => from) &&
+    !syncedIn(evidence.entries).length
+  ) {
+    const former = await movedFrom(session, capability, delta.dialect);
+    const start = former ? startOf(noted.notes, former) : undefined;
+    if (start?.spec) [one.former, evidence.start] = [former, start];
+  }
   if (evidence.start) await addEarlier(session, noted, one, writes);
   const { start, entries, sha256 } = evidence;
   const names = entries && (await loadSpec(session, capability, delta.dialect))?.byKey;
@@ -106,10 +134,14 @@ async function withStoredData(session: Session, noted: NotedChange, one: Case, w
   return one;
 }
 
-async function addRecords(session: Session, { change }: NotedChange, { target, evidence }: Case): Promise<void> {
+async function addRecords(
+  session: Session,
+  { change }: NotedChange,
+  { target, former, evidence }: Case,
+): Promise<void> {
   const { capability, delta } = target;
   const { start, entries } = evidence;
-  const files = await listRecords(session, capability);
+  const files = await listRecordsAcross(session, capability, former);
   if (files.length === 0) return;
   const numbers = files.map(({ number }) => number);
   // What came before the change was created cannot be its base. What came since places its start among the versions.
@@ -174,11 +206,37 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
       if (!drafted.has(one) && (await wasRewritten(session, git, began))) drafted.add(one);
     }
     if (drafted.size > 0) await addDrafts(git, [...drafted]);
-    for (const one of altered) await addPins(git, repo.head, one);
+    for (const one of altered) {
+      await addPins(git, repo.head, one);
+      one.evidence.reverted = await readReverted(session, git, one.change, one.target, one.evidence);
+    }
+    for (const [one, text] of texts) await addStartText(session, repo, one, text, specs.get(one.path) ?? []);
   });
   const hidden = !found.ok || !asked.ok ? 'failed' : repo?.shallow ? 'shallow' : undefined;
   for (const { evidence } of hidden ? (found.ok ? cases : all) : []) evidence.hidden = hidden;
   return [...found.diagnostics, ...asked.diagnostics];
+}
+
+/** Where the change began on a spec that this branch never had, as before a cherry-pick. */
+async function addStartText(
+  session: Session,
+  { git, head, shallow }: GitState & { git: Git },
+  { evidence, open, path, target, former }: Case,
+  present: string,
+  versions: readonly FileVersion[],
+): Promise<void> {
+  const { start, past, sha256 } = evidence;
+  if (!start?.spec || !start.head || !head || shallow || !open.includes(start)) return;
+  if (versions.length === 0 || versions.length >= limits.historyVersions || start.spec === UNREADABLE_SPEC) return;
+  const isStart = (text?: string | null): boolean => specHash(text || null, sha256) === start.spec;
+  if (isStart(present) || past.records.some(({ spec }) => spec.before === start.spec)) return;
+  if (versions.some(({ text }) => isStart(text))) return;
+  const began = await git.resolve(start.head);
+  const [text] = began ? await git.readAt([{ commit: began, path }]) : [];
+  const hasRecords = (await listRecords(session, former ?? target.capability)).length >= (start.records ?? 0);
+  if (isStart(text)) evidence.startText = text;
+  // Otherwise it began on an edit by hand that was not yet committed.
+  else if (!began || !hasRecords || (await git.mergeBase(began, head)) !== began) evidence.startText = null;
 }
 
 /** Whether this clone has rebased or merged since it stood at a commit. */

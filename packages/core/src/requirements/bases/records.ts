@@ -10,6 +10,7 @@ import { identityOf } from '../../changes/identity.ts';
 import type { Change } from '../../changes/load-change.ts';
 import { undated } from '../../changes/rules/uid.ts';
 import { localDate } from '../../ports/clock.ts';
+import type { Git } from '../../ports/git.ts';
 import type { Session } from '../../store/session.ts';
 import type { ChangeMerge, PlannedMerge } from '../plan-merge.ts';
 import { specPath } from '../read-specs.ts';
@@ -57,6 +58,28 @@ export async function listRecords(session: Session, capability: string): Promise
       return number ? { path, number: Number(number), tags: tags.split('.').slice(1) } : [];
     })
     .sort((a, b) => b.number - a.number || byCodeUnit(b.path, a.path));
+}
+
+/** Those of a capability that was moved: its own are numbered on from the ones under its `former` name. */
+export async function listRecordsAcross(session: Session, capability: string, former?: string): Promise<RecordFile[]> {
+  const [own, old] = [await listRecords(session, capability), former ? await listRecords(session, former) : []];
+  const last = Math.max(old.length, old[0]?.number ?? 0);
+  return [...own.map((file) => ({ ...file, number: file.number + last })), ...old];
+}
+
+/** The records among the `paths` of a commit that the project no longer has, newest first. A damaged one is left out. */
+export async function recordsGoneFrom(session: Session, git: Git, commit: string, paths: string[], capability: string) {
+  const present = new Set((await listRecords(session, capability)).map(({ path }) => path));
+  const folder = folderOf(session, capability);
+  const gone = paths.filter((path) => dirname(path) === folder && !present.has(path)).sort(byCodeUnit);
+  const texts = await git.readAt(gone.reverse().map((path) => ({ commit, path })));
+  return texts.flatMap((text): MergeRecord | [] => {
+    try {
+      return recordShape.parse(JSON.parse(text ?? ''));
+    } catch {
+      return [];
+    }
+  });
 }
 
 export async function readRecords(session: Session, files: readonly RecordFile[]): Promise<NumberedRecord[]> {
@@ -119,7 +142,7 @@ export function recordsOf(
 ): Records {
   const records: [string, Records[string]][] = [];
   for (const merge of merges) {
-    const requirements = alterationsOf(merge, what.action === 'archive');
+    const requirements = alterationsOf(merge, what.action);
     // An archive that found all applied is recorded too, as there is then nothing to take back.
     if (requirements.length === 0 && what.action === 'sync') continue;
     const frame = frameOf(merge);

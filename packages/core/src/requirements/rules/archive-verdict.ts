@@ -9,6 +9,7 @@ import type { GivenFacts } from '../../workflow/rules/facts.ts';
 import { asGate, type Passing } from '../../workflow/rules/gate.ts';
 import { endingFrom, wrongPhase } from '../../workflow/rules/machine.ts';
 import { judgeEvent, type Situation, withWaivers } from '../../workflow/rules/transition.ts';
+import { forAgent } from './bases/restored.ts';
 import { WAIVABLE_MERGE_CODES } from './merge/waivable.ts';
 
 const WAIVABLE = [...WAIVABLE_MERGE_CODES, 'no-deltas', 'git-failed'];
@@ -39,7 +40,7 @@ export function archiveVerdict({
   const found = merge.diagnostics.filter(({ code }) => code !== 'no-deltas' || action !== 'sync' || merge.isEmpty);
   const merged = withWaivers(
     action,
-    distinct(found),
+    distinct(passing?.by === 'agent' && action !== 'diff' ? found.map(forAgent) : found),
     accept.filter((code) => WAIVABLE.includes(code)),
   );
   const misplaced = situation ? outOfPhase(situation.facts, action) : [];

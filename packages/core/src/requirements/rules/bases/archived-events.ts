@@ -2,6 +2,7 @@
 
 import type { Operation } from '../grammar/delta.ts';
 import { sameBlock, sameName } from '../grammar/parts.ts';
+import type { BlockEdit } from '../syncs/shared-edits.ts';
 import type { MergeRecord } from './stored.ts';
 
 /** What one archived change did to a requirement. */
@@ -22,47 +23,64 @@ export interface RequirementEvent {
 
 export interface ArchivedMerge {
   change: string;
-  path: string;
+  /** Absent for a sync, an unarchive and an archive that was taken back. Those make no event, but can rename. */
+  path?: string;
   record?: MergeRecord;
   operations: readonly Operation[];
 }
 
-type Deed = Pick<Operation, 'from' | 'to'> & Pick<RequirementEvent, 'before' | 'after'>;
-
-function deedsOf({ record, operations }: ArchivedMerge): Deed[] {
-  if (record?.dropped) return [];
-  const recorded = (record?.requirements ?? []).flatMap((alteration): Deed | [] => {
-    const { before, after } = alteration.whole ?? alteration;
-    if (sameBlock(before, after)) return [];
-    const [from = null, to = null] = [before?.name, after?.name];
-    return { from, to, before: before?.body.trim() ?? null, after: after?.body.trim() ?? null };
-  });
-  // A record is empty where the delta had been applied by hand.
-  return recorded.length > 0 ? recorded : operations.map(({ from, to }) => ({ from, to }));
+/** One step of the spec. `done` is all that the change did, with its syncs. */
+interface Deed extends Pick<Operation, 'from' | 'to'> {
+  done?: Pick<Operation, 'from' | 'to'> & Pick<RequirementEvent, 'before' | 'after'>;
+  /** It brings back what an earlier step removed. */
+  isReturn?: boolean;
 }
 
-/** Both lists are oldest first. */
+const namesOf = ({ before, after }: BlockEdit): Deed => ({ from: before?.name ?? null, to: after?.name ?? null });
+
+function deedsOf({ record, operations }: ArchivedMerge): Deed[] {
+  const recorded = (record?.requirements ?? []).flatMap((alteration): Deed | [] => {
+    const edit = alteration.whole ?? alteration;
+    const texts = { before: edit.before?.body.trim() ?? null, after: edit.after?.body.trim() ?? null };
+    const done = record?.dropped || sameBlock(edit.before, edit.after) ? undefined : { ...namesOf(edit), ...texts };
+    const isReturn = record?.action === 'unarchive' || Boolean(alteration.withdrawn || edit.before);
+    if (!done && sameBlock(alteration.before, alteration.after)) return [];
+    // A removal that was synced has left the archive no step of its own.
+    return { ...namesOf(alteration.before || alteration.after ? alteration : edit), done, isReturn };
+  });
+  if (record?.dropped || recorded.some(({ done }) => done)) return recorded;
+  // A record is empty where the delta had been applied by hand.
+  return [...operations.map(({ from, to }) => ({ from, to, done: { from, to } })), ...recorded];
+}
+
+/** Both lists are oldest first. A change that had synced stands where its first sync did. */
 export function eventsOf(merges: readonly ArchivedMerge[], requirement: string): RequirementEvent[] {
-  const events: RequirementEvent[] = [];
+  const events = new Map<string, RequirementEvent>();
+  const paths = new Map<string | undefined, string>();
   let name = requirement;
+  let isOpen = true;
   for (const merge of merges.toReversed()) {
+    const { change, path, record } = merge;
     const deeds = deedsOf(merge);
-    const ending = events.length === 0 ? deeds.find(({ from }) => sameName(from, name)) : undefined;
-    const deed = deeds.find(({ to }) => sameName(to, name)) ?? ending;
+    const ending: Deed | undefined = deeds.find(
+      ({ from, to }) =>
+        sameName(from, name) && (isOpen || (to === null && record?.action === 'sync' && paths.has(record.uid))),
+    );
+    const deed: Deed | undefined = deeds.find(({ to }) => sameName(to, name)) ?? ending;
     if (!deed) continue;
-    const { from, to, ...texts } = deed;
-    const action = from === null ? 'added' : to === null ? 'removed' : sameName(from, to) ? 'modified' : 'renamed';
-    const { change, path } = merge;
-    events.push({
-      change,
-      path,
-      action,
-      name: to ?? name,
-      ...(action === 'renamed' && { from: from ?? '' }),
-      ...texts,
-    });
-    if (from === null) break;
-    name = from;
+    if (path && deed.done) {
+      const { from, to, ...texts } = deed.done;
+      const action = from === null ? 'added' : to === null ? 'removed' : sameName(from, to) ? 'modified' : 'renamed';
+      const renamed = action === 'renamed' && { from: from ?? '' };
+      events.set(path, { change, path, action, name: to ?? from ?? name, ...renamed, ...texts });
+      paths.set(record?.uid, path);
+    }
+    const archive = record?.action === 'sync' ? (paths.get(record.uid) ?? '') : '';
+    const event = events.get(archive);
+    if (event && events.delete(archive)) events.set(archive, event);
+    if (deed.from === null && !deed.isReturn) break;
+    name = deed.from ?? name;
+    isOpen = deed.from === null;
   }
-  return events.reverse();
+  return [...events.values()].reverse();
 }

@@ -46,6 +46,36 @@ export function showChoices(context: OperationContext, options: readonly Option[
   return shown.join('\n');
 }
 
+/** Why the choices differ, and how to choose. */
+function doubtOf({ basis, operation }: OperationContext): [string, string] {
+  const usual = "Choice 1 keeps the spec's newer text. To undo that text is the user's decision.";
+  const moved = 'Choice 1 leaves that text out, and the last choice has it. Ask the user which is meant.';
+  if (basis?.sync?.isInDoubt)
+    return ['has lost text that this change synced. Nothing shows whether that was meant.', usual];
+  if (basis?.heir) {
+    const deed = operation ? 'now differs from what it synced' : 'has left the delta since it was synced';
+    return [
+      `${deed}, and "${basis.heir}" has merged a block with that text. Nothing shows whether the edit moved there.`,
+      moved,
+    ];
+  }
+  if (basis?.ifMoved)
+    return [
+      `holds text that has since been taken out of the spec${byWhom(basis)}. Nothing shows whether the block proposes it, or only copied it.`,
+      moved,
+    ];
+  return [
+    `was changed${byWhom(basis)} while this delta was being written. Nothing shows which text the entry was written against, and the results differ.`,
+    `${usual} To avoid this, tick a task or make another write to the change after editing a block and before pulling.`,
+  ];
+}
+
+export function unclearError(context: OperationContext, options: readonly Option[]): Diagnostic {
+  const [name, [cause, advice]] = [nameOf(context), doubtOf(context)];
+  const fix = `Call rebase with "resolve": [{ "requirement": ${JSON.stringify(name)}, "base": <choice> }], and "take" for a choice that conflicts. ${advice}`;
+  return error('base-unclear', `"${clip(name)}" ${cause}\n${showChoices(context, options)}`, placeOf(context, fix));
+}
+
 /** One side is taken for all of a requirement's conflicts, so the last of them shows the two results. */
 export function conflictErrors(
   context: OperationContext,

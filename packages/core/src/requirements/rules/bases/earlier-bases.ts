@@ -7,6 +7,7 @@ import { dropsFor } from '../merge/loss-report.ts';
 import { between, distinctBlocks, type Inquiry, placeOf, sightingsOf } from './inquiry.ts';
 import type { Version } from './lineage.ts';
 import type { NotedEntry, Sighting } from './notes.ts';
+import { withoutOwnEdits } from './own-edits.ts';
 import { goesBackTo, textsIn } from './stale.ts';
 import { entryHash } from './stored.ts';
 
@@ -21,7 +22,7 @@ export function basesBeforeChoice(
   lineage: Version[],
   drafted?: Sighting,
 ): Block[] {
-  const { lineages, start, delta, uid } = inquiry;
+  const { lineages, start, delta } = inquiry;
   const choice = entry.all.findLast(({ how }) => how === 'chosen');
   const base = choice?.bases[0];
   if (!choice || !base) return [];
@@ -32,7 +33,7 @@ export function basesBeforeChoice(
   const chosenAt = placeOf(inquiry, lineage, { base, moment: choice.moment });
   const noted = distinctBlocks(forms.flatMap(({ bases }) => bases));
   const oldest = Math.max((start && lineages.indexAt(lineage, start)) ?? 0, ...noted.map(placeIn));
-  const others = lineage.map((one) => (uid && one.madeBy?.record.uid === uid ? { block: null } : one));
+  const others = withoutOwnEdits(inquiry, lineage);
   const candidates = distinctBlocks([...between(others, oldest, chosenAt + 1), ...noted]);
 
   const proved = [

@@ -5,6 +5,7 @@ import type { DeltaFile } from '../grammar/delta.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';
 import type { Locator } from '../merge/locate.ts';
+import type { BlockEdit } from '../syncs/shared-edits.ts';
 import type { Unrecorded } from '../syncs/sync-fate.ts';
 import type { Lineages, SpecPast, Version } from './lineage.ts';
 import type { NotedEntry, Sighting } from './notes.ts';
@@ -35,6 +36,10 @@ export interface Evidence {
   earlier?: LastEdits;
   /** By requirement, the bases that other changes have noted. Given only for entries that have no note. */
   elsewhere?: Map<string, Block[]>;
+  /** By commit, the edits of this change's own archives and syncs whose records a revert has taken away. */
+  reverted?: Map<string, BlockEdit[]>;
+  /** Set where the change began on a spec that this branch never had: that text, or null where git lacks it too. */
+  startText?: string | null;
   /** A shallow clone's history ends after the change's start. */
   isStartHidden?: boolean;
   /** Git has more of the past than it shows. */
@@ -53,6 +58,10 @@ export interface Basis {
   bases: Block[];
   /** Those that came after this change's own sync. */
   later: Block[];
+  /** The base that it has if it is meant to propose text which has left the spec, as after a move from another change. */
+  ifMoved?: Block;
+  /** The change that may have taken over what this one synced. */
+  heir?: string;
   /** The requirement's name in the spec, or null where it is not there. */
   now: string | null;
   /** The other changes that have altered it since, oldest first. */
@@ -69,7 +78,7 @@ export interface Basis {
     recent: number;
     /** How many are not known to be older than the change. */
     sameDay?: number;
-    hidden?: Evidence['hidden'] | 'untracked';
+    hidden?: Evidence['hidden'] | 'untracked' | 'elsewhere';
     unrecorded?: string;
   };
   /** For an addition: the spec had this very text, and has since lost it. */

@@ -33,7 +33,8 @@ export interface Version {
   block: Block | null;
   /** The hashes and commits of the spec in that time. */
   marks: Set<string | null>;
-  /** The day of its first commit. */
+  /** Its first commit, and the day of that. */
+  commit?: string;
   day?: string;
   madeBy?: Step;
   replacedBy?: Step;
@@ -133,6 +134,7 @@ export class Lineages {
       for (; committed && sameBlock(this.blockIn(committed.text, name), block); committed = versions[++next]) {
         marks.add(committed.commit).add(this.hashOf(committed.text));
         newer = committed.text;
+        version.commit = committed.commit;
         version.day = dayOf(committed);
       }
       const older = committed ? this.blockIn(committed.text, name) : null;
@@ -168,6 +170,10 @@ export class Lineages {
     for (const record of this.past.records)
       for (const { marks } of altering.has(record) ? [] : lineage)
         if (marks.has(record.spec.after)) marks.add(record.spec.before);
+    // A rebase can leave a record whose result no commit has.
+    const marked = new Set(lineage.flatMap(({ marks }) => [...marks]));
+    for (const { spec } of this.past.records.filter((record) => !altering.has(record)).reverse())
+      if (!marked.has(spec.after)) lineage.findLast(({ marks }) => marks.has(spec.before))?.marks.add(spec.after);
     return lineage;
   }
 

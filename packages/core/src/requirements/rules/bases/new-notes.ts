@@ -133,25 +133,29 @@ export function withFormer(
 /** Keeps a note small where a requirement has a long past. */
 const MOST_FORMER = 10;
 
-interface Declaring {
+export interface Declaring {
   known?: KnownBases;
   entries: Entries;
   resolve?: Resolver;
   /** The merge of the delta as it was before this call. */
   outcomes: readonly Outcome[];
+  /** What an entry is declared to undo of the edits from before its change. */
+  undoes?: (outcome?: Outcome) => string[] | undefined;
 }
 
 /** Declares a whole delta as written against the spec as it is. */
 export function chosenNotes(
   spec: SpecFile,
   delta: DeltaFile,
-  { known, entries, resolve, outcomes }: Declaring,
+  { known, entries, resolve, outcomes, undoes }: Declaring,
   sha256: Sha256,
 ): NewNote[] {
   const locator = new Locator(spec, delta.operations);
-  const notes = (known?.withdrawn ?? []).map((basis): NewNote => {
+  const notes = (known?.withdrawn ?? []).flatMap((basis): NewNote | [] => {
     const entry = locator.get(basis.now);
-    const take = resolve?.(namesOf({ basis, entry })).take ?? 'current';
+    const { take = 'current', base } = resolve?.(namesOf({ basis, entry })) ?? {};
+    // The second choice leaves the edit to the change that took it over.
+    if (basis.heir && base === 2) return [];
     return { name: basis.name, hash: '', ...resynced(spec, basis.sync as Sync, entry, take) };
   });
   const kept: Basis[] = [];
@@ -160,7 +164,8 @@ export function chosenNotes(
     const basis = known?.of.get(operation);
     const entry = locator.find(operation);
     const note = chosenNote(spec, entry, [operation, basis], sha256);
-    if (note) notes.push(withFormer(note, operation, formers.get(entry), sha256));
+    if (note)
+      notes.push({ ...withFormer(note, operation, formers.get(entry), sha256), undoes: undoes?.(formers.get(entry)) });
     // An entry that a sync removed, or added under a name that has since changed, is still this change's own.
     else if (basis?.sync && (!basis.sync.after || basis.now !== null)) kept.push(basis);
   }
@@ -168,15 +173,19 @@ export function chosenNotes(
 }
 
 /** The requirements of a merge's record. An archive's holds all that is needed to take the change back. */
-export function alterationsOf({ spec, outcomes }: Pick<Merge, 'spec' | 'outcomes'>, isArchive: boolean): Alteration[] {
+export function alterationsOf({ spec, outcomes }: Pick<Merge, 'spec' | 'outcomes'>, action: string): Alteration[] {
+  const isArchive = action === 'archive';
   return outcomes.flatMap((outcome): Alteration | [] => {
     const { operation, before, after, base, basis, unsynced, wanted } = outcome;
     const whole = isArchive && basis?.sync ? { before: unsynced, after: wanted } : undefined;
     const asked = askedAgain(outcome, spec.dialect);
-    if (!whole && !asked && before?.name === after?.name && before?.body === after?.body) return [];
+    // An entry that only repeats the spec may have taken over another change's synced edit.
+    const isRepeat = operation?.from && before && after && !basis?.sync && sameBlock(operation.block ?? after, before);
+    if (!whole && !asked && !isRepeat && before?.name === after?.name && before?.body === after?.body) return [];
     const older = isArchive && base && !sameBlock(base, unsynced) ? base : undefined;
     const name = operation?.from ?? operation?.to ?? undefined;
     const entry = isArchive && name !== (before ?? after)?.name ? name : undefined;
-    return defined({ before, after, entry, asked, base: older, whole });
+    const withdrawn = (!operation && action !== 'unarchive') || undefined;
+    return defined({ before, after, entry, asked, base: older, whole, withdrawn });
   });
 }

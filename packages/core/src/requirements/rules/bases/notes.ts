@@ -63,6 +63,12 @@ export function startOf({ start }: Notes, capability: string): Moment | undefine
   return start && { spec: null, ...(Object.hasOwn(start.specs, key) && start.specs[key]), head: start.head };
 }
 
+/** Whether the entry's first form was the spec's own text, as `modify` copies it. */
+export function beganAsCopy(entry: NotedEntry | undefined): boolean {
+  const [first] = entry?.all ?? [];
+  return first?.how === 'chosen' && first.body === undefined && !first.was;
+}
+
 export const syncedIn = (entries: Map<string, NotedEntry> | undefined): NotedEntry[] =>
   [...(entries?.values() ?? [])].filter(({ synced }) => synced);
 

@@ -5,6 +5,7 @@ import { type Block, keyOf } from '../grammar/document.ts';
 import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import { purposeOf, type SpecFile } from '../grammar/spec.ts';
 import { Locator } from '../merge/locate.ts';
+import { baseIfMoved } from '../syncs/moved-entries.ts';
 import { syncedBasis } from '../syncs/synced-basis.ts';
 import { basesBeforeChoice, basesBeforeStart } from './earlier-bases.ts';
 import {
@@ -20,8 +21,9 @@ import {
   sightingsOf,
   since,
 } from './inquiry.ts';
-import { Lineages } from './lineage.ts';
+import { Lineages, type Version } from './lineage.ts';
 import { type NotedEntry, operationKey, syncedIn } from './notes.ts';
+import { ownStepTo, withoutOwnEdits } from './own-edits.ts';
 import { entryHash } from './stored.ts';
 
 export interface KnownBases {
@@ -78,7 +80,7 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
     const isMeant = entry?.forms.get(entryHash(operation, inquiry.sha256))?.how === 'chosen';
     return isMeant ? undefined : additionBasis(inquiry, operation);
   }
-  const { lineages, start, hidden, uid } = inquiry;
+  const { lineages, start, startText, hidden, uid } = inquiry;
   const { from, to, block } = operation;
   const hash = entryHash(operation, inquiry.sha256);
   const drafted = draftSighting(inquiry, from, hash);
@@ -87,10 +89,12 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
   const lineage = entry
     ? lineageOf(inquiry, entry, usual)
     : [...lineages.find([usual, from], waited?.before ?? drafted?.base)];
-  const conclude = (bases: Block[], oldest: number, doubt?: Basis['doubt']): Basis | undefined =>
-    bases.length === 0
-      ? undefined
-      : { name: entry?.name ?? from, bases, later: [], ...since(inquiry, lineage, oldest, entry), doubt };
+  const conclude = (bases: Block[], oldest: number, doubt?: Basis['doubt']): Basis | undefined => {
+    const last = bases.at(-1);
+    if (!last) return undefined;
+    const ifMoved = baseIfMoved(inquiry, operation, entry, lineage, last);
+    return { name: entry?.name ?? from, bases, later: [], ifMoved, ...since(inquiry, lineage, oldest, entry), doubt };
+  };
 
   const forms = [...(entry?.forms.values() ?? [])].filter(({ bases }) => bases.length > 0);
   const known = forms.find((form) => form.hash === hash);
@@ -99,6 +103,9 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
   if (known) return conclude(kept, oldest as number);
   // A spec that did not exist at the start has had all its versions since.
   if (start) oldest ??= lineages.indexAt(lineage, start) ?? (start.spec || hidden ? undefined : lineage.length - 1);
+  const startBlock = oldest === undefined && startText ? lineages.blockIn(startText, from) : null;
+  const isOurs = startBlock && lineage.some((version) => sameBlock(version.block, startBlock));
+  if (isOurs) oldest = placeOf(inquiry, lineage, { base: startBlock });
 
   const earlier = entry
     ? basesBeforeChoice(inquiry, operation, entry, lineage, drafted)
@@ -114,10 +121,7 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
   const noted = distinctBlocks([...earlier, ...kept]);
   const furthest = Math.max(oldest ?? 0, ...earlier.map((base) => placeOf(inquiry, lineage, { base })));
   if (newest === -1) return conclude(noted, furthest);
-  // What this change itself once put in the spec is never its base.
-  const others = lineage.map((one, at) =>
-    at > newest && uid && one.madeBy?.record.uid === uid ? { block: null } : one,
-  );
+  const others = withoutOwnEdits(inquiry, lineage);
   if (oldest !== undefined) {
     const bases = distinctBlocks([...noted, ...between(others, oldest, newest)]);
     // A requirement that came since may have been written twice, so the block has to show that it is a copy.
@@ -130,25 +134,27 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
   }
 
   const first = Math.max(newest, ...seen.map(({ at }) => at));
-  const versions = lineage.slice(newest).filter((version) => version.block);
+  const versions = others.slice(newest).filter((version) => version.block);
   const isWhole = seen.some(({ isRecorded }) => isRecorded) || lineage.slice(newest).some((one) => !one.block);
   const isUnshown = !isWhole && (hidden === 'shallow' || inquiry.past.versions.length === 0);
   const edit = isUnshown ? inquiry.unrecorded?.get(keyOf(usual)) : undefined;
   const unrecorded = edit?.block && !edit.isAddition ? edit.archive : undefined;
-  return conclude(distinctBlocks(between(others, first, newest)), first, {
+  // A block that was written on another branch's text would bring that branch's edits along.
+  const elsewhere = startText === null ? 'elsewhere' : undefined;
+  return conclude(distinctBlocks([startBlock, ...between(others, first, newest)]), first, {
     versions: versions.map((version) => version.block as Block),
     recent:
       versions.findLastIndex(({ madeBy, day }) => (madeBy?.record.day ?? day ?? '') > (inquiry.created ?? '~')) + 1,
     sameDay:
       versions.findLastIndex(({ madeBy, day }) => (madeBy?.record.day ?? day ?? '') >= (inquiry.created ?? '')) + 1,
-    hidden: isWhole ? undefined : (hidden ?? (unrecorded ? 'untracked' : undefined)),
+    hidden: elsewhere ?? (isWhole ? undefined : (hidden ?? (unrecorded ? 'untracked' : undefined))),
     unrecorded,
   });
 }
 
 /** An addition has no base, but it may have been copied into the spec by hand, and then removed or renamed. */
 function additionBasis(inquiry: Inquiry, { to, block }: Operation): Basis | undefined {
-  const { lineages, locator, start, drafts = [], uid, past } = inquiry;
+  const { lineages, locator, start, drafts = [], past } = inquiry;
   if (to === null || !block || locator.get(to)) return undefined;
   // Nearly every new name is new, and that needs no parsing to see.
   if (!past.versions.some(({ text }) => text.includes(to)) && lineages.stepsOf(to).length === 0) return undefined;
@@ -158,7 +164,9 @@ function additionBasis(inquiry: Inquiry, { to, block }: Operation): Basis | unde
   const [present] = lineage;
   // A commit that takes the text out and brings the delta back has reverted the archive.
   const isReverted =
-    present.madeBy?.record.action === 'unarchive' || drafts.some((one) => present.marks.has(one.commit));
-  if (at === -1 || at > oldest || isReverted || (uid && lineage[at]?.madeBy?.record.uid === uid)) return undefined;
+    present.madeBy?.record.action === 'unarchive' ||
+    present.madeBy?.withdrawn ||
+    drafts.some((one) => present.marks.has(one.commit));
+  if (at === -1 || at > oldest || isReverted || ownStepTo(inquiry, lineage[at] as Version)) return undefined;
   return { name: to, added: true, bases: [], later: [], ...since(inquiry, lineage, at), wasTakenOut: true };
 }

@@ -1,13 +1,14 @@
-// Notices a block that undoes an edit from before its change began. That may be meant, so it only ever warns or asks.
+// Notices a block that undoes edits from before its change began. That may be meant, so it only ever warns or asks.
 
 import { warning } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
-import { clip } from '../../../base/text.ts';
+import { clip, quoteAll } from '../../../base/text.ts';
 import type { DeltaFile } from '../grammar/delta.ts';
 import type { Dialect } from '../grammar/dialect.ts';
 import { type Block, keyOf } from '../grammar/document.ts';
+import { sameBlock, sameText } from '../grammar/parts.ts';
 import type { Outcome } from '../merge/outcomes.ts';
-import type { NumberedRecord, Step } from './lineage.ts';
+import type { NumberedRecord, Step, Version } from './lineage.ts';
 import { findUndone } from './stale.ts';
 
 /** By the key of a requirement's name. */
@@ -23,25 +24,86 @@ export const lastEditsIn = (records: readonly NumberedRecord[]): LastEdits =>
       ),
   );
 
+/** What was taken back is free to be proposed again. */
+const takesBack = ({ record, withdrawn }: Step): boolean => record.action === 'unarchive' || Boolean(withdrawn);
+
 /** What a block undoes of the last edit of its requirement, as the lines of a diff. */
 export function undoneBy({ name, body }: Block, edits: LastEdits, dialect: Dialect): string[] {
-  const { before, after, record } = edits.get(keyOf(name)) ?? {};
-  // What was taken back is free to be proposed again.
-  return before && after && record?.action !== 'unarchive' ? findUndone(body, after.body, [before.body], dialect) : [];
+  const step = edits.get(keyOf(name));
+  return step?.before && step.after && !takesBack(step)
+    ? findUndone(body, step.after.body, [step.before.body], dialect)
+    : [];
 }
 
-/** An agent that writes a block from memory brings old text back just as one who means to. */
-export function restoredNotes(delta: DeltaFile, outcomes: readonly Outcome[], edits?: LastEdits): Diagnostic[] {
-  if (!edits) return [];
-  return outcomes.flatMap(({ operation, before, after }): Diagnostic | [] => {
-    const undone = before && after ? undoneBy(after, edits, delta.dialect) : [];
-    if (!before || !after || undone.length === 0) return [];
-    const already = undoneBy(before, edits, delta.dialect);
-    const lines = undone.filter((line) => !already.includes(line));
-    if (!lines.some((line) => line.startsWith('+'))) return [];
-    const message = `"${clip(after.name)}" brings back text that "${edits.get(keyOf(after.name))?.record.change}" replaced:`;
-    const fix =
-      'If that is meant, go on. If the block is a copy of an older text, take these lines from the spec, after unarchive if it is archived by now.';
-    return warning('text-restored', [message, ...lines].join('\n'), { file: delta.file, line: operation?.line, fix });
+/** Whether a block reads as older than the last edit. To reword what that edit put in place of other text does not. */
+export function goesBehind(block: Block, edits: LastEdits, dialect: Dialect): boolean {
+  const lines = undoneBy(block, edits, dialect);
+  const body = edits.get(keyOf(block.name))?.before?.body ?? '';
+  return (
+    lines.some(isRestoring) || (lines.length > 0 && !undoneBy({ ...block, body }, edits, dialect).some(isRestoring))
+  );
+}
+
+/** Whether the last recorded step is no edit of the text, and so says nothing of a block's age. */
+export const hidesEdits = (step: Step): boolean =>
+  takesBack(step) || Boolean(step.before && step.after && sameText(step.before.body, step.after.body));
+
+interface PastEdit {
+  before: string;
+  after: string;
+  /** Absent where only git shows it. */
+  change?: string;
+}
+
+/** The edits that led to the first of these versions, newest first, less those that took another back. */
+function editsIn(lineage: readonly Version[]): PastEdit[] {
+  const end = lineage.findIndex(({ block }) => !block);
+  const versions = end === -1 ? lineage : lineage.slice(0, end);
+  return versions.flatMap(({ block, madeBy }, at): PastEdit | [] => {
+    const before = versions[at + 1]?.block;
+    if (!block || !before || sameText(before.body, block.body)) return [];
+    const isRevert = madeBy ? takesBack(madeBy) : versions.slice(at + 2).some((one) => sameBlock(one.block, block));
+    return isRevert ? [] : { before: before.body, after: block.body, change: madeBy?.record.change };
   });
+}
+
+/** What a merge undoes, as the lines of a diff, and the changes that made those edits. */
+export interface Restored {
+  lines: string[];
+  by: string[];
+}
+
+/** `lineage` goes back from the change's start. An old copy lacks the newest edit, so without that nothing counts. */
+export function restoredBy({ before, after }: Outcome, lineage: readonly Version[], dialect: Dialect): Restored {
+  const [lines, by] = [new Set<string>(), new Set<string>()];
+  for (const edit of before && after ? editsIn(lineage) : []) {
+    const undoneIn = (block: Block | null): string[] =>
+      findUndone(block?.body ?? '', edit.after, [edit.before], dialect);
+    const already = undoneIn(before);
+    // The spec itself has gone back on this one.
+    if (already.some(isRestoring)) continue;
+    const undone = undoneIn(after).filter((line) => !already.includes(line));
+    if (undone.length === 0 && lines.size === 0) break;
+    for (const line of undone) lines.add(line);
+    if (undone.length > 0 && edit.change) by.add(edit.change);
+  }
+  return [...lines].some(isRestoring) ? { lines: [...lines], by: [...by].reverse() } : { lines: [], by: [] };
+}
+
+export const isRestoring = (line: string): boolean => line.startsWith('+');
+
+/** An agent that writes a block from memory brings old text back just as one who means to. */
+export function restoredNote({ file }: DeltaFile, { operation, after }: Outcome, { lines, by }: Restored): Diagnostic {
+  const message = `"${clip(after?.name ?? '')}" brings back text that ${by.length > 0 ? quoteAll(by) : 'an earlier commit'} replaced:`;
+  const fix =
+    'If that is meant, go on. If the block is a copy of an older text, take these lines from the spec, after unarchive if it is archived by now.';
+  return warning('text-restored', [message, ...lines].join('\n'), { file, line: operation?.line, fix });
+}
+
+/** To undo an edit is not an agent's to decide. */
+export function forAgent(found: Diagnostic): Diagnostic {
+  if (found.code !== 'text-restored') return found;
+  const fix =
+    'If the block is a copy of an older text, put the lines marked "-" in it, in place of those marked "+". If the user means to undo them, call recordBase.';
+  return { ...found, code: 'stale-text', severity: 'error', fix };
 }

@@ -9,7 +9,7 @@ import { type Applied, applyOn, type OperationContext, writtenBody } from '../me
 import { dropsFor } from '../merge/loss-report.ts';
 import type { Side } from '../merge/sides.ts';
 import { takenBack } from '../syncs/shared-edits.ts';
-import { byWhom, conflictErrors, nameOf, placeOf, showChoices } from './choices.ts';
+import { byWhom, conflictErrors, nameOf, placeOf, showChoices, unclearError } from './choices.ts';
 import { findStaleness, findUndone, type Staleness } from './stale.ts';
 
 /** What a rebase was told about one requirement. With neither, it merges on the oldest possible base. */
@@ -62,7 +62,7 @@ function optionsOf(context: OperationContext): Option[] {
     (take) =>
       applyOn(context, base, isBeforeSync, take);
   if (!basis) return [on(current, true)];
-  const { bases, later, sync } = basis;
+  const { bases, later, sync, ifMoved, heir } = basis;
   const own = bases.length > 0 ? bases.map((base) => on(base, true)) : [on(sync?.before ?? null, true)];
   if (operation && sync?.isInDoubt) {
     const before = takenBack(current, sync, context.delta.dialect);
@@ -70,8 +70,10 @@ function optionsOf(context: OperationContext): Option[] {
     return [own[0] as Option, (take) => applyOn(anew, bases[0] ?? sync.before, true, take)];
   }
   const isOpen = operation && !sync?.isCurrent && (operation.block || operation.to === null);
-  if (!isOpen) return own.slice(0, 1);
-  return sync ? [...own, ...later.map((base) => on(base, false))] : safestFirst(context, own);
+  const carrying = heir && !sync?.isCurrent ? (bases[0] ?? sync?.before) : ifMoved;
+  const moved = carrying ? [on(carrying, false)] : [];
+  if (!isOpen) return [...own.slice(0, 1), ...(operation ? [] : moved)];
+  return [...(sync ? [...own, ...later.map((base) => on(base, false))] : safestFirst(context, own)), ...moved];
 }
 
 /** The oldest base keeps the most, unless the spec has gone back to an older text, as after a revert. */
@@ -95,7 +97,9 @@ export function settleBase(context: Settling): Applied | undefined {
   const { hidden, unrecorded } = basis?.doubt ?? {};
   const mayUndo = Boolean(staleness?.alters || (unrecorded && context.operation?.block));
   const isUnproved =
-    Boolean(staleness && !staleness.hasSeenEdit) && (hidden === 'shallow' || (hidden === 'untracked' && mayUndo));
+    hidden === 'elsewhere'
+      ? Boolean(staleness && context.operation?.block)
+      : Boolean(staleness && !staleness.hasSeenEdit) && (hidden === 'shallow' || (hidden === 'untracked' && mayUndo));
   const name = clip(nameOf(context));
 
   let option = options[0] as Option;
@@ -107,16 +111,15 @@ export function settleBase(context: Settling): Applied | undefined {
     option = chosen ?? option;
   }
   const applied = option(choice?.take);
-  const others = choice ? [] : options.slice(1).map((other) => other());
+  // No choice is the safe one for text that may have moved, so a plain rebase does not make it.
+  const mayHaveMoved = Boolean(basis?.ifMoved || basis?.heir) && !basis?.sync?.isInDoubt;
+  const isChosen = mayHaveMoved ? choice?.base !== undefined : choice;
+  const others = isChosen ? [] : options.slice(1).map((other) => other(choice?.take));
   const isConflict = applied.conflicts.length > 0;
   const agrees = ({ conflicts, after }: Applied): boolean =>
     conflicts.length > 0 ? isConflict : !isConflict && sameBlock(after, applied.after);
   if (!others.every(agrees)) {
-    const message = basis?.sync?.isInDoubt
-      ? `"${name}" has lost text that this change synced. Nothing shows whether that was meant.`
-      : `"${name}" was changed${byWhom(basis)} while this delta was being written. Nothing shows which text the entry was written against, and the results differ.`;
-    const fix = `Call rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": <choice> }], and "take" for a choice that conflicts. Choice 1 keeps the spec's newer text. To undo that text is the user's decision.${basis?.sync?.isInDoubt ? '' : ' To avoid this, tick a task or make another write to the change after editing a block and before pulling.'}`;
-    found.push(error('base-unclear', `${message}\n${showChoices(context, shown)}`, placeOf(context, fix)));
+    found.push(unclearError(context, shown));
     return undefined;
   }
   if (isConflict) {
@@ -131,9 +134,9 @@ export function settleBase(context: Settling): Applied | undefined {
   const open = choice?.base === undefined ? doubts : [];
   found.push(...open);
   if (choice && !open.some(isError)) noteUndone(context, applied, staleness, isUnproved);
-  if (!choice?.take) noteMerged(context, applied);
+  if (!choice?.take && !(mayHaveMoved && isChosen)) noteMerged(context, applied);
   // Where all agree, the newest base keeps the most of how the block is laid out.
-  return basis?.sync ? applied : (others.at(-1) ?? applied);
+  return basis?.sync || mayHaveMoved ? applied : (others.at(-1) ?? applied);
 }
 
 function staleError(context: Settling, { lines }: Staleness, shown: Option[]): Diagnostic {
@@ -151,7 +154,15 @@ function staleError(context: Settling, { lines }: Staleness, shown: Option[]): D
 function hiddenPast(context: Settling, mayUndo: boolean): Diagnostic {
   const { hidden, unrecorded } = context.basis?.doubt ?? {};
   const isShallow = hidden === 'shallow';
-  const cause = isShallow ? 'The clone is shallow' : 'Git has no earlier text of the spec';
+  const isElsewhere = hidden === 'elsewhere';
+  const cause = isShallow
+    ? 'The clone is shallow'
+    : isElsewhere
+      ? 'The change began on a spec that this branch never had'
+      : 'Git has no earlier text of the spec';
+  const risk = isElsewhere
+    ? "bring that spec's edits along"
+    : `undo ${unrecorded ? `the edit of "${unrecorded}"` : "another change's edit"}`;
   const message = `${cause}, and nothing shows which text "${clip(nameOf(context))}" was written against.`;
   const fix = `${isShallow ? 'Run "git fetch --unshallow". Or call' : 'Call'} modify and make the edit again.`;
   // A shallow clone is mostly CI's, which only validates.
@@ -160,7 +171,7 @@ function hiddenPast(context: Settling, mayUndo: boolean): Diagnostic {
   const choices = showChoices(context, optionsOf(context));
   return error(
     'base-unclear',
-    `${message} It may undo ${unrecorded ? `the edit of "${unrecorded}"` : "another change's edit"}.\n${choices}`,
+    `${message} It may ${risk}.\n${choices}`,
     placeOf(context, `${fix} If the user says that this result is meant, call recordBase.`),
   );
 }

@@ -72,6 +72,8 @@ export const entryShape = z.object({
   body: z.optional(z.string()),
   /** For `chosen`: the form that this one took the place of, which git can bring back. */
   was: z.optional(z.object({ hash: z.string(), body: z.optional(z.string()), bases: z.array(blockShape) })),
+  /** For `chosen`: the lines of edits from before the change that `recordBase` declared it to undo. */
+  undoes: z.optional(z.array(z.string())),
   sync: z.optional(syncShape),
   /** Its name in the spec, where that differs. Null once it is removed. */
   now: z.optional(maybeText),
@@ -95,6 +97,8 @@ const alterationShape = z.object({
   base: z.optional(blockShape),
   /** For the archive of a change that had synced: all that the change did. */
   whole: z.optional(stepShape),
+  /** It takes back a sync whose entry has left the delta. */
+  withdrawn: flag,
 });
 
 export type Alteration = z.infer<typeof alterationShape>;

@@ -9,7 +9,7 @@ import type { Outcome } from '../merge/outcomes.ts';
 import type { Merging, Side } from '../merge/sides.ts';
 import { mergeBlocks } from '../merge/three-way.ts';
 
-type BlockEdit = Pick<Sync, 'before' | 'after'>;
+export type BlockEdit = Pick<Sync, 'before' | 'after'>;
 
 /** A text without an edit. Where it has been reworded since, `take` says whether it stays. */
 export const takenBack = (

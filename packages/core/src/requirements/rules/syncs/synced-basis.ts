@@ -16,6 +16,7 @@ import { entryHash } from '../bases/stored.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { keyOf } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';
+import { heirOf } from './moved-entries.ts';
 import { afterOthers } from './shared-edits.ts';
 import { fateOf } from './sync-fate.ts';
 
@@ -48,9 +49,14 @@ export function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Ope
   // What another change has added under a name that this one removed is not this one's to take back.
   const isReused = !after && (by.length > 0 || found !== undefined) && !sameBlock(lineage[0]?.block ?? null, before);
   const earlier = operation && !known ? basesBeforeChoice(inquiry, operation, entry, lineage) : [];
+  // A note with no hash takes back an archive, or an entry whose leaving has been settled.
+  const following = (synced.hash ? inquiry.lineages.standingStepsOf(after?.name ?? name) : []).filter(
+    ({ record }) => record.uid !== inquiry.uid && record.number > number,
+  );
   return {
     name,
     added,
+    heir: heirOf(inquiry, sync, following, !operation),
     bases: known?.bases ?? distinctBlocks([...earlier, ...synced.bases, before]),
     later: known ? (known.later ?? []) : later,
     now: isReused ? null : now,

@@ -1,0 +1,69 @@
+// Reads what a requirement went through before a change began, where the change's block may undo that.
+
+import { limits } from '../../base/limits.ts';
+import { askGit, repository } from '../../store/repository.ts';
+import type { Session } from '../../store/session.ts';
+import type { Target } from '../read-deltas.ts';
+import { specPath } from '../read-specs.ts';
+import type { Evidence } from '../rules/bases/inquiry.ts';
+import { Lineages, NO_PAST, type Step } from '../rules/bases/lineage.ts';
+import { beganAsCopy, type Notes, operationKey, startOf } from '../rules/bases/notes.ts';
+import { goesBehind, hidesEdits, isRestoring, type Restored, restoredBy } from '../rules/bases/restored.ts';
+import { keyOf } from '../rules/grammar/document.ts';
+import { sameBlock, sameText } from '../rules/grammar/parts.ts';
+import type { Merge } from '../rules/merge/merge.ts';
+import type { Outcome } from '../rules/merge/outcomes.ts';
+import { listRecords, readRecordsOf } from './records.ts';
+
+/**
+ * The last record of a requirement is at hand, and the rest is read where a block undoes that one. A call that
+ * `writes` also asks git about a block that was written by hand on a text which no record made.
+ */
+export async function readRestored(
+  session: Session,
+  notes: Notes,
+  { capability, delta, spec, outcomes }: Target & Merge,
+  evidence: Evidence | undefined,
+  writes: boolean,
+): Promise<Map<Outcome, Restored>> {
+  const restored = new Map<Outcome, Restored>();
+  const start = evidence ? evidence.start : startOf(notes, capability);
+  if (!start?.spec) return restored;
+  const { earlier = new Map<string, Step>(), past = NO_PAST } = evidence ?? {};
+  let needsGit = false;
+  const suspects = outcomes.flatMap((outcome) => {
+    const { operation, before, after, base } = outcome;
+    if (!operation?.block || !before || !after || sameText(before.body, after.body)) return [];
+    const entry = notes.entries.get(capability)?.get(operationKey(operation));
+    const last = earlier.get(keyOf(operation.from ?? ''));
+    const isUndoing = goesBehind({ ...after, name: operation.from ?? '' }, earlier, delta.dialect);
+    const isUnexplained = writes && !beganAsCopy(entry) && !sameBlock(last?.after ?? null, base ?? before);
+    needsGit ||= isUnexplained || (writes && isUndoing);
+    return isUndoing || isUnexplained || (last && hidesEdits(last)) ? { outcome, entry, name: before.name } : [];
+  });
+  if (suspects.length === 0) return restored;
+  const files = await listRecords(session, capability);
+  const names = suspects.map(({ name }) => name);
+  const [numbers, records] = [files.map(({ number }) => number), await readRecordsOf(session, files, names)];
+  const versions = needsGit && past.versions.length === 0 ? await versionsOf(session, capability) : past.versions;
+  const lineages = new Lineages(spec, { ...past, versions, records, numbers }, session.env.sha256);
+  for (const { outcome, entry, name } of suspects) {
+    const lineage = lineages.of(name);
+    const at = lineages.indexAt(lineage, start) ?? lineage.findIndex(({ block }) => sameBlock(block, outcome.base));
+    const undone = restoredBy(outcome, lineage.slice(Math.max(0, at)), delta.dialect);
+    const meant = new Set(entry?.all.flatMap(({ undoes }) => undoes ?? []));
+    if (undone.lines.some((line) => isRestoring(line) && !meant.has(line))) restored.set(outcome, undone);
+  }
+  return restored;
+}
+
+/** The base is known without these, so git's failure stops nothing. */
+async function versionsOf(session: Session, capability: string) {
+  const found = await repository(session);
+  const repo = found.ok ? found.value : null;
+  if (!repo?.head) return [];
+  const path = specPath(session, capability);
+  const options = { at: repo, movedWithin: session.specsFolder, withTimes: true };
+  const history = await askGit(() => repo.git.history([path], limits.historyVersions, options));
+  return (history.ok && history.value.get(path)) || [];
+}
