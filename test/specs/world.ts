@@ -55,3 +55,14 @@ export const ordersOf = (items) =>
   items.length < 2
     ? [items]
     : items.flatMap((item, i) => ordersOf(items.toSpliced(i, 1)).map((rest) => [item, ...rest]));
+
+export async function land(project, id, delta) {
+  await start(project, id, delta);
+  await project.archiveAll(id);
+}
+
+export const BORROW = { capability: 'loans', requirement: 'Borrow' };
+export const TEN = { statement: 'A member SHALL borrow up to ten books.' };
+
+/** Settles "Borrow" with the number of a choice. */
+export const choose = (project, id, base) => project.rebase(id, { resolve: [{ ...BORROW, base }] });
