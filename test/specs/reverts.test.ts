@@ -199,6 +199,13 @@ describe('an old block in a new change', () => {
     expect(project.text()).toBe(specWith(MINE));
   });
 
+  test('is still warned of after a change that only repeated the spec', async () => {
+    const project = world();
+    for (const id of ['ten', 'same']) await land(project, id, edit(TEN));
+    await start(project, 'mine', edit(MINE));
+    expect(await project.validate({ change: 'mine' })).toReport('text-restored');
+  });
+
   test('is no suspect where it brings back what a revert took out', async () => {
     const project = world();
     for (const parts of [{}, TEN, {}]) {

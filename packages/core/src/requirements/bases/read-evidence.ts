@@ -15,7 +15,7 @@ import { loadSpec, specPath } from '../read-specs.ts';
 import type { Draft, Evidence } from '../rules/bases/inquiry.ts';
 import { NO_PAST, seenUpTo } from '../rules/bases/lineage.ts';
 import { operationKey, startOf, syncedIn } from '../rules/bases/notes.ts';
-import { lastEditsIn } from '../rules/bases/restored.ts';
+import { lastEditsIn, repeats } from '../rules/bases/restored.ts';
 import { entryHash, type Moment, specHash, UNREADABLE_SPEC } from '../rules/bases/stored.ts';
 import { readDelta } from '../rules/grammar/delta.ts';
 import { keyOf } from '../rules/grammar/document.ts';
@@ -99,7 +99,10 @@ async function addEarlier(
   const older = files.filter(({ number }) => number <= (evidence.start?.records ?? 0));
   const modified = target.delta.operations.flatMap(({ from, block }) => (from !== null && block ? from : []));
   const last = await readRecords(session, newestOf(session, older, modified));
-  if (last.length > 0) evidence.earlier = lastEditsIn(last);
+  // An entry that only repeated the spec is recorded too, and the last edit lies behind it.
+  const isRepeated = modified.some((name) => last.some((record) => repeats(record, name)));
+  const all = isRepeated ? await readRecordsOf(session, older, modified) : last;
+  if (all.length > 0) evidence.earlier = lastEditsIn(all);
   const { isBorrowed, elsewhere } = await readBorrowing(session, change, target, { ...evidence, writes });
   evidence.elsewhere = elsewhere;
   // Such a delta is as one with no notes.

@@ -6,13 +6,20 @@ import { clip, quoteAll } from '../../../base/text.ts';
 import type { DeltaFile } from '../grammar/delta.ts';
 import type { Dialect } from '../grammar/dialect.ts';
 import { type Block, keyOf } from '../grammar/document.ts';
-import { sameBlock, sameText } from '../grammar/parts.ts';
+import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import type { Outcome } from '../merge/outcomes.ts';
 import type { NumberedRecord, Step, Version } from './lineage.ts';
 import { findUndone } from './stale.ts';
+import type { Alteration } from './stored.ts';
 
 /** By the key of a requirement's name. */
 export type LastEdits = Map<string, Step>;
+
+export const isRepeat = ({ before, after, whole, asked }: Alteration): boolean =>
+  !whole && !asked && sameBlock(before, after);
+
+export const repeats = ({ requirements }: NumberedRecord, name: string): boolean =>
+  requirements.some((one) => isRepeat(one) && sameName(one.after?.name ?? '', name));
 
 /** `records` are newest first. */
 export const lastEditsIn = (records: readonly NumberedRecord[]): LastEdits =>
@@ -20,7 +27,9 @@ export const lastEditsIn = (records: readonly NumberedRecord[]): LastEdits =>
     records
       .toReversed()
       .flatMap((record) =>
-        record.requirements.flatMap((one) => (one.after ? [[keyOf(one.after.name), { ...one, record }]] : [])),
+        record.requirements.flatMap((one) =>
+          one.after && !isRepeat(one) ? [[keyOf(one.after.name), { ...one, record }]] : [],
+        ),
       ),
   );
 

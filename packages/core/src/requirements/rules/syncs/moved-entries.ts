@@ -4,6 +4,7 @@
 import type { Inquiry } from '../bases/inquiry.ts';
 import type { Step, Version } from '../bases/lineage.ts';
 import { beganAsCopy, type NotedEntry } from '../bases/notes.ts';
+import { isRepeat } from '../bases/restored.ts';
 import { findUndone } from '../bases/stale.ts';
 import type { Sync } from '../bases/stored.ts';
 import type { Operation } from '../grammar/delta.ts';
@@ -48,9 +49,9 @@ export function baseIfMoved(
  */
 export function heirOf({ delta, uid }: Inquiry, sync: Sync, steps: readonly Step[], hasLeft: boolean) {
   if (!sync.before || !sync.after) return undefined;
-  const isHeir = ({ before, after, whole, asked, withdrawn, waiting }: Step): boolean =>
-    !withdrawn &&
-    (sameBlock(before, after) ? !whole && !asked : hasLeft && !waiting?.some((one) => one.uid === uid)) &&
-    [before, after].every((text) => hasPartOf(text, sync, delta.dialect));
+  const isHeir = (step: Step): boolean =>
+    !step.withdrawn &&
+    (isRepeat(step) || (hasLeft && !step.waiting?.some((one) => one.uid === uid))) &&
+    [step.before, step.after].every((text) => hasPartOf(text, sync, delta.dialect));
   return steps.find((step) => step.record.action !== 'unarchive' && isHeir(step))?.record.change;
 }
