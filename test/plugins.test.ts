@@ -324,7 +324,8 @@ describe('installed', () => {
     expect(denied(root, PATHS)).toEqual(['vendor/a.js', 'ci/run']);
     expect(await update(await open(['db/**']))).toReport('rule-kept');
     expect(denied(root, PATHS)).toEqual(['db/1.sql', 'ci/run']);
-    expect(call(root, 'review', { action: 'document', model: 'm', spec: 'a.md' }).stdout).toContain('Read it aloud.');
+    const { stdout } = call(root, 'review', { action: 'document', spec: 'a.md' });
+    expect(readFileSync(`${root}/${/Read (\S+),/.exec(stdout)[1]}`, 'utf8')).toContain('Read it aloud.');
     unwrap(await update(await openProject(root), { dropRules: ['ci/**'] }));
     expect(denied(root, PATHS)).toEqual(['db/1.sql']);
   });

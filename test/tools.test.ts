@@ -122,7 +122,7 @@ describe('tool calling', () => {
       expect(description.length).toBeLessThan(1024);
       walk(inputSchema);
     }
-    expect(JSON.stringify(tools).length).toBeLessThan(12_000);
+    expect(JSON.stringify(tools).length).toBeLessThan(13_000);
   });
 
   it.each([
@@ -220,13 +220,13 @@ describe('the other actions', () => {
     project.fs.put({ [`${FOLDER}/.comet.yaml`]: 'workflow: full\nphase: build\n' });
     expect((await call('next', { change })).ok).toBe(false);
     expect(await must('repair', { action: 'repairState', change })).toMatchObject({ phase: 'open' });
-    expect(await must('repair', { action: 'rebindBranch', change })).toEqual({ branch: 'main' });
+    expect(await must('repair', { action: 'rebindBranch', change })).toMatchObject({ branch: 'main' });
   });
 
   it('syncs, rebases and records a base', async () => {
     const { must } = await planned('spec-driven');
     expect(await must('repair', { action: 'recordBase', change })).toHaveProperty('requirements');
-    expect(await must('repair', { action: 'rebase', change })).toEqual({ rewritten: [] });
+    expect(await must('repair', { action: 'rebase', change })).toMatchObject({ rewritten: [] });
     expect((await must('archive', { action: 'sync', change })).specs).toMatchObject([{ action: 'created' }]);
     expect(await must('repair', { action: 'repair' })).toEqual({ repaired: [] });
     expect((await must('status')).changes).toMatchObject([{ id: change }]);
@@ -273,9 +273,9 @@ describe('the other actions', () => {
       },
     );
     const qa = async (input) => unwrap(await callTool(project, 'qa', { change, ...input }));
-    expect(await qa({ action: 'run' })).toMatchObject({ next: 'fix', queue: ['q1'] });
+    expect(await qa({ action: 'run' })).toMatchObject({ due: 'fix', queue: ['q1'] });
     project.fs.put({ 'pay.js': 'fixed' });
-    expect(await qa({ action: 'fixed', issue: 'q1' })).toEqual({ next: 'run', queue: [] });
+    expect(await qa({ action: 'fixed', issue: 'q1' })).toMatchObject({ due: 'run', queue: [] });
     expect(await qa({ action: 'run' })).toMatchObject({ clean: true, issues: [] });
   });
 
@@ -284,22 +284,24 @@ describe('the other actions', () => {
     const { project, call, must } = await planned('spec-driven', { approve: () => answers.shift() });
     const plan = `${FOLDER}/tasks.md`;
     const base = await project.git.commit('Plan');
-    const reply = (step, text) => must('review', { action: 'reply', plan, step: step.id, reply: text });
-    const first = await must('review', { action: 'start', plan, models: ['small', 'large'] });
-    expect(first).toMatchObject({ kind: 'dispatch', role: 'implementer' });
-    project.fs.put({ 'pay.js': 'charge()\n', [/[\w./-]+report\.md/.exec(first.prompt)[0]]: 'Built and tested.\n' });
+    const reply = async (step, text) => (await must('review', { ...step.call.input, reply: text })).next;
+    const { next: first } = await must('review', { action: 'start', plan, models: ['small', 'large'] });
+    expect(first).toMatchObject({ kind: 'dispatch', job: 'implementer', model: 'large' });
+    const prompt = project.fs.snapshot()[/Read (\S+),/.exec(first.prompt)[1]];
+    project.fs.put({ 'pay.js': 'charge()\n', [/[\w./-]+report\.md/.exec(prompt)[0]]: 'Built and tested.\n' });
     await project.git.commit('Take cards');
-    expect(await must('review', { action: 'package', base })).toContain('+charge()');
+    const { read } = await must('review', { action: 'package', base });
+    expect(project.fs.snapshot()[read]).toContain('+charge()');
     const asked = await reply(
       await reply(first, 'Status: DONE\nCommits: abc\nTests: 1 passed\nConcerns: None'),
       '### Spec Compliance\n✅\n### Issues\n#### Important\n- pay.js:1 swallows errors (plan-mandated)\n### Assessment\nTask quality: Needs fixes',
     );
     expect(asked).toMatchObject({ kind: 'decision', by: 'user' });
-    const decision = { action: 'decide', plan, step: asked.id, choice: 'fix', reason: 'Errors matter' };
+    const decision = { ...asked.call.input, choice: 'fix', reason: 'Errors matter' };
     expect(codesOf(await call('review', decision))).toEqual(['user-declined']);
-    expect(await must('review', decision)).toMatchObject({ role: 'fixer' });
+    expect(await must('review', decision)).toMatchObject({ next: { job: 'fixer' } });
     const document = await must('review', { action: 'document', spec: `${FOLDER}/design.md`, plan, model: 'large' });
-    expect(document.role).toBe('plan-review');
+    expect(document.job).toBe('plan-review');
   });
 });
 

@@ -62,7 +62,9 @@ export async function obey(world, story) {
     const capabilities =
       name === 'proposal' && !story.keepsSpecs ? '\n## Capabilities\n\n- `export`: exporting.\n' : '';
     const top = frontMatter
-      ? `---\n${JSON.stringify(frontMatter)}\n---\n`
+      ? `---\n${Object.entries(frontMatter)
+          .map((entry) => entry.join(': '))
+          .join('\n')}\n---\n`
       : (/^---\n[\s\S]*?---\n/.exec(template)?.[0] ?? '');
     return `${top}## Why\n\n${prose}\n## What Changes\n\n- An export.\n${capabilities}`;
   }

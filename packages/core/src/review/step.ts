@@ -6,6 +6,7 @@ import { attempt, defined, orRefuse, refuse } from '../base/result.ts';
 import { readingFor } from '../changes/reading.ts';
 import { readingList } from '../changes/rules/instruction-text.ts';
 import { changedPaths } from '../changes/work/baseline.ts';
+import { ownPaths } from '../changes/work/own-work.ts';
 import { fenced } from '../markdown/prose.ts';
 import { ignoreScratch } from '../store/scratch.ts';
 import { Repository } from './commits.ts';
@@ -97,8 +98,9 @@ async function isNothingBuilt(loop: Loop, repository: Repository): Promise<boole
   if (await repository.movedSince(base)) return false;
   if (done.every(({ outcome }) => outcome === 'skipped')) return true;
   const change = await loop.change();
-  const changed = change && (await attempt(() => changedPaths(loop.session, change)));
-  return Boolean(changed?.ok && changed.value.length === 0);
+  if (!change) return false;
+  const changed = await attempt(() => changedPaths(loop.session, change));
+  return (changed.ok ? changed.value : await ownPaths(loop.session, change))?.length === 0;
 }
 
 /** Takes up the first task that is left, or else the final review. This is where BASE is recorded. */

@@ -69,6 +69,7 @@ const CASES = {
     {
       reports: { [NOTES]: { changed: [], findings: [{ code: 'artifact-blocks', severity: 'error', message: 'No' }] } },
     },
+    { reports: { [NOTES]: unknown } },
   ],
   'report-fresh': [
     atNotes,
