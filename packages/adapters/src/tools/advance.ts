@@ -39,6 +39,8 @@ export const advance = define({
     const { project } = call;
     const did: string[] = [];
     const notes: Diagnostic[] = [];
+    // Any write notes what the agent has just written, which binds a report to the work that it saw.
+    await project.set(change, {}, { by: 'agent' });
     for (let last = ''; did.length < MOST_STEPS; ) {
       const guide = orRefuse(await guideFor(call, change));
       if (guide.call?.tool !== 'advance' || guide.kind === 'fix') break;

@@ -99,12 +99,15 @@ export const review = define({
     }
     const plan = input.plan || (change ? await planOf(call, change) : need(input, 'plan'));
     if (action === 'lint') return project.lintPlan(plan);
-    if (call.change && action !== 'start' && (await changeOfPlan(call, plan)) !== call.change)
+    const owner = call.change && (await changeOfPlan(call, plan));
+    // A plan that no loop has claimed can become this change's.
+    if (call.change && owner !== call.change && (owner || action !== 'start'))
       notYours(`The loop of ${plan} is no part of your change.`);
     switch (action) {
       case 'start': {
         const isBegun = !input.models?.length && (await project.reviewStatus(plan)).ok;
-        if (isBegun && !base && !context && !reviewers) return told(call, project.nextReviewStep(plan), plan, change);
+        if (isBegun && !base && !context && !reviewers && (await changeOfPlan(call, plan)) === change)
+          return told(call, project.nextReviewStep(plan), plan, change);
         const models = input.models?.length || isBegun ? need(input, 'models') : [ANY_MODEL];
         return told(
           call,

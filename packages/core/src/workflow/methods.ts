@@ -28,7 +28,7 @@ import { rebind, setFields } from './set-fields.ts';
 export interface WorkflowMethods<Ids extends SchemaIds = SchemaIds> {
   /** The one next step, as data. With `by: 'agent'`, it also meets what only stops an agent. */
   next(id: string, options?: SchemaOption<Ids> & { by?: Actor }): Promise<Result<NextStep<Ids>>>;
-  /** Sets state fields, and `skip_specs`. Fields that events own are refused, and with `by: 'agent'` so are the host's. */
+  /** Sets state fields, and the flags `skip_specs` and `retire_capabilities`. Fields that events own are refused, and with `by: 'agent'` so are the host's. */
   set(
     id: string,
     fields: FieldValues<Ids, Record<string, unknown>>,

@@ -59,18 +59,26 @@ async function checkDocuments(session: Session, change: ChangeWithState, values:
   );
 }
 
-/** `skip_specs` is set like a field, since an agent may not write the file that holds it. */
-async function lessSkipSpecs(session: Session, change: ChangeWithState, given: Record<string, unknown>, by: Actor) {
-  const { skip_specs: value, ...fields } = given;
-  if (value === undefined || Object.hasOwn(fieldsOf(change.schema), 'skip_specs')) return given;
-  const text = String(value ?? false).toLowerCase();
-  if (text !== 'true' && text !== 'false')
-    refuse(error('field-value', '"skip_specs" is true or false.', { fix: 'Give one of the two.' }));
-  const [file, values] = [`${change.folder}/${METADATA_FILE}`, { skip_specs: text === 'true' }];
+const FLAGS = ['skip_specs', 'retire_capabilities'];
+
+/** Sets the flags of the change's metadata as if they were fields, since an agent may not write that file. It gives the rest. */
+async function lessFlags(session: Session, change: ChangeWithState, given: Record<string, unknown>, by: Actor) {
+  const isFlag = ([name]: [string, unknown]): boolean =>
+    FLAGS.includes(name) && !Object.hasOwn(fieldsOf(change.schema), name);
+  const flags = Object.entries(given)
+    .filter(isFlag)
+    .map(([name, value]) => {
+      const text = String(value ?? false).toLowerCase();
+      if (text !== 'true' && text !== 'false')
+        refuse(error('field-value', `"${name}" is true or false.`, { fix: 'Give one of the two.' }));
+      return [name, text === 'true'] as const;
+    });
+  if (flags.length === 0) return given;
+  const [file, fields] = [`${change.folder}/${METADATA_FILE}`, Object.fromEntries(flags)];
   const before = (await session.files.text(file)) ?? `schema: ${yamlScalar(change.loaded.name)}\n`;
-  await session.files.write(file, setYamlKeys(before, values));
-  await logEvent(session, change, { event: 'set', detail: 'skip_specs', data: { by, fields: values } });
-  return fields;
+  await session.files.write(file, setYamlKeys(before, fields));
+  await logEvent(session, change, { event: 'set', detail: Object.keys(fields).join(', '), data: { by, fields } });
+  return Object.fromEntries(Object.entries(given).filter((entry) => !isFlag(entry)));
 }
 
 export async function setFields(
@@ -80,7 +88,7 @@ export async function setFields(
   by: Actor,
 ): Promise<State> {
   const { schema } = change;
-  const fields = await lessSkipSpecs(session, change, given, by);
+  const fields = await lessFlags(session, change, given, by);
   const checked = orRefuse(checkAssignments(schema, fields, by));
   const borrowed = by === 'host' ? [] : await checkDocuments(session, change, checked);
   session.note([...(await checkFieldSchemas(schema, checked)), ...borrowed]);

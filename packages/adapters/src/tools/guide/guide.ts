@@ -22,7 +22,7 @@ export async function guideFor(call: Call, change: string): Promise<Result<Guide
   if (!next.ok)
     return next.diagnostics[0]?.code === 'change-unknown' ? ((await afterArchive(call, change)) ?? next) : next;
   const at = await positionOf(call, change, next.value);
-  const guide = (await brokenDeltas(at)) ?? (await guideTo(at));
+  const guide = await withinPolicy(at, (await brokenDeltas(at)) ?? (await guideTo(at)));
   const { phase, instruction, advice, alternatives, auto } = next.value;
   if (call.role !== undefined && guide.role !== call.role)
     return result({ kind: 'done', summary: `Nothing more is for the role "${call.role}". Report what you have done.` });
@@ -89,6 +89,15 @@ async function guideTo(at: Position): Promise<Guide> {
     default:
       return { kind, summary, call: advance };
   }
+}
+
+/** A fix speaks to anyone, and some files are only the user's to edit. */
+async function withinPolicy({ call, change, step }: Position, guide: Guide): Promise<Guide> {
+  const [{ file } = { file: undefined }] = step.kind === 'fix' ? step.unmet : (guide.unmet ?? []);
+  if (guide.kind !== 'fix' || file === undefined) return guide;
+  const [denial] = (await call.project.canWrite(file, { change })).diagnostics;
+  if (denial?.code !== 'write-protected') return guide;
+  return { ...guide, summary: `${guide.summary} You may not edit ${file}, so leave any such edit to the user.` };
 }
 
 /** What stands before later steps can wait for them. */

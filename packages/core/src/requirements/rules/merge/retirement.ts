@@ -3,7 +3,6 @@
 import { error } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
 import { toLf } from '../../../base/text.ts';
-import { METADATA_FILE } from '../../../changes/rules/change-files.ts';
 import { indexFrom } from '../../../markdown/prose.ts';
 import type { Heading } from '../../../markdown/scan.ts';
 import type { DeltaFile } from '../grammar/delta.ts';
@@ -21,7 +20,7 @@ export function checkRetirement(
   // A spec that this change's own sync made is the change's to take back.
   const isOwn = outcomes.every(({ entry, unsynced }) => !entry || !unsynced);
   if (!isOwn && !metadata.retire_capabilities) {
-    const fix = `To delete the spec, set "retire_capabilities: true" in ${METADATA_FILE}. Otherwise keep a requirement.`;
+    const fix = 'To delete the spec, set the field "retire_capabilities" to true. Otherwise keep a requirement.';
     return [
       error('spec-emptied', `This removes the last requirement of "${capability}".`, {
         file: delta.file,
