@@ -70,7 +70,7 @@ export async function obey(world, story) {
   }
 
   async function subagent(step) {
-    const prompt = await world.read(step.folder, /Read (\S+), and do/.exec(step.prompt)[1]);
+    const prompt = await world.read('', /Read (\S+), and do/.exec(step.prompt)[1]);
     const input = (name) => JSON.parse(new RegExp(`^- ${name}: (.*)$`, 'm').exec(prompt)[1]);
     if (step.role === 'implement') {
       await work(step, `part-${edits}`, happens('check') ? BUG : '');
@@ -137,7 +137,7 @@ export async function obey(world, story) {
   let step = (await call({ tool: 'change', input: { action: 'create', change: CHANGE, schema, request: REQUEST } }))
     .next;
   const steps = [];
-  for (let turn = 0; step && step.kind !== 'done'; turn++) {
+  for (let turn = 0; step && step.kind !== 'done' && step.kind !== story.until; turn++) {
     if (turn === MOST_STEPS) throw new Error(`Going round at: ${JSON.stringify(steps.slice(-4))}`);
     const isBuilt = BUILDING.includes(steps.at(-1)?.kind) && !BUILDING.includes(step.kind);
     if (isBuilt && happens('requirement')) {

@@ -27,7 +27,10 @@ describe.each(Object.entries(WORKFLOWS))('an obedient agent under %s', (name, st
   });
 
   test.runIf(hasWork)('mends a failed check', async () => {
-    expect((await finished({ ...story, troubles: ['check'] })).kinds).toContain('mend');
+    const { steps, kinds } = await finished({ ...story, troubles: ['check'] });
+    const early = steps.slice(0, kinds.indexOf('mend'));
+    expect(kinds).toContain('mend');
+    expect(early.filter(({ job, artifact }) => /final-review|^(?:code-)?review/.test(job ?? artifact))).toEqual([]);
   });
 
   test.runIf(hasReport)(
@@ -77,6 +80,26 @@ describe('in a real repository', () => {
     const { steps } = await finished(story, await onDisk(folder, story));
     const worktree = steps.findLast((step) => step.folder).folder;
     expect(existsSync(`${folder}/${worktree}`)).toBe(false);
+  });
+
+  test('the main checkout points to the worktree, and keeps the agent out of its own source', async () => {
+    const story = { ...comet, choices: { ...comet.choices, isolation: 'worktree' } };
+    const world = await onDisk(scratchFolder(), story);
+    await obey(world, { ...story, until: 'dispatch' });
+    const folder = `.worktrees/${CHANGE}`;
+    expect(unwrap(await world.project.resume()).text).toContain(`in the worktree ${folder}`);
+    expect((await world.call('status', {})).value.changes).toMatchObject([{ worktree: folder }]);
+    expect(unwrap(await world.project.roleContext('implement')).text).toContain(folder);
+    expect((await world.project.canWrite('src/a.js')).diagnostics[0].fix).toContain(`Write ${folder}/src/a.js`);
+  });
+
+  test('a branch that is left after the archive is unfinished, until the user has chosen', async () => {
+    const world = await onDisk(scratchFolder(), comet);
+    await obey(world, { ...comet, until: 'archive' });
+    unwrap(await world.call('archive', { change: CHANGE }));
+    expect(unwrap(await world.project.resume()).ids).toEqual([CHANGE]);
+    unwrap(await world.call('workspace', { change: CHANGE, action: 'keep' }));
+    expect(unwrap(await world.project.resume()).ids).toEqual([]);
   });
 
   test.each([

@@ -202,6 +202,24 @@ test('a fix that only the user may make says so', async () => {
   expect((await must(project, 'next', { change })).summary).toContain(`You may not edit ${spec}`);
 });
 
+test("a clarifier's open question goes to the user", async () => {
+  const project = await driven('agent-openspec', () => true);
+  project.fs.put({ [`${FOLDER}/clarification.md`]: 'Weeks.\n\n## Open Questions\n\n- Five days or seven?\n' });
+  expect((await must(project, 'next', { change })).question).toContain('Five days or seven?');
+});
+
+test('lint reads the plan that is being written', async () => {
+  const project = await driven('comet-full', 'build');
+  const { path } = await must(project, 'next', { change });
+  project.fs.put({ [path]: '### Task 1: Export\n\n- [ ] Build it\n' });
+  expect(await must(project, 'review', { action: 'lint', change })).toMatchObject({ plan: path, tasks: [{ id: '1' }] });
+});
+
+test('a change that will need checks says so as it is made', async () => {
+  const created = await callTool(memoryProject(), 'change', { action: 'create', change, schema: 'comet-hotfix' });
+  expect(codesOf(created, 'warning')).toEqual(['checks-missing']);
+});
+
 test('the specs can be searched, listed and shown', async () => {
   const project = await driven('spec-driven');
   expect(await must(project, 'specs', { action: 'list' })).toEqual([expect.stringMatching(/^demo \(1\): Covers/)]);
@@ -239,7 +257,7 @@ test('a finding that the implementer shows to be wrong can be dismissed', async 
   const { choices, call } = await must(project, 'next', { change });
   expect(choices.dismiss).toContain('wrong');
   const { next } = await must(project, 'review', { ...call.input, choice: 'dismiss', reason: 'It is closed' });
-  expect(next.job).toBe('final-review');
+  expect(next.kind).toBe('check');
   expect(unwrap(await project.reviewStatus(TASKS))).toMatchObject({
     done: [{ outcome: 'reviewed' }],
     findings: [{ status: 'dismissed' }],

@@ -1,10 +1,10 @@
 // Keeps an agent to its own change and rights, and finds the checkout that holds a change.
 
-import { environmentOf, isSlug, orRefuse, read, refuse, SCRATCH_FOLDER } from '@specrail/core/internal';
+import { environmentOf, isSlug, orRefuse, read, refuse, workspaceOf } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { workspacePorts } from '../workspace/port.ts';
 import { error } from './codes.ts';
-import { asFile, type Call, type Definition, type ToolOptions } from './definition.ts';
+import type { Call, Definition, ToolOptions } from './definition.ts';
 
 /** Of the built-in subagents, those that build. A schema says what its own roles may write. */
 const BUILDERS = ['implement', 'debug'];
@@ -39,23 +39,13 @@ export async function allowWriting({ project, role }: Call, change: string, file
   if (!roles.some(({ id }) => id === role) && !BUILDERS.includes(role)) notYours(`The role "${role}" writes nothing.`);
 }
 
-const noteOf = (change: string): string => `worktrees/${change}`;
-
-/** With no folder, the change is here again. */
-export const noteWorktree = (call: Call, change: string, folder = ''): Promise<string> =>
-  asFile(call, noteOf(change), folder);
-
 /** A change that the tool `workspace` has moved to a worktree is served there, wherever the tools were started. */
 export async function inCheckoutOf(call: Call, change: unknown): Promise<Call> {
   const main = call.worktree?.main ?? call.project;
   const port = workspacePorts.get(main);
   if (!port || typeof change !== 'string' || !isSlug(change, 200)) return call;
-  const env = environmentOf(main);
-  const noted = await read(env, async ({ files }) => {
-    const folder = await files.text(`${SCRATCH_FOLDER}/${noteOf(change)}`);
-    return folder && (await files.kind(`${folder}/${env.dir}`)) ? folder : undefined;
-  });
-  const folder = noted.ok ? noted.value : undefined;
+  const noted = await read(environmentOf(main), (session) => workspaceOf(session, change));
+  const folder = noted.ok ? noted.value?.folder : undefined;
   if (!folder) return { ...call, project: main, worktree: undefined };
   return { ...call, project: (await port()).projectAt(main, folder), worktree: { folder, main } };
 }

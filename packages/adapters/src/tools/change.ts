@@ -1,11 +1,33 @@
 // The tool that starts, edits and ends a change.
 
-import { defined, orRefuse } from '@specrail/core/internal';
+import type { NewChange, Result } from '@specrail/core';
+import {
+  asWarnings,
+  checksMissing,
+  checksOf,
+  defined,
+  environmentOf,
+  guardCalls,
+  loadWithState,
+  orRefuse,
+  read,
+} from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { MOST_CHARACTERS } from './answer-size.ts';
 import { allowWriting } from './binding.ts';
 import { allowEnding, allowSchema } from './consent.ts';
-import { define, described, maybeText, need, text, trimmed } from './definition.ts';
+import { type Call, define, described, maybeText, need, text, trimmed } from './definition.ts';
+
+/** The user can name the checks while the plan is written, and need not be stopped for them once the code is. */
+async function withChecksNamed({ project }: Call, created: Result<NewChange>): Promise<Result<NewChange>> {
+  if (!created.ok) return created;
+  const isLacking = await read(environmentOf(project), async (session) => {
+    const made = await loadWithState(session, created.value.id);
+    return guardCalls(made.schema).some(([{ use }]) => use === 'evidence') && (await checksOf(session, made)) === null;
+  });
+  const lack = isLacking.ok && isLacking.value ? asWarnings([checksMissing(environmentOf(project).dir)]) : [];
+  return { ...created, diagnostics: [...created.diagnostics, ...lack] };
+}
 
 export const change = define({
   description:
@@ -34,7 +56,7 @@ export const change = define({
     switch (input.action) {
       case 'create':
         if (schema) await allowSchema(call, id, schema);
-        return project.createChange(id, defined({ schema: schema || undefined, request }));
+        return withChecksNamed(call, await project.createChange(id, defined({ schema: schema || undefined, request })));
       case 'select':
         return project.select(id);
       case 'park':
@@ -52,7 +74,10 @@ export const change = define({
         const target = { capability: need(input, 'capability'), requirement: need(input, 'requirement') };
         if (call.role !== undefined)
           await allowWriting(call, id, `${orRefuse(await project.status(id)).path}/specs/${target.capability}/spec.md`);
-        return project.modify(id, target);
+        return trimmed(project.modify(id, target), (copied) => ({
+          ...copied,
+          first: 'Edit the copy, before the next step.',
+        }));
       }
       case 'handoff':
         if (role)
@@ -68,7 +93,11 @@ export const change = define({
           'abandon',
           `Should "${id}" be given up, with nothing merged? The reason: ${reason}`,
         );
-        return project.abandon(id, { reason });
+        const work = await project.changePackage(id);
+        return trimmed(project.abandon(id, { reason }), (ended) => ({
+          ...ended,
+          ...(work.ok && { edited: work.value.paths }),
+        }));
       }
       case 'unarchive':
         await allowEnding(

@@ -1,15 +1,7 @@
 // What a tool is before it is bound to a project, and the parts of its input.
 
 import type { Project, Result } from '@specrail/core';
-import {
-  environmentOf,
-  ignoreScratch,
-  type OptionKinds,
-  orRefuse,
-  refuse,
-  SCRATCH_FOLDER,
-  write,
-} from '@specrail/core/internal';
+import { environmentOf, LOCAL_FOLDER, type OptionKinds, orRefuse, refuse, write } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { error } from './codes.ts';
 
@@ -105,11 +97,7 @@ export const always = (): boolean => true;
 
 /** Puts long material where git ignores it, and gives its path. */
 export async function asFile({ project }: Call, name: string, content: string): Promise<string> {
-  const path = `${SCRATCH_FOLDER}/${name}`;
-  const written = await write(environmentOf(project), async (session) => {
-    await ignoreScratch(session);
-    await session.files.write(path, content);
-  });
-  orRefuse(written);
+  const path = `${LOCAL_FOLDER}/answers/${name}`;
+  orRefuse(await write(environmentOf(project), (session) => session.files.write(path, content)));
   return path;
 }

@@ -1,7 +1,17 @@
 // The tools that say where a change stands and what to do next.
 
-import type { Diagnostic, Status, Task } from '@specrail/core';
-import { defined, distinct, environmentOf, findTask, orRefuse, result, someOf } from '@specrail/core/internal';
+import type { Diagnostic, Project, Status, Task } from '@specrail/core';
+import {
+  allWorkspaces,
+  defined,
+  distinct,
+  environmentOf,
+  findTask,
+  orRefuse,
+  read,
+  result,
+  someOf,
+} from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { MOST_CHARACTERS } from './answer-size.ts';
 import { allowWriting } from './binding.ts';
@@ -11,6 +21,18 @@ import { taskLine } from './guide/work.ts';
 
 const glance = ({ id, schema, phase, tasks, ready }: Status) => defined({ id, schema, phase, tasks, ready });
 const unlessEmpty = <T>(items?: T[]): T[] | undefined => (items?.length ? items : undefined);
+
+/** What this checkout has of a change that has moved to a worktree is an old copy. */
+async function overviewOf(project: Project) {
+  const moved = orRefuse(await read(environmentOf(project), allWorkspaces));
+  return trimmed(project.overview(), (found) => ({
+    ...found,
+    changes: found.changes.map((one) => {
+      const worktree = moved.get(one.id)?.folder;
+      return worktree ? { id: one.id, schema: one.schema, worktree } : glance(one);
+    }),
+  }));
+}
 
 export const status = define({
   description: 'Where one change stands: its phase, artifacts, tasks and state. Without "change", every active change.',
@@ -29,7 +51,7 @@ export const status = define({
             state: found.state && Object.fromEntries(Object.entries(found.state).filter(([, value]) => value !== null)),
           }),
         )
-      : trimmed(project.overview(), (found) => ({ ...found, changes: found.changes.map(glance) })),
+      : overviewOf(project),
 });
 
 export const next = define({

@@ -34,7 +34,10 @@ export const conventions = define({
     const stated = () => defined({ text: need(input, 'text'), topic, replaces, migrating, package: input.package });
     switch (action) {
       case 'read':
-        return trimmed(project.conventions({ maxBytes: MOST_CHARACTERS }), (packed) => packed.text);
+        return trimmed(
+          project.conventions({ maxBytes: MOST_CHARACTERS }),
+          (packed) => packed.text || 'The project has no written conventions.',
+        );
       case 'init':
         return project.initConventions(conventionTemplates[template], { package: input.package });
       case 'decline':

@@ -21,9 +21,10 @@ import { asFile, type Call, define, described, maybeList, maybeText, need, trimm
 import { ANY_MODEL, stepGuide } from './guide/loop.ts';
 
 /** The plan that a change's next step is about, else that of its loop, else the file of its last task. */
-async function planOf({ project }: Call, change: string): Promise<string> {
+async function planOf({ project }: Call, change: string, isForLint: boolean): Promise<string> {
   const step = await project.next(change, { by: 'agent' });
   if (step.ok && 'plan' in step.value && step.value.plan) return step.value.plan;
+  if (step.ok && step.value.kind === 'write' && isForLint) return step.value.path ?? step.value.suggestedPath ?? '';
   const loops = await read(environmentOf(project), async (session) =>
     (await taskLoops()).loopsOf(session, (await loadWithState(session, change)).folder),
   );
@@ -97,8 +98,8 @@ export const review = define({
         defined({ job: role, model, prompt: `Read ${await asFile(call, `${role}.md`, prompt)}, and do what it says.` }),
       );
     }
-    const plan = input.plan || (change ? await planOf(call, change) : need(input, 'plan'));
-    if (action === 'lint') return project.lintPlan(plan);
+    const plan = input.plan || (change ? await planOf(call, change, action === 'lint') : need(input, 'plan'));
+    if (action === 'lint') return trimmed(project.lintPlan(plan), (found) => ({ plan, ...found }));
     const owner = call.change && (await changeOfPlan(call, plan));
     // A plan that no loop has claimed can become this change's.
     if (call.change && owner !== call.change && (owner || action !== 'start'))

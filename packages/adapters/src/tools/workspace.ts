@@ -7,15 +7,17 @@ import {
   isolationDue,
   isWithin,
   loadWithState,
+  noteWorkspace,
   orRefuse,
   quoteSome,
   read,
   refuse,
   result,
+  write,
 } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { type WorkspacePort, workspacePorts } from '../workspace/port.ts';
-import { inCheckoutOf, noteWorktree } from './binding.ts';
+import { inCheckoutOf } from './binding.ts';
 import { error } from './codes.ts';
 import { confirm } from './consent.ts';
 import { type Call, changeId, define, described, maybeText } from './definition.ts';
@@ -38,7 +40,7 @@ async function create(call: Call, port: WorkspacePort, id: string, wanted?: 'bra
       refuse(error('tool-input', `A worktree would start without ${quoteSome(lacking)}.`, { fix }));
   }
   const { branch, folder } = orRefuse(await port.createWorkspace(project, id, { kind, signal }), notes);
-  if (folder) await noteWorktree(call, id, folder);
+  orRefuse(await write(env, (session) => noteWorkspace(session, id, defined({ branch, folder: folder || undefined }))));
   const there = (await inCheckoutOf(call, id)).project;
   if (due) orRefuse(await there.set(id, { [due.field]: due.kinds ? kind : branch }, { by: 'agent' }), notes);
   if (schema.phases.length > 0) orRefuse(await there.rebindBranch(id), notes);
@@ -75,6 +77,9 @@ export const workspace = define({
       defined({ action, confirm: word, signal: call.signal }),
     );
     if (!finished.ok) return finished;
+    // A worktree that stays still holds the change.
+    if (!served.worktree || finished.value.removed)
+      await write(environmentOf(call.project), (session) => noteWorkspace(session, change, null));
     const {
       workspace: { branch, base, head },
       commits,

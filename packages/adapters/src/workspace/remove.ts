@@ -13,6 +13,7 @@ import {
   traceOfPart,
   WORKSPACE_TRACE,
 } from '@specrail/core/internal';
+import { CACHE_FILE } from '../hooks/installed.ts';
 import { error, warning } from './codes.ts';
 import { checkRemovable, theOneNamed } from './decide.ts';
 import { isCopyOf, looseFilesIn, setExcluded } from './files.ts';
@@ -59,8 +60,8 @@ export async function removeMerged(
   return outcome.ok;
 }
 
-/** What a finished task loop, or a call made from inside the worktree, leaves behind. */
-const DISPENSABLE = [SCRATCH_IGNORE_FILE, WORKSPACE_TRACE];
+/** What a finished task loop, or a call or a hook from inside the worktree, leaves behind. */
+const DISPENSABLE = [SCRATCH_IGNORE_FILE, WORKSPACE_TRACE, CACHE_FILE];
 
 /** Git would delete ignored files with the worktree. Only plain copies, and what a command or a call made, may go. */
 async function onlyIn(top: string, { here, prefix }: Survey, generated: Record<string, number>): Promise<string[]> {

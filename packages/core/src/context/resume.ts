@@ -6,7 +6,9 @@ import { overview } from '../changes/overview.ts';
 import { readStatus } from '../changes/read-status.ts';
 import { readingFor } from '../changes/reading.ts';
 import type { Status } from '../changes/rules/artifact-status.ts';
+import { allWorkspaces } from '../changes/stored/workspace-note.ts';
 import { contributionsTo } from '../store/feature.ts';
+import { repository } from '../store/repository.ts';
 import { leniently, type Session } from '../store/session.ts';
 import { eventsOfChange, findRun } from '../trace/read-run.ts';
 import type { TraceEvent } from '../trace/rules/events.ts';
@@ -27,7 +29,7 @@ export interface Resume {
 const lastEvents = (events: readonly TraceEvent[] = []): ResumeLine[] =>
   events.slice(-3).map(({ ts, event, detail }) => ['Recent', `${ts} ${event}${detail && `: ${detail}`}`]);
 
-/** With no id it reads no source and asks git nothing, so it suits the start of every session. */
+/** With no id it reads no source and no history, so it suits the start of every session. */
 export async function resume(session: Session, id?: string): Promise<Resume> {
   if (id === undefined) return unfinished(session);
   const run = await findRun(session, id);
@@ -62,12 +64,18 @@ async function unfinished(session: Session): Promise<Resume> {
   const { changes, unreadable, selected, parked } = await overview(session);
   // A long list is cut, so the changes that can refuse a write come first.
   const rank = ({ id, phase }: Status): number => (id === selected ? 0 : phase && !parked.includes(id) ? 1 : 2);
+  const workspaces = await allWorkspaces(session);
+  // What this checkout has of a change that has moved is an old copy.
+  const elsewhere = (id: string): string[] | undefined => {
+    const folder = workspaces.get(id)?.folder;
+    return folder ? [`in the worktree ${folder}; resume with its id says where it stands`] : undefined;
+  };
   const items: UnfinishedItem[] = [
     ...changes
       .toSorted((a, b) => rank(a) - rank(b))
       .map(({ id, phase, ready, planned, tasks }) => ({
         id,
-        about: [
+        about: elsewhere(id) ?? [
           id === selected && 'selected',
           parked.includes(id) && 'parked',
           phase && `phase ${phase}`,
@@ -77,6 +85,11 @@ async function unfinished(session: Session): Promise<Resume> {
       })),
     ...unreadable.map((id) => ({ id, about: ['cannot be read; its status says why'] })),
   ];
+  for (const [id, { branch, folder }] of workspaces) {
+    const repo = folder || items.some((item) => item.id === id) ? undefined : await repository(session);
+    if (repo?.ok && repo.value?.branch === branch)
+      items.push({ id, about: [`has ended, and its branch ${branch} is not finished`] });
+  }
   for (const itemsOf of await contributionsTo(session.env, 'unfinished')) pushAll(items, await itemsOf(session));
   return { text: unfinishedText(items), ids: items.map(({ id }) => id) };
 }

@@ -13,6 +13,7 @@ import { readingFor } from '../changes/reading.ts';
 import { REQUEST_FILE } from '../changes/rules/change-files.ts';
 import { readingList } from '../changes/rules/instruction-text.ts';
 import { readSelection } from '../changes/selection.ts';
+import { workspaceOf } from '../changes/stored/workspace-note.ts';
 import { conventionSources } from '../conventions/read-conventions.ts';
 import { fenced } from '../markdown/prose.ts';
 import { readCandidates } from '../policy/read-policy.ts';
@@ -128,11 +129,14 @@ export async function roleContext(
     if (typeof text === 'string') sources.push({ path, reason, text: text.length > maxBytes ? null : text });
   }
 
+  const worktree = (await workspaceOf(session, change.id))?.folder;
   const others = reading.filter(({ path }) => !reasons.has(path));
   const markers =
     role === CHECKING_ROLE && !Array.isArray(await checksOf(session, change)) ? await markersFor(session, change) : [];
   const opening = [
     `# Context for the role ${role} in ${JSON.stringify(change.folder)}`,
+    worktree &&
+      `The change is in the worktree ${JSON.stringify(worktree)}. Work there, and take every path from there.`,
     declared?.instruction?.trim(),
     others.length > 0 && `Open what you need of these:\n${readingList(others)}`,
     markers.length > 0 &&

@@ -8,6 +8,7 @@ import { boundBranch, type ChangeWithState, loadWithState } from '../changes/loa
 import { fieldPaths } from '../changes/rules/state.ts';
 import { readSelection } from '../changes/selection.ts';
 import { logToRead } from '../changes/stored/logs.ts';
+import { allWorkspaces } from '../changes/stored/workspace-note.ts';
 import { configOf } from '../config/read-config.ts';
 import type { Schema } from '../schema/rules/definition.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
@@ -78,7 +79,8 @@ async function candidate(session: Session, id: string): Promise<Candidate | null
     const { schema, state } = loaded.value;
     if (schema.phases.length === 0 && schema.roles.length === 0) return null;
     const unwritten = await unwrittenFields(session, loaded.value);
-    return { id, folder, workflow: result({ schema, state, branch: boundBranch(loaded.value), unwritten }) };
+    const movedTo = (await session.once('workspaces', () => allWorkspaces(session))).get(id)?.folder;
+    return { id, folder, workflow: result({ schema, state, branch: boundBranch(loaded.value), unwritten, movedTo }) };
   }
   const entries = await attempt(() => session.files.list(folder));
   const hasState =

@@ -50,7 +50,7 @@ async function throughLoop(session: Session, change: ChangeWithState, step: Next
   const summary = `Go on with the task loop of ${plan}.`;
   return step.kind === 'task'
     ? { ...step, plan, summary }
-    : defined({ kind: 'review', plan, stage: 'running', summary, unmet, phase });
+    : defined({ kind: 'review', plan, stage: 'tasks', summary, unmet, phase });
 }
 
 /** Adds what only the project can say: the day in a path, and the file that a glob of tasks stands for. */

@@ -5,6 +5,7 @@ import {
   allowsSource,
   defined,
   environmentOf,
+  isAbandoned,
   isError,
   orRefuse,
   read,
@@ -23,7 +24,12 @@ export async function guideFor(call: Call, change: string): Promise<Result<Guide
     return next.diagnostics[0]?.code === 'change-unknown' ? ((await afterArchive(call, change)) ?? next) : next;
   const at = await positionOf(call, change, next.value);
   const guide = await withinPolicy(at, (await brokenDeltas(at)) ?? (await guideTo(at)));
-  const { phase, instruction, advice, alternatives, auto } = next.value;
+  const { phase, instruction, advice, auto } = next.value;
+  // An event that stays in its phase takes the agent nowhere.
+  const leaving = next.value.alternatives?.filter((id) =>
+    at.schema.events.some((one) => one.id === id && one.to !== phase),
+  );
+  const alternatives = leaving?.length ? leaving : undefined;
   if (call.role !== undefined && guide.role !== call.role)
     return result({ kind: 'done', summary: `Nothing more is for the role "${call.role}". Report what you have done.` });
   const skill = next.value.skill;
@@ -116,19 +122,25 @@ async function brokenDeltas({ call, change, step, schema }: Position): Promise<G
 }
 
 async function afterArchive(call: Call, change: string): Promise<Result<Guide> | undefined> {
-  const names = await read(environmentOf(call.project), (session) => session.files.folders(session.archiveFolder));
-  if (!orRefuse(names).some((name) => name === change || undated(name) === change)) return undefined;
+  const ended = await read(environmentOf(call.project), async (session) => {
+    const name = (await session.files.folders(session.archiveFolder)).findLast(
+      (one) => one === change || undated(one) === change,
+    );
+    return name && { isGivenUp: await isAbandoned(session, `${session.archiveFolder}/${name}`) };
+  });
+  const { isGivenUp } = orRefuse(ended) || {};
+  if (isGivenUp === undefined) return undefined;
   const main = call.worktree?.main ?? call.project;
   const found = await (await workspacePorts.get(main)?.())?.findWorkspace(main, change);
   const folder = call.worktree?.folder;
-  if (!found?.ok || !found.value || call.role !== undefined)
-    return result(
-      defined({
-        kind: 'done',
-        summary: 'The change is in the archive. Tell the user, and what is left to commit.',
-        folder,
-      }),
-    );
-  const summary = `The change is in the archive. Commit that on "${found.value.branch}". Then add the user's choice to the call as "action": merge, pull-request, keep or discard.`;
+  const branch = found?.ok && call.role === undefined ? found.value?.branch : undefined;
+  const state = isGivenUp
+    ? 'The change was given up, and its edits of the source are still there.'
+    : 'The change is in the archive.';
+  if (branch === undefined) {
+    const rest = isGivenUp ? 'Ask the user whether to revert them.' : 'Tell the user, and what is left to commit.';
+    return result(defined({ kind: 'done', summary: `${state} ${rest}`, folder }));
+  }
+  const summary = `${state} Commit all on "${branch}". Then add the user's choice for that branch to the call as "action": ${isGivenUp ? '' : 'merge, pull-request, '}keep or discard.`;
   return result(defined({ kind: 'workspace', summary, folder, call: { tool: 'workspace', input: { change } } }));
 }

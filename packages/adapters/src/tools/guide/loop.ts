@@ -1,7 +1,7 @@
 // The steps of the task loop, as an agent is told them.
 
 import type { Choice, DecisionStep, DispatchStep } from '@specrail/core';
-import { defined, environmentOf, read, taskLoops } from '@specrail/core/internal';
+import { defined, environmentOf, join, read, taskLoops } from '@specrail/core/internal';
 import type { Call } from '../definition.ts';
 import { advancing, type Guide, type Position } from './step.ts';
 
@@ -54,7 +54,7 @@ export function stepGuide({ worktree }: Call, step: DispatchStep | DecisionStep,
       call: { tool: 'review', input: { action: 'decide', ...loop, step: id } },
     };
   }
-  const where = worktree ? `Work in ${worktree.folder}, from which all paths start. ` : '';
+  const where = worktree ? `Your project root is ${worktree.folder}: work there, and take every path from there. ` : '';
   return defined({
     kind: 'dispatch',
     summary: `${place} Give the prompt to ${step.resume ? 'the subagent "resume", or else ' : ''}a new subagent, and add its last message to the call as "reply".`,
@@ -62,7 +62,7 @@ export function stepGuide({ worktree }: Call, step: DispatchStep | DecisionStep,
     role: step.readOnly ? 'quality-reviewer' : 'implement',
     model: step.model === ANY_MODEL ? undefined : step.model,
     resume: step.resume,
-    prompt: `${where}Read ${step.promptFile}, and do what it says.`,
+    prompt: `${where}Read ${join(worktree?.folder ?? '', step.promptFile)}, and do what it says.`,
     call: { tool: 'review', input: { action: 'reply', ...loop, step: id } },
   });
 }

@@ -34,7 +34,7 @@ const instructionsFor = async ({ call, change }: Position, step: string): Promis
   orRefuse(await call.project.instructions(change, step));
 
 const roleLine = ({ worktree }: Call, role: string): string =>
-  `You have the role "${role}".${worktree ? ` Work in ${worktree.folder}, from which all paths start.` : ''}`;
+  `You have the role "${role}".${worktree ? ` Your project root is ${worktree.folder}: work there, and take every path from there.` : ''}`;
 
 /** A step with a role is for a subagent, which fetches its own instructions. */
 function briefing({ call, change, step }: Position, found: Instructions, job: string, isNew = true): Partial<Guide> {
@@ -50,7 +50,15 @@ async function artifactGuide(at: Position, { kind, summary, artifact, role }: St
   const path = at.step.unmet[0]?.file ?? (found.kind === 'artifact' ? found.output : undefined);
   const isOwnRole = role !== undefined && role === at.call.role;
   const told = briefing(at, found, summary);
-  return { kind, summary, artifact, path, ...told, call: isOwnRole ? undefined : advancing(at.change) };
+  const toSettle = at.schema.artifacts.find(({ id }) => id === artifact)?.checks?.settled ?? [];
+  const open = at.step.unmet.find(({ message }) => toSettle.some((heading) => message.startsWith(`"${heading}"`)));
+  // A subagent cannot ask the user.
+  const asking = told.prompt &&
+    open && {
+      summary: `Put the open points of ${path} to the user, and add their answers to the prompt.`,
+      question: open.message,
+    };
+  return { kind, summary, artifact, path, ...told, ...asking, call: isOwnRole ? undefined : advancing(at.change) };
 }
 
 async function documentGuide({ call, change }: Position, step: Step<'write'>): Promise<Guide> {
@@ -73,14 +81,18 @@ async function documentGuide({ call, change }: Position, step: Step<'write'>): P
   };
 }
 
-/** Whether the work has been done from a plan, which covers the change's own list in other words. */
-async function isPlanBuilt({ call, folder }: Position, all: readonly Task[], { file }: Task): Promise<boolean> {
-  const planned = all.filter((task) => task.id.includes(':'));
-  if (planned.some(isDue)) return false;
-  const loops = await read(environmentOf(call.project), async (session) =>
-    (await hasLoops(session, folder)) ? (await taskLoops()).loopsOf(session, folder) : [],
+const loopsIn = async ({ call, folder }: Position) =>
+  orRefuse(
+    await read(environmentOf(call.project), async (session) =>
+      (await hasLoops(session, folder)) ? (await taskLoops()).loopsOf(session, folder) : [],
+    ),
   );
-  return planned.length > 0 || orRefuse(loops).some(({ plan, finished }) => finished && plan !== file);
+
+/** Whether the work has been done from a plan, which covers the change's own list in other words. */
+async function isPlanBuilt(at: Position, all: readonly Task[], { file }: Task): Promise<boolean> {
+  const planned = all.filter((task) => task.id.includes(':'));
+  if (planned.length > 0) return !planned.some(isDue);
+  return (await loopsIn(at)).some(({ plan, finished, work }) => plan !== file && (finished || work?.task === 'final'));
 }
 
 async function taskGuide(at: Position, { kind, summary, task }: Step<'task'>): Promise<Guide> {
@@ -111,11 +123,12 @@ async function mendGuide(at: Position, { kind, report, check, issue, unmet, role
   const { change, call } = at;
   const own = unmet.filter(({ code, file }, i) => (report ? file === report && code === 'findings-open' : i === 0));
   const findings = own.map(({ fix: _, ...finding }) => finding);
-  const summary = report
+  const cause = report
     ? `${report} fails the work. Mend what it found, and leave that file to its author. If a finding is wrong, tell the user.`
     : check
       ? `The check "${check}" failed. Find the cause and mend it. The tool "checks" shows its output, and tries it again.`
       : `Fix the QA issue "${issue}", with a test that shows it.`;
+  const summary = (await loopsIn(at)).length > 0 ? `${cause} Commit the fix.` : cause;
   const found = await instructionsFor(at, 'apply');
   const fixed = { tool: 'qa', input: { action: 'fixed', change, issue } };
   const isOwnRole = call.role !== undefined && issue === undefined;

@@ -118,7 +118,11 @@ function judged(lines: readonly Line[], { verdict, blockingFindings = [] }: Verd
       return objection(`A finding of unknown severity is open: ${oneLine(message, 120)}`, opener, fix);
     }
     return severity && blockingFindings.includes(severity)
-      ? objection(`A ${severity} finding is open: ${oneLine(message, 120)}`, opener, 'Fix it, then review again.')
+      ? objection(
+          `${severity === 'important' ? 'An' : 'A'} ${severity} finding is open: ${oneLine(message, 120)}`,
+          opener,
+          'Fix it, then review again.',
+        )
       : [];
   });
   const isUnclear = failing && failing.passes !== false;

@@ -170,7 +170,7 @@ export function artifactInstructions(briefing: Briefing, artifact: Artifact, tem
             element(
               'work',
               changed &&
-                `The change has edited these files. For the diff, call the tool "review" with the action "package" and this change.\n${some(changed)}`,
+                `The change has edited these files. For the diff, call the tool "review" with the action "package" and this change. The tool "checks" runs the tests.\n${some(changed)}`,
             ),
             element('output', [generates, ...demandsOf(artifact)].join('\n')),
             element('template', template),

@@ -12,8 +12,8 @@ import { holdsVerdict } from './phase-writes.ts';
 export interface Candidate {
   id: string;
   folder: string;
-  /** `unwritten` names the path fields that the phase requires, and whose files are absent or blank. */
-  workflow: Result<{ schema: Schema; state: State; branch: string | null; unwritten?: string[] }>;
+  /** `unwritten` names the path fields that the phase requires, and whose files are absent or blank. `movedTo` is the worktree that holds the change now. */
+  workflow: Result<{ schema: Schema; state: State; branch: string | null; unwritten?: string[]; movedTo?: string }>;
 }
 
 /** What the choice of the governing change rests on. */

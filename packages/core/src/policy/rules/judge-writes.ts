@@ -81,8 +81,7 @@ export function judgeWrite(write: Write, view: PolicyView): Diagnostic[] {
   // The logs speak for archived changes and for the specs too, so they need no change to guard them.
   const isLog = isWithin(lenientPath(sharedFolder(view.dir)), lenientPath(path));
   if (isLog || guardians.some((guardian) => isProtected(write, view, guardian))) {
-    const fix =
-      'Use createChange, set, transition or repairState for state, and run the checks for evidence. Ask the user to change settings.';
+    const fix = 'Only the tools change state and record evidence. Ask the user to change settings.';
     return [
       error('write-protected', 'This file holds workflow state, evidence or the write policy.', { file: path, fix }),
     ];
@@ -97,9 +96,11 @@ export function judgeWrite(write: Write, view: PolicyView): Diagnostic[] {
       if (!isWithin(folder, path)) denials.push(unreadable(id, path, allow.diagnostics[0]));
       continue;
     }
-    const { branch, ...known } = workflow.value;
+    const { branch, movedTo, ...known } = workflow.value;
     const governor: Governor = { change: id, folder, ...known, allow: allow.value };
-    if (!isContested) pushAll(denials, denialsBy(governor, branch, write, view));
+    if (movedTo !== undefined && !isContested && !isAlwaysAllowed(path, governor))
+      pushAll(denials, movedAway(id, movedTo, path));
+    else if (!isContested) pushAll(denials, denialsBy(governor, branch, write, view));
     else if (!isAlwaysAllowed(path, governor)) return [notSelected(path, governors)];
   }
   return denials;
@@ -135,6 +136,14 @@ function denialsBy(
   if (denial) return [denial];
   if (bound === null || !isSourceWrite(path, governor)) return [];
   return checkout.ok ? branchDrift(governor.change, bound, checkout.value) : checkout.diagnostics;
+}
+
+/** A path in the worktree is for that checkout's own policy to judge. */
+function movedAway(id: string, folder: string, file: string): Diagnostic[] {
+  const fix = `Write ${folder}/${file}. For unrelated work here, park "${id}".`;
+  return isWithin(folder, file)
+    ? []
+    : [error('write-denied', `The change "${id}" is in the worktree ${folder}.`, { file, fix })];
 }
 
 function unreadable(id: string, file: string, cause: Diagnostic | undefined): Diagnostic {

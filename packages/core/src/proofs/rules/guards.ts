@@ -1,6 +1,7 @@
 // The guards on checks and approvals, and the facts that they read.
 
 import * as z from 'zod/mini';
+import { dirname } from '../../base/paths.ts';
 import { error, info } from '../../base/report.ts';
 import { asList, type Diagnostic, refuse } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
@@ -37,9 +38,10 @@ export interface ProofFacts {
   alteredChecks: AlteredCheck[];
 }
 
-export const checksMissing = (): Diagnostic =>
+export const checksMissing = (dir?: string): Diagnostic =>
   error('checks-missing', 'The project names no check commands, so nothing can be verified.', {
-    fix: 'Ask the user to add "checks" to config.yaml, such as "checks: { test: npm test }", or "checks: none".',
+    file: dir && `${dir}/config.yaml`,
+    fix: 'Ask the user to add "checks" to config.yaml, making that file if need be, such as "checks: { test: npm test }", or "checks: none".',
   });
 
 function unproved({ name, command, status, changed }: CheckFact): Diagnostic {
@@ -76,7 +78,7 @@ const evidence = builtInGuard({
     const { checks } = facts;
     if (checks === 'none')
       return [info('checks-none', 'No check was run, since the project has chosen "checks: none".')];
-    if (checks === null || checks.length === 0) refuse(checksMissing());
+    if (checks === null || checks.length === 0) refuse(checksMissing(dirname(dirname(facts.folder))));
     const wanted = asList(args.checks);
     const named = checks.filter(({ name }) => wanted.includes(name));
     const absent = args.orAll ? [] : wanted.filter((one) => !named.some(({ name }) => name === one));

@@ -48,9 +48,9 @@ export function rankMatches(
     const texts = places.map(([text, worth]) => [normal(text), worth] as const);
     return terms.map((term) => texts.find(([text]) => term.test(text))?.[1] ?? 0);
   };
-  const all = specs.flatMap(({ capability, file, requirements }) =>
+  const all = specs.flatMap(({ capability, file, purpose, requirements }) =>
     requirements.map(({ name, line, statement, scenarios }) => {
-      const own = hits([name, WORTH.name], [statement, WORTH.text], [capability, WORTH.capability]);
+      const own = hits([name, WORTH.name], [statement, WORTH.text], [`${capability} ${purpose}`, WORTH.capability]);
       const inner = scenarios.map((one) => ({
         ...one,
         found: hits([one.name, WORTH.scenario], [one.steps, WORTH.text]),

@@ -56,7 +56,7 @@ const reviewComplete = builtInGuard({
       : filesGuardedBy('file-tasks-done', facts);
     const fix = `Start the review of the plan "${file}" with change "${facts.change}", and follow its steps until "done".`;
     const unmet = error('review-incomplete', 'No task loop has been started.', { file, fix });
-    return [needing({ kind: 'review', plan: file, stage: 'new' }, unmet)];
+    return [needing({ kind: 'review', plan: file, stage: 'tasks' }, unmet)];
   },
 });
 
@@ -65,7 +65,12 @@ function shortfall(loop: TaskLoopFact, facts: FactsWith<'source'>): Unmet[] {
   const unmet = (message: string, isEdited = false): Unmet[] => {
     const fix = `${isEdited ? 'Commit your edits. ' : ''}Ask for the next review step of the plan "${file}", and follow its steps until "done".`;
     const found = error('review-incomplete', message, { file, fix });
-    return [needing({ kind: 'review', plan: file, stage: isEdited ? 'edited' : 'running' }, found)];
+    return [
+      needing(
+        { kind: 'review', plan: file, stage: isEdited ? 'edited' : stage === 'final-review' ? 'final' : 'tasks' },
+        found,
+      ),
+    ];
   };
   if (stage !== 'finished')
     return unmet(

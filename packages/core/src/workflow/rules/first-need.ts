@@ -7,19 +7,23 @@ import type { Schema } from '../../schema/rules/definition.ts';
 import type { FieldToSet, Need, Unmet } from './guard.ts';
 
 /** The guards' own order stands, but for steps that would be done in vain before a later one. */
-export function inWorkingOrder(all: readonly Unmet[]): Unmet[] {
+export function inWorkingOrder({ artifacts }: Schema, all: readonly Unmet[]): Unmet[] {
   // What an outdated report holds against the work may have been mended, and a current one is worded for the mender.
   const settled = new Set(
     all.flatMap(({ code, file = [] }) => (['report-outdated', 'findings-open'].includes(code) ? file : [])),
   );
   const unmet = all.filter(({ code, file = '' }) => code !== 'artifact-blocks' || !settled.has(file));
-  const [plan] = unmet.flatMap(({ need }) => (need?.kind === 'review' && need.stage !== 'edited' ? need.plan : []));
-  const mends = unmet.filter(({ need }) => need?.kind === 'mend');
+  const [plan] = unmet.flatMap(({ need }) => (need?.kind === 'review' && need.stage === 'tasks' ? need.plan : []));
+  const ofKind = (kind: Need['kind']): Unmet[] => unmet.filter(({ need }) => need?.kind === kind);
   const ordered = unmet.flatMap((one): Unmet[] => {
-    const kind = one.need?.kind;
-    if (one.need?.kind === 'task') return [plan === undefined ? one : { ...one, need: { ...one.need, plan } }];
-    // Any mending spoils a check, a QA run or a review that comes before it.
-    return kind === 'check' || kind === 'qa' || kind === 'review' ? [...mends, one] : [one];
+    const { need } = one;
+    if (need?.kind === 'task') return [plan === undefined ? one : { ...one, need: { ...need, plan } }];
+    if (need?.kind === 'check' || need?.kind === 'qa') return [...ofKind('mend'), one];
+    const isJudging =
+      (need?.kind === 'review' && need.stage !== 'tasks') ||
+      (need?.kind === 'artifact' && artifacts.some(({ id, after }) => after && id === need.artifact));
+    // Any mending spoils a review that came before it, and the checks may show what has to be mended.
+    return isJudging ? [...ofKind('mend'), ...ofKind('check'), one] : [one];
   });
   return [...new Set(ordered)];
 }

@@ -24,8 +24,8 @@ export type Need<Ids extends SchemaIds = SchemaIds> =
   | { kind: 'handoff' }
   /** Mend the work: what the `report` found, a failed `check`, or a QA `issue`. */
   | { kind: 'mend'; report?: string; check?: string; issue?: string }
-  /** Run the task loop of `plan`. With `edited`, it has finished, and only later edits are left to review. */
-  | { kind: 'review'; plan: string; stage: 'new' | 'running' | 'edited' }
+  /** Run the task loop of `plan`. It has `tasks` to build, or its `final` review to pass, or has finished and the source was `edited` since. */
+  | { kind: 'review'; plan: string; stage: 'tasks' | 'final' | 'edited' }
   | { kind: 'qa' }
   /** Go to a branch or worktree of the change's own, and record that in `field`. */
   | { kind: 'workspace'; field: Ids['fields']; isolation?: 'branch' | 'worktree' };

@@ -62,7 +62,7 @@ export function decideNext(judge: Judge, passing?: Passing): NextStep {
   const phase = phaseOf(schema, state);
   const events = eventsFrom(schema, state.phase);
   const lacking = (uses: GuardUse[] = []): Unmet[] =>
-    inWorkingOrder(withWayBack(evaluateGuards(uses, judge).filter(isError), judge.facts));
+    inWorkingOrder(schema, withWayBack(evaluateGuards(uses, judge).filter(isError), judge.facts));
   const judged = waysForward(schema, state, passing).map((event) => ({ event, unmet: lacking(event.guards) }));
   const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? chosenWay(judged, judge) ?? {};
   const back = unmet[0] && wayBack(unmet[0], judge.facts);

@@ -136,9 +136,9 @@ phases:
     skill: brainstorming
     write: { allow: [docs/superpowers/**, package-lock.json, pnpm-lock.yaml, "*.lock"] }
     advice:
-      - { passing: { use: file, with: { field: design_doc } }, say: The design doc exists. Have the user confirm it. }
-      - { passing: handoff-fresh, say: The handoff pack is current. Resume at agreeing on the approach. }
-      - { say: Generate the handoff pack first. }
+      - passing: handoff-fresh
+        failing: { use: file, with: { field: design_doc } }
+        say: The handoff pack is current. Agree on the approach with the user.
   - id: build
     description: Plan the work and do it.
     write: { source: true, allow: [docs/superpowers/**], requires: [design_doc, plan] }
