@@ -46,6 +46,7 @@ const FEATURES = {
     tool: () => ['instructions', { change, step: 'design' }],
   },
   validate: { call: (p) => p.validate(), tool: () => ['validate', {}] },
+  search: { call: (p) => p.search('refund quota'), tool: () => ['specs', { action: 'search', text: 'refund quota' }] },
   'read a spec': {
     call: (p) => p.showSpec('area-0'),
     pure: (files) => parseSpec(files['openspec/specs/area-0/spec.md']),
@@ -219,12 +220,13 @@ async function fivePhases() {
   unwrap(await project.handoff('demo'));
   put({
     'doc.md': '---\ncomet_change: demo\nrole: technical-design\ncanonical_spec: openspec\n---\nThe design.\n',
-    'report.md': 'It works.\n',
+    'plan.md': 'The plan.\n',
   });
   unwrap(
     await project.set('demo', {
       design_doc: 'openspec/changes/demo/doc.md',
-      isolation: 'branch',
+      plan: 'openspec/changes/demo/plan.md',
+      isolation: 'current',
       build_mode: 'executing-plans',
       tdd_mode: 'tdd',
     }),
@@ -235,9 +237,8 @@ async function fivePhases() {
   unwrap(await project.tick('demo', '1.1'));
   unwrap(await project.runChecks('demo'));
   unwrap(await project.transition('demo', 'build-complete'));
-  unwrap(
-    await project.set('demo', { verification_report: 'openspec/changes/demo/report.md', branch_status: 'handled' }),
-  );
+  put({ 'report.md': 'It works.\n\nVerdict: PASS\n' });
+  unwrap(await project.set('demo', { verification_report: 'openspec/changes/demo/report.md' }));
   unwrap(await project.transition('demo', 'verify-pass'));
   unwrap(await project.transition('demo', 'archive-confirm'));
   unwrap(await project.archive('demo'));

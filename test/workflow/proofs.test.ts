@@ -169,7 +169,8 @@ describe('the checks of a project', () => {
     const scripts = (command) => ({ 'package.json': JSON.stringify({ scripts: { test: command } }) });
     const project = await finished({ 'openspec/config.yaml': 'checks: { test: npm test }\n', ...scripts('exit 0') });
     unwrap(await project.runChecks('demo'));
-    expect(unwrap(await project.next('demo')).unmet.at(-1).code).toBe('check-altered');
+    project.fs.put({ [`${FOLDER}/proposal.md`]: 'Why.\n', [`${FOLDER}/design.md`]: 'How.\n' });
+    expect(unwrap(await project.next('demo'))).toMatchObject({ kind: 'approval', approval: 'exceptions' });
     unwrap(await project.approve('demo', 'exceptions'));
     expect(await project.planArchive('demo')).toBeOk();
     project.fs.put(scripts('true'));

@@ -1,6 +1,7 @@
 // Finds the one next step of a change.
 
 import { isGlob } from '../base/glob.ts';
+import { error } from '../base/report.ts';
 import { defined } from '../base/result.ts';
 import { type ChangeWithState, foreignState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
@@ -15,19 +16,20 @@ import type { Session } from '../store/session.ts';
 import { branchToBeOn, passingOf } from './fire-event.ts';
 import { judgeOf } from './gather-facts.ts';
 import type { Actor } from './rules/assignments.ts';
-import type { FactName } from './rules/facts.ts';
+import { factsRead } from './rules/evaluate.ts';
+import { type FactName, Unknown } from './rules/facts.ts';
 import { asDiagnostics } from './rules/guard.ts';
-import { decideNext, guardsOfNext, type NextStep } from './rules/next-step.ts';
+import { decideNext, guardsOfAdvice, guardsOfNext, type NextStep } from './rules/next-step.ts';
 import { branchObstacles } from './rules/transition.ts';
 
 export async function nextStepOf(session: Session, change: ChangeWithState, by?: Actor): Promise<NextStep> {
   const { schema, state } = change;
   const bound = await branchToBeOn(session, change, by);
   const also: FactName[] = bound === null ? [] : ['branch'];
-  const judge = await judgeOf(session, change, guardsOfNext(schema, state), { also });
-  let step = await throughLoop(session, change, decideNext(judge));
+  const { judge, step: found } = await firstStep(session, change, also);
+  let step = await throughLoop(session, change, found);
   // The standing guards come last and cost most, so they wait until nothing else is left to do.
-  if (schema.phases.length > 0 && ['approval', 'transition', 'archive'].includes(step.kind)) {
+  if (schema.phases.length > 0 && found === step && ['approval', 'transition', 'archive'].includes(step.kind)) {
     const passing = passingOf(change, by);
     const known = judge.found as Partial<GatheredFacts>;
     step = decideNext(await judgeOf(session, change, guardsOfNext(schema, state, passing), { known }), passing);
@@ -36,6 +38,30 @@ export async function nextStepOf(session: Session, change: ChangeWithState, by?:
   if (!obstacle) return withDetails(session, change, step);
   const summary = `${obstacle.message} ${obstacle.fix}`;
   return { kind: 'fix', summary, unmet: [obstacle, ...step.unmet], phase: String(change.state.phase) };
+}
+
+/** Each of these reads the whole source. */
+const COSTLY: FactName[] = ['checks', 'checksDue', 'alteredChecks', 'source'];
+const LATER = error('fact-unknown', 'This is judged once the work is done.');
+
+/** While there is planning or work to do, nothing is asked of the source. */
+async function firstStep(session: Session, change: ChangeWithState, also: FactName[]) {
+  const { schema, state } = change;
+  const uses = guardsOfNext(schema, state);
+  const scope = { ...scopeOf(change), schema, reworks: 0 };
+  const advised = factsRead(guardsOfAdvice(schema, state), scope, session.env.guards);
+  const waiting = advised ? COSTLY.filter((name) => !advised.has(name)) : [];
+  const unread = Object.fromEntries(waiting.map((name) => [name, new Unknown([LATER])]));
+  const early = await judgeOf(session, change, uses, { also, known: unread });
+  const step = decideNext(early);
+  const unmet = step.unmet.filter(({ message }) => message !== LATER.message);
+  const isPlanned =
+    step.kind === 'artifact' && !schema.artifacts.some(({ id, after }) => after && id === step.artifact);
+  if (isPlanned || ['task', 'set', 'handoff', 'workspace'].includes(step.kind))
+    return { judge: early, step: { ...step, unmet } };
+  const known = Object.fromEntries(Object.entries(early.found).filter(([name]) => !Object.hasOwn(unread, name)));
+  const judge = await judgeOf(session, change, uses, { also, known });
+  return { judge, step: decideNext(judge) };
 }
 
 /** A loop that was begun is led to its end, also where no guard asks for one. */

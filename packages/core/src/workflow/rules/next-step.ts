@@ -19,7 +19,7 @@ type Action<Ids extends SchemaIds = SchemaIds> =
 export type NextStep<Ids extends SchemaIds = SchemaIds> = Action<Ids> & {
   /** The step in a sentence. */
   summary: string;
-  /** All that stands before the next event or the archive, this step's cause first. */
+  /** What stands before the next event or the archive, this step's cause first. The checks are judged once the work is done. */
   unmet: Diagnostic[];
   phase?: Ids['phases'];
   /** The schema's instruction for the phase. */
@@ -51,10 +51,13 @@ export function guardsOfNext(schema: Schema, state: State, passing?: Passing): G
   for (const { guards = [] } of waysForward(schema, state, passing)) pushAll(uses, guards);
   for (const { rework, guards = [] } of passing ? eventsFrom(schema, state.phase) : [])
     if (rework) pushAll(uses, guards);
-  for (const advice of phaseOf(schema, state)?.advice ?? [])
-    if (applies(advice, state)) uses.push(...asList(advice.passing), ...asList(advice.failing));
-  return uses;
+  return [...uses, ...guardsOfAdvice(schema, state)];
 }
+
+export const guardsOfAdvice = (schema: Schema, state: State): GuardUse[] =>
+  (phaseOf(schema, state)?.advice ?? []).flatMap((advice) =>
+    applies(advice, state) ? [...asList(advice.passing), ...asList(advice.failing)] : [],
+  );
 
 /** The next step is whatever the first failing guard of the way forward needs. */
 export function decideNext(judge: Judge, passing?: Passing): NextStep {
