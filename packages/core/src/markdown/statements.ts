@@ -93,8 +93,9 @@ const FAILS = `${REFUSALS}|not (?:yet |spec )?(?:approved|compliant|ready|pass(?
 const ENDS = String.raw`(?= ?(?:$|[^\p{L}\d ?]|(?:with|for|because|due|before|if|once|after|pending) ))`;
 const CONDITION =
   /^\W{0,4}(?:if|once|after|pending|provided|assuming|as (?:soon|long) as|unless|subject to|conditional|with (?:\w+ )?(?:fixes|changes|conditions))|\bexcept\b|\bbut\b.*\bmust\b/i;
-const DOUBT =
-  /\b(?:but|however|although|not (?:really|yet)|could(?: not|n.t)|unable to)\b|\b(\d+) of (?!\1\b)\d|[但❌?]/i;
+/** A pass that says more in its sentence may be qualified, and no list of words can tell. */
+const MORE = /[\p{L}\d❌?]/u;
+const ALL_CLEAR = /\bno (?:issues|findings)(?: found)?/i;
 /** Objections that need no label, wherever they stand in a line. */
 const OBJECTION =
   /\b(?:do not|don.t|(?:should|must) not be) merged?\b|(?<!\b(?:no|nothing|none)\b.{0,40})\b(?:must be fixed|changes requested)\b|(?:^|\. )fix .{1,60} first\b|^tests?:.*\b[1-9]\d* fail/i;
@@ -132,7 +133,11 @@ function verdictReader({ pass: given, fail = [] }: VerdictWords) {
     )
       return undefined;
     const [rest = ''] = said.slice(opener.length).split(/\. (?!but|however)|。/i, 1);
-    return CONDITION.test(rest) ? false : DOUBT.test(rest) ? undefined : true;
+    return CONDITION.test(rest)
+      ? false
+      : MORE.test(rest.replace(passing, '').replace(ALL_CLEAR, ''))
+        ? undefined
+        : true;
   }
   return {
     read,

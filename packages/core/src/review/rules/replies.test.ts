@@ -60,7 +60,7 @@ describe('a task review', () => {
     ),
     review('I looked for these:\n#### Critical\nNone.\nThe code is sound.'),
     '**Spec Compliance:** PASS\n**Code Quality:** APPROVED',
-    'Spec: ✅\r\nQuality: approved with nothing to add',
+    'Spec: ✅\r\nQuality: approved. Nothing to add',
     '## 1. Spec compliance ✅\n## 2. Verdict\n**Approved**',
     'Here is my review:\n```markdown\n### Spec Compliance\n✅\n### Assessment\nTask quality: Approved\n```',
     '| Check | Result |\n|---|---|\n| Spec compliance | ✅ |\n| Task quality | Approved |',
@@ -356,6 +356,7 @@ describe('what follows passing verdicts', () => {
     '. Fix the leak first.',
     ' (I could not open the diff)',
     ' (2 of 3 requirements)',
+    ' (provisional)',
     ' - as soon as the leak is plugged',
     '~~ Needs fixes',
   ])('%j stops them', (text) => expect(passes(text)).toBe(false));
@@ -367,7 +368,6 @@ describe('what follows passing verdicts', () => {
     '\nCritical: 0, Important: 0, Minor: 1',
     '\nThere is nothing that must be fixed.',
     '\nTests: 12 passed, 0 failed',
-    ' (3 of 3 requirements)',
   ])('%j does not', (text) => expect(passes(text)).toBe(true));
 });
 
