@@ -70,8 +70,8 @@ test('checkSchema tells a misspelt guard from one of your own', () => {
   expect(check('signed-off', { guards: { other: () => true } })).toBeRefused('guard-unknown');
 });
 
-test('a misspelt key is reported by the calls that it would have guarded', async () => {
-  const project = memoryProject({}, { schemas: [schemaWith({ guard: ['tasks-exist'] })] });
+test('an unknown key is reported by the calls that it might have guarded', async () => {
+  const project = memoryProject({}, { schemas: [schemaWith({ needs: ['tasks-exist'] })] });
   expect(await project.createChange('demo', { schema: 'own' })).toReport('unknown-key');
   expect(await project.transition('demo', 'start')).toReport('unknown-key');
 });

@@ -24,9 +24,14 @@ export const pathText = (path: KeyPath): string =>
 
 /**
  * Checks data that a person typed. A key with no value counts as absent. An unknown key is a warning,
- * unless its object is a `z.looseObject`.
+ * unless its object is a `z.looseObject`. A near miss of one of the `vital` keys is an error.
  */
-export function checkShape<T>(shape: z.ZodMiniType<T>, data: unknown, origin: Origin = {}): Result<T> {
+export function checkShape<T>(
+  shape: z.ZodMiniType<T>,
+  data: unknown,
+  origin: Origin = {},
+  vital: readonly string[] = [],
+): Result<T> {
   const diagnostics: Diagnostic[] = [];
   const tidied = tidy(shape, data, [], (path, known) => {
     const likely = closest(String(path.at(-1)), known);
@@ -34,7 +39,8 @@ export function checkShape<T>(shape: z.ZodMiniType<T>, data: unknown, origin: Or
       ? `Did you mean "${likely}"?`
       : `Remove it.${known.length > 0 ? ` The keys here are ${quoteAll(known)}.` : ''}`;
     const place = { file: origin.file, line: origin.lineOf?.(path), fix };
-    diagnostics.push(warning('unknown-key', `The key "${pathText(path)}" is unknown.`, place));
+    const report = likely && vital.includes(likely) ? error : warning;
+    diagnostics.push(report('unknown-key', `The key "${pathText(path)}" is unknown.`, place));
   });
   const parsed = shape.safeParse(tidied, { reportInput: true });
   if (parsed.success) return result(parsed.data, diagnostics);

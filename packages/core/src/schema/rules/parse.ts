@@ -53,12 +53,17 @@ export function readDefinition(source: string | SchemaSource, file?: string): Re
   );
 }
 
+/** Without one of these keys a schema allows more, so it must not load with one misspelt. */
+const RESTRICTING = `extends phases events approvals archive guards with hostOnly rework final write writes deny protect
+  requires after role checks verdict blockingFindings headings settled frontMatter data owner values covers source
+  agentReport people count notBy fixedTasks`.split(/\s+/);
+
 function checkDefinition(data: unknown, origin: Origin): Result<ReadDefinition> {
   const { file, lineOf } = origin;
   if (isRecord(data) && Array.isArray(data.artifacts) && data.artifacts.length > limits.artifacts) {
     return fail([pastLimit('artifacts', 'The number of artifacts', file, lineOf?.(['artifacts']))]);
   }
-  const checked = checkShape(definitionShape, data, origin);
+  const checked = checkShape(definitionShape, data, origin, RESTRICTING);
   if (!checked.ok) return checked;
   const definition = checked.value;
   const diagnostics = [...checked.diagnostics];
