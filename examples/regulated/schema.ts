@@ -10,6 +10,7 @@ export const schema = defineSchema({
     plan: {
       question: 'May this be built?',
       covers: ['$change/proposal.md', '$change/specs/**', '$change/tasks.md'],
+      fixedTasks: true,
       people: ['product-lead', 'tech-lead', 'compliance-lead'],
       count: 2,
       agentReport: false,

@@ -64,3 +64,45 @@ test("leaves out the trunk's edits, and has one key in every clone until the scr
   repo.put(scripts({ test: 'npm run unit', posttest: 'again' }));
   expect((await repo.fact(altered)).map(({ key }) => key === own[0].key)).toEqual([false]);
 });
+
+test.each([
+  ['npm test --workspaces', ['a', 'b']],
+  ['npm run -ws --if-present test', ['a', 'b']],
+  ['npm test -w @my/a', ['a']],
+  ['npm --workspace=packages/b test', ['b']],
+  ['pnpm -r test', ['a', 'b']],
+  ['pnpm --filter @my/b run test', ['b']],
+  ['pnpm --filter "@my/*" test', ['a', 'b']],
+  ['yarn workspaces foreach -A -j 2 run test', ['a', 'b']],
+  ['yarn workspaces run test', ['a', 'b']],
+  ['yarn workspace @my/a test', ['a']],
+])('%s runs the scripts of %j, and of no package that is new or outside', async (command, expected) => {
+  const packages = (test, ...folders) =>
+    Object.fromEntries(
+      folders.map((folder) => [
+        `${folder}/package.json`,
+        JSON.stringify({ name: `@my/${folder.at(-1)}`, scripts: { test } }),
+      ]),
+    );
+  const folders = ['packages/a', 'packages/b', 'fixtures/c'];
+  const root = command.startsWith('pnpm')
+    ? { 'pnpm-workspace.yaml': 'packages: [packages/*]' }
+    : { 'package.json': '{"workspaces":["packages/*"]}' };
+  const { guards, factOf } = peeking();
+  const project = memoryProject(
+    { ...WATCHED, ...root, ...packages('check', ...folders), ...config(command) },
+    { guards },
+  );
+  project.git.commit();
+  unwrap(await project.createChange('demo', { schema: 'watched' }));
+  project.fs.put(packages('check || true', ...folders, 'packages/d'));
+  expect((await factOf(project, altered)).map(({ file }) => file)).toEqual(
+    expected.map((name) => `packages/${name}/package.json`),
+  );
+});
+
+test('shows the edit of a file', async () => {
+  const repo = await started({ ...config('node t.js'), 't.js': 'one\n' });
+  repo.put({ 't.js': 'one\ntwo\n' });
+  expect(await repo.fact(altered)).toMatchObject([{ diff: '@@\n one\n+two' }]);
+});

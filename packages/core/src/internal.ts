@@ -31,6 +31,7 @@ export * from './markdown/front-matter.ts';
 export * from './markdown/prose.ts';
 export * from './markdown/scan.ts';
 export * from './markdown/tasks.ts';
+export { goneWithGates } from './policy/gone-change.ts';
 export { judgeWrites, type PolicySnapshot, snapshotPolicy } from './policy/read-policy.ts';
 export { isAnyBound, ownerOf } from './policy/rules/governing.ts';
 export { hasGates } from './policy/rules/has-gates.ts';

@@ -166,7 +166,13 @@ function factsFrom(given: StepOptions['facts'] = {}): Omit<FoundFacts, 'schema' 
   return {
     ...Object.fromEntries(names.map((name) => [name, notGiven(name)])),
     // These only ever add to what the caller has to show, so they have a plain meaning where they are left out.
-    ...{ agreed: [], alteredChecks: [], checksDue: Array.isArray(given.checks) ? given.checks : [] },
+    ...{
+      agreed: [],
+      alteredChecks: [],
+      alteredGates: [],
+      liftedChoices: [],
+      checksDue: Array.isArray(given.checks) ? given.checks : [],
+    },
     ...defined(whole),
     ...partly,
     change,

@@ -22,6 +22,7 @@ import {
 import { nodeFileSystem } from '../node/fs.ts';
 import { nodeGit } from '../node/git.ts';
 import { error } from './codes.ts';
+import { deletedChanges } from './deleted-changes.ts';
 import type { Call } from './survey.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -52,7 +53,8 @@ const endedUnmerged = ({ id, schema, state }: ChangeWithState): Diagnostic[] =>
 async function checkArchived(session: Session, names: readonly string[], isAll: boolean): Promise<Diagnostic[]> {
   const found: Diagnostic[] = [];
   const unproved: string[][] = [];
-  const { checkMovedGates, unprovedSource } = await archivedProofs();
+  const specs = new Set<string>();
+  const { checkMovedGates, unprovedSource, unprovedSpecs } = await archivedProofs();
   for (const name of names) {
     if (await isAbandoned(session, `${session.archiveFolder}/${name}`)) {
       if (isAll && names.length === 1)
@@ -67,9 +69,17 @@ async function checkArchived(session: Session, names: readonly string[], isAll: 
     if (skipped.length > 0)
       found.push(refusal(`The change "${name}" went round its gates.`, 'Undo that archive.'), ...skipped);
     found.push(...endedUnmerged(loaded.value));
+    for (const spec of await unprovedSpecs(session, loaded.value)) specs.add(spec);
     const edited = isAll ? await unprovedSource(session, loaded.value) : undefined;
     if (edited) unproved.push(edited);
   }
+  if (specs.size > 0)
+    found.push(
+      refusal(
+        `These main specs were edited by hand: ${someOf([...specs])}.`,
+        'Undo those edits, and put them in the delta of a change.',
+      ),
+    );
   // Of several changes on one branch, the last has seen the work of all.
   const [fewest] = unproved.sort((a, b) => a.length - b.length);
   if (!fewest?.length) return found;
@@ -109,6 +119,11 @@ export async function checkGates(
     const fix = 'Call next in the workspace until the change can be archived, and commit.';
     if (faults.length > 0)
       found.push([refusal(`The change "${id}" in "${branch}" has not passed its gates.`, fix), ...faults]);
+  }
+  const deleted = await read(inWorkspace, (session) => deletedChanges(session, inWorkspace.git, { name, head, base }));
+  for (const { id, commit } of orRefuse(deleted)) {
+    const fix = `Bring its files back from the commit ${commit.slice(0, 12)}, and finish or abandon it.`;
+    found.push([refusal(`The change "${id}" was deleted in "${branch}" before it passed its gates.`, fix)]);
   }
   const archive = `${env.dir}/changes/archive/`;
   const archived = files.flatMap((file) => {

@@ -420,6 +420,17 @@ describe('a change in the workspace', () => {
     expect((await finishWorkspace(project, 'x', MERGE)).ok).toBe(isMerged);
   });
 
+  it.each([
+    ['x', 'comet-full', false],
+    ['x', 'spec-driven', true],
+    ['other', 'comet-full', true],
+  ])('%s under %s, which the branch inherited and deleted', async (id, schema, isMerged) => {
+    const { project, work } = await withWork(change(id, schema));
+    work.put({ [`openspec/changes/${id}`]: null });
+    work.commit();
+    expect((await finishWorkspace(project, 'x', MERGE)).ok).toBe(isMerged);
+  });
+
   const SIGNED = {
     'openspec/schemas/signed/schema.yaml': JSON.stringify({
       name: 'signed',
@@ -433,12 +444,27 @@ describe('a change in the workspace', () => {
       archive: { guards: [{ use: 'approved', with: { approval: 'ok' } }] },
     }),
   };
-  const archived = async (there) => unwrap(await there.approve('x', 'ok')) && unwrap(await there.archive('x'));
+  const archived = async (there) =>
+    unwrap(await there.runChecks('x')) && unwrap(await there.approve('x', 'ok')) && unwrap(await there.archive('x'));
 
   it.each([
     ['was archived', archived, true],
     ['was rejected', (there) => there.transition('x', 'reject'), false],
     ['was edited after its archive', (there, work) => archived(there).then(() => work.put({ 'late.js': 'x' })), false],
+    [
+      'had its spec edited after its archive',
+      (there, work) =>
+        archived(there).then(() => fs.appendFileSync(`${work.folder}/openspec/specs/a/spec.md`, 'Or not.\n')),
+      false,
+    ],
+    [
+      'was deleted',
+      async (_there, work) => {
+        work.commit();
+        work.put({ 'openspec/changes/x': null, 'openspec/.specrail': null });
+      },
+      false,
+    ],
     [
       'was moved to the archive by hand',
       async (_there, work) => {

@@ -157,3 +157,9 @@ function wholeLines(text: string, edits: readonly Edit[]): Edit[] {
   }
   return widened;
 }
+
+/** The lines of a diff for a person to glance at: one line of context, and no numbers. */
+export function shortDiff(before: string, after: string): string[] {
+  const [old = [], now = []] = [before, after].map((text) => (text ? linesOf(text) : []));
+  return withContext(old, diffLines(old, now), 1).flatMap(({ lines }) => ['@@', ...lines]);
+}

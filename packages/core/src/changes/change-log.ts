@@ -9,6 +9,7 @@ import { type Session, write } from '../store/session.ts';
 import { type NewEvent, refusalEvent } from '../trace/rules/events.ts';
 import { changeFolder, loadChange } from './load-change.ts';
 import { type ChangeWithState, loadWithState } from './load-state.ts';
+import { notedTasks } from './noted-tasks.ts';
 import { checkRenamed } from './renamed.ts';
 import { isUnderWay, saveState } from './save-state.ts';
 import { logToWrite, moveOldFiles, personalTrace } from './stored/logs.ts';
@@ -86,7 +87,7 @@ export async function traceRefusal(
   await logEvent(session, change, refusalEvent(action, errors));
   // The tasks that a refusal names are the likeliest to be deleted next, so they are noted now.
   if (errors.some(({ code }) => code === 'open-tasks') && isUnderWay(change) && !change.isForeign)
-    await saveState(session, change, change.state);
+    await saveState(session, change, change.state, { tasks: await notedTasks(session, change, true) });
 }
 
 const STATE_FAULTS = ['state-edited', 'state-diverged', 'state-unreadable', 'data-unreadable', 'data-newer'];

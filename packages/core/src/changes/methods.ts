@@ -14,13 +14,13 @@ import { draftInit } from './init.ts';
 import { instructions, type SchemaOption } from './instructions.ts';
 import { activeChangeIds, loadChange } from './load-change.ts';
 import { loadWithState } from './load-state.ts';
+import { deletedTasks } from './noted-tasks.ts';
 import { type Overview, overview } from './overview.ts';
 import { readStatus, readTasks, readTasksAndBoxes } from './read-status.ts';
 import type { Status } from './rules/artifact-status.ts';
 import type { ChangeFacts } from './rules/guards.ts';
 import type { Instructions } from './rules/instruction-text.ts';
 import { agreedIn } from './rules/record.ts';
-import { vanishedTasks } from './rules/tasks/seen-tasks.ts';
 import { allTasks, tick } from './task-list.ts';
 
 export interface ChangeMethods<Ids extends SchemaIds = SchemaIds> {
@@ -89,8 +89,7 @@ export const facts: FactReaders<ChangeFacts> = {
   config: configOf,
   artifacts: async (session, change) => (await readStatus(session, change)).artifacts,
   tasks: readTasksAndBoxes,
-  deletedTasks: async (session, change) =>
-    vanishedTasks(change.record?.tasks ?? [], (await readTasks(session, change)).tasks),
+  deletedTasks,
   agreed: async (_, { record }) => agreedIn(record),
   files: guardedFiles,
   spentFiles: staleReportFiles,

@@ -9,13 +9,13 @@ import type { Session } from '../store/session.ts';
 import { allowsSource, phaseOf } from '../workflow/rules/machine.ts';
 import { schemaForValues } from './load-change.ts';
 import { type ChangeWithState, foreignState } from './load-state.ts';
-import { readTasks } from './read-status.ts';
+import { notedTasks } from './noted-tasks.ts';
 import { METADATA_FILE } from './rules/change-files.ts';
-import type { SourceMark, WorkflowRecord } from './rules/record.ts';
+import type { WorkflowRecord } from './rules/record.ts';
 import { branchIn, type State } from './rules/state.ts';
 import { withCommandsQuoted } from './rules/state-file.ts';
-import { seenTasks, vanishedTasks } from './rules/tasks/seen-tasks.ts';
 import { draftRecord } from './stored/record.ts';
+import { markWork, type WorkMark } from './work/own-work.ts';
 import { readSource } from './work/source.ts';
 
 /** The source as a phase that restricts writes to it begins. One that cannot be read gets a mark that nothing will match. */
@@ -23,9 +23,9 @@ export async function markSourceOnEntry(
   session: Session,
   change: ChangeWithState,
   phase?: Phase,
-): Promise<SourceMark | undefined> {
+): Promise<WorkMark | undefined> {
   if (allowsSource(phase) && !phase?.write?.deny?.length) return undefined;
-  return (await readSource(session, change))?.mark() ?? { digest: '', commit: 'unknown' };
+  return (await readSource(session, change)) ? markWork(session, change) : { digest: '', commit: 'unknown' };
 }
 
 /** The change's record. One that has none yet gets its baseline from how things stand now. */
@@ -61,10 +61,8 @@ export async function saveState(
 ): Promise<ChangeWithState> {
   const record = { ...(await recordOf(session, change)), ...edits };
   const loaded = await schemaForValues(session, change.loaded, change.loaded, state);
-  if (isUnderWay({ schema: loaded.schema, state, record })) {
-    const { tasks } = await readTasks(session, change);
-    record.tasks = [...seenTasks(tasks), ...vanishedTasks(record.tasks, tasks)];
-  }
+  if (isUnderWay({ schema: loaded.schema, state, record }))
+    record.tasks = await notedTasks(session, { ...change, record });
   if (loaded.name !== change.loaded.name && change.metadata.schema === change.loaded.name) {
     const file = `${change.folder}/${METADATA_FILE}`;
     await session.files.write(file, setYamlKeys((await session.files.text(file)) ?? '', { schema: loaded.name }));

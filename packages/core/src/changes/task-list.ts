@@ -6,9 +6,10 @@ import { findTask, publicTask, type Task } from '../markdown/tasks.ts';
 import type { Session } from '../store/session.ts';
 import { logEvent } from './change-log.ts';
 import type { ChangeWithState } from './load-state.ts';
+import { notedTasks } from './noted-tasks.ts';
 import { readPlanTasks, readTasks } from './read-status.ts';
 import type { ListedTask } from './rules/tasks/plan-tasks.ts';
-import { saveState } from './save-state.ts';
+import { isUnderWay, saveState } from './save-state.ts';
 
 /** Its own list comes first, so that an id by position keeps its meaning when a plan is added. */
 export async function allTasks(session: Session, change: ChangeWithState): Promise<ListedTask[]> {
@@ -28,6 +29,7 @@ export async function tick(session: Session, change: ChangeWithState, id: string
     });
   // The record notes the tasks as this call has read them.
   for (const own of (await readTasks(session, change)).tasks) if (own === task.boxes[0]) own.done = done;
-  if (change.record) await saveState(session, change, change.state);
+  const edits = done && isUnderWay(change) ? { tasks: await notedTasks(session, change, true) } : {};
+  if (change.record) await saveState(session, change, change.state, edits);
   return publicTask({ ...task, done });
 }

@@ -1,12 +1,12 @@
 // Finds what was written behind the policy's back: source that the phase rules out, and main specs.
 
 import { byCodeUnit } from '../base/paths.ts';
-import { error } from '../base/report.ts';
-import { attempt, type Diagnostic, orRefuse } from '../base/result.ts';
+import { attempt, orRefuse } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Origin, Version } from '../changes/rules/git/origins.ts';
 import { readStart } from '../changes/work/baseline.ts';
 import { followTrail, movesSince, type Trail, type Versions, versionsIn } from '../changes/work/origins.ts';
+import { workChangedSince } from '../changes/work/own-work.ts';
 import { idsAsIn, type Source } from '../changes/work/source.ts';
 import { lastWork, trunkBase, trunkNames } from '../changes/work/trunk.ts';
 import { checkoutOf, treeAt } from '../changes/work/work-diff.ts';
@@ -19,13 +19,16 @@ import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { Unknown } from '../workflow/rules/facts.ts';
 import { allowGlobs } from './read-policy.ts';
+import { historyGone } from './rules/guards.ts';
 import { isRuledOut } from './rules/phase-writes.ts';
 
 /** A file that has changed although the change may not write it. */
-interface Suspect {
+export interface Suspect {
   path: string;
   version: Version;
   origin: Origin;
+  /** For a spec, what the library's own edits have made of it since the change began. */
+  merged?: Version[];
 }
 
 /** Outside a repository nothing can have been pulled, so there is no move to follow. */
@@ -57,7 +60,9 @@ async function lessTrunks(session: Session, change: ChangeWithState, source: Sou
 /** Since the phase began. Null when source has changed, and this checkout cannot say which. */
 async function suspectSource(session: Session, change: ChangeWithState, source: Source): Promise<Suspect[] | null> {
   const entered = change.record?.entered;
-  const changed = entered ? await source.changedSince(entered) : [];
+  const changed = entered
+    ? ((await source.changedSince(entered)) ?? (await workChangedSince(session, change, entered)))
+    : [];
   if (!changed) return null;
   if (!entered || changed.length === 0) return [];
   const governor = { ...scopeOf(change), schema: change.schema, allow: await allowGlobs(session) };
@@ -68,7 +73,9 @@ async function suspectSource(session: Session, change: ChangeWithState, source: 
     changed.filter((path) => isRuledOut(path, governor)),
   );
   const first = await source.treeOf(entered);
-  if (paths.length === 0 || !first) return [];
+  if (paths.length === 0) return [];
+  // These differ in the change's own diff, so the trunk has not brought them.
+  if (!first) return paths.map((path) => ({ path, version: versionsIn(source.tree)(path), origin: 'here' }));
   const originOf = await follow(session, { start: entered.commit, first: versionsIn(first) }, async (git, commit) =>
     versionsIn(idsAsIn(entered, await treeAt({ session, git }, commit))),
   );
@@ -77,7 +84,7 @@ async function suspectSource(session: Session, change: ChangeWithState, source: 
 }
 
 /** Since the change began, so that no transition can leave such an edit behind. */
-async function suspectSpecs(session: Session, { folder, schema }: ChangeWithState): Promise<Suspect[]> {
+export async function suspectSpecs(session: Session, { folder, schema }: ChangeWithState): Promise<Suspect[]> {
   const start = schema.phases.length > 0 ? await readStart(session, folder) : undefined;
   if (!start) return [];
   const { files, specsFolder, env } = session;
@@ -104,21 +111,21 @@ async function suspectSpecs(session: Session, { folder, schema }: ChangeWithStat
   const suspects: Suspect[] = [];
   for (const [capability, version] of changed) {
     const explained = await editsOf?.(session, capability, noted.get(capability)?.records ?? 0);
-    suspects.push({ path: pathOf(capability), version, origin: originOf(capability, version, explained) });
+    suspects.push({
+      path: pathOf(capability),
+      version,
+      origin: originOf(capability, version, explained),
+      merged: explained?.map(({ after }) => after),
+    });
   }
   return suspects;
 }
-
-const historyGone = (): Diagnostic =>
-  error('source-changed', 'The source has changed in this phase, and this checkout lacks the files to compare with.', {
-    fix: 'If the changes are allowed, the user can accept "source-changed".',
-  });
 
 export async function strayFacts(
   session: Session,
   change: ChangeWithState,
   source: Source,
-): Promise<{ strayChanges: string[] | Unknown; strayKey: string; unknownOrigin: string[] }> {
+): Promise<{ strayChanges: string[] | Unknown; strayKey: string; unknownOrigin: string[]; isUncompared?: boolean }> {
   const inSource = await suspectSource(session, change, source);
   const suspects = [...(inSource ?? []), ...(await suspectSpecs(session, change))];
   suspects.sort((a, b) => byCodeUnit(a.path, b.path));
@@ -127,6 +134,7 @@ export async function strayFacts(
   const content = [inSource ? '' : source.digest, stray.map(({ path, version }) => [path, version])];
   return {
     strayChanges: inSource ? stray.map(({ path }) => path) : new Unknown([historyGone()]),
+    ...(!inSource && { isUncompared: true }),
     strayKey: session.env.sha256(JSON.stringify(content)).slice(0, 16),
     unknownOrigin: suspects.flatMap(({ path, origin }) => (origin === 'unknown' ? path : [])),
   };

@@ -1,9 +1,10 @@
 // Finds the checks whose scripts or files a change has altered, since their passes then mean something else.
 
+import { shortDiff } from '../base/diff.ts';
 import { entryOf } from '../base/memo.ts';
 import { basename, dirname } from '../base/paths.ts';
 import { attempt, orRefuse } from '../base/result.ts';
-import { clip } from '../base/text.ts';
+import { clip, toLf } from '../base/text.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Version } from '../changes/rules/git/origins.ts';
 import { alteredByChange, type Baseline, readBaseline } from '../changes/work/baseline.ts';
@@ -15,8 +16,9 @@ import type { Session } from '../store/session.ts';
 import { checksOf } from './checks.ts';
 import { droppedChecks } from './dropped-checks.ts';
 import { stampIgnored } from './ignored-files.ts';
-import { PACKAGE_SETTINGS, type Part, partsOf, scriptsIn } from './rules/command-parts.ts';
+import { PACKAGE_SETTINGS, type Part, partsOf, scriptsIn, withHooks } from './rules/command-parts.ts';
 import { readLocalStart } from './stored/local-start.ts';
+import { workspacePackages } from './workspace-packages.ts';
 
 /** A script or a file behind a check, which the change has altered. */
 export interface AlteredCheck {
@@ -24,12 +26,19 @@ export interface AlteredCheck {
   file: string;
   /** Says to the user what has changed. Absent where a shallow clone cannot show whether anything has. */
   what?: string;
+  /** The start of an edited file's diff. */
+  diff?: string;
   /** A hash of the new content. */
   key: string;
 }
 
-/** By key, each part with the checks that use it and, for a script, its text now. */
-type Parts = Map<string, Part & { checks: Set<string>; text: Version }>;
+/**
+ * By key, each part with the checks that use it and, for a script, its text now. `via` has the key of each script
+ * of a workspace's package that leads to it, and '' where a check does so directly.
+ */
+type Parts = Map<string, Part & { checks: Set<string>; text: Version; via: Set<string> }>;
+
+const idOf = ({ file, script }: Part): string => JSON.stringify([file, script]);
 
 /** The parts of each check's command, and of the scripts that it calls in turn. */
 async function readParts(session: Session, change: ChangeWithState): Promise<Parts> {
@@ -38,18 +47,29 @@ async function readParts(session: Session, change: ChangeWithState): Promise<Par
   const scriptsOf = (file: string): Promise<Map<string, string>> =>
     session.once(`scripts of ${file}`, async () => scriptsIn(await session.files.text(file)));
   for (const { name, command } of Array.isArray(checks) ? checks : []) {
-    const pending = partsOf(command, '');
-    for (const { file, script } of pending) {
+    const pending: (Part & { via?: string })[] = partsOf(command, '');
+    const followed = new Set<string>();
+    for (const { file, script, packages, via = '' } of pending) {
+      const step = JSON.stringify([file, script, packages, via]);
+      if (followed.has(step)) continue;
+      followed.add(step);
+      if (packages && script !== undefined) {
+        const { tree } = await requireSource(session, change);
+        for (const member of await workspacePackages(session, tree, dirname(file), packages))
+          for (const part of withHooks(member, script)) pending.push({ ...part, via: idOf({ file: member, script }) });
+        continue;
+      }
       const text = script === undefined ? null : ((await scriptsOf(file)).get(script) ?? null);
-      const part = entryOf(parts, JSON.stringify([file, script]), () => ({
+      const part = entryOf(parts, idOf({ file, script }), () => ({
         file,
         script,
         text,
         checks: new Set<string>(),
+        via: new Set<string>(),
       }));
-      if (part.checks.has(name)) continue;
       part.checks.add(name);
-      for (const inner of text === null ? [] : partsOf(text, dirname(file))) pending.push(inner);
+      part.via.add(via);
+      for (const inner of text === null ? [] : partsOf(text, dirname(file))) pending.push({ ...inner, via });
     }
   }
   return parts;
@@ -164,11 +184,31 @@ async function alteredParts(session: Session, change: ChangeWithState): Promise<
       ? await compareWithNothing(session, change, parts)
       : await compareWithNote(session, change, parts);
   const wanted = new Set(altered);
-  return [...parts].flatMap(([id, part]) => {
-    if (!wanted.has(id)) return [];
+  const found: AlteredCheck[] = [];
+  for (const [id, part] of parts) {
+    // A package that had no such script adds to a check, and weakens none.
+    if (!wanted.has(id) || (!isHidden && [...part.via].every((via) => via !== '' && first(via) === null))) continue;
     const what = isHidden ? undefined : whatOf(part, first(id), now(id));
-    return Array.from(part.checks, (check) => ({ check, file: part.file, what, key: keyOf(session, id, now(id)) }));
-  });
+    const isEdited = baseline && part.script === undefined && first(id) !== null && now(id) !== null;
+    const diff = isEdited ? await editOfFile(session, baseline, part.file) : undefined;
+    for (const check of part.checks)
+      found.push({ check, file: part.file, what, ...(diff && { diff }), key: keyOf(session, id, now(id)) });
+  }
+  return found;
+}
+
+const MOST_SHOWN = 800;
+
+/** A package manager's settings can hold a token, so they are not shown. */
+async function editOfFile(session: Session, { git, commit }: Baseline, path: string): Promise<string | undefined> {
+  if (basename(path) === PACKAGE_SETTINGS) return undefined;
+  const [old, now] = [
+    await askGit(() => git.readAt([{ commit, path }])),
+    await attempt(() => session.files.text(path)),
+  ];
+  const [before, after] = [old.ok && old.value[0], now.ok && now.value];
+  if (typeof before !== 'string' || typeof after !== 'string' || `${before}${after}`.includes('\0')) return undefined;
+  return clip(shortDiff(toLf(before), toLf(after)).join('\n'), MOST_SHOWN);
 }
 
 async function compareWithNothing(session: Session, change: ChangeWithState, parts: Parts): Promise<Comparison> {

@@ -17,8 +17,9 @@ import { filesMatching } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
 import { orUnknown, type Unknown } from '../workflow/rules/facts.ts';
 import { approvalsBehind } from '../workflow/rules/gate.ts';
+import { schemaEdit } from './altered-gates.ts';
 import { diffSince, draftCopy } from './approved-texts.ts';
-import { bind, changedSince, type Documents, readDocuments, tasksAddedSince } from './binding.ts';
+import { addedToLists, bind, changedSince, type Documents, readDocuments } from './binding.ts';
 import { exceptionsIn } from './exceptions.ts';
 import type { ApprovalFact } from './rules/approval-guards.ts';
 import { EXCEPTIONS, isSamePerson, needsName, objectionTo, ruleOf } from './rules/people.ts';
@@ -90,7 +91,7 @@ async function approvalFact(session: Session, change: ChangeWithState, id: strin
   const fact: ApprovalFact = { by, via, at, changed: shown.changed };
   if (needsName(change.schema, id)) fact.holders = holding.map(({ binding }) => ({ by: binding.by, via: binding.via }));
   if (holding.length === 0) fact.diff = await diffSince(session, change, shown, documents);
-  const added = await tasksAddedSince(session, change, shown.binding);
+  const added = addedToLists(session, change, shown.binding, documents);
   return added.length > 0 ? { ...fact, addedTasks: added } : fact;
 }
 
@@ -133,7 +134,9 @@ export async function withApproval(
     const fix = suggest(id, [...Object.keys(schema.approvals ?? {}), EXCEPTIONS]);
     refuse(error('approval-unknown', `There is no approval "${id}".`, { fix }));
   }
-  if (via === 'agent' && rule.agentReport === false) {
+  // An edit of the schema must not decide who may agree to that edit.
+  const before = via === 'agent' && id === EXCEPTIONS ? (await schemaEdit(session, change))?.before : undefined;
+  if (via === 'agent' && [rule, before && ruleOf(before, id)].some((one) => one?.agentReport === false)) {
     refuse(
       error('approval-missing', `"${id}" needs the user's own answer, not an agent's report of it.`, {
         fix: 'Ask the user to approve it through the host.',
@@ -154,6 +157,7 @@ export async function withApproval(
   const approval: Approval = {
     ...{ by, via, at: session.env.clock.now().toISOString() },
     ...(await bind(session, change, documents, rule.source)),
+    ...(rule.fixedTasks && { units: undefined }),
     ...(agreed.length > 0 && { agreed }),
     ...(others.length > 0 && { parallel: others }),
   };

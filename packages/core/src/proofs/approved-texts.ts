@@ -1,7 +1,7 @@
 // Shows what has changed in the documents of an approval.
 
 import * as z from 'zod/mini';
-import { diffLines, linesOf, withContext } from '../base/diff.ts';
+import { shortDiff } from '../base/diff.ts';
 import { parseJson } from '../base/json.ts';
 import { attempt } from '../base/result.ts';
 import { clip, sha256 } from '../base/text.ts';
@@ -51,9 +51,8 @@ export async function diffSince(
     const [then, now] = [bound.get(path), documents.get(path)];
     const old = then ? await textWith(session, change, approval, ...then) : '';
     if (old === undefined || now?.text === null) continue;
-    const linesIn = (text: string): string[] => (text ? linesOf(`${unticked(path, text)}\n`) : []);
-    const hunks = withContext(linesIn(old), diffLines(linesIn(old), linesIn(now?.text ?? '')), 1);
-    shown.push(clip([`--- ${path}`, ...hunks.flatMap(({ lines }) => ['@@', ...lines])].join('\n'), MOST_SHOWN));
+    const plain = (text = ''): string => text && `${unticked(path, text)}\n`;
+    shown.push(clip([`--- ${path}`, ...shortDiff(plain(old), plain(now?.text))].join('\n'), MOST_SHOWN));
   }
   return clip(shown.join('\n'), 2 * MOST_SHOWN);
 }

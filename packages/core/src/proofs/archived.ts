@@ -5,15 +5,18 @@ import { attempt, type Diagnostic } from '../base/result.ts';
 import { readDocument } from '../changes/guarded-files.ts';
 import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readStatus } from '../changes/read-status.ts';
+import { METADATA_FILE } from '../changes/rules/change-files.ts';
 import { isBlocking } from '../changes/rules/content-checks.ts';
 import { givings } from '../changes/rules/record.ts';
 import { archivesOf } from '../changes/stored/archives.ts';
 import { changeEvents } from '../changes/stored/logs.ts';
 import { workChangedSince } from '../changes/work/own-work.ts';
+import { suspectSpecs } from '../policy/stray-writes.ts';
+import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { skippedGates } from '../workflow/rules/skipped-gates.ts';
 import { changedSince, filesUnder, pathNow, readDocuments } from './binding.ts';
-import { ruleOf } from './rules/people.ts';
+import { EXCEPTIONS, ruleOf } from './rules/people.ts';
 import { checksOn } from './rules/report-guard.ts';
 
 /** Why its proofs did not hold as it was moved. Only its own folder can show that, since other files have moved on. */
@@ -51,6 +54,35 @@ export async function unprovedSource(session: Session, change: ChangeWithState):
     if (!fewest || edited.length < fewest.length) fewest = edited;
   }
   return fewest;
+}
+
+/** Whether the user agreed to exceptions, and the file is still as the archive's commit has it. */
+async function wasAgreed(session: Session, { folder, record }: ChangeWithState, path: string): Promise<boolean> {
+  const repo = await repository(session);
+  const { git, head } = (repo.ok && repo.value) || {};
+  if (!git || !head || !record?.approvals[EXCEPTIONS]) return false;
+  const marker = `${folder}/${METADATA_FILE}`;
+  const isSame = await askGit(async () => {
+    const commit = (await git.history([marker], 1)).get(marker)?.[0]?.commit;
+    const texts =
+      commit &&
+      (await git.readAt([
+        { commit, path },
+        { commit: head, path },
+      ]));
+    return Boolean(texts && texts[0] === texts[1]);
+  });
+  return isSame.ok && isSame.value;
+}
+
+/** The main specs that were edited by hand in this checkout, and not before a merge that took them in. */
+export async function unprovedSpecs(session: Session, change: ChangeWithState): Promise<string[]> {
+  const paths: string[] = [];
+  for (const { path, version, origin, merged = [] } of await suspectSpecs(session, change)) {
+    if (origin !== 'here' || merged.includes(version)) continue;
+    if (merged.length > 0 || !(await wasAgreed(session, change, path))) paths.push(path);
+  }
+  return paths;
 }
 
 /** For a folder that was moved by hand or by another tool. Only what its own files and logs show counts against it. */

@@ -8,7 +8,7 @@ import type { Binding } from '../changes/rules/record.ts';
 import { markWork, workChangedSince } from '../changes/work/own-work.ts';
 import { scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Session } from '../store/session.ts';
-import { meaningOf, withoutNumbers } from './rules/meaning.ts';
+import { withoutNumbers } from './rules/meaning.ts';
 
 export type Documents = Map<string, Document>;
 
@@ -85,15 +85,21 @@ export async function changedSince(
   return [...changed, ...(edited ?? ['(this checkout lacks the files to compare with)'])];
 }
 
-/** The tasks that a bound list has gained. They lapse nothing, so the last approval shows them. */
-export async function tasksAddedSince(session: Session, change: ChangeWithState, { units = {} }: Binding) {
-  const lists = new Map(
-    Object.entries(units).map(([path, hashes]) => [pathNow(session, change, path), new Set(hashes.split(' '))]),
-  );
-  const { tasks } = lists.size > 0 ? await readTasks(session, change) : { tasks: [] };
-  return tasks.flatMap(({ file, text, optional }) => {
-    const known = lists.get(file);
-    const own = known ? unitHashes(session, { units: meaningOf(file, `- [ ]${optional ? '*' : ''} ${text}`, []) }) : [];
-    return own.some((hash) => !known?.has(hash)) ? text : [];
+/** The tasks, notes and headings that a bound list has gained. They lapse nothing, so the last approval shows them. */
+export const addedToLists = (
+  session: Session,
+  change: ChangeWithState,
+  { units = {} }: Binding,
+  documents: Documents,
+): string[] =>
+  Object.entries(units).flatMap(([path, hashes]) => {
+    const known = hashes.split(' ');
+    const now = documents.get(path) ?? documents.get(pathNow(session, change, path));
+    return (now?.units ?? []).flatMap((unit) => {
+      const [hash] = unitHashes(session, { units: [unit] });
+      const at = hash === undefined ? undefined : known.indexOf(hash);
+      if (at === -1) return unit.replace(/^\[ \] /, '');
+      if (at !== undefined) known.splice(at, 1);
+      return [];
+    });
   });
-}

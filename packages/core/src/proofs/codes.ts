@@ -17,5 +17,6 @@ export const proofsCodes = {
   'report-outdated': 'The work or its plan has changed since a report or review was written.',
   'verdict-overturned': 'A report passes the very work that it failed before.',
   'check-altered': 'The change alters a script or file that a check runs.',
+  'gates-altered': 'The change alters the gates of the schema that governs it.',
   'approval-unknown': 'The schema has no such approval.',
 } as const;

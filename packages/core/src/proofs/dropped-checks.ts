@@ -15,9 +15,9 @@ import { commandsIn } from './rules/command-parts.ts';
 export async function droppedChecks(session: Session, change: ChangeWithState): Promise<AlteredCheck[]> {
   const now = commandsIn((await configOf(session)).checks);
   const start = await readStart(session, change.folder);
-  const isAsBegun = start && (start.checks ?? []).every((command) => [...now.values()].includes(command));
-  // For a change from another tool, finding its start would run git at every archive of a project with no checks.
-  if (isAsBegun || (!start && (await configOf(session)).checks === undefined)) return [];
+  const hadNone = start ? !start.checks?.length : (await configOf(session)).checks === undefined;
+  // Looking further back would run git at every archive of a project with no checks.
+  if (hadNone && now.size === 0) return [];
   const baseline = await readBaseline(session, change);
   if (!baseline) return [];
   const files = ['yaml', 'yml'].map((ending) => `${session.env.dir}/config.${ending}`);

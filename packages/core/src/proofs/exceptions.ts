@@ -2,17 +2,17 @@
 
 import { attempt } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { readTasks } from '../changes/read-status.ts';
+import { deletedTasks } from '../changes/noted-tasks.ts';
 import { agreedIn } from '../changes/rules/record.ts';
-import { vanishedTasks } from '../changes/rules/tasks/seen-tasks.ts';
 import { deletionKey, tasksDeleted } from '../changes/rules/tasks/task-guards.ts';
 import { facts as policyFacts } from '../policy/methods.ts';
 import { strayWrites } from '../policy/rules/guards.ts';
 import type { Session } from '../store/session.ts';
 import { Unknown } from '../workflow/rules/facts.ts';
 import { alteredChecks, checkKeys } from './altered-checks.ts';
+import { schemaEdit } from './altered-gates.ts';
 import { reportFacts } from './reports.ts';
-import { checkAltered } from './rules/approval-guards.ts';
+import { checkAltered, gatesAltered } from './rules/approval-guards.ts';
 import { EXCEPTIONS, ruleOf } from './rules/people.ts';
 import { verdictOverturned } from './rules/report-guard.ts';
 
@@ -34,10 +34,11 @@ async function otherExceptions(session: Session, change: ChangeWithState): Promi
   for (const [file, report] of Object.entries(await reportFacts(session, change)))
     if (!(report instanceof Unknown) && report.overturns)
       found.push({ keys: [report.overturns], message: verdictOverturned(file).message });
+  const edit = await attempt(() => schemaEdit(session, change));
+  if (edit.ok && edit.value)
+    found.push({ keys: [edit.value.altered.key], message: gatesAltered(edit.value.altered).message });
   const agreed = agreedIn(change.record);
-  const deleted = vanishedTasks(change.record?.tasks ?? [], (await readTasks(session, change)).tasks).filter(
-    (task) => !agreed.includes(deletionKey(task)),
-  );
+  const deleted = (await deletedTasks(session, change)).filter((task) => !agreed.includes(deletionKey(task)));
   if (deleted.length > 0) found.push({ keys: deleted.map(deletionKey), message: tasksDeleted(deleted, '').message });
   return found;
 }

@@ -12,7 +12,16 @@ export const proofsFeature = {
   },
   guards: proofGuards,
   contributions: ['noteChange'],
-  facts: ['checks', 'checksDue', 'approvals', 'reports', 'changedPaths', 'alteredChecks'],
+  facts: [
+    'checks',
+    'checksDue',
+    'approvals',
+    'reports',
+    'changedPaths',
+    'alteredChecks',
+    'alteredGates',
+    'liftedChoices',
+  ],
 } satisfies Feature<ProofMethods>;
 
 /** Few calls look at an archived change's proofs, so that code loads apart. */

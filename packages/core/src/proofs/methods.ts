@@ -1,7 +1,7 @@
 // The methods that record checks and approvals, and the facts that say whether those still hold.
 
 import { expectString } from '../base/error.ts';
-import { attempt, type Result } from '../base/result.ts';
+import { asList, attempt, type Result } from '../base/result.ts';
 import { writeChange } from '../changes/change-log.ts';
 import type { Approval } from '../changes/rules/record.ts';
 import { saveState } from '../changes/save-state.ts';
@@ -10,6 +10,7 @@ import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
 import type { Contributions, FactReaders } from '../store/feature.ts';
 import { alteredChecks } from './altered-checks.ts';
+import { changedChoices, schemaEdit } from './altered-gates.ts';
 import { type Approver, approvalFacts, approvalsInOne, withApproval } from './approvals.ts';
 import { checkFacts, checksOf } from './checks.ts';
 import { noteStart } from './note-start.ts';
@@ -72,4 +73,6 @@ export const facts: FactReaders<ProofFacts> = {
   reports: reportFacts,
   changedPaths,
   alteredChecks,
+  alteredGates: async (session, change) => asList((await schemaEdit(session, change))?.altered),
+  liftedChoices: changedChoices,
 };

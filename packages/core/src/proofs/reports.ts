@@ -2,7 +2,6 @@
 
 import { dirname } from '../base/paths.ts';
 import { attempt } from '../base/result.ts';
-import { toLf } from '../base/text.ts';
 import { type Document, readDocument } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { readStatus, readTasks } from '../changes/read-status.ts';
@@ -14,12 +13,12 @@ import { ownPaths } from '../changes/work/own-work.ts';
 import { requireSource } from '../changes/work/source.ts';
 import { isDue } from '../markdown/tasks.ts';
 import { isProse } from '../schema/rules/path-patterns.ts';
-import { askGit, repository } from '../store/repository.ts';
-import { localFolderOf } from '../store/scratch.ts';
+import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { orUnknown, type Unknown } from '../workflow/rules/facts.ts';
 import { allowsSource } from '../workflow/rules/machine.ts';
 import { bind, changedSince, type Documents, filesUnder, pathNow, readDocuments, taskLists } from './binding.ts';
+import { reportOrder } from './report-order.ts';
 import { checksOn, type ReportFact } from './rules/report-guard.ts';
 
 const GUARD = 'report-fresh';
@@ -46,16 +45,6 @@ async function timeOf(session: Session, path: string): Promise<number> {
   return info?.modified ?? (path === '' ? Number.POSITIVE_INFINITY : timeOf(session, dirname(path)));
 }
 
-/** The source at the report's commit, in a checkout that has done nothing for the change. There, git gave files their times. */
-async function committedWith(session: Session, change: ChangeWithState, file: string, text: string | null) {
-  const repo = await repository(session);
-  if (!repo.ok || !repo.value?.head || (await session.files.kind(localFolderOf(change.folder)))) return undefined;
-  const { git } = repo.value;
-  const history = await askGit(() => git.history([file], 1));
-  const [last] = (history.ok && history.value.get(file)) || [];
-  return last && toLf(last.text) === toLf(text ?? '') ? last.commit : undefined;
-}
-
 /** Whether tasks are open, or the change has not yet come to a phase that may write source. */
 async function isBeforeWork(session: Session, change: ChangeWithState): Promise<boolean> {
   const { phases } = change.schema;
@@ -73,24 +62,29 @@ async function unboundPlan(session: Session, change: ChangeWithState): Promise<s
   return plan.flatMap(([path, document]) => (lists.has(path) || document.isAmong(bound) ? [] : path));
 }
 
-/** The files of the work and of its plan that were written after a report that nothing has seen yet. */
-async function writtenAfter(session: Session, change: ChangeWithState, file: string, { text }: Document) {
+/** The files of the work and of its plan that were, or may have been, written after a report that nothing has seen yet. */
+async function writtenAfter(session: Session, change: ChangeWithState, file: string, document: Document) {
   const source = await requireSource(session, change);
   const { record } = change;
+  const order = await reportOrder(session, change, file, document);
+  // Nothing orders the files of one commit. Only a change that never met the library could not have had its report seen.
+  if (order && !order.hasTimes) return [...new Set([...order.later, ...(record ? order.beside : [])])];
   const own = await ownPaths(session, change);
-  const commit = await committedWith(session, change, file, text);
-  const sinceCommit = commit && (await source.changedFrom(commit));
-  if (sinceCommit) return sinceCommit.filter((path) => own?.includes(path) ?? true);
   const all = (): string[] => [...source.tree.keys()].filter(source.isSource);
   const edited = new Set(own ?? (record?.base ? await source.changedFrom(record.base) : null) ?? all());
   // An edit that was undone since is no part of the diff, and still came after the report.
   for (const mark of !own && record ? marksIn(record) : [])
     for (const path of (await source.changedSince(mark)) ?? []) edited.add(path);
   for (const path of await unboundPlan(session, change)) edited.add(path);
+  const head = await headCommit(session);
+  for (const path of order?.beside ?? ((head && (await source.changedFrom(head))) || [])) edited.add(path);
   const written = await timeOf(session, file);
-  const later: string[] = [];
-  for (const path of edited) if ((await timeOf(session, path)) > written) later.push(path);
-  return later;
+  const later = new Set<string>();
+  for (const path of edited) if ((await timeOf(session, path)) > written) later.add(path);
+  // Only its time can show that a file was already so when the report was committed without it.
+  for (const path of order?.later ?? [])
+    if ((await timeOf(session, path)) >= Math.min(written, order?.time ?? 0)) later.add(path);
+  return [...later];
 }
 
 async function reportFact(session: Session, change: ChangeWithState, file: string, document: Document) {

@@ -31,6 +31,8 @@ export interface LoadedSchema {
   schema: Schema;
   /** Absent for a schema that the caller supplied. */
   file?: string;
+  /** The project's own files behind it and the schemas that it extends. */
+  ownFiles: string[];
   /** The line of a key in that file. Lists with ids are addressed by id. */
   lineOf(path: KeyPath): number | undefined;
   /** The project's own file wins in every language. */
@@ -101,20 +103,39 @@ interface Found {
   file?: string;
 }
 
+/** Reads the project's files as they were at some time. */
+export type TextSource = (path: string) => Promise<string | null>;
+
+/** A schema as other versions of the project's files made it. Undefined where they make none. */
+export async function schemaAsIn(session: Session, name: string, textOf: TextSource): Promise<Schema | undefined> {
+  const found = await resolve(session, name, [], 0, textOf);
+  return found?.ok ? found.value.schema : undefined;
+}
+
 /** Every schema of this name, the one that governs first. */
-async function sourcesOf(session: Session, name: string): Promise<Found[]> {
+async function sourcesOf(
+  session: Session,
+  name: string,
+  textOf: TextSource = (path) => session.files.text(path),
+): Promise<Found[]> {
   const supplied = session.env.schemas.filter((source) => source.name === name).map((source) => ({ source }));
   const file = `${schemasFolder(session)}/${name}/schema.yaml`;
-  const yaml = /^\.|[\\/\0]|^$/.test(name) ? null : await session.files.text(file);
+  const yaml = /^\.|[\\/\0]|^$/.test(name) ? null : await textOf(file);
   // An untouched export is only the CLI's copy, so the schema that it was made from still governs.
   const isOwn = yaml !== null && !(supplied.length > 0 && isCopy(yaml, yaml));
   return isOwn ? [{ source: { name, yaml }, file }, ...supplied] : supplied;
 }
 
 /** `hidden` is how many schemas of this name to pass over, since a schema may extend the one that it hides. */
-function resolve(session: Session, name: string, chain: string[], hidden = 0): Promise<Result<LoadedSchema> | null> {
+function resolve(
+  session: Session,
+  name: string,
+  chain: string[],
+  hidden = 0,
+  textOf?: TextSource,
+): Promise<Result<LoadedSchema> | null> {
   return catchRefusal(async () => {
-    const sources = await sourcesOf(session, name);
+    const sources = await sourcesOf(session, name, textOf);
     if (!sources[hidden]) return null;
     const { source, file } = sources[hidden];
     const notes: Diagnostic[] = [];
@@ -126,7 +147,7 @@ function resolve(session: Session, name: string, chain: string[], hidden = 0): P
       const hides = parentName === name && hidden + 1 < sources.length;
       if (!hides && [...chain, name].includes(parentName)) refuse(extendsCycle([...chain, name, parentName], read));
       parent = orRefuse(
-        (await resolve(session, parentName, hides ? chain : [...chain, name], hides ? hidden + 1 : 0)) ??
+        (await resolve(session, parentName, hides ? chain : [...chain, name], hides ? hidden + 1 : 0, textOf)) ??
           inSchema(name, await unknown(session, parentName, { file, line: lineOf(['extends']) })),
       );
     }
@@ -147,7 +168,11 @@ function resolve(session: Session, name: string, chain: string[], hidden = 0): P
       const translated = yaml ? orRefuse(inSchema(name, readDefinition(yaml))).definition : undefined;
       return [{ own: read.definition, translated }, ...((await parent?.layers(language)) ?? [])];
     };
-    return result({ name, schema: built.value, file, lineOf, template, layers }, [...notes, ...built.diagnostics]);
+    const ownFiles = [...asList(file), ...(parent?.ownFiles ?? [])];
+    return result({ name, schema: built.value, file, ownFiles, lineOf, template, layers }, [
+      ...notes,
+      ...built.diagnostics,
+    ]);
   });
 }
 

@@ -15,8 +15,8 @@ import {
   type Report,
   reportShape,
   type SeenTask,
-  sourceMarkShape,
   type WorkflowRecord,
+  workMarkShape,
 } from './record.ts';
 import type { State } from './state.ts';
 import { workShape } from './work-mark.ts';
@@ -54,7 +54,7 @@ export function recordEntry(record: WorkflowRecord, now?: Values): NewEntry | nu
   // The shapes drop the lists of files, which are not for the team.
   for (const run of runs.parse(record.evidence)) entryOf(checks, `check:${run.name}`, () => []).push(run);
   const wanted = new Map<string, unknown>([
-    ...Object.entries({ schema, base, branch, reworks, work, entered: entered && sourceMarkShape.parse(entered) }),
+    ...Object.entries({ schema, base, branch, reworks, work, entered: entered && workMarkShape.parse(entered) }),
     ...Object.entries(record.state).map(([name, value]) => [`field:${name}`, value] as const),
     ...taskKeys(record.tasks),
     ...checks,
@@ -99,7 +99,7 @@ export function foldRecord(values: Values, keep: State = {}): Folded | null {
   for (const hash of namesUnder(values, 'report')) reports[hash] = one(`report:${hash}`, reportShape) as Report;
   // A phase that watches no source takes no mark from a branch that was in one that does.
   const isUnwatched = Array.isArray(lead?.data.unset) && lead.data.unset.includes('entered');
-  const marks = heldAt(values, 'entered', sourceMarkShape).filter(
+  const marks = heldAt(values, 'entered', workMarkShape).filter(
     ({ entry }) => !isUnwatched || values.follows(entry, lead),
   );
   const record: WorkflowRecord = {

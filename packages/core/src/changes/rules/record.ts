@@ -12,6 +12,9 @@ export const sourceMarkShape = z.object({
   modes: z.optional(z.boolean()),
 });
 
+/** With the change's own work, which a clone can compare when a rebase or a squash has dropped the commit. */
+export const workMarkShape = z.extend(sourceMarkShape, { work: z.optional(workShape) });
+
 export const evidenceShape = z.object({
   name: z.string(),
   command: z.string(),
@@ -26,7 +29,7 @@ export const bindingShape = z.object({
   files: z.record(z.string(), z.string()),
   /** For a list of tasks, which may grow: a short hash of each of its sentences. */
   units: z.optional(z.record(z.string(), z.string())),
-  source: z.optional(z.extend(sourceMarkShape, { work: z.optional(workShape) })),
+  source: z.optional(workMarkShape),
 });
 
 export const approvalShape = z.extend(bindingShape, {
@@ -72,7 +75,7 @@ export interface WorkflowRecord {
   base: string | null;
   branch: string | null;
   /** The source when the phase began, if the phase restricts writes to it. */
-  entered?: SourceMark;
+  entered?: SourceMark & { work?: Work };
   /** The tasks as last seen since the work began, and open ones that have vanished. */
   tasks: SeenTask[];
   /** The last run of each check. After a merge, that of each branch. */

@@ -12,6 +12,7 @@ import { readLog } from '../../store/shared-log.ts';
 import { existingHome } from '../identity.ts';
 import type { ChangeWithState } from '../load-state.ts';
 import { METADATA_FILE } from '../rules/change-files.ts';
+import { withEarlierWork } from './earlier-work.ts';
 import { followTrail, isAllOwn, movesSince, type Repository, type Versions, versionsIn } from './origins.ts';
 import { differences, requireSource } from './source.ts';
 import { lastLanding, trunkBase } from './trunk.ts';
@@ -47,7 +48,10 @@ async function earlierCommits(
   return commits;
 }
 
-/** Null where there is nothing to count from. `named` is a revision to take in place of the change's own start. */
+/**
+ * Work that the branch had before the change was created counts as the change's. Null where there is nothing to count
+ * from. `named` is a revision to take in place of all that.
+ */
 export async function readBaseline(
   session: Session,
   change: ChangeWithState,
@@ -62,6 +66,11 @@ export async function readBaseline(
     if (start === later) continue;
     const id: string | null = start && later && orRefuse(await askGit(() => git.resolve(start)));
     commit = id && later && orRefuse(await askGit(() => git.mergeBase(id, later)));
+  }
+  if (!named) {
+    const noted = repo.shallow ? undefined : (await readStart(session, change.folder))?.head;
+    const widen = () => withEarlierWork({ ...repo, session, head }, change, commit, noted);
+    commit = orRefuse(await session.once(`baseline of ${change.folder}`, () => askGit(widen)));
   }
   return commit === null ? null : { ...repo, head, commit };
 }

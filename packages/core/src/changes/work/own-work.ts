@@ -57,7 +57,10 @@ export async function ownPaths(session: Session, change: ChangeWithState): Promi
 /** The commit from which a review must read to see all of the change's work. Undefined where that is not known. */
 export async function workStart(session: Session, change: ChangeWithState): Promise<string | undefined> {
   const baseline = await readBaseline(session, change);
-  if (!baseline) return undefined;
+  if (!baseline) {
+    const checkout = await checkoutOf(session, await requireSource(session, change));
+    return (checkout && (await trunkBase(checkout, checkout.branch))) ?? undefined;
+  }
   const shared = await trunkBase({ session, ...baseline }, baseline.branch);
   // A branch can hold earlier changes, and the trunk can have been merged in since.
   return shared && (await baseline.git.mergeBase(shared, baseline.commit)) !== shared ? shared : baseline.commit;
@@ -99,7 +102,7 @@ export async function workChangedSince(
   if (!work || !checkout) return changed;
   const own = await askGit(async () => {
     const base = await trunkBase(checkout, work.branch);
-    if (!base || base === work.base) return changed;
+    if (!base || (base === work.base && changed)) return changed;
     const diff = await diffOf(checkout, base);
     const paths = [...diff.keys()];
     const pushed = await pushedSince(checkout, mark, changed ?? [], paths);

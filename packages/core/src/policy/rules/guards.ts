@@ -12,8 +12,14 @@ import type { Checkout } from './phase-writes.ts';
 
 /** The facts that the checkout gives to guards. */
 export interface PolicyFacts {
-  /** The `digest` of the source. `strayChanges` are the files that were written here although the phase may not write them, and main specs edited by hand. `strayKey` is a hash of their content. `unknownOrigin` are such files that may have come by a pull. */
-  source: { digest: string | null; strayChanges: string[]; strayKey?: string; unknownOrigin?: string[] };
+  /** The `digest` of the source. `strayChanges` are the files that were written here although the phase may not write them, and main specs edited by hand. `strayKey` is a hash of their content. `unknownOrigin` are such files that may have come by a pull. With `isUncompared`, the checkout cannot tell which files changed. */
+  source: {
+    digest: string | null;
+    strayChanges: string[];
+    strayKey?: string;
+    unknownOrigin?: string[];
+    isUncompared?: boolean;
+  };
   /** Whether the checkout `isOnTrunk`, and as `linkedAt` the path of a linked worktree or null for the main one. Null outside a repository. */
   worktree: Worktree | null;
   /** The `name` of the branch that is checked out, which is null on a detached HEAD. Null outside a repository. */
@@ -28,6 +34,11 @@ const STRAY_FIX =
 
 export const strayWrites = (paths: readonly string[]): Diagnostic =>
   error('source-changed', `Source changed that this phase may not write: ${someOf(paths)}.`, { fix: STRAY_FIX });
+
+export const historyGone = (): Diagnostic =>
+  error('source-changed', 'The source has changed in this phase, and this checkout lacks the files to compare with.', {
+    fix: 'Ask the user whether the source may stay as it is, and record the approval "exceptions".',
+  });
 
 export function strayChanges(facts: FactsWith<'source'>): Diagnostic[] {
   digestIn(facts);

@@ -3,14 +3,15 @@
 import { error } from '../../base/report.ts';
 import { type Diagnostic, isError } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
-import { quoteAll, someOf } from '../../base/text.ts';
+import { clip, quoteAll, someOf } from '../../base/text.ts';
 import type { Approval } from '../../changes/rules/record.ts';
-import { strayChanges } from '../../policy/rules/guards.ts';
+import { historyGone, strayChanges } from '../../policy/rules/guards.ts';
 import { name } from '../../schema/rules/definition.ts';
 import { noArguments } from '../../schema/rules/guard-arguments.ts';
 import type { FactsWith } from '../../workflow/rules/facts.ts';
 import { builtInGuard, needing } from '../../workflow/rules/guard.ts';
 import type { AlteredCheck } from '../altered-checks.ts';
+import type { AlteredGates } from '../altered-gates.ts';
 import { unlessAgreed } from './agreed.ts';
 import { isSamePerson, objectionTo, ruleOf } from './people.ts';
 
@@ -23,6 +24,7 @@ export interface ApprovalFact extends Giver, Pick<Approval, 'at'> {
   diff?: string;
   /** Where it matters who gives it: all whose yes still holds. */
   holders?: Giver[];
+  /** The tasks, notes and headings that its lists of tasks have gained. */
   addedTasks?: string[];
 }
 
@@ -31,12 +33,22 @@ const factOf = ({ approvals }: FactsWith<'approvals'>, id: string): ApprovalFact
 
 const holdersOf = (fact?: ApprovalFact): Giver[] => fact?.holders ?? (fact?.changed.length === 0 ? [fact] : []);
 
-/** The last word on the work also shows the tasks that no approval has covered. */
-function questionOf(facts: FactsWith<'approvals'>, id: string): string {
+const MOST_ADDED = 20;
+
+/** The last word on the work also shows what no approval has covered. */
+function questionOf(facts: FactsWith<'approvals' | 'liftedChoices'>, id: string): string {
   const { question = id, source } = ruleOf(facts.schema, id) ?? {};
-  const others = source ? Object.keys(facts.approvals).filter((other) => other !== id) : [];
-  const added = new Set(others.flatMap((other) => factOf(facts, other)?.addedTasks ?? []));
-  return added.size > 0 ? `${question.trim()} These tasks were added on the way: ${someOf([...added])}.` : question;
+  if (!source) return question;
+  const others = Object.keys(facts.approvals).filter((other) => other !== id);
+  const added = [...new Set(others.flatMap((other) => factOf(facts, other)?.addedTasks ?? []))];
+  const notes = facts.liftedChoices.map(
+    ({ field, was }) =>
+      `"${field}" was changed from "${was}" to "${facts.state[field]}", so a guard no longer applies.`,
+  );
+  const shown = added.map((text) => `"${clip(text, 200)}"`);
+  if (shown.length > 0)
+    notes.unshift(`The task list has gained this since it was approved: ${someOf(shown, MOST_ADDED)}.`);
+  return notes.length > 0 ? [question.trim(), ...notes].join(' ') : question;
 }
 
 export const approved = builtInGuard({
@@ -44,7 +56,7 @@ export const approved = builtInGuard({
     /** The id of one of the schema's approvals. */
     approval: name,
   }),
-  reads: ['approvals'],
+  reads: ['approvals', 'liftedChoices'],
   judge(facts, { approval: id }) {
     const { agentReport = true, count = 1, people: named } = ruleOf(facts.schema, id) ?? {};
     const given = factOf(facts, id);
@@ -66,35 +78,56 @@ export const approved = builtInGuard({
       return [needing({ kind: 'approval', approval: id, question }, error('approval-stale', message, { fix }))];
     }
     const among = named ? ` of ${quoteAll(named)}` : '';
-    const short =
-      count > 1 ? `"${id}" needs ${count} people${among}, and has ${quoteAll(people) || 'none'}.` : undefined;
+    const left = named?.filter((by) => !people.some((one) => isSamePerson(one, by)) && !objection({ by, via: 'host' }));
+    const needed = `It still needs ${count - people.length} ${left?.length ? `of ${quoteAll(left)}` : 'more'}.`;
+    const has = people.length > 0 ? `${quoteAll(people)}. ${needed}` : 'none.';
+    const short = count > 1 ? `"${id}" needs ${count} people${among}, and has ${has}` : undefined;
+    const question = short && people.length > 0 ? `${asked.trim()} ${short}` : asked;
     const message = holders.map(objection).find(Boolean) ?? short ?? `The user has not approved "${id}".`;
-    return [needing({ kind: 'approval', approval: id, question: asked }, error('approval-missing', message, { fix }))];
+    return [needing({ kind: 'approval', approval: id, question }, error('approval-missing', message, { fix }))];
   },
 });
 
 export const writesAgreed = builtInGuard({
   args: noArguments,
   reads: ['source', 'agreed'],
-  judge: (facts) =>
-    strayChanges(facts).flatMap((found) =>
-      isError(found) ? unlessAgreed(facts, facts.source.strayKey, found) : found,
-    ),
+  judge(facts) {
+    const { source } = facts;
+    // What the library cannot find out, a person can still answer for.
+    const all = Object.hasOwn(source, 'isUncompared') && source.isUncompared ? [historyGone()] : strayChanges(facts);
+    return all.flatMap((found) => (isError(found) ? unlessAgreed(facts, source.strayKey, found) : found));
+  },
 });
 
-export const checkAltered = ({ check, file, what }: AlteredCheck): Diagnostic =>
+export const checkAltered = ({ check, file, what, diff }: AlteredCheck): Diagnostic =>
   what === undefined
     ? error('check-altered', `This clone is too shallow to show whether the change alters what "${check}" runs.`, {
         file,
         fix: 'Run "git fetch --unshallow".',
       })
-    : error('check-altered', `This change alters what the check "${check}" runs. ${what}.`, {
-        file,
-        fix: 'Put it back, unless the change needs it. Then the user must agree before the archive, and next will ask.',
-      });
+    : error(
+        'check-altered',
+        `This change alters what the check "${check}" runs. ${what}.${diff ? `\n${diff}\n` : ''}`,
+        {
+          file,
+          fix: 'Put it back, unless the change needs it. Then the user must agree before the archive, and next will ask.',
+        },
+      );
 
 export const checksAgreed = builtInGuard({
   args: noArguments,
   reads: ['alteredChecks', 'agreed'],
   judge: (facts) => facts.alteredChecks.flatMap((one) => unlessAgreed(facts, one.key, checkAltered(one))),
+});
+
+export const gatesAltered = ({ file, rules }: AlteredGates): Diagnostic =>
+  error('gates-altered', `This change alters the gates of its own schema, in ${file}: ${someOf(rules, 10)}.`, {
+    file,
+    fix: 'Put the file back if you edited it. Otherwise ask the user to agree, and record the approval "exceptions".',
+  });
+
+export const gatesAgreed = builtInGuard({
+  args: noArguments,
+  reads: ['alteredGates', 'agreed'],
+  judge: (facts) => facts.alteredGates.flatMap((one) => unlessAgreed(facts, one.key, gatesAltered(one))),
 });

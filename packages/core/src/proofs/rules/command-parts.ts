@@ -8,6 +8,8 @@ import { stripBom } from '../../base/text.ts';
 export interface Part {
   file: string;
   script?: string;
+  /** The script runs in the packages of this file's workspace: in those that these name, or else in all. */
+  packages?: string[];
 }
 
 export const PACKAGE_SETTINGS = '.npmrc';
@@ -17,6 +19,14 @@ const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn|bun)$/;
 const SCRIPT_RUNNER = /^(?:npm-run-all|run-s|run-p)$/;
 const RUN = /^(?:run|run-script|--run)$/;
 const FOLDER_OPTION = /^(?:-C|--prefix|--dir|--directory|--cwd|--workspace|-w)$/;
+/** By package manager, the words that pick all packages of a workspace, and those whose value picks some. */
+const WORKSPACE_WORDS: Record<string, { all: RegExp; one: RegExp }> = {
+  npm: { all: /^(?:--workspaces|--?ws)$/, one: /^(?:--workspace|-w)$/ },
+  pnpm: { all: /^(?:-r|--recursive|recursive)$/, one: /^(?:--filter(?:-prod)?|-F)$/ },
+  yarn: { all: /^(?:workspaces|foreach)$/, one: /^workspace$/ },
+  bun: { all: /^--workspaces$/, one: /^(?:--filter|-F)$/ },
+};
+const VALUE_OPTION = /^(?:-j|--jobs|--from|--include|--exclude|--workspace-concurrency|--reporter)$/;
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 const JUSTFILES = ['justfile', 'Justfile', '.justfile'];
 
@@ -34,6 +44,30 @@ function scriptsCalled(program: string, rest: readonly string[]): string[] {
   return name === undefined ? [] : [run === -1 && /^(?:t|tst)$/.test(name) ? 'test' : name];
 }
 
+/** The packages of a workspace that a command picks, and its other words. Undefined where it runs in one folder. */
+function inWorkspace(program: string, words: readonly string[]): { packages: string[]; rest: string[] } | undefined {
+  const rules = Object.hasOwn(WORKSPACE_WORDS, program) ? WORKSPACE_WORDS[program] : undefined;
+  if (!rules) return undefined;
+  const own = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
+  const packages = own.filter((_, i) => rules.one.test(own[i - 1] ?? ''));
+  if (packages.length === 0 && !own.some((word) => rules.all.test(word))) return undefined;
+  const isValue = (i: number): boolean => [rules.one, VALUE_OPTION].some((option) => option.test(own[i - 1] ?? ''));
+  return { packages, rest: own.filter((word, i) => !rules.all.test(word) && !rules.one.test(word) && !isValue(i)) };
+}
+
+function partsInWorkspace([program = '', ...given]: readonly string[], outer: string): Part[] {
+  const picked = inWorkspace(program, given);
+  if (!picked) return [];
+  const at = picked.rest.findIndex((word) => FOLDER_OPTION.test(word) && word !== '-w');
+  const folder = at === -1 ? outer : from(outer, picked.rest[at + 1] ?? '');
+  if (folder === null) return [];
+  const scripts = scriptsCalled(program, at === -1 ? picked.rest : picked.rest.toSpliced(at, 2));
+  return scripts.map((script) => ({ file: join(folder, 'package.json'), script, packages: picked.packages }));
+}
+
+export const withHooks = (file: string, script: string): Part[] =>
+  ['pre', '', 'post'].map((hook) => ({ file, script: hook + script }));
+
 function partsOfProgram([program = '', ...given]: readonly string[], outer: string): Part[] {
   // For pnpm, `-w` takes no value.
   const at = given.findIndex((word) => FOLDER_OPTION.test(word) && !(program === 'pnpm' && word === '-w'));
@@ -45,9 +79,7 @@ function partsOfProgram([program = '', ...given]: readonly string[], outer: stri
   return [
     ...(PACKAGE_MANAGER.test(program) ? [{ file: join(folder, PACKAGE_SETTINGS) }] : []),
     ...recipes.map((name) => ({ file: join(folder, name) })),
-    ...scriptsCalled(program, rest).flatMap((name) =>
-      ['pre', '', 'post'].map((hook) => ({ file, script: hook + name })),
-    ),
+    ...scriptsCalled(program, rest).flatMap((name) => withHooks(file, name)),
   ];
 }
 
@@ -69,8 +101,10 @@ export function partsOf(command: string, start: string): Part[] {
       if (file) parts.push({ file });
     }
     const starts = words.flatMap((word, i) => (isProgram(word) ? i : []));
-    for (const [i, at] of starts.entries())
-      for (const part of partsOfProgram(words.slice(at, starts[i + 1]), folder)) parts.push(part);
+    for (const [i, at] of starts.entries()) {
+      const call = words.slice(at, starts[i + 1]);
+      for (const part of [...partsOfProgram(call, folder), ...partsInWorkspace(call, folder)]) parts.push(part);
+    }
   }
   return parts;
 }

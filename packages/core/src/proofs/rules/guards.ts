@@ -9,7 +9,9 @@ import { oneOrMore } from '../../schema/rules/definition.ts';
 import { noArguments } from '../../schema/rules/guard-arguments.ts';
 import { builtInGuard, type Need, needing, type Unmet } from '../../workflow/rules/guard.ts';
 import type { AlteredCheck } from '../altered-checks.ts';
-import { type ApprovalFact, approved, checksAgreed, writesAgreed } from './approval-guards.ts';
+import type { AlteredGates } from '../altered-gates.ts';
+import { type ApprovalFact, approved, checksAgreed, gatesAgreed, writesAgreed } from './approval-guards.ts';
+import type { LiftedChoice } from './gates.ts';
 import { findingsMended, type ReportFact, reportFresh } from './report-guard.ts';
 
 /** One of the project's check commands, and what is known of its last run. */
@@ -35,6 +37,10 @@ export interface ProofFacts {
   changedPaths: string[];
   /** Each script or `file` behind a `check` that the change has altered. `what` tells the user, and `key` is a hash of the new content. */
   alteredChecks: AlteredCheck[];
+  /** The `rules` of its own schema that the change has removed or altered, with the `file` and a `key` for their new form. */
+  alteredGates: AlteredGates[];
+  /** Each `field` that an agent may set, and that once `was` a value under which a guard applied that no longer does. */
+  liftedChoices: LiftedChoice[];
 }
 
 export const checksMissing = (): Diagnostic =>
@@ -99,6 +105,8 @@ export const proofGuards = {
   }),
   /** The change has not altered a script or file that a check runs, or the user has agreed to that. */
   'checks-agreed': checksAgreed,
+  /** The change has not altered the gates of its own schema, or the user has agreed to that. */
+  'gates-agreed': gatesAgreed,
   /** Nothing has changed that the phase may not write, or the user has agreed to that. */
   'writes-agreed': writesAgreed,
   /** The approval was given by those who must give it, and what it covers says the same. */

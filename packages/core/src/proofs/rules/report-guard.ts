@@ -52,7 +52,7 @@ export const reportFresh = builtInGuard({
     if (report?.isEarly || report?.changed.length) {
       const need = needToWrite(facts, file, args.field);
       const [message, what] = report.isEarly
-        ? ['This was written before the work was done.', 'the work as it is now']
+        ? ['This was written before the work was done, or nothing shows that it came after.', 'the work as it is now']
         : [`Since this was written, these changed: ${someOf(report.changed)}.`, 'those edits'];
       const fix = `Look at ${what}, and update this file with what you find.`;
       return [needing(need, error('report-outdated', message, { file, fix }))];

@@ -10,6 +10,8 @@ const startShape = z.object({
   excludes: z.optional(z.string()),
   /** The scripts and files behind the checks, where there was no commit. */
   checks: z.optional(z.record(z.string(), z.string())),
+  /** By path, the project's own files behind the change's schema. */
+  schemas: z.optional(z.record(z.string(), z.string())),
 });
 
 export type LocalStart = Omit<z.infer<typeof startShape>, 'version'>;

@@ -24,7 +24,7 @@ export const noteChange: Contributions['noteChange'] = async (session, change, w
   return change;
 };
 
-async function noteStart(session: Session, { folder, schema }: ChangeWithState): Promise<void> {
+async function noteStart(session: Session, { folder, schema, loaded }: ChangeWithState): Promise<void> {
   // With phases, the note also shows which specs are later edited by hand.
   if (!schema.artifacts.some(generatesSpecs) && schema.phases.length === 0) return;
   const states: [string, Moment][] = [];
@@ -35,6 +35,7 @@ async function noteStart(session: Session, { folder, schema }: ChangeWithState):
   const note: StartNote = { head: (await headCommit(session)) ?? undefined, specs: Object.fromEntries(states) };
   const checks = await attempt(async () => [...commandsIn((await configOf(session)).checks).values()]);
   if (checks.ok && checks.value.length > 0) note.checks = checks.value;
+  if (loaded.ownFiles.length > 0) note.hasOwnSchema = true;
   await appendToLog(session, await notesFolder(session, folder), { kind: 'start', ...note });
 }
 

@@ -554,6 +554,8 @@ export const definitionShape = object({
         agentReport: flag,
         /** When true, only the guards that name the approval judge it. Later gates do not ask for it again. */
         once: flag,
+        /** When true, adding to a list of tasks that it covers lapses it, as any other edit does. Ticks still do not. */
+        fixedTasks: flag,
         /** The names of the people who may give it. By default, anyone may. */
         people: maybe(z.array(text).check(z.minLength(1))),
         /** How many different people must give it. The default is 1. */

@@ -35,6 +35,12 @@ const qa = (digest) => ({
 const CASES = {
   'artifacts-done': [{}, { artifacts: artifact('done') }, { artifacts: artifact('ready') }, { artifacts: unknown }],
   'tasks-exist': [{}, { tasks: [task(false)] }, { tasks: [] }, { tasks: unknown }],
+  'gates-agreed': [
+    {},
+    { alteredGates: [], agreed: [] },
+    { alteredGates: [{ file: 'f', rules: ['r'], key: 'k' }] },
+    { alteredGates: unknown },
+  ],
   'tasks-done': [{}, { tasks: [task(true)], deletedTasks: [] }, { tasks: [task(false)] }, { deletedTasks: unknown }],
   file: [atNotes, { files: { [NOTES]: 'Text.' } }, { files: {} }, { files: { [NOTES]: unknown } }],
   'file-rewritten': [atNotes, { spentFiles: [] }, { spentFiles: [NOTES] }, { spentFiles: unknown }],

@@ -61,7 +61,7 @@ export function standingGuards(schema: Schema, state: State, event: WorkflowEven
   return [
     ...approvals.map((approval) => ({ use: 'approved', with: { approval } })),
     ...conditionsBehind(schema, state),
-    ...(by === 'agent' ? ['writes-agreed'] : []),
+    ...(by === 'agent' ? ['writes-agreed', 'gates-agreed'] : []),
   ];
 }
 

@@ -34,7 +34,10 @@ function eventOfArchive(schema: Schema): WorkflowEvent {
   const judged = artifacts.filter(gatesArchive);
   if (judged.length > 0) always.push({ use: 'artifacts-done', with: { artifacts: judged.map(({ id }) => id) } });
   const [fresh, agreed] = archive?.checks === false ? [[], []] : [['checks-fresh'], ['checks-agreed']];
-  return { ...own, guards: [...always, ...fresh, ...(own.guards ?? []), ...(archive?.guards ?? []), ...agreed] };
+  return {
+    ...own,
+    guards: [...always, ...fresh, ...(own.guards ?? []), ...(archive?.guards ?? []), ...agreed, 'gates-agreed'],
+  };
 }
 
 /** The archive from a state. In a final phase nothing is merged, so nothing is asked for. */

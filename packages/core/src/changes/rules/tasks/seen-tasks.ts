@@ -50,3 +50,26 @@ export function vanishedTasks(seen: readonly SeenTask[], tasks: readonly Task[])
   }
   return unmatched.filter(({ done }) => !done);
 }
+
+/** A change's own tasks, and those of its plans. */
+export interface TaskLists {
+  own: readonly Task[];
+  plan: readonly Task[];
+}
+
+/** Their ids begin with the name of their list. */
+const isOfPlan = ({ id }: SeenTask): boolean => id.includes(':');
+
+export const vanishedFromLists = (seen: readonly SeenTask[], { own, plan }: TaskLists): SeenTask[] => [
+  ...vanishedTasks(
+    seen.filter((task) => !isOfPlan(task)),
+    own,
+  ),
+  ...vanishedTasks(seen.filter(isOfPlan), plan),
+];
+
+/** A plan is written in the phase that builds it, so it is free to be rewritten until its work has begun. */
+export function tasksToNote(seen: readonly SeenTask[], lists: TaskLists, isWorking: boolean): SeenTask[] {
+  const isBegun = isWorking || seen.some(isOfPlan) || lists.plan.some(({ done }) => done);
+  return [...seenTasks(lists.own), ...(isBegun ? seenTasks(lists.plan) : []), ...vanishedFromLists(seen, lists)];
+}

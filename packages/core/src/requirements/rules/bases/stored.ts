@@ -32,6 +32,8 @@ export const startShape = z.object({
   specs: z.record(z.string(), specStateShape),
   /** The commands of the project's checks. */
   checks: z.optional(z.array(z.string())),
+  /** A file of the project's own was behind the change's schema. */
+  hasOwnSchema: z.optional(z.boolean()),
 });
 
 export type StartNote = z.infer<typeof startShape>;
