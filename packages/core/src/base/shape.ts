@@ -24,13 +24,13 @@ export const pathText = (path: KeyPath): string =>
 
 /**
  * Checks data that a person typed. A key with no value counts as absent. An unknown key is a warning,
- * unless its object is a `z.looseObject`. A near miss of one of the `vital` keys is an error.
+ * unless its object is a `z.looseObject`. A near miss of a key that `isVital` is an error.
  */
 export function checkShape<T>(
   shape: z.ZodMiniType<T>,
   data: unknown,
   origin: Origin = {},
-  vital: readonly string[] = [],
+  isVital?: (path: KeyPath) => boolean,
 ): Result<T> {
   const diagnostics: Diagnostic[] = [];
   const tidied = tidy(shape, data, [], (path, known) => {
@@ -39,7 +39,7 @@ export function checkShape<T>(
       ? `Did you mean "${likely}"?`
       : `Remove it.${known.length > 0 ? ` The keys here are ${quoteAll(known)}.` : ''}`;
     const place = { file: origin.file, line: origin.lineOf?.(path), fix };
-    const report = likely && vital.includes(likely) ? error : warning;
+    const report = likely && isVital?.([...path.slice(0, -1), likely]) ? error : warning;
     diagnostics.push(report('unknown-key', `The key "${pathText(path)}" is unknown.`, place));
   });
   const parsed = shape.safeParse(tidied, { reportInput: true });

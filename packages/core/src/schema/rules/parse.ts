@@ -55,15 +55,19 @@ export function readDefinition(source: string | SchemaSource, file?: string): Re
 
 /** Without one of these keys a schema allows more, so it must not load with one misspelt. */
 const RESTRICTING = `extends phases events approvals archive guards with hostOnly rework final write writes deny protect
-  requires after role checks verdict blockingFindings headings settled frontMatter data owner values covers source
+  after role checks verdict blockingFindings headings settled frontMatter data owner values covers source
   agentReport people count notBy fixedTasks`.split(/\s+/);
+
+// An artifact's `requires` only orders the writing, and a schema that the OpenSpec CLI loads should load here.
+const isRestricting = (path: KeyPath): boolean =>
+  RESTRICTING.includes(String(path.at(-1))) || (path.at(-2) === 'write' && path.at(-1) === 'requires');
 
 function checkDefinition(data: unknown, origin: Origin): Result<ReadDefinition> {
   const { file, lineOf } = origin;
   if (isRecord(data) && Array.isArray(data.artifacts) && data.artifacts.length > limits.artifacts) {
     return fail([pastLimit('artifacts', 'The number of artifacts', file, lineOf?.(['artifacts']))]);
   }
-  const checked = checkShape(definitionShape, data, origin, RESTRICTING);
+  const checked = checkShape(definitionShape, data, origin, isRestricting);
   if (!checked.ok) return checked;
   const definition = checked.value;
   const diagnostics = [...checked.diagnostics];
