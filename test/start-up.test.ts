@@ -66,7 +66,7 @@ test('only a call that needs the Chinese text loads it', async () => {
   const loadsChinese = (script) => loadedBy(script).texts.some(hasChinese);
   const opened = "const project = await (await import('./dist/node.js')).openProject('.')";
   const instructions = `${opened}; await project.instructions('add-loans', 'specs')`;
-  expect(loadsChinese(instructions)).toBe(false);
+  expect(loadsChinese(`${instructions}; await project.next('add-loans')`)).toBe(false);
   writeFileSync(join(work, 'openspec/config.yaml'), 'language: zh\n');
   onTestFinished(() => rmSync(join(work, 'openspec/config.yaml')));
   expect(loadsChinese(`await import('./dist/index.js'); ${opened}; await project.status('add-loans')`)).toBe(false);

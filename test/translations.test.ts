@@ -4,19 +4,9 @@ import { unwrap } from 'specrail';
 import { agentTools, install, platforms, render } from 'specrail/adapters';
 import { builtInContent, builtInSchemas } from 'specrail/schemas';
 import { memoryProject } from 'specrail/testing';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { treeOf } from './support.ts';
-
-/** These are served in English until they are translated. */
-const UNTRANSLATED = `
-  commands/apply.md commands/archive.md commands/continue.md commands/explore.md commands/go.md commands/preset.md
-  commands/propose.md commands/resume.md commands/sync.md commands/update.md commands/verify.md
-  roles/schema-role.md rules/rule.md
-  skills/discovering-conventions.md skills/driving-a-change.md skills/executing-plans.md
-  skills/finishing-a-development-branch.md skills/fixing-qa-issues.md skills/recording-conventions.md
-  skills/requesting-code-review.md skills/running-qa.md skills/subagent-driven-development.md
-  skills/using-git-worktrees.md skills/using-specrail.md skills/workflow.md`.match(/\S+/g);
 
 const ASSETS = Object.fromEntries(
   Object.entries(treeOf(`${import.meta.dirname}/../packages/schemas/assets`, 'utf8')).map(([path, text]) => [
@@ -51,8 +41,8 @@ function skeletonOf(text) {
   };
 }
 
-test('every asset has a Chinese one, or is listed as untranslated', () => {
-  expect([...chinese, ...UNTRANSLATED].sort()).toEqual(english.sort());
+test('every asset has a Chinese one', () => {
+  expect(chinese.toSorted()).toEqual(english.sort());
 });
 
 test.each([...pairs(/^(?!schemas\/)/), ['the load sentence', ASSETS['rules/load-en.md'], ASSETS['rules/load-zh.md']]])(
@@ -64,20 +54,30 @@ test.each([...pairs(/^(?!schemas\/)/), ['the load sentence', ASSETS['rules/load-
 );
 
 // So parsers and guards read both alike, and `status` can tell an untouched one without loading it.
-test.each(pairs(/\/templates\//))('%s differs only in its comments', (_, original, translated) => {
+function expectSameFrame(original, translated) {
   expect(translated.replace(/<!--.*?\p{Script=Han}.*?-->/gu, '…')).toBe(original.replace(/<!--.*?-->/g, '…'));
+}
+
+test.each(pairs(/\/templates\//))('%s differs only in its comments', (_, original, translated) => {
+  expectSameFrame(original, translated);
 });
 
-test.each(pairs(/schema\.yaml$/))('%s has each instruction and description', (_, original, translated) => {
-  const wordsIn = (yaml) => {
-    const { artifacts = [], apply } = parse(yaml);
-    return [...artifacts, { id: 'apply', instruction: apply?.instruction }].flatMap((step) =>
-      ['description', 'instruction'].flatMap((key) => (step[key] ? [[`${step.id}.${key}`, step[key]]] : [])),
-    );
-  };
-  const skeletons = (yaml) => Object.fromEntries(wordsIn(yaml).map(([key, text]) => [key, skeletonOf(text)]));
-  expect(skeletons(translated)).toEqual(skeletons(original));
-  for (const [, text] of wordsIn(translated)) expect(text).toMatch(HAN);
+/** Each text of a schema under its path. Nothing shows an event's description. */
+const wordsIn = (part, path = '') =>
+  Object.entries(part ?? {}).flatMap(([key, child]) => {
+    const at = `${path}.${child?.id ?? key}`;
+    if (typeof child === 'object') return at === '.events' ? [] : wordsIn(child, at);
+    return /\.(?:description|instruction|question|document\.template)$/.test(at) ? [[at, child]] : [];
+  });
+
+test.each(pairs(/schema\.yaml$/))('%s has all the words of the English one', (_, original, translated) => {
+  const [en, zh] = [original, translated].map((yaml) => Object.fromEntries(wordsIn(parse(yaml))));
+  expect(Object.keys(zh).sort()).toEqual(Object.keys(en).sort());
+  for (const [path, text] of Object.entries(zh)) {
+    expect(text, path).toMatch(HAN);
+    expect(skeletonOf(text), path).toEqual(skeletonOf(en[path]));
+    if (path.endsWith('.template')) expectSameFrame(en[path], text);
+  }
 });
 
 describe('content in Chinese', async () => {
@@ -88,6 +88,11 @@ describe('content in Chinese', async () => {
   test('holds every translated asset', () => {
     const served = JSON.stringify(content);
     for (const [, , text] of pairs(/^(?!schemas\/)/)) expect(served).toContain(text.match(/\p{Script=Han}{6,}/u)[0]);
+  });
+
+  test('keeps the bootstrap and the rule as short as the English must be', () => {
+    expect(Buffer.byteLength(content.bootstrap)).toBeLessThan(4000);
+    expect(Buffer.byteLength(content.rule)).toBeLessThan(2000);
   });
 
   test.each(platforms.map(({ id }) => id))('renders for %s within its limits', (id) => {
@@ -141,6 +146,70 @@ describe('the language of instructions', () => {
   });
 });
 
+describe('the steps of a change in Chinese', () => {
+  const FOLDER = 'openspec/changes/pay';
+  const PLANNED = {
+    [`${FOLDER}/proposal.md`]: '## Why\n\n用户需要付款。\n',
+    [`${FOLDER}/design.md`]: '## Context\n\n使用现有的网关。\n',
+    [`${FOLDER}/tasks.md`]: '- [ ] 1.1 接入网关\n',
+  };
+  async function planned(files = {}, schema = 'comet-full', options = {}) {
+    const project = memoryProject({ 'openspec/config.yaml': 'language: zh\n', ...files }, options);
+    unwrap(await project.createChange('pay', { schema }));
+    project.fs.put(PLANNED);
+    return project;
+  }
+
+  test.each([
+    ['the one that next has', 'artifacts', '提案、设计和任务是否符合你的想法？'],
+    ['any other', 'retry', '验证多次未通过。是否再次退回 build 阶段？'],
+  ])('approve asks for %s in Chinese', async (_, approval, question) => {
+    const approve = vi.fn(() => true);
+    await agentTools(await planned(), { approve }).approve.execute({ change: 'pay', approval });
+    expect(approve.mock.calls).toMatchObject([[{ question }]]);
+  });
+
+  test.each([
+    ["the project's language", {}, '提案、设计和任务是否符合你的想法？'],
+    ["the change's language", { '.comet/config.yaml': 'language: en\n' }, expect.stringMatching(/^Do the proposal/)],
+  ])('next asks in %s', async (_, files, question) => {
+    expect(unwrap(await (await planned(files)).next('pay'))).toMatchObject({ kind: 'approval', question });
+  });
+
+  test("next keeps a project's own question", async () => {
+    const yaml = 'name: own\nextends: comet-full\napprovals: { artifacts: { question: Go? } }\n';
+    const project = await planned({ 'openspec/schemas/own/schema.yaml': yaml }, 'own');
+    expect(unwrap(await project.next('pay'))).toMatchObject({
+      question: 'Go?',
+      instruction: expect.stringMatching(HAN),
+    });
+  });
+
+  test('a translation alters no rule', async () => {
+    const yaml = 'name: own\nextends: comet-full\nphases: [{ id: open, skill: ours }]\n';
+    const zh = async () => ({ yaml: 'name: own\nphases: [{ id: open, skill: theirs }]\n' });
+    const project = await planned({}, 'own', { schemas: [{ name: 'own', yaml, translations: { zh } }] });
+    expect(unwrap(await project.next('pay')).skill).toBe('ours');
+  });
+
+  test.each(['design_doc', 'plan', 'verification_report'])('an untouched template of %s is not done', async (field) => {
+    const events = [{ id: 'open-complete', guards: [{ use: 'file', with: { field } }] }];
+    const yaml = JSON.stringify({ name: 'own', extends: 'comet-full', events });
+    const project = await planned({ 'openspec/schemas/own/schema.yaml': yaml }, 'own');
+    const { document, suggestedPath } = unwrap(await project.next('pay'));
+    expect(document).toEqual({ instruction: expect.stringMatching(HAN), template: expect.stringMatching(HAN) });
+    project.fs.put({ [suggestedPath]: document.template });
+    unwrap(await project.set('pay', { [field]: suggestedPath }));
+    expect(unwrap(await project.next('pay'))).toMatchObject({
+      kind: 'write',
+      field,
+      unmet: [{ code: 'file-missing' }],
+    });
+    project.fs.put({ [suggestedPath]: `${document.template}\n使用现有的网关。\n` });
+    expect(unwrap(await project.next('pay')).kind).toBe('transition');
+  });
+});
+
 describe('install', () => {
   const SKILL = '.claude/skills/brainstorming/SKILL.md';
   async function installed(files, options) {
@@ -150,6 +219,16 @@ describe('install', () => {
     const asks = todo.some((line) => line.includes('language: zh'));
     return { asks, config: await textOf('openspec/config.yaml'), isChinese: HAN.test(await textOf(SKILL)) };
   }
+
+  test("gives the schemas' own words in Chinese", async () => {
+    const project = memoryProject();
+    unwrap(await install(project, { platforms: ['claude'], language: 'zh' }));
+    const skills = builtInSchemas.map(({ name }) => `skills/workflow-${name}/SKILL.md`);
+    for (const path of [...skills, 'agents/code-reviewer.md', 'agents/check.md']) {
+      const text = new TextDecoder().decode(await project.fs.read(`.claude/${path}`));
+      expect(text.replace(/<!--.*?-->/g, ''), path).not.toMatch(/(?:[a-z]+ ){3}/);
+    }
+  });
 
   test('writes the language into a new config.yaml', async () => {
     const config = expect.stringContaining('\nlanguage: zh\n');

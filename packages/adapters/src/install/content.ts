@@ -10,6 +10,7 @@ import {
   readConfig,
   type Session,
   schemaNames,
+  translate,
 } from '@specrail/core/internal';
 import { builtInContent, type Content } from '@specrail/schemas';
 import type { Choices } from './records.ts';
@@ -17,7 +18,7 @@ import type { Choices } from './records.ts';
 /** The built-in content with the user's own laid over it. `newDefault` is the schema of a set-up made in this call. */
 export async function contentFor(session: Session, choices: Choices, newDefault?: string): Promise<Content> {
   const { content: own = {}, language = await projectLanguage(session), superpowers } = choices;
-  const builtIn = builtInContent(await usableSchemas(session, newDefault), { language, superpowers });
+  const builtIn = builtInContent(await usableSchemas(session, language, newDefault), { language, superpowers });
   return {
     skills: laterWins([...builtIn.skills, ...(own.skills ?? [])], ({ name }) => name),
     commands: laterWins([...builtIn.commands, ...(own.commands ?? [])], ({ id }) => id),
@@ -44,14 +45,16 @@ export async function languageTodo(session: Session, { language }: Choices): Pro
 }
 
 /** The default comes first, so that its roles win over others of the same name. A broken schema is left out. */
-async function usableSchemas(session: Session, newDefault = DEFAULT_SCHEMA): Promise<Schema[]> {
+async function usableSchemas(session: Session, language?: string, newDefault = DEFAULT_SCHEMA): Promise<Schema[]> {
   const { parsed } = await readConfig(session);
   const first = (parsed.ok && parsed.value.schema) || newDefault;
   const schemas: Schema[] = [];
   for (const name of new Set([first, ...(await schemaNames(session))])) {
     const found = await findSchema(session, name);
-    if (found.ok) schemas.push({ ...found.value.schema, name: found.value.name });
-    else session.note(asWarnings(found.diagnostics));
+    if (found.ok) {
+      const layers = language ? await found.value.layers(language) : [];
+      schemas.push({ ...translate(found.value.schema, layers), name: found.value.name });
+    } else session.note(asWarnings(found.diagnostics));
   }
   return schemas;
 }

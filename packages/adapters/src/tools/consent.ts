@@ -15,6 +15,7 @@ import {
   readSource,
   refuse,
   ruleOf,
+  schemaInLanguage,
 } from '@specrail/core/internal';
 import { error } from './codes.ts';
 import type { ApprovalRequest, Call } from './definition.ts';
@@ -68,7 +69,7 @@ async function approvalRequest(call: Call, id: string, approval: string) {
   const { also, question } = await questionFor(call, id, approval);
   const found = await read(environmentOf(call.project), async (session) => {
     const change = await loadWithState(session, id);
-    const rule = ruleOf(change.schema, approval);
+    const rule = ruleOf(await schemaInLanguage(session, change), approval);
     if (!rule) return undefined;
     const hashes = new Map<string, string>();
     const covered: unknown[] = [];

@@ -2,6 +2,7 @@
 
 import { isGlob } from '../base/glob.ts';
 import { defined } from '../base/result.ts';
+import { schemaInLanguage } from '../changes/language.ts';
 import { type ChangeWithState, foreignState } from '../changes/load-state.ts';
 import { readTasks } from '../changes/read-status.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
@@ -20,7 +21,8 @@ import { asDiagnostics } from './rules/guard.ts';
 import { decideNext, guardsOfNext, type NextStep } from './rules/next-step.ts';
 import { branchObstacles } from './rules/transition.ts';
 
-export async function nextStepOf(session: Session, change: ChangeWithState, by?: Actor): Promise<NextStep> {
+export async function nextStepOf(session: Session, given: ChangeWithState, by?: Actor): Promise<NextStep> {
+  const change = { ...given, schema: await schemaInLanguage(session, given) };
   const { schema, state } = change;
   const bound = await branchToBeOn(session, change, by);
   const also: FactName[] = bound === null ? [] : ['branch'];

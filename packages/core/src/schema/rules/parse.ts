@@ -21,7 +21,7 @@ export interface SchemaFiles {
   name: string;
   yaml: string;
   templates?: Record<string, string>;
-  /** By language tag, such as `zh`. Each is called only when instructions are wanted in its language. */
+  /** By language tag, such as `zh`. Each is called only when the schema's words are wanted in its language. */
   translations?: Record<string, () => Promise<Translation>>;
 }
 

@@ -1,11 +1,15 @@
 // Lays a schema's words in another language over its own.
 
-import { defined } from '../../base/result.ts';
-import type { Artifact, Schema, SchemaDefinition } from './definition.ts';
+import { isRecord } from '../../base/json.ts';
+import type { Schema, SchemaDefinition } from './definition.ts';
 
 /** A schema's words in another language. What it lacks stays as the schema has it. */
 export interface Translation {
-  /** In the form of `schema.yaml`. Only each artifact's `description` and `instruction`, and `apply.instruction`, count. */
+  /**
+   * In the form of `schema.yaml`. Only its words count: the `description` of the schema and of each field, the
+   * `description` and `instruction` of each artifact, phase and role, `apply.instruction`, each approval's `question`,
+   * and the `instruction` and `template` of a field's `document`.
+   */
   yaml?: string;
   templates?: Record<string, string>;
 }
@@ -17,7 +21,20 @@ export function forLanguage<T>(byTag: Record<string, T>, language: string): T | 
   return entries.get(tag) ?? entries.get(tag.replace(/[-_].*/s, ''));
 }
 
-type Words = Partial<Pick<Artifact, 'description' | 'instruction'>>;
+/** Where the words are. `*` stands for each entry of a list or a mapping. */
+type Places = { [key: string]: Places | true };
+
+const STEPS: Places = { '*': { description: true, instruction: true } };
+/** No rule reads these, so a translation cannot alter what a schema allows. */
+const WORDS: Places = {
+  description: true,
+  artifacts: STEPS,
+  phases: STEPS,
+  roles: STEPS,
+  apply: { instruction: true },
+  approvals: { '*': { question: true } },
+  state: { fields: { '*': { description: true, document: { instruction: true, template: true } } } },
+};
 
 /** One schema of a chain of `extends`, as it is written and as it is translated. */
 export interface Layer {
@@ -29,15 +46,28 @@ export interface Layer {
  * `layers` has the child first. Only the schema that wrote a text can translate it, so a parent's translation never
  * replaces what a child says.
  */
-export function translate(schema: Schema, layers: readonly Layer[]): Schema {
-  const wordsOf = (partOf: (definition: SchemaDefinition) => Words | undefined, key: keyof Words): Words => {
-    const { translated } = layers.find(({ own }) => partOf(own)?.[key] !== undefined) ?? {};
-    return defined({ [key]: translated && partOf(translated)?.[key] });
+export const translate = (schema: Schema, layers: readonly Layer[]): Schema =>
+  layers.some(({ translated }) => translated) ? (overlay(schema, WORDS, layers) as Schema) : schema;
+
+/** The same part of a layer's two sides. */
+type Sides = { own: unknown; translated?: unknown };
+
+const childOf = (part: unknown, key: string): unknown =>
+  Array.isArray(part) ? part.find(({ id }) => id === key) : isRecord(part) ? part[key] : undefined;
+
+function overlay(part: unknown, places: Places | true, layers: readonly Sides[]): unknown {
+  if (places === true) return layers.find(({ own }) => own !== undefined)?.translated ?? part;
+  const within = (key: string, child: unknown): unknown => {
+    const place = places['*'] ?? places[key];
+    if (!place) return child;
+    const sides = layers.map(({ own, translated }) => ({
+      own: childOf(own, key),
+      translated: childOf(translated, key),
+    }));
+    return overlay(child, place, sides);
   };
-  const artifacts = schema.artifacts.map((artifact) => {
-    const partOf = ({ artifacts }: SchemaDefinition) => artifacts?.find(({ id }) => id === artifact.id);
-    return { ...artifact, ...wordsOf(partOf, 'description'), ...wordsOf(partOf, 'instruction') };
-  });
-  const apply = schema.apply && { ...schema.apply, ...wordsOf((definition) => definition.apply, 'instruction') };
-  return { ...schema, artifacts, ...(apply && { apply }) };
+  if (Array.isArray(part)) return part.map((entry) => within(entry.id, entry));
+  return isRecord(part)
+    ? Object.fromEntries(Object.entries(part).map(([key, child]) => [key, within(key, child)]))
+    : part;
 }

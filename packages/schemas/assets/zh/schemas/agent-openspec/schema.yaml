@@ -1,4 +1,5 @@
 name: agent-openspec
+description: 澄清、提案、设计、实现和评审各由一个角色负责，角色只拿到文件，看不到对话历史。
 artifacts:
   - id: clarification
     description: 澄清后的确切需求。
@@ -31,3 +32,24 @@ apply:
   instruction: |
     只依据这五份产物工作。一次处理一个已批准的任务，执行它的 Verify 行，然后勾选。
     不要重新解释需求、扩大范围或整理无关代码。评审之后的修复也由你负责。
+approvals:
+  tasks:
+    question: 需求、规格、设计和任务是否都正确，可以开始实现？
+phases:
+  - id: plan
+    description: 澄清需求并规划工作。
+  - id: build
+    description: 实现已批准的任务，完成后安排评审。
+roles:
+  - id: requirement-clarifier
+    description: 把需求整理成已确认的事实和验收标准。
+    instruction: 阅读需求和代码。不要修复任何问题，也绝不要把仍不清楚的需求交给下一个角色。
+  - id: openspec-designer
+    description: 编写提案、规格、设计和任务。
+    instruction: 依据澄清文档和现有变更开展工作。不要写产品代码。
+  - id: implementation-worker
+    description: 实现已批准的任务，并逐个验证。
+    instruction: 依据各产物和评审意见开展工作，绝不要依据对话历史。
+  - id: code-reviewer
+    description: 对照产物评审已完成的工作。
+    instruction: 只阅读各产物、diff、验证证据和项目规则。不要修改代码。

@@ -1,4 +1,5 @@
 name: comet-hotfix
+description: 小型修复，从 open 阶段直接进入 build 阶段，但仍需要证据和报告。
 artifacts:
   - id: proposal
     instruction: |
@@ -10,3 +11,11 @@ artifacts:
     instruction: |
       之后不再写计划，所以这份清单就是全部工作。通常一个任务就够：添加一个因该缺陷而失败的测试，并修复根因。
       每个任务写成 `- [ ] 1.1 <what to do>`，并在其下写 `- Verify: <command>`。
+phases:
+  - id: open
+    instruction: 在提案中说明哪里出了问题，并列出修复它的任务。
+  - id: build
+    instruction: 找到根因，添加能暴露它的测试，并做最小的修复。
+approvals:
+  upgrade:
+    question: 这个变更已超出预设的适用范围。是否转入完整工作流？

@@ -1,4 +1,5 @@
 name: research-first
+description: 先查明事实，再提出方案。
 artifacts:
   - id: research
     description: 已知的事实及其依据。

@@ -1,4 +1,5 @@
 name: spec-driven
+description: 提出变更，写出规格和设计，再逐项完成任务。
 artifacts:
   - id: proposal
     description: 为什么需要这个变更，以及它涉及什么。

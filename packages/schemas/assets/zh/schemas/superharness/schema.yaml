@@ -1,4 +1,5 @@
 name: superharness
+description: 依次进行头脑风暴、计划、隔离、测试先行的实现、评审、QA 和合并。
 artifacts:
   - id: prd
     description: 要做什么，以及用户选定的方案。
@@ -20,3 +21,40 @@ artifacts:
       问题写成 `- [Important] path:line - problem`，每一节以 `Verdict: PASS` 或 `Verdict: FAIL` 结尾。
 apply:
   instruction: 一次处理一个任务。先看到它的测试失败，再写代码；每完成一步就勾选。
+state:
+  fields:
+    workspace:
+      description: 存放这项工作的分支或 worktree。
+approvals:
+  design:
+    question: 需求和完成标准是否正确？
+  merge:
+    question: 这项工作是否可以合并或移交？
+phases:
+  - id: brainstorm
+    description: 与用户商定要做什么。
+  - id: plan
+    description: 把工作拆成小任务。
+  - id: isolate
+    description: 为这项工作创建分支或 worktree，并把 "workspace" 设为它。
+  - id: implement
+    description: 通过任务循环，以测试先行的方式实现每个任务，并安排评审。
+  - id: review
+    description: 先对照需求评审，再评审质量。
+  - id: qa
+    description: 如果项目有 QA 服务，就运行它们，并从最严重的开始修复所报告的问题。
+  - id: merge
+    description: 归档变更，再合并或移交它的工作区。
+roles:
+  - id: implement
+    description: 以测试先行的方式实现一个任务。
+    instruction: 只实现交给你的任务。没有失败的测试就不写代码。有不清楚的地方就说出来，不要猜测。
+  - id: check
+    description: 对照需求评审工作，或评审其质量。
+    instruction: 依据代码和你亲自运行的命令来判断。每个问题都注明文件和行号。
+  - id: debug
+    description: 查明故障的根因并修复。
+    instruction: 先复现故障并找到根因，再动手修改。添加一个测试，然后做最小的修复。
+  - id: research
+    description: 依据代码和约定回答问题。
+    instruction: 注明所读内容的出处，不要修改任何文件。
