@@ -33,7 +33,7 @@ state:
     build_mode:
       values: [subagent-driven-development, executing-plans, direct, autonomous]
       initial: null
-      description: Who builds. The first gives each task to a subagent and has it reviewed; with the second, you build.
+      description: Who builds. With subagent-driven-development, subagents build and review each task. Otherwise you do.
     build_pause: { values: [plan-ready], initial: null }
     subagent_dispatch:
       { values: [confirmed], initial: null, description: Set it only if you can really start subagents. }
