@@ -72,7 +72,11 @@ export const resume = define({
   async run({ change }, call) {
     const found = await call.project.resume(change || undefined);
     const next = change && (!found.ok || found.value.next) ? await guideFor(call, change) : undefined;
-    if (next?.ok) return { ...next, value: { state: found.ok ? found.value.text : undefined, next: next.value } };
+    if (next?.ok)
+      return {
+        ...next,
+        value: { worktree: call.worktree?.folder, state: found.ok ? found.value.text : undefined, next: next.value },
+      };
     return found.ok ? { ...found, value: found.value.text || 'Nothing is unfinished.' } : found;
   },
 });

@@ -86,6 +86,17 @@ export const workspace = define({
       verified,
       removed,
     } = finished.value;
-    return { ...finished, value: { branch, base, head, commits: commits.length, verified, removed } };
+    return {
+      ...finished,
+      value: {
+        branch,
+        base,
+        head,
+        commits: commits.length,
+        verified,
+        removed,
+        next: { kind: 'done' as const, summary: 'Tell the user.' },
+      },
+    };
   },
 });

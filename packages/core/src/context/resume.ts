@@ -3,10 +3,11 @@
 import { pushAll } from '../base/result.ts';
 import { loadWithState } from '../changes/load-state.ts';
 import { overview } from '../changes/overview.ts';
-import { readStatus } from '../changes/read-status.ts';
+import { readPlanTasks, readStatus } from '../changes/read-status.ts';
 import { readingFor } from '../changes/reading.ts';
 import type { Status } from '../changes/rules/artifact-status.ts';
 import { allWorkspaces } from '../changes/stored/workspace-note.ts';
+import { progressOf } from '../markdown/tasks.ts';
 import { contributionsTo } from '../store/feature.ts';
 import { repository } from '../store/repository.ts';
 import { leniently, type Session } from '../store/session.ts';
@@ -39,6 +40,7 @@ export async function resume(session: Session, id?: string): Promise<Resume> {
   }
   const change = await loadWithState(session, id);
   const { path, schema, phase, artifacts, tasks } = await readStatus(session, change);
+  const planned = progressOf(await readPlanTasks(session, change)).total;
   const next = await nextStepOf(session, change, 'agent');
   const lines: ResumeLine[] = [
     ['Next', next.summary],
@@ -49,7 +51,11 @@ export async function resume(session: Session, id?: string): Promise<Resume> {
     ['In this phase', next.instruction],
     ['Branch', change.record?.branch ?? undefined],
     ['Artifacts', artifacts.map((artifact) => `${artifact.id} (${artifact.status})`).join(', ')],
-    ['Tasks', tasks.total > 0 && `${tasks.done} of ${tasks.total} done`],
+    [
+      'Tasks',
+      tasks.total > 0 &&
+        `${tasks.done} of ${tasks.total} done${planned > 0 ? `; ${planned} of the ${tasks.total} are the plan's` : ''}`,
+    ],
     ...(await readingFor(session, change)).flatMap(({ path: file, about }): ResumeLine[] =>
       artifacts.some(({ files }) => files.includes(file)) ? [] : [['Read', `${file} (${about})`]],
     ),

@@ -38,10 +38,13 @@ async function factOf(session: Session, change: ChangeWithState, state: LoopStat
   };
 }
 
+/** Within a change, its own next step says how to go on. */
+const ASK = 'ask for its next review step';
+
 function loopText({ work, done, planned, finished }: LoopState): string {
   if (finished) return 'task loop finished';
   const place = work ? ` at task ${work.task} (${work.stage})` : '';
-  return `task loop${place}, ${done.length} of ${planned.length} tasks ended; ask for its next review step`;
+  return `task loop${place}, ${done.length} of ${planned.length} tasks ended`;
 }
 
 export const contributions: Partial<Contributions> = {
@@ -49,7 +52,9 @@ export const contributions: Partial<Contributions> = {
     (await loopsOf(session, folder)).map((loop) => ['Plan', `${loop.plan}: ${loopText(loop)}`]),
 
   unfinished: async (session) =>
-    (await loopsOf(session, '')).flatMap((loop) => (loop.finished ? [] : { id: loop.plan, about: [loopText(loop)] })),
+    (await loopsOf(session, '')).flatMap((loop) =>
+      loop.finished ? [] : { id: loop.plan, about: [loopText(loop), ASK] },
+    ),
 
   async findRun(session, id) {
     if (!(await isPlanPath(session, id))) return undefined;
@@ -61,7 +66,7 @@ export const contributions: Partial<Contributions> = {
         const shared = home.owner ? await changeEvents(session, home.owner) : [];
         return [...(await ownEvents(session, home)), ...shared.filter(({ data }) => data?.plan === home.plan)];
       },
-      resumeLines: async () => [['Progress', loopText(state)]],
+      resumeLines: async () => [['Progress', `${loopText(state)}${state.finished ? '' : `; ${ASK}`}`]],
     };
   },
 };

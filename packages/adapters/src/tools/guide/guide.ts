@@ -138,9 +138,19 @@ async function afterArchive(call: Call, change: string): Promise<Result<Guide> |
     ? 'The change was given up, and its edits of the source are still there.'
     : 'The change is in the archive.';
   if (branch === undefined) {
-    const rest = isGivenUp ? 'Ask the user whether to revert them.' : 'Tell the user, and what is left to commit.';
+    const rest = isGivenUp
+      ? 'Ask the user whether to revert them.'
+      : `Tell the user. The commit of its work must hold all that is new in ${environmentOf(main).dir}/, the logs too.`;
     return result(defined({ kind: 'done', summary: `${state} ${rest}`, folder }));
   }
   const summary = `${state} Commit all on "${branch}". Then add the user's choice for that branch to the call as "action": ${isGivenUp ? '' : 'merge, pull-request, '}keep or discard.`;
-  return result(defined({ kind: 'workspace', summary, folder, call: { tool: 'workspace', input: { change } } }));
+  return result(
+    defined({
+      kind: 'workspace',
+      summary,
+      folder,
+      advice: { text: 'Unless you know their answer, ask the user.', ask: true },
+      call: { tool: 'workspace', input: { change } },
+    }),
+  );
 }

@@ -103,7 +103,8 @@ async function taskGuide(at: Position, { kind, summary, task }: Step<'task'>): P
     const open = all.filter(isDue).slice(0, MOST_AT_ONCE);
     return {
       kind,
-      summary: 'The plan is built. Check that each of these tasks is done too, and do any that is not.',
+      summary:
+        'The plan is built. Check that it has done each of these tasks too. For one that it has not, add a task to the plan, and call next.',
       tasks: open.map(taskLine),
       call: { tool: 'tasks', input: { change, task: open.map(({ id }) => id).join(', ') } },
     };
@@ -124,7 +125,7 @@ async function mendGuide(at: Position, { kind, report, check, issue, unmet, role
   const own = unmet.filter(({ code, file }, i) => (report ? file === report && code === 'findings-open' : i === 0));
   const findings = own.map(({ fix: _, ...finding }) => finding);
   const cause = report
-    ? `${report} fails the work. Mend what it found, and leave that file to its author. If a finding is wrong, tell the user.`
+    ? `${report} fails the work. Mend what it found, and leave that file to its author. If a finding is wrong, say so, with your evidence.`
     : check
       ? `The check "${check}" failed. Find the cause and mend it. The tool "checks" shows its output, and tries it again.`
       : `Fix the QA issue "${issue}", with a test that shows it.`;

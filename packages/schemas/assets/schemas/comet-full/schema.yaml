@@ -33,7 +33,7 @@ state:
     build_mode:
       values: [subagent-driven-development, executing-plans, direct, autonomous]
       initial: null
-      description: Who builds. With subagent-driven-development, subagents build and review each task. Otherwise you do.
+      description: Offer the first two. Subagents build and review each task, or you work through the plan yourself.
     build_pause: { values: [plan-ready], initial: null }
     subagent_dispatch:
       { values: [confirmed], initial: null, description: Set it only if you can really start subagents. }

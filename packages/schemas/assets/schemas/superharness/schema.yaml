@@ -38,7 +38,7 @@ artifacts:
       blockingFindings: [critical, important]
     instruction: |
       Read the code, not the reports. First compare it with prd.md and contract.md: what is missing, extra or
-      misread. Only when that passes, judge its quality. List findings as `- [Important] path:line - problem`,
+      misread. Then judge its quality. List findings as `- [Important] path:line - problem`,
       and end each section with `Verdict: PASS` or `Verdict: FAIL`.
 apply:
   requires: [plan]

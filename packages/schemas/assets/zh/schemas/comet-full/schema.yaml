@@ -13,7 +13,7 @@ artifacts:
 state:
   fields:
     build_mode:
-      description: 由谁来实现。选 subagent-driven-development 时，由子代理实现并评审每个任务；否则由你自己实现。
+      description: 只向用户提供前两种：由子代理实现并评审每个任务，或者由你自己按计划实现。
     subagent_dispatch:
       description: 只有确实能启动子代理时才设置。
     tdd_mode:

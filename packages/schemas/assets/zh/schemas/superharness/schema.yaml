@@ -17,7 +17,7 @@ artifacts:
   - id: review
     description: 对已完成工作的评审结论。
     instruction: |
-      读代码，不要只看报告。先对照 prd.md 和 contract.md，找出遗漏、多余或理解有误之处。这一关通过后，再评判质量。
+      读代码，不要只看报告。先对照 prd.md 和 contract.md，找出遗漏、多余或理解有误之处。然后评判质量。
       问题写成 `- [Important] path:line - problem`，每一节以 `Verdict: PASS` 或 `Verdict: FAIL` 结尾。
 apply:
   instruction: 一次处理一个任务。先看到它的测试失败，再写代码；每完成一步就勾选。
