@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { unwrap } from 'specrail';
-import { describe, expect, test } from 'vitest';
+import { callTool } from 'specrail/adapters';
+import { describe, expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../packages/adapters/src/git/scratch-repository.ts';
 import '../support.ts';
 import { JOBS, WORKFLOWS } from './jobs.mjs';
@@ -91,6 +92,16 @@ describe('in a real repository', () => {
     expect((await world.call('status', {})).value.changes).toMatchObject([{ worktree: folder }]);
     expect(unwrap(await world.project.roleContext('implement')).text).toContain(folder);
     expect((await world.project.canWrite('src/a.js')).diagnostics[0].fix).toContain(`Write ${folder}/src/a.js`);
+  });
+
+  test('the user is not asked for a merge that the gates refuse', async () => {
+    const world = await onDisk(scratchFolder(), comet);
+    await obey(world, { ...comet, until: 'dispatch' });
+    world.commit();
+    const approve = vi.fn(() => true);
+    const merged = await callTool(world.project, 'workspace', { change: CHANGE, action: 'merge' }, { approve });
+    expect(merged).toBeRefused('workspace-gates');
+    expect(approve).not.toHaveBeenCalled();
   });
 
   test('a branch that is left after the archive is unfinished, until the user has chosen', async () => {

@@ -1,6 +1,6 @@
 import { unwrap } from 'specrail';
 import { callTool } from 'specrail/adapters';
-import { buildDelta, memoryProject } from 'specrail/testing';
+import { buildDelta, buildSpec, memoryProject, runAgent } from 'specrail/testing';
 import { describe, expect, test, vi } from 'vitest';
 import { scratchAt, scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { codesOf } from '../support.ts';
@@ -116,4 +116,16 @@ test('an answer that names a person and says no is not taken for a yes', async (
     'approved',
   );
   expect(await project.archive('demo')).toBeRefused('approval-missing');
+});
+
+test("a formatter's pass over a main spec is no stray write", async () => {
+  const spec = 'openspec/specs/a/spec.md';
+  const project = memoryProject({ ...BEGUN, [spec]: buildSpec(['A']) });
+  project.git.commit();
+  unwrap(await runAgent(project, 'demo', { schema: 'comet-hotfix', until: before('open-complete') }));
+  const formatted = textOf(project, spec).replaceAll('\n- ', '\n\n* ');
+  project.fs.put({ [spec]: formatted.replace('SHALL', 'MAY') });
+  expect(await project.transition('demo', 'open-complete', { by: 'agent' })).toBeRefused('source-changed');
+  project.fs.put({ [spec]: formatted });
+  expect(await project.transition('demo', 'open-complete', { by: 'agent' })).toBeOk();
 });

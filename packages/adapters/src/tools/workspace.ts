@@ -67,6 +67,8 @@ export const workspace = define({
       (await workspacePorts.get(call.project)?.()) ??
       refuse(error('tool-not-allowed', 'This project is not on disk, so it has no workspaces.', { fix }));
     if (action === 'create') return create(call, port, change, kind);
+    // The user is not asked for a merge that the gates would refuse.
+    if (action === 'merge' && call.approve) orRefuse(await port.checkMergeable(call.project, change));
     if (action === 'merge') await confirm(call, 'workspace', `Should the workspace of "${change}" be merged?`, change);
     if (action === 'discard')
       await confirm(call, 'workspace', `Should the workspace of "${change}" be deleted, with all its work?`, change);

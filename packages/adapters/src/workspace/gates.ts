@@ -23,6 +23,7 @@ import { nodeFileSystem } from '../node/fs.ts';
 import { nodeGit } from '../node/git.ts';
 import { error } from './codes.ts';
 import { deletedChanges } from './deleted-changes.ts';
+import { SETTINGS_FILES } from './settings.ts';
 import type { Call } from './survey.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -84,7 +85,26 @@ async function checkArchived(session: Session, names: readonly string[], isAll: 
   const [fewest] = unproved.sort((a, b) => a.length - b.length);
   if (!fewest?.length) return found;
   const message = `These were edited after the change was archived: ${someOf(fewest)}.`;
-  return [...found, refusal(message, 'Undo those edits, or have them pass the gates of a change.')];
+  return [
+    ...found,
+    refusal(
+      message,
+      'Undo those edits. Or ask the user whether to unarchive the change, and take them through its gates.',
+    ),
+  ];
+}
+
+/** A merge is verified by the branch's own checks, so an edit of those counts under any schema. One yes to it is enough. */
+async function checkMeans(session: Session, names: readonly string[]): Promise<Diagnostic[]> {
+  const { unagreedEdits } = await archivedProofs();
+  const each: Diagnostic[][] = [];
+  for (const name of names) {
+    const loaded = await attempt(() => loadWithState(session, name, { orArchived: true }));
+    if (loaded.ok) each.push(await unagreedEdits(session, loaded.value));
+  }
+  const [fewest = []] = each.sort((a, b) => a.length - b.length);
+  const fix = 'Undo that. Or have the user agree to it, which needs an active change, so unarchive one first.';
+  return fewest.length > 0 ? [refusal('The branch alters how it is checked.', fix), ...fewest] : [];
 }
 
 /** A change that the branch only inherited is other people's work, and holds nothing up. One that cannot be read may have gates. */
@@ -131,5 +151,17 @@ export async function checkGates(
     return own === '.openspec.yaml' ? folder : [];
   });
   found.push(orRefuse(await read(inWorkspace, (session) => checkArchived(session, archived, !hasActive))));
+  const own = [...ids.filter((id) => id === name || edited.has(id)), ...archived];
+  if (own.length > 0 && found.flat().length === 0) {
+    found.push(orRefuse(await read(inWorkspace, (session) => checkMeans(session, own))));
+    const late = archived.length > 0 ? (await projectIn(inWorkspace).validate()).diagnostics : [];
+    found.push(late.filter(({ code, file }) => code === 'archive-edited' && files.includes(file ?? '')));
+    // In a worktree, the commands that verify the merge are read from the main checkout.
+    const settings = folder === '' ? files.filter((file) => SETTINGS_FILES.includes(file)) : [];
+    if (settings.length > 0)
+      found.push([
+        refusal(`The branch edits ${someOf(settings)}, which says how its own merge is verified.`, 'Undo that edit.'),
+      ]);
+  }
   return found.flat();
 }

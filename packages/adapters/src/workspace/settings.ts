@@ -16,7 +16,7 @@ import {
 } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 
-const FILES = ['.specrail/worktree.yaml', '.superharness/worktree.yaml'];
+export const SETTINGS_FILES = ['.specrail/worktree.yaml', '.superharness/worktree.yaml'];
 
 const list = z.optional(z.union([z.array(filledText), filledText]));
 const shape = z.object({ worktree_dir: z.optional(filledText), copy: list, post_create: list, verify: list });
@@ -50,10 +50,10 @@ export const readSettings = (env: Environment): Promise<Result<Settings>> =>
   });
 
 async function readFile(session: Session): Promise<{ file: string; given: z.infer<typeof shape> }> {
-  for (const file of FILES) {
+  for (const file of SETTINGS_FILES) {
     const source = await session.files.text(file);
     if (source === null) continue;
     return { file, given: orRefuse(checkYaml(shape, source, file), session.notes) };
   }
-  return { file: FILES[0] as string, given: {} };
+  return { file: SETTINGS_FILES[0] as string, given: {} };
 }

@@ -431,6 +431,30 @@ describe('a change in the workspace', () => {
     expect((await finishWorkspace(project, 'x', MERGE)).ok).toBe(isMerged);
   });
 
+  it.each([
+    ['an active change', 'check.sh', false],
+    ['an archived change', 'check.sh', true],
+    ['an archived change', 'openspec/config.yaml', true],
+    ['an archived change', '.specrail/worktree.yaml', true],
+  ])('with no gates, %s may not weaken %s unasked', async (_, file, isArchived) => {
+    const config = { 'openspec/config.yaml': 'checks: { test: sh check.sh }\n', 'check.sh': 'test -f check.sh\n' };
+    const { project, work } = await withWork(config, { kind: 'branch' });
+    unwrap(await project.createChange('x'));
+    work.put({ 'openspec/changes/x/specs/a/spec.md': buildDelta({ added: ['A'] }) });
+    unwrap(await project.runChecks('x'));
+    if (isArchived) unwrap(await project.archive('x'));
+    work.commit();
+    work.put({
+      [file]: { sh: 'true\n', yaml: file[0] === '.' ? 'verify: ["true"]\n' : 'checks: { test: "true" }\n' }[
+        file.split('.').at(-1)
+      ],
+    });
+    work.commit();
+    expect(codes(await finishWorkspace(project, 'x', MERGE))).toContain('error workspace-gates');
+    work.git('revert', '--no-edit', 'HEAD');
+    expect((await finishWorkspace(project, 'x', MERGE)).ok).toBe(true);
+  });
+
   const SIGNED = {
     'openspec/schemas/signed/schema.yaml': JSON.stringify({
       name: 'signed',
@@ -444,11 +468,14 @@ describe('a change in the workspace', () => {
       archive: { guards: [{ use: 'approved', with: { approval: 'ok' } }] },
     }),
   };
+  const respace = (work, file = 'openspec/specs/a/spec.md') =>
+    work.put({ [file]: fs.readFileSync(`${work.folder}/${file}`, 'utf8').replaceAll('\n- ', '\n\n* ') });
   const archived = async (there) =>
     unwrap(await there.runChecks('x')) && unwrap(await there.approve('x', 'ok')) && unwrap(await there.archive('x'));
 
   it.each([
     ['was archived', archived, true],
+    ['had its spec formatted after its archive', (there, work) => archived(there).then(() => respace(work)), true],
     ['was rejected', (there) => there.transition('x', 'reject'), false],
     ['was edited after its archive', (there, work) => archived(there).then(() => work.put({ 'late.js': 'x' })), false],
     [

@@ -11,7 +11,7 @@ import { idsAsIn, type Source } from '../changes/work/source.ts';
 import { lastWork, trunkBase, trunkNames } from '../changes/work/trunk.ts';
 import { checkoutOf, treeAt } from '../changes/work/work-diff.ts';
 import type { Git } from '../ports/git.ts';
-import { specHash, UNREADABLE_SPEC } from '../requirements/rules/bases/stored.ts';
+import { type MergeRecord, specHash, UNREADABLE_SPEC, wordsHash } from '../requirements/rules/bases/stored.ts';
 import { scopeOf } from '../schema/rules/path-patterns.ts';
 import { contributionsTo } from '../store/feature.ts';
 import { capabilitiesIn, SPEC_FILE } from '../store/file-search.ts';
@@ -94,31 +94,40 @@ export async function suspectSpecs(session: Session, { folder, schema }: ChangeW
   const pathOf = (capability: string): string => `${specsFolder}/${onDisk.get(capability) ?? capability}${SPEC_FILE}`;
   const first: Versions = (capability) => noted.get(capability)?.spec ?? null;
   await attempt(() => files.recall([...onDisk.keys()].map(pathOf)));
-  const changed = new Map<string, Version>();
+  const changed = new Map<string, string | null | undefined>();
   for (const capability of new Set([...noted.keys(), ...onDisk.keys()])) {
     const text = await attempt(async () => (onDisk.has(capability) ? files.text(pathOf(capability)) : null));
-    const version = text.ok ? hashOf(text.value) : UNREADABLE_SPEC;
-    if (version !== first(capability)) changed.set(capability, version);
+    if ((text.ok ? hashOf(text.value) : UNREADABLE_SPEC) !== first(capability))
+      changed.set(capability, text.ok ? text.value : undefined);
   }
   if (changed.size === 0) return [];
   const capabilities = [...changed.keys()];
-  const originOf = await follow(session, { start: start.head ?? null, first }, async (git, commit) => {
-    const texts = await git.readAt(capabilities.map((capability) => ({ commit, path: pathOf(capability) })));
-    const hashes = new Map(capabilities.map((capability, i) => [capability, hashOf(texts[i])]));
-    return (capability) => hashes.get(capability) ?? null;
-  });
+  const textsAt = (git: Git, commit: string) => git.readAt(capabilities.map((one) => ({ commit, path: pathOf(one) })));
+  const repo = orRefuse(await repository(session));
+  const begun = repo && start.head ? await askGit(() => textsAt(repo.git, start.head as string)) : undefined;
   const [editsOf] = await contributionsTo(env, 'specEdits');
-  const suspects: Suspect[] = [];
-  for (const [capability, version] of changed) {
-    const explained = await editsOf?.(session, capability, noted.get(capability)?.records ?? 0);
-    suspects.push({
-      path: pathOf(capability),
-      version,
-      origin: originOf(capability, version, explained),
-      merged: explained?.map(({ after }) => after),
-    });
+  const edits = new Map<string, MergeRecord['spec'][] | undefined>();
+  // A text that only a formatter has touched counts as the version that it was made from.
+  const byWords = new Map<string, Version>();
+  for (const [i, capability] of capabilities.entries()) {
+    const text = begun?.ok ? begun.value[i] : undefined;
+    if (text && hashOf(text) === first(capability)) byWords.set(wordsHash(text, env.sha256), first(capability));
+    edits.set(capability, await editsOf?.(session, capability, noted.get(capability)?.records ?? 0));
+    for (const { words, after } of edits.get(capability) ?? []) if (words) byWords.set(words, after);
   }
-  return suspects;
+  const versionOf = (text?: string | null): Version =>
+    (text && byWords.get(wordsHash(text, env.sha256))) || hashOf(text);
+  const originOf = await follow(session, { start: start.head ?? null, first }, async (git, commit) => {
+    const texts = await textsAt(git, commit);
+    const versions = new Map(capabilities.map((capability, i) => [capability, versionOf(texts[i])]));
+    return (capability) => versions.get(capability) ?? null;
+  });
+  return [...changed].flatMap(([capability, text]) => {
+    const [version, explained] = [text === undefined ? UNREADABLE_SPEC : versionOf(text), edits.get(capability)];
+    if (version === first(capability)) return [];
+    const origin = originOf(capability, version, explained);
+    return { path: pathOf(capability), version, origin, merged: explained?.map(({ after }) => after) };
+  });
 }
 
 export async function strayFacts(

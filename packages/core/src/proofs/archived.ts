@@ -7,7 +7,7 @@ import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import { readStatus } from '../changes/read-status.ts';
 import { METADATA_FILE } from '../changes/rules/change-files.ts';
 import { isBlocking } from '../changes/rules/content-checks.ts';
-import { givings } from '../changes/rules/record.ts';
+import { agreedIn, givings } from '../changes/rules/record.ts';
 import { archivesOf } from '../changes/stored/archives.ts';
 import { changeEvents } from '../changes/stored/logs.ts';
 import { workChangedSince } from '../changes/work/own-work.ts';
@@ -15,7 +15,10 @@ import { suspectSpecs } from '../policy/stray-writes.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { skippedGates } from '../workflow/rules/skipped-gates.ts';
+import { alteredChecks } from './altered-checks.ts';
+import { schemaEdit } from './altered-gates.ts';
 import { changedSince, filesUnder, pathNow, readDocuments } from './binding.ts';
+import { checkAltered, gatesAltered } from './rules/approval-guards.ts';
 import { EXCEPTIONS, ruleOf } from './rules/people.ts';
 import { checksOn } from './rules/report-guard.ts';
 
@@ -98,4 +101,12 @@ export async function checkMovedGates(session: Session, id: string): Promise<Dia
   const { artifacts } = await readStatus(session, change);
   const broken = hasState ? await brokenProof(session, change) : undefined;
   return skippedGates({ ...change, hasState, artifacts, brokenProof: broken });
+}
+
+/** What has been done to its checks or its schema that the user has not agreed to, before or after the archive. */
+export async function unagreedEdits(session: Session, change: ChangeWithState): Promise<Diagnostic[]> {
+  const agreed = agreedIn(change.record);
+  const checks = (await alteredChecks(session, change)).filter(({ key }) => !agreed.includes(key));
+  const { altered } = (await schemaEdit(session, change)) ?? {};
+  return [...checks.map(checkAltered), ...(altered && !agreed.includes(altered.key) ? [gatesAltered(altered)] : [])];
 }

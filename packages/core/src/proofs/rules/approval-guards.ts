@@ -110,7 +110,7 @@ export const checkAltered = ({ check, file, what, diff }: AlteredCheck): Diagnos
         `This change alters what the check "${check}" runs. ${what}.${diff ? `\n${diff}\n` : ''}`,
         {
           file,
-          fix: 'Put it back, unless the change needs it. Then the user must agree before the archive, and next will ask.',
+          fix: 'Put it back, unless the change needs it. Then the user must agree before the archive, and next will ask. If it came from the branch that this one started from, ask the user to name that as "trunk" in config.yaml.',
         },
       );
 

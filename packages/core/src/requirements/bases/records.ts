@@ -17,7 +17,15 @@ import { specPath } from '../read-specs.ts';
 import { entriesOf } from '../rules/bases/archived-delta.ts';
 import type { NumberedRecord } from '../rules/bases/lineage.ts';
 import { alterationsOf } from '../rules/bases/new-notes.ts';
-import { type Alteration, entryHash, type MergeRecord, namesIn, recordShape, specHash } from '../rules/bases/stored.ts';
+import {
+  type Alteration,
+  entryHash,
+  type MergeRecord,
+  namesIn,
+  recordShape,
+  specHash,
+  wordsHash,
+} from '../rules/bases/stored.ts';
 import { dialectOf } from '../rules/grammar/dialect.ts';
 import { keyOf } from '../rules/grammar/document.ts';
 import { purposeOf } from '../rules/grammar/spec.ts';
@@ -188,7 +196,7 @@ export async function draftRecords(session: Session, { id, folder, schema }: Cha
       day,
       change: id,
       uid,
-      spec: { before, after },
+      spec: { before, after, ...(texts[1] && schema.phases.length > 0 && { words: wordsHash(texts[1], sha256) }) },
       ...rest,
       requirements,
     };

@@ -121,7 +121,8 @@ export const recordShape = z.object({
   archive: z.optional(z.string()),
   /** The change ended in a final phase, so its delta was not merged. */
   dropped: flag,
-  spec: z.object({ before: maybeText, after: maybeText }),
+  /** `words` is for a change with phases, whose gates must tell a formatter from an edit of `after`. */
+  spec: z.object({ before: maybeText, after: maybeText, words: z.optional(z.string()) }),
   requirements: z.array(alterationShape),
   /** For an archive: the delta's Purpose, where the spec was made with that. */
   purpose: z.optional(z.string()),
@@ -140,6 +141,10 @@ export const UNREADABLE_SPEC = 'unreadable';
 
 export const specHash = (text: string | null, sha256: Sha256): string | null =>
   text === null ? null : sha256(plainText(text)).slice(0, HASH_LENGTH);
+
+/** A hash that spacing, wrapping and the choice of bullet do not alter. */
+export const wordsHash = (text: string, sha256: Sha256): string =>
+  sha256(text.replace(/^[ \t]*[*+](?= )/gm, '-').replace(/\s+/g, '')).slice(0, HASH_LENGTH);
 
 /** A formatter does not alter it. */
 export const entryHash = ({ from, to, block }: Operation, sha256: Sha256): string =>
