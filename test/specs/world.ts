@@ -36,6 +36,7 @@ export function world(changes, files) {
   const text = (path = SPEC) => project.fs.snapshot()[path];
   return {
     ...project,
+    own: project,
     text,
     names: () => unwrap(parseSpec(text())).requirements.map(({ name }) => name),
     rewrite: (id, delta) => project.fs.put(change(id, delta)),

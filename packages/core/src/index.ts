@@ -54,6 +54,7 @@ export type { CheckRun } from './proofs/run-checks.ts';
 export type { QaIssue, QaServiceRun } from './qa/rules/qa-record.ts';
 export type { QaStatus } from './qa/rules/qa-status.ts';
 export type { QaDecision } from './qa/rules/rounds.ts';
+export type { AbandonOptions } from './requirements/abandon.ts';
 export type { Archived, ArchivePlan } from './requirements/archive.ts';
 export type { ChangeDetails } from './requirements/methods.ts';
 export type { Modified, RequirementName } from './requirements/modify.ts';

@@ -15,7 +15,7 @@ import {
 import * as z from 'zod/mini';
 import { MOST_CHARACTERS } from './answer-size.ts';
 import { allowWriting } from './binding.ts';
-import { allowEnding, allowSchema } from './consent.ts';
+import { allowEnding, allowSchema, allowUndoing } from './consent.ts';
 import { type Call, define, described, maybeText, need, text, trimmed } from './definition.ts';
 
 /** The user can name the checks while the plan is written, and need not be stopped for them once the code is. */
@@ -32,27 +32,42 @@ async function withChecksNamed({ project }: Call, created: Result<NewChange>): P
 export const change = define({
   description:
     'create: starts a change. select: makes it govern writes. set: records fields. modify: copies a requirement into its ' +
-    'delta, for you to edit there. handoff: builds its pack, or gives the context for a "task" or "role". Only if the user asks: ' +
-    'park sets it aside, abandon gives it up, and unarchive undoes its archive.',
+    'delta to edit. handoff: builds its pack, or the context for a "task" or "role". Only if the user asks: ' +
+    'park sets it aside, abandon ends it for a "reason", and unarchive undoes its archive.',
   forRoles: ['modify', 'handoff'],
   input: {
     action: z.enum(['create', 'select', 'set', 'modify', 'handoff', 'park', 'abandon', 'unarchive']),
-    change: text('Lower-case words joined by hyphens'),
-    request: maybeText("create: what the user asked for, in the user's words"),
-    schema: maybeText("create: only if the user asked for a workflow other than the project's default"),
-    fields: z.optional(
-      described(z.array(z.object({ name: z.string(), value: text('As text. "null" unsets it') })), 'set'),
-    ),
+    change: text('In kebab-case'),
+    request: maybeText("create: the request, in the user's words"),
+    schema: maybeText('create: only if the user named a workflow'),
+    fields: z.optional(described(z.array(z.object({ name: z.string(), value: text('"null" unsets it') })), 'set')),
     capability: maybeText('modify'),
     requirement: maybeText('modify'),
-    task: maybeText('handoff'),
-    role: maybeText('handoff'),
-    reason: maybeText('abandon'),
+    task: z.optional(z.string()),
+    role: z.optional(z.string()),
+    reason: z.optional(z.string()),
+    resolve: z.optional(
+      z.array(
+        z.object({
+          requirement: z.string(),
+          capability: z.optional(z.string()),
+          take: z.optional(z.enum(['current', 'incoming'])),
+          base: z.optional(z.int()),
+        }),
+      ),
+    ),
   },
   writes: ({ action, task, role }) => !(action === 'handoff' && (task || role)),
   async run(input, call) {
     const { project } = call;
-    const { change: id, schema, request, task, role } = input;
+    const { change: id, schema, request, task, role, resolve } = input;
+    const allowChoices = async (preview: () => Promise<Result<unknown>>): Promise<void> => {
+      if (!resolve?.length) return;
+      for (const one of resolve) if (one.base === undefined) need({ ...one, action: input.action }, 'take');
+      const previewed = await preview();
+      const isSideTaken = resolve.every(({ base }) => base === undefined);
+      if (previewed.ok) await allowUndoing(call, id, previewed.diagnostics, isSideTaken);
+    };
     switch (input.action) {
       case 'create':
         if (schema) await allowSchema(call, id, schema);
@@ -93,8 +108,9 @@ export const change = define({
           'abandon',
           `Should "${id}" be given up, with nothing merged? The reason: ${reason}`,
         );
+        await allowChoices(() => project.abandon(id, { reason, resolve, preview: true }));
         const work = await project.changePackage(id);
-        return trimmed(project.abandon(id, { reason }), (ended) => ({
+        return trimmed(project.abandon(id, { reason, resolve }), (ended) => ({
           ...ended,
           ...(work.ok && { edited: work.value.paths }),
         }));
@@ -106,7 +122,8 @@ export const change = define({
           'unarchive',
           `Should the archive of "${id}" be undone, and its edits taken out of the specs?`,
         );
-        return project.unarchive(id);
+        await allowChoices(() => project.unarchive(id, { resolve, preview: true }));
+        return project.unarchive(id, { resolve });
     }
   },
 });

@@ -1,6 +1,6 @@
 // Makes a new change's folder and its first state.
 
-import { error, info } from '../base/report.ts';
+import { error, info, warning } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
 import { isSlug } from '../base/text.ts';
 import { yamlScalar } from '../base/yaml-edit.ts';
@@ -62,6 +62,13 @@ export async function createChange(
   session.note(rulesLeftOut(schema, session.env.guards, loaded.file));
   const skips = schema.artifacts.some(generatesSpecs) ? '' : 'skip_specs: true\n';
   const created = localDate(session.env.clock);
+  const namesake = `${session.archiveFolder}/${created}-${id}`;
+  if ((await session.files.kind(session.archiveFolder)) === 'directory' && (await session.files.kind(namesake))) {
+    const message = `The archive already has "${created}-${id}", so this change cannot be archived or given up today.`;
+    const fix =
+      'To end it today, rename its folder. To go on with the earlier one, delete this one and call unarchive.';
+    session.note([warning('archive-exists', message, { file: namesake, fix })]);
+  }
   const uid = await freshUid(session, folder, created);
   await session.files.write(
     `${folder}/${METADATA_FILE}`,

@@ -1,9 +1,11 @@
 // Ends a change with no merge.
 
+import { limits } from '../base/limits.ts';
 import { error } from '../base/report.ts';
-import { isError, refuse } from '../base/result.ts';
+import { type Diagnostic, isError, refuse } from '../base/result.ts';
 import { oneLine } from '../base/text.ts';
 import { logEvent } from '../changes/change-log.ts';
+import { identityOf } from '../changes/identity.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { ABANDONED_FILE } from '../changes/rules/change-files.ts';
 import { saveState } from '../changes/save-state.ts';
@@ -12,19 +14,37 @@ import { draftArchiveNote } from '../changes/stored/archives.ts';
 import { fenced } from '../markdown/prose.ts';
 import type { Session } from '../store/session.ts';
 import { type Archived, placeInArchive } from './archive.ts';
-import { draftRecords, recordsOf } from './bases/records.ts';
-import { planChangeMerge } from './plan-merge.ts';
+import { draftRecords, listRecords, readRecords, recordsOf } from './bases/records.ts';
+import { type PlannedMerge, planChangeMerge } from './plan-merge.ts';
+import { type RebaseOptions, resolverOf, unknownResolutions } from './rebase-change.ts';
 import { withPathsMoved } from './rules/archive-verdict.ts';
+import { readSpec } from './rules/grammar/spec.ts';
+import { render } from './rules/merge/merge.ts';
+import { namesOf } from './rules/merge/outcomes.ts';
+import { leftForAnother } from './rules/syncs/leftovers.ts';
 import { draftSpecs } from './spec-updates.ts';
 
+/** Options of `abandon`. */
+export interface AbandonOptions extends Pick<RebaseOptions, 'resolve' | 'preview'> {
+  reason: string;
+}
+
 /** It asks no guard, since giving up must be possible in any phase and on any branch. */
-export async function abandon(session: Session, change: ChangeWithState, reason = ''): Promise<Archived> {
+export async function abandon(
+  session: Session,
+  change: ChangeWithState,
+  { reason = '', resolve }: Partial<AbandonOptions> = {},
+): Promise<Archived> {
   const { id, folder, schema, state, record } = change;
   if (!reason.trim())
     refuse(error('field-invalid', 'Giving up a change needs a "reason".', { fix: 'Say why, in a sentence.' }));
   const { name, path, taken } = await placeInArchive(session, change);
-  const merge = await planChangeMerge(session, change, { writes: true, isDropped: true });
-  session.note([...taken, ...merge.diagnostics.filter((one) => isError(one) || one.code === 'edit-undone')]);
+  const merge = await planChangeMerge(session, change, { writes: true, isDropped: true, resolve: resolverOf(resolve) });
+  const found = merge.diagnostics.filter((one) => isError(one) || one.code === 'edit-undone');
+  // A rebase settles the delta, and not its taking back.
+  const refixed = found.map((one) => (one.fix ? { ...one, fix: one.fix.replace('rebase with', 'abandon with') } : one));
+  session.note([...taken, ...refixed, ...unknownResolutions(merge.merges, resolve)]);
+  for (const one of merge.merges) session.note(await checkLeftovers(session, folder, one));
   const specs = await draftSpecs(session, merge);
   const note = `# Abandoned\n\nThis change was given up, and its deltas are not in the specs. The reason:\n\n${fenced(reason.trim(), 'text')}\n`;
   await session.files.write(`${folder}/${ABANDONED_FILE}`, note);
@@ -36,4 +56,13 @@ export async function abandon(session: Session, change: ChangeWithState, reason 
   session.files.move(folder, path);
   await draftRecords(session, change, altered);
   return { change: id, path, specs };
+}
+
+async function checkLeftovers(session: Session, folder: string, merge: PlannedMerge): Promise<Diagnostic[]> {
+  const { capability, outcomes, spec } = merge;
+  if (outcomes.length === 0) return [];
+  const files = (await listRecords(session, capability)).slice(0, limits.historyVersions);
+  const result = readSpec(render(merge).text, spec.dialect, spec.file);
+  const { uid } = await identityOf(session, folder);
+  return leftForAnother(await readRecords(session, files), result, uid, outcomes.flatMap(namesOf));
 }

@@ -4,6 +4,7 @@ import { limits } from '../base/limits.ts';
 import { attempt, type Diagnostic, pushAll } from '../base/result.ts';
 import { loadChange } from '../changes/load-change.ts';
 import { isDeltaPath } from '../changes/rules/change-files.ts';
+import { isAbandoned } from '../changes/stored/archives.ts';
 import type { Session } from '../store/session.ts';
 import { archiveRecord, listRecords, readRecords } from './bases/records.ts';
 import { loadSpec } from './read-specs.ts';
@@ -13,6 +14,7 @@ import { readDelta } from './rules/grammar/delta.ts';
 import { type Dialect, dialectOf } from './rules/grammar/dialect.ts';
 import { sameText } from './rules/grammar/parts.ts';
 import { purposeOf } from './rules/grammar/spec.ts';
+import { lostAbandon } from './rules/syncs/leftovers.ts';
 
 /** An archive with no record is not judged. */
 export async function checkArchivedDeltas(session: Session, name: string): Promise<Diagnostic[]> {
@@ -22,12 +24,18 @@ export async function checkArchivedDeltas(session: Session, name: string): Promi
     const capability = path.slice(0, path.lastIndexOf('/'));
     deltas.push({ file: `${folder}/${path}`, capability, record: await archiveRecord(session, name, capability) });
   }
-  if (!deltas.some(({ record }) => record?.entries && !record.dropped)) return [];
+  const isGivenUp =
+    deltas.some(({ record }) => record?.dropped) || (await isAbandoned(session, `${session.archiveFolder}/${name}`));
+  if (!isGivenUp && !deltas.some(({ record }) => record?.entries)) return [];
   // The schema of an old change may be gone, and its words with it.
   const change = await attempt(() => loadChange(session, name, { orArchived: true }));
   if (!change.ok) return [];
   const dialect = dialectOf(change.value.schema.spec);
   const found: Diagnostic[] = [];
+  if (isGivenUp) {
+    for (const { capability } of deltas) pushAll(found, await checkGivenUp(session, capability, name, dialect));
+    return found;
+  }
   for (const { capability, record } of deltas)
     if (record) pushAll(found, await checkKept(session, capability, record, dialect));
   for (const { file, capability, record = { requirements: [] } } of deltas) {
@@ -41,6 +49,14 @@ export async function checkArchivedDeltas(session: Session, name: string): Promi
     if (hasNewPurpose && spec && !sameText(purposeOf(spec), purposeOf(delta))) found.push(unmergedPurpose(file, spec));
   }
   return found;
+}
+
+/** Only a parallel branch can have undone an abandon, and that shows as two records with one number. */
+async function checkGivenUp(session: Session, capability: string, name: string, dialect: Dialect) {
+  const files = (await listRecords(session, capability)).slice(0, limits.historyVersions);
+  if (new Set(files.map(({ number }) => number)).size === files.length) return [];
+  const spec = await loadSpec(session, capability, dialect);
+  return spec ? lostAbandon(await readRecords(session, files), spec, name) : [];
 }
 
 /** Two records with one number were made on parallel branches, and whoever merged those may have taken one side. */

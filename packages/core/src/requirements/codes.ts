@@ -51,8 +51,10 @@ export const requirementsCodes = {
   'proposal-section': 'A `spec-driven` proposal has no "Why" or no "What Changes".',
   'proposal-length': 'The "Why" of a proposal is under 50 or over 1,000 characters.',
   'many-deltas': 'A change has more than 10 entries in its deltas.',
+  'abandoned-text': 'The spec still has an edit that was synced by a change which was then given up.',
   'archive-exists': 'The archive already has a folder of this name.',
-  'archive-lost': 'A git merge of two archives kept only one side, so the spec lacks the edit of the other.',
+  'archive-lost':
+    'A git merge of two archives kept only one side, so the spec lacks the edit of the other. Or one change was both archived and given up.',
   'archive-edited': 'A delta was edited after its archive, so the spec lacks that edit.',
   'archive-unrecorded': 'An archive left no record of what it replaced, so it cannot be taken back.',
   'changes-overlap': 'Two active changes touch the same requirement.',

@@ -15,7 +15,7 @@ import type { Plan } from '../store/plan.ts';
 import { read, type Session, write } from '../store/session.ts';
 import { withListeners } from '../workflow/listeners.ts';
 import { Unknown } from '../workflow/rules/facts.ts';
-import { abandon } from './abandon.ts';
+import { type AbandonOptions, abandon } from './abandon.ts';
 import { type Archived, type ArchivePlan, draftArchive, draftPlan } from './archive.ts';
 import { noteChange } from './bases/note-change.ts';
 import { draftRecords } from './bases/records.ts';
@@ -62,9 +62,9 @@ export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
   /** Merges a change's deltas into the specs and moves its folder to the archive. A refusal changes no spec. */
   archive(id: string, options?: ArchiveOptions): Promise<Result<Archived>>;
   /** Ends a change with no merge, and takes back its sync. Its folder moves to the archive, with the reason. */
-  abandon(id: string, options: { reason: string }): Promise<Result<Archived>>;
+  abandon(id: string, options: AbandonOptions): Promise<Result<Archived>>;
   /** Takes an archive's merge back, keeps later changes' edits, and makes the change active. It takes a dated name or an id. */
-  unarchive(name: string, options?: Pick<RebaseOptions, 'resolve'>): Promise<Result<Unarchived>>;
+  unarchive(name: string, options?: Pick<RebaseOptions, 'resolve' | 'preview'>): Promise<Result<Unarchived>>;
   /** Merges a change's deltas into the specs and keeps it active. It can be edited, synced again and archived. */
   sync(id: string, options?: ArchiveOptions): Promise<Result<{ specs: SpecUpdate[] }>>;
   /** Rewrites a change's deltas to hold what the specs have gained since, and records the specs as their base. */
@@ -140,11 +140,16 @@ export const methods = (env: Environment): RequirementMethods => ({
       await draftRecords(session, change, altered);
       return archived;
     }),
-  abandon: (id, options) => merging(env, id, 'abandon', (session, change) => abandon(session, change, options?.reason)),
+  abandon: (id, options) =>
+    options?.preview
+      ? read(env, async (session) => abandon(session, await loadWithState(session, id), options))
+      : merging(env, id, 'abandon', (session, change) => abandon(session, change, options ?? {})),
   unarchive: (name, options = {}) =>
-    withListeners(env, { change: undated(name), event: 'unarchive' }, () =>
-      write(env, (session) => unarchive(session, name, options)),
-    ),
+    options.preview
+      ? read(env, (session) => unarchive(session, name, options))
+      : withListeners(env, { change: undated(name), event: 'unarchive' }, () =>
+          write(env, (session) => unarchive(session, name, options)),
+        ),
   sync: (id, options = {}) => merging(env, id, 'sync', (session, change) => sync(session, change, options)),
   rebase: (id, options = {}) => settling(env, id, options, (session, change) => rebase(session, change, options)),
   recordBase: (id, options = {}) => settling(env, id, options, recordBase),

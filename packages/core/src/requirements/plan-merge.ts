@@ -58,7 +58,8 @@ export async function planChangeMerge(
   const found = planned.diagnostics;
   const mergeOne = async (target: Target): Promise<void> => {
     const { capability, delta } = target;
-    const evidence = findings.of(target);
+    const gathered = findings.of(target);
+    const evidence = gathered && noted !== own ? { ...gathered, isDropped: true } : gathered;
     const file = await loadSpec(session, capability, delta.dialect);
     const spec = file?.text.trim() ? file : null;
     const known = evidence && knownBases(spec ?? readSpec('', delta.dialect), delta, evidence);

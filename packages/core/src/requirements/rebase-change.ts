@@ -88,14 +88,20 @@ export async function rebase(
   const resolve = resolverOf(resolutions);
   const { merges, diagnostics } = await planChangeMerge(session, change, { resolve, keepUnmentioned });
   const found = diagnostics.flatMap((one) => (STOPS_REBASE.includes(one.code) ? one : asWarnings([one])));
-  const names = merges.flatMap(({ outcomes }) => outcomes.flatMap(namesOf));
-  for (const { requirement } of resolutions) {
-    if (names.some((name) => sameName(name, requirement))) continue;
-    const fix = suggest(requirement, new Set(names));
-    found.push(error('requirement-missing', `"resolve" names "${requirement}", which no delta is about.`, { fix }));
-  }
-  session.note(found);
+  session.note([...found, ...unknownResolutions(merges, resolutions)]);
   return { rewritten: await draftRebased(session, change, merges, resolve) };
+}
+
+export function unknownResolutions(
+  merges: readonly PlannedMerge[],
+  resolutions: readonly Resolution[] = [],
+): Diagnostic[] {
+  const names = merges.flatMap(({ outcomes }) => outcomes.flatMap(namesOf));
+  return resolutions.flatMap(({ requirement }) => {
+    if (names.some((name) => sameName(name, requirement))) return [];
+    const fix = suggest(requirement, new Set(names));
+    return error('requirement-missing', `"resolve" names "${requirement}", which no delta is about.`, { fix });
+  });
 }
 
 /** Drafts each delta as its merge leaves it, with the spec as its base, and gives the files that this alters. */

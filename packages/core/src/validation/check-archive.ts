@@ -42,12 +42,15 @@ export async function checkArchive(session: Session, found: Diagnostic[]): Promi
 /** A branch is seldom older than this many archives, and reading them all would slow every validation. */
 const MOST_RECENT = 25;
 
-/** For what a git merge did to the newest archived changes, or to the one with this id. */
-export async function checkRecentArchives(session: Session, found: Diagnostic[], id?: string): Promise<void> {
-  if (!(await session.files.kind(sharedFolder(session.env.dir)))) return;
+/** For what a git merge did to the newest archived changes, or to the one with this id. Gives their names. */
+export async function checkRecentArchives(session: Session, found: Diagnostic[], id?: string): Promise<string[]> {
+  const hasRecords = await session.files.kind(sharedFolder(session.env.dir));
+  if (!hasRecords && id === undefined) return [];
   const names = await session.files.folders(session.archiveFolder);
   const named = names.filter((name) => name === id || undated(name) === id);
-  await checkMerged(session, found, id === undefined ? names.slice(-MOST_RECENT) : named.slice(-1));
+  const checked = id === undefined ? names.slice(-MOST_RECENT) : named.slice(-1);
+  await checkMerged(session, found, checked);
+  return checked;
 }
 
 async function checkMerged(session: Session, found: Diagnostic[], names: readonly string[]): Promise<void> {

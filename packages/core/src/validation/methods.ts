@@ -74,6 +74,8 @@ async function validate(
   const checked =
     validation.changes.length > 0 ? await checkChanges(session, found, validation.changes, isWhole) : undefined;
   for (const id of validation.specs) pushAll(found, checked?.get(id) ?? (await checkSpec(session, id)));
-  if (isWhole || found.some(({ code }) => code === 'change-unknown')) await checkRecentArchives(session, found, change);
+  const unknown = found.findIndex(({ code }) => code === 'change-unknown');
+  const archived = isWhole || unknown !== -1 ? await checkRecentArchives(session, found, change) : [];
+  if (!isWhole && archived.length > 0) found.splice(unknown, 1);
   return validation;
 }

@@ -142,7 +142,7 @@ export function recordsOf(
 ): Records {
   const records: [string, Records[string]][] = [];
   for (const merge of merges) {
-    const requirements = alterationsOf(merge, what.action);
+    const requirements = alterationsOf(merge, what.action, merge.evidence?.entries);
     // An archive that found all applied is recorded too, as there is then nothing to take back.
     if (requirements.length === 0 && what.action === 'sync') continue;
     const frame = frameOf(merge);
@@ -174,10 +174,10 @@ export async function draftRecords(session: Session, { id, folder, schema }: Cha
         if (identity.ok)
           entryOf(waiting, key, () => []).push({ uid: identity.value.uid, hash: entryHash(operation, sha256) });
       }
-    const requirements = record.requirements.map((one) => ({
-      ...one,
-      waiting: one.before ? waiting.get(keyOf(one.before.name)) : undefined,
-    }));
+    const requirements = record.requirements.map((one) => {
+      const others = one.before ? waiting.get(keyOf(one.before.name)) : undefined;
+      return { ...one, waiting: others, copied: others && one.copied };
+    });
     const { version, action, ...rest } = record;
     const [day, { uid }] = [localDate(session.env.clock), await identityOf(session, folder)];
     const texts = await session.files.beforeAndAfter(specPath(session, capability));

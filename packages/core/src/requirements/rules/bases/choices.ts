@@ -50,10 +50,10 @@ export function showChoices(context: OperationContext, options: readonly Option[
 function doubtOf({ basis, operation }: OperationContext): [string, string] {
   const usual = "Choice 1 keeps the spec's newer text. To undo that text is the user's decision.";
   const moved = 'Choice 1 leaves that text out, and the last choice has it. Ask the user which is meant.';
-  if (basis?.sync?.isInDoubt)
+  if (operation && basis?.sync?.isInDoubt)
     return ['has lost text that this change synced. Nothing shows whether that was meant.', usual];
   if (basis?.heir) {
-    const deed = operation ? 'now differs from what it synced' : 'has left the delta since it was synced';
+    const deed = operation ? 'now differs from what it synced' : 'is no longer proposed by the change that synced it';
     return [
       `${deed}, and "${basis.heir}" has merged a block with that text. Nothing shows whether the edit moved there.`,
       moved,

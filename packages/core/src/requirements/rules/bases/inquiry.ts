@@ -46,6 +46,8 @@ export interface Evidence {
   hidden?: 'shallow' | 'failed';
   /** By requirement, the last archive that edited it and left no record. Given only where that can matter. */
   unrecorded?: Map<string, Unrecorded>;
+  /** The change is given up, so all that it synced is taken back. */
+  isDropped?: boolean;
   sha256: Sha256;
 }
 

@@ -12,7 +12,7 @@ import { namesOf, type Outcome, type Resolver } from '../merge/outcomes.ts';
 import type { Side } from '../merge/sides.ts';
 import { askedAgain, takenBack } from '../syncs/shared-edits.ts';
 import { type Basis, distinctBlocks } from './inquiry.ts';
-import { entryKey, type NotedEntry, operationKey } from './notes.ts';
+import { beganAsCopy, entryKey, type NotedEntry, operationKey } from './notes.ts';
 import type { KnownBases } from './possible-bases.ts';
 import { stalenessOf } from './settle-base.ts';
 import { type Alteration, type EntryNote, entryHash, type Sync } from './stored.ts';
@@ -173,7 +173,11 @@ export function chosenNotes(
 }
 
 /** The requirements of a merge's record. An archive's holds all that is needed to take the change back. */
-export function alterationsOf({ spec, outcomes }: Pick<Merge, 'spec' | 'outcomes'>, action: string): Alteration[] {
+export function alterationsOf(
+  { spec, outcomes }: Pick<Merge, 'spec' | 'outcomes'>,
+  action: string,
+  entries?: Entries,
+): Alteration[] {
   const isArchive = action === 'archive';
   return outcomes.flatMap((outcome): Alteration | [] => {
     const { operation, before, after, base, basis, unsynced, wanted } = outcome;
@@ -186,6 +190,7 @@ export function alterationsOf({ spec, outcomes }: Pick<Merge, 'spec' | 'outcomes
     const name = operation?.from ?? operation?.to ?? undefined;
     const entry = isArchive && name !== (before ?? after)?.name ? name : undefined;
     const withdrawn = (!operation && action !== 'unarchive') || undefined;
-    return defined({ before, after, entry, asked, base: older, whole, withdrawn });
+    const copied = (operation && beganAsCopy(entries?.get(operationKey(operation)))) || undefined;
+    return defined({ before, after, entry, asked, base: older, whole, withdrawn, copied });
   });
 }

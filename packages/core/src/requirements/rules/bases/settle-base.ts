@@ -112,7 +112,7 @@ export function settleBase(context: Settling): Applied | undefined {
   }
   const applied = option(choice?.take);
   // No choice is the safe one for text that may have moved, so a plain rebase does not make it.
-  const mayHaveMoved = Boolean(basis?.ifMoved || basis?.heir) && !basis?.sync?.isInDoubt;
+  const mayHaveMoved = Boolean(basis?.ifMoved || basis?.heir) && !(context.operation && basis?.sync?.isInDoubt);
   const isChosen = mayHaveMoved ? choice?.base !== undefined : choice;
   const others = isChosen ? [] : options.slice(1).map((other) => other(choice?.take));
   const isConflict = applied.conflicts.length > 0;

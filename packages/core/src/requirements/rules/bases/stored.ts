@@ -101,6 +101,8 @@ const alterationShape = z.object({
   whole: z.optional(stepShape),
   /** It takes back a sync whose entry has left the delta. */
   withdrawn: flag,
+  /** `modify` began the entry, so it was not taken from one of those that are `waiting`. */
+  copied: flag,
 });
 
 export type Alteration = z.infer<typeof alterationShape>;

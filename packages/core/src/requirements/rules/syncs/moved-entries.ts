@@ -10,6 +10,7 @@ import type { Sync } from '../bases/stored.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { type Block, keyOf } from '../grammar/document.ts';
 import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
+import { givenUpIn } from './leftovers.ts';
 import { hasPartOf, takenBack } from './shared-edits.ts';
 
 /** The base without the text that has left the spec since, where the block may be meant to propose that text. */
@@ -45,13 +46,16 @@ export function baseIfMoved(
 
 /**
  * The change that may have taken a synced edit over: it merged the synced text word for word, or merged a block that
- * holds it once the entry had left this change. `steps` are other changes' since the sync.
+ * holds it once the entry had left this change. For a change that is given up, any block that `modify` did not begin
+ * may have been copied from its delta. `steps` are other changes' since the sync.
  */
-export function heirOf({ delta, uid }: Inquiry, sync: Sync, steps: readonly Step[], hasLeft: boolean) {
+export function heirOf({ delta, uid, past, isDropped }: Inquiry, sync: Sync, steps: readonly Step[], hasLeft: boolean) {
   if (!sync.before || !sync.after) return undefined;
+  const givenUp = givenUpIn(past.records);
   const isHeir = (step: Step): boolean =>
     !step.withdrawn &&
-    (isRepeat(step) || (hasLeft && !step.waiting?.some((one) => one.uid === uid))) &&
+    !givenUp.has(step.record.uid) &&
+    (isRepeat(step) || (isDropped && !step.copied) || (hasLeft && !step.waiting?.some((one) => one.uid === uid))) &&
     [step.before, step.after].every((text) => hasPartOf(text, sync, delta.dialect));
   return steps.find((step) => step.record.action !== 'unarchive' && isHeir(step))?.record.change;
 }

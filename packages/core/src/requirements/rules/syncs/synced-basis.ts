@@ -15,8 +15,9 @@ import type { NotedEntry } from '../bases/notes.ts';
 import { entryHash } from '../bases/stored.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { keyOf } from '../grammar/document.ts';
-import { sameBlock } from '../grammar/parts.ts';
+import { sameBlock, sameName } from '../grammar/parts.ts';
 import { heirOf } from './moved-entries.ts';
+import { editsOfAddition, withParallelSyncs } from './own-text.ts';
 import { afterOthers } from './shared-edits.ts';
 import { fateOf } from './sync-fate.ts';
 
@@ -24,8 +25,10 @@ import { fateOf } from './sync-fate.ts';
 export function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Operation): Basis | undefined {
   const { name, added, synced, forms } = entry;
   if (!synced?.sync) return undefined;
-  const { before, after } = synced.sync;
   const lineage = lineageOf(inquiry, entry);
+  const present = lineage[0]?.block ?? null;
+  const own = withParallelSyncs(inquiry, name, synced.sync, present);
+  const { before, after } = own;
   const found = synced.moment && inquiry.lineages.indexAt(lineage, synced.moment);
   const at = found ?? (after ? placeOf(inquiry, lineage, { base: after }) : lineage.length);
   const { dialect } = inquiry.delta;
@@ -33,13 +36,13 @@ export function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Ope
   const theirs = inquiry.lineages.standingStepsOf(name).filter(({ record }) => record.uid !== inquiry.uid);
   const unrecorded = inquiry.unrecorded?.get(keyOf(after?.name ?? name));
   const newer = lineage.slice(0, found ?? 1);
-  const fate = entry.by
-    ? 'stands'
-    : fateOf(synced.sync, { newer, theirs, number, unrecorded, uid: inquiry.uid }, dialect);
+  const fate = entry.by ? 'stands' : fateOf(own, { newer, theirs, number, unrecorded, uid: inquiry.uid }, dialect);
   if (fate === 'undone') return undefined;
-  const sync = afterOthers(synced.sync, theirs, number, dialect);
+  const sync = afterOthers(own, theirs, number, dialect);
   // An archive whose block is the synced text asked for nothing but this edit.
   if (unrecorded && sameBlock(unrecorded.block, after)) sync.before = after;
+  const builtOn = operation || sync.before ? [] : editsOfAddition(inquiry, lineage, synced);
+  if (builtOn[0]) sync.after = builtOn[0].before;
 
   const hash = operation && entryHash(operation, inquiry.sha256);
   const known = hash === undefined ? synced : forms.get(hash);
@@ -47,22 +50,29 @@ export function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Ope
   const later = distinctBlocks(between(lineage, at, Math.max(0, ...bounds))).filter((one) => !sameBlock(one, after));
   const { now, by } = since(inquiry, lineage, at, entry);
   // What another change has added under a name that this one removed is not this one's to take back.
-  const isReused = !after && (by.length > 0 || found !== undefined) && !sameBlock(lineage[0]?.block ?? null, before);
+  const isReused = !after && (by.length > 0 || found !== undefined) && !sameBlock(present, before);
+  // To bring the removed one back, someone has to choose between the two.
+  const rival = !operation && present && before && sameName(present.name, before.name) ? present.name : null;
   const earlier = operation && !known ? basesBeforeChoice(inquiry, operation, entry, lineage) : [];
+  // A rebase moves the note on, and does not settle who keeps an edit once its change is given up.
+  const first =
+    inquiry.isDropped && inquiry.lineages.standingStepsOf(name).findLast(({ record }) => record.uid === inquiry.uid);
   // A note with no hash takes back an archive, or an entry whose leaving has been settled.
   const following = (synced.hash ? inquiry.lineages.standingStepsOf(after?.name ?? name) : []).filter(
-    ({ record }) => record.uid !== inquiry.uid && record.number > number,
+    ({ record }) => record.uid !== inquiry.uid && record.number > (first ? first.record.number : number),
   );
+  const altering = synced.bases[0]
+    ? since(inquiry, lineage, placeOf(inquiry, lineage, { ...synced, base: synced.bases[0] }), entry).by
+    : by;
+  const isCurrent = own === synced.sync && synced.how === 'synced' && synced.hash === hash;
   return {
     name,
     added,
     heir: heirOf(inquiry, sync, following, !operation),
     bases: known?.bases ?? distinctBlocks([...earlier, ...synced.bases, before]),
     later: known ? (known.later ?? []) : later,
-    now: isReused ? null : now,
-    by: synced.bases[0]
-      ? since(inquiry, lineage, placeOf(inquiry, lineage, { ...synced, base: synced.bases[0] }), entry).by
-      : by,
-    sync: { ...sync, isCurrent: synced.how === 'synced' && synced.hash === hash, isInDoubt: fate === 'unclear' },
+    now: isReused ? rival : now,
+    by: [...new Set([...builtOn.map(({ record }) => record.change), ...altering])],
+    sync: { ...sync, isCurrent, isInDoubt: fate === 'unclear' },
   };
 }

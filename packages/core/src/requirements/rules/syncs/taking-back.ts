@@ -16,7 +16,7 @@ export function asSynced(capability: string, { requirements, spec, number, frame
     if (name === undefined || sameBlock(before, after)) return [];
     const moment = { spec: spec.after, records: number };
     const [sync, now] = [{ before, after, frame }, alteration.after?.name ?? null];
-    return { capability, name, added: !before, hash: '', bases: [], how: 'chosen', sync, now, moment };
+    return { capability, name, added: !before, hash: '', bases: [], how: 'synced', sync, now, moment };
   });
 }
 
