@@ -163,8 +163,12 @@ describe('one change on two branches', () => {
     expect(codes(await project.validate())).toContain('abandoned-text');
   });
 
-  test('is reported where one archived it and one gave it up', async () => {
-    const { project } = await joined(abandoning, (who) => who.project.archive('a'));
+  test.each([true, false])('is reported where one archived it and one gave it up, synced: %s', async (isSynced) => {
+    const { project, text } = await joined(abandoning, (who) => who.project.archive('a'), isSynced);
     expect(codes(await project.validate())).toContain('archive-lost');
+    unwrap(await project.unarchive('a'));
+    unwrap(await giveUp(project, 'a'));
+    expect(text()).toBe(specWith());
+    expect(codes(await project.validate())).not.toContain('archive-lost');
   });
 });

@@ -16,7 +16,7 @@ import { overtakenNote } from '../workflow/rules/repair.ts';
 import { movedTo } from './bases/moved-capability.ts';
 import { draftEntryNotes, emptyTarget, type NotedChange, readNotedChange } from './bases/notes.ts';
 import { readEvidence } from './bases/read-evidence.ts';
-import { archiveRecord, draftRecords, listRecords, readRecords, recordsOf } from './bases/records.ts';
+import { draftRecords, listRecords, readRecords, recordsOf, recordToTakeBack } from './bases/records.ts';
 import { type PlannedMerge, planChangeMerge } from './plan-merge.ts';
 import type { Target } from './read-deltas.ts';
 import { forgetParses, loadSpec } from './read-specs.ts';
@@ -67,7 +67,7 @@ export async function unarchive(
   const noted = await readNotedChange(session, change);
   const taken = [];
   for (const archived of noted.targets) {
-    const record = await archiveRecord(session, name, archived.capability);
+    const record = await recordToTakeBack(session, name, archived.capability);
     if (!record) continue;
     const heir = await movedTo(session, archived.capability, archived.delta.dialect);
     const isMoved = heir && !noted.targets.some(({ capability }) => capability === heir);

@@ -22,6 +22,7 @@ import { dialectOf } from '../rules/grammar/dialect.ts';
 import { keyOf } from '../rules/grammar/document.ts';
 import { purposeOf } from '../rules/grammar/spec.ts';
 import { countsOf, render } from '../rules/merge/merge.ts';
+import { mergedBeside } from '../rules/syncs/leftovers.ts';
 import { siblingsOf } from '../siblings.ts';
 
 /** By capability, what a merge does. The rest of a record is added as it is written, so a preview does not pay for it. */
@@ -133,6 +134,14 @@ export async function archiveRecord(session: Session, name: string, capability: 
         entryOf(index.byName, archive, () => record);
     }
   return index.byName.get(name);
+}
+
+/** Where one branch archived a change and another gave it up, it is the archive that has a merge to take back. */
+export async function recordToTakeBack(session: Session, name: string, capability: string) {
+  const record = await archiveRecord(session, name, capability);
+  if (!record?.dropped) return record;
+  const files = (await listRecords(session, capability)).slice(0, limits.historyVersions);
+  return mergedBeside(record, await readRecords(session, files)) ?? record;
 }
 
 export function recordsOf(

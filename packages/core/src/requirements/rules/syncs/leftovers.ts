@@ -68,14 +68,19 @@ export function leftForAnother(
   return leftovers(records, givenUpIn(records).add(uid), spec, (step) => step.record.uid !== uid && isNamed(step));
 }
 
+/** The archive that another branch made of the change that `end` gave up. */
+export function mergedBeside(end: NumberedRecord, records: readonly NumberedRecord[]): NumberedRecord | undefined {
+  const own = records.filter(({ uid }) => uid === end.uid);
+  const reopened = own.find(({ action }) => action === 'unarchive')?.number ?? 0;
+  return own.find(({ action, dropped, number }) => action === 'archive' && !dropped && number > reopened);
+}
+
 /** What git's merge with another branch has undone of the abandon that made this folder of the archive. */
 export function lostAbandon(records: readonly NumberedRecord[], spec: SpecFile, archive: string): Diagnostic[] {
   const end = records.find((record) => record.dropped && record.archive === archive);
   const givenUp = givenUpIn(records);
   if (!end || !givenUp.has(end.uid)) return [];
-  const own = records.filter(({ uid }) => uid === end.uid);
-  const reopened = own.find(({ action }) => action === 'unarchive')?.number ?? 0;
-  if (own.some(({ action, dropped, number }) => action === 'archive' && !dropped && number > reopened)) {
+  if (mergedBeside(end, records)) {
     const message = `"${end.change}" was archived on one branch and given up on another, so the spec may have only a part of either.`;
     const fix = `Ask the user which is meant. Call unarchive on "${archive}", check the spec, and archive or abandon it again.`;
     return [warning('archive-lost', message, { file: spec.file, fix })];
