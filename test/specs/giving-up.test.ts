@@ -172,3 +172,23 @@ describe('one change on two branches', () => {
     expect(codes(await project.validate())).not.toContain('archive-lost');
   });
 });
+
+test.each(['current', 'incoming'])('in a final phase, rebase settles the taking back for "%s"', async (take) => {
+  const schema = {
+    name: 'judged',
+    extends: 'spec-driven',
+    phases: [{ id: 'build' }, { id: 'rejected', final: true }],
+    events: [{ id: 'reject', from: 'build', to: 'rejected' }],
+  };
+  const project = world({}, { 'openspec/schemas/judged/schema.yaml': JSON.stringify(schema) });
+  unwrap(await project.createChange('a', { schema: 'judged' }));
+  project.rewrite('a', { added: [hold('two')] });
+  unwrap(await project.sync('a'));
+  await land(project, 'b', { modified: [hold('three')] });
+  unwrap(await project.rebase('a'));
+  unwrap(await project.transition('a', 'reject'));
+  expect(await project.archive('a')).toBeRefused('conflict');
+  unwrap(await project.rebase('a', { resolve: [{ requirement: 'Hold', take }] }));
+  await project.archiveAll('a');
+  expect(project.names().includes('Hold')).toBe(take === 'current');
+});
