@@ -30,6 +30,7 @@ import { dialectOf } from '../rules/grammar/dialect.ts';
 import { keyOf } from '../rules/grammar/document.ts';
 import { purposeOf } from '../rules/grammar/spec.ts';
 import { countsOf, render } from '../rules/merge/merge.ts';
+import { mergedBeside } from '../rules/syncs/leftovers.ts';
 import { siblingsOf } from '../siblings.ts';
 
 /** By capability, what a merge does. The rest of a record is added as it is written, so a preview does not pay for it. */
@@ -143,6 +144,14 @@ export async function archiveRecord(session: Session, name: string, capability: 
   return index.byName.get(name);
 }
 
+/** Where one branch archived a change and another gave it up, it is the archive that has a merge to take back. */
+export async function recordToTakeBack(session: Session, name: string, capability: string) {
+  const record = await archiveRecord(session, name, capability);
+  if (!record?.dropped) return record;
+  const files = (await listRecords(session, capability)).slice(0, limits.historyVersions);
+  return mergedBeside(record, await readRecords(session, files)) ?? record;
+}
+
 export function recordsOf(
   { merges }: Pick<ChangeMerge, 'merges'>,
   what: { action: 'archive' | 'sync' | 'unarchive'; archive?: string; dropped?: boolean },
@@ -150,7 +159,7 @@ export function recordsOf(
 ): Records {
   const records: [string, Records[string]][] = [];
   for (const merge of merges) {
-    const requirements = alterationsOf(merge, what.action);
+    const requirements = alterationsOf(merge, what.action, merge.evidence?.entries);
     // An archive that found all applied is recorded too, as there is then nothing to take back.
     if (requirements.length === 0 && what.action === 'sync') continue;
     const frame = frameOf(merge);
@@ -182,10 +191,10 @@ export async function draftRecords(session: Session, { id, folder, schema }: Cha
         if (identity.ok)
           entryOf(waiting, key, () => []).push({ uid: identity.value.uid, hash: entryHash(operation, sha256) });
       }
-    const requirements = record.requirements.map((one) => ({
-      ...one,
-      waiting: one.before ? waiting.get(keyOf(one.before.name)) : undefined,
-    }));
+    const requirements = record.requirements.map((one) => {
+      const others = one.before ? waiting.get(keyOf(one.before.name)) : undefined;
+      return { ...one, waiting: others, copied: others && one.copied };
+    });
     const { version, action, ...rest } = record;
     const [day, { uid }] = [localDate(session.env.clock), await identityOf(session, folder)];
     const texts = await session.files.beforeAndAfter(specPath(session, capability));
