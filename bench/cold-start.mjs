@@ -24,14 +24,14 @@ const readJson = (root, file) => JSON.parse(readFileSync(join(root, file), 'utf8
 
 /** A project in a repository. With a phase, a `comet-full` change governs, bound to the branch. */
 async function installed(size, seed, phase) {
-  const state = `workflow: full\nphase: ${phase}\ndesign_doc: design.md\nbound_branch: main\n`;
+  const state = `workflow: full\nphase: ${phase}\ndesign_doc: design.md\nplan: design.md\nbound_branch: main\n`;
   const root = onDisk(makeProject(size, seed));
   spawnSync('git', ['init', '-q', '-b', 'main'], { cwd: root });
   const project = await openProject(root, { durable: false });
   unwrap(await install(project, { platforms: ['claude'] }));
   if (phase === 'open') unwrap(await project.createChange('governing', { schema: 'comet-full' }));
   // Comet's own tools leave a change like this, and no guard has to pass first.
-  else if (phase) writeProject(root, { 'openspec/changes/governing/.comet.yaml': state });
+  else if (phase) writeProject(root, { 'openspec/changes/governing/.comet.yaml': state, 'design.md': 'How.\n' });
   return root;
 }
 
