@@ -36,6 +36,17 @@ describe('a block in a change that began after an edit', () => {
     expect(project.text()).toBe(specWith({ statement: SIX, B: 'b' }));
   });
 
+  test('is noticed where it was copied from an archived delta that was merged on an older base', async () => {
+    const project = world();
+    await start(project, 'a', edit({ statement: SIX }));
+    await start(project, 'c', edit({ A: 'a' }));
+    await project.archiveAll('a', 'c');
+    await start(project, 'z', edit({ A: 'a', B: 'b' }));
+    expect(await project.archive('z', { by: 'agent' })).toBeRefused('stale-text');
+    project.rewrite('z', edit({ statement: SIX, A: 'a', B: 'b' }));
+    expect(codesOf(await project.validate({ change: 'z' }))).not.toContain('text-restored');
+  });
+
   test('otherwise undoes it, with a warning', async () => {
     const project = await landed();
     const { ok, diagnostics } = await project.validate({ change: 'z', strict: true });

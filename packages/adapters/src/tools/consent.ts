@@ -116,7 +116,8 @@ export async function allowUndoing(call: Call, change: string, found: Diagnostic
   const undone = found.flatMap(({ code, message }) => (code === 'edit-undone' ? message : [])).join('\n');
   if (!undone || call.accept?.includes('stale-text')) return;
   if (!call.approve && !isSideTaken) {
-    const fix = 'Keep those edits: call rebase with choice 1, or modify. Otherwise ask the user to make this call.';
+    const fix =
+      'Keep those edits: take choice 1 or, if that was this call, call modify and make your edit again in the copy. Otherwise ask the user to make this call.';
     refuse(error('undo-not-allowed', `Only the user can choose this.\n${undone}`, { fix }));
   }
   const question = `Should "${change}" undo these edits?\n${undone}`;

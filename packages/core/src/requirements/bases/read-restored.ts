@@ -39,7 +39,8 @@ export async function readRestored(
     const isUndoing = goesBehind({ ...after, name: operation.from ?? '' }, earlier, delta.dialect);
     const isUnexplained = writes && !beganAsCopy(entry) && !sameBlock(last?.after ?? null, base ?? before);
     needsGit ||= isUnexplained || (writes && isUndoing);
-    return isUndoing || isUnexplained || (last && hidesEdits(last)) ? { outcome, entry, name: before.name } : [];
+    const mayBeOlder = last && (hidesEdits(last) || (last.base && !beganAsCopy(entry)));
+    return isUndoing || isUnexplained || mayBeOlder ? { outcome, entry, name: before.name } : [];
   });
   if (suspects.length === 0) return restored;
   const files = await listRecords(session, capability);

@@ -62,6 +62,8 @@ interface PastEdit {
   after: string;
   /** Absent where only git shows it. */
   change?: string;
+  /** It was merged on an older base, so its own delta lacks the edits before it. */
+  wasBehind: boolean;
 }
 
 /** The edits that led to the first of these versions, newest first, less those that took another back. */
@@ -72,7 +74,9 @@ function editsIn(lineage: readonly Version[]): PastEdit[] {
     const before = versions[at + 1]?.block;
     if (!block || !before || sameText(before.body, block.body)) return [];
     const isRevert = madeBy ? takesBack(madeBy) : versions.slice(at + 2).some((one) => sameBlock(one.block, block));
-    return isRevert ? [] : { before: before.body, after: block.body, change: madeBy?.record.change };
+    return isRevert
+      ? []
+      : { before: before.body, after: block.body, change: madeBy?.record.change, wasBehind: Boolean(madeBy?.base) };
   });
 }
 
@@ -82,7 +86,7 @@ export interface Restored {
   by: string[];
 }
 
-/** `lineage` goes back from the change's start. An old copy lacks the newest edit, so without that nothing counts. */
+/** `lineage` goes back from the change's start. An old copy lacks the newest edit, unless it is of that edit's own delta. */
 export function restoredBy({ before, after }: Outcome, lineage: readonly Version[], dialect: Dialect): Restored {
   const [lines, by] = [new Set<string>(), new Set<string>()];
   for (const edit of before && after ? editsIn(lineage) : []) {
@@ -92,7 +96,7 @@ export function restoredBy({ before, after }: Outcome, lineage: readonly Version
     // The spec itself has gone back on this one.
     if (already.some(isRestoring)) continue;
     const undone = undoneIn(after).filter((line) => !already.includes(line));
-    if (undone.length === 0 && lines.size === 0) break;
+    if (undone.length === 0 && lines.size === 0 && !edit.wasBehind) break;
     for (const line of undone) lines.add(line);
     if (undone.length > 0 && edit.change) by.add(edit.change);
   }
