@@ -62,10 +62,10 @@ export async function sessions({ client, project, root, agents, run, play, check
         approval: () => [tool('approve', { change, approval: step.approval })],
         transition: () => [tool('transition', { change, event: step.event })],
         handoff: () => [tool('change', { action: 'handoff', change })],
-        set: () => [set(field, step.values.at(field === 'isolation' ? -1 : 0))],
+        set: () => [set(field, { isolation: 'current', build_mode: 'executing-plans' }[field] ?? step.values[0])],
         check: () => [tool('checks', { change })],
-        task: () => [write('src/pay.js', '// Takes cards.\n'), tool('tasks', { change, task: step.task.id })],
-        write: () => [write(path, `---\n${header.join('')}---\n\nAll is well.\n`), set(field, path)],
+        task: () => [write('src/pay.js', '// Takes cards.\n'), tool('tasks', step.call.input)],
+        write: () => [write(path, `---\n${header.join('')}---\n\nAll is well.\n\nVerdict: PASS\n`), set(field, path)],
       };
       assert.ok(kind in calls, JSON.stringify(step));
       for (const call of calls[kind]()) {
