@@ -3,8 +3,8 @@
 import type { Diagnostic, NextStep, Result } from '@specrail/core';
 import { asWarnings, fail, orRefuse, pushAll, result } from '@specrail/core/internal';
 import { always, type Call, changeId, define } from './definition.ts';
-import { guideFor } from './guide/guide.ts';
-import { positionOf } from './guide/step.ts';
+import { guidedStep } from './guide/guide.ts';
+import type { Position } from './guide/step.ts';
 
 /** No workflow has this many such steps in a row, so more would mean that events lead round in a circle. */
 const MOST_STEPS = 30;
@@ -42,10 +42,10 @@ export const advance = define({
     // Any write notes what the agent has just written, which binds a report to the work that it saw.
     await project.set(change, {}, { by: 'agent' });
     for (let last = ''; did.length < MOST_STEPS; ) {
-      const guide = orRefuse(await guideFor(call, change));
-      if (guide.call?.tool !== 'advance' || guide.kind === 'fix') break;
-      const step = orRefuse(await project.next(change, { by: 'agent' }));
-      if (step.summary === last || (did.length > 0 && (await waitsForWork(call, change, step)))) break;
+      const { guide, at } = orRefuse(await guidedStep(call, change));
+      if (!at || guide.call?.tool !== 'advance' || guide.kind === 'fix') break;
+      const { step } = at;
+      if (step.summary === last || (did.length > 0 && waitsForWork(at))) break;
       const [name, taking] = take(call, change, step) ?? [];
       if (!name || !taking) break;
       const { ok, diagnostics } = await taking;
@@ -60,8 +60,5 @@ export const advance = define({
 });
 
 /** Nothing shows that the work of a phase is done when no guard stands at its end, so only the agent can say so. */
-async function waitsForWork(call: Call, change: string, step: NextStep): Promise<boolean> {
-  if (step.kind !== 'transition') return false;
-  const { schema } = await positionOf(call, change, step);
-  return !schema.events.find(({ id }) => id === step.event)?.guards?.length;
-}
+const waitsForWork = ({ schema, step }: Position): boolean =>
+  step.kind === 'transition' && !schema.events.find(({ id }) => id === step.event)?.guards?.length;

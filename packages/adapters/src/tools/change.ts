@@ -62,11 +62,7 @@ export const change = define({
     const { project } = call;
     const { change: id, schema, request, task, role, resolve } = input;
     const allowChoices = async (preview: () => Promise<Result<unknown>>): Promise<void> => {
-      if (!resolve?.length) return;
-      for (const one of resolve) if (one.base === undefined) need({ ...one, action: input.action }, 'take');
-      const previewed = await preview();
-      const isSideTaken = resolve.every(({ base }) => base === undefined);
-      if (previewed.ok) await allowUndoing(call, id, previewed.diagnostics, isSideTaken);
+      if (resolve?.length) await allowUndoing(call, id, input, preview);
     };
     switch (input.action) {
       case 'create':

@@ -1,6 +1,6 @@
 // Puts to the user the decisions that are a person's to make.
 
-import type { Diagnostic, Project, Schema } from '@specrail/core';
+import type { Project, Resolution, Result, Schema } from '@specrail/core';
 import {
   defaultSchema,
   documentsToApprove,
@@ -18,7 +18,7 @@ import {
   schemaInLanguage,
 } from '@specrail/core/internal';
 import { error } from './codes.ts';
-import type { ApprovalRequest, Call } from './definition.ts';
+import { type ApprovalRequest, type Call, need } from './definition.ts';
 
 function request(call: Call, asked: Omit<ApprovalRequest, 'digest'>, covered?: unknown): ApprovalRequest {
   return { ...asked, digest: environmentOf(call.project).sha256(JSON.stringify([asked, covered])) };
@@ -112,9 +112,17 @@ export async function recordApproval(call: Call, change: string, approval: strin
  * To undo another change's edit takes the person's yes, unless the host lets agents accept `stale-text`. Where nobody
  * can be asked, an agent may still take a side in a conflict, which showed it both texts.
  */
-export async function allowUndoing(call: Call, change: string, found: Diagnostic[], isSideTaken: boolean) {
-  const undone = found.flatMap(({ code, message }) => (code === 'edit-undone' ? message : [])).join('\n');
-  if (!undone || call.accept?.includes('stale-text')) return;
+export async function allowUndoing(
+  call: Call,
+  change: string,
+  { action, resolve = [] }: { action: string; resolve?: readonly Resolution[] },
+  preview: () => Promise<Result<unknown>>,
+): Promise<void> {
+  for (const one of resolve) if (one.base === undefined) need({ ...one, action }, 'take');
+  const { ok, diagnostics } = await preview();
+  const undone = diagnostics.flatMap(({ code, message }) => (code === 'edit-undone' ? message : [])).join('\n');
+  if (!ok || !undone || call.accept?.includes('stale-text')) return;
+  const isSideTaken = action !== 'recordBase' && resolve.length > 0 && resolve.every(({ base }) => base === undefined);
   if (!call.approve && !isSideTaken) {
     const fix =
       'Keep those edits: take choice 1 or, if that was this call, call modify and make your edit again in the copy. Otherwise ask the user to make this call.';

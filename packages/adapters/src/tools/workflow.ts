@@ -130,15 +130,11 @@ export const repair = define({
     const { action, resolve, keepUnmentioned } = input;
     if (action === 'repairState') return trimmed(project.repairState(id), ({ phase }) => ({ phase }));
     if (action === 'rebindBranch') return project.rebindBranch(id);
-    for (const one of resolve ?? []) if (one.base === undefined) need({ ...one, action }, 'take');
     const settle = (preview: boolean) =>
       action === 'rebase'
         ? project.rebase(id, { resolve, keepUnmentioned, preview })
         : project.recordBase(id, { preview });
-    const isSideTaken =
-      action === 'rebase' && Boolean(resolve?.length && resolve.every(({ base }) => base === undefined));
-    const previewed = await settle(true);
-    if (previewed.ok) await allowUndoing(call, id, previewed.diagnostics, isSideTaken);
+    await allowUndoing(call, id, input, () => settle(true));
     return settle(false);
   },
 });

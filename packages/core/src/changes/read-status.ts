@@ -55,7 +55,7 @@ export function readTasks(session: Session, change: Change): Promise<TaskList> {
 export async function readPlanTasks(session: Session, change: ChangeWithState): Promise<ListedTask[]> {
   const { schema } = change;
   const tasks: ListedTask[] = [];
-  for (const path of schema.phases.length > 0 || schema.archive?.guards ? plansOf(change) : []) {
+  for (const path of schema.phases.length > 0 || schema.archive?.guards ? filesUnder(change, 'file-tasks-done') : []) {
     if ((await readTaskFiles(session, change)).some((own) => own.path === path)) continue;
     const text = await attempt(() => session.files.text(projectPath(path)));
     if (text.ok && text.value) pushAll(tasks, planTasks({ path, text: text.value }, listName(change, path)));
@@ -63,8 +63,9 @@ export async function readPlanTasks(session: Session, change: ChangeWithState): 
   return tasks;
 }
 
-const plansOf = (change: ChangeWithState): string[] =>
-  filesGuardedBy('file-tasks-done', { ...scopeOf(change), schema: change.schema });
+/** The files that this guard is asked about anywhere in the schema. */
+export const filesUnder = (change: ChangeWithState, guard: string): string[] =>
+  filesGuardedBy(guard, { ...scopeOf(change), schema: change.schema });
 
 /** The tasks as a gate must see them: with each open box that is not read as one. */
 export const readTasksAndBoxes = async (session: Session, change: Change): Promise<Task[]> =>

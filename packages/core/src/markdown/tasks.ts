@@ -189,8 +189,3 @@ export function findTask<T extends Task>(tasks: readonly T[], id: string): Resul
   );
   return fail([error('task-unknown', `There is no task "${id}".`, { file: tasks[0]?.file, fix })]);
 }
-
-/** The file's text with one box ticked or cleared, and every other byte as it was. */
-export function markTask(text: string, task: LocatedTask, done: boolean): string {
-  return task.done === done ? text : text.slice(0, task.box.start) + (done ? 'x' : ' ') + text.slice(task.box.end);
-}

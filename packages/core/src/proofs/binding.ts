@@ -2,11 +2,9 @@
 
 import { type Document, readDocument } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { readTasks } from '../changes/read-status.ts';
-import { filesGuardedBy } from '../changes/rules/file-guards.ts';
+import { filesUnder, readTasks } from '../changes/read-status.ts';
 import type { Binding } from '../changes/rules/record.ts';
 import { markWork, workChangedSince } from '../changes/work/own-work.ts';
-import { scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Session } from '../store/session.ts';
 import { withoutNumbers } from './rules/meaning.ts';
 
@@ -21,10 +19,6 @@ export async function readDocuments(session: Session, change: ChangeWithState, p
   }
   return documents;
 }
-
-/** The files that this guard is asked about anywhere in the schema. */
-export const filesUnder = (change: ChangeWithState, guard: string): string[] =>
-  filesGuardedBy(guard, { ...scopeOf(change), schema: change.schema });
 
 export async function taskLists(session: Session, change: ChangeWithState): Promise<Set<string>> {
   const { tasks } = await readTasks(session, change);

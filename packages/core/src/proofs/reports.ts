@@ -4,7 +4,7 @@ import { dirname } from '../base/paths.ts';
 import { attempt } from '../base/result.ts';
 import { type Document, readDocument } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { readStatus, readTasks } from '../changes/read-status.ts';
+import { filesUnder, readStatus, readTasks } from '../changes/read-status.ts';
 import { faultsFound, isBlocking } from '../changes/rules/content-checks.ts';
 import { marksIn, type Report } from '../changes/rules/record.ts';
 import { fieldPaths } from '../changes/rules/state.ts';
@@ -17,7 +17,7 @@ import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { orUnknown, type Unknown } from '../workflow/rules/facts.ts';
 import { allowsSource } from '../workflow/rules/machine.ts';
-import { bind, changedSince, type Documents, filesUnder, pathNow, readDocuments, taskLists } from './binding.ts';
+import { bind, changedSince, type Documents, pathNow, readDocuments, taskLists } from './binding.ts';
 import { reportOrder } from './report-order.ts';
 import { checksOn, type ReportFact } from './rules/report-guard.ts';
 

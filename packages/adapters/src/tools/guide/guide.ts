@@ -16,12 +16,20 @@ import { workspacePorts } from '../../workspace/port.ts';
 import type { Call } from '../definition.ts';
 import { loopGuide } from './loop.ts';
 import { advancing, type Guide, type Position, positionOf } from './step.ts';
-import { workGuide } from './work.ts';
+import { artifactGuide, documentGuide, mendGuide, taskGuide } from './work.ts';
 
 export async function guideFor(call: Call, change: string): Promise<Result<Guide>> {
+  const found = await guidedStep(call, change);
+  return found.ok ? result(found.value.guide, found.diagnostics) : found;
+}
+
+/** A guide, with the position that it was made for. A change that has ended has none. */
+export async function guidedStep(call: Call, change: string): Promise<Result<{ guide: Guide; at?: Position }>> {
   const next = await call.project.next(change, { by: 'agent' });
-  if (!next.ok)
-    return next.diagnostics[0]?.code === 'change-unknown' ? ((await afterArchive(call, change)) ?? next) : next;
+  if (!next.ok) {
+    const guide = next.diagnostics[0]?.code === 'change-unknown' && (await afterArchive(call, change));
+    return guide ? result({ guide }) : next;
+  }
   const at = await positionOf(call, change, next.value);
   const guide = await withinPolicy(at, (await brokenDeltas(at)) ?? (await guideTo(at)));
   const { phase, instruction, advice, auto } = next.value;
@@ -30,11 +38,13 @@ export async function guideFor(call: Call, change: string): Promise<Result<Guide
     at.schema.events.some((one) => one.id === id && one.to !== phase),
   );
   const alternatives = leaving?.length ? leaving : undefined;
-  if (call.role !== undefined && guide.role !== call.role)
-    return result({ kind: 'done', summary: `Nothing more is for the role "${call.role}". Report what you have done.` });
+  if (call.role !== undefined && guide.role !== call.role) {
+    const summary = `Nothing more is for the role "${call.role}". Report what you have done.`;
+    return result({ guide: { kind: 'done', summary }, at });
+  }
   const skill = next.value.skill;
   const whole = { ...guide, phase, instruction, skill, advice, alternatives, auto: auto === false ? auto : undefined };
-  return result(defined({ ...whole, folder: call.worktree?.folder }), next.diagnostics);
+  return result({ guide: defined({ ...whole, folder: call.worktree?.folder }), at }, next.diagnostics);
 }
 
 async function guideTo(at: Position): Promise<Guide> {
@@ -43,11 +53,13 @@ async function guideTo(at: Position): Promise<Guide> {
   const advance = advancing(change);
   switch (step.kind) {
     case 'artifact':
+      return artifactGuide(at, step);
     case 'write':
+      return documentGuide(at, step);
     case 'mend':
-      return workGuide(at, step);
+      return mendGuide(at, step);
     case 'task':
-      return step.plan ? loopGuide(at, step.plan) : workGuide(at, step);
+      return step.plan ? loopGuide(at, step.plan) : taskGuide(at, step);
     case 'review':
       return loopGuide(at, step.plan);
     case 'set': {
@@ -121,7 +133,7 @@ async function brokenDeltas({ call, change, step, schema }: Position): Promise<G
     : undefined;
 }
 
-async function afterArchive(call: Call, change: string): Promise<Result<Guide> | undefined> {
+async function afterArchive(call: Call, change: string): Promise<Guide | undefined> {
   const ended = await read(environmentOf(call.project), async (session) => {
     const name = (await session.files.folders(session.archiveFolder)).findLast(
       (one) => one === change || undated(one) === change,
@@ -141,16 +153,14 @@ async function afterArchive(call: Call, change: string): Promise<Result<Guide> |
     const rest = isGivenUp
       ? 'Ask the user whether to revert them.'
       : `Tell the user. The commit of its work must hold all that is new in ${environmentOf(main).dir}/, the logs too.`;
-    return result(defined({ kind: 'done', summary: `${state} ${rest}`, folder }));
+    return defined<Guide>({ kind: 'done', summary: `${state} ${rest}`, folder });
   }
   const summary = `${state} Commit all on "${branch}". Then add the user's choice for that branch to the call as "action": ${isGivenUp ? '' : 'merge, pull-request, '}keep or discard.`;
-  return result(
-    defined({
-      kind: 'workspace',
-      summary,
-      folder,
-      advice: { text: 'Unless you know their answer, ask the user.', ask: true },
-      call: { tool: 'workspace', input: { change } },
-    }),
-  );
+  return defined<Guide>({
+    kind: 'workspace',
+    summary,
+    folder,
+    advice: { text: 'Unless you know their answer, ask the user.', ask: true },
+    call: { tool: 'workspace', input: { change } },
+  });
 }

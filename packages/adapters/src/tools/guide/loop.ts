@@ -3,7 +3,7 @@
 import type { Choice, DecisionStep, DispatchStep } from '@specrail/core';
 import { defined, environmentOf, join, read, taskLoops } from '@specrail/core/internal';
 import type { Call } from '../definition.ts';
-import { advancing, type Guide, type Position } from './step.ts';
+import { advancing, type Guide, type Position, rootLine } from './step.ts';
 
 /** The one model of a loop that was started with none. */
 export const ANY_MODEL = 'default';
@@ -39,7 +39,7 @@ export async function loopGuide({ call, change, step }: Position, plan: string):
 }
 
 /** `loop` names the loop in the call: by its change, or by its plan. */
-export function stepGuide({ worktree }: Call, step: DispatchStep | DecisionStep, loop: object): Guide {
+export function stepGuide(call: Call, step: DispatchStep | DecisionStep, loop: object): Guide {
   const { id, task, round, tasks } = step;
   const place = `${task === 'final' ? 'Final review' : `Task ${task} (${tasks.done} of ${tasks.total} done)`}${round > 0 ? `, round ${round}` : ''}.`;
   if (step.kind === 'decision') {
@@ -54,7 +54,7 @@ export function stepGuide({ worktree }: Call, step: DispatchStep | DecisionStep,
       call: { tool: 'review', input: { action: 'decide', ...loop, step: id } },
     };
   }
-  const where = worktree ? `Your project root is ${worktree.folder}: work there, and take every path from there. ` : '';
+  const promptFile = join(call.worktree?.folder ?? '', step.promptFile);
   return defined({
     kind: 'dispatch',
     summary: `${place} Give the prompt to ${step.resume ? 'the subagent "resume", or else ' : ''}a new subagent, and add its last message to the call as "reply".`,
@@ -62,7 +62,7 @@ export function stepGuide({ worktree }: Call, step: DispatchStep | DecisionStep,
     role: step.readOnly ? 'quality-reviewer' : 'implement',
     model: step.model === ANY_MODEL ? undefined : step.model,
     resume: step.resume,
-    prompt: `${where}Read ${join(worktree?.folder ?? '', step.promptFile)}, and do what it says.`,
+    prompt: [...rootLine(call), `Read ${promptFile}, and do what it says.`].join(' '),
     call: { tool: 'review', input: { action: 'reply', ...loop, step: id } },
   });
 }

@@ -68,3 +68,7 @@ export async function positionOf(call: Call, change: string, step: NextStep): Pr
 }
 
 export const advancing = (change: string): ToolCall => ({ tool: 'advance', input: { change } });
+
+/** The sentence that sends a subagent to the change's worktree, where it has one. */
+export const rootLine = ({ worktree }: Call): string[] =>
+  worktree ? [`Your project root is ${worktree.folder}: work there, and take every path from there.`] : [];

@@ -12,7 +12,7 @@ import {
   taskLoops,
 } from '@specrail/core/internal';
 import type { Call } from '../definition.ts';
-import { advancing, type Guide, type Position } from './step.ts';
+import { advancing, type Guide, type Position, rootLine } from './step.ts';
 
 type Step<Kind> = Extract<NextStep, { kind: Kind }>;
 
@@ -24,17 +24,10 @@ const MOST_AT_ONCE = 30;
 export const taskLine = ({ id, text, done, optional }: Task): string =>
   `[${done ? 'x' : ' '}]${optional ? '*' : ''} ${/[#:]/.test(id) ? `${id} ` : ''}${text}`;
 
-export function workGuide(at: Position, step: Step<'artifact' | 'write' | 'task' | 'mend'>): Promise<Guide> {
-  if (step.kind === 'artifact') return artifactGuide(at, step);
-  if (step.kind === 'write') return documentGuide(at, step);
-  return step.kind === 'task' ? taskGuide(at, step) : mendGuide(at, step);
-}
-
 const instructionsFor = async ({ call, change }: Position, step: string): Promise<Instructions> =>
   orRefuse(await call.project.instructions(change, step));
 
-const roleLine = ({ worktree }: Call, role: string): string =>
-  `You have the role "${role}".${worktree ? ` Your project root is ${worktree.folder}: work there, and take every path from there.` : ''}`;
+const roleLine = (call: Call, role: string): string => [`You have the role "${role}".`, ...rootLine(call)].join(' ');
 
 /** A step with a role is for a subagent, which fetches its own instructions. */
 function briefing({ call, change, step }: Position, found: Instructions, job: string, isNew = true): Partial<Guide> {
@@ -45,7 +38,7 @@ function briefing({ call, change, step }: Position, found: Instructions, job: st
   return { role, instructions: found.text.length > MOST_INLINE ? fetch : found.text };
 }
 
-async function artifactGuide(at: Position, { kind, summary, artifact, role }: Step<'artifact'>): Promise<Guide> {
+export async function artifactGuide(at: Position, { kind, summary, artifact, role }: Step<'artifact'>): Promise<Guide> {
   const found = await instructionsFor(at, artifact);
   const path = at.step.unmet[0]?.file ?? (found.kind === 'artifact' ? found.output : undefined);
   const isOwnRole = role !== undefined && role === at.call.role;
@@ -61,7 +54,7 @@ async function artifactGuide(at: Position, { kind, summary, artifact, role }: St
   return { kind, summary, artifact, path, ...told, ...asking, call: isOwnRole ? undefined : advancing(at.change) };
 }
 
-async function documentGuide({ call, change }: Position, step: Step<'write'>): Promise<Guide> {
+export async function documentGuide({ call, change }: Position, step: Step<'write'>): Promise<Guide> {
   const { kind, field, frontMatter, suggestedPath, document: { instruction, template = '' } = {} } = step;
   const path = step.path ?? suggestedPath;
   const found =
@@ -95,7 +88,7 @@ async function isPlanBuilt(at: Position, all: readonly Task[], { file }: Task): 
   return (await loopsIn(at)).some(({ plan, finished, work }) => plan !== file && (finished || work?.task === 'final'));
 }
 
-async function taskGuide(at: Position, { kind, summary, task }: Step<'task'>): Promise<Guide> {
+export async function taskGuide(at: Position, { kind, summary, task }: Step<'task'>): Promise<Guide> {
   const { change } = at;
   const found = await instructionsFor(at, 'apply');
   const all = found.kind === 'apply' ? found.tasks : [];
@@ -120,7 +113,10 @@ async function taskGuide(at: Position, { kind, summary, task }: Step<'task'>): P
   };
 }
 
-async function mendGuide(at: Position, { kind, report, check, issue, unmet, role }: Step<'mend'>): Promise<Guide> {
+export async function mendGuide(
+  at: Position,
+  { kind, report, check, issue, unmet, role }: Step<'mend'>,
+): Promise<Guide> {
   const { change, call } = at;
   const own = unmet.filter(({ code, file }, i) => (report ? file === report && code === 'findings-open' : i === 0));
   const findings = own.map(({ fix: _, ...finding }) => finding);
