@@ -10,7 +10,7 @@ import { codesOf } from './support.ts';
 
 export const open = (root, options) => openProject(root, { durable: false, ...options });
 
-/** Every answer on which the two differ, each with its cause. Each cause must be a row of docs/coming-from.md. */
+/** Every answer on which the two differ, each with its cause. Each cause must be a row of docs/reference/coming-from.md. */
 export async function compare(root, { archiving = false } = {}) {
   const [project, theirs] = [await open(root), oracle(root)];
   const differences = [];

@@ -10,7 +10,8 @@ import { scratch } from './support.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const OUT = join(ROOT, '.docs-check');
-const PAGES = ['README.md', 'examples/README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
+const MANUAL = readdirSync(join(ROOT, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'));
+const PAGES = ['README.md', 'examples/README.md', ...MANUAL.map((name) => `docs/${name.replaceAll('\\', '/')}`)];
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 
 const blocksOf = (languages) =>

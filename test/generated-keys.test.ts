@@ -112,11 +112,11 @@ test("the manual's tables of keys and of built-in schemas are current", async ()
     ...ownTables,
   };
   const opens = ({ keys }) => !Object.values(ownTables).includes(keys);
-  await expectSections('docs/schemas.md', {
+  await expectSections('docs/reference/schemas.md', {
     schemas: await builtInTable(),
     ...Object.fromEntries(Object.entries(sections).map(([section, keys]) => [section, keyTable(keys, opens)])),
   });
-  await expectSections('docs/concepts.md', {
+  await expectSections('docs/reference/concepts.md', {
     config: keyTable(FILES.config.keys),
     change: keyTable(FILES.change.keys),
   });

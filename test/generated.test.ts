@@ -22,7 +22,7 @@ test('the tables of guards, facts and events and the Comet diagram are current, 
   );
   const facts = keysOfType('core/src/workflow/rules/facts.ts', 'GuardFacts');
   const events = keysOfType('core/src/features.ts', 'EventData');
-  await expectSections('docs/guards.md', {
+  await expectSections('docs/reference/guards.md', {
     guards: table(
       ['Guard', 'Passes when', '`with`'],
       guards.map((guard) => [`\`${guard.name}\``, about(guard), guard.args.map(bullet).join('<br>')]),
@@ -32,7 +32,7 @@ test('the tables of guards, facts and events and the Comet diagram are current, 
       facts.map((fact) => [`\`${fact.name}\``, about(fact)]),
     ),
   });
-  await expectSections('docs/plugins.md', {
+  await expectSections('docs/reference/plugins.md', {
     events: table(
       ['`event`', 'Means', '`data`'],
       events.map((event) => [
@@ -42,7 +42,7 @@ test('the tables of guards, facts and events and the Comet diagram are current, 
       ]),
     ),
   });
-  await expectSections('docs/workflows.md', {
+  await expectSections('docs/reference/workflows.md', {
     comet: `\`\`\`mermaid\n${machineToMermaid(unwrap(await memoryProject().showSchema('comet-full')))}\`\`\`\n`,
   });
 });
@@ -60,14 +60,18 @@ test('the table of tools is current', async () => {
       inputs.join(', '),
     ];
   });
-  await expectSection('docs/tools.md', 'tools', table(['Tool', 'Does', '`action`', 'Other input [optional]'], rows));
+  await expectSection(
+    'docs/reference/tools.md',
+    'tools',
+    table(['Tool', 'Does', '`action`', 'Other input [optional]'], rows),
+  );
 });
 
 test('the table of limits is current', async () => {
   const keys = keysIn('core/src/base/limits.ts', 'limits');
   expect(keys.map(({ name }) => name)).toEqual(Object.keys(limits));
   const rows = keys.map(({ name, description }) => [`\`${name}\``, limits[name].toLocaleString('en'), description]);
-  await expectSection('docs/files.md', 'limits', table(['Limit', 'Value', 'Counts'], rows));
+  await expectSection('docs/reference/files.md', 'limits', table(['Limit', 'Value', 'Counts'], rows));
 });
 
 test("the table of a platform's keys is current, and explains each", async () => {
@@ -76,7 +80,7 @@ test("the table of a platform's keys is current, and explains each", async () =>
     .filter(({ description, keys }) => description || keys.length === 0)
     .map(({ path, optional, description }) => [optional ? `[\`${path}\`]` : `\`${path}\``, description]);
   expect(rows.filter(([, about]) => !about)).toEqual([]);
-  await expectSection('docs/platforms.md', 'platform', table(['Key [optional]', 'Meaning'], rows));
+  await expectSection('docs/reference/platforms.md', 'platform', table(['Key [optional]', 'Meaning'], rows));
 });
 
 test('the table of codes is current, and each code has one meaning', async () => {
@@ -91,5 +95,5 @@ test('the table of codes is current, and each code has one meaning', async () =>
     const rows = Object.entries(codes).map(([code, meaning]) => [`\`${code}\``, meaning]);
     return `\n## ${title}\n\n${table(['Code', 'Meaning'], rows)}`;
   });
-  await expectSection('docs/diagnostics.md', 'codes', `${sections.join('')}\n`);
+  await expectSection('docs/reference/diagnostics.md', 'codes', `${sections.join('')}\n`);
 });

@@ -13,7 +13,9 @@ const PROJECTS = [
 ];
 
 function stop(problem) {
-  console.error(`${problem}\nUsage: npm run test:corpus -- <folder>\nSee "The corpus" in docs/coming-from.md.`);
+  console.error(
+    `${problem}\nUsage: npm run test:corpus -- <folder>\nSee "The corpus" in docs/reference/coming-from.md.`,
+  );
   process.exit(2);
 }
 

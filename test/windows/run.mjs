@@ -1,5 +1,5 @@
 // Runs the built package on Windows Node, under Wine or on Windows, and the hook commands under PowerShell.
-// Usage: node test/windows/run.mjs [suite...], after a build. docs/windows.md says what to install.
+// Usage: node test/windows/run.mjs [suite...], after a build. docs/reference/windows.md says what to install.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';

@@ -7,7 +7,7 @@ import { invocation } from './documents.ts';
 
 // `npx vitest run support-table -u` writes the tables afresh.
 
-const PAGE = fileURLToPath(new URL('../../../../docs/platforms.md', import.meta.url));
+const PAGE = fileURLToPath(new URL('../../../../docs/reference/platforms.md', import.meta.url));
 const SOURCES = { run: 'real client', vendor: 'vendor docs', peer: 'peer output' };
 
 const code = (...texts) => texts.flatMap((text) => (text ? `\`${text}\`` : [])).join(', ') || '–';
@@ -48,7 +48,7 @@ const TABLES = {
   ),
 };
 
-test('the tables in docs/platforms.md are those of the records', async () => {
+test('the tables in docs/reference/platforms.md are those of the records', async () => {
   let found = 0;
   const page = readFileSync(PAGE, 'utf8').replace(
     /(<!-- table: (\w+) -->\n).*?(<!-- end -->)/gs,

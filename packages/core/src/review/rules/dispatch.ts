@@ -57,7 +57,7 @@ const SHAPES = {
 /** The job that an agent is dispatched for. A fixer is an implementer with findings to fix. */
 export type DispatchRole = keyof typeof SHAPES;
 
-/** A role, a model and exactly that role's inputs. Material travels as paths; `docs/review.md` lists each input. */
+/** A role, a model and exactly that role's inputs. Material travels as paths; `docs/reference/review.md` lists each input. */
 export type DispatchInput = z.infer<(typeof SHAPES)[DispatchRole]>;
 
 /** The instructions for each role, and the parts that reviewers share. `specrail/schemas` has `reviewPrompts`. */
