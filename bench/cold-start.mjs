@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
@@ -8,11 +8,12 @@ import { unwrap } from 'specrail';
 import { install } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
 import { makeProject, writeProject } from './make-project.mjs';
-import { ms, onDisk, race, table, verdict } from './measure.mjs';
+import { commit, inRepository, ms, onDisk, race, table, verdict } from './measure.mjs';
 
-// Every contender is a fresh process in an empty environment, timed from its start to its exit.
+// Every contender is a fresh process in an empty environment, timed from its start to its exit or its answer.
 
 const OPENSPEC = fileURLToPath(new URL('../node_modules/@fission-ai/openspec/bin/openspec.js', import.meta.url));
+const BIN = '.specrail/bin';
 const ROUNDS = { seconds: 4, fewest: 30 };
 
 function node(args, expected, options) {
@@ -22,17 +23,64 @@ function node(args, expected, options) {
 
 const readJson = (root, file) => JSON.parse(readFileSync(join(root, file), 'utf8'));
 
+const IN_USE = {
+  'openspec/config.yaml': `schema: spec-driven
+context: |
+  A billing service in TypeScript. Money is in cents, and times are in UTC.
+rules:
+  proposal: [Say how to roll the change back]
+checks:
+  test: npm test
+  lint: npm run lint
+write:
+  allow: ['docs/**/*.{md,png}']
+`,
+  'openspec/schemas/team/schema.yaml': `name: team
+extends: spec-driven
+artifacts:
+  - id: risks
+    generates: risks.md
+    instruction: List what could go wrong.
+    requires: [proposal]
+`,
+};
+
+/** A project's folder, and a change in it. One in use has settings, a schema, changes that the library made, and commits. */
+async function projectOf(name, seed) {
+  const [size, isInUse] = name.split(', ');
+  const files = makeProject(size, seed);
+  if (!isInUse) return { root: onDisk(files), change: 'change-0' };
+  const root = inRepository(onDisk({ ...files, ...IN_USE }));
+  const project = await openProject(root, { durable: false });
+  for (let i = 0; i < 10; i++) {
+    unwrap(await project.createChange(`made-${i}`, { schema: ['team', 'spec-driven', 'research-first'][i % 3] }));
+    const own = Object.entries(files).filter(([path]) => path.includes(`/change-${i}/`) && path.endsWith('.md'));
+    writeProject(root, Object.fromEntries(own.map(([path, text]) => [path.replace('/change-', '/made-'), text])));
+    unwrap(await project.tick(`made-${i}`, '1.1', { done: false }));
+    commit(root, '.');
+  }
+  return { root, change: 'made-0' };
+}
+
+let edits = 0;
+
+/** Comet's own tools leave a change like this, and no guard has to pass first. No two texts are the same. */
+const putInPhase = (root, phase) =>
+  writeProject(root, {
+    'openspec/changes/governing/.comet.yaml': `workflow: full\nphase: ${phase}\ndesign_doc: design.md\nplan: plan-${++edits}.md\nbound_branch: main\n`,
+    'design.md': 'How.\n',
+    [`plan-${edits}.md`]: '- [ ] 1.1 Do it\n',
+  });
+
 /** A project in a repository. With a phase, a `comet-full` change governs, bound to the branch. */
-async function installed(size, seed, phase) {
-  const state = `workflow: full\nphase: ${phase}\ndesign_doc: design.md\nplan: design.md\nbound_branch: main\n`;
-  const root = onDisk(makeProject(size, seed));
+async function installed(name, seed, phase) {
+  const { root, change } = await projectOf(name, seed);
   spawnSync('git', ['init', '-q', '-b', 'main'], { cwd: root });
   const project = await openProject(root, { durable: false });
   unwrap(await install(project, { platforms: ['claude'] }));
   if (phase === 'open') unwrap(await project.createChange('governing', { schema: 'comet-full' }));
-  // Comet's own tools leave a change like this, and no guard has to pass first.
-  else if (phase) writeProject(root, { 'openspec/changes/governing/.comet.yaml': state, 'design.md': 'How.\n' });
-  return root;
+  else if (phase) putInPhase(root, phase);
+  return { root, change, project };
 }
 
 /** Runs the command that is registered for an event, less the shell. */
@@ -52,7 +100,7 @@ function writeHook(cwd, file, expected) {
   return hook(cwd, 'PreToolUse', payload, expected);
 }
 
-async function firstToolCall(cwd) {
+async function firstToolCall(cwd, change) {
   const child = spawn(process.execPath, readJson(cwd, '.mcp.json').mcpServers.specrail.args, { cwd, env: {} });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const ask = async (id, method, params) => {
@@ -64,14 +112,19 @@ async function firstToolCall(cwd) {
     capabilities: {},
     clientInfo: { name: 'b', version: '1' },
   });
-  const answer = await ask(2, 'tools/call', { name: 'status', arguments: { change: 'change-0' } });
-  child.stdin.end();
-  await once(child, 'exit');
+  const answer = await ask(2, 'tools/call', { name: 'status', arguments: { change } });
   if (answer.isError) throw new Error(answer.content[0].text);
+  return child;
 }
 
-const STATUS = `import { openProject } from ${JSON.stringify(import.meta.resolve('specrail/node'))};
-console.log(JSON.stringify(await (await openProject('.')).status('change-0')));`;
+const script = (call) => `import { openProject } from ${JSON.stringify(import.meta.resolve('specrail/node'))};
+console.log(JSON.stringify(await (await openProject('.')).${call}));`;
+
+const SCRIPTS = {
+  'empty.js': '',
+  'status.mjs': script('status(process.argv[2])'),
+  'validate.mjs': script('validate()'),
+};
 
 const WRITES = [
   ['no phases', undefined, 'src/%.js', /^$/],
@@ -81,62 +134,79 @@ const WRITES = [
   ['allowed by a glob', 'open', '%.md', /^$/],
 ];
 
+const setByLibrary = async ({ project }) =>
+  unwrap(await project.set('governing', { tdd_mode: ++edits % 2 ? 'tdd' : 'direct' }));
+
+/** What happens before each run of the write hook, and the target where there is one. */
+const UPSETS = [
+  ['after a state change by the library', 'open', /write-denied/, setByLibrary, 2.5],
+  ['after a state change by hand', 'build', /^$/, ({ root }) => putInPhase(root, 'build'), 2.5],
+  ['with no cache', 'open', /write-denied/, ({ root }) => spawnSync('git', ['clean', '-qfX', BIN], { cwd: root })],
+];
+
 async function* rows(seed, wanted) {
-  const scripts = onDisk({ 'empty.js': '', 'status.mjs': STATUS });
+  const scripts = onDisk(SCRIPTS);
   const empty = () => node([join(scripts, 'empty.js')], /^$/);
-  const row = (name, size, time, floor, target = '') => [
-    name,
-    size,
-    ms(time),
-    ms(floor),
-    `${(time / floor).toFixed(2)}x`,
-    target,
-  ];
-  for (const size of ['small', 'large']) {
-    for (const [name, phase, file, expected] of WRITES) {
-      if (!wanted(`cold hook ${name} ${size}`)) continue;
-      const root = await installed(size, seed, phase);
-      const write = writeHook(root, file, expected);
-      const before = (turn) => turn === 'first' && rmSync(join(root, '.specrail/bin/cache.json'), { force: true });
-      const times = await race({ empty, first: write, steady: write }, { ...ROUNDS, before });
-      yield row(`hook, ${name}, first run`, size, times.first, times.empty);
-      yield row(
-        `hook, ${name}`,
-        size,
-        times.steady,
-        times.empty,
-        `at most 2x ${verdict(times.steady <= 2 * times.empty)}`,
-      );
+  for (const name of ['small', 'large', 'large, in use']) {
+    const row = (job, time, floor, target = '') => [
+      job,
+      name,
+      ms(time),
+      ms(floor),
+      `${(time / floor).toFixed(2)}x`,
+      target,
+    ];
+    async function againstEmpty(job, run, most, before) {
+      const times = await race({ empty, run }, { ...ROUNDS, before: (turn) => turn === 'run' && before?.() });
+      return row(job, times.run, times.empty, most && `at most ${most}x ${verdict(times.run <= most * times.empty)}`);
     }
-    if (wanted(`cold hook session ${size}`)) {
-      const root = await installed(size, seed, 'build');
-      const start = hook(root, 'SessionStart', () => ({ source: 'startup' }), /governing/);
-      const times = await race({ empty, start }, { ...ROUNDS, fewest: 15 });
-      yield row('session-start hook', size, times.start, times.empty);
-    }
-    if (wanted(`cold status ${size}`)) {
-      const cwd = onDisk(makeProject(size, seed));
+    async function* againstOpenspec(job, least, commandFor, expected) {
+      if (!wanted(`cold ${job} ${name}`)) return;
+      const { root: cwd, change } = await projectOf(name, seed);
       const env = { HOME: onDisk({}), OPENSPEC_TELEMETRY: '0', DO_NOT_TRACK: '1', OPENSPEC_NO_UPDATE_CHECK: '1' };
       const contenders = {
         empty,
-        ours: () => node([join(scripts, 'status.mjs')], /^{"ok":true/, { cwd }),
-        theirs: () => node([OPENSPEC, 'status', '--change', 'change-0', '--json'], /"artifacts"/, { cwd, env }),
+        ours: () => node([join(scripts, `${job}.mjs`), change], /^{"ok":true/, { cwd }),
+        theirs: () => node([OPENSPEC, ...commandFor(change), '--json'], expected, { cwd, env }),
       };
       const times = await race(contenders, { ...ROUNDS, fewest: 15 });
       const lead = times.theirs / times.ours;
-      yield row('openspec status', size, times.theirs, times.empty);
-      yield row(
-        'import and status',
-        size,
-        times.ours,
-        times.empty,
-        `${lead.toFixed(1)}x as fast as OpenSpec; 3x ${verdict(lead >= 3)}`,
+      const target = `${lead.toFixed(1)}x as fast as OpenSpec; ${least}x ${verdict(lead >= least)}`;
+      yield row(`openspec ${job}`, times.theirs, times.empty);
+      yield row(`import and ${job}`, times.ours, times.empty, target);
+    }
+
+    yield* againstOpenspec('status', 5, (change) => ['status', '--change', change], /"artifacts"/);
+    yield* againstOpenspec('validate', 6, () => ['validate', '--all'], /"summary"/);
+    for (const [job, phase, file, expected] of WRITES) {
+      if (!wanted(`cold hook ${job} ${name}`)) continue;
+      const { root } = await installed(name, seed, phase);
+      yield await againstEmpty(`write hook, ${job}`, writeHook(root, file, expected), 2);
+    }
+    for (const [job, phase, expected, upset, most] of UPSETS) {
+      if (!wanted(`cold hook ${job} ${name}`)) continue;
+      const made = await installed(name, seed, phase);
+      yield await againstEmpty(`write hook ${job}`, writeHook(made.root, 'src/%.js', expected), most, () =>
+        upset(made),
       );
     }
-    if (wanted(`cold mcp ${size}`)) {
-      const root = await installed(size, seed);
-      const times = await race({ empty, server: () => firstToolCall(root) }, { ...ROUNDS, fewest: 15 });
-      yield row('MCP server, start and first call', size, times.server, times.empty);
+    if (wanted(`cold hook start ${name}`)) {
+      const { root } = await installed(name, seed, 'build');
+      const start = hook(root, 'SessionStart', () => ({ source: 'startup' }), /governing/);
+      yield await againstEmpty('start hook', start, 4);
+    }
+    if (wanted(`cold mcp ${name}`)) {
+      const { root, change } = await installed(name, seed);
+      let server;
+      // The server's exit is not timed, and is over before the next contender starts.
+      const stop = () => server?.stdin.writable && server.stdin.end() && once(server, 'exit');
+      const call = async () => {
+        server = await firstToolCall(root, change);
+      };
+      const times = await race({ empty, call }, { ...ROUNDS, before: stop });
+      await stop();
+      const target = `at most 3x ${verdict(times.call <= 3 * times.empty)}`;
+      yield row('MCP server, from spawn to first answer', times.call, times.empty, target);
     }
   }
 }
