@@ -1,81 +1,130 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Plays every page of the manual as a reader would, on a fresh build of the package, and checks what the page shows.
+//
+// A page's blocks run in order, in one folder. The words after a block's language say what it is:
+//
+//   ```ts or ```js        A whole program, which is run. `ts` is also type-checked. One that imports vitest is a test.
+//   ```sh run             Commands, which are run and must succeed. With `sh run fails`, they must fail.
+//   ```text output        All that the last program or commands printed. Any language will do: `json output`.
+//   ```md file=a/b.md     A file that the reader writes. The sentence before the block must name it.
+//   ```md shows=a/b.md    What that file holds now. The sentence before the block must name it too.
+//
+// In `output` and `shows`, `…` stands for any text within a line, and a line of only `…` for any lines.
+// Other blocks are not run. Output never goes in a comment, so a `console.log` may have none beside or below it.
+//
+// The README and the tutorial start in an empty folder, and each guide in a copy of the tutorial's finished project.
+// Every other page starts in the committed project `SAMPLE`. To play one page: npx vitest run test/docs -t gate.md
+
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { checkSchema } from 'specrail';
 import { builtInSchemas } from 'specrail/schemas';
 import { buildDelta, buildSpec, memoryProject, runAgent } from 'specrail/testing';
-import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { scratch } from './support.ts';
+import ts from 'typescript';
+import { afterAll, describe, expect, test } from 'vitest';
+import { writeProject } from '../bench/make-project.mjs';
+import { blocksIn, buildPackage, isProgram, isVitestFile, play, ROOT, toJavaScript } from './docs-blocks.ts';
+import { read } from './manual.ts';
+import './support.ts';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const OUT = join(ROOT, '.docs-check');
+const SAMPLE = {
+  'package.json': '{ "dependencies": { "react": "19" } }\n',
+  'openspec/config.yaml': 'checks: none\n',
+  'openspec/specs/loans/spec.md': buildSpec(['Borrow']),
+  'openspec/changes/longer-loans/specs/loans/spec.md': buildDelta({ added: ['Renew'] }),
+};
+const COMMIT = { place: 'SAMPLE', run: true, code: 'git init -qb main; git add -A; git commit -qm start' };
+
+const TUTORIAL = 'docs/tutorial.md';
 const MANUAL = readdirSync(join(ROOT, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md'));
 const PAGES = ['README.md', 'examples/README.md', ...MANUAL.map((name) => `docs/${name.replaceAll('\\', '/')}`)];
-const read = (page) => readFileSync(join(ROOT, page), 'utf8');
+const blocks = PAGES.flatMap((page) => blocksIn(page));
+const nameOf = (place) => place.replace(/\W/g, '-');
 
-const blocksOf = (languages) =>
-  PAGES.flatMap((page) =>
-    [...read(page).matchAll(new RegExp(`^\`\`\`(?:${languages})\n([\\s\\S]*?)^\`\`\`$`, 'gm'))].map(([, code], i) => ({
-      name: `${page.replace(/\W/g, '-')}-${i + 1}`,
-      code,
-    })),
-  );
+const work = mkdtempSync(join(tmpdir(), 'specrail-docs-'));
+afterAll(() => rmSync(work, { recursive: true }));
+buildPackage(work);
 
-// Each block is a whole module, run in a small committed project.
-const blocks = blocksOf('ts|js').map((block) => ({ ...block, file: join(OUT, `${block.name}.ts`) }));
-rmSync(OUT, { recursive: true, force: true });
-mkdirSync(OUT);
-for (const { file, code } of blocks) writeFileSync(file, `${code}export {};\n`);
-afterAll(() => rmSync(OUT, { recursive: true }));
+const played = new Map();
 
-test('the code in the docs compiles', () => {
-  writeFileSync(
-    join(OUT, 'tsconfig.json'),
-    JSON.stringify({ extends: '../tsconfig.json', include: ['*.ts', '../assets.d.ts'], files: [] }),
-  );
-  const { stdout, status } = spawnSync(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc'), '-p', OUT], {
-    encoding: 'utf8',
-  });
-  expect({ stdout, status }).toEqual({ stdout: '', status: 0 });
-});
-
-const isTestFile = ({ code }) => code.includes("from 'vitest'");
-describe('tests in the docs', async () => {
-  for (const { file } of blocks.filter(isTestFile)) await import(file);
-});
-
-test.each(blocks.filter((block) => !isTestFile(block)))('$name runs', async ({ file }) => {
-  const folder = scratch({
-    'package.json': '{ "dependencies": { "react": "19" } }\n',
-    'openspec/config.yaml': 'checks: none\n',
-    'openspec/specs/loans/spec.md': buildSpec(['Borrow']),
-    'openspec/changes/longer-loans/specs/loans/spec.md': buildDelta({ added: ['Renew'] }),
-  });
-  for (const command of [
-    'init -q -b main',
-    'config user.name docs',
-    'config user.email docs@example.com',
-    'add -A',
-    'commit -qm start',
-  ]) {
-    execFileSync('git', command.split(' '), { cwd: folder });
+/** Plays a page, once, and gives the folder that it leaves. */
+function folderAfter(page) {
+  if (played.has(page)) return played.get(page);
+  const folder = join(work, nameOf(page), 'project');
+  if (page.startsWith('docs/guides/')) cpSync(folderAfter(TUTORIAL), folder, { recursive: true });
+  else if (page !== 'README.md' && page !== TUTORIAL) {
+    writeProject(folder, SAMPLE);
+    play([COMMIT], folder, work);
   }
-  const quiet = vi.spyOn(console, 'log').mockImplementation(() => {});
-  process.chdir(folder);
-  onTestFinished(() => {
-    process.chdir(ROOT);
-    quiet.mockRestore();
-  });
-  await expect(import(file)).resolves.toBeDefined();
+  play(blocksIn(page), folder, work);
+  played.set(page, folder);
+  return folder;
+}
+
+test.each(PAGES.filter((page) => blocksIn(page).length > 0))('%s does what it shows', (page) => {
+  folderAfter(page);
 });
 
-test('no block only defines what it shows', () => {
-  expect(blocks.filter(({ code }) => /^export /m.test(code)).map(({ name }) => name)).toEqual([]);
+describe('tests in the docs', async () => {
+  mkdirSync(join(work, 'tests'));
+  for (const { place, code } of blocks.filter(isVitestFile)) {
+    const file = join(work, 'tests', `${nameOf(place)}.mjs`);
+    writeFileSync(file, toJavaScript(code));
+    await import(file);
+  }
+});
+
+describe('playing a page', () => {
+  const fence = (info, code) => `Here is \`a.txt\`:\n\n~~~${info}\n${code}\n~~~\n`;
+  const playing = (...parts) => play(blocksIn('page.md', parts.join('\n')), join(work, 'trial'), work);
+  const prints = fence('sh run', 'echo one 1; echo two; echo three');
+
+  test('accepts output with parts left out', () => {
+    expect(() => playing(prints, fence('text output', 'one …\n…\nthree'))).not.toThrow();
+  });
+
+  test.each([
+    ['wrong output', fence('js', 'console.log(1 + 1)'), fence('text output', '3')],
+    ['output that lacks a line', prints, fence('text output', 'one …\nthree')],
+    ['output of nothing', fence('sh', 'echo one'), fence('text output', 'one')],
+    ['a file that holds other text', fence('text file=a.txt', 'one'), fence('text shows=a.txt', 'two')],
+    ['a file that the page does not name', fence('text file=b.txt', 'one')],
+    ['a command that fails', fence('sh run', 'false\ntrue')],
+    ['a command that should fail', fence('sh run fails', 'true')],
+    ['a misspelt mark', prints, fence('text ouptut', 'four')],
+  ])('fails on %s', (_, ...parts) => {
+    expect(() => playing(...parts)).toThrow(/page\.md:\d+/);
+  });
+});
+
+test('no output stands in a comment', () => {
+  const commented = /console\.log\(.*(; *\/\/|\n *\/\/)/;
+  expect(blocks.filter(({ code }) => commented.test(code)).map(({ place }) => place)).toEqual([]);
+});
+
+test('no program only defines what it shows', () => {
+  expect(blocks.filter((block) => isProgram(block) && /^export /m.test(block.code))).toEqual([]);
+});
+
+test('the TypeScript in the docs compiles', () => {
+  const sources = new Map(
+    blocks
+      .filter(({ language }) => language === 'ts')
+      .map(({ place, code }) => [`${ROOT.replaceAll('\\', '/')}/${nameOf(place)}.ts`, `${code}export {};\n`]),
+  );
+  const { options } = ts.parseJsonConfigFileContent(JSON.parse(read('tsconfig.json')), ts.sys, ROOT);
+  const host = { ...ts.createCompilerHost(options), getCurrentDirectory: () => ROOT };
+  host.getSourceFile = (path, format) => ts.createSourceFile(path, sources.get(path) ?? ts.sys.readFile(path), format);
+  const program = ts.createProgram([...sources.keys(), join(ROOT, 'assets.d.ts')], options, host);
+  // Only the blocks are checked, since `npm run typecheck` checks the library.
+  const faults = [...sources.keys()]
+    .map((path) => program.getSourceFile(path))
+    .flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)]);
+  expect(ts.formatDiagnostics(faults, host)).toBe('');
 });
 
 test('the schemas in the docs load with no warning, and can be finished', async () => {
-  const schemas = blocksOf('yaml').filter(({ code }) => /^artifacts:/m.test(code));
+  const schemas = blocks.filter(({ language, code }) => language === 'yaml' && /^artifacts:/m.test(code));
   expect(schemas).not.toEqual([]);
   for (const { code: yaml } of schemas) {
     expect(checkSchema(yaml, { schemas: builtInSchemas }).diagnostics).toEqual([]);
