@@ -187,6 +187,28 @@ describe('an edit that two changes made', () => {
     if (how === 'a revert') expect(project.text()).toBe(specWith({ ...TEN, ...MINE }));
   });
 
+  test.each([
+    ['a revert', ['y']],
+    ['an edit by hand', []],
+  ])('on parallel branches, and that %s takes out', async (how, names) => {
+    const project = await merged(landing('x', TEN), landing('y', TEN), TEN);
+    const [record] = Object.entries(project.fs.snapshot()).find(
+      ([path, text]) => /merges/.test(path) && /"x"/.test(text),
+    );
+    if (how === 'a revert') await project.fs.rename(record, 'trash');
+    project.fs.put({ [SPEC]: specWith() });
+    project.git.commit();
+    expect(await lost(project)).toEqual(names);
+  });
+
+  test('is not assumed where an edit by hand undid the only archive', async () => {
+    const project = world();
+    await land(project, 'x', edit(TEN));
+    project.git.commit();
+    project.fs.put({ [SPEC]: specWith() });
+    expect(await lost(project)).toEqual([]);
+  });
+
   test.each(CATCHING_UP)("stays the second one's after %s", async (_, catchUp) => {
     const project = await shared(catchUp);
     await project.archiveAll('y');
@@ -219,4 +241,17 @@ test('a synced change that is deleted is reported, and one that is renamed is no
   expect(message).toMatch(/"x" synced.*deleted/);
   await project.fs.rename(/delete (\S+)\.$/.exec(fix)[1], 'logs');
   expect(await found(project, 'abandoned-text')).toEqual([]);
+});
+
+test('a step that is cited by a number which a parallel change has shifted is put right before the archive', async () => {
+  const steps = (...items) => `A member SHALL borrow so:\n\n${items.map((one, i) => `${i + 1}. ${one}.`).join('\n')}`;
+  const [before, after] = [steps('Scan', 'Pay'), steps('Greet', 'Scan', 'Pay')];
+  const project = world({}, { [SPEC]: specWith({ statement: before }) });
+  await start(project, 'y', edit({ statement: before, Taken: 'step 2 is left out' }));
+  await land(project, 'x', edit({ statement: after }));
+  expect(await project.archive('y')).toBeRefused('step-renumbered');
+  expect(await project.rebase('y')).toReport('step-renumbered');
+  project.rewrite('y', edit({ statement: after, Taken: 'step 3 is left out' }));
+  await project.archiveAll('y');
+  expect(project.text()).toBe(specWith({ statement: after, Taken: 'step 3 is left out' }));
 });

@@ -42,11 +42,9 @@ export async function abandon(
   const { name, path, taken } = await placeInArchive(session, change);
   // No later write finds the change active, and an unarchive needs to know how old its blocks are.
   await attempt(() => noteEntries(session, change));
-  const merge = await planChangeMerge(session, change, { writes: true, isDropped: true, resolve: resolverOf(resolve) });
+  const merge = await planChangeMerge(session, change, { writes: true, isAbandon: true, resolve: resolverOf(resolve) });
   const found = merge.diagnostics.filter((one) => isError(one) || one.code === 'edit-undone');
-  // A rebase settles the delta, and not its taking back.
-  const refixed = found.map((one) => (one.fix ? { ...one, fix: one.fix.replace('rebase with', 'abandon with') } : one));
-  session.note([...taken, ...refixed, ...unknownResolutions(merge.merges, resolve)]);
+  session.note([...taken, ...found, ...unknownResolutions(merge.merges, resolve)]);
   for (const one of merge.merges) session.note(await checkLeftovers(session, folder, one));
   const specs = await draftSpecs(session, merge);
   const note = `# Abandoned\n\nThis change was given up, and its deltas are not in the specs. The reason:\n\n${fenced(reason.trim(), 'text')}\n`;

@@ -8,22 +8,23 @@ import { homesLeftBehind } from '../changes/renamed.ts';
 import { isDeltaPath } from '../changes/rules/change-files.ts';
 import { homeName } from '../changes/rules/uid.ts';
 import { isAbandoned } from '../changes/stored/archives.ts';
+import { askGit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { logFolder } from '../store/shared-log.ts';
 import { entryNotesIn } from './bases/notes.ts';
 import { versionsOf } from './bases/read-restored.ts';
-import { archiveRecord, listRecords, readRecords, readRecordsOf } from './bases/records.ts';
+import { archiveRecord, listRecords, readRecords, readRecordsOf, recordsGoneFrom } from './bases/records.ts';
 import { loadSpec } from './read-specs.ts';
 import { laterEdits, unmergedErrors, unmergedPurpose } from './rules/bases/archived-delta.ts';
-import type { NumberedRecord } from './rules/bases/lineage.ts';
+import type { NumberedRecord, Step } from './rules/bases/lineage.ts';
 import { namesIn } from './rules/bases/stored.ts';
 import { readDelta } from './rules/grammar/delta.ts';
 import { type Dialect, dialectOf } from './rules/grammar/dialect.ts';
 import { sameText } from './rules/grammar/parts.ts';
-import { purposeOf, readSpec } from './rules/grammar/spec.ts';
+import { purposeOf, readSpec, type SpecFile } from './rules/grammar/spec.ts';
 import { forkAround } from './rules/syncs/forks.ts';
-import { doubledByGit, lostToGit, outlivedMerge } from './rules/syncs/git-merges.ts';
-import { leftByDeleted, lostAbandon } from './rules/syncs/leftovers.ts';
+import { doubledByGit, hasEdit, isAsRecorded, lostToGit, outlivedMerge } from './rules/syncs/git-merges.ts';
+import { asksFor, leftByDeleted, lostAbandon } from './rules/syncs/leftovers.ts';
 
 /** An archive with no record is not judged. */
 export async function checkArchivedDeltas(session: Session, name: string): Promise<Diagnostic[]> {
@@ -68,16 +69,15 @@ async function checkGivenUp(session: Session, capability: string, name: string, 
   return spec ? lostAbandon(await readRecords(session, files), spec, name) : [];
 }
 
-/** Git can have left an edit out, or doubled it, only beside a parallel branch or where two changes share it. */
+/** Git can have left an edit out, or doubled it, beside a parallel branch or where two changes made the same edit. */
 async function checkKept(session: Session, capability: string, record: NumberedRecord, dialect: Dialect) {
   const files = await listRecords(session, capability);
   const fork = forkAround(
     files.map(({ number }) => number),
     record.number,
   );
-  const isShared = record.requirements.some(({ asked }) => asked);
-  const spec = (fork || isShared) && (await loadSpec(session, capability, dialect));
-  if (!spec) return [];
+  const spec = await loadSpec(session, capability, dialect).catch(() => null);
+  if (!spec || (!fork && isAsRecorded(spec, record))) return [];
   const records = fork
     ? await readRecords(session, files.filter(({ number }) => number >= fork.first).slice(-limits.historyVersions))
     : await readRecordsOf(session, files, record.requirements.flatMap(namesIn));
@@ -85,11 +85,34 @@ async function checkKept(session: Session, capability: string, record: NumberedR
   const found = doubledByGit(around, spec);
   for (const lost of lostToGit(around, spec)) {
     const read = () => versionsOf(session, [capability]);
-    const versions = lost.mayBeMeant ? (await session.once(`versions ${capability}`, read)).get(capability) : [];
-    if (!versions?.some(({ text }) => outlivedMerge(lost, around, readSpec(text, dialect))))
-      found.push(lost.diagnostic);
+    const history = lost.unproved && (await session.once(`versions ${capability}`, read)).get(capability);
+    const versions = (history || []).map(({ commit, text }) => ({ commit, spec: readSpec(text, dialect) }));
+    const isGitsDoing =
+      lost.unproved === 'revert'
+        ? await hadTwin(session, capability, { ...lost.edit, record }, versions)
+        : !versions.some((version) => outlivedMerge(lost, around, version.spec));
+    if (isGitsDoing) found.push(lost.diagnostic);
   }
   return found;
+}
+
+const MOST_BRANCHES = 4;
+
+/** Whether one of the first commits with an edit has another change's record of it, which a revert has since taken away. */
+async function hadTwin(
+  session: Session,
+  capability: string,
+  edit: Step,
+  versions: { commit: string; spec: SpecFile }[],
+) {
+  const { git } = session.env;
+  if (!git) return false;
+  for (const { commit, spec } of versions.filter((version) => hasEdit(version.spec, edit)).slice(-MOST_BRANCHES)) {
+    const gone = await askGit(() => recordsGoneFrom(session, git, commit, capability));
+    const others = (gone.ok ? gone.value : []).filter(({ uid }) => uid !== edit.record.uid);
+    if (others.some(({ requirements }) => requirements.some((one) => asksFor(one, edit, spec.dialect)))) return true;
+  }
+  return false;
 }
 
 /** What the specs still have of changes that synced, and whose folders were then deleted. */

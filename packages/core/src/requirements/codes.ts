@@ -33,6 +33,8 @@ export const requirementsCodes = {
   'dropped-on-purpose': 'The delta declares this loss.',
   merged: 'A block was merged with edits that the spec gained after it was copied.',
   conflict: 'The delta and the spec changed the same text since the base.',
+  'step-renumbered':
+    'One side of a merge cites a step by its number, and the other has added or removed a step before it.',
   'base-unclear': 'An entry has several possible bases and their merges differ, or git does not show its base.',
   'stale-text': "A block of unknown age, or an agent's merge, would undo an edit of the spec. Can be accepted.",
   'edit-undone':

@@ -41,7 +41,7 @@ export interface ChangeMergeOptions {
   /** The result goes into the specs. */
   writes?: boolean;
   /** Nothing is merged, and what was synced is taken back. */
-  isDropped?: boolean;
+  isAbandon?: boolean;
 }
 
 /** Plans the merge of every delta of a change. Validating the change's content is exactly this. */
@@ -51,7 +51,7 @@ export async function planChangeMerge(
   options: ChangeMergeOptions = {},
 ): Promise<ChangeMerge> {
   const own = options.read?.noted ?? (await readNotedChange(session, change, options.keepUnmentioned));
-  const noted = options.isDropped || phaseOf(change.schema, change.state)?.final ? withoutDeltas(own) : own;
+  const noted = options.isAbandon || phaseOf(change.schema, change.state)?.final ? withoutDeltas(own) : own;
   const writes = options.writes || Boolean(options.resolve);
   const findings = (noted === own && options.read?.findings) || (await readEvidence(session, [noted], writes));
   const planned: ChangeMerge = { merges: [], diagnostics: [...noted.diagnostics] };
@@ -81,6 +81,7 @@ export async function planChangeMerge(
     const context = {
       known,
       writes: options.writes,
+      isAbandon: options.isAbandon,
       keepUnmentioned: options.keepUnmentioned,
       resolve: options.resolve?.(capability),
     };

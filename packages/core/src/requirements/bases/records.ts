@@ -84,8 +84,13 @@ export async function listRecordsAcross(session: Session, capability: string, fo
   return [...own.map((file) => ({ ...file, number: file.number + last })), ...old];
 }
 
-/** The records among the `paths` of a commit that the project no longer has, newest first. A damaged one is left out. */
-export async function recordsGoneFrom(session: Session, git: Git, commit: string, paths: string[], capability: string) {
+export const pathsAt = async (session: Session, git: Git, commit: string): Promise<string[]> => [
+  ...(await session.once(`tree ${commit}`, () => git.tree(commit))).keys(),
+];
+
+/** The records of a commit that the project no longer has, newest first. A damaged one is left out. */
+export async function recordsGoneFrom(session: Session, git: Git, commit: string, capability: string) {
+  const paths = await pathsAt(session, git, commit);
   const present = new Set((await listRecords(session, capability)).map(({ path }) => path));
   const folder = folderOf(session, capability);
   const gone = paths.filter((path) => dirname(path) === folder && !present.has(path)).sort(byCodeUnit);

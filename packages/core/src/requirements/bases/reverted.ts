@@ -15,7 +15,7 @@ import { readDelta } from '../rules/grammar/delta.ts';
 import { sameName } from '../rules/grammar/parts.ts';
 import { readSpec } from '../rules/grammar/spec.ts';
 import type { BlockEdit } from '../rules/syncs/shared-edits.ts';
-import { recordsGoneFrom } from './records.ts';
+import { pathsAt, recordsGoneFrom } from './records.ts';
 
 /** Git is asked only about a version, since the change began, whose edit the delta has had and the spec has lost. */
 export async function readReverted(
@@ -48,12 +48,11 @@ export async function readReverted(
     const lineage = all.slice(0, (first ?? all.findLastIndex(isRecent) + 1) + 1);
     for (const at of mayBeReverted(lineage, forms, dialect)) {
       const { commit = '', block } = lineage[at] as Version;
-      const paths = [...(await session.once(`tree ${commit}`, () => git.tree(commit))).keys()];
       const { uid } = await identityOf(session, change.folder);
-      const records = await recordsGoneFrom(session, git, commit, paths, capability);
+      const records = await recordsGoneFrom(session, git, commit, capability);
       const edits: BlockEdit[] = records.flatMap((record) => (record.uid === uid ? record.requirements : []));
       // Another tool's archive leaves no record, but it moves the folder.
-      if (edits.length === 0 && (await hadArchive(session, paths, change.id, capability)))
+      if (edits.length === 0 && (await hadArchive(session, await pathsAt(session, git, commit), change.id, capability)))
         edits.push({ before: lineage[at + 1]?.block ?? null, after: block });
       reverted.set(commit, [...(reverted.get(commit) ?? []), ...edits]);
     }

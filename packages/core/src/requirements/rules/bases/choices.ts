@@ -24,6 +24,10 @@ export const placeOf = ({ delta, operation }: OperationContext, fix?: string): P
   fix,
 });
 
+/** The call that settles a requirement. A rebase settles a delta, and only an abandon its taking back. */
+export const settlingCall = (requirement: string, choice: string, isAbandon = false): string =>
+  `${isAbandon ? 'abandon' : 'rebase'} with "resolve": [{ "requirement": ${JSON.stringify(requirement)}, ${choice} }]`;
+
 const MOST_CHARACTERS = 4000;
 
 function diffTo({ delta, current }: OperationContext, after: Block | null): string {
@@ -80,7 +84,7 @@ function doubtOf({ basis, operation }: OperationContext): [string, string] {
 
 export function unclearError(context: OperationContext, options: readonly Option[]): Diagnostic {
   const [name, [cause, advice]] = [nameOf(context), doubtOf(context)];
-  const fix = `Call rebase with "resolve": [{ "requirement": ${JSON.stringify(name)}, "base": <choice> }], and "take" for a choice that conflicts. ${advice}`;
+  const fix = `Call ${settlingCall(name, '"base": <choice>', context.isAbandon)}, and "take" for a choice that conflicts. ${advice}`;
   return error('base-unclear', `"${clip(name)}" ${cause}\n${showChoices(context, options)}`, placeOf(context, fix));
 }
 
@@ -96,7 +100,8 @@ export function conflictErrors(
   const what = !current ? 'removed' : sameName(current.name, name) ? 'changed' : `renamed to "${current.name}"`;
   const isOneOfSeveral = what !== 'changed' && (basis?.by.length ?? 0) > 1;
   const deed = isOneOfSeveral ? `changed${byWhom(basis)}, and ${what},` : what + byWhom(basis);
-  const fix = `Ask the user which side stands, and call rebase with "resolve": [{ "requirement": ${JSON.stringify(name)}, ${typeof chosen === 'number' ? `"base": ${chosen}, ` : ''}"take": "current" or "incoming" }]. Edits that do not conflict are kept either way.`;
+  const choice = `${typeof chosen === 'number' ? `"base": ${chosen}, ` : ''}"take": "current" or "incoming"`;
+  const fix = `Ask the user which side stands, and call ${settlingCall(name, choice, context.isAbandon)}. Edits that do not conflict are kept either way.`;
   return conflicts.map((conflict, i) => {
     const message = `"${clip(name)}" was ${deed} after this delta was written, and the two disagree on ${conflict.where}.`;
     const sides = (['base', 'current', 'incoming'] as const).map(

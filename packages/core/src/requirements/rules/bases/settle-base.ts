@@ -8,8 +8,9 @@ import { sameBlock, sameText } from '../grammar/parts.ts';
 import { type Applied, applyOn, type OperationContext, writtenBody } from '../merge/apply-operation.ts';
 import { dropsFor } from '../merge/loss-report.ts';
 import type { Side } from '../merge/sides.ts';
+import { staleCitations } from '../merge/text/numbering.ts';
 import { takenBack } from '../syncs/shared-edits.ts';
-import { byWhom, conflictErrors, nameOf, placeOf, showChoices, unclearError } from './choices.ts';
+import { byWhom, conflictErrors, nameOf, placeOf, settlingCall, showChoices, unclearError } from './choices.ts';
 import { findStaleness, findUndone, type Staleness } from './stale.ts';
 
 /** What a rebase was told about one requirement. With neither, it merges on the oldest possible base. */
@@ -157,6 +158,7 @@ export function settleBase(context: Settling): Applied | undefined {
   if (lostSync && choice) noteGivenUp(context, applied, (options[0] as Option)('incoming'));
   if (isUnproved && isSafeChoice) found.push(hiddenPast(context, false));
   if (!choice?.take && !(mayHaveMoved && isChosen)) noteMerged(context, applied);
+  noteCitations(context, applied);
   // Where all agree, the newest base keeps the most of how the block is laid out.
   return basis?.sync || mayHaveMoved ? applied : (others.at(-1) ?? applied);
 }
@@ -165,7 +167,7 @@ function staleError(context: Settling, { lines }: Staleness, shown: Option[], is
   const message = `"${clip(nameOf(context))}" may be a copy of an older text. It would undo these edits of the spec:`;
   const side = shown[0]?.().conflicts.length ? ', "take": "current"' : '';
   const [rebase, modify] = [
-    `rebase with "resolve": [{ "requirement": ${JSON.stringify(nameOf(context))}, "base": 1${side} }]`,
+    settlingCall(nameOf(context), `"base": 1${side}`, context.isAbandon),
     'modify and make the edit again',
   ];
   const fix = isFirstSafe
@@ -251,4 +253,19 @@ function noteMerged(context: Settling, { base, wanted }: Applied): void {
   if (sameText(wanted.body, writtenBody(context, base))) return;
   const message = `"${clip(nameOf(context))}" was copied before the spec was changed${byWhom(basis)}. Both sets of edits are kept.`;
   found.push(info('merged', message, placeOf(context)));
+}
+
+/** Only the author can say which item was meant. A rebase shows the merged list, so there it is a warning. */
+function noteCitations(context: Settling, { base, after }: Applied): void {
+  const { operation, current, choice, found } = context;
+  if (!operation?.block || !base || !current || !after || base.body === current.body) return;
+  const lines = staleCitations(after.body, {
+    base: base.body,
+    current: current.body,
+    incoming: writtenBody(context, base),
+  });
+  if (lines.length === 0) return;
+  const message = `"${clip(nameOf(context))}" was also changed${byWhom(context.basis)}. With both sets of edits, this cites a number that now belongs to another item:`;
+  const fix = `${choice ? 'Correct' : 'Call rebase, and then correct'} the number in the block.`;
+  found.push((choice ? warning : error)('step-renumbered', [message, ...lines].join('\n'), placeOf(context, fix)));
 }

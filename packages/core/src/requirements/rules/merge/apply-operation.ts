@@ -19,6 +19,7 @@ export interface OperationContext {
   basis?: Basis;
   current: Block | null;
   keepUnmentioned: boolean;
+  isAbandon?: boolean;
 }
 
 /**

@@ -31,6 +31,8 @@ export interface MergeContext {
   resolve?: Resolver;
   /** The result goes into the spec. */
   writes?: boolean;
+  /** The change is being given up, so a refusal is settled by that call. */
+  isAbandon?: boolean;
 }
 
 /** What becomes of one requirement. `before` is its text in the spec. */
@@ -102,7 +104,7 @@ export function decideOutcomes(
 
 /** With no operation the entry has left the delta, and its sync is taken back. */
 function decide(decider: Decider, operation: Operation | undefined, basis: Basis | undefined): Outcome {
-  const { spec, delta, locator, found, writes } = decider;
+  const { spec, delta, locator, found, writes, isAbandon } = decider;
   const sync = basis?.sync;
   const isAddition = operation?.from === null && !sync;
   const entry = basis && !isAddition ? locator.get(basis.now) : operation && locator.find(operation);
@@ -122,7 +124,17 @@ function decide(decider: Decider, operation: Operation | undefined, basis: Basis
   }
   const keepUnmentioned = Boolean(decider.keepUnmentioned || sync?.partial);
   const choice = decider.resolve?.(namesOf(outcome));
-  const applied = settleBase({ delta, operation, basis, current: before, keepUnmentioned, choice, writes, found });
+  const applied = settleBase({
+    delta,
+    operation,
+    basis,
+    current: before,
+    keepUnmentioned,
+    choice,
+    writes,
+    isAbandon,
+    found,
+  });
   if (!applied) return outcome;
   if (operation?.to === null && !before && !sync) found.push(alreadyRemoved(delta, operation));
   outcome.base = applied.base;

@@ -2,6 +2,7 @@
 
 import type { Diagnostic } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
+import { settlingCall } from '../bases/choices.ts';
 import { type Block, blockOf, keyOf } from '../grammar/document.ts';
 import { sameName, sameText } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
@@ -23,13 +24,11 @@ export const blocksIn = (spec: SpecFile): Block[] => spec.requirements.map((entr
 export function withHome(conflict: Diagnostic, { operation }: Outcome, { capability, name }: Home): Diagnostic {
   const requirement = operation?.from ?? '';
   const alias = keyOf(name) === keyOf(requirement) ? '' : `, as "${clip(name)}"`;
-  const settle = (take: string): string =>
-    `call rebase with "resolve": [{ "requirement": ${JSON.stringify(requirement)}, "take": "${take}" }]`;
   const [where, fix] =
     operation?.to === null
       ? [
           `This change moves it to "${capability}"${alias}.`,
-          `Carry the spec's edit into the ADDED block for "${capability}". Then ${settle('incoming')}.`,
+          `Carry the spec's edit into the ADDED block for "${capability}". Then call ${settlingCall(requirement, '"take": "incoming"')}.`,
         ]
       : [
           `It now lives in "${capability}"${alias}.`,

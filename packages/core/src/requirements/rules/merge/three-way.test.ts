@@ -15,6 +15,9 @@ const LATE = scenario('Late', 'a book comes back late', 'the member pays a fee')
 const OVERDUE = scenario('Overdue', 'a book comes back late', 'the member pays a small fee');
 const STORM = scenario('Storm', 'snow closes roads', 'nothing falls due');
 const HEAD = '|k|v|\n|-|-|\n';
+const fence = (language, ...lines) => [`\`\`\`${language}`, ...lines, '```'].join('\n');
+const json = (...lines) => fence('json', '{', ...lines.map((line) => `  ${line}`), '}');
+const [A, B, C] = ['"a": 1,', '"b": 2,', '"c": 3'];
 const FLOOD = scenario('Flood', 'water gets in', 'staff leave');
 
 describe('both edits land', () => {
@@ -62,6 +65,40 @@ describe('both edits land', () => {
       `${HEAD}|b|1|\n|a|1|\n|a|2|`,
       `${HEAD}|a|1|\n|a|2|\n|b|2|`,
       `${HEAD}|b|1|\n|a|1|\n|a|2|\n|b|2|`,
+    ],
+    [
+      'one key in two objects',
+      json('"x": {', `  ${C}`, '},', '"y": {', `  ${C}`, '}'),
+      json('"x": {', `  ${A}`, `  ${C}`, '},', '"y": {', `  ${C}`, '}'),
+      json('"x": {', `  ${C}`, '},', '"y": {', `  ${A}`, `  ${C}`, '}'),
+      json('"x": {', `  ${A}`, `  ${C}`, '},', '"y": {', `  ${A}`, `  ${C}`, '}'),
+    ],
+    [
+      'one key in two items of a list',
+      fence('json', '[', '  {', `    ${B}`, `    ${C}`, '  },', '  {', '    "c": 4', '  }', ']'),
+      fence('json', '[', '  {', `    ${A}`, `    ${B}`, `    ${C}`, '  },', '  {', '    "c": 4', '  }', ']'),
+      fence('json', '[', '  {', `    ${B}`, `    ${C}`, '  },', '  {', `    ${A}`, '    "c": 4', '  }', ']'),
+      fence(
+        'json',
+        '[',
+        '  {',
+        `    ${A}`,
+        `    ${B}`,
+        `    ${C}`,
+        '  },',
+        '  {',
+        `    ${A}`,
+        '    "c": 4',
+        '  }',
+        ']',
+      ),
+    ],
+    [
+      'one key in two fences',
+      `${fence('yaml', 'a: 1')}\n\n${fence('yaml', 'b: 1')}`,
+      `${fence('yaml', 'a: 1', 'm: 1')}\n\n${fence('yaml', 'b: 1')}`,
+      `${fence('yaml', 'a: 1')}\n\n${fence('yaml', 'b: 1', 'm: 1')}`,
+      `${fence('yaml', 'a: 1', 'm: 1')}\n\n${fence('yaml', 'b: 1', 'm: 1')}`,
     ],
     ['nesting', '- a\n- b', '- a\n- c', '- a\n  - b', '- a\n  - c'],
     ['a split paragraph', 'A a. B b. C c.', 'A a. B b. C d.', 'A a. B b.\n\nC c.', 'A a. B b.\n\nC d.'],
@@ -125,6 +162,22 @@ describe('a conflict, and what each side makes of it', () => {
       `${HEAD}|a|1|\n|m|3|\n|n|4|`,
       `${HEAD}|m|2|\n|a|1|\n|n|4|`,
       `${HEAD}|a|1|\n|m|3|\n|n|4|`,
+    ],
+    [
+      'one key of JSON, with the lines of its value',
+      json(A, B, C),
+      json('"m": 5,', A, B, C),
+      json(A, B, '"m": {', '  "n": 6', '},', C),
+      json('"m": 5,', A, B, C),
+      json(A, B, '"m": {', '  "n": 6', '},', C),
+    ],
+    [
+      'one key of YAML',
+      fence('yaml', 'x:', '  a: 1', 'y: 2'),
+      fence('yaml', 'x:', '  m: 5', '  a: 1', 'y: 2'),
+      fence('yaml', 'x:', '  a: 1', '  m: 6', 'y: 2'),
+      fence('yaml', 'x:', '  m: 5', '  a: 1', 'y: 2'),
+      fence('yaml', 'x:', '  a: 1', '  m: 6', 'y: 2'),
     ],
     [
       'a backslash in an edited sentence',

@@ -54,11 +54,12 @@ function lackedBy(text: Block | null, { before, after }: BlockEdit, dialect: Dia
   return [...name, ...findUndone(text.body, after.body, [before.body], dialect)];
 }
 
-/** An edit that the spec lacks. `mayBeMeant` says that an edit by hand after the merge would leave the same text. */
+/** An edit that the spec lacks. */
 export interface LostEdit {
   diagnostic: Diagnostic;
   edit: BlockEdit;
-  mayBeMeant: boolean;
+  /** Set where an edit by hand would leave the same text, to what git must show: that merge, or that revert. */
+  unproved?: 'merge' | 'revert';
 }
 
 /** The edits of an archive that left the spec with no record of that, where git is the likely cause. */
@@ -67,7 +68,7 @@ export function lostToGit(around: Surroundings, spec: SpecFile): LostEdit[] {
   const { dialect } = spec;
   return record.requirements.flatMap((own): LostEdit | [] => {
     const edit = own.asked ?? own.whole ?? own;
-    if (sameBlock(edit.before, edit.after) || (!fork && !own.asked)) return [];
+    if (sameBlock(edit.before, edit.after)) return [];
     const { entry, present, steps, parallel } = follow(own, around, spec);
     if (sameBlock(present, own.after)) return [];
     const lacked = (text: Block | null): string[] => lackedBy(text, edit, dialect);
@@ -81,36 +82,50 @@ export function lostToGit(around: Surroundings, spec: SpecFile): LostEdit[] {
     const meant = new Set([...lacked(own.after), ...takenOut]);
     const lines = lacked(present).filter((line) => !meant.has(line));
     if (lines.length === 0) return [];
-    const isOneSide = [edit.before, ...parallel.map(({ after }) => after)].some((text) => sameBlock(text, present));
+    const sides = parallel.length > 0 ? parallel.map(({ after }) => after) : [edit.before];
+    const isOneSide = sides.some((text) => sameBlock(text, present));
     const isLacking =
-      (isOneSide && !(present && edit.after)) ||
+      ((isOneSide || sameBlock(edit.before, present)) && !(present && edit.after)) ||
       (!!present && lacksPartOf(present, edit, dialect)) ||
       parallel.some(({ after }) => gaveWay(present, edit, after, dialect));
     const isMaker = (step: Step): boolean =>
-      step.record.number < record.number && asksFor(step, { ...edit, record }, dialect);
+      step.record.number < record.number && asksFor(step, edit, dialect);
     // A revert takes the record of the change that made a shared edit away, and an edit by hand does not.
     if (!isLacking || (!fork && steps.some(isMaker))) return [];
     const cause = fork
       ? 'Another branch archived a change beside it, and the git merge of the two left this out'
-      : 'The spec had that edit already, and has lost it since, as by a git revert of the change that made it first';
+      : own.asked
+        ? 'The spec had that edit already, and has lost it since, as by a git revert of the change that made it first'
+        : 'A change on another branch made the same edit, and a git revert of that one took it out';
     const message = `"${clip(namesIn(own)[0] ?? '')}" lacks the edit of "${record.archive}". ${cause}:`;
     const fix = `To restore the text, call unarchive on "${record.archive}", and archive it again. If the edit is no longer wanted, take it out of the delta in between.`;
     const place = { file: spec.file, line: entry?.line, fix };
     const diagnostic = warning('archive-lost', [message, ...lines].join('\n'), place);
-    return { diagnostic, edit, mayBeMeant: !!fork && !isOneSide };
+    if (fork) return { diagnostic, edit, unproved: isOneSide ? undefined : 'merge' };
+    return { diagnostic, edit, unproved: own.asked ? undefined : 'revert' };
   });
 }
 
+function textIn(version: SpecFile, { before, after }: BlockEdit): Block | null {
+  const entry = version.byKey.get(keyOf((after ?? before)?.name ?? ''));
+  return entry ? blockOf(version, entry) : null;
+}
+
+export const hasEdit = (version: SpecFile, edit: BlockEdit): boolean =>
+  lackedBy(textIn(version, edit), edit, version.dialect).length === 0;
+
+/** Whether the spec has each requirement as a record left it. */
+export const isAsRecorded = (spec: SpecFile, { requirements }: NumberedRecord): boolean =>
+  requirements.every((one) => sameBlock(textIn(spec, one), one.after));
+
 /** Whether a version of the spec has a lost edit beside all that the other branches did, so that their merge kept it. */
 export function outlivedMerge({ edit }: LostEdit, { others, fork }: Surroundings, version: SpecFile): boolean {
-  const textFor = ({ before, after }: BlockEdit): Block | null => {
-    const entry = version.byKey.get(keyOf((after ?? before)?.name ?? ''));
-    return entry ? blockOf(version, entry) : null;
-  };
   const theirs = stepsIn(others.filter(({ number }) => isIn(fork, number)));
   return (
-    lackedBy(textFor(edit), edit, version.dialect).length === 0 &&
-    theirs.every((step) => sameBlock(step.before, step.after) || hasPartOf(textFor(step), step, version.dialect))
+    hasEdit(version, edit) &&
+    theirs.every(
+      (step) => sameBlock(step.before, step.after) || hasPartOf(textIn(version, step), step, version.dialect),
+    )
   );
 }
 

@@ -29,10 +29,15 @@ export const isAbout = (one: Alteration, names: readonly string[]): boolean =>
 
 export const sharesName = (one: Alteration, other: Alteration): boolean => isAbout(one, namesIn(other));
 
-export function asksFor(other: Step, step: Step, dialect: Dialect): boolean {
+export function asksFor(other: Alteration, step: Alteration, dialect: Dialect): boolean {
   const { before, after } = other.asked ?? other;
   return sharesName(other, step) && hasPartOf(after, step, dialect) && !hasPartOf(before, step, dialect);
 }
+
+const GIVEN_UP = {
+  fate: 'given up',
+  fix: 'Ask the user whether that edit is wanted. Call modify for the requirement in any change, leave the edit in or take it out, and sync or archive that change.',
+};
 
 /** A warning for each requirement that has a suspect sync's edit, where no change that stands has asked for it. */
 function leftovers(
@@ -40,6 +45,7 @@ function leftovers(
   givenUp: ReadonlySet<string>,
   spec: SpecFile,
   isSuspect: (step: Step) => boolean,
+  { fate, fix } = GIVEN_UP,
 ): Diagnostic[] {
   const steps = stepsIn(records);
   const standing = steps.filter(({ record }) => !givenUp.has(record.uid));
@@ -56,9 +62,7 @@ function leftovers(
     // A block that was merged with the text after the abandon has made it its own.
     const later = standing.filter((other) => other.record.number > end && !other.withdrawn && sharesName(other, step));
     if (later.some(({ after }) => hasPartOf(after, step, spec.dialect))) continue;
-    const message = `The spec still has what "${record.change}" synced for "${clip(name)}", though that change was given up.`;
-    const fix =
-      'Ask the user whether that edit is wanted. Call modify for the requirement in any change, leave the edit in or take it out, and sync or archive that change.';
+    const message = `The spec still has what "${record.change}" synced for "${clip(name)}", though that change was ${fate}.`;
     found.set(keyOf(name), warning('abandoned-text', message, { file: spec.file, line: entry?.line, fix }));
   }
   return [...found.values()];
@@ -88,9 +92,8 @@ export function leftByDeleted(records: readonly NumberedRecord[], spec: SpecFile
     requirements: [],
   };
   const fix = `Ask the user whether that edit is wanted. To take it out, restore the folder of "${change}" from git and call abandon. To keep it, delete ${home}.`;
-  return leftovers([end, ...records], givenUpIn(records).add(uid), spec, ({ record }) => record.uid === uid).map(
-    (found): Diagnostic => ({ ...found, message: found.message.replace(/given up\.$/, 'deleted.'), fix }),
-  );
+  const isOwn = ({ record }: Step): boolean => record.uid === uid;
+  return leftovers([end, ...records], givenUpIn(records).add(uid), spec, isOwn, { fate: 'deleted', fix });
 }
 
 /** The archive that another branch made of the change that `end` gave up. */

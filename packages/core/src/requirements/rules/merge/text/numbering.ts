@@ -1,6 +1,7 @@
-// Numbers a list anew where the two sides' items, put together, no longer count up.
+// Numbers a list anew where the two sides' items, put together, no longer count up, and finds the text that cites them.
 
-import { applyEdits, type Edit } from '../../../../base/text.ts';
+import { applyEdits, type Edit, toLf } from '../../../../base/text.ts';
+import type { Versions } from '../sides.ts';
 import { type Piece, piecesOf } from './pieces.ts';
 
 /** `text` is the item's number, as it is written. */
@@ -54,4 +55,38 @@ export function renumbered(merged: string, sides: readonly (readonly Piece[])[])
     merged,
     edits.sort((a, b) => a.start - b.start),
   );
+}
+
+const CITATION =
+  /(?:\b(?:step|item|paso)s?|步骤|ステップ|手順)\s*#?(\d+)(?:\s*(?:-|–|to|and|or)\s*(\d+))?|第\s*(\d+)\s*[步项]/gi;
+
+/** The sentences and steps that one side wrote and that cite an item by a number which the other side has shifted. */
+export function staleCitations(merged: string, texts: Versions<string>): string[] {
+  if (merged.search(CITATION) === -1) return [];
+  const read = (text: string): { units: Set<string>; lists: Item[][] } => {
+    const { pieces } = piecesOf(toLf(text));
+    return { units: new Set(pieces.flatMap(({ units }) => units.map(({ key }) => key))), lists: listsIn(pieces) };
+  };
+  const [base, current, incoming, result] = [read(texts.base), read(texts.current), read(texts.incoming), read(merged)];
+  const places = new Map(result.lists.flatMap((list) => list.map(({ key }, at) => [key, { list, at }] as const)));
+  const hasMoved = (list: readonly Item[], number: number): boolean => {
+    const at = number - Number(list[0]?.text);
+    if (!list[at]) return false;
+    const now = places.get(list[at].key);
+    // The other side has reworded the item or removed it, and the length of its list tells which.
+    if (!now) return list.map(({ key }) => places.get(key)).find(Boolean)?.list.length !== list.length;
+    return now.at !== at && now.list[at]?.key !== list[at].key;
+  };
+  return [current, incoming].flatMap((side) => {
+    const other = side === current ? incoming : current;
+    return [...side.units].filter(
+      (unit) =>
+        result.units.has(unit) &&
+        !base.units.has(unit) &&
+        !other.units.has(unit) &&
+        [...unit.matchAll(CITATION)]
+          .flatMap(([, ...numbers]) => numbers.filter(Boolean))
+          .some((number) => side.lists.some((list) => hasMoved(list, Number(number)))),
+    );
+  });
 }
