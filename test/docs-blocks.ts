@@ -1,7 +1,7 @@
 // Reads the code blocks of the manual's pages, and plays them in a folder. `docs.test.ts` describes their marks.
 
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import ts from 'typescript';
@@ -39,6 +39,7 @@ export function buildPackage(work) {
   execFileSync(process.execPath, build, { cwd: ROOT });
   const { name, version, type, exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ name, version, type, exports }));
+  cpSync(join(ROOT, 'examples'), join(folder, 'examples'), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
   symlinkSync(join(ROOT, 'node_modules/vitest'), join(work, 'node_modules/vitest'), 'junction');
   writeFileSync(join(work, 'gitconfig'), '[user]\nname = docs\nemail = docs@example.com\n');

@@ -88,8 +88,7 @@ export function lostToGit(around: Surroundings, spec: SpecFile): LostEdit[] {
       ((isOneSide || sameBlock(edit.before, present)) && !(present && edit.after)) ||
       (!!present && lacksPartOf(present, edit, dialect)) ||
       parallel.some(({ after }) => gaveWay(present, edit, after, dialect));
-    const isMaker = (step: Step): boolean =>
-      step.record.number < record.number && asksFor(step, edit, dialect);
+    const isMaker = (step: Step): boolean => step.record.number < record.number && asksFor(step, edit, dialect);
     // A revert takes the record of the change that made a shared edit away, and an edit by hand does not.
     if (!isLacking || (!fork && steps.some(isMaker))) return [];
     const cause = fork
