@@ -12,6 +12,13 @@ export default defineConfig({
   resolve: { alias },
   test: {
     include: ['{packages,test,examples}/**/*.test.ts'],
+    globalSetup: 'test/setup-run.ts',
+    setupFiles: 'test/setup-file.ts',
+    // Files share a process, so the library is loaded, warmed up and built into its programs once for each core.
+    isolate: false,
+    maxWorkers: '100%',
+    // A short run would spend most of its time in compiling sources that have not changed.
+    experimental: { fsModuleCache: true },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // The scenarios in openspec/specs are held against this report.

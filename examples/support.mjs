@@ -1,17 +1,19 @@
 // For the examples' tests.
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+
 import { join } from 'node:path';
-import { onTestFinished, vi } from 'vitest';
+import { vi } from 'vitest';
+import { scratch } from '../test/support.ts';
+
+let runs = 0;
 
 /** Runs a script as `node` would, but in this process, where `specrail` names the source. */
 export async function runExample(script, ...args) {
   const { argv } = process;
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   process.argv = ['node', script, ...args];
-  vi.resetModules();
   try {
-    const exported = await import(join(import.meta.dirname, script));
+    // A new query runs the script again, and keeps the library that is loaded.
+    const exported = await import(`${join(import.meta.dirname, script)}?run=${++runs}`);
     return {
       ...exported,
       output: log.mock.calls.map((call) => call.join(' ')).join('\n'),
@@ -25,9 +27,4 @@ export async function runExample(script, ...args) {
 }
 
 /** A copy of the sample project that lasts for one test. */
-export function copySample() {
-  const folder = mkdtempSync(join(tmpdir(), 'specrail-sample-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  cpSync(join(import.meta.dirname, 'sample'), folder, { recursive: true });
-  return folder;
-}
+export const copySample = () => scratch(join(import.meta.dirname, 'sample'));

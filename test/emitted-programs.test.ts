@@ -1,19 +1,19 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { unwrap } from 'specrail';
 import { install, platforms, render } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { writeProject } from '../bench/make-project.mjs';
+import { lastingFolder } from './support.ts';
 
 // Each test runs what `install` wrote, by the registered command, in a copy at another path with a space in it.
 
-const scratch = mkdtempSync(join(tmpdir(), 'specrail-programs-'));
+const scratch = lastingFolder();
 const original = join(scratch, 'original');
 const hooked = platforms.filter(({ hooks }) => hooks);
 const { settings } = unwrap(render(hooked, { skills: [], commands: [], agents: [], rule: '', bootstrap: '' }));
@@ -33,7 +33,6 @@ beforeAll(async () => {
   unwrap(await install(project, { platforms: hooked, content: { bootstrap: 'BOOTSTRAP' } }));
   unwrap(await project.createChange('add-export', { schema: 'comet-full' }));
 });
-afterAll(() => rmSync(scratch, { recursive: true }));
 
 let copies = 0;
 function clone(files = {}) {
@@ -117,7 +116,8 @@ describe('the write guard', () => {
     expect([as('implement'), as('someone-else')]).toEqual([SILENCE, SILENCE]);
   });
 
-  test.each(['', '{"tool_name":'])('denies when standard input stalls after %j', async (sent) => {
+  // Each waits out the hook's deadline.
+  test.concurrent.each(['', '{"tool_name":'])('denies when standard input stalls after %j', async (sent) => {
     const child = spawn(process.execPath, [join(root, '.specrail/bin/hook.cjs'), 'gemini', 'tool'], { cwd: root });
     child.stdin.write(sent);
     const [answer] = await once(child.stdout, 'data');
@@ -152,7 +152,8 @@ describe('the write guard', () => {
         expect(command).toMatch(/; exit \$LASTEXITCODE$|\{ exit 2 \}$/);
       });
 
-      test.runIf(hasPowerShell)('is 2 for a denial and 0 for a pass in PowerShell', () => {
+      test('is 2 for a denial and 0 for a pass in PowerShell', ({ skip }) => {
+        skip(!hasPowerShell, 'pwsh is not on the PATH');
         const statusOf = (file) =>
           spawnSync('pwsh', ['-NoProfile', '-Command', command], { cwd: root, input: JSON.stringify(writing(file)) })
             .status;

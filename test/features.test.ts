@@ -8,7 +8,6 @@ import { MORE_FEATURES } from '../packages/adapters/src/project.ts';
 import { FEATURES } from '../packages/core/src/features.ts';
 import { projectMaker } from '../packages/core/src/project.ts';
 import { environmentOf } from '../packages/core/src/store/environment.ts';
-import './support.ts';
 
 const ALL = [...FEATURES, ...MORE_FEATURES];
 const misuse = (text) => ({ kind: 'misuse', message: expect.stringContaining(text) });

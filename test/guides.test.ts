@@ -25,9 +25,10 @@ describe.each(Object.entries(guidesOf()).filter(([, text]) => text.includes('```
 
   test('passes its own tests', () => expect(runWithout('faulty')).toMatchObject({ status: 0 }));
 
-  test.runIf(blocks.some(({ mark }) => mark === 'faulty'))('fails them with the faulty code', () => {
-    expect(runWithout('mended')).toMatchObject({ status: 1, stdout: expect.stringContaining('ERR_ASSERTION') });
-  });
+  if (blocks.some(({ mark }) => mark === 'faulty'))
+    test('fails them with the faulty code', () => {
+      expect(runWithout('mended')).toMatchObject({ status: 1, stdout: expect.stringContaining('ERR_ASSERTION') });
+    });
 });
 
 test.each(['en', 'zh'])('the example of a delta is valid in %s', async (language) => {

@@ -1,15 +1,15 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { unwrap } from 'specrail';
 import { install, uninstall } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { writeProject } from '../bench/make-project.mjs';
+import { git, lastingFolder } from './support.ts';
 
-const scratch = fs.mkdtempSync(join(tmpdir(), 'specrail-cache-'));
+const scratch = lastingFolder();
 const original = join(scratch, 'original');
 const HOOK = ['.specrail/bin/hook.cjs', 'claude', 'tool'];
 const CACHE = '.specrail/bin/cache.json';
@@ -22,16 +22,14 @@ events: [{ id: go, from: think, to: make }]
 `;
 
 const open = (root) => openProject(root, { durable: false });
-const git = (cwd, command) => execFileSync('git', command.split(' '), { cwd, encoding: 'utf8' });
 
 beforeAll(async () => {
   writeProject(original, { [SCHEMA_FILE]: SCHEMA, 'openspec/changes/plain/.openspec.yaml': 'schema: spec-driven\n' });
-  git(original, 'init -q -b main');
+  git(original, 'init', '-q', '-b', 'main');
   const project = await open(original);
   unwrap(await install(project, { platforms: ['claude'] }));
   unwrap(await project.createChange('mine', { schema: 'gated' }));
 });
-afterAll(() => fs.rmSync(scratch, { recursive: true }));
 
 const payload = (file_path) => JSON.stringify({ tool_name: 'Write', tool_input: { file_path } });
 const verdictIn = (output) =>
@@ -76,7 +74,7 @@ test('one run serves later writes to any path, and leaves nothing for git or for
   ]);
   writeProject(root, { 'openspec/config.yaml': 'write: { allow: ["{doc,docs}/*.md"] }\n' });
   expect([verdict(root), cachedVerdict(root, 'docs/a.md')]).toEqual(['write-denied', 'pass']);
-  expect(git(root, 'status --porcelain -uall')).not.toContain('cache.json');
+  expect(git(root, 'status', '--porcelain', '-uall')).not.toContain('cache.json');
 });
 
 test('the cache keeps specs, the archive and .git closed in a phase that allows source', async () => {
@@ -154,7 +152,7 @@ describe('the next decision follows', () => {
     unwrap(await (await open(root)).transition('mine', 'go'));
     unwrap(await (await open(root)).rebindBranch('mine'));
     expect(verdict(root)).toBe('pass');
-    git(root, 'symbolic-ref HEAD refs/heads/other');
+    git(root, 'symbolic-ref', 'HEAD', 'refs/heads/other');
     expect(cachedVerdict(root)).toBe('branch-drift');
   });
 

@@ -1,12 +1,12 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { unwrap } from 'specrail';
 import { detectPlatforms, install, planInstall, planUninstall, platforms, uninstall, update } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
 import { memoryProject } from 'specrail/testing';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { writeProject } from '../bench/make-project.mjs';
+import { CASES, scratch, treeOf } from './support.ts';
 
 const CONFIG = { 'openspec/config.yaml': 'schema: spec-driven\n' };
 const skill = (body) => ({ content: { skills: [{ name: 'house-style', description: 'Use when writing', body }] } });
@@ -14,35 +14,18 @@ const SKILL = '.claude/skills/house-style/SKILL.md';
 const warningsOf = ({ diagnostics }) =>
   diagnostics.filter(({ severity }) => severity !== 'info').map(({ code, file }) => [code, file]);
 
-function filesIn(root) {
-  const entries = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = entries.map((entry) => join(entry.parentPath, entry.name));
-  return Object.fromEntries(
-    paths.map((path) => [path.slice(root.length + 1).replaceAll('\\', '/'), readFileSync(path, 'utf8')]),
-  );
-}
-
-function scratch() {
-  const root = mkdtempSync(join(tmpdir(), 'specrail-install-'));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  return root;
-}
-
 async function onDisk(files = CONFIG) {
-  const root = scratch();
-  writeProject(root, files);
+  const root = scratch(files);
   return {
     root,
     project: await openProject(root, { durable: false }),
-    files: () => filesIn(root),
+    files: () => treeOf(root, 'utf8'),
     put: (more) => writeProject(root, more),
   };
 }
 
 test('generated-file-edited-by-hand', async () => {
-  const { project, files, put } = await onDisk(
-    filesIn(join(import.meta.dirname, 'cases/generated-file-edited-by-hand/before')),
-  );
+  const { project, files, put } = await onDisk(treeOf(join(CASES, 'generated-file-edited-by-hand/before'), 'utf8'));
   unwrap(await install(project, { platforms: ['claude'], ...skill('Old') }));
   const theirs = { [SKILL]: `${files()[SKILL]}My line\n`, '.claude/commands/specrail/mine.md': 'Mine\n' };
   put(theirs);

@@ -1,38 +1,18 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { build } from 'esbuild';
 import { unwrap } from 'specrail';
 import { agentTools } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { bundle } from './bundle.ts';
 import { scratch, treeOf } from './support.ts';
 
 const APPROVE = { name: 'approve', arguments: { change: 'pay', approval: 'artifacts' } };
 const YES = { action: 'accept', content: { approve: true } };
 const CLIENT = { name: 'test', version: '1' };
-const folder = mkdtempSync(join(tmpdir(), 'specrail-mcp-'));
-const program = join(folder, 'server.mjs');
-
-beforeAll(() =>
-  build({
-    stdin: {
-      contents: `import { serveProject } from './packages/adapters/src/mcp/index.ts';
-        import { openProject } from './packages/adapters/src/node/index.ts';
-        serveProject(await openProject('.'), process.argv[2] ? { approve: () => true } : {});`,
-      resolveDir: join(import.meta.dirname, '..'),
-    },
-    outfile: program,
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    loader: { '.md': 'text', '.yaml': 'text' },
-    banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
-  }),
-);
-afterAll(() => rmSync(folder, { recursive: true }));
+const program = await bundle(join(import.meta.dirname, 'mcp-server.mjs'));
 
 /** A server in a process of its own, on a project with one change. `answer` is what the person does. */
 async function connect(answer, ...args) {

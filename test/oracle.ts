@@ -1,24 +1,11 @@
 // OpenSpec's own modules and CLI, as a second opinion on the same folder.
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll, vi } from 'vitest';
+import { vi } from 'vitest';
 
 const PACKAGE = fileURLToPath(new URL('../node_modules/@fission-ai/openspec', import.meta.url));
-const home = mkdtempSync(join(tmpdir(), 'specrail-home-'));
-afterAll(() => rmSync(home, { recursive: true, force: true }));
-const ISOLATED = {
-  OPENSPEC_TELEMETRY: '0',
-  DO_NOT_TRACK: '1',
-  OPENSPEC_NO_UPDATE_CHECK: '1',
-  HOME: home,
-  XDG_CONFIG_HOME: home,
-  XDG_DATA_HOME: home,
-};
-for (const [name, value] of Object.entries(ISOLATED)) vi.stubEnv(name, value);
-vi.spyOn(console, 'warn').mockImplementation(() => {});
 
 const load = (path) => import(join(PACKAGE, 'dist', path));
 const { Validator } = await load('core/validation/validator.js');
@@ -53,6 +40,7 @@ export const blocksOf = (text) =>
 const verdicts = ({ valid, summary }) => ({ normal: valid, strict: valid && summary.warnings === 0 });
 
 export function oracle(root) {
+  vi.spyOn(console, 'warn').mockImplementation(() => {});
   const changes = join(root, 'openspec/changes');
   const specs = join(root, 'openspec/specs');
   return {

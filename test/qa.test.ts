@@ -1,20 +1,17 @@
 import fs from 'node:fs';
 import http from 'node:http';
-import os from 'node:os';
 import path from 'node:path';
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
 import { memoryProject, runAgent } from 'specrail/testing';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { codesOf } from './support.ts';
+import { allCodesOf, codesOf, scratch } from './support.ts';
 
 const FOLDER = 'openspec/changes/pay';
 const BUG = { id: 'qa-001', severity: 'major', message: 'Rounds down' };
-const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 
 async function onDisk(service, files = {}) {
-  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'specrail-qa-'));
-  onTestFinished(() => fs.rmSync(root, { recursive: true }));
+  const root = scratch();
   const put = (file, text) => fs.writeFileSync(path.join(root, file), text);
   fs.mkdirSync(path.join(root, FOLDER), { recursive: true });
   put('openspec/config.yaml', JSON.stringify({ qa: { services: [{ name: 'e2e', ...service }] } }));
@@ -62,7 +59,7 @@ it.each([
 ])('never passes on %s', async (_, code, answer, extra) => {
   const { project, requests } = await serve(answer, extra);
   const outcome = await project.runQa('pay');
-  expect(codes(outcome)).toEqual([code]);
+  expect(allCodesOf(outcome)).toEqual([code]);
   expect(JSON.stringify(outcome)).not.toContain('hush');
   expect(requests.length).toBeLessThan(2);
   expect(unwrap(await project.qaStatus('pay'))).toMatchObject({ clean: false, round: 1 });
@@ -85,7 +82,7 @@ it.each([
     timeout_ms,
   };
   const { project } = await onDisk(service, { 'qa.cjs': script, [`${FOLDER}/out.json`]: '[]' });
-  expect(codes(await project.runQa('pay'))).toEqual(expected);
+  expect(allCodesOf(await project.runQa('pay'))).toEqual(expected);
   expect(unwrap(await project.qaStatus('pay')).clean).toBe(script === writing([], 0));
 });
 
@@ -95,8 +92,8 @@ it('holds a superharness change in QA until a person accepts the issue', async (
   });
   project.run.outcomes = (command) =>
     void (command === 'e2e' && project.fs.put({ [`${FOLDER}/out.json`]: JSON.stringify([BUG]) }));
-  expect(codes(await runAgent(project, 'pay', { schema: 'superharness' }))).toEqual(['qa-open']);
-  expect(codes(await project.transition('pay', 'qa-pass'))).toContain('qa-open');
+  expect(allCodesOf(await runAgent(project, 'pay', { schema: 'superharness' }))).toEqual(['qa-open']);
+  expect(allCodesOf(await project.transition('pay', 'qa-pass'))).toContain('qa-open');
   expect((await project.canWrite(`${FOLDER}/.specrail/qa.json`)).ok).toBe(false);
   expect(unwrap(await project.resume('pay')).text).toContain('- QA: not clean after run 1; next: fix qa-001');
   unwrap(await project.decideQa('pay', 'qa-001', { decision: 'accept', by: 'owner', reason: 'Intended' }));
@@ -111,7 +108,7 @@ it('does not count a run during which the source changed, even once the edit is 
   const config = JSON.stringify({ qa: { services: [service] } });
   const project = memoryProject({ 'openspec/config.yaml': config, [`${FOLDER}/proposal.md`]: 'Why', 'pay.js': 'old' });
   project.run.outcomes = () => void project.fs.put({ [service.output]: '[]', 'pay.js': 'new' });
-  expect(codes(await project.runQa('pay'))).toEqual(['qa-stale']);
+  expect(allCodesOf(await project.runQa('pay'))).toEqual(['qa-stale']);
   project.fs.put({ 'pay.js': 'old' });
   expect(unwrap(await project.qaStatus('pay'))).toMatchObject({ clean: false, next: 'run' });
 });

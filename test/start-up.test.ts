@@ -1,19 +1,18 @@
 // Builds the package, and watches which of its files a fresh process loads.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { loadBundles } from '../packages/adapters/src/runtime/bundles.ts';
+import { lastingFolder } from './support.ts';
 
 const REPOSITORY = join(import.meta.dirname, '..');
 const MOST_FILES = 8;
 const MOST_BYTES = 1_200_000;
 
 // No package can be found from here, so a script that loads one fails.
-const work = mkdtempSync(join(tmpdir(), 'specrail-built-'));
-afterAll(() => rmSync(work, { recursive: true }));
+const work = lastingFolder();
 
 beforeAll(() => {
   const build = ['node_modules/rolldown/bin/cli.mjs', '-c', '--environment', 'TYPES:no', '--dir', join(work, 'dist')];

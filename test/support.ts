@@ -1,30 +1,38 @@
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { matchers } from 'specrail/testing';
-import { expect, onTestFinished } from 'vitest';
 import { writeProject } from '../bench/make-project.mjs';
-
-expect.extend(matchers);
+import { scratchFolder } from '../packages/adapters/src/git/scratch-repository.ts';
 
 export const CASES = fileURLToPath(new URL('cases', import.meta.url));
 
 /** A folder that lasts for one test, holding the given files or a copy of another folder. */
 export function scratch(source = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'specrail-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const folder = scratchFolder();
   if (typeof source === 'string') cpSync(source, folder, { recursive: true });
   else writeProject(folder, source);
   return folder;
 }
 
+/** A folder for what the tests of one file share. It goes when the run ends. */
+export const lastingFolder = () => mkdtempSync(join(tmpdir(), 'file-'));
+
+export const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+
+export const gitIn = (cwd) => git.bind(null, cwd);
+
 /** Every file below a folder. Latin-1 keeps each byte apart. */
 export function treeOf(folder, encoding = 'latin1') {
   const entries = existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [];
   const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
-  return Object.fromEntries(paths.sort().map((path) => [relative(folder, path), readFileSync(path, encoding)]));
+  return Object.fromEntries(
+    paths.sort().map((path) => [relative(folder, path).replaceAll(sep, '/'), readFileSync(path, encoding)]),
+  );
 }
+
+export const allCodesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 
 export const codesOf = (outcome, severity = 'error') =>
   outcome.diagnostics.filter((found) => found.severity === severity).map((found) => found.code);

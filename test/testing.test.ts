@@ -1,7 +1,6 @@
 import { mergeSpec, parseSpec, unwrap } from 'specrail';
 import { buildDelta, buildRequirement, buildSpec, fakeAgent, memoryProject, runAgent } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
-import './support.ts';
 
 const oneStep = (build, guards = []) => ({
   name: 'own',

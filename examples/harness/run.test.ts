@@ -2,15 +2,10 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { MockLanguageModelV3 } from 'ai/test';
 import { openProject } from 'specrail/node';
-import { afterEach, expect, it, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { inScratchRepository } from '../scratch.mjs';
 import { copySample, runExample } from '../support.mjs';
 import { codingTools } from './coding-tools.mjs';
-
-afterEach(() => {
-  vi.unstubAllEnvs();
-  vi.unstubAllGlobals();
-});
 
 it('plans, builds, reviews, fixes and archives a change on the mock model', async () => {
   vi.stubEnv('SPECRAIL_MODEL', '');

@@ -3,7 +3,6 @@ import { unwrap } from 'specrail';
 import { callTool } from 'specrail/adapters';
 import { describe, expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../packages/adapters/src/git/scratch-repository.ts';
-import '../support.ts';
 import { JOBS, WORKFLOWS } from './jobs.mjs';
 import { CHANGE, obey } from './obedient.mjs';
 import { inMemory, onDisk } from './worlds.mjs';
@@ -18,45 +17,52 @@ async function finished(story, world = inMemory(story)) {
 }
 
 describe.each(Object.entries(WORKFLOWS))('an obedient agent under %s', (name, story) => {
+  // A trouble is played only where the workflow has the step at which it strikes.
   const hasWork = name !== 'research-first';
   const hasLoop = /superharness|subagents/.test(name);
   const hasReport = !/spec-driven|research/.test(name);
 
   test('reaches the archive, also when it loses its memory at each step in turn', async () => {
-    const { steps } = await finished(story);
+    const { steps, kinds } = await finished(story);
+    expect({
+      hasWork: kinds.some((kind) => /task|dispatch/.test(kind)),
+      hasLoop: kinds.includes('dispatch'),
+      hasReport: steps.some(({ path }) => /review|report/.test(path ?? '')),
+    }).toEqual({ hasWork, hasLoop, hasReport });
     for (const forgetAt of steps.keys()) await finished({ ...story, forgetAt });
   });
 
-  test.runIf(hasWork)('mends a failed check', async () => {
-    const { steps, kinds } = await finished({ ...story, troubles: ['check'] });
-    const early = steps.slice(0, kinds.indexOf('mend'));
-    expect(kinds).toContain('mend');
-    expect(early.filter(({ job, artifact }) => /final-review|^(?:code-)?review/.test(job ?? artifact))).toEqual([]);
-  });
+  if (hasWork)
+    test('mends a failed check', async () => {
+      const { steps, kinds } = await finished({ ...story, troubles: ['check'] });
+      const early = steps.slice(0, kinds.indexOf('mend'));
+      expect(kinds).toContain('mend');
+      expect(early.filter(({ job, artifact }) => /final-review|^(?:code-)?review/.test(job ?? artifact))).toEqual([]);
+    });
 
-  test.runIf(hasReport)(
-    'is told what a failed review found, where it may mend that, and has it judged again',
-    async () => {
+  if (hasReport)
+    test('is told what a failed review found, where it may mend that, and has it judged again', async () => {
       const { steps, kinds } = await finished({ ...story, troubles: ['report'] });
       const at = kinds.indexOf('mend');
       expect(JSON.stringify(steps[at].unmet)).toContain('the header is lost');
       const judge = ({ path }) => /review|report/.test(path ?? '');
       expect(steps.slice(at).find(judge)?.role).toBe(steps.find(judge).role);
       for (const forgetAt of [at - 1, at, at + 1]) await finished({ ...story, troubles: ['report'], forgetAt });
-    },
-  );
+    });
 
-  test.runIf(hasLoop)('takes a finding of the task loop round', async () => {
-    const { steps } = await finished({ ...story, troubles: ['finding'] });
-    expect(steps.map(({ job }) => job)).toEqual(expect.arrayContaining(['fixer', 're-review', 'final-review']));
-  });
+  if (hasLoop)
+    test('takes a finding of the task loop round', async () => {
+      const { steps } = await finished({ ...story, troubles: ['finding'] });
+      expect(steps.map(({ job }) => job)).toEqual(expect.arrayContaining(['fixer', 're-review', 'final-review']));
+    });
 
-  test.runIf(hasWork && !story.keepsSpecs)('follows a requirement that changes late', async () => {
-    const { world, steps } = await finished({ ...story, troubles: ['requirement'] });
-    if (name !== 'superharness')
-      expect(unwrap(await world.project.showSpec('export')).requirements[0].text).toContain('JSON');
-    expect(steps.some(({ question }) => question?.includes('JSON'))).toBe(hasReport);
-  });
+  if (hasWork && !story.keepsSpecs)
+    test('follows a requirement that changes late', async () => {
+      const { world, steps } = await finished({ ...story, troubles: ['requirement'] });
+      if (name !== 'superharness')
+        expect(unwrap(await world.project.showSpec('export')).requirements[0].text).toContain('JSON');
+      expect(steps.some(({ question }) => question?.includes('JSON'))).toBe(hasReport);
+    });
 });
 
 test('an obedient agent mends a QA issue, and has that reviewed, whenever it loses its memory', async () => {

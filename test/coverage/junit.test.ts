@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { unwrap } from 'specrail';
 import { describe, expect, test } from 'vitest';
 import { readJunit } from '../../packages/core/src/coverage/rules/junit.ts';
-import '../support.ts';
 
 const REPORTS = new URL('reports/', import.meta.url);
 const load = (file) => ({ file, text: readFileSync(new URL(file, REPORTS), 'utf8') });

@@ -3,7 +3,6 @@ import { openProject } from 'specrail/node';
 import { buildDelta, buildReport, buildSpec } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
-import '../support.ts';
 import {
   allStatuses,
   append,

@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unwrap } from 'specrail';
@@ -6,10 +6,7 @@ import { checkInstall, install, uninstall, update } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
 import { expect, test } from 'vitest';
 import { writeProject } from '../../bench/make-project.mjs';
-import { codesOf, scratch } from '../support.ts';
-
-const git = (cwd, ...args) =>
-  execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd, stdio: 'pipe' });
+import { codesOf, git, scratch } from '../support.ts';
 
 async function installed(files) {
   const root = scratch(files);
@@ -47,7 +44,7 @@ test.each([
   expect(unwrap(await update(project)).written).toEqual([]);
   const clone = cloneOf(root);
   expect(write(clone)).toMatchObject({ status: 0, stdout: '' });
-  expect(String(git(clone, 'status', '--porcelain'))).toBe('');
+  expect(git(clone, 'status', '--porcelain')).toBe('');
   unwrap(await uninstall(project));
   expect(readFileSync(join(root, '.gitignore'), 'utf8')).toBe(rules);
 });

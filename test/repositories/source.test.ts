@@ -3,7 +3,6 @@ import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
 import { expect, test } from 'vitest';
 import { scratchAt, scratchFolder, scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
-import '../support.ts';
 
 const proved = {
   name: 'proved',

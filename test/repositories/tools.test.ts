@@ -7,7 +7,6 @@ import { scratchRepository } from '../../packages/adapters/src/git/scratch-repos
 import { WORKFLOWS } from '../agent/jobs.mjs';
 import { CHANGE, obey } from '../agent/obedient.mjs';
 import { onDisk } from '../agent/worlds.mjs';
-import '../support.ts';
 
 const SPEC = '# Holds\n\n## Purpose\n\nBooks are held.\n\n## Requirements\n\n### Requirement: Hold\nIt SHALL hold.\n';
 

@@ -1,14 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { unwrap } from 'specrail';
 import { isomorphicGit } from 'specrail/adapters';
 import { nodeFileSystem, nodeGit, openProject } from 'specrail/node';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
+import { gitIn } from '../support.ts';
 import { models, planOf, review } from './world.ts';
 
-const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null' };
 const numbered = (count, edit = (line) => line) =>
   Array.from({ length: count }, (_, i) => `${edit(`line ${i}`)}\n`).join('');
 
@@ -17,25 +16,14 @@ describe.each([
   ['isomorphic-git', (folder) => isomorphicGit(nodeFileSystem(folder))],
 ])('on %s', (_, gitAt) => {
   async function repository() {
-    const folder = mkdtempSync(join(tmpdir(), 'specrail-review-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
-    const git = (...args) =>
-      execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
-        cwd: folder,
-        env,
-        encoding: 'utf8',
-      });
+    const { folder, put } = scratchRepository();
+    const git = gitIn(folder);
     const commit = (files, ...flags) => {
-      for (const [name, content] of Object.entries(files)) {
-        mkdirSync(dirname(join(folder, name)), { recursive: true });
-        if (content === null) rmSync(join(folder, name));
-        else writeFileSync(join(folder, name), content);
-      }
+      put(files);
       git('add', '-A');
       git('commit', '-q', '-m', `Edit ${Object.keys(files)}\n\nBody.`, ...flags);
       return git('rev-parse', 'HEAD').trim();
     };
-    git('init', '-q', '-b', 'main');
     const project = await openProject(folder, { git: gitAt(folder) });
     return { folder, git, commit, project };
   }

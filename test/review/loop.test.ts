@@ -1,10 +1,9 @@
 import { unwrap } from 'specrail';
 import { describe, expect, test } from 'vitest';
-import { logLinesIn } from '../support.ts';
+import { allCodesOf, logLinesIn } from '../support.ts';
 import { models, PLAN, planOf, review, world } from './world.ts';
 
 const one = { [PLAN]: planOf(1) };
-const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 const choose = (choice) => () => ({ choice, reason: 'because' });
 const neverConverges = (step, w) =>
   step.role === 'task-review'
@@ -104,9 +103,9 @@ describe('decisions', () => {
     const question = unwrap(await w.run());
     expect(question).toMatchObject({ kind: 'decision', about, by, brief: expect.stringContaining('Task 1') });
     const decide = (decision) => w.open().recordDecision(PLAN, question.id, decision);
-    expect(codesOf(await decide({ choice, reason: ' ' }))).toEqual(['decision-invalid']);
-    expect(codesOf(await decide({ choice: 'skip', reason: 'x' }))).toEqual(['decision-invalid']);
-    expect(codesOf(await w.open().recordReply(PLAN, question.id, review()))).toEqual(['step-stale']);
+    expect(allCodesOf(await decide({ choice, reason: ' ' }))).toEqual(['decision-invalid']);
+    expect(allCodesOf(await decide({ choice: 'skip', reason: 'x' }))).toEqual(['decision-invalid']);
+    expect(allCodesOf(await w.open().recordReply(PLAN, question.id, review()))).toEqual(['step-stale']);
     unwrap(await decide({ choice, reason: 'checked' }));
     expect(unwrap(await w.run()).kind).toBe('done');
     expect((await w.status()).findings).toMatchObject([{ status, ruling: 'checked' }]);
@@ -125,7 +124,7 @@ describe('decisions', () => {
     const w = world(one, (step) =>
       step.model === 'large' ? undefined : step.readOnly ? undefined : 'Status: NEEDS_CONTEXT\nWhich port?',
     );
-    expect(codesOf(await w.run({ decide: () => ({ choice: 'retry', reason: 'Port 80' }) }))).toEqual([
+    expect(allCodesOf(await w.run({ decide: () => ({ choice: 'retry', reason: 'Port 80' }) }))).toEqual([
       'decision-invalid',
     ]);
     expect(w.text(w.steps[1].inputs.notes)).toContain('Which port?\n\nAnswer: Port 80');
@@ -177,7 +176,7 @@ describe('agents that never converge', () => {
       diagnostics: [{ code: 'model-ceiling' }],
     });
     expect((await w.ledger()).at(-1)).toBe('Task 1: BLOCKED — Critical: leak — because');
-    expect(codesOf(await w.run({ decide: choose('recheck') }))).toEqual(['decision-invalid']);
+    expect(allCodesOf(await w.run({ decide: choose('recheck') }))).toEqual(['decision-invalid']);
     w.commit();
     isFixed = true;
     expect(unwrap(await w.run({ decide: choose('recheck') }))).toMatchObject({ kind: 'done', leftovers: [] });
@@ -283,7 +282,7 @@ describe('agents that lie, stall or return junk', () => {
     expect(unwrap(await w.open().nextReviewStep('./docs\\plan.md'))).toEqual(step);
     const reply = w.agent(step);
     expect(unwrap(await w.open().recordReply(PLAN, step.id, reply)).role).toBe('task-review');
-    expect(codesOf(await w.open().recordReply(PLAN, step.id, reply))).toEqual(['step-stale']);
+    expect(allCodesOf(await w.open().recordReply(PLAN, step.id, reply))).toEqual(['step-stale']);
   });
 });
 
@@ -296,7 +295,7 @@ describe('starting', () => {
     [{ models, change: 'nothing' }, 'change-unknown'],
   ])('refuses %j, and writes nothing', async (options, code) => {
     const w = world();
-    expect(codesOf(await w.open().startReview(PLAN, options))).toEqual([code]);
+    expect(allCodesOf(await w.open().startReview(PLAN, options))).toEqual([code]);
     expect(Object.keys(w.fs.snapshot())).toEqual([PLAN]);
   });
 
@@ -315,10 +314,10 @@ describe('starting', () => {
 
   test('needs a plan, a commit and a started loop', async () => {
     const w = world();
-    expect(codesOf(await w.open().startReview('none.md', { models }))).toEqual(['plan-missing']);
-    expect(codesOf(await w.open().taskBrief('../plan.md', 1))).toEqual(['path-outside']);
-    expect(codesOf(await w.open({ git: undefined }).startReview(PLAN, { models }))).toEqual(['commit-required']);
-    expect(codesOf(await w.open().nextReviewStep(PLAN))).toEqual(['loop-unknown']);
+    expect(allCodesOf(await w.open().startReview('none.md', { models }))).toEqual(['plan-missing']);
+    expect(allCodesOf(await w.open().taskBrief('../plan.md', 1))).toEqual(['path-outside']);
+    expect(allCodesOf(await w.open({ git: undefined }).startReview(PLAN, { models }))).toEqual(['commit-required']);
+    expect(allCodesOf(await w.open().nextReviewStep(PLAN))).toEqual(['loop-unknown']);
   });
 
   test('the final review starts at the merge base, also when resumed on the parent branch itself', async () => {
@@ -357,7 +356,7 @@ describe('starting', () => {
     const w = world({ [plan]: '- [x] 1.1 Old\r\n- [ ] 1.2 A\r\n  - [ ] inner\r\n- [ ] 1.3 B\r\n' }, (_, { fs, text }) =>
       fs.put({ [plan]: text(plan).replace('[ ] 1.3', '[x] 1.3') }),
     );
-    expect(codesOf(await w.run({}, plan))).toEqual(['loop-base']);
+    expect(allCodesOf(await w.run({}, plan))).toEqual(['loop-base']);
     expect(w.built).toEqual(['1.2', '1.3']);
     expect(w.text(plan)).toBe('- [x] 1.1 Old\r\n- [x] 1.2 A\r\n  - [x] inner\r\n- [x] 1.3 B\r\n');
     expect((await w.status(plan)).ledger).toMatch(/^\.specrail\/local\/changes\/add\//);
@@ -390,6 +389,6 @@ describe('starting', () => {
     const w = world(one);
     unwrap(await w.run());
     w.fs.put({ [PLAN]: planOf(2).replace('Part 1', 'New').replace('Part 2', 'Part 1') });
-    expect(codesOf(await w.run())).toEqual(['plan-renumbered']);
+    expect(allCodesOf(await w.run())).toEqual(['plan-renumbered']);
   });
 });

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { memoryFileSystem, SpecrailError, unwrap } from 'specrail';
 import { nodeFileSystem } from 'specrail/node';
-import { buildSpec, memoryProject, withFault } from 'specrail/testing';
+import { buildSpec, withFault } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { CASES, scratch, treeOf } from '../support.ts';
-import { change, edit, filesWith, pinning, SPEC, specPath, specWith } from './world.ts';
+import { change, edit, filesWith, on, pinning, SPEC, specPath, specWith } from './world.ts';
 
 /** One change that edits, makes and retires a spec, and records a sibling's entry. */
 const MIXED = filesWith(
@@ -36,7 +36,6 @@ STORES.pinned = (files) => {
   const { fs, tree } = STORES.memory(files);
   return { fs: pinning(fs, 'openspec/changes/edit'), tree };
 };
-const on = (fs) => memoryProject({}, { fs: { put() {}, ...fs }, git: undefined });
 const caught = (call) =>
   call.catch((thrown) =>
     SpecrailError.isInstance(thrown) && thrown.kind === 'io' ? { ok: false } : Promise.reject(thrown),

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -7,7 +6,7 @@ import { openProject } from 'specrail/node';
 import { buildSpec } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { writeProject } from '../../bench/make-project.mjs';
-import { scratch } from '../support.ts';
+import { gitIn, scratch } from '../support.ts';
 import { borrow, change, edit, filesWith, SPEC, specWith, world } from './world.ts';
 
 const SIX = 'A member SHALL borrow up to six books.';
@@ -170,15 +169,6 @@ test('a shallow clone warns of a block with no notes, and archives it only if it
 });
 
 describe('in a real repository', () => {
-  const gitIn =
-    (cwd) =>
-    (...args) =>
-      execFileSync(
-        'git',
-        ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', ...args],
-        { cwd, stdio: 'pipe' },
-      );
-
   async function diverged() {
     const folder = scratch(filesWith());
     const git = gitIn(folder);

@@ -1,12 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { mergeSpec, parseDelta, parseSpec, unwrap } from 'specrail';
 import { isomorphicGit } from 'specrail/adapters';
 import { nodeFileSystem, openProject } from 'specrail/node';
 import { buildDelta, buildSpec, memoryProject } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
-import { scratch } from '../support.ts';
+import { gitIn, scratch } from '../support.ts';
 import { change, deltaPath, edit, filesWith, SPEC, specPath, specWith, world } from './world.ts';
 
 const FOLDER = 'openspec/changes/a';
@@ -106,15 +105,9 @@ test('a folder in place of the tasks, or a file in place of the archive, is refu
 
 describe('on disk', () => {
   async function onDisk(files, links = {}) {
-    const root = scratch();
-    for (const [path, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(root, path)), { recursive: true });
-      writeFileSync(join(root, path), text);
-    }
+    const root = scratch(files);
     for (const [path, target] of Object.entries(links)) symlinkSync(target, join(root, path));
-    const git = (...args) =>
-      execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd: root });
-    return { root, git, open: () => openProject(root, { durable: false }) };
+    return { root, git: gitIn(root), open: () => openProject(root, { durable: false }) };
   }
 
   test.each([

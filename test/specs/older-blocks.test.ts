@@ -1,12 +1,10 @@
 import { mergeSpec, unwrap } from 'specrail';
 import { buildSpec } from 'specrail/testing';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scratchAt, scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { bringIn, cloneOf, member } from '../stored/team.ts';
 import { codesOf } from '../support.ts';
 import { change, edit, filesWith, SPEC, specWith, start, world } from './world.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const statement = 'A member SHALL borrow up to ten books.';
 const MINE = { Taken: 'a place in the queue is offered' };

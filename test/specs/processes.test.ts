@@ -1,45 +1,20 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import { parseSpec, unwrap } from 'specrail';
 import { nodeFileSystem, openProject } from 'specrail/node';
 import { withFault } from 'specrail/testing';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { bundle } from '../bundle.ts';
 import { CASES, scratch, treeOf } from '../support.ts';
 import { change, edit, filesWith, SPEC, specPath, specWith } from './world.ts';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const CLAIM = 'openspec/changes/archive/.openspec-archive.lock';
 const open = (folder, options) => openProject(folder, { git: undefined, durable: false, ...options });
-let program = '';
-
-beforeAll(async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'specrail-'));
-  program = join(folder, 'child.mjs');
-  const raw = (bundler) =>
-    bundler.onResolve({ filter: /\?raw$/ }, ({ path, resolveDir }) => ({
-      path: resolve(resolveDir, path.slice(0, -4)),
-    }));
-  await build({
-    entryPoints: [here('child.mjs')],
-    outfile: program,
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    mainFields: ['module', 'main'],
-    external: ['isomorphic-git', 'ajv'],
-    tsconfig: here('../../tsconfig.json'),
-    loader: { '.md': 'text', '.yaml': 'text' },
-    plugins: [{ name: 'raw', setup: raw }],
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    logLevel: 'error',
-  });
-  return () => rmSync(folder, { recursive: true });
-});
+const program = await bundle(here('child.mjs'));
 
 function start(...args) {
   const child = spawn(process.execPath, [program, ...args], { stdio: ['ignore', 'pipe', 'inherit'] });

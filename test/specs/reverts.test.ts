@@ -23,8 +23,6 @@ import {
   world,
 } from './world.ts';
 
-vi.setConfig({ testTimeout: 60_000 });
-
 const MINE = { Taken: 'a place in the queue is offered' };
 const THEIRS = { Free: 'the loan starts at once' };
 const specOf = ({ folder }) => readFileSync(join(folder, SPEC), 'utf8');

@@ -1,7 +1,6 @@
 import { unwrap } from 'specrail';
 import { memoryProject } from 'specrail/testing';
 import { expect, test } from 'vitest';
-import '../support.ts';
 
 const block = (name, statement, scenario, then) =>
   `### Requirement: ${name}\n${statement}\n\n#### Scenario: ${scenario}\n- **WHEN** it is asked\n- **THEN** ${then}\n\n`;

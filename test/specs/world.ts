@@ -1,6 +1,5 @@
 import { parseSpec, unwrap } from 'specrail';
 import { buildDelta, buildSpec, memoryProject } from 'specrail/testing';
-import '../support.ts';
 
 export const specPath = (capability = 'loans') => `openspec/specs/${capability}/spec.md`;
 export const deltaPath = (id, capability = 'loans') => `openspec/changes/${id}/specs/${capability}/spec.md`;
@@ -67,6 +66,9 @@ export const TEN = { statement: 'A member SHALL borrow up to ten books.' };
 
 /** Settles "Borrow" with the number of a choice. */
 export const choose = (project, id, base) => project.rebase(id, { resolve: [{ ...BORROW, base }] });
+
+/** A project with no git, on a filesystem that the test has made. */
+export const on = (fs) => memoryProject({}, { fs: { put() {}, ...fs }, git: undefined });
 
 /** A filesystem on which another program holds one path, so that it can be neither renamed, replaced nor removed. */
 export function pinning(fs, held, code = 'EBUSY') {

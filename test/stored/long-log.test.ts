@@ -1,11 +1,8 @@
 import fs from 'node:fs';
 import { unwrap } from 'specrail';
 import { nodeFileSystem, openProject } from 'specrail/node';
-import { afterEach, expect, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
-import '../support.ts';
-
-afterEach(() => vi.restoreAllMocks());
 
 const SCHEMA = `
 name: logged

@@ -4,13 +4,11 @@ import { environmentOf, loadWithState, read, readSource } from '@specrail/core/i
 import { unwrap } from 'specrail';
 import { checkInstall, uninstall, update } from 'specrail/adapters';
 import { memoryProject, runAgent } from 'specrail/testing';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { codesOf, treeOf } from '../support.ts';
 import { commit } from './replay.mjs';
 import { bringIn, cloneOf, committed, member, SECRET } from './team.ts';
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const { commits, uncommitted, said, installed } = JSON.parse(
   readFileSync(new URL('release-0-1.json', import.meta.url), 'utf8'),

@@ -1,12 +1,10 @@
 import fc from 'fast-check';
 import { unwrap } from 'specrail';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scratchAt, scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { models, planOf, review } from '../review/world.ts';
 import { codesOf } from '../support.ts';
 import { bringIn, cloneOf, committed, member, SECRET } from './team.ts';
-
-vi.setConfig({ testTimeout: 240_000 });
 
 const schema = (name, file = '') => `
 name: ${name}

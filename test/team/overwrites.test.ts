@@ -1,11 +1,9 @@
 import { unwrap } from 'specrail';
 import { callTool } from 'specrail/adapters';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scratchAt, scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { BORROW, change, edit, filesWith, land, SPEC, specWith, start, TEN, textOf, world } from '../specs/world.ts';
 import { member } from '../stored/team.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const MINE = { Taken: 'a place in the queue is offered' };
 const andThen = (...steps) => ({ Free: ['the loan starts', ...steps].join('\n- **AND** ') });

@@ -1,11 +1,9 @@
 import fc from 'fast-check';
 import { unwrap } from 'specrail';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { BORROW, change, edit, filesWith, ordersOf, specWith, start, TEN, world } from '../specs/world.ts';
 import { bringIn, cloneOf, member } from '../stored/team.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const giveUp = (project, id) => project.abandon(id, { reason: 'Not wanted.' });
 const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);

@@ -3,16 +3,15 @@ import { chmodSync, existsSync, readlinkSync, statSync, symlinkSync } from 'node
 import { join } from 'node:path';
 import { memoryFileSystem, unwrap } from 'specrail';
 import { nodeFileSystem } from 'specrail/node';
-import { memoryProject, withFault } from 'specrail/testing';
+import { withFault } from 'specrail/testing';
 import { expect, test } from 'vitest';
-import { edit, filesWith, pinning } from '../specs/world.ts';
+import { edit, filesWith, on, pinning } from '../specs/world.ts';
 import { scratch, treeOf } from '../support.ts';
 
 const FOLDER = 'openspec/changes/a';
 const TASKS = `${FOLDER}/tasks.md`;
 const FILES = filesWith({ a: edit({ A: 'a' }) });
 
-const on = (fs) => memoryProject({}, { fs: { put() {}, ...fs }, git: undefined });
 const idsIn = async (project) => unwrap(await project.listChanges()).map(({ id }) => id);
 
 test.each(['EPERM', 'EBUSY', 'EACCES', 'EXDEV'])('after %s, the files are those of any archive', async (code) => {

@@ -1,9 +1,7 @@
 import { unwrap } from 'specrail';
 import { memoryProject } from 'specrail/testing';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { cloneOf, onMain, opened, peeking, started, WATCHED } from './disk.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const SCRIPTS = { test: 'npm run unit && npm test', unit: 'node tools/run.js test/ src/*.js', start: 'node .' };
 const scripts = (edits = {}, rest = {}) => ({

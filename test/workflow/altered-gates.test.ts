@@ -1,12 +1,10 @@
 import { parseSchema, unwrap } from 'specrail';
 import { builtInSchemas } from 'specrail/schemas';
 import { memoryProject, runAgent } from 'specrail/testing';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { codesOf } from '../support.ts';
 import { onMain, started } from './disk.ts';
 import { before, driven, edit, FOLDER, textOf } from './support.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const AGENT = { by: 'agent' };
 const FILE = 'openspec/schemas/own/schema.yaml';

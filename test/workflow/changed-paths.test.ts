@@ -1,10 +1,8 @@
 import { unwrap } from 'specrail';
 import { memoryProject } from 'specrail/testing';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { cloneOf, lines, onMain, opened, peeking, started, WATCHED } from './disk.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const changed = ({ changedPaths }) => changedPaths;
 

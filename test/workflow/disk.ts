@@ -1,7 +1,6 @@
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
 import { scratchAt, scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
-import '../support.ts';
 
 /** A schema whose guard `peek` shows the test some facts. The phase `look` may write no source. */
 const SCHEMA = `name: watched

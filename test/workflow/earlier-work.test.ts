@@ -1,9 +1,7 @@
 import { unwrap } from 'specrail';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { cloneOf, lines, onMain, opened, WATCHED } from './disk.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const changed = ({ changedPaths }) => changedPaths;
 const script = (test) => ({ 'package.json': JSON.stringify({ scripts: { test } }) });

@@ -3,11 +3,9 @@ import { environmentOf, loadWithState, read, readSource } from '@specrail/core/i
 import { unwrap } from 'specrail';
 import { nodeGit } from 'specrail/node';
 import { memoryProject } from 'specrail/testing';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { scratchAt, scratchFolder, scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { cloneOf, opened, peeking, started, WATCHED } from './disk.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const config = (checks) => ({ 'openspec/config.yaml': JSON.stringify({ checks }) });
 const PASSING = config({ test: 'exit 0' });

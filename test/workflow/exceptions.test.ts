@@ -7,8 +7,6 @@ import { codesOf } from '../support.ts';
 import { cloneOf, opened } from './disk.ts';
 import { before, driven, FOLDER, textOf } from './support.ts';
 
-vi.setConfig({ testTimeout: 60_000 });
-
 const TASKS = `${FOLDER}/tasks.md`;
 const PLANNED = { [TASKS]: '- [x] 1.1 Do it\n', [`${FOLDER}/specs/a/spec.md`]: buildDelta({ added: ['A'] }) };
 const scripts = (test) => ({ 'package.json': JSON.stringify({ scripts: { test } }) });

@@ -1,11 +1,9 @@
 import { utimesSync } from 'node:fs';
 import { unwrap } from 'specrail';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { codesOf } from '../support.ts';
 import { cloneOf, lines, onMain, opened } from './disk.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
 
 const SCHEMA = `name: judged
 extends: spec-driven

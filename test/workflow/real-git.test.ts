@@ -1,18 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unwrap } from 'specrail';
 import { openProject } from 'specrail/node';
 import { runAgent } from 'specrail/testing';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { writeProject } from '../../bench/make-project.mjs';
-import { scratch } from '../support.ts';
+import { git, scratch } from '../support.ts';
 import { before, FOLDER, STATE } from './support.ts';
-
-vi.setConfig({ testTimeout: 60_000 });
-
-const git = (cwd, ...args) =>
-  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], { cwd, stdio: 'pipe' });
 
 function commit(root, files = {}) {
   writeProject(root, files);

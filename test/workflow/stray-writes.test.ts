@@ -6,8 +6,6 @@ import { expect, test, vi } from 'vitest';
 import { scratchAt } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { cloneOf, lines, onMain, opened, peeking, started, WATCHED } from './disk.ts';
 
-vi.setConfig({ testTimeout: 60_000 });
-
 const SPEC = 'openspec/specs/loans/spec.md';
 const SPECS = { [SPEC]: buildSpec(['Borrow', 'Return']) };
 const stray = ({ source }) => source.strayChanges;
@@ -98,7 +96,6 @@ test('an honest transition starts one git process', async () => {
   const spawn = vi.spyOn(childProcess, 'spawn');
   expect((await repo.project.transition('demo', 'go')).diagnostics).toEqual([]);
   expect(spawn.mock.calls.map(([, args]) => args.includes('ls-files') || args.join(' '))).toEqual([true]);
-  spawn.mockRestore();
 });
 
 async function inMemory(files = SPECS) {

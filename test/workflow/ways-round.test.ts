@@ -39,7 +39,6 @@ describe('skipping a phase', () => {
       expect(await project.set('demo', fields)).toBeRefused('field-protected');
     }
     expect(await project.transition('demo', 'build-complete')).toBeRefused('evidence-missing');
-    vi.unstubAllEnvs();
   });
 
   test.each([

@@ -2,7 +2,6 @@ import { formatDiagnostics, unwrap } from 'specrail';
 import { buildDelta, memoryProject } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { readLedger } from '../../packages/core/src/review/rules/ledger.ts';
-import '../support.ts';
 import { PLAN, world } from '../review/world.ts';
 
 const FOLDER = 'openspec/changes/demo';

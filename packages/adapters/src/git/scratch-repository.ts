@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 
 export interface Scratch {
   folder: string;
@@ -14,17 +14,10 @@ export interface Scratch {
   commit(message?: string): string;
 }
 
-/** A folder that lasts for one test, during which git knows nothing of this machine's user. */
+/** A folder that lasts for one test, as does whatever is put beside it. */
 export function scratchFolder(): string {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'specrail-git-')));
-  const config = path.join(folder, 'gitconfig');
-  fs.writeFileSync(config, '[user]\nname = Test\nemail = test@example.com\n[maintenance]\nauto = false\n');
-  vi.stubEnv('GIT_CONFIG_GLOBAL', config);
-  vi.stubEnv('GIT_CONFIG_NOSYSTEM', '1');
-  onTestFinished(() => {
-    vi.unstubAllEnvs();
-    fs.rmSync(folder, { recursive: true, force: true });
-  });
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'test-'));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
   fs.mkdirSync(path.join(folder, 'project'));
   return path.join(folder, 'project');
 }

@@ -1,12 +1,10 @@
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import { memoryFileSystem } from '@specrail/core';
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { isomorphicGit } from '../git/isomorphic.ts';
 import { scratchAt, scratchFolder, scratchRepository } from '../git/scratch-repository.ts';
 import { nodeGit } from './git.ts';
-
-afterEach(() => vi.restoreAllMocks());
 
 async function spawnsOf(work) {
   const spawn = vi.spyOn(childProcess, 'spawn');

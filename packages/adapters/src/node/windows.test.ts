@@ -11,11 +11,7 @@ import { absoluteOn, withOtherVolumes } from './volumes.ts';
 function pretend(platform) {
   const real = Object.getOwnPropertyDescriptor(process, 'platform');
   Object.defineProperty(process, 'platform', { value: platform });
-  onTestFinished(() => {
-    Object.defineProperty(process, 'platform', real);
-    vi.restoreAllMocks();
-    vi.useRealTimers();
-  });
+  onTestFinished(() => void Object.defineProperty(process, 'platform', real));
 }
 
 const failing = (code) => () => {

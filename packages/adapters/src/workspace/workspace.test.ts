@@ -105,12 +105,13 @@ describe('createWorkspace', () => {
     ['a', {}, 'worktree_dir: .', 'workspace-exists'],
     ['x', {}, 'worktree_dir: ../trees', 'path-outside'],
     ['x', {}, 'worktree_dir: out', 'path-outside'],
-    ['x', {}, 'copy: [out/gitconfig]', 'path-outside'],
+    ['x', {}, 'copy: [out/secret]', 'path-outside'],
     ['x', {}, 'copy: [.]', 'workspace-nested'],
     ['x', {}, 'post_create: 3', 'field-invalid'],
   ])('makes nothing of %j with %j and the settings %j', async (name, options, settings, code) => {
     const { repo, project } = start({ [SETTINGS]: settings });
     fs.symlinkSync('..', `${repo.folder}/out`);
+    repo.put({ '../secret': '' });
     const before = snapshot(repo);
     expect(codes(await createWorkspace(project, name, options))).toEqual([`error ${code}`]);
     expect(snapshot(repo)).toEqual(before);

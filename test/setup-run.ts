@@ -1,0 +1,41 @@
+// Gives a run its own home and temporary folder, so that no test depends on this machine's user or leaves a file behind.
+
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { writeProject } from '../bench/make-project.mjs';
+
+// Each repository would otherwise get a copy of the sample hooks, and each commit a process for maintenance.
+const gitConfig = (template) => `[user]
+name = Test
+email = test@example.com
+[init]
+templateDir = ${JSON.stringify(template)}
+[maintenance]
+auto = false
+`;
+
+export default function setUpRun() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'specrail-')));
+  const home = join(folder, 'home');
+  writeProject(home, {
+    '.gitconfig': gitConfig(join(home, 'template')),
+    'template/info/exclude': '# Patterns of this clone alone.\n',
+    'template/hooks/.keep': '',
+  });
+  Object.assign(process.env, {
+    TMPDIR: folder,
+    TEMP: folder,
+    HOME: home,
+    XDG_CONFIG_HOME: home,
+    XDG_DATA_HOME: home,
+    GIT_CONFIG_GLOBAL: join(home, '.gitconfig'),
+    GIT_CONFIG_NOSYSTEM: '1',
+    DO_NOT_TRACK: '1',
+    OPENSPEC_TELEMETRY: '0',
+    OPENSPEC_NO_UPDATE_CHECK: '1',
+  });
+  // No test uses TLS, and reading these certificates doubles the time that Node takes to start.
+  delete process.env.NODE_EXTRA_CA_CERTS;
+  return () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
