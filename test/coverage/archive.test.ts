@@ -33,6 +33,16 @@ describe('the archive', () => {
     expect(errorsOf(await change.archive())).toEqual(errors);
   });
 
+  test('says what tells apart two capabilities with the same requirement and title', async () => {
+    const change = await begin(projectWith({ 'openspec/specs/admin/spec.md': buildSpec(lockout().added) }), lockout());
+    await change.run({ [`Lockout: ${LOCKED}`]: 'passed' });
+    expect(said(await change.archive(), 'scenario-untested')).toEqual([
+      expect.stringMatching(/"admin" has.*hold "auth"/),
+    ]);
+    await change.run({ [`auth Lockout: ${LOCKED}`]: 'passed' });
+    expect(errorsOf(await change.archive())).toEqual([]);
+  });
+
   test('names the place of each scenario that lacks a test, and next leads there', async () => {
     const change = await begin(projectWith(), lockout());
     expect(unwrap(await change.project.next('demo'))).toMatchObject({ kind: 'check', checks: ['test'] });

@@ -22,8 +22,8 @@ export interface Pair extends TestName {
 export interface Bound {
   scenario: SpecScenario;
   pairs: Pair[];
-  /** A test that has its title, and may be about another scenario. */
-  doubtful?: TestResult;
+  /** A test that has its title, and may be about another scenario. `twin` is a capability with the very same names. */
+  doubtful?: { test: TestResult; twin?: string };
   exemption?: Exemption;
   /** The change has a link or an exemption for it. */
   isOwn?: true;
@@ -70,7 +70,12 @@ export function bindTests(
     pair.isNamed = true;
     named.add(test);
   }
-  for (const [titled, test] of doubts) for (const { of } of titled) of.doubtful = test;
+  for (const [titled, test] of doubts) {
+    const homes = new Map<string, string[]>();
+    for (const { requirement, capability } of titled) entryOf(homes, requirement, () => []).push(capability);
+    for (const { of, requirement, capability } of titled)
+      of.doubtful = { test, twin: homes.get(requirement)?.find((other) => other !== capability) };
+  }
 
   const byId = new Map<string, TestResult>();
   if (links.own.tests.length + links.landed.tests.length > 0)

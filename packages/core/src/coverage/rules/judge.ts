@@ -1,5 +1,6 @@
 // Gives each scenario its status, from its tests and from what has changed since they were bound.
 
+import { basename } from '../../base/paths.ts';
 import { defined } from '../../base/result.ts';
 import { clip } from '../../base/text.ts';
 import type { BoundTest, CoverageStatus, ScenarioCoverage } from '../types.ts';
@@ -86,7 +87,11 @@ function asBoundTest(pair: Pair): BoundTest {
 
 const quoted = (pair?: Pair): string => `"${clip(pair ? testId(pair) : '', 200)}"`;
 
-function verdictOf({ doubtful, exemption }: Bound, pairs: Pair[], files: TestFiles): [CoverageStatus, why?: string] {
+function verdictOf(
+  { scenario, doubtful, exemption }: Bound,
+  pairs: Pair[],
+  files: TestFiles,
+): [CoverageStatus, why?: string] {
   const having = (outcome?: string): Pair | undefined => pairs.find(({ result }) => result?.outcome === outcome);
   if (having('failed')) return ['failed', `The test ${quoted(having('failed'))} failed.`];
   if (pairs.some((pair) => pair.result?.outcome === 'passed' && !outdatedMeaning(pair, files))) return ['passed'];
@@ -97,8 +102,10 @@ function verdictOf({ doubtful, exemption }: Bound, pairs: Pair[], files: TestFil
   if (skipped) return ['skipped', `The test ${quoted(skipped)} was skipped. ${skipped.result?.doubt ?? ''}`.trim()];
   if (pairs[0]) return ['untested', `The last run lacks the test ${quoted(pairs[0])}.`];
   if (!doubtful) return ['untested', 'No test is named after it, or linked to it.'];
-  const why = `The test "${clip(testId(doubtful), 200)}" is ambiguous: it has the title, but not the name of this requirement.`;
-  return ['untested', why];
+  const doubt = doubtful.twin
+    ? `"${clip(doubtful.twin)}" has the same requirement and title, so the test's name must also hold "${clip(basename(scenario.capability))}"`
+    : 'it has the title, but not the name of this requirement';
+  return ['untested', `The test "${clip(testId(doubtful.test), 200)}" is ambiguous: ${doubt}.`];
 }
 
 /** `unknown` says why the run proves nothing. */
