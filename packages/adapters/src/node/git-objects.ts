@@ -1,9 +1,10 @@
 // Reads commits, trees and files through the `git` program, and caches them.
 
 import type { FileTree } from '@specrail/core';
-import { contentId, join } from '@specrail/core/internal';
+import { contentId, entryOf, join } from '@specrail/core/internal';
 import { gitError, noCommit, textOf, treeId } from '../git/objects.ts';
-import { PLAINLY, runGit, zeroFields } from './git-program.ts';
+import { isFullId } from '../git/repository.ts';
+import { gitAnswer, PLAINLY, runGit, zeroFields } from './git-program.ts';
 
 /** The root of a working tree on disk, and the project's folder in it. */
 export interface Checkout {
@@ -76,6 +77,37 @@ export const readBlobs = (
     },
     (text) => text.length,
   );
+
+const batches = new Map<string, { names: string[]; answers: Promise<string[]> }>();
+
+/** Starting git costs far more than an answer, so the revisions that are asked for together share one process. */
+export async function resolveCommit(top: string, revision: string): Promise<string | null> {
+  const batch = entryOf(batches, top, () => {
+    const names: string[] = [];
+    const answers = new Promise((resolve) => process.nextTick(resolve)).then(async () => {
+      batches.delete(top);
+      const input = `${names.join('\n')}\n`;
+      return (
+        (await gitAnswer(top, [...PLAINLY, 'cat-file', '--batch-check=%(objectname)'], { input }))?.split('\n') ?? []
+      );
+    });
+    return { names, answers };
+  });
+  const at = batch.names.push(`${revision}^{commit}`) - 1;
+  const answer = (await batch.answers)[at];
+  return answer && isFullId(answer) ? answer : null;
+}
+
+export async function readMergeBase(top: string, ids: [string, string], boundary: string): Promise<string | null> {
+  const load = async (): Promise<(string | null)[]> => [await gitAnswer(top, [...PLAINLY, 'merge-base', ...ids])];
+  const [base = null] = await cached(
+    [ids],
+    () => `base\0${top}\0${boundary}\0${ids}`,
+    load,
+    () => 0,
+  );
+  return base;
+}
 
 /** `commit` is a full id, here and below. */
 export async function readTree({ top, prefix }: Checkout, commit: string): Promise<FileTree> {

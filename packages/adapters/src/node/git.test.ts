@@ -320,3 +320,14 @@ describe('isomorphicGit', () => {
     await expect(git.state()).rejects.toThrow('outside the filesystem');
   });
 });
+
+it('resolves revisions that are asked for together in one process, and remembers a merge base', async () => {
+  const repo = scratchRepository({ a: 'one\n' });
+  const [first, git] = [repo.commit(), nodeGit(repo.folder)];
+  repo.put({ a: 'two\n' });
+  const second = repo.commit();
+  const together = async () =>
+    expect(await Promise.all([`${second}^`, 'nothing', second].map(git.resolve))).toEqual([first, null, second]);
+  const base = async () => expect(await git.mergeBase(second, first)).toBe(first);
+  expect([await spawnsOf(together), await spawnsOf(base), await spawnsOf(base)]).toEqual([1, 1, 0]);
+});

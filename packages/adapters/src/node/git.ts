@@ -19,8 +19,8 @@ import {
 import { STAT_WIDTH } from '../git/stat.ts';
 import { nodeFileSystem } from './fs.ts';
 import { readHistory } from './git-history.ts';
-import { type Checkout, LOG, readFiles, readTree } from './git-objects.ts';
-import { GitMissing, gitAnswer, PLAINLY, runGit, zeroFields } from './git-program.ts';
+import { type Checkout, LOG, readFiles, readMergeBase, readTree, resolveCommit } from './git-objects.ts';
+import { GitMissing, gitAnswer, runGit, zeroFields } from './git-program.ts';
 import { readWorkingTree } from './git-working-tree.ts';
 import { sha256 } from './hash.ts';
 import { nativePath } from './native-path.ts';
@@ -111,10 +111,7 @@ export async function gitState(folder: string): Promise<GitState | null> {
 async function resolve(place: Place, revision: string): Promise<string | null> {
   if (revision === 'HEAD') return (await stateOf(place)).head;
   // A colon would start a path or a search of messages.
-  if (/^$|[\s:\0]/.test(revision)) return null;
-  const input = `${revision}^{commit}\n`;
-  const answer = await gitAnswer(place.top, [...PLAINLY, 'cat-file', '--batch-check=%(objectname)'], { input });
-  return answer && isFullId(answer) ? answer : null;
+  return /^$|[\s:\0]/.test(revision) ? null : resolveCommit(place.top, revision);
 }
 
 /** Only full ids go on a command line, so a revision can never act as an option. */
@@ -123,6 +120,9 @@ async function idOf(place: Place, revision: string): Promise<string> {
   if (!id) throw noCommit(revision);
   return id;
 }
+
+/** Stands for the edge of a shallow clone, which moves when more is fetched. */
+const boundaryOf = async ({ disk, repository }: Place): Promise<string> => sha256(await readShallow(disk, repository));
 
 /** Git's defaults for the few settings that reach `git diff-tree`. */
 const DIFF_DEFAULTS = [
@@ -155,13 +155,13 @@ function programGit(folder: string): Git {
     resolve: async (revision) => resolve(await open(), revision),
     async mergeBase(a, b) {
       const place = await open();
-      return gitAnswer(place.top, [...PLAINLY, 'merge-base', await idOf(place, a), await idOf(place, b)]);
+      return readMergeBase(place.top, [await idOf(place, a), await idOf(place, b)], await boundaryOf(place));
     },
     async history(paths, limit, options) {
       const place = (options?.at && lastFound) || (await open());
       const { head, shallow } = options?.at ?? (await stateOf(place));
       if (!head) return new Map(paths.map((file) => [file, []]));
-      const boundary = shallow ? sha256(await readShallow(place.disk, place.repository)) : '';
+      const boundary = shallow ? await boundaryOf(place) : '';
       const packFolder = absoluteOn(place.disk, `${place.repository.commonDir}/objects/pack`);
       return readHistory({ packFolder, ...place }, { head, boundary }, paths, limit, options);
     },

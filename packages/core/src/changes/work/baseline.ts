@@ -52,11 +52,12 @@ async function earlierCommits(
  * Work that the branch had before the change was created counts as the change's. Null where there is nothing to count
  * from. `named` is a revision to take in place of all that.
  */
-export async function readBaseline(
-  session: Session,
-  change: ChangeWithState,
-  named?: string,
-): Promise<Baseline | null> {
+export const readBaseline = (session: Session, change: ChangeWithState, named?: string): Promise<Baseline | null> =>
+  session.once(`baseline of ${change.folder} ${named ?? change.record?.base}`, () =>
+    findBaseline(session, change, named),
+  );
+
+async function findBaseline(session: Session, change: ChangeWithState, named?: string): Promise<Baseline | null> {
   const repo = orRefuse(await repository(session));
   if (!repo?.head) return null;
   const { git, head } = repo;
@@ -69,8 +70,7 @@ export async function readBaseline(
   }
   if (!named) {
     const noted = repo.shallow ? undefined : (await readStart(session, change.folder))?.head;
-    const widen = () => withEarlierWork({ ...repo, session, head }, change, commit, noted);
-    commit = orRefuse(await session.once(`baseline of ${change.folder}`, () => askGit(widen)));
+    commit = orRefuse(await askGit(() => withEarlierWork({ ...repo, session, head }, change, commit, noted)));
   }
   return commit === null ? null : { ...repo, head, commit };
 }
