@@ -18,12 +18,10 @@ export const CHECKS = { 'openspec/config.yaml': 'schema: spec-driven\nchecks:\n 
 const QA_OUTPUT = `openspec/changes/${phased}/found.json`;
 const QA = `qa: { services: [{ name: e2e, type: autonomous, command: "echo [] > ${QA_OUTPUT}", output: ${QA_OUTPUT} }] }\n`;
 
-const flips = { memory: false, disk: false };
-/** The other value than last time, so that each call has something to write. Only a memory project has `fs`. */
-function toggle(project) {
-  const place = project?.fs ? 'memory' : 'disk';
-  flips[place] = !flips[place];
-  return flips[place];
+/** The other value than last time, so that each call has something to write. */
+function toggle(place) {
+  place.isOn = !place.isOn;
+  return place.isOn;
 }
 
 let edits = 0;
@@ -81,15 +79,15 @@ const FEATURES = {
   },
   canWrite: { call: (p) => p.canWrite('src/app.js') },
   'set (a write)': {
-    call: (p) => p.set(phased, { tdd_mode: toggle(p) ? 'tdd' : 'direct' }),
-    tool: () => [
+    call: (p, place) => p.set(phased, { tdd_mode: toggle(place) ? 'tdd' : 'direct' }),
+    tool: (place) => [
       'change',
-      { change: phased, action: 'set', fields: [{ name: 'tdd_mode', value: toggle() ? 'tdd' : 'direct' }] },
+      { change: phased, action: 'set', fields: [{ name: 'tdd_mode', value: toggle(place) ? 'tdd' : 'direct' }] },
     ],
   },
   tick: {
-    call: (p) => p.tick('change-2', '1.1', { done: toggle(p) }),
-    tool: () => ['tasks', { change: 'change-2', task: '1.1', done: toggle() }],
+    call: (p, place) => p.tick('change-2', '1.1', { done: toggle(place) }),
+    tool: (place) => ['tasks', { change: 'change-2', task: '1.1', done: toggle(place) }],
   },
   approve: {
     call: (p) => p.approve(phased, 'artifacts'),
@@ -213,8 +211,8 @@ const TESTED_FEATURES = {
   coverage: { call: (p) => p.coverage(), tool: () => ['coverage', { action: 'show' }] },
   'runChecks, with reports': { call: (p) => p.runChecks('change-1'), tool: () => ['checks', { change: 'change-1' }] },
   linkTest: {
-    call: (p) => p.linkTest('change-1', { ...LINK, unlink: !toggle(p) }),
-    tool: () => ['coverage', { action: toggle() ? 'link' : 'unlink', change: 'change-1', ...LINK }],
+    call: (p, place) => p.linkTest('change-1', { ...LINK, unlink: !toggle(place) }),
+    tool: (place) => ['coverage', { action: toggle(place) ? 'link' : 'unlink', change: 'change-1', ...LINK }],
   },
 };
 

@@ -45,11 +45,11 @@ async function* interfaceRows(seed, wanted) {
         const times = await race(
           {
             ...(pure && { pure: () => unwrap(pure(memory.files)) }),
-            ...(memory && !onlyOnDisk && { memory: async () => unwrap(await call(memory.project)) }),
-            disk: async () => unwrap(await call(await openProject(disk.root))),
+            ...(memory && !onlyOnDisk && { memory: async () => unwrap(await call(memory.project, memory)) }),
+            disk: async () => unwrap(await call(await openProject(disk.root), disk)),
             ...(tool && {
-              tool: async () => unwrap(await callTool(await openProject(disk.root), ...tool())),
-              mcp: () => mcp.call(...tool()),
+              tool: async () => unwrap(await callTool(await openProject(disk.root), ...tool(disk))),
+              mcp: () => mcp.call(...tool(disk)),
             }),
           },
           { before: (way) => prepare?.(way === 'memory' ? memory : disk), seconds: 0.7, most: 90 },
@@ -76,10 +76,7 @@ async function* growthRows(seed, wanted) {
     for (const { features, placesFor } of groupsOf((name) => wanted(`tenfold ${name} ${what}`))) {
       const places = { few: (await placesFor(sizes[0], seed)).disk, many: (await placesFor(sizes[1], seed)).disk };
       for (const [name, { call, prepare }] of features) {
-        const on =
-          ({ root }) =>
-          async () =>
-            unwrap(await call(await openProject(root)));
+        const on = (place) => async () => unwrap(await call(await openProject(place.root), place));
         const options = { before: (size) => prepare?.(places[size]), seconds: 0.7, fewest: 6, most: 30 };
         const { few, many } = await race({ few: on(places.few), many: on(places.many) }, options);
         yield [name, what, ms(few), ms(many), `${(many / few).toFixed(1)}x`, `13x ${verdict(many <= 13 * few)}`];
