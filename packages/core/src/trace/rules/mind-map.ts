@@ -28,6 +28,16 @@ export function mindMap(root: MindNode): string {
   return render(root, 0);
 }
 
+const ESCAPE_OR_CODE = /\\([!-/:-@[-`{-~])|(?<!`)(`+)(?!`)(.+?)(?<!`)\2(?!`)/;
+// Stars beside a slash or inside a word are a glob or a power, as in `src/**` and `2**3`.
+// The bound keeps a long line of unclosed marks from taking quadratic time.
+const BOLD = /(?<![\w/*])\*\*(?![\s/*.,])(.{1,500}?)(?<![\s/*\\])\*\*(?![\w/*])/;
+const MARKS = new RegExp(`${ESCAPE_OR_CODE.source}|${BOLD.source}`, 'g');
+
+/** A line of Markdown without its escapes and its marks of code and bold. Every other character stays. */
+const withoutMarks = (line: string): string =>
+  line.replace(MARKS, (_, escaped, _ticks, code, bold) => escaped ?? code?.trim() ?? withoutMarks(bold));
+
 /** A document's headings, with its checkboxes under them. */
 export function outlineNodes(text: string): MindNode[] {
   const entries = [
@@ -38,7 +48,7 @@ export function outlineNodes(text: string): MindNode[] {
       label: `${done ? '☑' : '☐'} ${label}`,
     })),
   ].sort((a, b) => a.line - b.line);
-  return nested(entries.map(({ depth, label }) => ({ depth, label: label.replace(/\*\*|`/g, '') })));
+  return nested(entries.map(({ depth, label }) => ({ depth, label: withoutMarks(label) })));
 }
 
 /** Nodes in reading order, each put under the nearest one before it that is less deep. */

@@ -9,14 +9,21 @@ import { graphOf } from '../../schema/rules/graph.ts';
 import { callsInList, type GuardCall } from '../../schema/rules/guard-uses.ts';
 import { archiveEvent, eventsFrom } from './machine.ts';
 
+const NOT_PLAIN = /[^\p{L}\p{N} .,_()/-]/u;
+// Mermaid reads a label as Markdown, where these make emphasis, a list or a code block.
+const MARKDOWN = /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[- ]|(?<=^\d+)[.)]/u;
+// It takes any line that holds `direction TB` for that statement, even where the words are in quotes.
+const DIRECTION = /(?<=direction) /u;
+const SYNTAX = new RegExp(`${NOT_PLAIN.source}|${MARKDOWN.source}|${DIRECTION.source}`, 'giu');
+
 /** Mermaid reads `#code;` as a character, so nothing in a name can act as syntax or markup. */
-const label = (text: string): string =>
-  text.replace(/[^\p{L}\p{N} .,_()/-]/gu, (character) => `#${character.codePointAt(0)};`);
+const label = (text: string): string => text.replace(SYNTAX, (character) => `#${character.codePointAt(0)};`);
 
 const FILLS = { done: '#c8e6c9', ready: '#fff3b0', blocked: '#eeeeee', skipped: '#ffffff' };
 
-/** A Mermaid flowchart of a schema's artifacts, or of a change's with their status. */
-export function graphToMermaid(source: Schema | Status): string {
+/** A Mermaid flowchart of a schema's artifacts, or of a change's with their status. It runs from left to right, or with `TB` from top to bottom. */
+export function graphToMermaid(source: Schema | Status, options: { direction?: 'LR' | 'TB' } = {}): string {
+  expectOptions(options, { direction: ['LR', 'TB'] });
   if (!('planned' in source || 'phases' in source)) {
     throw new SpecrailError('misuse', 'Pass a status or a parsed schema, as in unwrap(parseSchema(definition)).');
   }
@@ -25,7 +32,7 @@ export function graphToMermaid(source: Schema | Status): string {
   const nodes = new Map(artifacts.map(({ id }, i) => [id, `a${i}`]));
   const used = new Set(artifacts.flatMap(({ status }) => status ?? []));
   return [
-    'flowchart LR',
+    `flowchart ${options.direction ?? 'LR'}`,
     ...artifacts.map(
       ({ id, status }) => `  ${nodes.get(id)}["${label(id)}${status ? ` (${status})"]:::${status}` : '"]'}`,
     ),
@@ -41,9 +48,9 @@ const captionOf = ({ use, with: given = {} }: GuardCall): string | undefined =>
     ? [use, given.field ?? given.approval, asList(given.is).map(String).join('/')].join(' ').trim()
     : use;
 
-/** A Mermaid state diagram of a schema's phases, with each event's guards. */
-export function machineToMermaid(schema: Schema, options: { phase?: string } = {}): string {
-  expectOptions(options, { phase: 'text' });
+/** A Mermaid state diagram of a schema's phases. It marks `phase`, and names each event's guards unless `guards` is false. */
+export function machineToMermaid(schema: Schema, options: { phase?: string; guards?: boolean } = {}): string {
+  expectOptions(options, { phase: 'text', guards: 'flag' });
   const nodes = new Map(
     [...new Set([...schema.phases.map(({ id }) => id), ...schema.events.map(({ to }) => to)])].map((id, i) => [
       id,
@@ -52,7 +59,7 @@ export function machineToMermaid(schema: Schema, options: { phase?: string } = {
   );
   const caption = ({ id, guards }: WorkflowEvent): string => {
     const names = new Set(Array.from(callsInList(guards, []), ([call]) => captionOf(call) ?? []).flat());
-    return label(names.size > 0 ? `${id} (${[...names].join(', ')})` : id);
+    return label(names.size > 0 && options.guards !== false ? `${id} (${[...names].join(', ')})` : id);
   };
   const archive = archiveEvent(schema);
   const current = nodes.get(options.phase ?? '');
