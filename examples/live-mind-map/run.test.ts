@@ -10,20 +10,20 @@ async function serve() {
   const folder = copySample();
   const { server, output: url } = await runExample('live-mind-map/run.mjs', folder, 'longer-loans');
   onTestFinished(() => server.close());
-  const map = async () => (await fetch(`${url}map`)).text();
+  const map = async () => (await fetch(`${url}map`)).json();
   return { folder, change: join(folder, 'openspec/changes/longer-loans'), server, url, map };
 }
 
-it('draws the files as they are now, with their text as text', async () => {
+it('gives the files as they are now, with their text as text', async () => {
   const { folder, change, map } = await serve();
-  expect(await map()).toContain('☐ 1.2 Add renewal');
+  expect((await map()).text).toContain('☐ 1.2 Add renewal');
   await (await openProject(folder)).tick('longer-loans', '1.2');
   appendFileSync(join(change, 'proposal.md'), '\n## <b>Risks</b>\n');
-  expect(await map()).toContain('☑ 1.2 Add renewal');
-  expect(await map()).toContain('&#60;b&#62;Risks');
+  expect((await map()).text).toContain('☑ 1.2 Add renewal');
+  expect((await map()).text).toContain('\\<b\\>Risks');
 
   rmSync(change, { recursive: true });
-  expect(await map()).toMatch(/^<pre>.*error change-/);
+  expect(await map()).toEqual({ problem: expect.stringContaining('error change-') });
 });
 
 it('answers only on loopback, and under its own name', async () => {
