@@ -80,7 +80,7 @@ export interface WorkflowStep<Ids extends SchemaIds = SchemaIds> extends Workflo
   workflow?: string;
 }
 
-/** The position of a new change. */
+/** The position at which a new change starts, for the pure `transition`. */
 export function startWorkflow<Ids extends SchemaIds = SchemaIds>(
   schema: TypedSchema<Ids>,
   options: WorkflowVariables = {},

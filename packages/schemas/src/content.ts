@@ -10,7 +10,7 @@ import { FILES as CHINESE } from './zh/content-files.ts';
 
 /** Options of `builtInContent`. */
 export interface ContentOptions {
-  /** The language of the skills, guides, commands, subagents and rule. Default `en`. */
+  /** The language of the skills, guides, commands, subagents and rule: `en` or `zh`. The default is `en`, but `install` follows `language` in `config.yaml`. */
   language?: 'en' | 'zh';
   /** Leaves out the method skills, for a user who has Superpowers' own under the same names. */
   superpowers?: boolean;

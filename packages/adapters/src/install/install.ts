@@ -38,7 +38,7 @@ import { choicesShape, INSTALL_RECORD, type InstallRecord, installShape } from '
 
 /** Options of `update`. What is left out stays as it was last chosen. */
 export interface UpdateOptions extends RenderOptions, ContentOptions {
-  /** Your own skills, commands and agents join the built-in ones, or replace those of the same name. So do `rule` and `bootstrap`. */
+  /** Your own `skills`, `commands` and `agents`, which join the built-in ones or replace those of the same name. A `rule` or a `bootstrap` replaces the built-in text. */
   content?: Partial<Content>;
   /** Replaces files, blocks and settings that were edited by hand or were there first. */
   overwrite?: boolean;
@@ -55,7 +55,7 @@ export interface UpdateOptions extends RenderOptions, ContentOptions {
 
 /** Options of `install`. */
 export interface InstallOptions<Name extends string = string> extends UpdateOptions {
-  /** Added to those already installed. With none of either, the platforms that the project shows signs of. */
+  /** The platforms to add, as ids, aliases or records of your own. If you name none and none is installed, they are detected from the project's files. */
   platforms?: readonly PlatformChoice<Name>[];
   /** The default schema, for a project that is not set up yet. */
   schema?: string;

@@ -23,7 +23,7 @@ import { nodeRunner } from './runner.ts';
 export interface OpenOptions extends Partial<ProjectOptions>, NodeFileSystemOptions {
   /** Folders of `<name>/schema.yaml`, searched after the project's own schemas and before the built-in ones. */
   schemaPaths?: readonly string[];
-  /** Open the nearest folder at or above the given one that is set up, if there is one. Default false. */
+  /** When true, the nearest project at or above the given folder is opened, if there is one. */
   findRoot?: boolean;
 }
 

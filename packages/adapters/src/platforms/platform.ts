@@ -32,7 +32,7 @@ const commands = z.object({
   format: maybe(z.enum(['markdown', 'heading', 'toml'])),
   /** Text values may hold `{id}`, `{description}` and `{hint}`. */
   frontMatter: maybe(fields),
-  /** The placeholder for the whole argument string. */
+  /** The client's placeholder for all that the person typed after the command. */
   arguments: maybe(text),
   /** The longest file that the client takes. */
   maxCharacters: size,
@@ -45,11 +45,11 @@ const agents = z.object({
   format: maybe(z.enum(['markdown', 'toml'])),
   /** Text values may hold `{name}` and `{description}`. Default: those two under their own names. */
   frontMatter: maybe(fields),
-  /** `grants` has the tool names for `read`, `write`, `shell` and `web`, and `always` those that all get. They are written as a list, or joined by `separator`. */
+  /** How a subagent's tools are listed. `grants` maps each of `read`, `write`, `shell` and `web` to the client's tool names, and `always` names the tools that every subagent gets. They are written as a list, or joined by `separator`. */
   tools: maybe(z.object({ grants: byCapability(texts), always: texts, separator: maybe(text) })),
-  /** The fields that withhold each capability. */
+  /** The fields that take each of `read`, `write`, `shell` and `web` away from a subagent. */
   without: maybe(byCapability(fields)),
-  /** The placeholder that follows the body, for a client that gives a subagent a hook's context only there. */
+  /** A placeholder to put after the subagent's prompt, for a client that inserts a hook's context only at such a placeholder. */
   context: maybe(text),
   /** The longest file that the client takes. */
   maxCharacters: size,
@@ -58,15 +58,15 @@ const agents = z.object({
 const rule = z.object({
   /** The file that the client reads in every session. */
   path: pathShape,
-  /** The file is the user's, and the rule is a marked block in it. */
+  /** When true, the file belongs to the user, and the rule is a marked block in it. */
   block: maybe(z.boolean()),
-  /** The client reads only the first of these that exists, so the block goes there. */
+  /** Files of which the client reads only the first that exists. The block goes into that one. */
   firstOf: maybe(z.array(pathShape)),
   /** The fields that make the rule always apply. */
   frontMatter: maybe(fields),
   /** The longest file that the client takes. */
   maxCharacters: size,
-  /** The client drops what follows this many bytes. */
+  /** How many bytes of the file the client reads. */
   readsBytes: size,
 });
 
@@ -77,24 +77,24 @@ const mcp = z.object({
   syntax: maybe(syntaxShape),
   /** The key that holds the servers. Default `mcpServers`. */
   key: maybe(text),
-  /** Default `named`: `command` and `args` under the server's name. `argv` has one list; `listed` is a list item. */
+  /** The form of the server's entry. `named`, the default, has `command` and `args` under the server's name. `argv` has both in one list, and `listed` makes the entry an item of a list. */
   layout: maybe(z.enum(['named', 'argv', 'listed'])),
   /** More fields for the server's entry. */
   fields: maybe(fields),
-  /** What the client expands to the project's folder. Without it, the server is found by walking up. */
+  /** The variable that the client replaces with the project's folder. Without it, the command looks for the server in the working folder and those above it. */
   root: maybe(text),
   /** Files that the client reads in place of this one. Where one lists servers, ours is added there too. */
   hiddenBy: maybe(z.array(pathShape)),
 });
 
 const hooks = z.object({
-  /** The built-in client whose events, payloads and answers these are. */
+  /** The id of the built-in client whose hook protocol this one speaks: the same events, payloads and answers. */
   codec: z.enum(CODEC_IDS),
   /** The settings file that lists hooks, or the plugin's file. */
   file: pathShape,
   /** `nested` has handlers in groups under each event, and `flat` directly under it. `listed` is one list whose items name their event. `plugin` is a module. */
   layout: z.enum(['nested', 'flat', 'listed', 'plugin']),
-  /** The events are the file's top-level keys, with no `hooks` around them. */
+  /** When true, the events are the file's top-level keys, with no `hooks` around them. */
   bare: maybe(z.boolean()),
   /** What a new file starts with. */
   base: maybe(fields),
@@ -102,15 +102,15 @@ const hooks = z.object({
   fields: maybe(fields),
   /** More fields for the handler that guards writes. */
   guardFields: maybe(fields),
-  /** The timeout's `key`, and as `perSecond` its units in a second. */
+  /** How a handler's timeout is written: its `key`, and in `perSecond` how many of its units make a second. */
   timeout: maybe(z.object({ key: text, perSecond: z.int() })),
   /** The handler's field for a command that PowerShell runs in the project's root. */
   powershell: maybe(text),
-  /** Files with events as their top-level keys, each of which hides that event in `file`. Our hook is added there too. */
+  /** Files whose top-level events the client uses in place of the same events in `file`. Where one has such an event, the hook is added there too. */
   hiddenBy: maybe(z.array(pathShape)),
-  /** The client runs hooks in the project's root. Otherwise the hook is found by walking up. */
+  /** When true, the client runs hooks in the project's root. Otherwise the command looks for the hook in the working folder and those above it. */
   startsInRoot: maybe(z.boolean()),
-  /** The environment variable from whose folder that walk starts, when it is set. */
+  /** An environment variable that names the folder from which to look for the hook, when it is set. */
   rootVariable: maybe(z.string().check(z.regex(/^[A-Z_][A-Z0-9_]*$/, 'the name of an environment variable'))),
 });
 
@@ -121,9 +121,9 @@ export const platformShape = z.object({
   name: text,
   /** Other ids that `install` takes for it. */
   aliases: maybe(texts),
-  /** Where the facts come from: a `run` of the real client, the `vendor`'s docs, or what a `peer` writes. */
+  /** What the record is based on: `run` for a run of the real client, `vendor` for its docs, or `peer` for what other tools write for it. */
   source: maybe(z.enum(['run', 'vendor', 'peer'])),
-  /** Any of these paths shows that a project uses it. */
+  /** Paths that show that a project uses this platform. One of them is enough. */
   detect: maybe(z.array(pathShape)),
   /** The folders that it reads skills from. The first is written, unless another platform needs one of the others. */
   skills: z.array(pathShape).check(z.minLength(1)),

@@ -7,7 +7,7 @@ export interface FakeClock extends Clock {
   advance(milliseconds: number): void;
 }
 
-/** Starts at noon on 15 January 2026, local time, so that dated folders have one name in every time zone. */
+/** Makes a clock that stands still until you `advance` it. It starts at noon on 15 January 2026, local time, so that dated folders have one name in every time zone. */
 export function fakeClock(start: Date = new Date(2026, 0, 15, 12)): FakeClock {
   let time = start.getTime();
   const advance = (milliseconds: number): void => {

@@ -37,17 +37,17 @@ type ByArtifact<Id extends string, Text> = string extends Id ? Record<string, Te
 
 /** How the scripted agent behaves. With none of these, it writes the least that passes. */
 export interface AgentScript<S extends AnySchema = AnySchema> {
-  /** For a change that does not exist yet. */
+  /** The schema to create the change with, if it does not exist yet. */
   schema?: IdsOf<S>['name'];
-  /** By artifact id: its text, or its files by their paths in the change. */
+  /** What to write for an artifact, by its id: a text, or several texts by their paths in the change. An artifact that must fit a JSON Schema needs this. */
   artifacts?: ByArtifact<IdsOf<S>['artifacts'], string | Record<string, string>>;
-  /** The value to choose when a guard asks for a field. */
+  /** The values to choose when a guard asks for a state field. The default is the first value that is allowed. */
   fields?: FieldValues<IdsOf<S>, Record<string, FieldValue>>;
   /** The file that doing a task writes. Default `src/<change>.txt`. */
   taskFile?: string;
-  /** Sees each step first. Return true when you have taken it yourself, as for a guard of your own. */
+  /** Is called before each step. Return true if you have taken the step yourself, as you must for a guard of your own. */
   onStep?(step: NextStep<IdsOf<S>>): unknown;
-  /** Stops on reaching this phase, or before the first step that the test picks. */
+  /** Where to stop: on reaching this phase, or before the first step for which this function returns true. */
   until?: IdsOf<S>['phases'] | ((step: NextStep<IdsOf<S>>) => boolean);
 }
 

@@ -15,7 +15,8 @@ export const codes = {
   'workspace-empty': 'The branch has no commits that its base lacks.',
   'workspace-unconfirmed': 'A discard was not confirmed.',
   'workspace-setup-failed': 'A `post_create` command failed.',
-  'workspace-unverified': 'There is no command to verify with: refused, or accepted under `checks: none`.',
+  'workspace-unverified':
+    'There is no command to verify the workspace with. This is a refusal, unless the project says `checks: none`.',
   'workspace-verify-failed': 'A `verify` command failed, or changed what it verified.',
   'workspace-gates': 'A change in the workspace could not be archived now, so its work is not merged.',
   'workspace-conflict': 'The branch conflicts with its base.',

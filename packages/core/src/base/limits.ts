@@ -3,7 +3,7 @@
 import { error } from './report.ts';
 import type { Diagnostic } from './result.ts';
 
-/** Input past one of these gets a `limit-exceeded` refusal. */
+/** The size limits. Input past one of them is refused with `limit-exceeded`. */
 export const limits = Object.freeze({
   /** Bytes in a file that the library reads. */
   fileBytes: 32 * 1024 * 1024,
@@ -25,7 +25,7 @@ export const limits = Object.freeze({
   requirementLines: 5000,
   /** Names in one delta that its spec does not have. */
   absentNames: 500,
-  /** Committed versions of a spec, and records of its merges, that are read for its bases. Older ones are left out, with no refusal. */
+  /** Earlier versions of a spec that are searched for a base, in git and in the merge records. Older ones are left out, with no refusal. */
   historyVersions: 200,
 });
 

@@ -5,7 +5,7 @@ export const changesCodes = {
   'change-exists': 'A change with this id exists.',
   'change-name': 'The id is not fit for a new change.',
   'change-archived': 'An active change has the uid of an archived one, and so would share its logs.',
-  'change-renamed': 'A change with no uid may have been renamed, which would part it from its logs.',
+  'change-renamed': 'A change with no uid may have been renamed, so its logs would no longer be found.',
   'change-nested': 'A folder in `changes/` only wraps other changes.',
   'step-unknown': 'The step is not an artifact, `apply` or `archive`.',
   'config-missing': '`init` found an existing set-up with no `config.yaml`, and wrote nothing.',
@@ -13,7 +13,7 @@ export const changesCodes = {
   'state-unreadable': "A change's state is missing, does not parse or holds a value that its schema rules out.",
   'state-edited':
     "The phase, the workflow or a field that is not the agent's was changed outside the library, or a commit has the state file without its log.",
-  'state-behind': 'Git took the state file back and left its log, which counts.',
+  'state-behind': 'Git restored an older state file and left the newer log. The state in the log is used.',
   'state-diverged': 'Branches that were merged gave a change different phases, or a field different values.',
   'state-foreign': "Another program's runtime owns this change's state.",
   'artifact-missing': 'An artifact is absent, empty or still its template.',

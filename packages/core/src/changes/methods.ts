@@ -25,13 +25,13 @@ import { agreedIn } from './rules/record.ts';
 import { allTasks, tick } from './task-list.ts';
 
 export interface ChangeMethods<Ids extends SchemaIds = SchemaIds> {
-  /** Sets up an empty repository, with checks proposed from its manifests. An existing set-up is left alone. */
+  /** Sets up a project, and proposes its checks from package manifests such as `package.json`. An existing set-up is left alone. */
   init(options?: { schema?: Ids['name'] }): Promise<Result<{ created: boolean; dir: string }>>;
   /** Makes a change's folder. Its id is lower-case letters and digits in groups joined by hyphens. `request` is what the user asked for, which every role is then shown. */
   createChange(id: string, options?: { schema?: Ids['name']; request?: string }): Promise<Result<NewChange<Ids>>>;
   /** The active changes, or the archived ones under their dated names. */
   listChanges(options?: { archived?: boolean }): Promise<Result<{ id: string; path: string }[]>>;
-  /** Where one change stands. */
+  /** Where one change stands: its artifacts, its tasks and any phase. */
   status(id: string, options?: SchemaOption<Ids>): Promise<Result<Status<Ids>>>;
   /** The status of every active change. */
   overview(): Promise<Result<Overview<Ids>>>;

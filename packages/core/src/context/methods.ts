@@ -22,7 +22,7 @@ import { type StopOptions, stopCheck } from './stop-check.ts';
 export interface ContextMethods<Ids extends SchemaIds = SchemaIds> {
   /** Where a change, a plan's task loop or another tool's task stands. With no id, all that are unfinished, briefly. */
   resume(id?: string): Promise<Result<Resume>>;
-  /** The request, a role's manifest and the files that the schema has it read, within `maxBytes` (default 128 KiB), and the paths of the change's other documents. Empty where no change is in hand. */
+  /** The text that a role reads first: the user's request, the files in its manifest and its `reads`, and the paths of the change's other documents. It stays within `maxBytes` (default 128 KiB), and is empty when there is no current change. */
   roleContext(role: Ids['roles'], options?: { change?: string; maxBytes?: number }): Promise<Result<PackedFiles>>;
   /** The entries of a role's manifest. Fails on a bad line or a missing file. */
   manifest(id: string, role: Ids['roles']): Promise<Result<ManifestEntry[]>>;

@@ -43,7 +43,7 @@ export interface ConventionMethods {
   /** Saves one convention that the user stated, in their words. */
   addConvention(convention: StatedConvention): Promise<Result<PlacedConvention>>;
   /**
-   * Reads the JS/TS, Python and Java/Kotlin manifests, and writes nothing. Pass the plan to `apply` once the
+   * Finds the project's stack in its JS/TS, Python and Java/Kotlin package manifests, and writes nothing. Pass the plan to `apply` once the
    * user agrees. `only` limits it to the differences with these entries.
    */
   discoverConventions(options?: { only?: string[] }): Promise<Result<Discovery>>;

@@ -15,7 +15,7 @@ export const proofsCodes = {
   'approver-not-allowed': 'This person may not give the approval, or no name was given where one is needed.',
   'findings-open': 'A report fails the work, and the work has not changed since.',
   'report-outdated': 'The work or its plan has changed since a report or review was written.',
-  'verdict-overturned': 'A report passes the very work that it failed before.',
+  'verdict-overturned': 'A report now passes work that it failed before, although the work has not changed.',
   'check-altered': 'The change alters a script or file that a check runs.',
   'gates-altered': 'The change alters the gates of the schema that governs it.',
   'approval-unknown': 'The schema has no such approval.',

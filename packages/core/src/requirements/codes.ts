@@ -19,7 +19,7 @@ export const requirementsCodes = {
   'delta-empty': 'A delta has no entries.',
   'delta-unapplied': 'Part of a delta would not be applied. Can be accepted.',
   'text-left-out': 'Text in a delta belongs to no requirement, and stays out of the spec.',
-  'delta-duplicate': 'A name stands twice in a delta, or in sections that exclude each other.',
+  'delta-duplicate': 'A name appears twice in a delta, or in sections that exclude each other.',
   'rename-unpaired': 'A FROM line has no TO line, or the reverse.',
   'capability-missing': 'A delta modifies, removes or renames in a spec that does not exist.',
   'capability-gone': 'A delta makes a spec anew that was moved or deleted since its change began.',
@@ -35,20 +35,23 @@ export const requirementsCodes = {
   conflict: 'The delta and the spec changed the same text since the base.',
   'step-renumbered':
     'One side of a merge cites a step by its number, and the other has added or removed a step before it.',
-  'base-unclear': 'An entry has several possible bases and their merges differ, or git does not show its base.',
-  'stale-text': "A block of unknown age, or an agent's merge, would undo an edit of the spec. Can be accepted.",
+  'base-unclear':
+    'An entry could have been copied from several versions of the spec, which merge differently, or git does not show which version it was.',
+  'stale-text':
+    'The merge would undo an earlier edit of the spec, and nothing shows that this is meant. Can be accepted.',
   'edit-undone':
-    'A choice of base or of side undoes what another change did to the spec, or gives up what this one synced.',
+    'The base or the side that was chosen undoes an edit by another change, or one that this change had synced.',
   'text-restored':
     'A block brings back text that was replaced before its change began, or displaces text that was added.',
   'text-replaced':
-    'A block that `modify` began reads as an older copy that was written over it. It may be meant, so it stops nothing.',
+    'A block that `modify` copied now looks like an older version of the requirement. That may be meant, so it is only a warning.',
   'merge-doubled': 'Two branches each archived one scenario title, table row or step, and the git merge kept both.',
   'block-replaced': '`modify` put a fresh copy in place of a block whose edits it could not carry over.',
   'repair-unclear': 'A damaged spec can be read in two ways, so `repair` leaves it alone.',
   'spec-unknown': 'No spec has this id.',
   'no-deltas': 'A change has no deltas and does not set `skip_specs`.',
-  'skip-specs': '`skip_specs` is set: accepted, or at odds with files under `specs/`.',
+  'skip-specs':
+    'The change sets `skip_specs`. This is a note, or an error if the change also has files under `specs/`.',
   'delta-missing': 'The proposal names a capability that has no delta.',
   'delta-misplaced': 'A delta is not at `specs/<capability>/spec.md`.',
   'capability-clash': 'Two capability folders differ only in letter case or Unicode form, or are one through a link.',

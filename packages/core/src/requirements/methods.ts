@@ -49,7 +49,7 @@ export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
   showChange(id: string): Promise<Result<ChangeDetails<Ids>>>;
   /** Every capability, with its Purpose and its number of requirements. */
   listSpecs(): Promise<Result<SpecSummary[]>>;
-  /** A spec's requirements and scenarios, with their names and lines. */
+  /** A spec's requirements and scenarios, with their names and lines. `id` is the capability. */
   showSpec(id: string): Promise<Result<Spec & { id: string; path: string }>>;
   /** The requirements and scenarios of the specs that hold these words, best first. `limit` defaults to 20. */
   search(text: string, options?: { limit?: number }): Promise<Result<{ matches: SearchMatch[] }>>;
@@ -71,7 +71,7 @@ export interface RequirementMethods<Ids extends SchemaIds = SchemaIds> {
   rebase(id: string, options?: RebaseOptions): Promise<Result<{ rewritten: string[] }>>;
   /** Declares that a change's deltas are written against the specs as they are now. The loss checks still apply. */
   recordBase(id: string, options?: Pick<RebaseOptions, 'preview'>): Promise<Result<{ requirements: string[] }>>;
-  /** Copies a requirement into a change's delta as MODIFIED, and notes its base. */
+  /** Copies a requirement into a change's delta as MODIFIED, and records that text as its base. */
   modify(id: string, target: RequirementName): Promise<Result<Modified>>;
   /** The archived changes that added, altered, renamed or removed a requirement, oldest first. */
   requirementHistory(capability: string, requirement: string): Promise<Result<RequirementEvent[]>>;

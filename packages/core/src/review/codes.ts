@@ -17,7 +17,7 @@ export const reviewCodes = {
   'range-empty': 'There is nothing to review between base and head.',
   'range-reversed': 'The base is not an ancestor of the head.',
   'submodule-unseen': 'A review package lacks the changed lines of a submodule.',
-  'dispatch-input': 'A dispatch was given an input that is not its own.',
+  'dispatch-input': 'A dispatch was given an input that its role does not take.',
   'dispatch-too-long': 'Free text for an agent is longer than 4,000 characters.',
   'dispatch-prejudges': 'Free text tells a reviewer to ignore or cap a finding.',
   'reply-unusable': 'A reply cannot be read, or does not agree with the repository.',

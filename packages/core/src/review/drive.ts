@@ -20,15 +20,18 @@ export interface ReviewProgress {
 
 /** How `runPlan` reaches the host. */
 export interface RunPlanOptions extends ReviewOptions {
+  /** Runs one agent, and returns its reply. */
   agent: RunAgent;
   /** Answers the loop's questions. Without an answer, the run ends and gives the question back. */
   decide?: (
     step: DecisionStep,
     options: { signal: AbortSignal },
   ) => Decision | undefined | Promise<Decision | undefined>;
+  /** Is called with each step, as for a progress display. */
   onProgress?: (progress: ReviewProgress) => void;
+  /** Stops the run with `loop-aborted`. A later call resumes it. */
   signal?: AbortSignal;
-  /** How long one agent may take. Default one hour. */
+  /** How long one agent may take, in milliseconds. The default is one hour. */
   timeoutMs?: number;
 }
 

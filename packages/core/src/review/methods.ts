@@ -54,7 +54,7 @@ export interface ReviewMethods {
   recordReply(planPath: string, step: number, reply: AgentReply): Promise<Result<ReviewStep>>;
   /** Records a decision or ruling on a step, and gives the next. */
   recordDecision(planPath: string, step: number, decision: Decision): Promise<Result<ReviewStep>>;
-  /** Progress and findings. It writes nothing. */
+  /** The progress and the findings of a plan's task loop. It writes nothing. */
   reviewStatus(planPath: string): Promise<Result<ReviewStatus>>;
   /** Runs or resumes a whole plan. It ends at `done`, or at a question that `decide` did not answer. */
   runPlan(planPath: string, options: RunPlanOptions): Promise<Result<DoneStep | DecisionStep>>;

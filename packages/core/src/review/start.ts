@@ -28,17 +28,17 @@ import type { PlanOptions, PlanTask, TaskPlan } from './rules/task-plan.ts';
 export interface ReviewOptions extends PlanOptions {
   /** The host's model names, weakest first. The last does the final review. */
   models: readonly string[];
-  /** One of `models`. Default: the middle one, or the upper of two. */
+  /** The model that implements tasks, from `models`. The default is the middle one, or the stronger of two. */
   implementerModel?: string;
-  /** One of `models`, with the same default. */
+  /** The model that reviews tasks, from `models`. It has the same default as `implementerModel`. */
   reviewerModel?: string;
-  /** `one` reviewer gives both verdicts (the default). With `two`, spec and then quality are reviewed in turn. */
+  /** With `one`, the default, a single reviewer judges both spec and quality. With `two`, separate reviewers do so in turn. */
   reviewers?: 'one' | 'two';
   /** A few lines for every implementer on where the work fits. */
   context?: string;
-  /** The branch that the work will merge into. The final review starts at the merge base. Default: HEAD at the start. In a change, it reads at least all of that change's source. */
+  /** The branch that the work will merge into. The final review covers all commits since the merge base with it, and by default all since the loop started. In a change, it always covers the whole of the change's work. */
   base?: string;
-  /** The change that holds the state of a plan that lies outside it. */
+  /** The change that the loop belongs to, for a plan that is not in that change's folder. */
   change?: string;
 }
 

@@ -2,7 +2,7 @@
 
 export const schemaCodes = {
   'schema-unknown': 'No schema has this name.',
-  'schema-duplicate': 'An id stands twice in a schema.',
+  'schema-duplicate': 'An id appears twice in a schema.',
   'schema-reference': 'A schema names an artifact, phase, field, role or guard that it does not have.',
   'schema-cycle': 'Artifacts, guards or `extends` depend on each other in a circle.',
   'schema-tracks': '`apply.tracks` is not what any artifact generates.',

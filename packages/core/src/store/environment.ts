@@ -20,23 +20,25 @@ import { type JoinedPlugins, joinPlugins, PLUGIN_KEYS, type Plugin } from './plu
 
 /** What `createProject` is made from. The keys of a plugin can be given here too. */
 export interface ProjectOptions extends Plugin {
+  /** The filesystem port, whose root is the project's root. */
   fs: FileSystem;
+  /** The port that tells the time. */
   clock: Clock;
-  /** Without it, the project counts as being in no repository. */
+  /** The git port. Without one, the project counts as being in no repository. */
   git?: Git;
-  /** Without it, no check can run. */
+  /** The port that runs commands. Without one, no check can run. */
   run?: CommandRunner;
-  /** Without it, no managed QA service can be called. */
+  /** The HTTP port. Without one, no managed QA service can be called. */
   http?: HttpPost;
-  /** Without it, `install` can carry no plugin's code over to the hooks and the server. */
+  /** The port through which `install` finds a plugin's module. Without one, the hooks and the server get no plugin's code. */
   modules?: Modules;
-  /** What `definePlugin` made. Their rules come before those that are given here. */
+  /** Plugins from `definePlugin`. Their rules come before those in the other options. */
   plugins?: readonly Plugin[];
-  /** What implementers and reviewers are told. Without them, no task loop can run. */
+  /** The prompts for the task loop's implementers and reviewers. Without them, no task loop can run. */
   prompts?: ReviewPrompts;
   /** The folder that holds specs and changes. Default `openspec`, but `openProject` also finds `docs/openspec`. */
   dir?: string;
-  /** How long a call waits for another process's write. Default 30,000. */
+  /** How long a call waits for another process's write, in milliseconds. The default is 30,000. */
   lockTimeoutMs?: number;
   /** A faster SHA-256 than the portable default. */
   sha256?: Sha256;

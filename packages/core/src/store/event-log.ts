@@ -69,7 +69,7 @@ export async function eventsIn(
 
 /** The events that belong to no one feature of core. */
 export interface StoreEvents {
-  /** A call was refused. `action` is the event, or the call's name. */
+  /** A call was refused. `action` is the schema's event, or the name of the call. */
   refusal: { action: string; codes: string[]; workspace?: string };
   /** A refusal was accepted by its code, or a QA issue by a person. */
   waiver: { action: string; code: string } | { issue: string; decision: string; by: string; reason: string };

@@ -22,19 +22,19 @@ export type Listener = (happening: Happening) => unknown;
 
 /** Rules that hold alike in the library, the installed hooks and the server. */
 export interface Plugin {
-  /** Looked up after the project's own. The first with a name wins. */
+  /** Schemas, from `defineSchema` or as `{ name, yaml, templates }`. They are looked up after those in the project's `schemas/` folder. */
   schemas?: readonly SchemaSource[];
   /** Your own guards, by the name that schemas use. They must be pure. */
   guards?: Record<string, Guard<never>>;
-  /** Run before an event, an archive or a sync. One stops the call by answering as a guard that fails would. */
+  /** Listeners that run before a `transition`, `archive`, `unarchive` or `sync`. One can stop the call, by returning what a failing guard would. */
   before?: readonly Listener[];
-  /** Run once an event, an archive or a sync is written. */
+  /** Listeners that run after a `transition`, `archive`, `unarchive` or `sync` has been written. */
   after?: readonly Listener[];
-  /** Globs of more files that agents may not write while a change has phases. What `install` wrote to register hooks needs none. */
+  /** Globs or folders, from the project root, that agents may not write while a change has phases. The files in which `install` registers hooks are protected without this. */
   protect?: readonly string[];
-  /** Hears of every event that a call traces, once it is written. It may be async, and may call the project. */
+  /** A function that is called with each trace event, once the event is written. It may be async, and may call the project. */
   onEvent?(event: ProjectEvent): unknown;
-  /** Add their own sections to handoff packs. */
+  /** Providers that add sections of their own to handoff packs. */
   providers?: readonly ContextProvider[];
 }
 

@@ -17,16 +17,16 @@ import { summaryText, type TraceSummary } from './rules/summary.ts';
 
 /** Views of a run. An id is a change, active or archived, a workspace, a plan's path, or another tool's task. */
 export interface TraceMethods {
-  /** Every event, oldest first. */
+  /** The events of a change's trace, oldest first. */
   trace(id: string): Promise<Result<TraceEvent[]>>;
-  /** Only the events of these names, with the types of their `data`. */
+  /** With `events`, it gives only the events of these names, with the types of their `data`. */
   trace<Name extends keyof EventData>(
     id: string,
     options: { events: readonly Name[] },
   ): Promise<Result<TracedEvent<Name>[]>>;
   /** The path taken, the time in each phase, and anomalies. */
   traceSummary(id: string): Promise<Result<TraceSummary & { text: string }>>;
-  /** How two runs differ. */
+  /** How the traces of two changes differ. */
   traceDiff(a: string, b: string): Promise<Result<TraceDiff & { text: string }>>;
   /** A change's documents, a plan at a path, or a run: as Markmap Markdown, and as a tree to draw yourself. */
   mindMap(

@@ -26,7 +26,7 @@ import { type Scale, scaleIn } from './rules/score-scale.ts';
 import { rebind, setFields } from './set-fields.ts';
 
 export interface WorkflowMethods<Ids extends SchemaIds = SchemaIds> {
-  /** The one next step, as data. With `by: 'agent'`, it also meets what only stops an agent. */
+  /** The one next step, as data. With `by: 'agent'`, it also takes in the guards that only an agent must pass. */
   next(id: string, options?: SchemaOption<Ids> & { by?: Actor }): Promise<Result<NextStep<Ids>>>;
   /** Sets state fields, and the flags `skip_specs` and `retire_capabilities`. Fields that events own are refused, and with `by: 'agent'` so are the host's. */
   set(

@@ -16,11 +16,13 @@ export type HookStatus = 'ready' | 'broken' | 'unknown' | 'none';
 
 /** What `checkInstall` found for one platform. */
 export interface PlatformCheck {
+  /** The platform's id. */
   id: string;
+  /** The name that people know it by. */
   name: string;
-  /** In this checkout. */
+  /** Whether the hooks would fire in this checkout: `ready`, `broken`, `unknown` or `none`. */
   hooks: HookStatus;
-  /** Whether git takes all the files that the hooks need. Null where git cannot say. */
+  /** Whether git would give another clone every file that the hooks need. It is null with no repository, or no hooks. */
   reachesClones: boolean | null;
   /** What is wrong, each with its fix. */
   problems: Diagnostic[];

@@ -50,15 +50,15 @@ const isBorrowed = (
 export const fileGuard = builtInGuard({
   args: object({
     ...fileArguments,
-    /** The values that its front matter must have. `$id` stands for the change's id. */
+    /** The values that the file's front matter must have. `$id` stands for the change's id. */
     frontMatter: z.optional(z.record(z.string(), value)),
-    /** It may not be code, a planning artifact or another field's file. */
+    /** When true, the file must be a document of its own: not code, a planning artifact or the file of another field. */
     own: z.optional(z.boolean()),
-    /** Passes where there is no such file, or an empty one. */
+    /** When true, the guard also passes if the file is absent or empty. */
     ifPresent: z.optional(z.boolean()),
-    /** The words of its `Verdict: …` line, as `pass` and `fail`. It is judged as an artifact's `checks.verdict` is. */
+    /** The file must have a `Verdict: …` line that passes. List the words under `pass` and `fail`, as in an artifact's `checks.verdict`. */
     verdict: z.optional(verdictShape),
-    /** The severities of findings that it may not list, as in an artifact's `checks.blockingFindings`. */
+    /** The file may list no finding with one of these severities, as in an artifact's `checks.blockingFindings`. */
     blockingFindings: z.optional(z.array(severityShape)),
   }).check(namesOneFile),
   reads: ['files', 'artifacts'],

@@ -18,13 +18,13 @@ export interface ChangeFacts {
   config: Record<string, unknown>;
   /** The artifacts, as `status` gives them. */
   artifacts: ArtifactStatus[];
-  /** The tasks, in order, and then each open box that cannot be read as one, marked `unread`. */
+  /** The tasks, in order. An open checkbox that is not written as a task comes after them, and is marked `unread`. */
   tasks: Task[];
   /** The tasks that were open and are no longer in the list. */
   deletedTasks: SeenTask[];
-  /** The keys of the exceptions that a person has agreed to. */
+  /** The exceptions that a person has agreed to, each as the hash of its content, such as `source.strayKey`. */
   agreed: string[];
-  /** Text by path, from the project root or from `$change/`. It has every text file of the change that is not hidden, and each file that a state field or a guard's `path` argument names. Any other path is unknown. */
+  /** The text of files, by a path that starts at the project root or with `$change/`. It has the change's text files, except hidden ones, and each file that a state field or a guard's `path` argument names. Any other path is unknown. */
   files: Record<string, string>;
   /** The files that are unchanged since the work was last sent back. */
   spentFiles: string[];
@@ -32,7 +32,7 @@ export interface ChangeFacts {
 
 const artifactsDone = builtInGuard({
   args: object({
-    /** The artifacts to look at. By default, all that come before the implementation. */
+    /** The ids of the artifacts to look at. The default is every artifact that comes before the implementation. */
     artifacts: z.optional(oneOrMore),
   }),
   reads: ['artifacts', 'spentFiles'],
@@ -71,16 +71,16 @@ const artifactsDone = builtInGuard({
 });
 
 export const changeGuards = {
-  /** The artifacts are done, skipped or optional, and none holds a failing verdict or a blocking finding. */
+  /** Passes when each artifact is done, skipped or optional, and none holds a failing verdict or a blocking finding. */
   'artifacts-done': artifactsDone,
-  /** The change has a task. */
+  /** Passes when the change has at least one task. */
   'tasks-exist': tasksExist,
-  /** No task is open, and none was deleted while open. Once the work has begun, tasks are noted at each write of the state and each `open-tasks` refusal. */
+  /** Passes when no task is open, and no open task was deleted after the work began. */
   'tasks-done': tasksDone,
-  /** The file has more than headings, and the front matter and verdict that are asked for. */
+  /** Passes when a file exists and holds more than headings. The arguments can ask for more. */
   file: fileGuard,
-  /** The file has changed since the work was last sent back. */
+  /** Passes when a file has been edited since a `rework` event last sent the work back. */
   'file-rewritten': fileRewritten,
-  /** The file, if there is one, has no open checkbox. */
+  /** Passes when a file has no open checkbox, or does not exist. */
   'file-tasks-done': fileTasksDone,
 };

@@ -41,7 +41,7 @@ export const configShape = z.object({
    */
   checks: maybe(z.union([z.literal('none'), z.array(command), z.record(z.string(), command)])),
   /**
-   * By check name, the glob or globs of the JUnit XML that the check writes. With this, each scenario that a change adds
+   * Maps the name of a check to the JUnit XML files that it writes, as one glob or a list. When this is set, each scenario that a change adds
    * or alters needs a passing test before the archive. These files do not count as source.
    */
   reports: maybe(z.record(z.string(), z.union([glob, z.array(glob).check(z.minLength(1))]))),
@@ -60,8 +60,7 @@ export const configShape = z.object({
    */
   checkTimeoutMs: maybe(z.int().check(z.gte(1))),
   /**
-   * The branch that changes are merged into. What it brings to a change's branch voids no review or approval. The
-   * default is that of `origin`, `main` or `master`.
+   * The branch that changes are merged into. Merging it into a change's branch leaves reviews and approvals fresh. The default is the default branch of `origin`, or else `main` or `master`.
    */
   trunk: maybe(z.string().check(z.minLength(1))),
   /** The project's own additions to the schema's rules on what agents may write. */

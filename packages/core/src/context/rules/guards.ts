@@ -23,6 +23,6 @@ const handoffFresh = builtInGuard({
 });
 
 export const contextGuards = {
-  /** The stored handoff pack matches its sources. */
+  /** Passes when the stored handoff pack matches the documents that it was made from. */
   'handoff-fresh': handoffFresh,
 };

@@ -23,7 +23,7 @@ export interface CoverageFact {
 export interface CoverageFacts {
   /** The `scenarios` that the change touches, each with its `status` and `tests`. There are none in a project with no `reports`. */
   coverage: CoverageFact;
-  /** What a person should hear before the archive: each reason and exemption, and each bound test that has gone or is skipped. */
+  /** Notes for the person who approves the archive: the reasons given for links, the exemptions, and the bound tests that have gone or are skipped. */
   testNotes: Diagnostic[];
 }
 
@@ -108,8 +108,8 @@ const testFirst = builtInGuard({
 });
 
 export const coverageGuards = {
-  /** Each scenario that the change adds or alters has a passing test and no failing one. A project with no `reports` passes. */
+  /** Passes when each scenario that the change adds or alters has a passing test and no failing one. It always passes in a project with no `reports`. */
   'scenarios-tested': scenariosTested,
-  /** Each added scenario has a test that failed before it passed, or a logged reason. A project with no `reports` passes. */
+  /** Passes when each added scenario has a test that failed before it passed, or a recorded reason why it did not. It always passes in a project with no `reports`. */
   'test-first': testFirst,
 };

@@ -50,7 +50,7 @@ function sarif(diagnostics: readonly Diagnostic[], folder: string): string {
   return JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs }, null, 2);
 }
 
-/** As text, it gives one line per diagnostic, and one more for its fix: `file:line: severity code: message`. */
+/** Writes diagnostics as text, as GitHub annotations or as SARIF. The text has a line for each diagnostic, and one more for its fix: `file:line: severity code: message`. */
 export function formatDiagnostics(diagnostics: readonly Diagnostic[], options?: FormatOptions): string {
   // As a callback of `map`, it is given an index.
   if (options === undefined || typeof options === 'number') return asText(diagnostics);

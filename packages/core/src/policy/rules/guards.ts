@@ -12,7 +12,7 @@ import type { Checkout } from './phase-writes.ts';
 
 /** The facts that the checkout gives to guards. */
 export interface PolicyFacts {
-  /** The `digest` of the source. `strayChanges` are the files that were written here although the phase may not write them, and main specs edited by hand. `strayKey` is a hash of their content. `unknownOrigin` are such files that may have come by a pull. With `isUncompared`, the checkout cannot tell which files changed. */
+  /** `digest` is a hash of the source. `strayChanges` lists the stray writes, and `strayKey` is a hash of their content. `unknownOrigin` lists the files that may be stray writes or may have come with a pull. `isUncompared` is true when the checkout cannot tell which files changed. */
   source: {
     digest: string | null;
     strayChanges: string[];
@@ -20,9 +20,9 @@ export interface PolicyFacts {
     unknownOrigin?: string[];
     isUncompared?: boolean;
   };
-  /** Whether the checkout `isOnTrunk`, and as `linkedAt` the path of a linked worktree or null for the main one. Null outside a repository. */
+  /** `isOnTrunk` says whether the trunk is checked out. `linkedAt` is the path of a linked worktree, or null in the main one. The whole fact is null outside a repository. */
   worktree: Worktree | null;
-  /** The `name` of the branch that is checked out, which is null on a detached HEAD. Null outside a repository. */
+  /** `name` is the branch that is checked out, or null on a detached HEAD. The whole fact is null outside a repository. */
   branch: Checkout | null;
 }
 
@@ -58,8 +58,8 @@ export function strayChanges(facts: FactsWith<'source'>): Diagnostic[] {
 }
 
 export const policyGuards = {
-  /** No source was written here that the phase may not write, and no main spec was edited by hand. */
+  /** Passes when there is no stray write: no source has changed that the phase may not write, and no main spec was edited by hand. */
   'source-unchanged': builtInGuard({ args: noArguments, reads: ['source'], judge: strayChanges }),
-  /** The checkout is the branch or worktree that a field names. It passes outside a repository. */
+  /** Passes when the work is on the branch, or in the worktree, that a state field names. It always passes outside a repository. */
   isolated,
 };

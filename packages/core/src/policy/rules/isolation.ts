@@ -81,7 +81,7 @@ export const isolated = builtInGuard({
   args: object({
     /** The field that names the branch or the worktree. */
     field: name,
-    /** The field holds `branch`, `worktree` or `current` in place of a name. */
+    /** When true, the field holds a kind of isolation in place of a name: `branch`, `worktree` or `current`. */
     kinds: z.optional(z.boolean()),
   }),
   reads: ['branch', 'worktree'],

@@ -26,7 +26,7 @@ export interface CheckFact {
 
 /** The facts that checks and approvals give to guards. */
 export interface ProofFacts {
-  /** Each check with its `status`. It is `none` when the project has chosen to have no checks, and null when it has not said. */
+  /** Each check with its `status`: `fresh`, `stale`, `failed` or `missing`. The fact is `none` under `checks: none`, and null when `config.yaml` has no `checks`. */
   checks: CheckFact[] | 'none' | null;
   /** The checks that the archive needs: all that the project names, unless the change is known to have touched no source. */
   checksDue: CheckFact[];
@@ -34,13 +34,13 @@ export interface ProofFacts {
   approvals: Record<string, ApprovalFact>;
   /** Each file under a `report-fresh` guard, by its path, with the files that have `changed` since it was written. */
   reports: Record<string, ReportFact>;
-  /** The source paths that the change has changed since it began, less what the trunk is known to have brought. */
+  /** The source files that the change has edited. Files that are known to have come from the trunk are left out. */
   changedPaths: string[];
-  /** Each script or `file` behind a `check` that the change has altered. `what` tells the user, and `key` is a hash of the new content. */
+  /** The scripts and files behind the checks that the change has altered. Each has its `check`, its `file`, a description in `what`, and a hash of the new content in `key`. */
   alteredChecks: AlteredCheck[];
-  /** The `rules` of its own schema that the change has removed or altered, with the `file` and a `key` for their new form. */
+  /** The `rules` that the change has removed or altered in its own schema, with the schema's `file`, and a hash of their new form in `key`. */
   alteredGates: AlteredGates[];
-  /** Each `field` that an agent may set, and that once `was` a value under which a guard applied that no longer does. */
+  /** The state fields whose new value has switched a guard off, among those that an agent may set. Each has the `field` and the value that it `was`. */
   liftedChoices: LiftedChoice[];
 }
 
@@ -74,9 +74,9 @@ export function unfresh(checks: readonly CheckFact[]): Unmet[] {
 
 const evidence = builtInGuard({
   args: object({
-    /** The checks to look at. By default, all. Naming one that the project lacks refuses. */
+    /** The names of the checks that must have passed. The default is all of them. The guard refuses if the project has no check of such a name. */
     checks: z.optional(oneOrMore),
-    /** Where the project has none of the named checks, all of its checks count in their place. */
+    /** When true, the guard ignores a name that the project has no check for. If that leaves no name, every check of the project must have passed. */
     orAll: z.optional(z.boolean()),
   }),
   reads: ['checks'],
@@ -97,24 +97,24 @@ const evidence = builtInGuard({
 });
 
 export const proofGuards = {
-  /** The checks have passed on the source as it is. */
+  /** Passes when the project's checks have passed on the current source. It refuses in a project that names no checks, unless that says `checks: none`. */
   evidence,
-  /** The checks that the archive needs have passed on the source as it is. A project that names none passes. */
+  /** Passes when the project's checks have passed on the current source. Unlike `evidence`, it also passes if the project names no checks, or the change is known to have touched no source. */
   'checks-fresh': builtInGuard({
     args: noArguments,
     reads: ['checksDue'],
     judge: ({ checksDue }) => unfresh(checksDue),
   }),
-  /** The change has not altered a script or file that a check runs, or the user has agreed to that. */
+  /** Passes unless the change has altered a script or file that a check runs, and the user has not agreed to that. */
   'checks-agreed': checksAgreed,
-  /** The change has not altered the gates of its own schema, or the user has agreed to that. */
+  /** Passes unless the change has altered the gates of its own schema, and the user has not agreed to that. */
   'gates-agreed': gatesAgreed,
-  /** Nothing has changed that the phase may not write, or the user has agreed to that. */
+  /** Passes unless there is a stray write that the user has not agreed to. */
   'writes-agreed': writesAgreed,
-  /** The approval was given by those who must give it, and what it covers says the same. */
+  /** Passes when the right people have given an approval, and what they approved has not changed since. */
   approved,
-  /** The file, if there is one, was written for the change's work and plan as they are now. */
+  /** Passes when a report was written after the last edit of the change's work and its planning documents, or does not exist. */
   'report-fresh': reportFresh,
-  /** No file under a `report-fresh` guard fails the work as it is now. `next` asks this in every phase. */
+  /** Passes unless an up-to-date report fails the work. It looks at the files that `report-fresh` guards name, and `next` runs it in every phase. */
   'findings-mended': findingsMended,
 };

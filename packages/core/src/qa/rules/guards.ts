@@ -13,7 +13,7 @@ import { openIssues, type QaOutcome, qaObstacles } from './qa-status.ts';
 export interface QaFacts {
   /** The names of the configured QA services, as a result that fails when they cannot be read. */
   qaServices: Result<string[]>;
-  /** The last QA run, with the digest of its `source`, its `services` and the `issues`. Null before the first. */
+  /** The last QA run, with the digest of its `source`, its `services` and the `issues`. It is null before the first run. */
   lastQaRun: QaOutcome | null;
 }
 
@@ -24,9 +24,9 @@ export const unconfigured = (): Diagnostic =>
 
 const qaClean = builtInGuard({
   args: object({
-    /** The severities that count. By default, all but `suggestion`. */
+    /** The severities of the issues that fail the guard. The default is `critical`, `important` and `minor`. */
     blocking: z.optional(z.array(severityShape)),
-    /** Passes a project with no service, unless a service that it once had left an issue open. */
+    /** When true, a project with no QA service passes, unless an issue from an earlier service is still open. */
     ifConfigured: z.optional(z.boolean()),
   }),
   reads: ['qaServices', 'lastQaRun', 'source'],
@@ -39,6 +39,6 @@ const qaClean = builtInGuard({
 });
 
 export const qaGuards = {
-  /** QA is clean for the source and the services as they are now. */
+  /** Passes when the last QA run called every service, saw the current source, and left no issue open. */
   'qa-clean': qaClean,
 };

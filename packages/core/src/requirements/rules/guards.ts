@@ -8,7 +8,7 @@ import { builtInGuard, needing } from '../../workflow/rules/guard.ts';
 
 /** The fact that the deltas give to guards. */
 export interface RequirementFacts {
-  /** Why the deltas would not merge. */
+  /** The errors that would stop the deltas from merging. */
   deltaErrors: Diagnostic[];
   /** The capabilities that `proposal.md` names and that have no delta, each with its `line` there. */
   unspecified: { capability: string; line: number }[];
@@ -28,8 +28,8 @@ const capabilitiesSpecified = builtInGuard({
 });
 
 export const requirementGuards = {
-  /** Each capability that the proposal names has a delta. */
+  /** Passes when each capability that the proposal names has a delta. */
   'capabilities-specified': capabilitiesSpecified,
-  /** The deltas would merge into the specs. */
+  /** Passes when the deltas would merge into the specs. */
   'deltas-merge': builtInGuard({ args: noArguments, reads: ['deltaErrors'], judge: ({ deltaErrors }) => deltaErrors }),
 };

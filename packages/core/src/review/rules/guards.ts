@@ -36,7 +36,7 @@ export interface ReviewFacts {
 const reviewComplete = builtInGuard({
   args: object({
     ...fileArguments,
-    /** Pass when there is no such loop. */
+    /** When true, the guard also passes if no loop was started. A loop is then optional, but must be finished once it has begun. */
     ifBegun: z.optional(z.boolean()),
   }),
   reads: ['taskLoops', 'source'],
@@ -83,6 +83,6 @@ function shortfall(loop: TaskLoopFact, facts: FactsWith<'source'>): Unmet[] {
 }
 
 export const reviewGuards = {
-  /** The change has a task loop, and each that it has is finished for the change's own work as it is now. `field` or `path` picks one plan. */
+  /** Passes when the change's task loops have finished, and neither their tasks nor the change's own work have changed since. With `field` or `path`, it looks only at the loop of that plan. Skipped tasks give a warning. */
   'review-complete': reviewComplete,
 };

@@ -111,7 +111,7 @@ export function readReview(reply: string | ReplyData, kind: ReviewKind): ReviewR
   return { approved: isAllAddressed && !findings.some(blocks), findings, addressed };
 }
 
-/** Reads a reviewer's reply. One that lacks a verdict is refused; a refusal with no finding becomes one. */
+/** Reads a reviewer's reply, and refuses one that lacks a verdict. A failing verdict with no finding is given as a finding itself. */
 export function parseReviewReply(reply: string, kind: ReviewKind): Result<ReviewReply> {
   expectString(reply, 'A reply');
   if (!REVIEWS.includes(kind?.role)) throw new SpecrailError('misuse', `The role must be one of ${quoteAll(REVIEWS)}.`);

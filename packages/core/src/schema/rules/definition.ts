@@ -486,7 +486,7 @@ export const definitionShape = object({
       event: maybe(name),
       /** Tells the agent how to close the change. */
       instruction: maybe(text),
-      /** More guards that must pass before a change is archived. `tasks-done` always runs. */
+      /** More guards that must pass before a change is archived, beside those that every archive runs. */
       guards,
       /** When false, the archive does not ask for the project's checks, unless one of its own guards does. */
       checks: flag,
@@ -603,7 +603,7 @@ export const definitionShape = object({
       /**
        * Where to find the commit from which changed files are counted. Each entry is a field that holds a commit, or
        * `field#key` for a key in the front matter of the file that a field names. The first that has a value is used.
-       * The default is the commit at which the change began.
+       * The default is the commit at which the change's work began.
        */
       base: maybe(names),
     }),

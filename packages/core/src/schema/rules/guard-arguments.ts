@@ -15,7 +15,7 @@ export const noArguments = z.object({});
 
 /** The arguments of a guard on one file. */
 export const fileArguments = {
-  /** The path field that names the file. */
+  /** The state field that holds the file's path. */
   field: z.optional(name),
   /** The file's path, in place of `field`. */
   path: z.optional(name),

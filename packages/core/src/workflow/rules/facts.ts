@@ -12,9 +12,9 @@ export interface GivenFacts {
   change: string;
   /** The change's folder. */
   folder: string;
-  /** The schema that governs it. */
+  /** The change's schema. */
   schema: Schema;
-  /** Its state fields, `phase` among them. */
+  /** The change's state fields, including `phase`. */
   state: State;
   /** How often the work was sent back. */
   reworks: number;

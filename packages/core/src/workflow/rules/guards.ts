@@ -14,9 +14,9 @@ import { COUNTS, type ScaleCounts, scoreScale, uncounted } from './score-scale.t
 
 /** The facts that the workflow gives to guards. */
 export interface WorkflowFacts {
-  /** The counts behind `scale`. One that could not be made is unknown. */
+  /** The numbers of `tasks`, `deltaSpecs` and `changedFiles`. A number that could not be counted is unknown. */
   counts: ScaleCounts;
-  /** Why values of the state do not fit the JSON Schemas of their fields. */
+  /** An error for each state field whose value does not fit the field's JSON Schema. */
   fieldErrors: Diagnostic[];
 }
 
@@ -52,11 +52,11 @@ const field = builtInGuard({
 
 const scaleWithin = builtInGuard({
   args: object({
-    /** The most tasks. */
+    /** The highest number of tasks that passes. */
     tasks: z.optional(count),
-    /** The most delta specs. */
+    /** The highest number of deltas that passes. */
     deltaSpecs: z.optional(count),
-    /** The most changed source files. */
+    /** The highest number of changed source files that passes. */
     changedFiles: z.optional(count),
   }).check(
     z.refine((most) => Object.keys(most).length > 0, {
@@ -80,7 +80,7 @@ export const countUnknown = (key: keyof ScaleCounts): Diagnostic =>
 
 const reworksBelow = builtInGuard({
   args: object({
-    /** The number of returns at which it starts to fail. */
+    /** The number of `rework` events from which the guard fails. */
     count,
   }),
   reads: [],
@@ -105,12 +105,12 @@ const touches = builtInGuard({
 });
 
 export const workflowGuards = {
-  /** The change has touched a source file that matches one of the globs. */
+  /** Passes when the change has touched a source file that matches one of the globs. */
   touches,
-  /** The field is set, or has one of the values. */
+  /** Passes when a state field is set or, with `is`, has one of the given values. */
   field,
-  /** Each count that is named is no higher. */
+  /** Passes when the change is within each of the limits that you give. */
   'scale-within': scaleWithin,
-  /** The work has been sent back fewer times than `count`. */
+  /** Passes when the work has been sent back fewer than `count` times. */
   'reworks-below': reworksBelow,
 };

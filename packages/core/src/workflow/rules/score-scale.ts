@@ -27,7 +27,7 @@ export const COUNTS = ['tasks', 'deltaSpecs', 'changedFiles'] as const;
 
 export const uncounted = (key: keyof ScaleCounts): string => `The number of ${NOUNS[key]} is unknown.`;
 
-/** Full when tasks > 3, delta specs > 1 or changed files > 4, or when a count is unknown. */
+/** Scores a change's size from its counts. By default it is `full` past 3 tasks, 1 delta or 4 changed files, or when a count is unknown. */
 export function scoreScale(given: Partial<ScaleCounts>, thresholds: ScaleThresholds = {}): Scale {
   expectOptions(thresholds, { tasks: 'number', deltaSpecs: 'number', changedFiles: 'number' });
   const counts: ScaleCounts = { tasks: null, deltaSpecs: null, changedFiles: null };
