@@ -27,6 +27,18 @@ function editorOf(files: string[], unsaved: Record<string, string> = {}): ts.Lan
   return ts.createLanguageService(host, documents);
 }
 
+/** The public entries, such as `specrail/node`, each with its file. */
+export const ENTRIES = Object.entries(config.options.paths ?? {})
+  .filter(([name]) => name.startsWith('specrail'))
+  .map(([name, [path = '']]) => ({ name, file: path.replace('./packages/', '') }));
+
+const program = ts.createProgram(
+  ENTRIES.map(({ file }) => `${root}packages/${file}`),
+  config.options,
+);
+const checker = program.getTypeChecker();
+const sourceOf = (file: string): ts.Node => program.getSourceFile(`${root}packages/${file}`) as ts.Node;
+
 const oneLine = (parts: ts.SymbolDisplayPart[] | undefined): string =>
   ts.displayPartsToString(parts).replace(/\s+/g, ' ');
 
@@ -61,32 +73,62 @@ export interface Key {
  * property inside the one before, as in `keysIn(file, 'fileGuards', 'file', 'args')`.
  */
 export function keysIn(file: string, ...names: string[]): Key[] {
-  const path = `${root}packages/${file}`;
-  const program = editorOf([path]).getProgram() as ts.Program;
-  const checker = program.getTypeChecker();
   const property = (type: ts.Type | undefined, name: string): ts.Type | undefined => {
     const symbol = type?.getProperty(name);
     return symbol && checker.getTypeOfSymbol(symbol);
   };
-  const declared = checker.getTypeAtLocation(names.reduce(valueNamed, program.getSourceFile(path) as ts.Node));
-  return contentOf(checker, property(property(declared, '_zod'), 'input') ?? declared, new Map()).keys;
+  const declared = checker.getTypeAtLocation(names.reduce(valueNamed, sourceOf(file)));
+  return contentOf(property(property(declared, '_zod'), 'input') ?? declared, new Map()).keys;
+}
+
+const exportsOf = (file: string): ts.Symbol[] =>
+  checker
+    .getExportsOfModule(checker.getSymbolAtLocation(sourceOf(file)) as ts.Symbol)
+    .map((symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol));
+
+function exportedType(file: string, exported: string): ts.Type {
+  const symbol = exportsOf(file).find(({ name }) => name === exported) as ts.Symbol;
+  return symbol.flags & ts.SymbolFlags.Type ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol);
 }
 
 /** The same for a type or a value that a file exports, by the properties of its type and not by where they are written. */
 export function keysOfType(file: string, exported: string, ...properties: string[]): Key[] {
-  const path = `${root}packages/${file}`;
-  const program = editorOf([path]).getProgram() as ts.Program;
-  const checker = program.getTypeChecker();
-  const module = checker.getSymbolAtLocation(program.getSourceFile(path) as ts.Node) as ts.Symbol;
-  const symbol = checker.tryGetMemberInModuleExports(exported, module) as ts.Symbol;
-  let type =
-    symbol.flags & ts.SymbolFlags.Type ? checker.getDeclaredTypeOfSymbol(symbol) : checker.getTypeOfSymbol(symbol);
+  let type = exportedType(file, exported);
   for (const name of [...properties, '_zod', 'input']) {
     const property = type.getProperty(name);
     if (property) type = checker.getTypeOfSymbol(property);
   }
-  return contentOf(checker, type, new Map()).keys;
+  return contentOf(type, new Map()).keys;
 }
+
+/** A value or a method. */
+export interface Member {
+  /** Its name, with its parameters if it is a function, as in `tick(id, task, options?)`. */
+  call: string;
+  description: string;
+  /** The folder below `src/` that declares it. */
+  folder?: string;
+}
+
+function memberOf(symbol: ts.Symbol): Member {
+  const parameters = checker.getTypeOfSymbol(symbol).getCallSignatures().at(-1)?.getDeclaration().parameters;
+  const names = parameters?.map(
+    (one) => (ts.isIdentifier(one.name) ? one.name.text : 'options') + (checker.isOptionalParameter(one) ? '?' : ''),
+  );
+  return {
+    call: names ? `${symbol.name}(${names.join(', ')})` : symbol.name,
+    description: oneLine(symbol.getDocumentationComment(checker)),
+    folder: /\/src\/([^/]+)\/(?!.*\/src\/)/.exec(symbol.declarations?.[0]?.getSourceFile().fileName ?? '')?.[1],
+  };
+}
+
+export const valuesOf = (file: string): Member[] =>
+  exportsOf(file)
+    .filter(({ flags }) => flags & ts.SymbolFlags.Value)
+    .map(memberOf);
+
+export const methodsOf = (file: string, exported: string): Member[] =>
+  exportedType(file, exported).getProperties().map(memberOf);
 
 /** The value of the least nested variable or property with this name. */
 function valueNamed(within: ts.Node, name: string): ts.Node {
@@ -103,18 +145,18 @@ const choicesOf = (type: ts.Type): ts.Type[] =>
   (type.isUnion() ? type.types : [type]).filter(({ flags }) => !(flags & ts.TypeFlags.Undefined));
 
 /** Looks through lists, records and unions for an object with keys. */
-function contentOf(checker: ts.TypeChecker, type: ts.Type, seen: Map<ts.Type, Key[]>): Pick<Key, 'step' | 'keys'> {
+function contentOf(type: ts.Type, seen: Map<ts.Type, Key[]>): Pick<Key, 'step' | 'keys'> {
   for (const choice of choicesOf(type).filter(({ flags }) => flags & ts.TypeFlags.Object)) {
     const isList = checker.isArrayType(choice);
-    if (!isList && choice.getProperties().length > 0) return { step: '', keys: keysOf(checker, choice, seen) };
+    if (!isList && choice.getProperties().length > 0) return { step: '', keys: keysOf(choice, seen) };
     const item = isList ? choice.getNumberIndexType() : choice.getStringIndexType();
-    const inner = item && contentOf(checker, item, seen);
+    const inner = item && contentOf(item, seen);
     if (inner) return { step: `${isList ? '[]' : '.<name>'}${inner.step}`, keys: inner.keys };
   }
   return { step: '', keys: [] };
 }
 
-function keysOf(checker: ts.TypeChecker, object: ts.Type, seen: Map<ts.Type, Key[]>): Key[] {
+function keysOf(object: ts.Type, seen: Map<ts.Type, Key[]>): Key[] {
   const known = seen.get(object);
   if (known) return known;
   const keys: Key[] = [];
@@ -129,14 +171,14 @@ function keysOf(checker: ts.TypeChecker, object: ts.Type, seen: Map<ts.Type, Key
       name: symbol.name,
       description: oneLine(symbol.getDocumentationComment(checker)),
       optional: Boolean(symbol.flags & ts.SymbolFlags.Optional),
-      type: [...new Set(choicesOf(type).map((choice) => wordFor(checker, choice)))].sort().join(' or '),
-      ...contentOf(checker, type, seen),
+      type: [...new Set(choicesOf(type).map((choice) => wordFor(choice)))].sort().join(' or '),
+      ...contentOf(type, seen),
     });
   }
   return keys;
 }
 
-function wordFor(checker: ts.TypeChecker, type: ts.Type): string {
+function wordFor(type: ts.Type): string {
   if (type.isStringLiteral()) return `\`${type.value}\``;
   if (type.flags & ts.TypeFlags.Object) return checker.isArrayType(type) ? 'list' : 'mapping';
   const name = checker.typeToString(checker.getBaseTypeOfLiteralType(type));
