@@ -104,19 +104,23 @@ export function keysOfType(file: string, exported: string, ...properties: string
 /** A value or a method. */
 export interface Member {
   /** Its name, with its parameters if it is a function, as in `tick(id, task, options?)`. */
-  call: string;
+  name: string;
   description: string;
   /** The folder below `src/` that declares it. */
   folder?: string;
 }
 
 function memberOf(symbol: ts.Symbol): Member {
-  const parameters = checker.getTypeOfSymbol(symbol).getCallSignatures().at(-1)?.getDeclaration().parameters;
-  const names = parameters?.map(
-    (one) => (ts.isIdentifier(one.name) ? one.name.text : 'options') + (checker.isOptionalParameter(one) ? '?' : ''),
-  );
+  const overloads = checker
+    .getTypeOfSymbol(symbol)
+    .getCallSignatures()
+    .map((one) => one.getDeclaration().parameters);
+  const names = overloads.at(-1)?.map((one, i) => {
+    const isOptional = checker.isOptionalParameter(one) || overloads.some(({ length }) => length <= i);
+    return (ts.isIdentifier(one.name) ? one.name.text : 'options') + (isOptional ? '?' : '');
+  });
   return {
-    call: names ? `${symbol.name}(${names.join(', ')})` : symbol.name,
+    name: names ? `${symbol.name}(${names.join(', ')})` : symbol.name,
     description: oneLine(symbol.getDocumentationComment(checker)),
     folder: /\/src\/([^/]+)\/(?!.*\/src\/)/.exec(symbol.declarations?.[0]?.getSourceFile().fileName ?? '')?.[1],
   };

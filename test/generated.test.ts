@@ -1,13 +1,15 @@
 import { limits, machineToMermaid, unwrap } from 'specrail';
-import { agentTools } from 'specrail/adapters';
+import { agentTools, platforms } from 'specrail/adapters';
 import { builtInContent } from 'specrail/schemas';
 import { memoryProject } from 'specrail/testing';
 import { expect, test } from 'vitest';
 import { CODES } from '../packages/adapters/src/codes.ts';
+import { codecs } from '../packages/adapters/src/hooks/codecs.ts';
 import { labelsOf } from '../packages/adapters/src/mcp/labels.ts';
+import { invocation } from '../packages/adapters/src/platforms/documents.ts';
 import { FEATURES } from '../packages/core/src/features.ts';
 import { ENTRIES, keysIn, keysOfType, methodsOf, pathsOf, valuesOf } from './doc-comments.ts';
-import { about, expectSection, expectSections, optionTable, read, table } from './manual.ts';
+import { expectSection, expectSections, read, table } from './manual.ts';
 
 // `npm run generate` rewrites what these tests compare.
 
@@ -15,10 +17,11 @@ const MAIN = 'adapters/src/main.ts';
 const ADAPTERS = 'adapters/src/index.ts';
 
 const code = (name) => `\`${name}\``;
+const about = (key) => key.description || expect.fail(`"${key.name}" has no doc comment.`);
 const described = (title, keys) =>
   table(
     [title, 'Meaning'],
-    keys.map((key) => [code(key.name ?? key.call), about(key)]),
+    keys.map((key) => [code(key.name), about(key)]),
   );
 
 /** By the folder that declares them, the heading above a project's methods and the page that explains them. */
@@ -55,7 +58,7 @@ test("the lists of a project's options and methods, and of each entry's exports,
       })
       .join(''),
     exports: ENTRIES.map(({ name, file }) => {
-      const values = valuesOf(file).sort((a, b) => a.call.localeCompare(b.call, 'en'));
+      const values = valuesOf(file).sort((a, b) => a.name.localeCompare(b.name, 'en'));
       return `\n### ${name}\n\n${described('Export', values)}`;
     }).join(''),
   });
@@ -107,7 +110,7 @@ test("the tables of the task loop's options and of each dispatch's inputs are cu
     return [code(name), listed(false), listed(true)];
   });
   await expectSections('docs/reference/review.md', {
-    options: optionTable(keysOfType(MAIN, 'RunPlanOptions')),
+    options: described('Option', keysOfType(MAIN, 'RunPlanOptions')),
     inputs: table(['`role`', 'Required inputs', 'Optional inputs'], inputs),
   });
 });
@@ -165,13 +168,50 @@ test('the table of limits is current', async () => {
   await expectSection('docs/reference/files.md', 'limits', table(['Limit', 'Value', 'Counts'], rows));
 });
 
-test("the table of a platform's keys is current, and explains each", async () => {
+const SOURCES = { run: 'real client', vendor: 'vendor docs', peer: 'other tools' };
+
+const codes = (...texts) => texts.flatMap((text) => (text ? code(text) : [])).join(', ') || '–';
+
+function limitsOn(agents) {
+  if (!agents) return '–';
+  if (agents.tools) return 'by a tool list';
+  return agents.without ? `can withhold ${Object.keys(agents.without).join(', ')}` : 'no limits';
+}
+
+test("the tables of platforms, of their hooks and of a platform's keys are current", async () => {
   // A key with a description speaks for the keys inside it.
-  const rows = pathsOf(keysIn('adapters/src/platforms/platform.ts', 'platformShape'), (key) => !key.description)
-    .filter(({ description, keys }) => description || keys.length === 0)
-    .map(({ path, optional, description }) => [optional ? `[\`${path}\`]` : `\`${path}\``, description]);
-  expect(rows.filter(([, about]) => !about)).toEqual([]);
-  await expectSection('docs/reference/platforms.md', 'platform', table(['Key [optional]', 'Meaning'], rows));
+  const keys = pathsOf(keysIn('adapters/src/platforms/platform.ts', 'platformShape'), (key) => !key.description).filter(
+    ({ description, keys }) => description || keys.length === 0,
+  );
+  await expectSections('docs/reference/platforms.md', {
+    platforms: table(
+      ['Id (aliases)', 'Facts from', 'Skills', 'A command', 'Subagents', 'Rule', 'MCP', 'Hooks'],
+      platforms.map((one) => [
+        code(one.id) + (one.aliases ? ` (${one.aliases.join(', ')})` : ''),
+        SOURCES[one.source],
+        code(one.skills[0]),
+        code(invocation(one).replace('{id}', 'propose')),
+        limitsOn(one.agents),
+        one.rule ? code(one.rule.path) : '`AGENTS.md` (a guess)',
+        codes(...(one.mcp ?? []).map(({ file }) => file)),
+        codes(...(one.hooks ?? []).map(({ file }) => file)),
+      ]),
+    ),
+    hooks: table(
+      ['Client', 'Session context', 'Write policy', 'Role context', 'Stop check'],
+      Object.entries(codecs).map(([id, { events, rewrite }]) => [
+        code(id),
+        codes(events.start?.name),
+        code(events.tool.name),
+        codes(events['subagent-start']?.name ?? (rewrite && events.tool.name)),
+        codes(events['subagent-stop']?.name),
+      ]),
+    ),
+    platform: table(
+      ['Key [optional]', 'Meaning'],
+      keys.map((key) => [key.optional ? `[${code(key.path)}]` : code(key.path), about(key)]),
+    ),
+  });
 });
 
 test('the table of codes is current, and each code has one meaning', async () => {

@@ -21,17 +21,3 @@ export const expectSection = (page: string, name: string, text: string): Promise
 
 export const table = (header: string[], rows: string[][]): string =>
   [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
-
-/** A description that is missing would leave a gap in the manual. */
-export const about = ({ name, call, description }: { name?: string; call?: string; description: string }): string =>
-  description || expect.fail(`"${name ?? call}" has no doc comment.`);
-
-/** The keys of an options object, with the required ones marked. */
-export const optionTable = (
-  keys: { name: string; optional: boolean; description: string }[],
-  title = 'Option',
-): string =>
-  table(
-    [title, 'Meaning'],
-    keys.map((key) => [`\`${key.name}\`${key.optional ? '' : ', required'}`, about(key)]),
-  );
