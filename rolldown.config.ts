@@ -1,9 +1,10 @@
 // Builds the published package into dist/. `--environment TYPES:no` leaves out the declarations, which are slow.
 
 import { defineConfig, type InputOptions, type RolldownOptions } from 'rolldown';
+import { assetText, preparedSchemas } from './scripts/build/assets.ts';
 import { chunkGroups, entryFacades } from './scripts/build/chunks.ts';
 import { declarations } from './scripts/build/declarations.ts';
-import { embeddedText } from './scripts/build/embedded-text.ts';
+import { embeddedPrograms } from './scripts/build/embedded-programs.ts';
 import { RAW_MINIMATCH } from './scripts/build/licences.ts';
 import { isExternal } from './scripts/build/manifest.ts';
 import { notices } from './scripts/build/notices.ts';
@@ -20,7 +21,7 @@ const input: InputOptions = {
   checks: { bundlerTimings: false },
 };
 
-const loaders = [entryFacades, embeddedText];
+const loaders = [entryFacades, assetText, preparedSchemas, embeddedPrograms];
 
 export default defineConfig(
   async (): Promise<RolldownOptions> => ({

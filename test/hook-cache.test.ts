@@ -47,7 +47,7 @@ function verdict(cwd, file = 'src/a.js') {
 
 /** With the parsers' program out of reach, only the cache can answer. */
 function cachedVerdict(root, file?) {
-  const program = join(root, '.specrail/bin/policy.mjs');
+  const program = join(root, '.specrail/bin/policy.cjs');
   fs.renameSync(program, `${program}.away`);
   const found = verdict(root, file);
   fs.renameSync(`${program}.away`, program);
@@ -74,7 +74,7 @@ test('one run serves later writes to any path, and leaves nothing for git or for
   ]);
   writeProject(root, { 'openspec/config.yaml': 'write: { allow: ["{doc,docs}/*.md"] }\n' });
   expect([verdict(root), cachedVerdict(root, 'docs/a.md')]).toEqual(['write-denied', 'pass']);
-  expect(git(root, 'status', '--porcelain', '-uall')).not.toContain('cache.json');
+  expect(git(root, 'status', '--porcelain', '-uall')).not.toContain('cache.');
 });
 
 test('the cache keeps specs, the archive and .git closed in a phase that allows source', async () => {
@@ -188,6 +188,53 @@ describe('the cache is passed over and written anew when it', () => {
   });
 });
 
+describe("a program's bytecode", () => {
+  const BYTECODE = '.specrail/bin/cache.policy.cjs.tool';
+  const POLICY = '.specrail/bin/policy.cjs';
+
+  /** The verdict of a run that needs the program, and whether that run left the bytecode as it found it. */
+  function runProgram(root) {
+    const fileId = () => fs.statSync(join(root, BYTECODE)).ino;
+    const before = fileId();
+    fs.rmSync(join(root, CACHE), { force: true });
+    return [verdict(root), fileId() === before ? 'used' : 'replaced'];
+  }
+
+  test('serves later runs, and no agent may write it', () => {
+    const root = warmed();
+    expect(runProgram(root)).toEqual(['write-denied', 'used']);
+    expect(verdict(root, BYTECODE)).toBe('write-protected');
+  });
+
+  test.each([
+    ['is cut short', (root) => fs.truncateSync(join(root, BYTECODE), 5000)],
+    ['is empty', (root) => fs.truncateSync(join(root, BYTECODE))],
+    ['has a changed byte', (root) => replace(root, BYTECODE, /(\n.{9000}[^A]*)A/, '$1B')],
+    ['is from another Node', (root) => replace(root, BYTECODE, process.version, 'v1.0.0')],
+    ['is from another checkout', (root) => fs.copyFileSync(join(warmed(), BYTECODE), join(root, BYTECODE))],
+    ['can be written by others', (root) => fs.chmodSync(join(root, BYTECODE), 0o666)],
+  ])('is made anew when it %s', (_, damage) => {
+    const root = warmed();
+    damage(root);
+    expect([runProgram(root), runProgram(root)]).toEqual([
+      ['write-denied', 'replaced'],
+      ['write-denied', 'used'],
+    ]);
+  });
+
+  test('does not outlive an edit that leaves the length of the program as it was', () => {
+    const root = warmed();
+    replace(root, POLICY, /write-denied/g, 'write-barred');
+    expect(runProgram(root)).toEqual(['write-barred', 'replaced']);
+  });
+
+  test("can still import the project's guards", () => {
+    const root = warmed();
+    writeProject(root, { '.specrail/guards.mjs': 'await 0; export default {};' });
+    expect(runProgram(root)).toEqual(['write-denied', 'used']);
+  });
+});
+
 test('a cache that cannot be written changes no answer, and leaves no file behind', () => {
   const root = warmed();
   fs.rmSync(join(root, CACHE));
@@ -195,6 +242,7 @@ test('a cache that cannot be written changes no answer, and leaves no file behin
   expect([verdict(root), verdict(root, `${MINE}/proposal.md`)]).toEqual(['write-denied', 'pass']);
   expect(fs.readdirSync(join(root, '.specrail/bin')).filter((name) => name.startsWith('cache'))).toEqual([
     'cache.json',
+    'cache.policy.cjs.tool',
   ]);
 });
 

@@ -6,6 +6,8 @@ import { unwrap } from 'specrail';
 import { agentTools } from 'specrail/adapters';
 import { openProject } from 'specrail/node';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { writeProject } from '../bench/make-project.mjs';
+import { loadBundles } from '../packages/adapters/src/runtime/bundles.ts';
 import { bundle } from './bundle.ts';
 import { scratch, treeOf } from './support.ts';
 
@@ -14,6 +16,13 @@ const YES = { action: 'accept', content: { approve: true } };
 const CLIENT = { name: 'test', version: '1' };
 const program = await bundle(join(import.meta.dirname, 'mcp-server.mjs'));
 
+/** The build alters how the SDK in the installed server loads, so that server is the one tested where it can be. */
+async function installedIn(root) {
+  const files = { ...(await loadBundles()), 'settings.json': '{ "version": 1, "dir": "openspec", "protect": [] }' };
+  writeProject(join(root, '.specrail/bin'), files);
+  return join(root, '.specrail/bin/server.mjs');
+}
+
 /** A server in a process of its own, on a project with one change. `answer` is what the person does. */
 async function connect(answer, ...args) {
   const root = scratch({ 'openspec/config.yaml': 'schema: comet-full\n' });
@@ -21,7 +30,8 @@ async function connect(answer, ...args) {
   unwrap(await project.createChange('pay'));
   const propose = (text) => writeFileSync(join(root, 'openspec/changes/pay/proposal.md'), text);
   propose('Take cards\n');
-  const child = spawn(process.execPath, [program, ...args], { cwd: root, stdio: ['pipe', 'pipe', 'inherit'] });
+  const command = args.length > 0 ? [program, ...args] : [await installedIn(root)];
+  const child = spawn(process.execPath, command, { cwd: root, stdio: ['pipe', 'pipe', 'inherit'] });
   const exited = new Promise((done) => child.on('exit', done));
   const leave = () => child.stdin.end() && exited;
   onTestFinished(leave);

@@ -71,11 +71,11 @@ test('only a call that needs the Chinese text loads it', async () => {
   expect(loadsChinese(`await import('./dist/index.js'); ${opened}; await project.status('add-loans')`)).toBe(false);
   expect(loadsChinese(instructions)).toBe(true);
   const programs = Object.entries(await loadBundles());
-  expect(programs.flatMap(([name, text]) => (hasChinese(text) ? name : []))).toEqual(['zh.mjs']);
+  expect(programs.flatMap(([name, text]) => (hasChinese(text) ? name : []))).toEqual(['zh.cjs']);
 });
 
 test('the programs that judge a write hold none of the lazily loaded code', async () => {
   const programs = await loadBundles();
   expect(programs['hook.cjs'].length).toBeLessThan(40_000);
-  expect(programs['policy.mjs'].length).toBeLessThan(400_000);
+  expect(programs['policy.cjs'].length).toBeLessThan(440_000);
 });

@@ -1,13 +1,14 @@
 // Builds the self-contained programs that `install` writes into `.specrail/bin`.
 
 import { hash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { parse } from 'yaml';
+import { type OutputChunk, type Plugin, rolldown } from 'rolldown';
 import manifest from '../../package.json' with { type: 'json' };
+import { assetText, preparedSchemas } from './assets.ts';
+import { lazyShapes } from './lazy-shapes.ts';
 import { licencesOf, RAW_MINIMATCH } from './licences.ts';
+import { quickBuiltIns } from './quick-built-ins.ts';
 
 const REPOSITORY = fileURLToPath(new URL('../../', import.meta.url));
 const source = (file: string): string => resolve(REPOSITORY, 'packages/adapters/src/runtime', file);
@@ -17,117 +18,103 @@ const PROGRAMS = {
   // As CommonJS, the hook does not wait for Node's loader of ES modules.
   'hook.cjs': source('hook.ts'),
   'glob.cjs': source('glob.ts'),
-  'policy.mjs': source('policy.ts'),
+  'policy.cjs': source('policy.ts'),
   'server.mjs': source('server.ts'),
-  'library.mjs': source('library.ts'),
+  'library.cjs': source('library.ts'),
   'opencode.mjs': source('opencode.ts'),
-  'zh.mjs': resolve(REPOSITORY, 'packages/schemas/src/zh/schemas.ts'),
+  'zh.cjs': resolve(REPOSITORY, 'packages/schemas/src/zh/schemas.ts'),
 };
 
 type Program = keyof typeof PROGRAMS;
 
+/** Node loads these. They run the others through `loadProgram`. */
+const STARTED: Program[] = ['hook.cjs', 'server.mjs', 'opencode.mjs'];
+
 /** The library program holds all the code. In the others, these are the only imports that mean something else. */
 function standInFor(program: Program, imported: string, importer: string, isLazy: boolean): string | undefined {
-  if (imported === source('../git/isomorphic.ts')) return PROGRAMS['library.mjs'];
+  if (program === 'library.cjs') return undefined;
+  if (imported === source('../git/isomorphic.ts')) return PROGRAMS['library.cjs'];
   if (imported === 'minimatch' && program === 'hook.cjs') return source('stand-ins/minimatch.ts');
-  // The server's own code loads nothing lazily. Where esbuild sees such an import, it can leave a module unstarted.
-  if (isLazy && program === 'server.mjs') return source('stand-ins/feature-code.ts');
   // Old files are moved only by a write, and these programs make none.
-  if (isLazy && (basename(importer) === 'feature.ts' || basename(imported) === 'move.ts'))
-    return source('stand-ins/feature-code.ts');
+  const isFeatureCode = basename(importer) === 'feature.ts' && basename(imported) !== 'guards.ts';
+  if (isLazy && (isFeatureCode || basename(imported) === 'move.ts')) return source('stand-ins/feature-code.ts');
   return undefined;
 }
 
-/** For the CommonJS packages in the library. */
-const REQUIRE = "\nconst require = process.getBuiltinModule('node:module').createRequire(import.meta.url);";
-
 /** The text of each program, by its file name. */
 export async function buildPrograms(): Promise<Record<Program, string>> {
-  const [glob, policy, server, library, opencode, zh] = await Promise.all([
-    bundle('glob.cjs'),
-    bundle('policy.mjs', { BUILT_IN_SCHEMAS: JSON.stringify(schemasAsJson()) }),
-    bundle('server.mjs'),
-    bundle('library.mjs'),
-    bundle('opencode.mjs'),
-    bundle('zh.mjs'),
-  ]);
-  const POLICY_HASH = JSON.stringify(hash('sha256', policy));
-  return {
-    'hook.cjs': await bundle('hook.cjs', { POLICY_HASH, 'import.meta.dirname': '__dirname' }),
-    'glob.cjs': glob,
-    'policy.mjs': policy,
-    'server.mjs': server,
-    'library.mjs': library,
-    'opencode.mjs': opencode,
-    'zh.mjs': zh,
+  const policy = bundle('policy.cjs');
+  const textOf = async (program: Program): Promise<string> => {
+    if (program === 'policy.cjs') return policy;
+    if (program !== 'hook.cjs') return bundle(program);
+    return bundle(program, { POLICY_HASH: JSON.stringify(hash('sha256', await policy)) });
   };
+  const names = Object.keys(PROGRAMS) as Program[];
+  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await textOf(name)])));
 }
 
-function schemasAsJson(): string {
-  const folder = join(REPOSITORY, 'packages/schemas/assets/schemas');
-  const read = (name: string): unknown =>
-    parse(readFileSync(join(folder, name, 'schema.yaml'), 'utf8'), { merge: true });
-  return JSON.stringify(readdirSync(folder).map(read));
-}
+const LINK = '\0link:';
 
 const linkPrograms = (program: Program): Plugin => ({
   name: 'link-programs',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^/ }, ({ path, resolveDir, importer, kind }) => {
-      if (kind === 'entry-point') return undefined;
-      const imported = path.startsWith('.') ? resolve(resolveDir, path) : path;
-      const standIn = standInFor(program, imported, importer, kind === 'dynamic-import');
-      const other = Object.entries(PROGRAMS).find(([, file]) => file === (standIn ?? imported));
-      if (other) return { path: `./${other[0]}`, external: true };
-      return standIn ? { path: standIn } : undefined;
-    });
+  resolveId(path, importer, { kind }) {
+    if (!importer) return null;
+    const imported = path.startsWith('.') ? resolve(dirname(importer), path) : path;
+    const standIn = standInFor(program, imported, importer, kind === 'dynamic-import');
+    const [other] = Object.entries(PROGRAMS).find(([, file]) => file === (standIn ?? imported)) ?? [];
+    if (STARTED.includes(program)) return other ? LINK + other : standIn;
+    if (imported === source('../node/import-module.ts')) return { id: 'host', external: true };
+    return other ? { id: other, external: true } : standIn;
+  },
+  load(id) {
+    if (!id.startsWith(LINK)) return null;
+    const loader = JSON.stringify(source('load-program.ts'));
+    return `module.exports = require(${loader}).loadProgram('${id.slice(LINK.length)}');`;
   },
 });
 
-/** The context hooks load the library program, and need no translation. */
-const linkChinese: Plugin = {
-  name: 'link-chinese',
-  setup(bundler) {
-    bundler.onResolve({ filter: /\/zh\/schemas\.ts$/ }, () => ({ path: './zh.mjs', external: true }));
-  },
-};
+/** The form that `loadProgram` runs. V8 compiles a part only when it is first required. */
+function inParts(chunks: OutputChunk[]): string {
+  const parts = chunks.map(
+    ({ isEntry, fileName, code }) =>
+      `'${isEntry ? '.' : `./${fileName}`}'(exports, require, module, __dirname) {${code.trim()}\n},\n`,
+  );
+  return `'use strict';({\n${parts.join('')}});\n`;
+}
 
-/** Gives the same object as an import of one of Node's modules, which would also load all its lazy exports. */
-const quickBuiltIns: Plugin = {
-  name: 'quick-built-ins',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'built-in' }));
-    bundler.onLoad({ filter: /^/, namespace: 'built-in' }, ({ path }) => ({
-      contents: `export default /* @__PURE__ */ process.getBuiltinModule('${path}');`,
-    }));
-  },
-};
-
-async function bundle(program: Program, define: BuildOptions['define'] = {}): Promise<string> {
-  const isLibrary = program === 'library.mjs';
-  const stamp = `// specrail ${manifest.version}. Written by install, which replaces it on an update.`;
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: REPOSITORY,
-    entryPoints: [PROGRAMS[program]],
-    bundle: true,
-    write: false,
-    metafile: true,
-    minify: true,
-    format: program.endsWith('.cjs') ? 'cjs' : 'esm',
-    target: 'es2023',
+async function bundle(program: Program, define: Record<string, string> = {}): Promise<string> {
+  const isStarted = STARTED.includes(program);
+  const build = await rolldown({
+    cwd: REPOSITORY,
+    input: PROGRAMS[program],
     // The portable builds of the hook's dependencies are ES modules, which shake better.
-    platform: isLibrary ? 'node' : 'neutral',
-    mainFields: ['module', 'main'],
-    alias: { minimatch: RAW_MINIMATCH },
-    loader: { '.md': 'text', '.yaml': 'text' },
-    legalComments: 'none',
-    banner: { js: isLibrary ? stamp + REQUIRE : stamp },
-    define,
-    plugins: isLibrary ? [linkChinese] : [quickBuiltIns, linkPrograms(program)],
+    platform: program === 'library.cjs' ? 'node' : 'neutral',
+    resolve: { mainFields: ['module', 'main'], alias: { minimatch$: RAW_MINIMATCH } },
+    transform: {
+      target: 'es2023',
+      define: { ...define, ...(program.endsWith('.cjs') && { 'import.meta.dirname': '__dirname' }) },
+    },
+    checks: { bundlerTimings: false, ineffectiveDynamicImport: false },
+    plugins: [linkPrograms(program), quickBuiltIns, assetText, preparedSchemas, lazyShapes],
   });
-  const used = Object.values(metafile.outputs)
-    .flatMap(({ inputs }) => Object.entries(inputs))
-    .flatMap(([input, { bytesInOutput }]) => (bytesInOutput > 0 ? join(REPOSITORY, input) : []));
+  const { output } = await build.generate({
+    format: program.endsWith('.cjs') ? 'cjs' : 'esm',
+    codeSplitting: !isStarted,
+    chunkFileNames: '[name].js',
+    dynamicImportInCjs: isStarted,
+    externalLiveBindings: false,
+    esModule: false,
+    charset: 'ascii',
+    minify: true,
+    comments: false,
+  });
+  await build.close();
+  const chunks = output.filter((file) => file.type === 'chunk');
+  const used = chunks.flatMap(({ modules }) => Object.keys(modules).filter((id) => modules[id]?.renderedLength));
   const notices = licencesOf(used).flatMap((text) => ['', ...text.split(/\r?\n/)]);
-  return `${outputFiles[0]?.text}${notices.map((line) => `// ${line}\n`).join('')}`;
+  return [
+    `// specrail ${manifest.version}. Written by install, which replaces it on an update.\n`,
+    isStarted ? `${output[0].code.trim()}\n` : inParts(chunks),
+    ...notices.map((line) => `// ${line}\n`),
+  ].join('');
 }

@@ -85,9 +85,9 @@ test('install and update warn of hooks that are off, and leave the switch alone'
 });
 
 test('programs of another version are outdated until an update', async () => {
-  const project = await edited('claude', { '.specrail/bin/policy.mjs': '// specrail 0.0.1\n' });
+  const project = await edited('claude', { '.specrail/bin/policy.cjs': '// specrail 0.0.1\n' });
   const outcome = await checkInstall(project);
-  expect(unwrap(outcome).outdated).toEqual(['.specrail/bin/policy.mjs']);
+  expect(unwrap(outcome).outdated).toEqual(['.specrail/bin/policy.cjs']);
   expect(codesOf(outcome, 'warning')).toEqual(['install-outdated']);
   unwrap(await update(project));
   expect((await checkInstall(project)).diagnostics).toEqual([]);

@@ -106,7 +106,7 @@ describe('in a monorepo', () => {
   test('the cache serves both projects, and nothing is written in the package', async () => {
     const { folder } = await monorepo('think');
     writing(folder, `${API}/src/a.js`);
-    fs.rmSync(join(folder, '.specrail/bin/policy.mjs'));
+    fs.rmSync(join(folder, '.specrail/bin/policy.cjs'));
     expect(writing(folder, `${API}/src/a.js`)).toContain('write-denied');
     expect(fs.existsSync(join(folder, API, '.specrail'))).toBe(false);
   });

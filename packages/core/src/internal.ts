@@ -66,6 +66,7 @@ export type { DefineSchema } from './schema/rules/define.ts';
 export { trackedTasks } from './schema/rules/graph.ts';
 export { guardCalls } from './schema/rules/guard-uses.ts';
 export type { AsIds, FieldValues, IdKind, IdsIn, Seen } from './schema/rules/ids.ts';
+export { withPrepared } from './schema/rules/prepared.ts';
 export { forLanguage, translate } from './schema/rules/translation.ts';
 export { refreshCopies, shadowing } from './schema/write-copy.ts';
 export { createEnvironment, type Environment, environmentOf, PROJECT_OPTIONS } from './store/environment.ts';

@@ -1,6 +1,7 @@
 // The built-in schemas and their templates.
 
 import type { SchemaFiles } from '@specrail/core';
+import { withPrepared } from '@specrail/core/internal';
 import agentOpenspec from '../assets/schemas/agent-openspec/schema.yaml?raw';
 import agentClarificationTemplate from '../assets/schemas/agent-openspec/templates/clarification.md?raw';
 import agentDesignTemplate from '../assets/schemas/agent-openspec/templates/design.md?raw';
@@ -24,6 +25,7 @@ import superharnessContract from '../assets/schemas/superharness/templates/contr
 import superharnessPlan from '../assets/schemas/superharness/templates/plan.md?raw';
 import superharnessPrd from '../assets/schemas/superharness/templates/prd.md?raw';
 import superharnessReview from '../assets/schemas/superharness/templates/review.md?raw';
+import { PREPARED } from './prepared.ts';
 
 const ENGLISH: SchemaFiles[] = [
   {
@@ -67,7 +69,12 @@ const ENGLISH: SchemaFiles[] = [
 ];
 
 /** The schemas that `openProject` and `memoryProject` know. Each is parsed only when a change uses it. */
-export const builtInSchemas: readonly SchemaFiles[] = ENGLISH.map((schema) => ({
-  ...schema,
-  translations: { zh: async () => (await import('./zh/schemas.ts')).translationOf(schema.name) },
-}));
+export const builtInSchemas: readonly SchemaFiles[] = ENGLISH.map((schema) =>
+  withPrepared(
+    {
+      ...schema,
+      translations: { zh: async () => (await import('./zh/schemas.ts')).translationOf(schema.name) },
+    },
+    PREPARED[schema.name],
+  ),
+);

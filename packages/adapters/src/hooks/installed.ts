@@ -5,8 +5,8 @@ import type { ReviewPrompts, SchemaSource } from '@specrail/core';
 /** Where `install` puts the hook and the server. */
 export const BIN = '.specrail/bin';
 
-/** What the hook remembers between runs. */
-export const CACHE_FILE = `${BIN}/cache.json`;
+/** The start of the name of each file that the programs keep there between runs. */
+export const CACHE_PREFIX = 'cache.';
 
 /** Its default export is the project's `guards` option. */
 export const GUARDS_FILE = '.specrail/guards.mjs';

@@ -32,7 +32,7 @@ import type { PlatformCheck } from './check/judge.ts';
 import { error, warning } from './codes.ts';
 import { detect } from './detect.ts';
 import { type FoundRules, findRules } from './find-plugins.ts';
-import { programFiles, removeCache, requireRulesWritten } from './programs.ts';
+import { programFiles, removeCaches, requireRulesWritten } from './programs.ts';
 import { reconcile } from './reconcile.ts';
 import { choicesShape, INSTALL_RECORD, type InstallRecord, installShape } from './records.ts';
 
@@ -291,7 +291,7 @@ async function draftChoices(
     // The session does not see a config.yaml that this call has only just drafted.
     if (!setUp) rendering.todo.push(...(await languageTodo(session, choices)));
     rendering.files.push(...(await programFiles(session, targets, content, rendering, carried)));
-  } else await removeCache(session);
+  } else await removeCaches(session);
   const records = await reconcile(session, rendering, before, { overwrite, prettierIgnore: choices.prettierIgnore });
   await requireRulesWritten(session, rendering.files);
   // A built-in record is stored by its id, so that an update brings its new form.

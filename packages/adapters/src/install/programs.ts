@@ -2,7 +2,6 @@
 
 import {
   attempt,
-  basename,
   INSTALLED_FILE,
   normalizePath,
   parseJson,
@@ -11,7 +10,7 @@ import {
   storedText,
 } from '@specrail/core/internal';
 import type { Content } from '@specrail/schemas';
-import { BIN, CACHE_FILE, type Installed, PLUGIN } from '../hooks/installed.ts';
+import { BIN, CACHE_PREFIX, type Installed, PLUGIN } from '../hooks/installed.ts';
 import { NEUTRAL, spell } from '../platforms/documents.ts';
 import type { RenderedFile, Rendering } from '../platforms/output.ts';
 import type { Platform } from '../platforms/platform.ts';
@@ -52,12 +51,16 @@ export async function programFiles(
     ),
     { path: INSTALLED_FILE, text: storedText(installed) },
     // A rule further up, such as `*.mjs`, would leave a clone with hooks and no programs.
-    { path: `${BIN}/.gitignore`, text: `!.gitignore\n!*.cjs\n!*.mjs\n!settings.json\n${basename(CACHE_FILE)}*\n` },
+    { path: `${BIN}/.gitignore`, text: `!.gitignore\n!*.cjs\n!*.mjs\n!settings.json\n${CACHE_PREFIX}*\n` },
   ];
 }
 
-/** The hook wrote it, so the install record does not list it. One that is not text stays. */
-export const removeCache = ({ files }: Session): Promise<unknown> => attempt(() => files.write(CACHE_FILE, null));
+/** The programs wrote them, so the install record does not list them. One that is not text stays. */
+export async function removeCaches({ files }: Session): Promise<void> {
+  const entries = await attempt(() => files.list(BIN));
+  for (const { name } of entries.ok ? entries.value : [])
+    if (name.startsWith(CACHE_PREFIX)) await attempt(() => files.write(`${BIN}/${name}`, null));
+}
 
 /** An agent that could edit a plugin could take its rules out. A package of a workspace is a link to its real folder. */
 async function filesOf({ files }: Session, module: string): Promise<string[]> {

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Modules } from '@specrail/core';
 import { isRecord, parseJson } from '@specrail/core/internal';
+import { importModule } from './import-module.ts';
 
 type Manifest = Partial<Record<'dependencies' | 'devDependencies' | 'peerDependencies', object>>;
 
@@ -20,8 +21,8 @@ export const nodeModules = (root: string): Modules => ({
   async load(specifier) {
     // Node resolves an import only from the file that holds it.
     const { resolve } = await import('import-meta-resolve');
-    const { pathToFileURL } = await import('node:url');
-    return import(resolve(specifier, pathToFileURL(path.join(root, 'package.json')).href));
+    const { pathToFileURL } = process.getBuiltinModule('node:url');
+    return importModule(resolve(specifier, pathToFileURL(path.join(root, 'package.json')).href));
   },
 
   async pluginPackages() {

@@ -2,11 +2,9 @@
 // A value is kept with every read that produced it, and is given back only while each read gives the same again.
 // No time stamp or size stands in for content, so the value cannot go stale.
 
-import fs from 'node:fs';
 import type { FileSystem, FolderEntry } from '@specrail/core';
-import { BIN, CACHE_FILE } from '../hooks/installed.ts';
-import { nodeFileSystem } from '../node/fs.ts';
-import { OWN_ROOT } from './locate.ts';
+import { CACHE_PREFIX } from '../hooks/installed.ts';
+import { readPrivate, writePrivate } from './private-file.ts';
 
 const LOOKS = {
   read: async (files: FileSystem, path: string, most?: number) => bytesAsText(await files.read(path, most)),
@@ -39,17 +37,11 @@ export function recording(files: FileSystem, reads: Read[]): FileSystem {
   };
 }
 
+const CACHE_FILE = `${CACHE_PREFIX}json`;
 const MOST_PROJECTS = 8;
 
 /** Each is three lines: its head, and its body twice. None where the file cannot be trusted. */
-function entries(): string[] {
-  try {
-    const file = `${OWN_ROOT}/${CACHE_FILE}`;
-    return isPrivate(fs.lstatSync(file)) ? fs.readFileSync(file, 'utf8').split('\n\n') : [];
-  } catch {
-    return [];
-  }
-}
+const entries = (): string[] => readPrivate(CACHE_FILE).toString().split('\n\n').filter(Boolean);
 
 /** The value that was kept for this project under this key. Undefined when a read has changed. */
 export async function recall<T>(files: FileSystem, key: string): Promise<T | undefined> {
@@ -69,24 +61,12 @@ export async function recall<T>(files: FileSystem, key: string): Promise<T | und
   }
 }
 
-/** Replaces the file in one step, so that no reader sees half of it. Where that fails, the next run is only slower. */
-export async function keep(root: string, key: string, reads: Read[], value: unknown): Promise<void> {
-  const files = nodeFileSystem(OWN_ROOT);
+export function keep(root: string, key: string, reads: Read[], value: unknown): void {
   const body = JSON.stringify({ reads, value });
   const others = entries().filter((entry) => !entry.startsWith(headOf(root).slice(0, -1)));
   // A second copy shows damage in less time than a checksum would.
-  const text = [[headOf(root, key), body, body].join('\n'), ...others].slice(0, MOST_PROJECTS).join('\n\n');
-  const staged = `${CACHE_FILE}${Math.random().toString(36).slice(1)}`;
-  try {
-    if ((await files.realPath(BIN)) !== BIN) return;
-    if (await files.create(staged, Buffer.from(text), 0o600)) await files.rename(staged, CACHE_FILE);
-  } catch {
-    await files.remove(staged).catch(() => undefined);
-  }
+  const own = [headOf(root, key), body, body].join('\n');
+  writePrivate(CACHE_FILE, () => [own, ...others].slice(0, MOST_PROJECTS).join('\n\n'));
 }
 
 const headOf = (root: string, key?: string): string => JSON.stringify({ version: 1, root, key });
-
-/** Windows has no owners or modes here. There the file has the rights of its folder, as the hook itself has. */
-const isPrivate = (stats: fs.Stats): boolean =>
-  stats.isFile() && (!process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o022) === 0));

@@ -8,6 +8,7 @@ import { hookArguments } from '../hooks/command-line.ts';
 import { decide, decideOnFailure, type HookAnswer, type HookFacts, readOnly } from '../hooks/decide.ts';
 import { folderOf, type HookEvent, type HookRequest, readRequest } from '../hooks/payload.ts';
 import { nativePath } from '../node/native-path.ts';
+import { nameJob } from './load-program.ts';
 import { readInstalled, rootOf } from './locate.ts';
 import { readJson, writeAll } from './stdio.ts';
 import { refusalsOf } from './writes.ts';
@@ -22,6 +23,7 @@ async function factsFor(codec: Codec, request: HookRequest, folder: string, maxB
 }
 
 async function run(codec: Codec, event: HookEvent): Promise<never> {
+  nameJob(event);
   // Should the user's guards file wait for ever, Node would otherwise end as though the write had passed.
   const stuck = new Promise<never>((_, reject) =>
     process.once('beforeExit', () => reject(new Error('it waits for something that never ends'))),

@@ -8,6 +8,7 @@ import { INSTALLED_FILE, isRecord, stripBom } from '@specrail/core/internal';
 import { GUARDS_FILE, type Installed } from '../hooks/installed.ts';
 import { loadAdvice } from '../hooks/load-advice.ts';
 import { comparablePath } from '../node/fs.ts';
+import { importModule } from '../node/import-module.ts';
 import { sendConsoleToStderr } from './stdio.ts';
 
 /** The project that holds the running program. */
@@ -32,7 +33,7 @@ export async function fileGuards(root: string): Promise<ProjectOptions['guards']
   const file = path.join(root, GUARDS_FILE);
   if (!fs.existsSync(file)) return undefined;
   sendConsoleToStderr();
-  const guards = await import(url.pathToFileURL(file).href).then(
+  const guards = await importModule(url.pathToFileURL(file).href).then(
     (module) => module.default,
     (cause) => Promise.reject(new Error(`${GUARDS_FILE} does not load: ${cause}. ${loadAdvice(cause)}`)),
   );

@@ -13,6 +13,7 @@ import {
   type Say,
   snapshotPolicy,
 } from '@specrail/core/internal';
+import { builtInSchemas } from '@specrail/schemas';
 import type { Installed } from '../hooks/installed.ts';
 import { systemClock } from '../node/clock.ts';
 import { nodeGit } from '../node/git.ts';
@@ -20,9 +21,6 @@ import { sha256 } from '../node/hash.ts';
 import { fileGuards, rootOf } from './locate.ts';
 
 export { nestedIn } from '../projects/nested.ts';
-
-/** The build sets it to the built-in schemas as JSON. Parsing their YAML takes as long as starting Node. */
-declare const BUILT_IN_SCHEMAS: string;
 
 /** Well inside the hook's own timeout, past which most clients let the write through. */
 const LOCK_TIMEOUT_MS = 10_000;
@@ -37,7 +35,7 @@ export async function judgeAfresh(
   const root = fs.root as string;
   const ports = { fs, git: nodeGit(root), clock: systemClock, sha256 };
   // The policy is data, so no plugin is imported. That keeps this program quick, and working in a fresh clone.
-  const schemas = [...rules.flatMap((carried) => carried.schemas), ...JSON.parse(BUILT_IN_SCHEMAS)];
+  const schemas = [...rules.flatMap((carried) => carried.schemas), ...builtInSchemas];
   const guards = await fileGuards(rootOf(root));
   const env = createEnvironment({ ...ports, dir, schemas, guards, lockTimeoutMs: LOCK_TIMEOUT_MS }, FEATURES);
   let snapshot: PolicySnapshot | undefined;

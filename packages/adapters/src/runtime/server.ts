@@ -1,7 +1,7 @@
 // The installed program that serves the agent tools.
 
 import { messageOf } from '@specrail/core/internal';
-import { callOnce, listTools, serve } from './library.ts';
+import { nameJob } from './load-program.ts';
 import { rootOf } from './locate.ts';
 import { readJson, writeAll } from './stdio.ts';
 
@@ -13,6 +13,8 @@ const mode = process.argv[2];
 const print = (value: unknown): void => writeAll(1, `${JSON.stringify(value)}\n`);
 
 try {
+  nameJob(mode === undefined ? 'serve' : mode === 'list' ? mode : 'call');
+  const { callOnce, listTools, serve } = await import('./library.ts');
   if (mode === undefined) {
     await serve(root);
     // A plugin may have left a timer running, which would keep the server alive with no client.

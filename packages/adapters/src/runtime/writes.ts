@@ -74,7 +74,7 @@ async function sayOf(
   const reads: Read[] = [];
   const fresh = await (await import('./policy.ts')).judgeAfresh(recording(fs, reads), { dir, rules }, file, role);
   snapshots.set(root, fresh.snapshot);
-  if (fresh.snapshot) await keep(root, key, reads, fresh.snapshot);
+  if (fresh.snapshot) keep(root, key, reads, fresh.snapshot);
   return fresh;
 }
 

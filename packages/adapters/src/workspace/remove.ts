@@ -15,7 +15,7 @@ import {
   traceOfPart,
   WORKSPACE_TRACE,
 } from '@specrail/core/internal';
-import { CACHE_FILE } from '../hooks/installed.ts';
+import { BIN, CACHE_PREFIX } from '../hooks/installed.ts';
 import { error, warning } from './codes.ts';
 import { checkRemovable, theOneNamed } from './decide.ts';
 import { isCopyOf, looseFilesIn, setExcluded } from './files.ts';
@@ -75,7 +75,7 @@ export async function removeMerged(
 }
 
 /** What a finished task loop, or a call or a hook from inside the worktree, leaves behind. */
-const DISPENSABLE = [SCRATCH_IGNORE_FILE, WORKSPACE_TRACE, CACHE_FILE];
+const DISPENSABLE = [SCRATCH_IGNORE_FILE, WORKSPACE_TRACE];
 
 /** Git would delete ignored files with the worktree. Only plain copies, and what a command or a call made, may go. */
 async function onlyIn(top: string, { here, prefix }: Survey, generated: Record<string, number>): Promise<string[]> {
@@ -85,6 +85,7 @@ async function onlyIn(top: string, { here, prefix }: Survey, generated: Record<s
     (file) =>
       generated[file] !== ignored[file] &&
       !ours.includes(traceOfPart(file)) &&
+      !file.startsWith(join(prefix, `${BIN}/${CACHE_PREFIX}`)) &&
       !isWithin(join(prefix, LOCAL_FOLDER), file) &&
       !isCopyOf(path.resolve(top, file), path.resolve(here.top, file)),
   );

@@ -6,13 +6,14 @@ import { limits, pastLimit } from '../../base/limits.ts';
 import { entryOf } from '../../base/memo.ts';
 import { normalizePath } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
-import { type Diagnostic, fail, isError, type Result, result } from '../../base/result.ts';
+import { type Diagnostic, fail, isError, orRefuse, type Result, result } from '../../base/result.ts';
 import { checkShape, type Origin } from '../../base/shape.ts';
 import { suggest } from '../../base/suggest.ts';
 import { type KeyPath, parseYaml } from '../../base/yaml.ts';
 import { definitionShape, type Schema, type SchemaDefinition } from './definition.ts';
 import { extend, omittable } from './extend.ts';
 import type { ArgumentShapes } from './guard-arguments.ts';
+import { type Prepared, preparedOf } from './prepared.ts';
 import { checkReferences } from './references.ts';
 import type { Translation } from './translation.ts';
 
@@ -35,22 +36,35 @@ export interface ReadDefinition {
   origin: Origin;
   /** The outcome for each parent that it has been laid over. */
   built: WeakMap<object, Result<Schema>>;
+  /** The build has checked it, over the prepared schema that it extends. */
+  isPrepared?: true;
 }
 
 const readCache = new WeakMap<object, Map<string | undefined, Result<ReadDefinition>>>();
 
+const readOnce = (key: object, file: string | undefined, read: () => Result<ReadDefinition>): Result<ReadDefinition> =>
+  entryOf(
+    entryOf(readCache, key, () => new Map()),
+    file,
+    read,
+  );
+
 export function readDefinition(source: string | SchemaSource, file?: string): Result<ReadDefinition> {
   const yaml = typeof source === 'string' ? source : 'yaml' in source ? source.yaml : undefined;
   if (yaml === undefined) return checkDefinition(source, { file });
+  const prepared = typeof source === 'string' ? undefined : preparedOf(source);
+  if (prepared) return readOnce(prepared, file, () => readPrepared(prepared, file));
   const parsed = parseYaml(yaml, file);
   if (!parsed.ok) return parsed;
   const { data, lineOf } = parsed.value;
   // Equal texts share one parse, so they share the check too.
-  return entryOf(
-    entryOf(readCache, parsed.value, () => new Map()),
-    file,
-    () => checkDefinition(data, { file, lineOf }),
-  );
+  return readOnce(parsed.value, file, () => checkDefinition(data, { file, lineOf }));
+}
+
+/** The YAML is parsed only if a diagnostic needs a line of it. */
+function readPrepared({ yaml, json }: Prepared, file: string | undefined): Result<ReadDefinition> {
+  const lineOf = (path: KeyPath): number | undefined => orRefuse(readDefinition(yaml, file)).origin.lineOf?.(path);
+  return result({ definition: JSON.parse(json), origin: { file, lineOf }, built: new WeakMap(), isPrepared: true });
 }
 
 /** Without one of these keys a schema allows more, so it must not load with one misspelt. */
@@ -83,6 +97,9 @@ function checkDefinition(data: unknown, origin: Origin): Result<ReadDefinition> 
     lineOf?.([kind, positions.get(`${String(kind)}.${String(id)}`) ?? id, ...rest]);
   return result({ definition, origin: { file, lineOf: byId }, built: new WeakMap() }, diagnostics);
 }
+
+/** The schemas that are made of prepared definitions alone, and so are just as the build checked them. */
+const proven = new WeakSet<Schema>();
 
 /** Resolves a definition against its parent, fills in the defaults and checks the whole. */
 export function buildSchema(read: ReadDefinition, parent: Schema | undefined, shapes: ArgumentShapes): Result<Schema> {
@@ -132,9 +149,10 @@ export function buildSchema(read: ReadDefinition, parent: Schema | undefined, sh
       })),
       roles: merged.roles ?? [],
     };
-    return diagnostics.some(isError)
-      ? fail(diagnostics)
-      : result(frozen(schema), checkReferences(schema, read.origin, shapes));
+    if (diagnostics.some(isError)) return fail(diagnostics);
+    const whole = frozen(schema);
+    if (read.isPrepared && (!parent || proven.has(parent))) proven.add(whole);
+    return result(whole, proven.has(whole) ? [] : checkReferences(schema, read.origin, shapes));
   });
 }
 

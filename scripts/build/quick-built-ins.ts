@@ -1,0 +1,18 @@
+// Gives the same object as a default import of one of Node's modules, which would also load all its lazy exports.
+
+import type { Plugin } from 'rolldown';
+
+const PREFIX = '\0built-in:';
+
+export const quickBuiltIns: Plugin = {
+  name: 'quick-built-ins',
+  resolveId: {
+    filter: { id: /^node:/ },
+    // Other packages take names from these modules.
+    handler: (id, importer) => (importer?.includes('node_modules') ? null : PREFIX + id),
+  },
+  load: {
+    filter: { id: new RegExp(`^${PREFIX}`) },
+    handler: (id) => `export default /* @__PURE__ */ process.getBuiltinModule('${id.slice(PREFIX.length)}');`,
+  },
+};
