@@ -9,6 +9,8 @@ const SMALLEST_FONT_SIZE = 12;
 mermaid.registerLayoutLoaders(elk);
 mermaid.initialize({
   layout: 'elk',
+  // Where either of two phases could go on top, the schema's order decides.
+  elk: { cycleBreakingStrategy: 'GREEDY_MODEL_ORDER' },
   startOnLoad: false,
   suppressErrorRendering: true,
   theme: 'base',

@@ -41,13 +41,15 @@ export function createEditor(parent, { path, text, onEdit }) {
 
 /** Gives a function that shows two texts side by side in `parent`, with their differences marked. */
 export function createComparison(parent) {
-  const side = (label) => ({
+  const side = (doc, label) => ({
+    doc,
     extensions: [lineNumbers(), EditorView.lineWrapping, EditorView.editable.of(false), named(label)],
   });
-  const { a, b } = new MergeView({ parent, a: side('The spec before'), b: side('The spec after') });
-  const fill = (view, insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
+  let view;
   return (before, after) => {
-    fill(a, before);
-    fill(b, after);
+    const { scrollTop = 0 } = view?.dom ?? {};
+    view?.destroy();
+    view = new MergeView({ parent, a: side(before, 'The spec before'), b: side(after, 'The spec after') });
+    view.dom.scrollTop = scrollTop;
   };
 }

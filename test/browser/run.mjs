@@ -100,6 +100,18 @@ for (const name of ['starter', ...builtInSchemas.map((schema) => schema.name)])
     assert.match(await page.textContent('#verdict'), /^Valid/);
   });
 
+onPlayground('the measure of a drawing finds each kind of fault', async (page) => {
+  await page.locator('#artifacts svg').evaluate((svg) => {
+    const [first, second, third] = svg.querySelectorAll('.node');
+    const link = [...svg.querySelectorAll('.edgePaths path')].at(-1);
+    const { x, y } = link.getPointAtLength(link.getTotalLength() / 2);
+    for (const node of [first, second]) node.setAttribute('transform', `translate(${x} ${y})`);
+    third.setAttribute('transform', 'translate(900 0) scale(0.5)');
+  });
+  const faults = String(await faultsOf(page, '#artifacts svg'));
+  for (const fault of [/overlaps/, /passes behind/, /px high/, /out of sight/]) assert.match(faults, fault);
+});
+
 onPlayground('the spec is shown before and after the merge', async (page) => {
   await openTab(page, 'delta');
   await openTab(page, 'merge');
