@@ -2,6 +2,7 @@ import { matchesGlob } from '@specrail/core/internal';
 import fc from 'fast-check';
 import { minimatch } from 'minimatch';
 import { expect, test } from 'vitest';
+import { rounds } from './rounds.ts';
 
 const joined = (parts) => fc.array(fc.constantFrom(...parts), { maxLength: 4 }).map((picked) => picked.join(''));
 const PLAIN = ['a', 'a/', '.b/', '/', './', '../', '.md', '.'];
@@ -37,7 +38,7 @@ test('ruling a name in or out before compiling its pattern changes no answer', (
     }),
     {
       seed: 1,
-      numRuns: 3000,
+      numRuns: rounds(1000),
       examples: [
         ['', '*', '.md'],
         ['', '*', ''],

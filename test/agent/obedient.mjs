@@ -21,12 +21,16 @@ const planOf = (count) =>
 const taskList = (count) =>
   `## 1. Export\n\n${Array.from({ length: count }, (_, i) => `- [ ] 1.${i + 1} Build part ${i + 1}\n  - Verify: run the tests\n`).join('')}`;
 
+export const titleOf = ({ kind, job, artifact, path, call } = {}) =>
+  [kind, job ?? artifact ?? path, call?.tool, call?.input.task ?? call?.input.event].join(' ');
+
 /**
  * `world` has `call(tool, input)`, which gives a result and its `bytes`, and the agent's own means: `read`, `write`,
  * `commit` and `branch`, each in a folder. `story` says what the user chooses and what goes wrong, once each.
+ * Its `forgetAt` lists the steps at which memory is lost. A step that is then given again counts once.
  */
 export async function obey(world, story) {
-  const { schema, choices = {}, tasks = 2, forgetAt, troubles = [] } = story;
+  const { schema, choices = {}, tasks = 2, forgetAt = [], troubles = [] } = story;
   const log = [];
   const left = new Set(troubles);
   const happens = (trouble) => left.delete(trouble);
@@ -137,6 +141,9 @@ export async function obey(world, story) {
   let step = (await call({ tool: 'change', input: { action: 'create', change: CHANGE, schema, request: REQUEST } }))
     .next;
   const steps = [];
+  const lapses = new Set(forgetAt);
+  const forgotten = [];
+  let place = 0;
   for (let turn = 0; step && step.kind !== 'done' && step.kind !== story.until; turn++) {
     if (turn === MOST_STEPS) throw new Error(`Going round at: ${JSON.stringify(steps.slice(-4))}`);
     const isBuilt = BUILDING.includes(steps.at(-1)?.kind) && !BUILDING.includes(step.kind);
@@ -147,9 +154,15 @@ export async function obey(world, story) {
     steps.push(step);
     const more = await take(step);
     // The work is done and the call is not made, which is the worst moment to forget.
-    if (turn === forgetAt) step = await recover();
-    else step = (await call({ ...step.call, input: { ...step.call.input, ...more } })).next;
+    if (lapses.delete(place)) {
+      forgotten.push(step);
+      step = await recover();
+      if (titleOf(step) !== titleOf(forgotten.at(-1))) place++;
+    } else {
+      step = (await call({ ...step.call, input: { ...step.call.input, ...more } })).next;
+      place++;
+    }
   }
   if (left.size > 0) throw new Error(`The story never came to: ${[...left]}`);
-  return { steps, log };
+  return { steps, forgotten, log };
 }

@@ -3,8 +3,9 @@ import { unwrap } from 'specrail';
 import { callTool } from 'specrail/adapters';
 import { describe, expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../packages/adapters/src/git/scratch-repository.ts';
+import { rounds } from '../rounds.ts';
 import { JOBS, WORKFLOWS } from './jobs.mjs';
-import { CHANGE, obey } from './obedient.mjs';
+import { CHANGE, obey, titleOf } from './obedient.mjs';
 import { inMemory, onDisk } from './worlds.mjs';
 
 async function finished(story, world = inMemory(story)) {
@@ -14,6 +15,20 @@ async function finished(story, world = inMemory(story)) {
   ]);
   expect(await world.project.validate({ archived: true })).toBeOk();
   return { ...run, kinds: run.steps.map(({ kind }) => kind), world };
+}
+
+/** Plays a story again, until it has had a lapse at each of its steps from `first` on. Lapses in one run are some steps apart. */
+async function forgetEach(story, steps, first = 0) {
+  let left = [...steps.keys()].slice(first);
+  while (left.length > 0) {
+    const forgetAt = left.filter((place) => (place - left[0]) % rounds(3) === 0);
+    const { forgotten } = await finished({ ...story, forgetAt });
+    // A lapse can add a step or save one. The later ones then miss their places, and are played again.
+    const missed = forgetAt.findIndex((place, i) => titleOf(forgotten[i]) !== titleOf(steps[place]));
+    expect(missed).not.toBe(0);
+    const played = missed < 0 ? forgetAt : forgetAt.slice(0, missed);
+    left = left.filter((place) => !played.includes(place));
+  }
 }
 
 describe.each(Object.entries(WORKFLOWS))('an obedient agent under %s', (name, story) => {
@@ -29,7 +44,7 @@ describe.each(Object.entries(WORKFLOWS))('an obedient agent under %s', (name, st
       hasLoop: kinds.includes('dispatch'),
       hasReport: steps.some(({ path }) => /review|report/.test(path ?? '')),
     }).toEqual({ hasWork, hasLoop, hasReport });
-    for (const forgetAt of steps.keys()) await finished({ ...story, forgetAt });
+    await forgetEach(story, steps);
   });
 
   if (hasWork)
@@ -47,7 +62,7 @@ describe.each(Object.entries(WORKFLOWS))('an obedient agent under %s', (name, st
       expect(JSON.stringify(steps[at].unmet)).toContain('the header is lost');
       const judge = ({ path }) => /review|report/.test(path ?? '');
       expect(steps.slice(at).find(judge)?.role).toBe(steps.find(judge).role);
-      for (const forgetAt of [at - 1, at, at + 1]) await finished({ ...story, troubles: ['report'], forgetAt });
+      for (const place of [at - 1, at, at + 1]) await finished({ ...story, troubles: ['report'], forgetAt: [place] });
     });
 
   if (hasLoop)
@@ -73,7 +88,7 @@ test('an obedient agent mends a QA issue, and has that reviewed, whenever it los
   expect(steps.slice(at).map(({ job, artifact }) => job ?? artifact)).toEqual(
     expect.arrayContaining(['final-review', 'review']),
   );
-  for (let forgetAt = at; forgetAt < steps.length; forgetAt++) await finished({ ...story, forgetAt });
+  await forgetEach(story, steps, at);
 });
 
 describe('in a real repository', () => {
@@ -81,7 +96,7 @@ describe('in a real repository', () => {
 
   test.each([
     ['comet-full', { ...comet, choices: { ...comet.choices, isolation: 'worktree' } }],
-    ['superharness', { ...WORKFLOWS.superharness, choices: { kind: 'worktree' }, forgetAt: 9 }],
+    ['superharness', { ...WORKFLOWS.superharness, choices: { kind: 'worktree' }, forgetAt: [9] }],
   ])('%s goes through a worktree, and is merged', async (_, story) => {
     const folder = scratchFolder();
     const { steps } = await finished(story, await onDisk(folder, story));

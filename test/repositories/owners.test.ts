@@ -36,7 +36,7 @@ const writing = (root, file_path) => hook(root, { tool_name: 'Write', tool_input
 
 /** What the hook says, afresh and from its cache, and what the library says, which must all agree. */
 async function verdict(root, file) {
-  const byHook = () => /error ([\w-]+)/.exec(writing(root, file))?.[1] ?? (writing(root, file) || 'pass');
+  const byHook = (output = writing(root, file)) => /error ([\w-]+)/.exec(output)?.[1] ?? (output || 'pass');
   const [said = 'pass'] = codesOf(await (await open(root)).canWrite(file));
   expect([byHook(), byHook()], file).toEqual([said, said]);
   return said;

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { unwrap } from 'specrail';
 import { describe, expect, test } from 'vitest';
+import { rounds } from '../rounds.ts';
 import { logFilesIn } from '../support.ts';
 import { models, PLAN, planOf, review, world } from './world.ts';
 
@@ -127,7 +128,7 @@ test('whatever agents do, no task ends unreviewed and no finding is lost', async
       if (next?.role === 'implementer' && next.task !== step.task) expect(step.readOnly).toBe(true);
     }
   });
-  await fc.assert(property, { seed: 5, numRuns: 60 });
+  await fc.assert(property, { seed: 5, numRuns: rounds(25) });
 });
 
 describe('a ledger', () => {

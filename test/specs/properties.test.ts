@@ -5,10 +5,11 @@ import MarkdownIt from 'markdown-it';
 import { mergeSpec, parseDelta, parseSchema, parseSpec, unwrap } from 'specrail';
 import { buildDelta, buildRequirement, buildSpec, memoryProject } from 'specrail/testing';
 import { expect, test } from 'vitest';
+import { rounds } from '../rounds.ts';
 import { codesOf, scratch, treeOf } from '../support.ts';
 import { borrow, change, specPath } from './world.ts';
 
-const check = (property, numRuns = 300) => fc.assert(property, { seed: 3, numRuns });
+const check = (property, numRuns = 150) => fc.assert(property, { seed: 3, numRuns: rounds(numRuns) });
 const linesOf = (text) => text.split(/\r?\n/).filter(Boolean);
 
 // What people put between requirements, and inside them.

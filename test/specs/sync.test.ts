@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { parseSpec, unwrap } from 'specrail';
 import { buildSpec } from 'specrail/testing';
 import { expect, test } from 'vitest';
+import { rounds } from '../rounds.ts';
 import { codesOf } from '../support.ts';
 import { borrow, change, deltaPath, edit, SPEC, specPath, specWith, world } from './world.ts';
 
@@ -184,7 +185,7 @@ test('any run of syncs, edits, rebases and commits by three siblings ends with t
       .map(({ steps: text }) => text.split(' ').at(-1));
     expect(ends.sort()).toEqual(ids.map((id) => `${id}${edits[id]}`));
   });
-  await fc.assert(property, { seed: 3, numRuns: 100 });
+  await fc.assert(property, { seed: 3, numRuns: rounds(40) });
 });
 
 test('a conflict names every change that altered the requirement, and rebase needs its right name', async () => {

@@ -3,6 +3,7 @@ import { unwrap } from 'specrail';
 import { describe, expect, test } from 'vitest';
 import { scratchAt, scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { models, planOf, review } from '../review/world.ts';
+import { rounds } from '../rounds.ts';
 import { codesOf } from '../support.ts';
 import { bringIn, cloneOf, committed, member, SECRET } from './team.ts';
 
@@ -94,9 +95,8 @@ describe('any calls in two clones', () => {
     fc.nat(9),
   );
   const round = fc.array(call, { minLength: 14, maxLength: 14 });
-  const runs = Number(process.env.TEAM_RUNS ?? 1);
   const trials = ['merge', 'rebase', 'squash'].flatMap((how, i) =>
-    fc.sample(fc.tuple(round, round), { seed: 12 + i, numRuns: runs }).map((rounds, run) => [how, run, rounds]),
+    fc.sample(fc.tuple(round, round), { seed: 12 + i, numRuns: rounds(1) }).map((played, run) => [how, run, played]),
   );
 
   const sharedEvents = async ({ project }, id) =>
@@ -115,11 +115,11 @@ describe('any calls in two clones', () => {
     return changes;
   }
 
-  test.each(trials)('join by %s with nothing lost (%i)', async (how, _, rounds) => {
+  test.each(trials)('join by %s with nothing lost (%i)', async (how, _, played) => {
     const [one, two] = await team('begin');
     Object.assign(one, { isSecond: false });
     Object.assign(two, { isSecond: true });
-    for (const calls of rounds) {
+    for (const calls of played) {
       for (const [isSecond, name, id, n] of calls) await CALLS[name](isSecond ? two : one, id, n);
       const sides = [await known(one), await known(two)];
       expect(join(one, two, how).filter((file) => !file.endsWith('/state.yaml'))).toEqual([]);

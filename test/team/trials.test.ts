@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { rounds } from '../rounds.ts';
 import { runLifetimes } from './lifetimes.mjs';
 import { runTrials } from './trials.mjs';
 
@@ -12,7 +13,7 @@ test.each(['library', 'foreign'])(
   'no spec ends silently wrong for %s authors',
   { timeout: 300_000 },
   async (author) => {
-    const rows = Object.entries(await runTrials({ pairs: 4, seed: 1, authors: [author] }));
+    const rows = Object.entries(await runTrials({ pairs: rounds(2), seed: 1, authors: [author] }));
     expect(rows.filter(([, row]) => row.silentlyWrong > 0)).toEqual([]);
     expect(rows.filter(([name, row]) => row.refusedNeedlessly > 0 && !UNKNOWABLE[author].test(name))).toEqual([]);
   },

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { callTool } from 'specrail/adapters';
 import { buildSpec, memoryProject, runAgent } from 'specrail/testing';
 import { expect, test } from 'vitest';
+import { rounds } from '../rounds.ts';
 import { FOLDER } from './support.ts';
 
 const SPEC = 'openspec/specs/loans/spec.md';
@@ -100,7 +101,6 @@ async function play(schema, moves) {
 }
 
 const move = fc.oneof(fc.constant(undefined), fc.constant(undefined), fc.constantFrom(...Object.keys(SHORTCUTS)));
-const runs = Number(process.env.LAZY_RUNS ?? 4);
 
 test.each(Object.keys(SCHEMAS))(
   'a lazy agent archives under %s only with proofs of the final content',
@@ -109,7 +109,7 @@ test.each(Object.keys(SCHEMAS))(
     const [approved, needsSourceYes] = SCHEMAS[schema];
     for (const moves of fc.sample(fc.noBias(fc.array(move, { minLength: 45, maxLength: 45 })), {
       seed: 13,
-      numRuns: runs,
+      numRuns: rounds(3),
     })) {
       const { yes, checked, reports, last } = await play(schema, moves);
       const source = sourceOf(last);

@@ -3,6 +3,7 @@ import { unwrap } from 'specrail';
 import { builtInSchemas } from 'specrail/schemas';
 import { buildDelta, memoryProject, runAgent } from 'specrail/testing';
 import { expect, test } from 'vitest';
+import { rounds } from '../rounds.ts';
 import { CONFIG, FOLDER, textOf } from './support.ts';
 
 const AGENT = { by: 'agent' };
@@ -121,7 +122,7 @@ test.each(phased)(
         }
         expect(passedOn).toEqual({ make: sourceOf(project), 'make test': sourceOf(project) });
       }),
-      { seed: 4, numRuns: 30 },
+      { seed: 4, numRuns: rounds(12) },
     );
     expect(archivedAtRandom).toBeGreaterThan(0);
   },
