@@ -24,7 +24,9 @@ export function faultsOfDrawing(svg, { mayScroll }) {
   }
 
   const nodes = [...svg.querySelectorAll('.node')].filter((node) => node.textContent.trim());
-  for (const link of svg.querySelectorAll('.edgePaths path')) {
+  const links = svg.querySelectorAll('path[data-edge]');
+  if (nodes.length > 1 && links.length === 0) faults.push('No link is drawn.');
+  for (const link of links) {
     const points = Array.from({ length: link.getTotalLength() / 2 }, (_, i) =>
       link.getPointAtLength(2 * i).matrixTransform(link.getScreenCTM()),
     );

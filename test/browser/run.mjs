@@ -103,7 +103,7 @@ for (const name of ['starter', ...builtInSchemas.map((schema) => schema.name)])
 onPlayground('the measure of a drawing finds each kind of fault', async (page) => {
   await page.locator('#artifacts svg').evaluate((svg) => {
     const [first, second, third] = svg.querySelectorAll('.node');
-    const link = [...svg.querySelectorAll('.edgePaths path')].at(-1);
+    const link = [...svg.querySelectorAll('path[data-edge]')].at(-1);
     const { x, y } = link.getPointAtLength(link.getTotalLength() / 2);
     for (const node of [first, second]) node.setAttribute('transform', `translate(${x} ${y})`);
     third.setAttribute('transform', 'translate(900 0) scale(0.5)');
