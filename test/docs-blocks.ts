@@ -1,12 +1,13 @@
 // Reads the code blocks of the manual's pages, and plays them in a folder. `docs.test.ts` describes their marks.
 
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
 import ts from 'typescript';
 import { expect } from 'vitest';
 import { writeProject } from '../bench/make-project.mjs';
+import { copyBuild } from './built-package.ts';
 
 export const ROOT = join(import.meta.dirname, '..');
 const MARKS = ['output', 'run', 'fails', 'file', 'shows'];
@@ -35,8 +36,7 @@ export const toJavaScript = (code) =>
 /** Builds the package from today's source, so that every program below `work` can import it. */
 export function buildPackage(work) {
   const folder = join(work, 'node_modules/specrail');
-  const build = ['node_modules/rolldown/bin/cli.mjs', '-c', '--environment', 'TYPES:no', '--dir', join(folder, 'dist')];
-  execFileSync(process.execPath, build, { cwd: ROOT });
+  copyBuild(join(folder, 'dist'));
   const { name, version, type, exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ name, version, type, exports }));
   cpSync(join(ROOT, 'examples'), join(folder, 'examples'), { recursive: true });

@@ -15,7 +15,7 @@ templateDir = ${JSON.stringify(template)}
 auto = false
 `;
 
-export default function setUpRun() {
+export default function setUpRun(project) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'specrail-')));
   const home = join(folder, 'home');
   writeProject(home, {
@@ -37,5 +37,7 @@ export default function setUpRun() {
   });
   // No test uses TLS, and reading these certificates doubles the time that Node takes to start.
   delete process.env.NODE_EXTRA_CA_CERTS;
+  // In watch mode, the build that tests share must follow the source.
+  project.onTestsRerun(() => rmSync(join(folder, 'dist'), { recursive: true, force: true }));
   return () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }

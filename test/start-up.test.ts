@@ -5,9 +5,9 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { loadBundles } from '../packages/adapters/src/runtime/bundles.ts';
+import { copyBuild } from './built-package.ts';
 import { lastingFolder } from './support.ts';
 
-const REPOSITORY = join(import.meta.dirname, '..');
 const MOST_FILES = 8;
 const MOST_BYTES = 1_200_000;
 
@@ -15,8 +15,7 @@ const MOST_BYTES = 1_200_000;
 const work = lastingFolder();
 
 beforeAll(() => {
-  const build = ['node_modules/rolldown/bin/cli.mjs', '-c', '--environment', 'TYPES:no', '--dir', join(work, 'dist')];
-  execFileSync(process.execPath, build, { cwd: REPOSITORY });
+  copyBuild(join(work, 'dist'));
   writeFileSync(join(work, 'package.json'), '{ "type": "module" }');
   mkdirSync(join(work, 'openspec/changes/add-loans'), { recursive: true });
   writeFileSync(join(work, 'openspec/changes/add-loans/proposal.md'), '## Why\n\nBooks are lent.\n');

@@ -6,11 +6,11 @@ import { buildSpec } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { bringIn, cloneOf, member } from '../stored/team.ts';
+import { allCodesOf } from '../support.ts';
 import { BORROW, borrow, change, edit, filesWith, land, SPEC, specWith, start, TEN, world } from './world.ts';
 
 const reason = 'Not wanted.';
 const hold = (count, name = 'Hold') => ({ name, statement: `A member SHALL hold ${count} titles.` });
-const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 const giveUp = (project, id, choice) => project.abandon(id, { reason, resolve: choice && [choice] });
 
 async function synced(delta) {
@@ -41,7 +41,7 @@ describe.each([
     expect(refused).toBeRefused('conflict');
     expect(refused.diagnostics[0].message).toContain('by "b"');
     expect(refused.diagnostics[0].fix).toContain('call abandon with "resolve"');
-    expect(codes(await giveUp(project, 'a', { requirement: 'Hold', take }))).toEqual(warnings);
+    expect(allCodesOf(await giveUp(project, 'a', { requirement: 'Hold', take }))).toEqual(warnings);
     expect(project.text()).toBe(text);
   });
 
@@ -115,7 +115,7 @@ test('an archived change is validated by its name, and its id is warned of on th
   await land(project, 'a', edit(TEN));
   expect(await project.validate({ change: 'a' })).toBeOk();
   expect(await project.validate({ change: 'b' })).toBeRefused('change-unknown');
-  expect(codes(await project.createChange('a'))).toEqual(['archive-exists']);
+  expect(allCodesOf(await project.createChange('a'))).toEqual(['archive-exists']);
 });
 
 describe('one change on two branches', () => {
@@ -152,16 +152,16 @@ describe('one change on two branches', () => {
 
   test('is reported where one synced it and one gave it up', async () => {
     const { project } = await joined(abandoning, syncing({}), false);
-    expect(codes(await project.validate())).toContain('abandoned-text');
+    expect(allCodesOf(await project.validate())).toContain('abandoned-text');
   });
 
   test.each([true, false])('is reported where one archived it and one gave it up, synced: %s', async (isSynced) => {
     const { project, text } = await joined(abandoning, (who) => who.project.archive('a'), isSynced);
-    expect(codes(await project.validate())).toContain('archive-lost');
+    expect(allCodesOf(await project.validate())).toContain('archive-lost');
     unwrap(await project.unarchive('a'));
     unwrap(await giveUp(project, 'a'));
     expect(text()).toBe(specWith());
-    expect(codes(await project.validate())).not.toContain('archive-lost');
+    expect(allCodesOf(await project.validate())).not.toContain('archive-lost');
   });
 });
 

@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { BORROW, change, edit, filesWith, ordersOf, specWith, start, TEN, world } from '../specs/world.ts';
 import { bringIn, cloneOf, member } from '../stored/team.ts';
+import { allCodesOf } from '../support.ts';
 
 const giveUp = (project, id) => project.abandon(id, { reason: 'Not wanted.' });
-const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 
 /** The ways to land an edit, and to end it again. */
 const LIVES = {
@@ -39,7 +39,7 @@ describe.each([
         expect(project.text(), `${order} before ${id}`).toBe(landed);
         const ended = await end(project, id);
         expect(ended, `${order} at ${id}`).toBeOk();
-        expect(codes(ended)).not.toContain('abandoned-text');
+        expect(allCodesOf(ended)).not.toContain('abandoned-text');
       }
       expect(project.text(), `${order}`).toBe(specWith());
     }
@@ -121,7 +121,7 @@ test.each(ordersOf(['a', 'b']))(
     const actions = [];
     for (const id of order) actions.push(...unwrap(await giveUp(one.project, id)).specs.map(({ action }) => action));
     expect(actions).toEqual(['unchanged', 'updated']);
-    expect(codes(await one.project.validate())).not.toContain('abandoned-text');
+    expect(allCodesOf(await one.project.validate())).not.toContain('abandoned-text');
   },
 );
 
@@ -145,7 +145,7 @@ test('random calls leave the spec with just the edits that a standing change has
     for (const [i, drawn] of moves) {
       const move = isActive[i] ? drawn : 'unarchive';
       const outcome = await (move === 'abandon' ? giveUp(project, ids[i]) : project[move](ids[i]));
-      past.push(`${move} ${ids[i]} ${codes(outcome).filter((code) => code !== 'merged')}`);
+      past.push(`${move} ${ids[i]} ${allCodesOf(outcome).filter((code) => code !== 'merged')}`);
       if (outcome.ok) {
         calls++;
         landed[i] = move === 'sync' || move === 'archive' ? wanted[i] : 0;
@@ -183,9 +183,9 @@ test('where two branches each gave up one of the two, a change that keeps the te
     who.commit();
   }
   expect(bringIn(one, two)).toEqual([]);
-  expect(codes(await one.project.validate())).toContain('abandoned-text');
+  expect(allCodesOf(await one.project.validate())).toContain('abandoned-text');
   unwrap(await one.project.createChange('keep'));
   unwrap(await one.project.modify('keep', BORROW));
   unwrap(await one.project.sync('keep'));
-  expect(codes(await one.project.validate())).not.toContain('abandoned-text');
+  expect(allCodesOf(await one.project.validate())).not.toContain('abandoned-text');
 });
