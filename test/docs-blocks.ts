@@ -33,8 +33,8 @@ export const isVitestFile = (block) => isProgram(block) && block.code.includes("
 export const toJavaScript = (code) =>
   ts.transpileModule(code, { compilerOptions: { target: 'es2023', module: 'preserve' } }).outputText;
 
-/** Builds the package from today's source, so that every program below `work` can import it. */
-export function buildPackage(work) {
+/** Installs a build of today's source, so that every program below `work` can import it. */
+export function installPackage(work) {
   const folder = join(work, 'node_modules/specrail');
   copyBuild(join(folder, 'dist'));
   const { name, version, type, exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
@@ -42,14 +42,11 @@ export function buildPackage(work) {
   cpSync(join(ROOT, 'examples'), join(folder, 'examples'), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'), 'junction');
   symlinkSync(join(ROOT, 'node_modules/vitest'), join(work, 'node_modules/vitest'), 'junction');
-  writeFileSync(join(work, 'gitconfig'), '[user]\nname = docs\nemail = docs@example.com\n');
 }
 
 /** The reader's shell has no settings of ours, and its npm never goes to a registry. */
 const environmentOf = (work) => ({
-  PATH: process.env.PATH,
-  HOME: work,
-  GIT_CONFIG_GLOBAL: join(work, 'gitconfig'),
+  ...Object.fromEntries(['PATH', 'HOME', 'TMPDIR', 'GIT_CONFIG_NOSYSTEM'].map((name) => [name, process.env[name]])),
   npm_config_offline: 'true',
   npm_config_audit: 'false',
   npm_config_update_notifier: 'false',

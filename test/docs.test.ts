@@ -14,18 +14,17 @@
 // The README and the tutorial start in an empty folder, and each guide in a copy of the tutorial's finished project.
 // Every other page starts in the committed project `SAMPLE`. To play one page: npx vitest run test/docs -t gate.md
 
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { checkSchema } from 'specrail';
 import { builtInSchemas } from 'specrail/schemas';
 import { buildDelta, buildSpec, memoryProject, runAgent } from 'specrail/testing';
 import ts from 'typescript';
-import { afterAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { writeProject } from '../bench/make-project.mjs';
-import { blocksIn, buildPackage, isProgram, isVitestFile, play, ROOT, toJavaScript } from './docs-blocks.ts';
+import { blocksIn, installPackage, isProgram, isVitestFile, play, ROOT, toJavaScript } from './docs-blocks.ts';
 import { read } from './manual.ts';
-import './support.ts';
+import { lastingFolder } from './support.ts';
 
 const SAMPLE = {
   'package.json': '{ "dependencies": { "react": "19" } }\n',
@@ -41,9 +40,8 @@ const PAGES = ['README.md', 'examples/README.md', ...MANUAL.map((name) => `docs/
 const blocks = PAGES.flatMap((page) => blocksIn(page));
 const nameOf = (place) => place.replace(/\W/g, '-');
 
-const work = mkdtempSync(join(tmpdir(), 'specrail-docs-'));
-afterAll(() => rmSync(work, { recursive: true }));
-buildPackage(work);
+const work = lastingFolder();
+installPackage(work);
 
 const played = new Map();
 
@@ -113,7 +111,11 @@ test('the TypeScript in the docs compiles', () => {
       .map(({ place, code }) => [`${ROOT.replaceAll('\\', '/')}/${nameOf(place)}.ts`, `${code}export {};\n`]),
   );
   const { options } = ts.parseJsonConfigFileContent(JSON.parse(read('tsconfig.json')), ts.sys, ROOT);
-  const host = { ...ts.createCompilerHost(options), getCurrentDirectory: () => ROOT };
+  const host = {
+    ...ts.createCompilerHost(options),
+    getCurrentDirectory: () => ROOT,
+    jsDocParsingMode: ts.JSDocParsingMode.ParseNone,
+  };
   host.getSourceFile = (path, format) => ts.createSourceFile(path, sources.get(path) ?? ts.sys.readFile(path), format);
   const program = ts.createProgram([...sources.keys(), join(ROOT, 'assets.d.ts')], options, host);
   // Only the blocks are checked, since `npm run typecheck` checks the library.
