@@ -99,6 +99,35 @@ test('checks that were fresh on the tip still count after a rebase', async () =>
   expect([await inClone(repo, 'work', 0), await inClone(repo, 'work', 1)]).toEqual([[], []]);
 });
 
+test.each(['end', 'the end'])('proofs follow a file that the base renames, and ends in %j', async (last) => {
+  const { repo, put, project } = await started();
+  put({ 'src/app.js': lines('two') });
+  unwrap(await runAgent(project as never, 'demo', { schema: 'comet-hotfix' }));
+  await onMain(repo, () => put({ 'src/app.js': null, 'src/zone.js': lines('one', last) }));
+  mergeCommit(repo);
+  expect([await inClone(repo, 'pull', 0), await inClone(repo, 'pull', 2)]).toEqual([[], []]);
+  repo.git('rebase', '-q', 'main');
+  expect(await inClone(repo, 'work', 0)).toEqual([]);
+  put({ 'src/zone.js': lines('three', last) });
+  repo.commit();
+  expect(await inClone(repo, 'work', 0)).toContain('approval-stale');
+});
+
+test('after a merge of such a base, only a later edit is named, and the approval holds without one', async () => {
+  const { repo, put, project } = await started();
+  put({ 'src/app.js': lines('two') });
+  unwrap(
+    await runAgent(project as never, 'demo', { schema: 'comet-hotfix', until: (step) => step.kind === 'archive' }),
+  );
+  await onMain(repo, () => put({ 'src/app.js': null, 'src/zone.js': lines('one') }));
+  repo.git('merge', '-q', '-m', 'Merge', 'main');
+  unwrap(await project.runChecks('demo'));
+  expect(unwrap(await project.next('demo')).kind).toBe('archive');
+  put({ 'src/late.js': 'late\n' });
+  const { diagnostics } = await project.gate({ base: 'main' });
+  expect(diagnostics.find(({ code }) => code === 'approval-stale')?.message).toMatch(/changed: src\/late.js.$/);
+});
+
 test('with no merge base, a plan is not blamed for the source or the changes of the base', async () => {
   const { repo, project } = await started();
   await onMain(repo, () =>

@@ -12,7 +12,7 @@ import { apportion, type Seen } from './rules/apportion.ts';
 
 async function seenAt(comparison: Comparison, change: ChangeWithState, mark: WorkMark): Promise<Seen> {
   const { asOneEdit: session, git } = comparison;
-  const tip = await session.once(`tip of ${change.folder} ${mark.digest}`, () => tipOf(comparison, change, mark));
+  const tip = await tipOf(comparison, change, mark);
   const tree: FileTree | undefined = tip ? await treeAt({ session, git }, tip) : undefined;
   return { tip, tree, parts: mark.work?.parts?.split(' ') };
 }

@@ -3,6 +3,7 @@
 import { attempt } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { type WorkMark, workChangedSince } from '../changes/work/own-work.ts';
+import { asNamedInWork } from '../changes/work/renamed-files.ts';
 import { requireSource } from '../changes/work/source.ts';
 import { trunkBase } from '../changes/work/trunk.ts';
 import { type Checkout, diffOf, digestOf, pathsFrom, treeAt } from '../changes/work/work-diff.ts';
@@ -20,12 +21,16 @@ export interface LaterWork {
 /** Each costs a listing of its files. */
 const MOST_TIPS = 30;
 
-/** The commit that has the very source of a mark. That was most likely committed already, or next. */
-export async function tipOf(
-  comparison: Comparison,
-  change: ChangeWithState,
-  mark: WorkMark,
-): Promise<string | undefined> {
+/** All of a mark that a search for its commit depends on. */
+const keyOf = ({ folder }: ChangeWithState, { digest, commit, modes }: WorkMark): string =>
+  `${folder} ${digest} ${commit} ${modes}`;
+
+/** The commit that has the very source of a mark. */
+export const tipOf = (comparison: Comparison, change: ChangeWithState, mark: WorkMark): Promise<string | undefined> =>
+  comparison.asOneEdit.once(`tip of ${keyOf(change, mark)}`, () => findTip(comparison, change, mark));
+
+/** What was marked was most likely committed already, or next. */
+async function findTip(comparison: Comparison, change: ChangeWithState, mark: WorkMark): Promise<string | undefined> {
   const { git, asOneEdit } = comparison;
   const own = await ownCommits(comparison);
   const start = mark.commit && (await git.resolve(mark.commit));
@@ -47,11 +52,17 @@ async function isSameBesideTrunk({ session, git, head, fork }: Comparison, chang
 }
 
 async function compare(comparison: Comparison, checkout: Checkout, change: ChangeWithState, mark: WorkMark) {
-  const { asOneEdit, fork } = comparison;
+  const { asOneEdit, git, fork } = comparison;
   const { work } = mark;
-  const ownDigest = async (): Promise<string> => digestOf(checkout, await diffOf(checkout, fork));
-  if (work && work.digest === (await asOneEdit.once(`own work of ${change.folder}`, ownDigest))) return undefined;
+  const ownDiff = () => asOneEdit.once(`own work of ${change.folder}`, () => diffOf(checkout, fork));
+  if (work && work.digest === digestOf(checkout, await ownDiff())) return undefined;
   const tip = await tipOf(comparison, change, mark);
+  // Either commit shows the names that the files had then, and a shallow clone may lack both.
+  const earlier = work && ((await git.resolve(work.base)) ?? tip);
+  if (earlier) {
+    const diff = await asNamedInWork(checkout, await ownDiff(), work, { earlier, base: fork });
+    if (work.digest === digestOf(checkout, diff)) return undefined;
+  }
   if (tip) {
     const paths = await ownEditsSince(checkout, tip);
     return paths.length > 0 ? { paths, tip } : undefined;
@@ -80,7 +91,7 @@ export async function laterWork(
   const checkout = await checkoutAtFork(comparison, change);
   const { session, source } = checkout;
   if (source.isAsMarked(mark)) return undefined;
-  return session.once(`later work of ${change.folder} ${mark.digest} ${mark.work?.digest}`, () =>
+  return session.once(`later work of ${keyOf(change, mark)} ${mark.work?.digest}`, () =>
     fromGit(() => compare(comparison, checkout, change, mark)),
   );
 }

@@ -3,6 +3,7 @@
 import { orRefuse } from '../base/result.ts';
 import { type Document, documentOf } from '../changes/guarded-files.ts';
 import { boundBranch, type ChangeWithState } from '../changes/load-state.ts';
+import { withFormerNames } from '../changes/work/renamed-files.ts';
 import { requireSource } from '../changes/work/source.ts';
 import { trunkBase } from '../changes/work/trunk.ts';
 import { type Checkout, checkoutOf, diffOf, pathsFrom, treeAt } from '../changes/work/work-diff.ts';
@@ -43,8 +44,15 @@ export async function ownEditsSince(checkout: Checkout, commit: string): Promise
   const fork = base && (await checkout.git.mergeBase(base, commit));
   if (!base || !fork || fork === base) return changed;
   if (fork === commit) return pathsFrom(checkout, base);
-  const [then, now] = [await diffOf(checkout, fork, commit), await diffOf(checkout, base)];
-  return changed.filter((path) => then.get(path) !== now.get(path));
+  const then = await diffOf(checkout, fork, commit);
+  const known = new Set(then.values());
+  const now = await withFormerNames(checkout, await diffOf(checkout, base), { base, earlier: fork }, (line) =>
+    known.has(line),
+  );
+  const kept = new Set([...now.values()].filter((line) => known.has(line)));
+  return changed.filter((path) =>
+    [then.get(path), now.get(path)].some((line) => line !== undefined && !kept.has(line)),
+  );
 }
 
 async function hasTimes(checkout: Checkout, change: ChangeWithState, file: string, commit: string): Promise<boolean> {

@@ -9,6 +9,7 @@ import { marksIn, type SourceMark } from '../rules/record.ts';
 import { MOST_PARTS, type Work } from '../rules/work-mark.ts';
 import { readBaseline } from './baseline.ts';
 import { followTrail, movesSince, versionsIn } from './origins.ts';
+import { asNamedInWork } from './renamed-files.ts';
 import { differences, requireSource } from './source.ts';
 import { type Landing, landingOf, trunkBase } from './trunk.ts';
 import { type Checkout, checkoutOf, diffOf, digestOf, partOf, pathsFrom, treeAt } from './work-diff.ts';
@@ -103,13 +104,15 @@ export async function workChangedSince(
   const own = await askGit(async () => {
     const base = await trunkBase(checkout, work.branch);
     if (!base || (base === work.base && changed)) return changed;
-    const diff = await diffOf(checkout, base);
-    const paths = [...diff.keys()];
+    const present = await diffOf(checkout, base);
+    const paths = [...present.keys()];
     const pushed = await pushedSince(checkout, mark, changed ?? [], paths);
     if (pushed.length > 0) return pushed;
-    if (digestOf(checkout, diff) === work.digest) return [];
+    if (digestOf(checkout, present) === work.digest) return [];
     const landing = paths.length === 0 && (await landingOf(checkout, change, work));
     if (landing) return editedSinceLanding(checkout, change, landing);
+    const diff = await asNamedInWork(checkout, present, work, { earlier: work.base, base });
+    if (digestOf(checkout, diff) === work.digest) return [];
     const brought = new Set(differences(await treeAt(checkout, work.base), await treeAt(checkout, base)));
     const parts = new Set(work.parts?.split(' '));
     const edited = new Set(paths.filter((path) => !parts.has(partOf(checkout, diff.get(path) as string))));

@@ -58,6 +58,6 @@ export async function diffOf(checkout: Checkout, base: string, tip?: string): Pr
 }
 
 export const digestOf = ({ session }: Checkout, diff: ReadonlyMap<string, string>): string =>
-  session.env.sha256([...diff.values()].join(''));
+  session.env.sha256([...diff.values()].sort().join(''));
 
 export const partOf = ({ session }: Checkout, line: string): string => session.env.sha256(line).slice(0, 8);
