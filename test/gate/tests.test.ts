@@ -2,8 +2,8 @@
 
 import { unwrap } from 'specrail';
 import { buildRequirement } from 'specrail/testing';
-import { expect, test } from 'vitest';
-import { begin, LOCKED, lockout, projectWith, SPEC } from '../coverage/world.ts';
+import { describe, expect, test } from 'vitest';
+import { begin, LOCKED, lockout, projectWith, SPEC, TESTS } from '../coverage/world.ts';
 import { ARCHIVE, asMergeCommit, documents, edit, move, onMain, verdict } from './world.ts';
 
 async function tested(tests) {
@@ -45,4 +45,44 @@ test("another tool's own change is asked for no test", async () => {
   await move(project, `${ARCHIVE}/2026-01-15-theirs/specs/loans`, `${ARCHIVE}/2026-01-15-theirs/specs/auth`);
   edit(project, SPEC, /$/, `\n${buildRequirement(lockout().added[0])}`);
   expect(await verdict(project)).toEqual([]);
+});
+
+describe('the test of a scenario that was archived earlier', () => {
+  const OWN = `test('${LOCKED}', () => {});\n`;
+
+  async function later(files) {
+    const project = projectWith({ [TESTS]: OWN });
+    const change = await begin(project, lockout());
+    await change.run({ [LOCKED]: 'passed' });
+    unwrap(await change.archive());
+    project.git.commit();
+    project.git.checkout('work', { create: true });
+    project.fs.put(files);
+    return project;
+  }
+
+  const lostIn = async (project) =>
+    (await project.gate({ base: 'main' })).diagnostics.filter(({ code }) => code === 'test-lost');
+
+  test.each([null, "test('something else', () => {});\n"])('is named when its file becomes %j', async (text) => {
+    expect(await lostIn(await later({ [TESTS]: text }))).toMatchObject([
+      { severity: 'warning', file: TESTS, message: `The test "${LOCKED}" of the scenario "${LOCKED}" is gone.` },
+    ]);
+  });
+
+  test.each([{ [TESTS]: `${OWN}// more\n` }, { [TESTS]: null, 'test/lock.test.js': OWN }])(
+    'is still there after %j',
+    async (files) => {
+      expect(await lostIn(await later(files))).toEqual([]);
+    },
+  );
+
+  test('may go with its requirement', async () => {
+    const project = await later({ [TESTS]: null });
+    const change = await begin(project, { removed: ['Lockout'] }, 'unlock');
+    expect(await lostIn(project)).toEqual([]);
+    await change.run({ other: 'passed' });
+    unwrap(await change.archive());
+    expect(await lostIn(project)).toEqual([]);
+  });
 });

@@ -15,7 +15,7 @@ import { judgeNested } from './nested.ts';
 import { withoutOthersWork } from './others-work.ts';
 import { readSubjects, type Subject } from './read-changes.ts';
 import { NO_PROOFS, type Proofs, readProofs } from './read-proofs.ts';
-import { withTests } from './read-tests.ts';
+import { checkDeletedTests, withTests } from './read-tests.ts';
 import { describeChange } from './rules/describe-change.ts';
 import { lessWaived, missingLogs, staleProof } from './rules/proofs.ts';
 import { summaryOf } from './rules/summary.ts';
@@ -77,6 +77,7 @@ async function judge(session: Session, options: GateOptions): Promise<{ report: 
   });
   pushAll(found, source.diagnostics);
   pushAll(found, await checkValid(comparison, touched, subjects, specs.moved));
+  pushAll(found, await checkDeletedTests(comparison, subjects, source.paths));
   const tested = await withTests(comparison, requirements, proofs, found);
   if (comparison.isForkHidden && found.some(isError)) found.push(forkHidden());
   const changes = Array.from(proofs, ([subject, own]) => describeChange(subject, [...own.documents, ...own.source]));

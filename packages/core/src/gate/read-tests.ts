@@ -1,9 +1,10 @@
-// Gives each requirement in the report its scenarios, with their tests.
+// Reads what a checkout does to the scenarios' tests.
 
 import { entryOf } from '../base/memo.ts';
 import { asWarnings, attempt, type Diagnostic, laterWins, pushAll } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { treeAt } from '../changes/work/work-diff.ts';
+import { deletedTests } from '../coverage/deleted-tests.ts';
 import { coverageOfChange } from '../coverage/read-coverage.ts';
 import { reportingChecks } from '../coverage/reporting.ts';
 import { isUnproved, untested } from '../coverage/rules/guards.ts';
@@ -76,4 +77,20 @@ export async function withTests(
     const scenarios = one.action === 'removed' ? [] : one.changes.flatMap((id) => rows.get(keyOf(one, id)) ?? []);
     return { ...one, scenarios: laterWins(scenarios, ({ scenario }) => scenario) };
   });
+}
+
+/** `paths` are the edited source files. Links or specs that cannot be read give a warning. */
+export async function checkDeletedTests(
+  { session, git, fork }: Comparison,
+  subjects: readonly Subject[],
+  paths: readonly string[],
+): Promise<Diagnostic[]> {
+  if (paths.length === 0) return [];
+  const changes = subjects.flatMap(({ status, change, isDropped }) =>
+    change && status === 'active' && !isDropped ? change : [],
+  );
+  const textsBefore = (files: readonly string[]) =>
+    fromGit(() => git.readAt(files.map((path) => ({ commit: fork, path }))));
+  const found = await attempt(() => deletedTests(session, { paths, textsBefore, changes }));
+  return found.ok ? found.value : asWarnings(found.diagnostics);
 }

@@ -81,8 +81,8 @@ export function bindTests(
   if (links.own.tests.length + links.landed.tests.length > 0)
     for (const test of tests) byId.set(testId(test), worse(byId.get(testId(test)), test));
   const finders = {
-    landed: scenarioFinder(scenarios, (one) => [one.was ?? one]),
-    own: scenarioFinder(scenarios, (one) => [one]),
+    landed: scenarioFinder(scenarios, (one) => one.was ?? one),
+    own: scenarioFinder(scenarios, (one) => one),
   };
   // An author can rename all of a new scenario between two calls.
   const addedAs = ({ steps }: Meaning): SpecScenario | undefined => {

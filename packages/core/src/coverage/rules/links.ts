@@ -50,7 +50,7 @@ export const exemptionKey = (exemption: Exemption): string => `exempt:${scenario
  */
 export function scenarioFinder(
   scenarios: readonly SpecScenario[],
-  namesOf: (scenario: SpecScenario) => ScenarioName[],
+  namesOf: (scenario: SpecScenario) => ScenarioName,
 ): (stored: ScenarioName & Meaning) => SpecScenario | undefined {
   const withoutOne = (names: ScenarioName): string[] => keyParts(names).map((_, i, all) => all.with(i, '').join('\n'));
   const indexBy = (keysOf: (names: ScenarioName) => string[]): ((key: string) => SpecScenario[]) => {
@@ -59,7 +59,7 @@ export function scenarioFinder(
       if (!index) {
         index = new Map();
         for (const one of scenarios)
-          for (const key of new Set(namesOf(one).flatMap(keysOf))) entryOf(index, key, () => []).push(one);
+          for (const key of new Set(keysOf(namesOf(one)))) entryOf(index, key, () => []).push(one);
       }
       return index.get(wanted) ?? [];
     };
