@@ -94,7 +94,10 @@ test('nobody is asked to approve files that are not there', async () => {
   const approve = () =>
     callTool(project, 'approve', { change: 'demo', approval: 'ok' }, { approve: (request) => asked.push(request) > 0 });
   expect(await project.approve('demo', 'ok')).toBeRefused('approval-empty');
-  expect(await approve()).toBeRefused('approval-empty');
+  expect(await approve()).toMatchObject({
+    ok: false,
+    diagnostics: [{ code: 'approval-empty', file: `${FOLDER}/doc.md` }],
+  });
   project.fs.put({ [`${FOLDER}/doc.md`]: 'Text.\n' });
   expect(await approve()).toBeOk();
   expect(asked).toHaveLength(1);

@@ -352,8 +352,12 @@ describe('handoff', () => {
   test('an edit makes it stale, and it can always be made again', async () => {
     const project = await driven('comet-full', before('design-complete'));
     edit(project, `${FOLDER}/design.md`, 'Written', 'Changed');
-    expect(await project.transition('demo', 'design-complete')).toBeRefused('handoff-stale');
-    await project.handoff('demo');
+    const refused = await project.transition('demo', 'design-complete');
+    expect(refused).toBeRefused('handoff-stale');
+    const { files } = unwrap(await project.handoff('demo'));
+    expect(refused.diagnostics).toContainEqual(
+      expect.objectContaining({ code: 'handoff-stale', file: files.markdown }),
+    );
     await project.approve('demo', 'artifacts');
     expect(await project.transition('demo', 'design-complete')).toBeOk();
     expect(await project.handoff('demo')).toBeOk();

@@ -2,12 +2,11 @@
 
 import { basename, dirname, isWithin, sharedFolder } from '../base/paths.ts';
 import { attempt } from '../base/result.ts';
-import { localFolderOf } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';
 import { logFolder } from '../store/shared-log.ts';
 import { activeChangeIds, readMetadata } from './load-change.ts';
 import { METADATA_FILE } from './rules/change-files.ts';
-import { firstIdOf, homeName, scrapsOf, uidFrom, undated } from './rules/uid.ts';
+import { firstIdOf, homeName, localFolderOf, scrapsOf, uidFrom, undated } from './rules/uid.ts';
 
 /** Neither moves when the change is archived. */
 export interface Identity {

@@ -13,10 +13,9 @@ import { saveState } from '../changes/save-state.ts';
 import { oldHandoffFolder } from '../changes/stored/release-0-1/workflow.ts';
 import { findTask, publicTask, type Task } from '../markdown/tasks.ts';
 import { generatesSpecs, graphOf } from '../schema/rules/graph.ts';
-import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
+import { scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Environment } from '../store/environment.ts';
 import { filesMatching } from '../store/file-search.ts';
-import { localFolderOf } from '../store/scratch.ts';
 import { read, type Session } from '../store/session.ts';
 import {
   buildPack,
@@ -25,6 +24,7 @@ import {
   type HandoffMode,
   type HandoffSource,
 } from './rules/handoff-pack.ts';
+import { modeOf, packFolder, packPaths } from './rules/pack-paths.ts';
 
 /** Options of `handoff`. */
 export interface HandoffOptions {
@@ -55,29 +55,16 @@ async function readSources(session: Session, { folder, schema }: ChangeWithState
   return [...sources.values()];
 }
 
-const modeOf = ({ schema, state }: ChangeWithState): HandoffMode =>
-  state[schema.handoff?.modeField ?? ''] === 'beta' ? 'beta' : 'off';
-
-/** A pack is derived, so it stays out of git unless the schema gives it a place. */
-function packFolder(change: ChangeWithState): string {
-  const named = change.schema.handoff?.folder;
-  return named === undefined ? `${localFolderOf(change.folder)}/handoff` : `${expandPath(named, scopeOf(change))}`;
-}
-
-function packFiles(folder: string, mode: HandoffMode): { markdown: string; json: string } {
-  const stem = `${folder}/${mode === 'beta' ? 'spec' : 'design'}-context`;
-  return { markdown: `${stem}.md`, json: `${stem}.json` };
-}
-
-export const packPathOf = (change: ChangeWithState): string => packFiles(packFolder(change), modeOf(change)).markdown;
-
 /** Judged from content alone: the stored pack must give the hashes that the sources have now. */
 export async function isHandoffFresh(session: Session, change: ChangeWithState): Promise<boolean> {
   const format = change.schema.handoff;
-  const modes: HandoffMode[] = format?.modeField ? [modeOf(change)] : ['off', 'beta'];
-  const folders = [packFolder(change), ...(format?.folder === undefined ? [oldHandoffFolder(change.folder)] : [])];
+  const modes: HandoffMode[] = format?.modeField ? [modeOf(change.schema, change)] : ['off', 'beta'];
+  const folders = [
+    packFolder(change.schema, scopeOf(change)),
+    ...(format?.folder === undefined ? [oldHandoffFolder(change.folder)] : []),
+  ];
   for (const { mode, markdown, json } of folders.flatMap((at) =>
-    modes.map((mode) => ({ mode, ...packFiles(at, mode) })),
+    modes.map((mode) => ({ mode, ...packPaths(at, mode) })),
   )) {
     if (!(await session.files.kind(dirname(json)))) continue;
     const found = await readSources(session, change);
@@ -128,10 +115,10 @@ export async function handoff(env: Environment, id: string, options: HandoffOpti
   const build = async (session: Session, change: ChangeWithState): Promise<Handoff> => {
     const { sources, task } = await gather(session, change, options.task);
     const format = change.schema.handoff;
-    const mode = options.mode ?? (task ? 'beta' : modeOf(change));
+    const mode = options.mode ?? (task ? 'beta' : modeOf(change.schema, change));
     const { json, ...pack } = buildPack({ change: change.id, mode, sources, format, task, extras }, env.sha256);
     if (!isWritten) return pack;
-    const files = packFiles(packFolder(change), mode);
+    const files = packPaths(packFolder(change.schema, scopeOf(change)), mode);
     await session.files.write(files.markdown, pack.text);
     await session.files.write(files.json, json);
     const fields = [

@@ -5,16 +5,18 @@ import { writeChange } from '../changes/change-log.ts';
 import { loadWithState } from '../changes/load-state.ts';
 import { requireRole } from '../policy/roles.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
+import { scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Environment } from '../store/environment.ts';
 import type { Contributions, FactReaders } from '../store/feature.ts';
 import { read, type Session } from '../store/session.ts';
-import { type HandoffOptions, handoff, isHandoffFresh, packPathOf } from './handoff.ts';
+import { type HandoffOptions, handoff, isHandoffFresh } from './handoff.ts';
 import { type Resume, resume } from './resume.ts';
 import { extendManifest, readManifest, roleContext } from './role-context.ts';
 import type { ContextFacts } from './rules/guards.ts';
 import type { Handoff } from './rules/handoff-pack.ts';
 import type { Manifest, ManifestEntry } from './rules/manifest.ts';
 import type { PackedFiles } from './rules/pack-files.ts';
+import { packPathOf } from './rules/pack-paths.ts';
 import type { StopDecision } from './rules/stop-decision.ts';
 import { type StopOptions, stopCheck } from './stop-check.ts';
 
@@ -69,5 +71,5 @@ export interface ContextEvents {
 export const facts: FactReaders<ContextFacts> = { isHandoffFresh };
 
 export const contributions: Partial<Contributions> = {
-  reading: async (_, change) => [{ path: packPathOf(change), about: 'the handoff pack' }],
+  reading: async (_, change) => [{ path: packPathOf(change.schema, scopeOf(change)), about: 'the handoff pack' }],
 };

@@ -62,7 +62,9 @@ export async function documentsToApprove(session: Session, change: ChangeWithSta
   const lacking = empty.filter((pattern) => !mayBeAbsent(pattern));
   if (lacking.length === 0) return documents;
   const fix = 'Write them first. In the schema, a path starts at the project root, or with "$change/".';
-  const found = error('approval-empty', `"${id}" covers ${quoteAll(lacking)}, and no such file exists.`, { fix });
+  const first = lacking[0] as string;
+  const file = (!isGlob(first) && expandPath(tidyGlob(first), scopeOf(change))) || change.folder;
+  const found = error('approval-empty', `"${id}" covers ${quoteAll(lacking)}, and no such file exists.`, { file, fix });
   // Beside other files, it may be a slip in the schema that leaves a document unbound.
   session.note(source || documents.size > 0 ? asWarnings([found]) : [found]);
   return documents;

@@ -3,13 +3,13 @@
 import { orRefuse } from '../base/result.ts';
 import { type Document, documentOf } from '../changes/guarded-files.ts';
 import { boundBranch, type ChangeWithState } from '../changes/load-state.ts';
+import { localFolderOf } from '../changes/rules/uid.ts';
 import { withFormerNames } from '../changes/work/renamed-files.ts';
 import { requireSource } from '../changes/work/source.ts';
 import { trunkBase } from '../changes/work/trunk.ts';
 import { type Checkout, checkoutOf, diffOf, pathsFrom, treeAt } from '../changes/work/work-diff.ts';
 import type { FileVersion } from '../ports/git.ts';
 import { askGit } from '../store/repository.ts';
-import { localFolderOf } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';
 import { keepsTimes, leftBefore } from './rules/file-times.ts';
 

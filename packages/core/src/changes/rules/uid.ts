@@ -1,5 +1,6 @@
 // Makes the name under which a change's shared logs are kept.
 
+import { basename, LOCAL_FOLDER } from '../../base/paths.ts';
 import { isSlug, type Sha256 } from '../../base/text.ts';
 import { DATE_PREFIX } from './change-files.ts';
 
@@ -30,3 +31,7 @@ export const scrapsOf = (text: string): { uid?: string; created?: string } => ({
   uid: UID.exec(/^uid: *(\S+)/m.exec(text)?.[1] ?? '')?.[0],
   created: /^created: *["']?(\d{4}-\d\d-\d\d)["']?\s*$/m.exec(text)?.[1],
 });
+
+/** Not in the change's own folder, which an ignored file would keep alive after a teammate's archive. */
+export const localFolderOf = (changeFolder: string): string =>
+  `${LOCAL_FOLDER}/changes/${undated(basename(changeFolder))}`;

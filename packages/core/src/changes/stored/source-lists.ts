@@ -4,9 +4,9 @@ import * as z from 'zod/mini';
 import { parseJson } from '../../base/json.ts';
 import { limits } from '../../base/limits.ts';
 import { attempt } from '../../base/result.ts';
-import { localFolderOf } from '../../store/scratch.ts';
 import type { Session } from '../../store/session.ts';
 import { marksIn, type SourceMark, type WorkflowRecord } from '../rules/record.ts';
+import { localFolderOf } from '../rules/uid.ts';
 
 const listShape = z.object({ version: z.literal(1), differing: z.record(z.string(), z.nullable(z.string())) });
 

@@ -3,6 +3,7 @@
 import { error } from '../../base/report.ts';
 import { noArguments } from '../../schema/rules/guard-arguments.ts';
 import { builtInGuard, needing } from '../../workflow/rules/guard.ts';
+import { packPathOf } from './pack-paths.ts';
 
 /** The fact that the handoff pack gives to guards. */
 export interface ContextFacts {
@@ -13,12 +14,10 @@ export interface ContextFacts {
 const handoffFresh = builtInGuard({
   args: noArguments,
   reads: ['isHandoffFresh'],
-  judge({ isHandoffFresh }) {
-    if (isHandoffFresh) return [];
-    const fix = 'Generate the handoff pack.';
-    return [
-      needing({ kind: 'handoff' }, error('handoff-stale', 'The handoff pack is missing or out of date.', { fix })),
-    ];
+  judge(facts) {
+    if (facts.isHandoffFresh) return [];
+    const place = { file: packPathOf(facts.schema, facts), fix: 'Generate the handoff pack.' };
+    return [needing({ kind: 'handoff' }, error('handoff-stale', 'The handoff pack is missing or out of date.', place))];
   },
 });
 

@@ -3,7 +3,7 @@
 import { entryOf } from '../../base/memo.ts';
 import { attempt } from '../../base/result.ts';
 import type { Evidence } from '../../changes/rules/record.ts';
-import { localFolderOf } from '../../store/scratch.ts';
+import { localFolderOf } from '../../changes/rules/uid.ts';
 import type { Session } from '../../store/session.ts';
 import { stampOf } from '../ignored-files.ts';
 import { type Watched, watchedAfter, watchedShape } from '../rules/watched-files.ts';

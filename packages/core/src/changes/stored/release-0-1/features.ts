@@ -9,9 +9,9 @@ import { qaIssueShape, qaRunShape } from '../../../qa/rules/qa-record.ts';
 import { loopEntry, loopPlaces, personalPart } from '../../../review/rules/fold-loop.ts';
 import { stateShape } from '../../../review/rules/loop-state.ts';
 import type { NewEntry } from '../../../store/rules/log-entries.ts';
-import { localFolderOf } from '../../../store/scratch.ts';
 import type { Session } from '../../../store/session.ts';
 import { ownLocalFolder } from '../../identity.ts';
+import { localFolderOf } from '../../rules/uid.ts';
 import { dataIn, type Inherited, remove } from './workflow.ts';
 
 const qaRecordShape = z.extend(qaRunShape, { version: z.literal(1), issues: z.array(qaIssueShape) });

@@ -4,10 +4,10 @@ import { basename, DATA_FOLDER, join } from '../../../base/paths.ts';
 import { attempt } from '../../../base/result.ts';
 import { linkEntry, loopPlaces } from '../../../review/rules/fold-loop.ts';
 import { openingFiles } from '../../../store/rules/log-entries.ts';
-import { localFolderOf } from '../../../store/scratch.ts';
 import type { Session } from '../../../store/session.ts';
 import { logFolder } from '../../../store/shared-log.ts';
 import { identityOf } from '../../identity.ts';
+import { localFolderOf } from '../../rules/uid.ts';
 import { oldLoop, oldLoopKeys, oldQa } from './features.ts';
 import { dataIn, type Inherited, moveLocal, oldRecord, oldTrace } from './workflow.ts';
 
