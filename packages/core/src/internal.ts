@@ -44,7 +44,7 @@ export { isAnyBound, ownerOf } from './policy/rules/governing.ts';
 export { hasGates } from './policy/rules/has-gates.ts';
 export { isolationDue } from './policy/rules/isolation.ts';
 export { judgeWrite } from './policy/rules/judge-writes.ts';
-export { nameIn, type Say, standingOf } from './policy/rules/standing.ts';
+export { failedSay, nameIn, type Say, standingOf } from './policy/rules/standing.ts';
 export { writesTo } from './policy/spellings.ts';
 export { LONGEST_TIMER_MS } from './ports/clock.ts';
 export { contentId, isExecutable, withMode } from './ports/git.ts';

@@ -2,6 +2,7 @@
 
 import type { FileSystem, FileTree, Git, GitState } from '@specrail/core';
 import { dirname, isAbsolute, join, normalizePath, sha256 } from '@specrail/core/internal';
+import { gitDirIn } from './git-file.ts';
 import { gitError, textOf } from './objects.ts';
 
 /** Where the parts of a repository are, as paths of the filesystem that holds it. */
@@ -45,8 +46,9 @@ export async function gitDirOf(fs: FileSystem, folder: string): Promise<string |
   if (found.kind !== 'file' && (await fs.stat(`${dotGit}/HEAD`))) return dotGit;
   const pointer = await readText(fs, dotGit);
   if (pointer === null) return null;
-  if (!pointer.startsWith('gitdir:')) throw gitError('The ".git" file does not name a git folder.');
-  return follow(fs, folder, pointer.slice('gitdir:'.length));
+  const gitDir = gitDirIn(pointer);
+  if (gitDir === undefined) throw gitError('The ".git" file does not name a git folder.');
+  return follow(fs, folder, gitDir);
 }
 
 /** The folder of a submodule of the project at `folder`. Null when it is not checked out, where git would answer for the outer repository. */

@@ -35,6 +35,13 @@ const IN_IGNORE_FILE: Markers = {
 
 const isIgnoreFile = (path: string): boolean => /(?:^|\/)\.\w+ignore$/.test(path);
 
+/** The user's own rules in an ignore file. Where the markers make no pair, all between the outermost is left out. */
+export function withoutBlock(rules: string): string {
+  const markers = [...rules.matchAll(IN_IGNORE_FILE.lines)];
+  const [first, last] = [markers[0], markers.at(-1)];
+  return first && last ? rules.slice(0, first.index) + rules.slice(last.index + last[0].length) : rules;
+}
+
 /** Decides on the marked block of a Markdown file or an ignore file. Every byte outside it stays. */
 export function reconcileBlock(
   file: string | null,

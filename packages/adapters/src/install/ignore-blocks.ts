@@ -4,6 +4,7 @@ import {
   DATA_FOLDER,
   type Environment,
   isIgnored,
+  isLeftOut,
   isWithin,
   LOCAL_FOLDER,
   SCRATCH_FOLDER,
@@ -19,22 +20,17 @@ const block = (path: string, why: string, rules: readonly string[]): RenderedBlo
   text: `# ${why}\n${rules.join('\n')}\n`,
 });
 
-/** Whether the rules of the root's `.gitignore` leave out a file, or a folder above it. */
-function isLeftOut(rootRules: string, file: string): boolean {
-  const [rules, names] = [withIgnoreFile([], '', rootRules), file.split('/')];
-  return names.some((_, i) => isIgnored(rules, names.slice(0, i + 1).join('/'), i < names.length - 1));
-}
-
 /**
  * A clone that has the hooks but not their programs cannot write at all. The nearest ignore file wins, so the root's is
  * edited only where it shuts out our whole folder. The clients' files are never let in, since they may hold secrets.
  */
 export function gitBlocks(rootRules: string, registering: readonly string[]): RenderedBlock[] {
+  const rules = withIgnoreFile([], '', rootRules);
   // With our record and the clients' files all ignored, the install is a personal one.
-  if ([INSTALL_RECORD, ...registering].every((file) => isLeftOut(rootRules, file))) return [];
+  if ([INSTALL_RECORD, ...registering].every((file) => isLeftOut(rules, file, false))) return [];
   const why = 'Every clone needs these to run the hooks.';
   const own = block(`${DATA_FOLDER}/.gitignore`, why, ['!/.gitignore', '!/bin/', '!/guards.mjs', '!/install.json']);
-  if (!isIgnored(withIgnoreFile([], '', rootRules), DATA_FOLDER, true)) return [own];
+  if (!isIgnored(rules, DATA_FOLDER, true)) return [own];
   return [own, block('.gitignore', why, [`!/${DATA_FOLDER}/`, `/${DATA_FOLDER}/*`])];
 }
 

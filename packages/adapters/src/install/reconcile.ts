@@ -3,7 +3,7 @@
 import { attempt, byCodeUnit, dirname, isWithin, plainText, refuse, type Session } from '@specrail/core/internal';
 import { BIN, PLUGIN } from '../hooks/installed.ts';
 import type { RenderedBlock, Rendering } from '../platforms/output.ts';
-import { reconcileBlock } from './blocks.ts';
+import { reconcileBlock, withoutBlock } from './blocks.ts';
 import { error, warning } from './codes.ts';
 import { reconcileFile } from './files.ts';
 import { dataFolders, gitBlocks, prettierBlock } from './ignore-blocks.ts';
@@ -64,7 +64,7 @@ export async function reconcile(
 async function usersIgnoreRules({ files }: Session): Promise<string> {
   const bytes = await attempt(() => files.bytes('.gitignore'));
   const text = bytes.ok && bytes.value ? new TextDecoder().decode(bytes.value) : '';
-  return text.replace(/^# specrail:start[\s\S]*^# specrail:end/m, '');
+  return withoutBlock(text);
 }
 
 /** One file's trouble is a warning, and the others are still written. */

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { FileSystem } from '@specrail/core';
 import { type Home, INSTALLED_FILE } from '@specrail/core/internal';
+import { gitDirIn } from '../git/git-file.ts';
 import { has, isSetUp, projectDirOf, textAt, upFrom } from './layout.ts';
 
 export const folderFrom = (root: string, to: string): string => path.relative(root, to).replaceAll(path.sep, '/');
@@ -13,7 +14,7 @@ const real = (folder: string): string => fs.realpathSync.native(folder);
 /** For the top of a checkout: the git folder that all checkouts of its repository share, and whether it is a linked one. */
 export function checkoutAt(top: string): { top: string; shared: string; isLinked: boolean } | undefined {
   if (!has(top, '.git')) return undefined;
-  const gitDir = path.resolve(top, /^gitdir:(.+)/.exec(textAt(top, '.git'))?.[1]?.trim() ?? '.git');
+  const gitDir = path.resolve(top, gitDirIn(textAt(top, '.git')) ?? '.git');
   const common = textAt(gitDir, 'commondir').trim();
   const shared = path.resolve(gitDir, common);
   return { top, shared: has(shared) ? real(shared) : shared, isLinked: common !== '' };

@@ -5,7 +5,7 @@ import type { FileSystem } from '@specrail/core';
 import {
   createEnvironment,
   FEATURES,
-  isError,
+  failedSay,
   judgeWrites,
   type PolicySnapshot,
   read,
@@ -45,8 +45,6 @@ export async function judgeAfresh(
     const { paths, denials } = await judgeWrites(session, [file], { role });
     return { denials, ...(await readStanding(session, paths)) };
   });
-  const say = verdict.ok
-    ? verdict.value
-    : { denials: verdict.diagnostics.filter(isError), isAtWork: true, reserved: [] };
+  const say = verdict.ok ? verdict.value : failedSay(verdict.diagnostics);
   return { ...say, snapshot };
 }

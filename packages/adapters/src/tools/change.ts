@@ -16,7 +16,7 @@ import * as z from 'zod/mini';
 import { MOST_CHARACTERS } from './answer-size.ts';
 import { allowWriting } from './binding.ts';
 import { allowEnding, allowSchema, allowUndoing } from './consent.ts';
-import { type Call, define, described, maybeText, need, text, trimmed } from './definition.ts';
+import { type Call, define, described, maybeText, need, resolutions, text, trimmed } from './definition.ts';
 
 /** The user can name the checks while the plan is written, and need not be stopped for them once the code is. */
 async function withChecksNamed({ project }: Call, created: Result<NewChange>): Promise<Result<NewChange>> {
@@ -46,16 +46,7 @@ export const change = define({
     task: z.optional(z.string()),
     role: z.optional(z.string()),
     reason: z.optional(z.string()),
-    resolve: z.optional(
-      z.array(
-        z.object({
-          requirement: z.string(),
-          capability: z.optional(z.string()),
-          take: z.optional(z.enum(['current', 'incoming'])),
-          base: z.optional(z.int()),
-        }),
-      ),
-    ),
+    resolve: z.optional(resolutions()),
   },
   writes: ({ action, task, role }) => !(action === 'handoff' && (task || role)),
   async run(input, call) {

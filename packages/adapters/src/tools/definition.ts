@@ -80,6 +80,19 @@ export const maybeFlag = (description: string) => z.optional(described(z.boolean
 export const maybeList = (description: string) => z.optional(described(z.array(z.string()), description));
 export const changeId = () => z.string();
 
+/** The user's choices for a merge. Every description costs each session tokens, so only one tool gives `hints`. */
+export function resolutions(hints?: Record<'take' | 'base', string>) {
+  const [take, base] = [z.enum(['current', 'incoming']), z.int()];
+  return z.array(
+    z.object({
+      requirement: z.string(),
+      capability: z.optional(z.string()),
+      take: z.optional(hints ? described(take, hints.take) : take),
+      base: z.optional(hints ? described(base, hints.base) : base),
+    }),
+  );
+}
+
 /** A key that is optional for the tool, and that this action needs. */
 export function need<Input extends { action?: string }, Key extends keyof Input & string>(
   input: Input,

@@ -16,6 +16,7 @@ import {
   maybeList,
   maybeText,
   need,
+  resolutions,
   text,
   trimmed,
 } from './definition.ts';
@@ -108,14 +109,7 @@ export const repair = define({
     spec: maybeText("repair: a spec's id. Default: all"),
     resolve: z.optional(
       described(
-        z.array(
-          z.object({
-            requirement: z.string(),
-            capability: z.optional(z.string()),
-            take: z.optional(described(z.enum(['current', 'incoming']), "The spec's text, or the change's")),
-            base: z.optional(described(z.int(), 'The number of a choice')),
-          }),
-        ),
+        resolutions({ take: "The spec's text, or the change's", base: 'The number of a choice' }),
         "rebase: the user's choice for each conflict",
       ),
     ),

@@ -2,6 +2,7 @@
 
 import ignore from 'ignore';
 import { entryOf } from './memo.ts';
+import { withFolders } from './paths.ts';
 import { encode, stripBom } from './text.ts';
 
 interface IgnoreFile {
@@ -39,6 +40,10 @@ export function isIgnored(files: IgnoreFiles, path: string, isFolder: boolean): 
   }
   return false;
 }
+
+/** Whether a path is ignored itself, or lies in an ignored folder. */
+export const isLeftOut = (files: IgnoreFiles, path: string, isFolder: boolean): boolean =>
+  withFolders(path).some((one) => isIgnored(files, one, isFolder || one !== path));
 
 /** The package ignores all that is in a folder which this file names, but an inner file may have let that folder back in. */
 function lastNameTest(text: string): IgnoreFile['test'] {

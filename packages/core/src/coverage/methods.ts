@@ -9,6 +9,7 @@ import type { Contributions, FactReaders } from '../store/feature.ts';
 import { read, type Session } from '../store/session.ts';
 import { type Reporting, reportingChecks, requireReports } from './reporting.ts';
 import type { CoverageFacts } from './rules/guards.ts';
+import { noCoverage } from './rules/guards.ts';
 import type { Coverage, CoverageOptions, ExemptOptions, LinkOptions, ScenarioCoverage, ScenarioName } from './types.ts';
 
 // Every archive asks for the facts, so the rest loads only in a project with reports.
@@ -65,11 +66,7 @@ async function withReports<T>(
 
 export const facts: FactReaders<CoverageFacts> = {
   coverage: async (session, change) =>
-    (await withReports(session, change, (code) => code.coverageFact(session, change))) ?? {
-      scenarios: [],
-      due: [],
-      unread: [],
-    },
+    (await withReports(session, change, (code) => code.coverageFact(session, change))) ?? noCoverage(),
   testNotes: async (session, change) =>
     (await withReports(session, change, async (code) =>
       code.testNotes(await code.readChangeTests(session, change.folder)),

@@ -7,6 +7,7 @@ import { quoteAll } from '../base/text.ts';
 import { loadChange } from '../changes/load-change.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { untestedScenarios } from '../coverage/read-coverage.ts';
+import { noCoverage } from '../coverage/rules/guards.ts';
 import { checkMovedGates } from '../proofs/archived.ts';
 import { unproved } from '../proofs/rules/guards.ts';
 import { archiveGate } from '../requirements/rules/archive-verdict.ts';
@@ -30,7 +31,7 @@ const JUDGED_APART = [
 ];
 
 /** These facts need the specs as they were before the merge. */
-const KNOWN = { deltaErrors: [], coverage: { scenarios: [], due: [], unread: [] } };
+const KNOWN = { deltaErrors: [], coverage: noCoverage() };
 
 /** What the library would have refused, had it been asked to archive a change of its own. */
 async function unmetGuards({ session, asOneEdit }: Comparison, change: ChangeWithState): Promise<Diagnostic[]> {

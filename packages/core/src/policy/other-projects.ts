@@ -2,7 +2,7 @@
 
 import { entryOf } from '../base/memo.ts';
 import { dirname, isAbsolute, isWithin } from '../base/paths.ts';
-import { type Diagnostic, isError } from '../base/result.ts';
+import type { Diagnostic } from '../base/result.ts';
 import { activeChangeIds } from '../changes/load-change.ts';
 import type { FileTree } from '../ports/git.ts';
 import type { Home, Neighbours } from '../ports/neighbours.ts';
@@ -12,6 +12,7 @@ import { read, type Session } from '../store/session.ts';
 import { denialsOfOwners } from './owners.ts';
 import { judgeWrites, readStanding, type WriteOptions } from './read-policy.ts';
 import type { Say } from './rules/standing.ts';
+import { failedSay } from './rules/standing.ts';
 
 /** Another project, under the asking one's plugins. Protected globs start at a root, so only a twin takes them. */
 export const environmentAt = (env: Environment, around: Neighbours, home: Home): Environment => ({
@@ -41,7 +42,7 @@ export async function judgeByOwner(
       schemas.push(...judged.schemas);
       return { ...judged, ...(await readStanding(there, judged.paths)) };
     });
-    return said.ok ? said.value : { denials: said.diagnostics.filter(isError), isAtWork: true, reserved: [] };
+    return said.ok ? said.value : failedSay(said.diagnostics);
   };
   const path = isAbsolute(given) ? given : `${around.own.root}/${given}`;
   return { paths: here.paths, denials: await denialsOfOwners(around, path, ask), schemas };

@@ -29,6 +29,12 @@ const instructionsFor = async ({ call, change }: Position, step: string): Promis
 
 const roleLine = (call: Call, role: string): string => [`You have the role "${role}".`, ...rootLine(call)].join(' ');
 
+/** For a step that is another role's, all that its subagent is told. */
+const promptFor = ({ call, change, step: { role } }: Position, job: string): string | undefined =>
+  role === undefined || role === call.role
+    ? undefined
+    : `${roleLine(call, role)} The change is "${nameOf(call, change)}". ${job}`.trim();
+
 /** A step with a role is for a subagent, which fetches its own instructions. */
 function briefing({ call, change, step }: Position, found: Instructions, job: string, isNew = true): Partial<Guide> {
   const fetch = `Call the tool "instructions" with change "${nameOf(call, change)}" and step "${found.step}".`;
@@ -129,18 +135,14 @@ export async function mendGuide(
   const summary = (await loopsIn(at)).length > 0 ? `${cause} Commit the fix.` : cause;
   const found = await instructionsFor(at, 'apply');
   const fixed = { tool: 'qa', input: { action: 'fixed', change, issue } };
+  const prompt = promptFor(at, `${summary} ${issue ? own[0]?.message : ''}`);
   const isOwnRole = call.role !== undefined && issue === undefined;
   return {
     kind,
     summary,
     unmet: check ? undefined : findings,
     role,
-    ...(role === undefined || role === call.role
-      ? { read: found.kind === 'apply' ? found.files : undefined }
-      : {
-          prompt:
-            `${roleLine(call, role)} The change is "${nameOf(call, change)}". ${summary} ${issue ? own[0]?.message : ''}`.trim(),
-        }),
+    ...(prompt ? { prompt } : { read: found.kind === 'apply' ? found.files : undefined }),
     call: issue ? fixed : isOwnRole ? undefined : advancing(change),
   };
 }
@@ -155,16 +157,12 @@ export async function testGuide(at: Position, step: Step<'test'>): Promise<Guide
   const others = unmet.slice(1).flatMap(({ code, message }) => (code === 'scenario-untested' ? message : []));
   const rest = others.length > 0 ? ` The same goes for these. ${others.slice(0, MOST_AT_ONCE).join(' ')}` : '';
   const summary = `${step.summary}${rest}${(await loopsIn(at)).length > 0 ? ' Commit the tests.' : ''}`;
-  const prompt =
-    role !== undefined && role !== call.role
-      ? `${roleLine(call, role)} The change is "${nameOf(call, change)}". ${summary}`
-      : undefined;
   return {
     kind,
     summary,
     read: unmet[0]?.file ? [unmet[0].file] : undefined,
     role,
-    prompt,
+    prompt: promptFor(at, summary),
     call: call.role === undefined ? advancing(change) : undefined,
   };
 }

@@ -1,7 +1,7 @@
 // Lets a change's hidden files into git, where a rule such as `.*` would keep them out.
 
-import { isIgnored, withIgnoreFile } from '../../base/ignore.ts';
-import { basename, sharedFolder, withFolders } from '../../base/paths.ts';
+import { isIgnored, isLeftOut, withIgnoreFile } from '../../base/ignore.ts';
+import { basename, sharedFolder } from '../../base/paths.ts';
 import { asList, attempt } from '../../base/result.ts';
 import { withLines } from '../../base/text.ts';
 import type { Session } from '../../store/session.ts';
@@ -18,7 +18,7 @@ export async function letIntoGit({ files, env }: Session, { folder, stateFile }:
   if (!outer) return;
   const rules = withIgnoreFile(withIgnoreFile([], '', outer), env.dir, own);
   // To ignore the change's whole folder is a choice.
-  if (withFolders(folder).some((path) => isIgnored(rules, path, true))) return;
+  if (isLeftOut(rules, folder, true)) return;
   const logs = sharedFolder(env.dir);
   const lines = [
     ...(isIgnored(rules, logs, true) ? [`!/${basename(logs)}/`] : []),

@@ -19,6 +19,8 @@ export interface CoverageFact {
   unread: Diagnostic[];
 }
 
+export const noCoverage = (): CoverageFact => ({ scenarios: [], due: [], unread: [] });
+
 /** The facts that test reports give to guards. */
 export interface CoverageFacts {
   /** The `scenarios` that the change touches, each with its `status` and `tests`. There are none in a project with no `reports`. */

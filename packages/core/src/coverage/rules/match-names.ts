@@ -60,7 +60,7 @@ function titleAmong<S>(found: readonly Mention<S>[], words: readonly string[], l
   let best: Mention<S> | undefined;
   for (const one of found) {
     const { value, start, end } = one;
-    if (value.titled.length === 0 || value.text.length < (best?.value.text.length ?? 0)) continue;
+    if (!isTitle(one) || value.text.length < (best?.value.text.length ?? 0)) continue;
     // Before other words, a requirement's name is the test's group, and a single word is only a word.
     const mustEnd = isHeading(one) || end - start === 1 || value.whole === 'word';
     if (!NEGATIONS.has(words[start - 1] ?? '') && (!mustEnd || end >= last())) best = one;

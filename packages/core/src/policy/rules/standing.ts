@@ -2,6 +2,7 @@
 
 import { DATA_FOLDER, isWithin, join } from '../../base/paths.ts';
 import type { Diagnostic } from '../../base/result.ts';
+import { isError } from '../../base/result.ts';
 import { isScratch, type PolicyView, protectedBy, protectorOf } from './judge-writes.ts';
 import { lenientPath } from './path-spellings.ts';
 
@@ -15,6 +16,13 @@ export interface Standing {
 export interface Say extends Standing {
   denials: Diagnostic[];
 }
+
+/** What a project says when it cannot be read. */
+export const failedSay = (why: readonly Diagnostic[]): Say => ({
+  denials: why.filter(isError),
+  isAtWork: true,
+  reserved: [],
+});
 
 export function standingOf(
   paths: readonly string[],
