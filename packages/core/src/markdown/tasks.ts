@@ -4,8 +4,9 @@ import { error, warning } from '../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { splitLines } from '../base/text.ts';
+import type { Nest } from './fences.ts';
 import { withoutComments } from './prose.ts';
-import { type Nest, type Outline, scan } from './scan.ts';
+import { type Outline, scan } from './scan.ts';
 import { leadingId, taskKey } from './task-ids.ts';
 
 /** One checkbox of a task list. */
