@@ -2,7 +2,7 @@
 
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
-import { readOwnScenarios } from './read-coverage.ts';
+import { guardedScenarios } from './read-coverage.ts';
 import type { Reporting } from './reporting.ts';
 import { editsOfArchive } from './rules/edits.ts';
 import { judgeScenario } from './rules/judge.ts';
@@ -14,7 +14,7 @@ export async function landLinks(
   change: ChangeWithState,
   checks: readonly Reporting[],
 ): Promise<void> {
-  const standing = await readOwnScenarios(session, change);
+  const standing = await guardedScenarios(session, change);
   if (!standing) return;
   const { bound, files, runs, own } = standing;
   await draftLanded(session, editsOfArchive(bound, files, own.lost));

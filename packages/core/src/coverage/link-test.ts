@@ -42,7 +42,7 @@ export async function findScenario(session: Session, change: ChangeWithState, ta
     found = fitting;
   }
   const edited = found.filter(({ edit }) => edit);
-  const [only, other] = (edited.length > 0 ? edited : found) as [SpecScenario, ...SpecScenario[]];
+  const [only, other] = (edited.length > 0 ? edited : found) as readonly [SpecScenario, ...SpecScenario[]];
   if (!other) return only;
   const isTwin = scenarioKey(only) === scenarioKey(other);
   const fix = isTwin ? 'Give each a title of its own.' : 'Give its "capability" and its "requirement" too.';

@@ -1,5 +1,6 @@
 // Reads how a change's scenarios stand with their tests.
 
+import { entryOf } from '../base/memo.ts';
 import { isWithin } from '../base/paths.ts';
 import { type Diagnostic, pushAll } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
@@ -10,7 +11,7 @@ import type { Session } from '../store/session.ts';
 import { addedScenarios, allScenarios, changeScenarios } from './read-scenarios.ts';
 import { reportingChecks } from './reporting.ts';
 import { type Bound, bindTests } from './rules/bind.ts';
-import { type CoverageFact, isUnproved, untested } from './rules/guards.ts';
+import { type CoverageFact, isUnproved, noCoverage, untested } from './rules/guards.ts';
 import { concernsChange, dependsOnFile, judgeScenario, type TestFiles } from './rules/judge.ts';
 import { type ChangeTests, readChangeTests, readLanded } from './stored/logs.ts';
 import { readRun } from './stored/runs.ts';
@@ -75,7 +76,7 @@ export interface OwnScenarios {
   own: ChangeTests;
 }
 
-export async function readOwnScenarios(session: Session, change: ChangeWithState): Promise<OwnScenarios | undefined> {
+async function readOwnScenarios(session: Session, change: ChangeWithState): Promise<OwnScenarios | undefined> {
   const own = await readChangeTests(session, change.folder);
   const isEdited = [...(await changeScenarios(session, change)).values()].flat().some(({ edit }) => edit);
   if (!isEdited && own.tests.length + own.exemptions.length + own.lost.length === 0) return undefined;
@@ -85,16 +86,31 @@ export async function readOwnScenarios(session: Session, change: ChangeWithState
   return { bound, files, runs, own };
 }
 
+/** As the guards saw them, which is what an archive leaves with the specs. */
+export const guardedScenarios = (session: Session, change: ChangeWithState): Promise<OwnScenarios | undefined> =>
+  entryOf(
+    session.once('guarded scenarios', () => new Map()),
+    change,
+    () => readOwnScenarios(session, change),
+  );
+
 function judgeWithPlace(bound: Bound, files: TestFiles, unknown?: string): CoverageFact['scenarios'][number] {
   const { file, line } = bound.scenario;
   return { ...judgeScenario(bound, files, unknown), file, line };
 }
 
-export async function coverageFact(session: Session, change: ChangeWithState): Promise<CoverageFact> {
-  const { bound = [], files, runs } = (await readOwnScenarios(session, change)) ?? {};
-  const scenarios = bound.map((one) => judgeWithPlace(one, files as TestFiles, runs?.unknown));
-  return { scenarios, due: runs?.due ?? [], unread: runs?.unread ?? [] };
+function factOf(own?: OwnScenarios): CoverageFact {
+  if (!own) return noCoverage();
+  const { bound, files, runs } = own;
+  return {
+    scenarios: bound.map((one) => judgeWithPlace(one, files, runs.unknown)),
+    due: runs.due,
+    unread: runs.unread,
+  };
 }
+
+export const coverageFact = async (session: Session, change: ChangeWithState): Promise<CoverageFact> =>
+  factOf(await guardedScenarios(session, change));
 
 /** Our archive keeps the table. For any other, the runs that the change recorded are all there is. */
 async function archivedCoverage(session: Session, change: ChangeWithState): Promise<CoverageFact['scenarios']> {
@@ -110,7 +126,7 @@ async function archivedCoverage(session: Session, change: ChangeWithState): Prom
 const placedScenarios = async (session: Session, change: ChangeWithState): Promise<CoverageFact['scenarios']> =>
   isWithin(session.archiveFolder, change.folder)
     ? archivedCoverage(session, change)
-    : (await coverageFact(session, change)).scenarios;
+    : factOf(await readOwnScenarios(session, change)).scenarios;
 
 /** For an active or an archived change. Empty in a project with no `reports`. */
 export async function coverageOfChange(session: Session, change: ChangeWithState): Promise<ScenarioCoverage[]> {

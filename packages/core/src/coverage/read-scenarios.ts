@@ -40,7 +40,10 @@ export function changeScenarios(session: Session, change: ChangeWithState): Prom
 }
 
 /** For a change, other specs only supply titles, so one that cannot be read is no obstacle. */
-export async function allScenarios(session: Session, change?: ChangeWithState): Promise<SpecScenario[]> {
+export const allScenarios = (session: Session, change?: ChangeWithState): Promise<readonly SpecScenario[]> =>
+  session.once(`all scenarios with ${change?.folder}`, () => readAll(session, change));
+
+async function readAll(session: Session, change?: ChangeWithState): Promise<SpecScenario[]> {
   const own = change ? await changeScenarios(session, change) : new Map<string, SpecScenario[]>();
   const scenarios = [...own.values()].flat();
   for (const capability of await capabilitiesIn(session, session.specsFolder)) {

@@ -3,7 +3,7 @@
 import { entryOf } from '../../base/memo.ts';
 import type { TestResult } from '../types.ts';
 import { type Exemption, type Link, type Links, scenarioFinder } from './links.ts';
-import { nameMatcher, type Titled } from './match-names.ts';
+import { type Match, nameMatcher, type Titled } from './match-names.ts';
 import { type Meaning, type SpecScenario, sameMeaning } from './scenarios.ts';
 import { type TestName, testId } from './test-id.ts';
 
@@ -35,6 +35,21 @@ const RANKS = { skipped: 0, passed: 1, failed: 2 };
 const worse = (a: TestResult | undefined, b: TestResult): TestResult =>
   a && RANKS[a.outcome] >= RANKS[b.outcome] ? a : b;
 
+type Matcher = (test: TestResult) => Match<SpecScenario> | null;
+
+/** Matching names is most of the work, and one call can bind a run before and after it edits the links. */
+const matchers = new WeakMap<readonly SpecScenario[], Matcher>();
+
+function matcherOf(scenarios: readonly SpecScenario[]): Matcher {
+  // A test that is named after a scenario stays with it through a rename.
+  const titles: Titled<SpecScenario>[] = [];
+  for (const of of scenarios)
+    for (const { capability, requirement, scenario } of of.edit && of.edit !== 'added' && of.was ? [of, of.was] : [of])
+      titles.push({ capability, requirement, scenario, of });
+  const [match, known] = [nameMatcher(titles), new Map<TestResult, ReturnType<Matcher>>()];
+  return (test) => entryOf(known, test, () => match(test) ?? null);
+}
+
 export function bindTests(
   scenarios: readonly SpecScenario[],
   tests: readonly TestResult[],
@@ -49,23 +64,14 @@ export function bindTests(
       () => ({ scenario: bound.scenario, name, suite }),
     );
 
-  // A test that is named after a scenario stays with it through a rename.
-  const titles: Titled<Bound>[] = [];
-  for (const of of all.values()) {
-    const { edit, was } = of.scenario;
-    for (const { capability, requirement, scenario } of edit && edit !== 'added' && was
-      ? [of.scenario, was]
-      : [of.scenario])
-      titles.push({ capability, requirement, scenario, of });
-  }
-  const match = nameMatcher(titles);
+  const match = entryOf(matchers, scenarios, () => matcherOf(scenarios));
   const named = new Set<TestResult>();
-  const doubts = new Map<readonly Titled<Bound>[], TestResult>();
+  const doubts = new Map<readonly Titled<SpecScenario>[], TestResult>();
   for (const test of tests) {
     const found = match(test);
     if (found && 'doubtful' in found) doubts.set(found.doubtful, test);
     if (!found || 'doubtful' in found) continue;
-    const pair = pairOf(found.bound, test);
+    const pair = pairOf(all.get(found.bound) as Bound, test);
     pair.result = worse(pair.result, test);
     pair.isNamed = true;
     named.add(test);
@@ -74,7 +80,7 @@ export function bindTests(
     const homes = new Map<string, string[]>();
     for (const { requirement, capability } of titled) entryOf(homes, requirement, () => []).push(capability);
     for (const { of, requirement, capability } of titled)
-      of.doubtful = { test, twin: homes.get(requirement)?.find((other) => other !== capability) };
+      (all.get(of) as Bound).doubtful = { test, twin: homes.get(requirement)?.find((other) => other !== capability) };
   }
 
   const byId = new Map<string, TestResult>();
