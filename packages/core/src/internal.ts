@@ -76,4 +76,5 @@ export { ignoreScratch, SCRATCH_IGNORE_FILE, WORKSPACE_TRACE } from './store/scr
 export { leniently, read, type Session, write } from './store/session.ts';
 export { type NewEvent, refusalEvent } from './trace/rules/events.ts';
 export { nested } from './trace/rules/mind-map.ts';
-export { allowsSource, eventsFrom, gatesArchive } from './workflow/rules/machine.ts';
+export { dueChecks } from './workflow/feature.ts';
+export { allowsSource, eventsFrom } from './workflow/rules/machine.ts';

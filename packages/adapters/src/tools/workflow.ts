@@ -1,7 +1,7 @@
 // The tools that check, approve, move, archive and repair a change.
 
 import type { ArchiveOptions } from '@specrail/core';
-import { asWarnings, checksOf, defined, environmentOf, isError, loadWithState, read } from '@specrail/core/internal';
+import { asWarnings, defined, dueChecks, environmentOf, loadWithState, read } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { notYours } from './binding.ts';
 import { allowUndoing, recordApproval } from './consent.ts';
@@ -53,19 +53,17 @@ export const transition = define({
     trimmed(project.transition(id, event, { by: 'agent', accept }), ({ from, to }) => ({ from, to })),
 });
 
-const UNRUN = ['evidence-missing', 'evidence-stale'];
-
 /** Running the checks takes no judgement, so the archive does it where nothing else is in the way. */
 async function runDueChecks({ project, signal }: Call, id: string, options: ArchiveOptions) {
   const env = environmentOf(project);
-  const isDue = await read(env, async (session) =>
-    Array.isArray(await checksOf(session, await loadWithState(session, id))),
+  if (!env.run) return undefined;
+  const { accept = [] } = options;
+  const awaiting = await read(env, async (session) =>
+    (await dueChecks()).awaitingChecks(session, await loadWithState(session, id), accept),
   );
-  if (!env.run || !isDue.ok || !isDue.value) return undefined;
-  const errors = (await project.planArchive(id, options)).diagnostics.filter(isError);
-  const causes = errors.filter(({ code }) => code !== 'scenario-untested');
-  const isAllThatIsLeft = causes.length > 0 && causes.every(({ code }) => UNRUN.includes(code));
-  return isAllThatIsLeft ? project.runChecks(id, { signal }) : undefined;
+  if (!awaiting.ok || awaiting.value.length === 0) return undefined;
+  const planned = await project.planArchive(id, { ...options, accept: [...accept, ...awaiting.value] });
+  return planned.ok ? project.runChecks(id, { signal }) : undefined;
 }
 
 const MOST_DIFF = 8000;

@@ -19,3 +19,6 @@ export const workflowFeature = {
   guards: workflowGuards,
   facts: ['counts', 'fieldErrors'],
 } satisfies Feature<WorkflowMethods>;
+
+/** Only the tool `archive` asks this, so it loads apart. */
+export const dueChecks = () => import('./due-checks.ts');

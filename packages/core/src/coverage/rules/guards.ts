@@ -53,6 +53,8 @@ export const untested = (row: Row): Diagnostic =>
     fix: FIXES[row.status]?.(row),
   });
 
+const needingTest = (row: Row): Unmet => ({ ...needing(testOf(row), untested(row)), mayAddSource: true });
+
 export const isUnproved = ({ edit, status }: Row): boolean =>
   Boolean(edit) && status !== 'passed' && status !== 'exempt';
 
@@ -65,7 +67,11 @@ function beforeJudging({ scenarios, due, unread }: CoverageFact): Unmet[] {
   if (!cause) return [];
   const { file, line } = waiting[0] as Row;
   const message = `No passing run shows the ${waiting.length === 1 ? 'scenario' : `${waiting.length} scenarios`} that this change adds or alters.`;
-  const summary: Unmet = { ...cause, ...error('scenario-untested', message, { file, line, fix: cause.fix }) };
+  const summary: Unmet = {
+    ...cause,
+    ...error('scenario-untested', message, { file, line, fix: cause.fix }),
+    mayAddSource: true,
+  };
   return [...(checks.length > 0 ? checks : unread), summary];
 }
 
@@ -86,7 +92,7 @@ const scenariosTested = builtInGuard({
           : [],
       ),
     );
-    return [...first, ...unproved.map((row) => needing(testOf(row), untested(row))), ...flaky, ...testNotes];
+    return [...first, ...unproved.map(needingTest), ...flaky, ...testNotes];
   },
 });
 
@@ -98,7 +104,7 @@ const testFirst = builtInGuard({
     const first = beforeJudging({ ...coverage, scenarios: added });
     if (first.length > 0) return first;
     return added.flatMap((row) => {
-      if (isUnproved(row)) return needing(testOf(row), untested(row));
+      if (isUnproved(row)) return needingTest(row);
       if (row.red || row.reason) return [];
       const { file, line } = row;
       const fix =

@@ -26,7 +26,7 @@ export function inWorkingOrder(schema: Schema, all: readonly Unmet[]): Unmet[] {
     if (isJudging) return [...ofKind('mend'), ...ofKind('check'), ...ofKind('test'), one];
     // So does a new test, and it would lapse an approval of the source too.
     const isLastWord = need?.kind === 'approval' && ruleOf(schema, need.approval)?.source;
-    return isLastWord ? [...unmet.filter(({ code }) => code === 'scenario-untested'), one] : [one];
+    return isLastWord ? [...unmet.filter(({ mayAddSource }) => mayAddSource), one] : [one];
   });
   return [...new Set(ordered)];
 }

@@ -39,8 +39,14 @@ export interface FieldToSet<Ids extends SchemaIds = SchemaIds> {
   description?: string;
 }
 
-/** Something that a guard found. `isUnknown` marks the reason why it could not be judged. */
-export type Unmet = Diagnostic & { need?: Need; isUnknown?: true };
+/** Something that a guard found. */
+export interface Unmet extends Diagnostic {
+  need?: Need;
+  /** It is the reason why the guard could not be judged. */
+  isUnknown?: true;
+  /** More source may have to be written for it, so it comes before an approval of the source. */
+  mayAddSource?: true;
+}
 
 /** True or an empty list passes. False, a reason, an error or a failed result does not. */
 export type GuardAnswer = boolean | string | Diagnostic | readonly (string | Diagnostic)[] | Result<unknown>;
@@ -79,7 +85,7 @@ export function guardTable(builtIn: GuardTable, own: Record<string, Guard<never>
 export const needing = (need: Need, diagnostic: Diagnostic): Unmet => ({ need: defined(need), ...diagnostic });
 
 export const asDiagnostics = (unmet: readonly Unmet[]): Diagnostic[] =>
-  unmet.map(({ need: _, isUnknown: __, ...diagnostic }) => diagnostic);
+  unmet.map(({ need: _, isUnknown: __, mayAddSource: ___, ...diagnostic }) => diagnostic);
 
 /**
  * What a guard's or a listener's answer says. `refusal` words a no that gives no reason. An answer, or an item of
