@@ -6,6 +6,7 @@ import { buildDelta, buildSpec, fakeClock, memoryProject, runAgent } from 'specr
 import { describe, expect, test } from 'vitest';
 import { MORE_FEATURES } from '../packages/adapters/src/project.ts';
 import { FEATURES } from '../packages/core/src/features.ts';
+import { BUILT_IN_GUARDS } from '../packages/core/src/guards.ts';
 import { projectMaker } from '../packages/core/src/project.ts';
 import { environmentOf } from '../packages/core/src/store/environment.ts';
 
@@ -17,14 +18,21 @@ test('each feature names just what it loads, and no two share a name', async () 
   const names = { methods: [], facts: [], guards: [] };
   for (const feature of ALL) {
     const { methods, facts = {}, contributions = {} } = (await feature.load?.()) ?? {};
-    const loaded = [methods?.(env) ?? {}, facts, contributions].map((part) => Object.keys(part).sort());
-    const named = [Object.keys(feature.methods ?? {}), feature.facts ?? [], feature.contributions ?? []];
+    const guards = (await feature.loadGuards?.()) ?? {};
+    const loaded = [methods?.(env) ?? {}, facts, contributions, guards].map((part) => Object.keys(part).sort());
+    const named = [
+      Object.keys(feature.methods ?? {}),
+      feature.facts ?? [],
+      feature.contributions ?? [],
+      feature.guards ?? [],
+    ];
     expect(loaded).toEqual(named.map((part) => part.toSorted()));
     names.methods.push(...loaded[0]);
     names.facts.push(...loaded[1]);
-    names.guards.push(...Object.keys(feature.guards ?? {}));
+    names.guards.push(...loaded[3]);
   }
   for (const list of Object.values(names)) expect(list).toEqual([...new Set(list)]);
+  expect(Object.keys(BUILT_IN_GUARDS).sort()).toEqual(names.guards.sort());
 });
 
 test('a feature joins with its methods, guards, facts and resume lines, and loads once, on first use', async () => {
@@ -39,7 +47,8 @@ test('a feature joins with its methods, guards, facts and resume lines, and load
       };
     },
     methods: { weather: [] },
-    guards: { dry: { reads: ['sky'], judge: ({ sky }) => sky !== 'rain' || 'It rains.' } },
+    loadGuards: async () => ({ dry: { reads: ['sky'], judge: ({ sky }) => sky !== 'rain' || 'It rains.' } }),
+    guards: ['dry'],
     facts: ['sky'],
     contributions: ['resumeLines'],
   };

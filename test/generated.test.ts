@@ -70,9 +70,7 @@ test('the lists of guards and facts are current', async () => {
     const table = /export const (\w+Guards) =/.exec(read(`packages/${file}`))[1];
     return keysIn(file, table).map((guard) => ({ ...guard, args: keysOfType(file, table, guard.name, 'args') }));
   });
-  expect(guards.map(({ name }) => name).sort()).toEqual(
-    FEATURES.flatMap((feature) => Object.keys(feature.guards ?? {})).sort(),
-  );
+  expect(guards.map(({ name }) => name).sort()).toEqual(FEATURES.flatMap((feature) => feature.guards ?? []).sort());
   const argument = (key) => `  - ${code(key.name)}${key.optional ? '' : ', required'}: ${about(key)}\n`;
   await expectSections('docs/reference/guards.md', {
     guards: guards

@@ -27,7 +27,7 @@ export const entryFacades: Plugin = {
 const APART = ['yaml', 'minimatch'];
 
 /** The code that a first `status` loads on top of `specrail/node`. */
-const STATUS = resolve('packages/core/src/changes/methods.ts');
+const STATUS = resolve('packages/core/src/changes/status-methods.ts');
 
 /**
  * Left alone, a bundler makes a file for each set of features that share code, and a first `status` loads dozens.

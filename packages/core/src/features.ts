@@ -2,9 +2,10 @@
 
 import { baseCodes } from './base/codes.ts';
 import { changesCodes } from './changes/codes.ts';
-import { changesFeature } from './changes/feature.ts';
+import { changesFeature, statusFeature } from './changes/feature.ts';
 import type { ChangeEvents, ChangeMethods } from './changes/methods.ts';
 import type { ChangeFacts } from './changes/rules/guards.ts';
+import type { StatusMethods } from './changes/status-methods.ts';
 import { configCodes } from './config/codes.ts';
 import { contextCodes } from './context/codes.ts';
 import { contextFeature } from './context/feature.ts';
@@ -61,6 +62,7 @@ import type { WorkflowFacts } from './workflow/rules/guards.ts';
 export const FEATURES = [
   schemaFeature,
   changesFeature,
+  statusFeature,
   policyFeature,
   proofsFeature,
   workflowFeature,
@@ -79,6 +81,7 @@ export const FEATURES = [
 export interface Project<Ids extends SchemaIds = SchemaIds>
   extends SchemaMethods<Ids>,
     ChangeMethods<Ids>,
+    StatusMethods<Ids>,
     PolicyMethods<Ids>,
     ProofMethods<Ids>,
     WorkflowMethods<Ids>,

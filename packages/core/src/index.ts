@@ -5,7 +5,6 @@ export { limits } from './base/limits.ts';
 export type { Diagnostic, Result } from './base/result.ts';
 export type { Sha256 } from './base/text.ts';
 export type { NewChange } from './changes/create-change.ts';
-export type { Overview } from './changes/overview.ts';
 export type { ArtifactStatus, Status } from './changes/rules/artifact-status.ts';
 export type {
   ApplyInstructions,
@@ -14,6 +13,7 @@ export type {
   Instructions,
 } from './changes/rules/instruction-text.ts';
 export type { State } from './changes/rules/state.ts';
+export type { Overview } from './changes/status-methods.ts';
 export type { Metadata } from './config/rules/config-shapes.ts';
 export type { HandoffOptions } from './context/handoff.ts';
 export type { Resume } from './context/resume.ts';

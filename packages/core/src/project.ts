@@ -3,7 +3,7 @@
 import { expectArguments } from './base/arguments.ts';
 import { FEATURES, type Project } from './features.ts';
 import { createEnvironment, ENVIRONMENT, type Environment, type ProjectOptions } from './store/environment.ts';
-import { type Feature, guardsOf, loadFeature } from './store/feature.ts';
+import { builtInGuardNames, type Feature, loadFeature } from './store/feature.ts';
 
 type Method = (...given: unknown[]) => Promise<unknown>;
 
@@ -31,9 +31,9 @@ function binderOf(features: readonly Feature[]): (env: Environment) => Project {
 /** Gives the function that makes projects of core's features and `more`. A host may open one for every call. */
 export function projectMaker(more: readonly Feature[] = []): (options: ProjectOptions) => Project {
   const features: readonly Feature[] = [...FEATURES, ...more];
-  const guards = guardsOf(features);
+  const guardNames = builtInGuardNames(features);
   const bind = binderOf(features);
-  return (options) => bind(createEnvironment(options, features, guards));
+  return (options) => bind(createEnvironment(options, features, guardNames));
 }
 
 /** A project with another one's rules, as for a second checkout of it. */

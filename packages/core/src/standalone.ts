@@ -7,20 +7,19 @@ import { defined, fail, type Result, result } from './base/result.ts';
 import { suggest } from './base/suggest.ts';
 import { initialState, type State } from './changes/rules/state.ts';
 import { FEATURES, type GatheredFacts } from './features.ts';
+import { BUILT_IN_GUARDS } from './guards.ts';
 import type { Schema, WorkflowEvent } from './schema/rules/definition.ts';
 import { leavesSchema } from './schema/rules/graph.ts';
 import type { SchemaIds, TypedSchema } from './schema/rules/ids.ts';
 import { type ParseSchemaOptions, resolveSchema, type SchemaSource } from './schema/rules/parse.ts';
-import { factNames, guardsOf } from './store/feature.ts';
+import { factNames } from './store/feature.ts';
 import { TRANSITION_OPTIONS, type TransitionOptions } from './workflow/rules/assignments.ts';
 import { type CheckSchemaOptions, checkWorkflow, type SchemaCheck } from './workflow/rules/check-machine.ts';
 import { type FoundFacts, type GivenFacts, OTHER_KEYS, type OtherKeys, Unknown } from './workflow/rules/facts.ts';
 import { asGate } from './workflow/rules/gate.ts';
-import { type Guard, type GuardTable, guardTable } from './workflow/rules/guard.ts';
+import { type Guard, guardTable } from './workflow/rules/guard.ts';
 import { endingFrom, eventsFrom, findEvent, workflowOf, wrongPhase } from './workflow/rules/machine.ts';
 import { type Advance, fire } from './workflow/rules/transition.ts';
-
-const builtInGuards = (): GuardTable => guardsOf(FEATURES);
 
 /** Reads and checks the text of a `schema.yaml`, or a definition made with `defineSchema`. */
 export function parseSchema<Ids extends SchemaIds = SchemaIds>(
@@ -28,7 +27,7 @@ export function parseSchema<Ids extends SchemaIds = SchemaIds>(
   options: ParseSchemaOptions = {},
 ): Result<TypedSchema<Ids>> {
   expectOptions(options, { file: 'text', schemas: 'objects' });
-  return resolveSchema(yaml, options, builtInGuards());
+  return resolveSchema(yaml, options, BUILT_IN_GUARDS);
 }
 
 /**
@@ -37,9 +36,9 @@ export function parseSchema<Ids extends SchemaIds = SchemaIds>(
  */
 export function checkSchema(source: string | SchemaSource, options: CheckSchemaOptions = {}): Result<SchemaCheck> {
   expectOptions(options, { file: 'text', schemas: 'objects', mustPass: 'any', guards: 'object' });
-  const parsed = resolveSchema(source, options, builtInGuards());
+  const parsed = resolveSchema(source, options, BUILT_IN_GUARDS);
   if (!parsed.ok) return parsed;
-  const checked = checkWorkflow(parsed.value, guardTable(builtInGuards(), options.guards), options);
+  const checked = checkWorkflow(parsed.value, guardTable(BUILT_IN_GUARDS, options.guards), options);
   return { ...checked, diagnostics: [...parsed.diagnostics, ...checked.diagnostics] };
 }
 
@@ -118,7 +117,7 @@ export function transition(
   const facts = { ...factsFrom(options.facts), schema, state, reworks };
   const situation = {
     facts,
-    guards: guardTable(builtInGuards(), options.guards),
+    guards: guardTable(BUILT_IN_GUARDS, options.guards),
     boundBranch: branch,
     watchesSource: false,
   };

@@ -26,10 +26,6 @@ export interface CreateWorkspaceOptions {
   signal?: AbortSignal;
 }
 
-/**
- * Makes a branch for one piece of work, by default in a new worktree that `copy` and `post_create` then
- * set up. When a command fails the workspace stays, and the same call tries the set-up again.
- */
 export async function createWorkspace(
   project: Project,
   name: string,

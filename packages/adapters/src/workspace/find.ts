@@ -6,11 +6,9 @@ import { named, theOneNamed, workspacesOf } from './decide.ts';
 import { inRepository } from './survey.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Every workspace of the repository, with the linked worktrees that other tools made, sorted by branch. */
 export const listWorkspaces = (project: Project): Promise<Result<Workspace[]>> =>
   inRepository(project, async ({ survey }) => workspacesOf(survey).map(({ workspace }) => workspace));
 
-/** The workspace with this name or branch, or with no name the one that the project is in. Null when there is none. */
 export const findWorkspace = (project: Project, name?: string): Promise<Result<Workspace | null>> =>
   inRepository(project, async ({ survey }) => {
     if (name === undefined)

@@ -40,12 +40,6 @@ export interface FinishedWorkspace {
   removed: boolean;
 }
 
-/**
- * Ends the work in a workspace. `merge` refuses while a change in it has unmet gates, verifies the merged result, only
- * then moves the base, and removes the workspace if nothing would be lost.
- * `pull-request` verifies the branch and leaves the push to you.
- * `keep` changes nothing. Only `discard` deletes unmerged or uncommitted work.
- */
 export async function finishWorkspace(
   project: Project,
   name: string,
@@ -87,7 +81,6 @@ export async function finishWorkspace(
   });
 }
 
-/** Runs the `verify` commands in a workspace as it is now, as for a baseline before the work starts. */
 export async function verifyWorkspace(
   project: Project,
   name: string,

@@ -12,8 +12,8 @@ import type { WorkspacePort } from './port.ts';
 import { inRepository } from './survey.ts';
 
 export { createWorkspace } from './create.ts';
-export { findWorkspace } from './find.ts';
-export { finishWorkspace } from './finish.ts';
+export { findWorkspace, listWorkspaces } from './find.ts';
+export { finishWorkspace, verifyWorkspace } from './finish.ts';
 
 export const uncommittedIn: WorkspacePort['uncommittedIn'] = (project) =>
   inRepository(project, async ({ survey: { here, prefix } }) =>

@@ -73,7 +73,7 @@ export async function guardedFiles(
   const { folder } = change;
   const wanted = await guardedPaths(session, change);
   // Built-in guards look only at the files that a field or an argument names.
-  const hasOwnGuards = Object.values(session.env.guards).some(({ reads }) => !reads);
+  const hasOwnGuards = Object.keys(session.env.guards).length > 0;
   const inFolder = (hasOwnGuards ? await session.files.files(folder) : []).map((path) => `${folder}/${path}`);
   const files: Record<string, string | Unknown> = {};
   const binaries = new Map<string, Unknown>();

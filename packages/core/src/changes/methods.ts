@@ -1,8 +1,7 @@
-// The methods that start changes and look at them, and the facts that their files give.
+// The methods that start changes and work on them, and the facts that their files give.
 
 import { attempt, type Result } from '../base/result.ts';
 import { configOf } from '../config/read-config.ts';
-import { noteSecondRoot } from '../config/second-root.ts';
 import { publicTask, type Task } from '../markdown/tasks.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
 import type { Environment } from '../store/environment.ts';
@@ -13,12 +12,10 @@ import { createChange, type NewChange } from './create-change.ts';
 import { guardedFiles, staleReportFiles } from './guarded-files.ts';
 import { draftInit } from './init.ts';
 import { instructions, type SchemaOption } from './instructions.ts';
-import { activeChangeIds, loadChange } from './load-change.ts';
+import { loadChange } from './load-change.ts';
 import { loadWithState } from './load-state.ts';
 import { deletedTasks } from './noted-tasks.ts';
-import { type Overview, overview } from './overview.ts';
 import { readStatus, readTasks, readTasksAndBoxes } from './read-status.ts';
-import type { Status } from './rules/artifact-status.ts';
 import type { ChangeFacts } from './rules/guards.ts';
 import type { Instructions } from './rules/instruction-text.ts';
 import { agreedIn } from './rules/record.ts';
@@ -29,12 +26,6 @@ export interface ChangeMethods<Ids extends SchemaIds = SchemaIds> {
   init(options?: { schema?: Ids['name'] }): Promise<Result<{ created: boolean; dir: string }>>;
   /** Makes a change's folder. Its id is lower-case letters and digits in groups joined by hyphens. `request` is what the user asked for, which every role is then shown. */
   createChange(id: string, options?: { schema?: Ids['name']; request?: string }): Promise<Result<NewChange<Ids>>>;
-  /** The active changes, or the archived ones under their dated names. */
-  listChanges(options?: { archived?: boolean }): Promise<Result<{ id: string; path: string }[]>>;
-  /** Where one change stands: its artifacts, its tasks and any phase. */
-  status(id: string, options?: SchemaOption<Ids>): Promise<Result<Status<Ids>>>;
-  /** The status of every active change. */
-  overview(): Promise<Result<Overview<Ids>>>;
   /** What to tell an agent for an artifact, for `apply` or for `archive`, as data and as `text`. */
   instructions(
     id: string,
@@ -57,22 +48,6 @@ export interface ChangeEvents {
 export const methods = (env: Environment): ChangeMethods => ({
   init: (options) => write(env, (session) => draftInit(session, options)),
   createChange: (id, options) => write(env, (session) => createChange(session, id, options)),
-  listChanges: (options) =>
-    read(env, async (session) => {
-      const folder = options?.archived ? session.archiveFolder : session.changesFolder;
-      await session.files.expect('directory', folder);
-      const ids = await (options?.archived ? session.files.folders(folder) : activeChangeIds(session));
-      if (ids.length === 0) await configOf(session);
-      await noteSecondRoot(session);
-      return ids.map((id) => ({ id, path: `${folder}/${id}` }));
-    }),
-  status: (id, options) =>
-    read(env, async (session) => {
-      const change = await loadWithState(session, id, options);
-      session.note((await readTasks(session, change)).diagnostics);
-      return readStatus(session, change);
-    }),
-  overview: () => read(env, overview),
   instructions: (id, step, options) => read(env, (session) => instructions(session, id, step, options)),
   tasks: (id) =>
     read(env, async (session) => {

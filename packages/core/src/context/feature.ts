@@ -2,7 +2,6 @@
 
 import type { Feature } from '../store/feature.ts';
 import type { ContextMethods } from './methods.ts';
-import { contextGuards } from './rules/guards.ts';
 import { CHECKING_ROLE, SHARED_ROLE } from './rules/standing-roles.ts';
 
 export const contextFeature = {
@@ -15,7 +14,8 @@ export const contextFeature = {
     stopCheck: [{ role: 'text', output: 'text', outputUnknown: 'flag', agent: 'text', change: 'text' }],
     handoff: ['text', { mode: ['off', 'beta'], task: 'text', preview: 'flag' }],
   },
-  guards: contextGuards,
+  loadGuards: async () => (await import('./rules/guards.ts')).contextGuards,
+  guards: ['handoff-fresh'],
   contributions: ['reading'],
   facts: ['isHandoffFresh'],
   roles: [CHECKING_ROLE, SHARED_ROLE] as const,

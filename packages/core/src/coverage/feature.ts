@@ -2,7 +2,6 @@
 
 import type { Feature } from '../store/feature.ts';
 import type { CoverageMethods } from './methods.ts';
-import { coverageGuards } from './rules/guards.ts';
 
 const SCENARIO = { capability: 'text', requirement: 'text', scenario: 'text', reason: 'text' } as const;
 
@@ -13,7 +12,8 @@ export const coverageFeature = {
     linkTest: ['text', { ...SCENARIO, test: 'text', unlink: 'flag' }],
     exemptScenario: ['text', { ...SCENARIO, by: 'text' }],
   },
-  guards: coverageGuards,
+  loadGuards: async () => (await import('./rules/guards.ts')).coverageGuards,
+  guards: ['scenarios-tested', 'test-first'],
   facts: ['coverage', 'testNotes'],
   contributions: ['watchChecks', 'archiving', 'briefing'],
 } satisfies Feature<CoverageMethods>;

@@ -14,6 +14,7 @@ import { changedSince, pathNow, readDocuments } from '../proofs/binding.ts';
 import { checksOf } from '../proofs/checks.ts';
 import { readQaLog } from '../qa/read-qa.ts';
 import { allLoopsOf } from '../review/loop-log.ts';
+import { guardsIn } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
 import { factsRead } from '../workflow/rules/evaluate.ts';
 import { type FactName, Unknown } from '../workflow/rules/facts.ts';
@@ -47,8 +48,8 @@ function lastingApprovals({ record, schema, state }: Recorded): [string, Approva
 }
 
 /** A proof that the archive does not ask for may go stale, and an honest archive can follow. */
-function isAskedFor({ env }: Session, change: Recorded, fact: FactName): boolean {
-  const builtIn = Object.fromEntries(Object.entries(env.guards).filter(([, { reads }]) => reads));
+async function isAskedFor({ env }: Session, change: Recorded, fact: FactName): Promise<boolean> {
+  const builtIn = await guardsIn({ ...env, guards: {} });
   const given = { ...change, change: change.id, reworks: 0 };
   return factsRead(endingFrom(change.schema, change.state).guards ?? [], given, builtIn)?.has(fact) ?? true;
 }
@@ -57,7 +58,7 @@ function isAskedFor({ env }: Session, change: Recorded, fact: FactName): boolean
 async function passingReports(session: Session, change: Recorded): Promise<[string, Report][]> {
   const { reports = {}, staleReports } = change.record;
   const found: [string, Report][] = [];
-  for (const file of isAskedFor(session, change, 'reports') ? filesUnder(change, 'report-fresh') : []) {
+  for (const file of (await isAskedFor(session, change, 'reports')) ? filesUnder(change, 'report-fresh') : []) {
     const document = await readDocument(session, change, file);
     const report = document && Object.hasOwn(reports, document.hash) ? reports[document.hash] : undefined;
     if (report?.source && !report.blocks && !document?.isAmong(staleReports)) found.push([file, report]);
@@ -128,14 +129,14 @@ async function sourceProofs(session: Session, subject: Subject, change: Recorded
   }
   for (const [file, { source }] of await passingReports(session, change))
     proofs.push({ kind: 'report', name: basename(file), marks: source ? [source] : [] });
-  for (const { plan, finished } of isAskedFor(session, change, 'taskLoops')
+  for (const { plan, finished } of (await isAskedFor(session, change, 'taskLoops'))
     ? await allLoopsOf(session, change.folder)
     : [])
     if (finished?.digest) {
       const { head, digest, modes, work } = finished;
       proofs.push({ kind: 'review', name: basename(plan), marks: [{ commit: head, digest, modes, work }] });
     }
-  const qa = isAskedFor(session, change, 'lastQaRun') && (await readQaLog(session, change.folder)).record;
+  const qa = (await isAskedFor(session, change, 'lastQaRun')) && (await readQaLog(session, change.folder)).record;
   if (qa)
     proofs.push({ kind: 'qa', name: String(qa.round), marks: [{ commit: null, digest: qa.source, modes: qa.modes }] });
   return proofs.filter(({ marks }) => marks.length > 0);

@@ -2,12 +2,12 @@
 
 import type { Feature } from '../store/feature.ts';
 import type { PolicyMethods } from './methods.ts';
-import { policyGuards } from './rules/guards.ts';
 
 export const policyFeature = {
   load: () => import('./methods.ts'),
   methods: { canWrite: ['text', { change: 'text', role: 'text' }], select: ['text?'], park: ['text'] },
-  guards: policyGuards,
+  loadGuards: async () => (await import('./rules/guards.ts')).policyGuards,
+  guards: ['source-unchanged', 'isolated'],
   contributions: ['noteChange'],
   facts: ['source', 'branch', 'worktree'],
 } satisfies Feature<PolicyMethods>;

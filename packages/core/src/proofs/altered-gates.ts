@@ -9,6 +9,7 @@ import { alteredByChange, readBaseline, readStart } from '../changes/work/baseli
 import type { Versions } from '../changes/work/origins.ts';
 import { schemaAsIn, schemasFolder } from '../schema/catalog.ts';
 import type { Schema } from '../schema/rules/definition.ts';
+import { guardsIn } from '../store/feature.ts';
 import { askGit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { type Gates, gatesOf, type LiftedChoice, liftedChoices, loosened } from './rules/gates.ts';
@@ -40,7 +41,8 @@ export async function schemaEdit(session: Session, change: ChangeWithState): Pro
   const { loaded, folder } = change;
   // Most changes run on a supplied schema, and must not cost a run of git.
   if (loaded.ownFiles.length === 0 && !(await readStart(session, folder))?.hasOwnSchema) return undefined;
-  const gatesIn = (schema?: Schema): Gates => (schema ? gatesOf(schema, Object.keys(session.env.guards)) : new Map());
+  const guards = Object.keys(await guardsIn(session.env));
+  const gatesIn = (schema?: Schema): Gates => (schema ? gatesOf(schema, guards) : new Map());
   const versionsIn =
     (gates: Gates): Versions =>
     (key) =>

@@ -2,7 +2,6 @@
 
 import type { Feature } from '../store/feature.ts';
 import type { ProofMethods } from './methods.ts';
-import { proofGuards } from './rules/guards.ts';
 
 export const proofsFeature = {
   load: () => import('./methods.ts'),
@@ -10,7 +9,17 @@ export const proofsFeature = {
     runChecks: ['text', { checks: 'texts', signal: 'object' }],
     approve: ['text', 'text', { by: 'text', via: ['host', 'user', 'agent'], also: 'texts' }],
   },
-  guards: proofGuards,
+  loadGuards: async () => (await import('./rules/guards.ts')).proofGuards,
+  guards: [
+    'evidence',
+    'checks-fresh',
+    'checks-agreed',
+    'gates-agreed',
+    'writes-agreed',
+    'approved',
+    'report-fresh',
+    'findings-mended',
+  ],
   contributions: ['noteChange'],
   facts: [
     'checks',

@@ -2,7 +2,6 @@
 
 import type { Feature } from '../store/feature.ts';
 import type { QaMethods } from './methods.ts';
-import { qaGuards } from './rules/guards.ts';
 
 export const qaFeature = {
   load: () => import('./methods.ts'),
@@ -12,7 +11,8 @@ export const qaFeature = {
     markQaFixed: ['text', 'text'],
     decideQa: ['text', 'text', { decision: 'any', by: 'any', reason: 'any' }],
   },
-  guards: qaGuards,
+  loadGuards: async () => (await import('./rules/guards.ts')).qaGuards,
+  guards: ['qa-clean'],
   facts: ['qaServices', 'lastQaRun'],
   contributions: ['resumeLines'],
 } satisfies Feature<QaMethods>;

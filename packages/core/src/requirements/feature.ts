@@ -3,7 +3,6 @@
 import type { OptionKinds } from '../base/arguments.ts';
 import type { Feature } from '../store/feature.ts';
 import type { RequirementMethods } from './methods.ts';
-import { requirementGuards } from './rules/guards.ts';
 import type { ArchiveOptions } from './spec-updates.ts';
 
 const MERGE_OPTIONS: OptionKinds<ArchiveOptions> = { accept: 'texts', keepUnmentioned: 'flag', by: ['host', 'agent'] };
@@ -28,7 +27,8 @@ export const requirementsFeature = {
     requirementHistory: ['text', 'text'],
     repair: ['text?'],
   },
-  guards: requirementGuards,
+  loadGuards: async () => (await import('./rules/guards.ts')).requirementGuards,
+  guards: ['capabilities-specified', 'deltas-merge'],
   contributions: ['noteChange', 'specEdits'],
   facts: ['deltaErrors', 'unspecified'],
 } satisfies Feature<RequirementMethods>;

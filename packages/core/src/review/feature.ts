@@ -3,7 +3,6 @@
 import type { OptionKinds } from '../base/arguments.ts';
 import type { Feature } from '../store/feature.ts';
 import type { ReviewMethods } from './methods.ts';
-import { reviewGuards } from './rules/guards.ts';
 import type { PlanOptions } from './rules/task-plan.ts';
 import type { ReviewOptions } from './start.ts';
 
@@ -45,7 +44,8 @@ export const reviewFeature = {
       },
     ],
   },
-  guards: reviewGuards,
+  loadGuards: async () => (await import('./rules/guards.ts')).reviewGuards,
+  guards: ['review-complete'],
   facts: ['taskLoops'],
   contributions: ['resumeLines', 'unfinished', 'findRun'],
 } satisfies Feature<ReviewMethods>;

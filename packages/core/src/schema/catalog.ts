@@ -16,10 +16,19 @@ import {
 import { suggest } from '../base/suggest.ts';
 import { stripBom } from '../base/text.ts';
 import { type KeyPath, parseYaml } from '../base/yaml.ts';
+import { guardsFor } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
 import { isCopy } from './rules/copy-mark.ts';
 import type { Artifact, Schema, SchemaDefinition } from './rules/definition.ts';
-import { buildSchema, extendsCycle, inSchema, readDefinition, type SchemaSource } from './rules/parse.ts';
+import {
+  buildSchema,
+  checkBuilt,
+  extendsCycle,
+  inSchema,
+  isProven,
+  readDefinition,
+  type SchemaSource,
+} from './rules/parse.ts';
 import { forLanguage, type Layer, type Translation } from './rules/translation.ts';
 
 /** The one schema that the OpenSpec CLI ships, and the default of the folder format. */
@@ -153,7 +162,9 @@ function resolve(
           inSchema(name, await unknown(session, parentName, { file, line: lineOf(['extends']) })),
       );
     }
-    const built = inSchema(name, buildSchema(read, parent?.schema, session.env.guards));
+    const whole = buildSchema(read, parent?.schema);
+    const shapes = whole.ok && !isProven(whole.value) ? await guardsFor(session.env, whole.value) : {};
+    const built = inSchema(name, whole.ok ? checkBuilt(whole.value, read, shapes) : whole);
     if (!built.ok) refuse([...notes, ...built.diagnostics]);
     const template = async (path: string, language?: string): Promise<string | null> => {
       const own = hidden > 0 ? null : await ownFile(session, name, `templates/${path}`, file !== undefined);

@@ -13,8 +13,8 @@ import type { Modules } from '../ports/modules.ts';
 import type { Neighbours } from '../ports/neighbours.ts';
 import type { CommandRunner } from '../ports/runner.ts';
 import type { ReviewPrompts } from '../review/rules/dispatch.ts';
-import { type GuardTable, guardTable } from '../workflow/rules/guard.ts';
-import { type Feature, guardsOf } from './feature.ts';
+import { expectOwnNames } from '../workflow/rules/guard.ts';
+import { builtInGuardNames, type Feature } from './feature.ts';
 import type { Store } from './lock.ts';
 import { type JoinedPlugins, joinPlugins, PLUGIN_KEYS, type Plugin } from './plugin.ts';
 
@@ -62,12 +62,10 @@ export const PROJECT_OPTIONS: OptionKinds<ProjectOptions> = {
 /** The options with their defaults filled in and their plugins joined. Every call runs in one. */
 export interface Environment
   extends Store,
-    Omit<JoinedPlugins, 'guards'>,
+    JoinedPlugins,
     Pick<ProjectOptions, 'git' | 'run' | 'http' | 'modules' | 'prompts'> {
   dir: string;
   features: readonly Feature[];
-  /** The built-in guards, and those of the host and its plugins. */
-  guards: GuardTable;
   plugins: readonly Plugin[];
   /** The rules that the host gave outside any plugin. */
   own: Plugin;
@@ -78,7 +76,7 @@ export interface Environment
 export function createEnvironment(
   options: ProjectOptions,
   features: readonly Feature[],
-  builtInGuards: GuardTable = guardsOf(features),
+  guardNames: readonly string[] = builtInGuardNames(features),
 ): Environment {
   expectOptions(options, PROJECT_OPTIONS);
   if (!options?.fs || !options.clock) throw new SpecrailError('misuse', 'createProject needs an "fs" and a "clock".');
@@ -89,6 +87,7 @@ export function createEnvironment(
   const own: Plugin = { schemas, guards, before, after, protect, onEvent, providers };
   const plugins = options.plugins ? [...new Set(options.plugins)] : [];
   const joined = joinPlugins(plugins, own);
+  expectOwnNames(guardNames, joined.guards);
   return Object.assign(joined, {
     fs,
     clock,
@@ -101,7 +100,6 @@ export function createEnvironment(
     features,
     plugins,
     own,
-    guards: guardTable(builtInGuards, joined.guards),
     lockTimeoutMs: options.lockTimeoutMs ?? 30_000,
     sha256: options.sha256 ?? sha256,
   });

@@ -10,9 +10,11 @@ import type { GatheredFacts } from '../features.ts';
 import type { CheckWatcher } from '../proofs/run-checks.ts';
 import type { GivenQaSettings } from '../qa/rules/qa-settings.ts';
 import type { MergeRecord } from '../requirements/rules/bases/stored.ts';
+import type { Schema } from '../schema/rules/definition.ts';
+import { guardCalls } from '../schema/rules/guard-uses.ts';
 import type { TraceEvent } from '../trace/rules/events.ts';
 import type { FactName, MaybeUnknown } from '../workflow/rules/facts.ts';
-import type { BuiltInGuard } from '../workflow/rules/guard.ts';
+import { type BuiltInGuard, type GuardTable, guardTable } from '../workflow/rules/guard.ts';
 import type { Environment } from './environment.ts';
 import type { Session } from './session.ts';
 
@@ -84,8 +86,10 @@ export interface Feature<Methods = Record<string, (...given: unknown[]) => unkno
   load?(): Promise<FeatureCode<object>>;
   /** Each method's parameters, which every call is checked against. */
   methods?: { [Name in keyof Methods]: Methods[Name] extends (...given: infer P) => unknown ? Signature<P> : never };
+  /** The guards load apart from the rest, since a gate needs them all and few of their facts. */
+  loadGuards?(): Promise<Record<string, BuiltInGuard>>;
   /** Schemas use them by these names. A guard's `need` is the step that `next` gives for it. */
-  guards?: Record<string, BuiltInGuard>;
+  guards?: readonly string[];
   facts?: readonly FactName[];
   contributions?: readonly (keyof Contributions)[];
   /** Roles that exist whether or not a schema declares them. */
@@ -110,7 +114,20 @@ export async function contributionsTo<Name extends keyof Contributions>(
   return found;
 }
 
-export const guardsOf = (features: readonly Feature[]): Record<string, BuiltInGuard> =>
-  Object.assign({}, ...features.map(({ guards }) => guards));
+const loadedGuards = new WeakMap<readonly Feature[], Promise<GuardTable>>();
+
+/** The built-in guards, and those of the host and its plugins. */
+export async function guardsIn({ features, guards }: Environment): Promise<GuardTable> {
+  const load = async (): Promise<GuardTable> =>
+    Object.assign({}, ...(await Promise.all(features.map((feature) => feature.loadGuards?.()))));
+  return guardTable(await entryOf(loadedGuards, features, load), guards);
+}
+
+/** Those that a check of this schema needs. One that names no guard loads none. */
+export const guardsFor = async (env: Environment, schema: Schema): Promise<GuardTable> =>
+  guardCalls(schema).length > 0 ? guardsIn(env) : {};
+
+export const builtInGuardNames = (features: readonly Feature[]): string[] =>
+  features.flatMap(({ guards = [] }) => guards);
 
 export const factNames = (features: readonly Feature[]): FactName[] => features.flatMap(({ facts = [] }) => facts);

@@ -9,6 +9,7 @@ import { requireSound } from '../config/rules/config-file.ts';
 import { findSchema, lineIn, schemaNames, templateOf } from '../schema/catalog.ts';
 import { guardCalls } from '../schema/rules/guard-uses.ts';
 import { shadowing } from '../schema/write-copy.ts';
+import { guardsFor } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
 import { checkMachine, rulesLeftOut } from '../workflow/rules/check-machine.ts';
 import { guardNames, unknownGuard } from '../workflow/rules/evaluate.ts';
@@ -52,7 +53,7 @@ export async function checkSchemaFiles(session: Session, found: Diagnostic[], na
   pushAll(found, rulesLeftOut(schema, session.env.guards, file));
   const inPlugins = session.env.plugins.flatMap(({ schemas = [] }) => schemas.map((source) => source.name));
   if (inPlugins.includes(name)) pushAll(found, await shadowing(session, name));
-  const guards = guardNames(schema, session.env.guards);
+  const guards = guardNames(schema, await guardsFor(session.env, schema));
   for (const [{ use }, path] of guardCalls(schema))
     if (use !== undefined && !guards.includes(use))
       pushAll(found, [defined({ ...unknownGuard(use, guards, file), line: lineOf(path) })]);

@@ -3,7 +3,6 @@
 import type { Feature } from '../store/feature.ts';
 import type { WorkflowMethods } from './methods.ts';
 import { TRANSITION_OPTIONS } from './rules/assignments.ts';
-import { workflowGuards } from './rules/guards.ts';
 
 export const workflowFeature = {
   load: () => import('./methods.ts'),
@@ -16,7 +15,8 @@ export const workflowFeature = {
     scale: ['text'],
     repairState: ['text', { adopt: 'flag', keep: 'object' }],
   },
-  guards: workflowGuards,
+  loadGuards: async () => (await import('./rules/guards.ts')).workflowGuards,
+  guards: ['touches', 'field', 'scale-within', 'reworks-below'],
   facts: ['counts', 'fieldErrors'],
 } satisfies Feature<WorkflowMethods>;
 

@@ -15,6 +15,7 @@ import { withApproval } from '../proofs/approvals.ts';
 import { noteUnknownKeys } from '../schema/catalog.ts';
 import type { WorkflowEvent } from '../schema/rules/definition.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
+import { guardsIn } from '../store/feature.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { gatherFacts } from './gather-facts.ts';
@@ -48,7 +49,7 @@ export async function situationOf(
   const watchesSource = change.record?.entered !== undefined;
   const also = change.schema.phases.length > 0 ? factsOfEvent(event, watchesSource) : [];
   const facts = await gatherFacts(session, change, event.guards ?? [], { also, known });
-  return { facts, guards: session.env.guards, boundBranch: boundBranch(change), watchesSource };
+  return { facts, guards: await guardsIn(session.env), boundBranch: boundBranch(change), watchesSource };
 }
 
 /** Once a finished change is on the trunk, the host may close it there. Its proofs still have to fit that source. */

@@ -4,7 +4,7 @@ import { attempt } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { GatheredFacts } from '../features.ts';
 import type { GuardUse } from '../schema/rules/definition.ts';
-import { type FactReaders, loadFeature } from '../store/feature.ts';
+import { type FactReaders, guardsIn, loadFeature } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
 import { factsRead, type Judge, judgeOn } from './rules/evaluate.ts';
 import { type FactName, type FoundFacts, type GivenFacts, orUnknown } from './rules/facts.ts';
@@ -16,7 +16,7 @@ export async function gatherFacts(
   uses?: readonly GuardUse[],
   { also = [], known = {} }: { also?: readonly FactName[]; known?: Partial<GatheredFacts> } = {},
 ): Promise<FoundFacts> {
-  const { features, guards } = session.env;
+  const { features } = session.env;
   const { id, folder, schema, state, record } = change;
   const facts: GivenFacts & Record<string, unknown> = {
     change: id,
@@ -26,7 +26,7 @@ export async function gatherFacts(
     reworks: record?.reworks ?? 0,
     ...known,
   };
-  const read = uses && factsRead(uses, facts, guards);
+  const read = uses && factsRead(uses, facts, await guardsIn(session.env));
   for (const feature of features) {
     for (const name of feature.facts ?? []) {
       if (name in known || (read && !read.has(name) && !also.includes(name))) continue;
@@ -38,5 +38,5 @@ export async function gatherFacts(
 }
 
 export async function judgeOf(...given: Parameters<typeof gatherFacts>): Promise<Judge> {
-  return judgeOn(await gatherFacts(...given), given[0].env.guards);
+  return judgeOn(await gatherFacts(...given), await guardsIn(given[0].env));
 }

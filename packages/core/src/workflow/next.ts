@@ -14,6 +14,7 @@ import { localDate } from '../ports/clock.ts';
 import { trackedTasks } from '../schema/rules/graph.ts';
 import { guardCalls } from '../schema/rules/guard-uses.ts';
 import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
+import { guardsIn } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
 import { branchToBeOn, passingOf } from './fire-event.ts';
 import { judgeOf } from './gather-facts.ts';
@@ -52,7 +53,7 @@ async function firstStep(session: Session, change: ChangeWithState, also: FactNa
   const { schema, state } = change;
   const uses = guardsOfNext(schema, state);
   const scope = { ...scopeOf(change), schema, reworks: 0 };
-  const advised = factsRead(guardsOfAdvice(schema, state), scope, session.env.guards);
+  const advised = factsRead(guardsOfAdvice(schema, state), scope, await guardsIn(session.env));
   const waiting = advised ? COSTLY.filter((name) => !advised.has(name)) : [];
   const unread = Object.fromEntries(waiting.map((name) => [name, new Unknown([LATER])]));
   const early = await judgeOf(session, change, uses, { also, known: unread });

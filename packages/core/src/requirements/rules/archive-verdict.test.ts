@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { unwrap } from '../../base/error.ts';
-import { FEATURES } from '../../features.ts';
+import { BUILT_IN_GUARDS } from '../../guards.ts';
 import { parseSchema } from '../../standalone.ts';
-import { guardsOf } from '../../store/feature.ts';
 import { archiveVerdict, withPathsMoved } from './archive-verdict.ts';
 
 const schema = unwrap(
@@ -35,9 +34,7 @@ function verdict({ action = 'archive', merge = [], isEmpty = false, others = [],
     ...facts,
   };
   const situation =
-    action === 'diff'
-      ? undefined
-      : { facts: known, guards: guardsOf(FEATURES), boundBranch: null, watchesSource: false };
+    action === 'diff' ? undefined : { facts: known, guards: BUILT_IN_GUARDS, boundBranch: null, watchesSource: false };
   return archiveVerdict({
     action,
     merge: { diagnostics: merge.map(fault), isEmpty },

@@ -2,15 +2,15 @@
 
 import type * as z from 'zod/mini';
 import type { At, DeepWritable, Items, KeysOf, Literal, NearTo, Spelt } from '../../base/literal.ts';
-import type { FEATURES } from '../../features.ts';
+import type { BUILT_IN_GUARDS } from '../../guards.ts';
 import type { Guard } from '../../workflow/rules/guard.ts';
 import type { SchemaIds, Seen } from './ids.ts';
 
-type Features = (typeof FEATURES)[number];
+type Table = typeof BUILT_IN_GUARDS;
 
 /** By name, what each built-in guard takes in `with`. */
 export type BuiltInGuards = {
-  [Name in KeysOf<At<Features, 'guards'>>]: z.input<At<At<At<Features, 'guards'>, Name>, 'args'>>;
+  [Name in keyof Table]: z.input<Table[Name]['args']>;
 };
 
 type KnownName<Ids extends SchemaIds> = Spelt<keyof BuiltInGuards | Seen<Ids['guards']>>;

@@ -98,11 +98,19 @@ function checkDefinition(data: unknown, origin: Origin): Result<ReadDefinition> 
   return result({ definition, origin: { file, lineOf: byId }, built: new WeakMap() }, diagnostics);
 }
 
+const checks = new WeakMap<Schema, Result<Schema>>();
+
 /** The schemas that are made of prepared definitions alone, and so are just as the build checked them. */
 const proven = new WeakSet<Schema>();
 
-/** Resolves a definition against its parent, fills in the defaults and checks the whole. */
-export function buildSchema(read: ReadDefinition, parent: Schema | undefined, shapes: ArgumentShapes): Result<Schema> {
+export const isProven = (schema: Schema): boolean => proven.has(schema);
+
+/** Checks the names in a built schema, and what it gives to its guards. */
+export const checkBuilt = (schema: Schema, { origin }: ReadDefinition, shapes: ArgumentShapes): Result<Schema> =>
+  entryOf(checks, schema, () => result(schema, isProven(schema) ? [] : checkReferences(schema, origin, shapes)));
+
+/** Resolves a definition against its parent, and fills in the defaults. `checkBuilt` is the next step. */
+export function buildSchema(read: ReadDefinition, parent: Schema | undefined): Result<Schema> {
   return entryOf(read.built, parent ?? read, () => {
     const { file, lineOf } = read.origin;
     const diagnostics: Diagnostic[] = [];
@@ -152,7 +160,7 @@ export function buildSchema(read: ReadDefinition, parent: Schema | undefined, sh
     if (diagnostics.some(isError)) return fail(diagnostics);
     const whole = frozen(schema);
     if (read.isPrepared && (!parent || proven.has(parent))) proven.add(whole);
-    return result(whole, proven.has(whole) ? [] : checkReferences(schema, read.origin, shapes));
+    return result(whole);
   });
 }
 
@@ -217,8 +225,9 @@ export function resolveSchema(
       if (!resolved.ok) return resolved;
       parent = resolved.value;
     }
-    const built = buildSchema(read.value, parent, shapes);
-    return { ...built, diagnostics: [...read.diagnostics, ...built.diagnostics] };
+    const built = buildSchema(read.value, parent);
+    const checked = built.ok ? checkBuilt(built.value, read.value, shapes) : built;
+    return { ...checked, diagnostics: [...read.diagnostics, ...checked.diagnostics] };
   };
   return resolve(yaml, []);
 }

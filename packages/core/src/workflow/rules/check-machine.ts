@@ -95,8 +95,8 @@ function enforces(schema: Schema, use: GuardUse, guard: string): boolean {
 }
 
 /** The places where a rule that someone wrote would not be asked. */
-export function rulesLeftOut(schema: Schema, guards: GuardTable, file?: string): Diagnostic[] {
-  const hidden = Object.keys(schema.guards ?? {}).filter((name) => Object.hasOwn(guards, name) && !guards[name]?.reads);
+export function rulesLeftOut(schema: Schema, ownGuards: object, file?: string): Diagnostic[] {
+  const hidden = Object.keys(schema.guards ?? {}).filter((name) => Object.hasOwn(ownGuards, name));
   const found = hidden.map((name) =>
     warning(
       'guard-hidden',

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { unwrap } from '../../base/error.ts';
-import { FEATURES } from '../../features.ts';
+import { BUILT_IN_GUARDS } from '../../guards.ts';
 import { parseSchema } from '../../standalone.ts';
-import { guardsOf } from '../../store/feature.ts';
 import { evaluateGuards, judgeOn, verdictOf } from './evaluate.ts';
 import { Unknown } from './facts.ts';
 import { guardTable } from './guard.ts';
@@ -143,7 +142,7 @@ const CASES = {
   'qa-clean': [{}, { ...qa('now'), source: source() }, qa('old'), { source: unknown }],
 };
 
-const guards = guardTable(guardsOf(FEATURES), { yes: () => true, no: () => false });
+const guards = guardTable(BUILT_IN_GUARDS, { yes: () => true, no: () => false });
 
 function evaluate(use, facts, table = guards) {
   const given = { change: 'c', folder: 'c', schema, state: {}, reworks: 0, ...facts };
@@ -165,7 +164,7 @@ const FORMS = [
 ];
 
 test('the table has every built-in guard', () => {
-  expect(Object.keys(CASES).sort()).toEqual(Object.keys(guardsOf(FEATURES)).sort());
+  expect(Object.keys(CASES).sort()).toEqual(Object.keys(BUILT_IN_GUARDS).sort());
 });
 
 describe.each(Object.entries(CASES))('%s', (name, [args, passing, ...others]) => {
@@ -230,7 +229,7 @@ test("a user's guard is unknown only by the facts that it reads", () => {
 });
 
 test("a user's guard neither swallows an unknown nor changes what the next guard sees", () => {
-  const own = guardTable(guardsOf(FEATURES), {
+  const own = guardTable(BUILT_IN_GUARDS, {
     last: ({ tasks }) => Boolean(tasks.pop()),
     careful(facts) {
       try {

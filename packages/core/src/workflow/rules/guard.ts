@@ -73,13 +73,17 @@ export const builtInGuard = <Args extends z.ZodMiniType, Read extends FactName =
 /** A caller's guard has no `reads`, and gets every fact. */
 export type GuardTable = Readonly<Record<string, Partial<Omit<BuiltInGuard, 'judge'>> & { judge: Guard<never> }>>;
 
-/** An own guard with a built-in one's name would either weaken that one or never run, so it throws. */
 export function guardTable(builtIn: GuardTable, own: Record<string, Guard<never>> = {}): GuardTable {
   if (Object.keys(own).length === 0) return builtIn;
-  const taken = Object.keys(own).find((name) => Object.hasOwn(builtIn, name));
+  expectOwnNames(Object.keys(builtIn), own);
+  return { ...Object.fromEntries(Object.entries(own).map(([name, judge]) => [name, { judge }])), ...builtIn };
+}
+
+/** An own guard with a built-in one's name would either weaken that one or never run, so it throws. */
+export function expectOwnNames(builtIn: readonly string[], own: Record<string, Guard<never>> = {}): void {
+  const taken = Object.keys(own).find((name) => builtIn.includes(name));
   if (taken !== undefined)
     throw new SpecrailError('misuse', `The guard "${taken}" is built in, and cannot be replaced. Rename yours.`);
-  return { ...Object.fromEntries(Object.entries(own).map(([name, judge]) => [name, { judge }])), ...builtIn };
 }
 
 export const needing = (need: Need, diagnostic: Diagnostic): Unmet => ({ need: defined(need), ...diagnostic });
