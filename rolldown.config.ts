@@ -1,6 +1,7 @@
 // Builds the published package into dist/. `--environment TYPES:no` leaves out the declarations, which are slow.
 
 import { defineConfig, type InputOptions, type RolldownOptions } from 'rolldown';
+import { asciiPatterns } from './scripts/build/ascii.ts';
 import { assetText, preparedSchemas } from './scripts/build/assets.ts';
 import { chunkGroups, entryFacades } from './scripts/build/chunks.ts';
 import { declarations } from './scripts/build/declarations.ts';
@@ -9,10 +10,11 @@ import { RAW_MINIMATCH } from './scripts/build/licences.ts';
 import { isExternal } from './scripts/build/manifest.ts';
 import { notices } from './scripts/build/notices.ts';
 import { pureDeclarations } from './scripts/build/pure-declarations.ts';
+import { quickBuiltIns } from './scripts/build/quick-built-ins.ts';
 import { leanMaps } from './scripts/build/source-maps.ts';
 
 const input: InputOptions = {
-  external: isExternal,
+  external: (id) => !id.startsWith('node:') && isExternal(id),
   // Picks the portable ES modules of each bundled package, so that the same files run in a browser and in any bundle.
   platform: 'neutral',
   resolve: { mainFields: ['module', 'main'], alias: { minimatch$: RAW_MINIMATCH } },
@@ -21,12 +23,12 @@ const input: InputOptions = {
   checks: { bundlerTimings: false },
 };
 
-const loaders = [entryFacades, assetText, preparedSchemas, embeddedPrograms];
+const loaders = [entryFacades, quickBuiltIns, assetText, preparedSchemas, embeddedPrograms];
 
 export default defineConfig(
   async (): Promise<RolldownOptions> => ({
     ...input,
-    plugins: [loaders, pureDeclarations, leanMaps, notices, process.env.TYPES !== 'no' && declarations],
+    plugins: [loaders, asciiPatterns, pureDeclarations, leanMaps, notices, process.env.TYPES !== 'no' && declarations],
     output: {
       dir: 'dist',
       cleanDir: true,

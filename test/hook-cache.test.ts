@@ -262,7 +262,3 @@ test('uninstall takes the cache with it', async () => {
   unwrap(await uninstall(await open(root)));
   expect(fs.existsSync(join(root, '.specrail/bin'))).toBe(false);
 });
-
-test('the hook itself holds no parser', () => {
-  expect(fs.statSync(join(original, HOOK[0])).size).toBeLessThan(40_000);
-});

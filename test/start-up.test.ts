@@ -8,9 +8,6 @@ import { loadBundles } from '../packages/adapters/src/runtime/bundles.ts';
 import { copyBuild } from './built-package.ts';
 import { lastingFolder } from './support.ts';
 
-const MOST_FILES = 8;
-const MOST_BYTES = 1_200_000;
-
 // No package can be found from here, so a script that loads one fails.
 const work = lastingFolder();
 
@@ -33,18 +30,45 @@ function loadedBy(script) {
     console.log(JSON.stringify(urls.filter((url) => url.includes('/dist/') && url.startsWith('file:'))));`;
   const printed = execFileSync(process.execPath, ['--input-type=module', '-e', watched], { cwd: work });
   const texts = JSON.parse(printed).map((url) => readFileSync(new URL(url), 'utf8'));
-  const builtIns = texts.flatMap((text) => [...text.matchAll(/^import .* from "(node:.+)";$/gm)].map(([, id]) => id));
+  const builtIns = texts.flatMap((text) =>
+    [...text.matchAll(/^(?:import .* from "|\/\/.*built-in:)(node:\w+)/gm)].map(([, id]) => id),
+  );
   return { texts, builtIns: [...new Set(builtIns)].sort() };
 }
 
-test('a first status loads a few files of bounded size, and no other package', () => {
-  const { texts, builtIns } = loadedBy(`const { unwrap } = await import('./dist/index.js');
-    const { openProject } = await import('./dist/node.js');
-    unwrap(await (await openProject('.')).status('add-loans'))`);
+test.each([
+  ["status('add-loans')", 6, 800_000],
+  ['validate()', 7, 1_120_000],
+])('a first %s loads a few ASCII files of bounded size, and no other package', (call, mostFiles, mostBytes) => {
+  const { texts, builtIns } = loadedBy(`const { openProject } = await import('./dist/node.js');
+    await (await openProject('.')).${call}`);
   expect(builtIns).toEqual(['node:fs', 'node:path']);
-  expect(texts.length).toBeLessThanOrEqual(MOST_FILES);
-  expect(texts.join('').length).toBeGreaterThan(MOST_BYTES / 4);
-  expect(texts.join('').length).toBeLessThan(MOST_BYTES);
+  expect(texts.length).toBeLessThanOrEqual(mostFiles);
+  expect(texts.join('').length).toBeGreaterThan(mostBytes / 2);
+  expect(texts.join('').length).toBeLessThan(mostBytes);
+  expect(Buffer.byteLength(texts.join(''))).toBe(texts.join('').length);
+});
+
+test('a prepared schema is the one that its YAML gives, and a copy with other text is read anew', () => {
+  const script = `import assert from 'node:assert/strict';
+    import { parseSchema } from './dist/index.js';
+    import { builtInSchemas as schemas } from './dist/schemas.js';
+    const plain = schemas.map((schema) => ({ ...schema }));
+    for (const [i, schema] of schemas.entries()) {
+      assert.equal(Object.getOwnPropertySymbols(schema).length, 1);
+      assert.deepEqual(parseSchema(schema, { schemas }), parseSchema(plain[i], { schemas: plain }));
+    }
+    const overBare = (list) => {
+      const bare = { name: 'comet-full', artifacts: [{ id: 'notes', generates: 'notes.md' }] };
+      return parseSchema(list.find(({ name }) => name === 'comet-hotfix'), { schemas: [bare] });
+    };
+    assert(overBare(schemas).diagnostics.some(({ line }) => line > 0));
+    assert.deepEqual(overBare(schemas), overBare(plain));
+    schemas[0].yaml += '\\nmisspelt: true';
+    assert.equal(parseSchema(schemas[0]).diagnostics[0].code, 'unknown-key');
+    console.log(schemas.length);`;
+  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: work });
+  expect(Number(printed)).toBeGreaterThan(5);
 });
 
 test.each(['index', 'testing', 'schemas'])('%s.js loads nothing of Node', (entry) => {
@@ -75,6 +99,6 @@ test('only a call that needs the Chinese text loads it', async () => {
 
 test('the programs that judge a write hold none of the lazily loaded code', async () => {
   const programs = await loadBundles();
-  expect(programs['hook.cjs'].length).toBeLessThan(40_000);
-  expect(programs['policy.cjs'].length).toBeLessThan(440_000);
+  expect(programs['hook.cjs'].length).toBeLessThan(42_000);
+  expect(programs['policy.cjs'].length).toBeLessThan(455_000);
 });

@@ -3,6 +3,7 @@
 import { resolve } from 'node:path';
 import { type CodeSplittingGroup, type InputOptions, type OutputChunk, type Plugin, rolldown } from 'rolldown';
 import { entries } from './manifest.ts';
+import { isBuiltIn } from './quick-built-ins.ts';
 
 const FACADE = '\0entry:';
 
@@ -26,24 +27,33 @@ export const entryFacades: Plugin = {
 /** These run statements as they load, so a consumer's bundler can drop them only as whole files. */
 const APART = ['yaml', 'minimatch'];
 
-/** The code that a first `status` loads on top of `specrail/node`. */
-const STATUS = resolve('packages/core/src/changes/status-methods.ts');
+/** The code that a first `status` and a first `validate` load on top of `specrail/node`. */
+const STATUS = resolve('packages/core/src/changes/status/methods.ts');
+const VALIDATE = resolve('packages/core/src/validation/methods.ts');
 
 /**
  * Left alone, a bundler makes a file for each set of features that share code, and a first `status` loads dozens.
- * Node pays for each file, so a trial build finds the code on that path, to be gathered. The rest is cut by use.
+ * Node pays for each file, so a trial build finds the code on the commonest paths, to be gathered. The rest is cut by use.
  */
 export async function chunkGroups(options: InputOptions): Promise<CodeSplittingGroup[]> {
   const trial = await rolldown(options);
   const chunks = (await trial.generate()).output.filter((file) => file.type === 'chunk');
   await trial.close();
 
-  /** The modules that load with these, less those that need Node, since every entry shares the gathered files. */
-  function loadedWith(...ids: string[]): (id: string) => boolean {
-    const loaded = new Set(ids.map((id) => chunkOf(chunks, id)));
+  /** The chunks that load with one, itself included. */
+  function closureOf(start: OutputChunk): OutputChunk[] {
+    const loaded = new Set([start]);
     for (const { imports } of loaded)
       for (const chunk of chunks) if (imports.includes(chunk.fileName)) loaded.add(chunk);
-    const portable = [...loaded].filter(({ imports }) => !imports.some((name) => name.startsWith('node:')));
+    return [...loaded];
+  }
+
+  const isPortable = (chunk: OutputChunk): boolean =>
+    !closureOf(chunk).some(({ moduleIds }) => moduleIds.some(isBuiltIn));
+
+  /** The modules that load with these, less those that need Node, since every entry shares the gathered files. */
+  function loadedWith(...ids: string[]): (id: string) => boolean {
+    const portable = ids.flatMap((id) => closureOf(chunkOf(chunks, id))).filter(isPortable);
     const modules = new Set(portable.flatMap(({ moduleIds }) => moduleIds));
     return (id) => modules.has(id) && !id.startsWith(FACADE);
   }
@@ -52,6 +62,7 @@ export async function chunkGroups(options: InputOptions): Promise<CodeSplittingG
   return [
     ...APART.map((name) => ({ name, test: new RegExp(`node_modules[\\\\/]${name}[\\\\/]`) })),
     { name: 'core', test: loadedWith(`${FACADE}node`, STATUS) },
+    { name: 'specs', test: loadedWith(VALIDATE) },
     { name: 'rules', test: loadedWith(`${FACADE}index`) },
   ];
 }

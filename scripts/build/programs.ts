@@ -5,6 +5,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type OutputChunk, type Plugin, rolldown } from 'rolldown';
 import manifest from '../../package.json' with { type: 'json' };
+import { asciiPatterns, WIDE } from './ascii.ts';
 import { assetText, preparedSchemas } from './assets.ts';
 import { lazyShapes } from './lazy-shapes.ts';
 import { licencesOf, RAW_MINIMATCH } from './licences.ts';
@@ -79,6 +80,7 @@ function inParts(chunks: OutputChunk[]): string {
     ({ isEntry, fileName, code }) =>
       `'${isEntry ? '.' : `./${fileName}`}'(exports, require, module, __dirname) {${code.trim()}\n},\n`,
   );
+  if (parts.some((part) => WIDE.test(part))) throw new Error('The code of a loaded program must be ASCII.');
   return `'use strict';({\n${parts.join('')}});\n`;
 }
 
@@ -95,7 +97,7 @@ async function bundle(program: Program, define: Record<string, string> = {}): Pr
       define: { ...define, ...(program.endsWith('.cjs') && { 'import.meta.dirname': '__dirname' }) },
     },
     checks: { bundlerTimings: false, ineffectiveDynamicImport: false },
-    plugins: [linkPrograms(program), quickBuiltIns, assetText, preparedSchemas, lazyShapes],
+    plugins: [linkPrograms(program), quickBuiltIns, assetText, preparedSchemas, lazyShapes, asciiPatterns],
   });
   const { output } = await build.generate({
     format: program.endsWith('.cjs') ? 'cjs' : 'esm',

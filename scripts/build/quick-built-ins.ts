@@ -4,12 +4,14 @@ import type { Plugin } from 'rolldown';
 
 const PREFIX = '\0built-in:';
 
+export const isBuiltIn = (id: string): boolean => id.startsWith(PREFIX);
+
 export const quickBuiltIns: Plugin = {
   name: 'quick-built-ins',
   resolveId: {
     filter: { id: /^node:/ },
     // Other packages take names from these modules.
-    handler: (id, importer) => (importer?.includes('node_modules') ? null : PREFIX + id),
+    handler: (id, importer) => (importer?.includes('node_modules') ? { id, external: true } : PREFIX + id),
   },
   load: {
     filter: { id: new RegExp(`^${PREFIX}`) },

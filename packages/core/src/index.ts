@@ -13,7 +13,7 @@ export type {
   Instructions,
 } from './changes/rules/instruction-text.ts';
 export type { State } from './changes/rules/state.ts';
-export type { Overview } from './changes/status-methods.ts';
+export type { Overview } from './changes/status/overview.ts';
 export type { Metadata } from './config/rules/config-shapes.ts';
 export type { HandoffOptions } from './context/handoff.ts';
 export type { Resume } from './context/resume.ts';

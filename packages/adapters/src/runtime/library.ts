@@ -6,7 +6,6 @@ import * as z from 'zod/mini';
 import { type HookFacts, joinParts } from '../hooks/decide.ts';
 import { type ContextRequest, gather } from '../hooks/gather.ts';
 import { nestedProjects, nestedText, projectAtWork } from '../projects/nested-work.ts';
-import { agentTools, callTool } from '../tools/tools.ts';
 import { isAnsweredByTwin } from './claims.ts';
 import { readInstalled } from './locate.ts';
 import { openInstalled } from './open-installed.ts';
@@ -14,6 +13,7 @@ import { openInstalled } from './open-installed.ts';
 // The hook falls back on this where there is no git program.
 export { isomorphicGit } from '../git/isomorphic.ts';
 
+const tools = () => import('../tools/tools.ts');
 const open = async (root: string): Promise<Project> => (await openInstalled(root)).project;
 
 export async function hookFacts(root: string, request: ContextRequest, maxBytes: number): Promise<HookFacts> {
@@ -34,7 +34,7 @@ export async function serve(root: string): Promise<void> {
 }
 
 export const listTools = async (root: string): Promise<object[]> =>
-  Object.values(agentTools(await open(root))).map(({ name, description, inputSchema }) => ({
+  Object.values((await tools()).agentTools(await open(root))).map(({ name, description, inputSchema }) => ({
     name,
     description,
     inputSchema,
@@ -44,5 +44,5 @@ export async function callOnce(root: string, given: unknown): Promise<Result<unk
   const call = checkShape(z.object({ tool: z.string(), input: z.optional(z.unknown()) }), given);
   // Arguments under another key would otherwise be dropped without a word.
   if (!call.ok || call.diagnostics.length > 0) return fail(asErrors(call.diagnostics));
-  return callTool(await open(root), call.value.tool, call.value.input);
+  return (await tools()).callTool(await open(root), call.value.tool, call.value.input);
 }

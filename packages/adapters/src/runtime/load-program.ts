@@ -33,7 +33,9 @@ function run(name: string): unknown {
   // checkout, so that none can come with a commit.
   const key = [process.version, process.arch, fs.statSync(filename).ctimeMs, checksum(source)].join(' ');
   const cachedData = bytecodeIn(readPrivate(cacheFile), key);
-  const script = new (process.getBuiltinModule('node:vm').Script)(source.toString(), { filename, cachedData });
+  // Only the licences in its comments are not ASCII, and this is the quickest way to a string.
+  const text = source.toString('latin1');
+  const script = new (process.getBuiltinModule('node:vm').Script)(text, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) {
     const save = (): void => writePrivate(cacheFile, () => textOf(script.createCachedData(), key));
     process.once('exit', save);

@@ -24,10 +24,12 @@ export const globTest = memoByText((pattern): ((path: string) => boolean) => {
   // A plain first folder or extension rules most paths out, and a fresh process compiles patterns slowly.
   const [folder = ''] = (!glob.includes('..') && /^\.?\w[\w.-]*(?=\/)/.exec(glob)) || [];
   const [extension = ''] = /\.\w+$/.exec(glob) ?? [];
-  // For the two commonest forms, that is the whole answer on a path in normal form.
+  // For the commonest forms, that is the whole answer on a path in normal form.
   const isPlainMatch = (path: string): boolean =>
-    (extension !== '' && glob === `*${extension}` && !path.includes('/') && path.endsWith(extension)) ||
-    (folder !== '' && glob === `${folder}/**` && path.startsWith(`${folder}/`));
+    path.endsWith(extension) &&
+    (folder === ''
+      ? extension !== '' && glob === `*${extension}` && !path.includes('/')
+      : (glob === `${folder}/**` || glob === `${folder}/**/*${extension}`) && path.startsWith(`${folder}/`));
   return (path) =>
     path.startsWith(folder) &&
     path.includes(extension) &&

@@ -1,6 +1,6 @@
 // Makes core's diagnostics. A code that no `codes.ts` lists fails to compile.
 
-import type { CoreCode } from '../features.ts';
+import type { CoreCode } from '../codes.ts';
 import { type Diagnostic, diagnosticOf, type Place } from './result.ts';
 
 const report =

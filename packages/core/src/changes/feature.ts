@@ -2,10 +2,10 @@
 
 import type { Feature } from '../store/feature.ts';
 import type { ChangeMethods } from './methods.ts';
-import type { StatusMethods } from './status-methods.ts';
+import type { StatusMethods } from './status/methods.ts';
 
 export const statusFeature = {
-  load: () => import('./status-methods.ts'),
+  load: () => import('./status/methods.ts'),
   methods: { listChanges: [{ archived: 'flag' }], status: ['text', { schema: 'text' }], overview: [] },
 } satisfies Feature<StatusMethods>;
 

@@ -5,7 +5,7 @@ import { loadWithState } from '../changes/load-state.ts';
 import { readPlanTasks, readStatus } from '../changes/read-status.ts';
 import { readingFor } from '../changes/reading.ts';
 import type { Status } from '../changes/rules/artifact-status.ts';
-import { overview } from '../changes/status-methods.ts';
+import { overview } from '../changes/status/overview.ts';
 import { allWorkspaces } from '../changes/stored/workspace-note.ts';
 import { progressOf } from '../markdown/tasks.ts';
 import { contributionsTo } from '../store/feature.ts';

@@ -6,7 +6,7 @@ import { decode } from '../../base/text.ts';
 import type { FileTree, Git } from '../../ports/git.ts';
 import { repository } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
-import { editOf, modeIn } from '../rules/work-mark.ts';
+import { editOf, modeIn } from '../rules/git/edit-marks.ts';
 import { differences, type Source } from './source.ts';
 
 export interface Checkout {
