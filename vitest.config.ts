@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
-import { ProcessesFirst } from './test/sequencer.ts';
+import { GitFirst } from './test/sequencer.ts';
 import tsconfig from './tsconfig.json' with { type: 'json' };
 
 // Tests import the public names and run from source, with no build.
@@ -20,7 +20,7 @@ export default defineConfig({
     maxWorkers: '100%',
     // With no core to spare, V8's background work counts. These cut its compiling and collecting.
     execArgv: ['--no-turbo-inlining', '--min-semi-space-size=32'],
-    sequence: { sequencer: ProcessesFirst },
+    sequence: { sequencer: GitFirst },
     // A short run would spend most of its time in compiling sources that have not changed.
     experimental: { fsModuleCache: true },
     testTimeout: 120_000,

@@ -5,6 +5,9 @@ import { matchers } from '../packages/adapters/src/testing/matchers.ts';
 
 expect.extend(matchers);
 
+// This suits the worker, and would slow the short processes that it starts.
+delete process.env.GLIBC_TUNABLES;
+
 afterEach(() => {
   vi.unstubAllEnvs();
   vi.unstubAllGlobals();

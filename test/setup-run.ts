@@ -31,6 +31,8 @@ export default function setUpRun(project) {
     XDG_DATA_HOME: home,
     GIT_CONFIG_GLOBAL: join(home, '.gitconfig'),
     GIT_CONFIG_NOSYSTEM: '1',
+    // A worker copies its table of pages for each of thousands of git processes. Large pages keep that table short.
+    GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1',
     DO_NOT_TRACK: '1',
     OPENSPEC_TELEMETRY: '0',
     OPENSPEC_NO_UPDATE_CHECK: '1',

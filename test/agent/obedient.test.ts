@@ -21,7 +21,7 @@ async function finished(story, world = inMemory(story)) {
 async function forgetEach(story, steps, first = 0) {
   let left = [...steps.keys()].slice(first);
   while (left.length > 0) {
-    const forgetAt = left.filter((place) => (place - left[0]) % rounds(3) === 0);
+    const forgetAt = left.filter((place) => (place - left[0]) % rounds(2) === 0);
     const { forgotten } = await finished({ ...story, forgetAt });
     // A lapse can add a step or save one. The later ones then miss their places, and are played again.
     const missed = forgetAt.findIndex((place, i) => titleOf(forgotten[i]) !== titleOf(steps[place]));
