@@ -1,5 +1,6 @@
 // Prints the table of changed files that heads a diff.
 
+import { counted } from '@specrail/core/internal';
 import type { FileChange, FileSide } from './changes.ts';
 import { quotePath } from './objects.ts';
 
@@ -76,7 +77,6 @@ function fitted(name: string, width: number): string {
 }
 
 function summaryOf(rows: Row[]): string {
-  const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
   const added = rows.reduce((sum, row) => sum + row.added, 0);
   const removed = rows.reduce((sum, row) => sum + row.removed, 0);
   const insertions = added || !removed ? `, ${counted(added, 'insertion')}(+)` : '';

@@ -1,7 +1,7 @@
 // Keeps every answer of a tool within a size that a model can afford.
 
 import type { Diagnostic, Result } from '@specrail/core';
-import { isError, isRecord } from '@specrail/core/internal';
+import { errorsFirst, isRecord } from '@specrail/core/internal';
 import { info } from './codes.ts';
 
 /** For the value as JSON, and again for the diagnostics. */
@@ -39,7 +39,7 @@ function fitted(value: unknown): unknown {
 /** Errors come first where some must go. */
 function fewer(all: Diagnostic[]): Diagnostic[] {
   if (all.length <= MOST_DIAGNOSTICS && sizeOf(all) <= MOST_CHARACTERS) return all;
-  const ordered = [...all.filter(isError), ...all.filter((found) => !isError(found))].slice(0, MOST_DIAGNOSTICS);
+  const ordered = errorsFirst(all).slice(0, MOST_DIAGNOSTICS);
   let room = MOST_CHARACTERS;
   const kept = ordered.filter((one, i) => {
     room -= sizeOf(one);

@@ -43,6 +43,11 @@ export function defined<T extends object>(value: T): T {
 
 export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error';
 
+export const errorsFirst = (all: readonly Diagnostic[]): Diagnostic[] => [
+  ...all.filter(isError),
+  ...all.filter((one) => !isError(one)),
+];
+
 export const fail = (diagnostics: Diagnostic[]): Result<never> => ({ ok: false, diagnostics });
 
 /** A success, unless one of the diagnostics is an error. */

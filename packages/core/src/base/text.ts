@@ -78,9 +78,19 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
   return edited + text.slice(position);
 }
 
-/** The first few of a long list. */
-export const someOf = (items: readonly string[], most = 10): string =>
-  items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
+/** The first few of a long list, and then how many are left out. */
+export function firstFew<T>(items: readonly T[], most: number, show: (item: T) => string = String): string[] {
+  return [
+    ...items.slice(0, most).map((item) => show(item)),
+    ...(items.length > most ? [`and ${items.length - most} more`] : []),
+  ];
+}
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** The first few of a long list, in a sentence. */
+export const someOf = (items: readonly string[], most = 10, separator = ', '): string =>
+  items.slice(0, most).join(separator) + (items.length > most ? ` and ${items.length - most} more` : '');
 
 export const oneLine = (text: string, length = 300): string => clip(canonical(text), length);
 

@@ -3,7 +3,7 @@
 import { expectString } from '../base/error.ts';
 import { isWithin } from '../base/paths.ts';
 import { warning } from '../base/report.ts';
-import { attempt, type Diagnostic, distinct, isError, pushAll, result } from '../base/result.ts';
+import { attempt, type Diagnostic, distinct, errorsFirst, isError, pushAll, result } from '../base/result.ts';
 import type { Environment } from '../store/environment.ts';
 import { read, type Session } from '../store/session.ts';
 import { checkArchive } from './check-archive.ts';
@@ -32,9 +32,8 @@ export const methods = (env: Environment): GateMethods => ({
     expectString(options?.base, '"base"');
     const outcome = await read(env, (session) => judge(session, options));
     const { report, found = [] } = outcome.ok ? outcome.value : {};
-    const all = distinct([...found, ...outcome.diagnostics]);
     // GitHub shows only the first few annotations.
-    const diagnostics = [...all.filter(isError), ...all.filter((one) => !isError(one))];
+    const diagnostics = errorsFirst(distinct([...found, ...outcome.diagnostics]));
     return { ...result(report as GateReport, diagnostics), summary: summaryOf(options.base, diagnostics, report) };
   },
 });

@@ -190,3 +190,6 @@ export function findTask<T extends Task>(tasks: readonly T[], id: string): Resul
   );
   return fail([error('task-unknown', `There is no task "${id}".`, { file: tasks[0]?.file, fix })]);
 }
+
+/** Whether its text begins with its id. One with no number of its own, or of a plan, gets an id from its place. */
+export const showsId = ({ id }: Pick<Task, 'id'>): boolean => !/[#:]/.test(id);

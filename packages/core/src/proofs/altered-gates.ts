@@ -1,8 +1,8 @@
 // Finds the gates that a change has taken from its own schema, by an edit of the file or by a choice of its own.
 
-import { isRecord } from '../base/json.ts';
 import { orRefuse } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
+import { fieldsSetBy } from '../changes/rules/fold-record.ts';
 import { fieldValueShape } from '../changes/rules/record.ts';
 import { readRecord } from '../changes/stored/record.ts';
 import { alteredByChange, readBaseline, readStart } from '../changes/work/baseline.ts';
@@ -74,12 +74,8 @@ export async function schemaEdit(session: Session, change: ChangeWithState): Pro
 
 export async function changedChoices(session: Session, change: ChangeWithState): Promise<LiftedChoice[]> {
   const entries = change.record ? (await readRecord(session, change.folder))?.entries : undefined;
-  const held = (entries ?? []).flatMap(({ data }) =>
-    Object.entries(isRecord(data.set) ? data.set : {}).flatMap(([key, value]) =>
-      key.startsWith('field:')
-        ? { field: key.slice('field:'.length), was: fieldValueShape.safeParse(value).data ?? null }
-        : [],
-    ),
-  );
+  const held = (entries ?? [])
+    .flatMap(fieldsSetBy)
+    .map(([field, value]) => ({ field, was: fieldValueShape.safeParse(value).data ?? null }));
   return liftedChoices(change.schema, change.state, held);
 }

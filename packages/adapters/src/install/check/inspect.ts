@@ -5,6 +5,7 @@ import {
   dirname,
   INSTALLED_FILE,
   isWithin,
+  laterWins,
   messageOf,
   normalizePath,
   orRefuse,
@@ -117,7 +118,7 @@ export async function inspect(session: Session, record: InstallRecord, given: Fi
     const message = `Git ignores ${rest.length} of the installed files, so another clone lacks them.`;
     problems.push(info('install-ignored', message, { file: rest[0], fix: 'Call update in each clone.' }));
   }
-  session.note([...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()]);
+  session.note(laterWins(problems, JSON.stringify));
   return checks;
 }
 

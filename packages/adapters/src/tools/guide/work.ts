@@ -9,6 +9,7 @@ import {
   orRefuse,
   read,
   setFrontMatter,
+  showsId,
   taskLoops,
 } from '@specrail/core/internal';
 import type { Call } from '../definition.ts';
@@ -20,9 +21,8 @@ type Step<Kind> = Extract<NextStep, { kind: Kind }>;
 const MOST_INLINE = 6000;
 const MOST_AT_ONCE = 30;
 
-/** A task's text begins with its id, unless it has no number of its own. */
 export const taskLine = ({ id, text, done, optional }: Task): string =>
-  `[${done ? 'x' : ' '}]${optional ? '*' : ''} ${/[#:]/.test(id) ? `${id} ` : ''}${text}`;
+  `[${done ? 'x' : ' '}]${optional ? '*' : ''} ${showsId({ id }) ? '' : `${id} `}${text}`;
 
 const instructionsFor = async ({ call, change }: Position, step: string): Promise<Instructions> =>
   orRefuse(await call.project.instructions(change, step));

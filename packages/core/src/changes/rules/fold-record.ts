@@ -3,6 +3,7 @@
 import * as z from 'zod/mini';
 import { isRecord } from '../../base/json.ts';
 import { entryOf } from '../../base/memo.ts';
+import { laterWins } from '../../base/result.ts';
 import type { LogEntry, NewEntry } from '../../store/rules/log-entries.ts';
 import { entryFor, heldAt, keysOf, namesUnder, type Values, valuesAt } from '../../store/rules/values.ts';
 import {
@@ -67,6 +68,12 @@ export function recordEntry(record: WorkflowRecord, now?: Values): NewEntry | nu
   return entryFor(wanted, now, keysOf('entered', 'field', 'task', 'check', 'approval', 'report', 'spent'));
 }
 
+/** The state fields that an entry of the log sets. */
+export const fieldsSetBy = ({ data }: LogEntry): [field: string, value: unknown][] =>
+  Object.entries(isRecord(data.set) ? data.set : {}).flatMap(([key, value]): [string, unknown][] =>
+    key.startsWith('field:') ? [[key.slice('field:'.length), value]] : [],
+  );
+
 const movesPhase = ({ data }: LogEntry): boolean => isRecord(data.set) && PHASE in data.set;
 
 /** Null for a log with no record. `keep` gives the value to take for a field that is in dispute. */
@@ -122,9 +129,7 @@ export function foldRecord(values: Values, keep: State = {}): Folded | null {
   return { record, disputes };
 }
 
-const distinct = <T>(items: readonly T[]): T[] => [
-  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
-];
+const distinct = <T>(items: T[]): T[] => laterWins(items, JSON.stringify);
 
 /** The phases in dispute, in the order of a schema's. */
 export const disputedPhases = (disputes: readonly Dispute[], phases: readonly { id: string }[]): string[] =>

@@ -1,8 +1,8 @@
 // Words the instructions for an artifact, for the work and for the archive.
 
 import { defined } from '../../base/result.ts';
-import { bullets, oneLine, quoteAll } from '../../base/text.ts';
-import { isCounted, isDue, type Task } from '../../markdown/tasks.ts';
+import { bullets, firstFew, oneLine, quoteAll } from '../../base/text.ts';
+import { isCounted, isDue, showsId, type Task } from '../../markdown/tasks.ts';
 import type { Artifact, Role, Schema } from '../../schema/rules/definition.ts';
 import { applyRequires, trackedTasks } from '../../schema/rules/graph.ts';
 import { type ArtifactStatus, isSettled, type Status } from './artifact-status.ts';
@@ -16,11 +16,7 @@ export interface Reading {
 
 const MOST_LISTED = 30;
 
-const some = (lines: readonly string[]): string =>
-  bullets([
-    ...lines.slice(0, MOST_LISTED),
-    ...(lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : []),
-  ]);
+const some = (lines: readonly string[]): string => bullets(firstFew(lines, MOST_LISTED));
 
 export const readingList = (reading: readonly Reading[]): string =>
   some(reading.map(({ path, about }) => oneLine(`${path} (${about})`, 1200)));
@@ -214,9 +210,8 @@ export function applyInstructions(briefing: Briefing, tasks: Task[]): ApplyInstr
     ready: 'Implement the change, one task at a time. Tick a task only when it is done and checked.',
     done: 'Every task is done. Ask for the next step.',
   }[state];
-  // A task with no number of its own is ticked by an id that its text does not show.
   const listed = open.map(({ id, text, verify }) =>
-    [/[#:]/.test(id) ? `(${id}) ${text}` : text, ...verify.map((check) => `  - Verify: ${check}`)].join('\n'),
+    [showsId({ id }) ? text : `(${id}) ${text}`, ...verify.map((check) => `  - Verify: ${check}`)].join('\n'),
   );
   const progress = `${counted.length - open.length} of ${counted.length} tasks are done.\n${some(listed)}`;
   const text = prompt(

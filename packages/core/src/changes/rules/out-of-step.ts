@@ -1,11 +1,11 @@
 // Judges a committed state file that disagrees with its log: git may have moved one without the other.
 
-import { isRecord } from '../../base/json.ts';
 import { warning } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import type { LogEntry } from '../../store/rules/log-entries.ts';
+import { fieldsSetBy } from './fold-record.ts';
 import type { State } from './state.ts';
 import { guardedDifferences } from './stored-state.ts';
 
@@ -23,9 +23,9 @@ export interface OutOfStep {
 
 function wasOnceRecorded({ schema, filed, entries }: OutOfStep): boolean {
   const state: State = {};
-  return entries.some(({ data: { set, unset } }) => {
-    for (const [key, value] of Object.entries(isRecord(set) ? set : {}))
-      if (key.startsWith('field:')) state[key.slice('field:'.length)] = value as State[string];
+  return entries.some((entry) => {
+    const { unset } = entry.data;
+    for (const [name, value] of fieldsSetBy(entry)) state[name] = value as State[string];
     for (const name of Object.keys(state))
       if (Array.isArray(unset) && unset.includes(`field:${name}`)) state[name] = null;
     return guardedDifferences(schema, state, filed).length === 0;

@@ -1,6 +1,6 @@
 // Words what `resume` says.
 
-import { oneLine } from '../../base/text.ts';
+import { bullets, firstFew, oneLine } from '../../base/text.ts';
 
 /** A label and its value. One with no value is left out. */
 export type ResumeLine = [label: string, value: string | false | undefined];
@@ -19,9 +19,10 @@ const MOST_LISTED = 20;
 /** Empty when nothing is unfinished. */
 export function unfinishedText(items: readonly UnfinishedItem[]): string {
   if (items.length === 0) return '';
-  const lines = items
-    .slice(0, MOST_LISTED)
-    .map(({ id, about }) => `- ${JSON.stringify(id)}: ${oneLine(about.filter(Boolean).join(', '))}\n`);
-  const more = items.length > MOST_LISTED ? `- and ${items.length - MOST_LISTED} more\n` : '';
-  return `# Unfinished work\n\n${lines.join('')}${more}\nUnless the user has said, ask whether to continue one of these or start anew.\n`;
+  const lines = firstFew(
+    items,
+    MOST_LISTED,
+    ({ id, about }) => `${JSON.stringify(id)}: ${oneLine(about.filter(Boolean).join(', '))}`,
+  );
+  return `# Unfinished work\n\n${bullets(lines)}\n\nUnless the user has said, ask whether to continue one of these or start anew.\n`;
 }

@@ -3,7 +3,7 @@
 import { isRecord, parseJson } from '../../base/json.ts';
 import { basename } from '../../base/paths.ts';
 import { warning } from '../../base/report.ts';
-import { fail, type Result, result } from '../../base/result.ts';
+import { fail, laterWins, type Result, result } from '../../base/result.ts';
 import { applyEdits, lineEndAt, splitLines, stripBom, withLineEnd } from '../../base/text.ts';
 import { withoutComments } from '../../markdown/prose.ts';
 import { entriesOf } from './entries.ts';
@@ -149,7 +149,12 @@ export function factsOf(file: string, text: string, parseToml: (text: string) =>
     return fail([
       warning('package-manifest-unreadable', 'This manifest does not parse.', { file, fix: 'Correct its syntax.' }),
     ]);
-  return result([...new Map(found.map(([topic, name]) => [`${topic}: ${name}`, { topic, name, file }])).values()]);
+  return result(
+    laterWins(
+      found.map(([topic, name]) => ({ topic, name, file })),
+      entryOfFact,
+    ),
+  );
 }
 
 /** A line that discovery would add to the recorded facts, or take away. */

@@ -1,6 +1,7 @@
 // Shows coverage as a Markdown table.
 
 import { memoByText } from '../../base/memo.ts';
+import { firstFew } from '../../base/text.ts';
 import { literal } from '../../markdown/literal.ts';
 import type { BoundTest, ScenarioCoverage } from '../types.ts';
 import { testId } from './test-id.ts';
@@ -9,7 +10,7 @@ const MOST_TESTS = 3;
 const RED = { failed: 'It failed first.', unreported: 'Weaker: the check failed before it could report this test.' };
 
 function testsCell(tests: readonly BoundTest[]): string {
-  const shown = tests.slice(0, MOST_TESTS).map((test) => {
+  const shown = firstFew(tests, MOST_TESTS, (test) => {
     const marks = [test.outcome !== 'passed' && test.outcome, test.flaky && 'flaky', test.by === 'link' && 'linked'];
     // Agents copy these names from the text, and in a cell that mark starts nothing.
     return (
@@ -17,7 +18,7 @@ function testsCell(tests: readonly BoundTest[]): string {
       (marks.some(Boolean) ? ` (${marks.filter(Boolean).join(', ')})` : '')
     );
   });
-  return [...shown, ...(tests.length > MOST_TESTS ? [`and ${tests.length - MOST_TESTS} more`] : [])].join('; ');
+  return shown.join('; ');
 }
 
 function noteOf({ why, red, reason, by }: ScenarioCoverage): string {

@@ -1,7 +1,7 @@
 // Writes the gate's summary in Markdown. All that a user wrote stands in a code span or a fence.
 
 import { type Diagnostic, formatDiagnostics } from '../../base/result.ts';
-import { clip, encode, toLf } from '../../base/text.ts';
+import { clip, counted, encode, firstFew, toLf } from '../../base/text.ts';
 import { testId } from '../../coverage/rules/test-id.ts';
 import type { BoundTest, ScenarioCoverage } from '../../coverage/types.ts';
 import { codeSpan, visible } from '../../markdown/code-span.ts';
@@ -15,12 +15,6 @@ const MOST = { characters: 300, block: 20_000, tests: 10, files: 10, scenarios: 
 const code = (text: string): string => codeSpan(clip(text, MOST.characters));
 
 const block = (text: string, language: string): string => fenced(visible(toLf(clip(text, MOST.block))), language);
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
-function some<T>(items: readonly T[], most: number, show: (item: T) => string): string[] {
-  return [...items.slice(0, most).map(show), ...(items.length > most ? [`and ${items.length - most} more`] : [])];
-}
 
 const list = (lines: readonly string[], indent = ''): string => lines.map((line) => `${indent}- ${line}`).join('\n');
 
@@ -59,7 +53,9 @@ function scenarioText({ scenario, status, edit, why, red, reason, by, tests }: S
     by && `By ${code(by)}.`,
     reason && `Reason: ${code(reason)}`,
   ];
-  return [parts.filter(Boolean).join(' '), list(some(tests, MOST.tests, testText), '  ')].filter(Boolean).join('\n');
+  return [parts.filter(Boolean).join(' '), list(firstFew(tests, MOST.tests, testText), '  ')]
+    .filter(Boolean)
+    .join('\n');
 }
 
 const ACTIONS = { added: 'Added', changed: 'Changed', removed: 'Removed' };
@@ -69,7 +65,7 @@ const titleOf = ({ action, requirement, capability }: GateRequirement): string =
 
 function requirementText(requirement: GateRequirement): string {
   const { status, was, changes, diff, scenarios } = requirement;
-  const by = some(changes, MOST.files, code).join(', ');
+  const by = firstFew(changes, MOST.files, code).join(', ');
   const origin = {
     merged: by ? `Explained by ${by}.` : 'Mended by hand.',
     proposed: `Proposed by ${by}, and not yet in the spec.`,
@@ -79,7 +75,7 @@ function requirementText(requirement: GateRequirement): string {
     `### ${titleOf(requirement)}`,
     was === undefined ? origin : `${origin} It was named ${code(was)}.`,
     /^[+-]/m.test(diff) && block(diff, 'diff'),
-    list(some(scenarios, MOST.scenarios, scenarioText)),
+    list(firstFew(scenarios, MOST.scenarios, scenarioText)),
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -103,7 +99,7 @@ function requirementsSection(requirements: readonly GateRequirement[]): string[]
 const VIA = { host: 'through the host', user: 'in their own answer', agent: 'as an agent reported' };
 
 function approvalText({ approval, by, via, at, files, source, lapsed }: GateApproval): string {
-  const covered = [...some(files, MOST.files, code), ...(source ? ['the source'] : [])].join(', ');
+  const covered = [...firstFew(files, MOST.files, code), ...(source ? ['the source'] : [])].join(', ');
   const given = `${code(by)} approved ${code(approval)} on ${code(at.slice(0, 10))}, ${VIA[via]}.`;
   return [given, covered && `It covers ${covered}.`, lapsed && '**It has lapsed.**'].filter(Boolean).join(' ');
 }
@@ -113,10 +109,10 @@ function changeText({ id, status, schema, phase, approvals, waivers, reason }: G
     schema === undefined ? 'It cannot be read.' : `Its schema is ${code(schema)}.`,
     phase !== undefined && status === 'active' && `It is in the phase ${code(phase)}.`,
     reason !== undefined && `It was given up because: ${code(reason)}.`,
-    waivers.length > 0 && `**Waived:** ${some(waivers, MOST.files, code).join(', ')}.`,
+    waivers.length > 0 && `**Waived:** ${firstFew(waivers, MOST.files, code).join(', ')}.`,
     approvals.length === 0 && 'No approval is on record.',
   ];
-  const given = list(some(approvals, MOST.approvals, approvalText));
+  const given = list(firstFew(approvals, MOST.approvals, approvalText));
   return [`### ${code(id)} (${status})`, facts.filter(Boolean).join(' '), given].filter(Boolean).join('\n\n');
 }
 

@@ -1,7 +1,7 @@
 // Sums up a run: its path, its times and its anomalies.
 
 import { entryOf } from '../../base/memo.ts';
-import { clip } from '../../base/text.ts';
+import { clip, someOf } from '../../base/text.ts';
 import { literal } from '../../markdown/literal.ts';
 import type { TraceEvent } from './events.ts';
 
@@ -120,10 +120,8 @@ export function duration(milliseconds: number): string {
 
 const MOST_SHOWN_PHASES = 40;
 
-export function pathLine(path: readonly string[]): string {
-  const more = path.length - MOST_SHOWN_PHASES;
-  return `${path.slice(0, MOST_SHOWN_PHASES).map(literal).join(' → ') || 'none'}${more > 0 ? ` and ${more} more` : ''}`;
-}
+export const pathLine = (path: readonly string[]): string =>
+  someOf(path.map(literal), MOST_SHOWN_PHASES, ' → ') || 'none';
 
 export function summaryText(name: string, { events, expected, path, phases, anomalies }: TraceSummary): string {
   const rows = phases.map(({ phase, visits, milliseconds, events: counts }) => {
