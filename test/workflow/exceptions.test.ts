@@ -78,7 +78,7 @@ describe('a bot on the trunk', () => {
     const { project } = await opened(clone, { run });
     unwrap(await project.runChecks('demo'));
     expect((await project.planArchive('demo')).diagnostics).toContainEqual(
-      expect.objectContaining({ code: 'check-altered', fix: 'Run "git fetch --unshallow".' }),
+      expect.objectContaining({ code: 'check-altered', file: expect.any(String), fix: 'Run "git fetch --unshallow".' }),
     );
     clone.git('fetch', '-q', '--unshallow');
     expect(await project.archive('demo')).toBeOk();

@@ -78,4 +78,4 @@ export { leniently, read, type Session, write } from './store/session.ts';
 export { type NewEvent, refusalEvent } from './trace/rules/events.ts';
 export { nested } from './trace/rules/mind-map.ts';
 export { dueChecks } from './workflow/feature.ts';
-export { allowsSource, eventsFrom } from './workflow/rules/machine.ts';
+export { allowsSource, eventsFrom, phaseOf } from './workflow/rules/machine.ts';

@@ -3,6 +3,7 @@
 import {
   DATA_FOLDER,
   type Environment,
+  ignoreRuleFor,
   isIgnored,
   isLeftOut,
   isWithin,
@@ -44,10 +45,9 @@ export const dataFolders = ({ dir, schemas }: Environment): string[] =>
 export function prettierBlock(paths: readonly string[]): RenderedBlock {
   const skills = paths.flatMap((path) => /^(.+\/)SKILL\.md$/.exec(path)?.[1] ?? []);
   const ruleFor = (path: string): string => {
-    const literal = (name: string): string => `/${name.replace(/[\\*?[]/g, '\\$&')}`;
     const [, folder, mark] = /^(.*?\/specrail)([/-])/.exec(path) ?? [];
-    if (folder) return literal(folder) + (mark === '/' ? '/' : '-*');
-    return literal(isWithin(BIN, path) ? `${BIN}/` : (skills.find((skill) => path.startsWith(skill)) ?? path));
+    if (folder) return ignoreRuleFor(folder) + (mark === '/' ? '/' : '-*');
+    return ignoreRuleFor(isWithin(BIN, path) ? `${BIN}/` : (skills.find((skill) => path.startsWith(skill)) ?? path));
   };
   const rules = [INSTALL_RECORD, ...paths].filter((path) => !path.endsWith('.toml')).map(ruleFor);
   return block('.prettierignore', "specrail's install writes these.", [...new Set(rules)].sort());

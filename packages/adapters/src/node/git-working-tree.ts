@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import type { FileTree } from '@specrail/core';
-import { isExecutable, isWithin, join, withMode } from '@specrail/core/internal';
+import { ignoreRuleFor, isExecutable, isWithin, join, withMode } from '@specrail/core/internal';
 import { MODE, projectIgnored, quoteBytes, treeId } from '../git/objects.ts';
 import { lstat } from './fs.ts';
 import type { Checkout } from './git-objects.ts';
@@ -27,7 +27,7 @@ export async function readWorkingTree(
   const scope = ['--', prefix ? `${prefix}/` : '.'];
   const skipped = prefix ? Buffer.byteLength(prefix) + 1 : 0;
   const list = [...PLAINLY, 'ls-files', '-z', '-v', '--stage', '--modified', '--others', '--exclude-standard'];
-  list.push(...unneeded.map((folder) => `--exclude=/${join(prefix, folder).replace(/[\\*?[]/g, '\\$&')}/`));
+  list.push(...unneeded.map((folder) => `--exclude=${ignoreRuleFor(join(prefix, folder))}/`));
   const files: FileTree = new Map();
   const doubts = new Map<string, Doubt>();
   for (const line of zeroFields(await runGit(top, [...list, ...scope], { config: DISTRUST }), 'latin1')) {

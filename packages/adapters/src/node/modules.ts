@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Modules } from '@specrail/core';
 import { isRecord, parseJson } from '@specrail/core/internal';
+import { upFrom } from '../projects/layout.ts';
 import { importModule } from './import-module.ts';
 
 type Manifest = Partial<Record<'dependencies' | 'devDependencies' | 'peerDependencies', object>>;
@@ -13,9 +14,6 @@ function manifestIn(folder: string): Manifest | undefined {
   const data = fs.existsSync(file) && parseJson(fs.readFileSync(file, 'utf8'));
   return isRecord(data) ? data : undefined;
 }
-
-const withParents = (folder: string): string[] =>
-  path.dirname(folder) === folder ? [folder] : [folder, ...withParents(path.dirname(folder))];
 
 export const nodeModules = (root: string): Modules => ({
   async load(specifier) {
@@ -27,7 +25,7 @@ export const nodeModules = (root: string): Modules => ({
 
   async pluginPackages() {
     // A package of a monorepo can import what the folders above it depend on.
-    const folders = withParents(root);
+    const folders = upFrom(root);
     const names = folders
       .map(manifestIn)
       .flatMap((own) => Object.keys({ ...own?.dependencies, ...own?.devDependencies }));

@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import type { Processes } from '@specrail/core';
 import { sha256 } from './hash.ts';
+import { codeOf } from './holds.ts';
 
 function readProc(read: () => string): string {
   try {
@@ -23,7 +24,7 @@ function isRunning(pid: number, start = ''): boolean {
   try {
     process.kill(pid, 0);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EPERM') return false;
+    if (codeOf(error) !== 'EPERM') return false;
   }
   const now = startOf(pid);
   return now !== 'exited' && (start === '' || now === '' || now === start);

@@ -52,3 +52,6 @@ export function projectDirOf(folder: string): string | undefined {
 /** A folder and each one above it. */
 export const upFrom = (folder: string): string[] =>
   path.dirname(folder) === folder ? [folder] : [folder, ...upFrom(path.dirname(folder))];
+
+/** The way from one folder on disk to another, with forward slashes. */
+export const folderFrom = (root: string, to: string): string => path.relative(root, to).replaceAll(path.sep, '/');

@@ -6,9 +6,9 @@ import { type Environment, INSTALLED_FILE, type Neighbours, parseJson, stripBom 
 import { type CarriedRules, GUARDS_FILE, type Installed } from '../hooks/installed.ts';
 import { nodeFileSystem } from '../node/fs.ts';
 import { nodeGit } from '../node/git.ts';
-import { textAt } from './layout.ts';
+import { folderFrom, textAt } from './layout.ts';
 import { nestedIn } from './nested.ts';
-import { folderFrom, ownersOf } from './owners.ts';
+import { ownersOf } from './owners.ts';
 
 const rulesAt = (root: string): CarriedRules[] =>
   (parseJson(stripBom(textAt(root, INSTALLED_FILE))) as Installed | undefined)?.rules ?? [];

@@ -7,8 +7,6 @@ import { type Home, INSTALLED_FILE } from '@specrail/core/internal';
 import { gitDirIn } from '../git/git-file.ts';
 import { has, isSetUp, projectDirOf, textAt, upFrom } from './layout.ts';
 
-export const folderFrom = (root: string, to: string): string => path.relative(root, to).replaceAll(path.sep, '/');
-
 const real = (folder: string): string => fs.realpathSync.native(folder);
 
 /** For the top of a checkout: the git folder that all checkouts of its repository share, and whether it is a linked one. */

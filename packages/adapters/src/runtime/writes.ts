@@ -18,8 +18,8 @@ import {
 import { GUARDS_FILE } from '../hooks/installed.ts';
 import { nodeFileSystem } from '../node/fs.ts';
 import { gitState } from '../node/git.ts';
-import { has, textAt } from '../projects/layout.ts';
-import { folderFrom, ownersOf } from '../projects/owners.ts';
+import { folderFrom, has, textAt } from '../projects/layout.ts';
+import { ownersOf } from '../projects/owners.ts';
 import { keep, type Read, recall, recording } from './cache.ts';
 import { OWN_ROOT, readInstalled, rootOf } from './locate.ts';
 

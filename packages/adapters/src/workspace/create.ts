@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Project, type Result, SpecrailError } from '@specrail/core';
+import type { Project, Result } from '@specrail/core';
 import { expectOptions, expectString, isWithin, join, orRefuse, quoteSome, refuse } from '@specrail/core/internal';
 import { gitAnswer } from '../node/git-program.ts';
 import { error, warning } from './codes.ts';
@@ -36,8 +36,6 @@ export async function createWorkspace(
   return traced(project, name, 'create', async (call) => {
     const { env, root, survey, notes } = call;
     const { kind = 'worktree', branch = `specrail/${name}`, base, signal } = options;
-    if (kind !== 'worktree' && kind !== 'branch')
-      throw new SpecrailError('misuse', '"kind" is "worktree" or "branch".');
     const settings = orRefuse(await readSettings(env), notes);
     const folder = join(settings.folder, name);
     const folderTaken = fs.existsSync(path.join(root, folder));

@@ -3,8 +3,9 @@
 import path from 'node:path';
 import type { Result } from '@specrail/core';
 import { clip, fail, join, quoteSome, result } from '@specrail/core/internal';
+import { folderFrom } from '../projects/layout.ts';
 import { error } from './codes.ts';
-import { type Located, relative, type Survey, type Workspace, type WorkspaceRecord } from './workspace.ts';
+import type { Located, Survey, Workspace, WorkspaceRecord } from './workspace.ts';
 
 const refusal = (code: Parameters<typeof error>[0], message: string, fix: string): Result<never> =>
   fail([error(code, message, { fix })]);
@@ -19,14 +20,14 @@ export function workspacesOf({ prefix, here, worktrees, heads, records }: Survey
     const home = record?.worktree && path.join(main.top, record.worktree);
     const own = worktrees
       .slice(1)
-      .find((each) => home && relative(home, each.top) === '' && (each.branch ?? branch) === branch);
+      .find((each) => home && folderFrom(home, each.top) === '' && (each.branch ?? branch) === branch);
     const workspace: Workspace = {
       name: record?.name ?? branch,
       kind: record?.worktree === null ? 'branch' : 'worktree',
       branch,
       head,
       base: record?.base ?? null,
-      folder: checkout?.present ? relative(path.join(here.top, prefix), path.join(checkout.top, prefix)) : null,
+      folder: checkout?.present ? folderFrom(path.join(here.top, prefix), path.join(checkout.top, prefix)) : null,
     };
     return [{ workspace, record, checkout, own }];
   });

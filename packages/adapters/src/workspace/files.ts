@@ -2,6 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
+import { ignoreRuleFor } from '@specrail/core/internal';
 import { lstat } from '../node/fs.ts';
 import { nodeGit } from '../node/git.ts';
 import { runGit, zeroFields } from '../node/git-program.ts';
@@ -67,7 +68,7 @@ export function isCopyOf(copy: string, original: string): boolean {
 export async function setExcluded(top: string, worktree: string, excluded: boolean): Promise<void> {
   const answer = await runGit(top, ['rev-parse', '--path-format=absolute', '--git-path', 'info/exclude']);
   const file = answer.toString().slice(0, -1);
-  const line = Buffer.from(`/${worktree.replace(/[\\*?[]/g, '\\$&')}/\n`).toString('latin1');
+  const line = Buffer.from(`${ignoreRuleFor(worktree)}/\n`).toString('latin1');
   const text = fs.existsSync(file) ? fs.readFileSync(file, 'latin1') : '';
   const lines = text.split(/(?<=\n)/);
   if (lines.includes(line) === excluded) return;

@@ -14,6 +14,7 @@ import {
   loadWithState,
   orRefuse,
   ownerOf,
+  phaseOf,
   projectIn,
   read,
   type Session,
@@ -41,7 +42,7 @@ const refusal = (message: string, fix: string): Diagnostic =>
 
 /** A final phase merges nothing, and that holds for the code too. */
 const endedUnmerged = ({ id, schema, state }: ChangeWithState): Diagnostic[] =>
-  schema.phases.some((phase) => phase.final && phase.id === state.phase)
+  phaseOf(schema, state)?.final
     ? [
         refusal(
           `The change "${id}" has ended as "${state.phase}", so its work is not to be merged.`,

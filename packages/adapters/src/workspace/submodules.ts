@@ -4,7 +4,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { runGit, tryGit, zeroFields } from '../node/git-program.ts';
-import { relative } from './workspace.ts';
+import { folderFrom } from '../projects/layout.ts';
 
 /** The paths at which the index has a submodule, checked out or not. */
 export const submodulesIn = async (top: string): Promise<string[]> =>
@@ -29,14 +29,14 @@ function storedIn(folder: string): string[] {
 async function checkedOutIn(top: string, from = top): Promise<[gitFolder: string, name: string][]> {
   const found: [string, string][] = [];
   for (const folder of (await submodulesIn(from)).map((name) => path.join(from, name)).filter(isCheckedOut))
-    found.push([await gitFolderOf(folder), relative(top, folder)], ...(await checkedOutIn(top, folder)));
+    found.push([await gitFolderOf(folder), folderFrom(top, folder)], ...(await checkedOutIn(top, folder)));
   return found;
 }
 
 /** By git folder, the path or else the name of each clone, also of a submodule that is no longer checked out. */
 export async function clonesOf(top: string): Promise<Map<string, string>> {
   const modules = path.join(await gitFolderOf(top), 'modules');
-  const stored = storedIn(modules).map((folder): [string, string] => [folder, relative(modules, folder)]);
+  const stored = storedIn(modules).map((folder): [string, string] => [folder, folderFrom(modules, folder)]);
   return new Map([...stored, ...(await checkedOutIn(top))]);
 }
 

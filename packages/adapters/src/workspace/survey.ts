@@ -16,8 +16,9 @@ import {
 } from '@specrail/core/internal';
 import { comparablePath } from '../node/fs.ts';
 import { GitMissing, gitAnswer, runGit, tryGit } from '../node/git-program.ts';
+import { folderFrom } from '../projects/layout.ts';
 import { error } from './codes.ts';
-import { recordShape, relative, type Survey, type WorkspaceRecord, type Worktree } from './workspace.ts';
+import { recordShape, type Survey, type WorkspaceRecord, type Worktree } from './workspace.ts';
 
 /** One call of a workspace function. */
 export interface Call {
@@ -73,7 +74,7 @@ export async function surveyOf(root: string): Promise<Survey> {
     refuse(error('workspace-git-refused', 'Git does not know this worktree by its present path.', { fix }));
   }
   return {
-    prefix: relative(here.top, root),
+    prefix: folderFrom(here.top, root),
     here,
     worktrees,
     heads: new Map(refs.map((line) => line.split(' ') as [string, string])),

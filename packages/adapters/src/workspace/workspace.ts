@@ -1,6 +1,5 @@
 // The types of a workspace, of its record and of a repository's survey.
 
-import path from 'node:path';
 import * as z from 'zod/mini';
 
 /** A branch that holds one piece of work, with or without a worktree of its own. */
@@ -62,5 +61,3 @@ export interface Located {
   /** The worktree that was made for it, unless that has since moved to another branch. */
   own?: Worktree;
 }
-
-export const relative = (from: string, to: string): string => path.relative(from, to).replaceAll(path.sep, '/');

@@ -72,3 +72,6 @@ export const withFolders = (path: string): string[] => [
   path,
   ...Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index)),
 ];
+
+/** A rule of an ignore file that matches this path from the file's folder, and no other. */
+export const ignoreRuleFor = (path: string): string => `/${path.replace(/[\\*?[]/g, '\\$&')}`;

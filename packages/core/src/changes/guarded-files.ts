@@ -15,7 +15,7 @@ import { fileOf } from './rules/file-guards.ts';
 import { fieldPaths } from './rules/state.ts';
 
 /** The keys that an archive writes into documents. */
-export const stampKeys = ({ schema }: Pick<ChangeWithState, 'schema'>): string[] =>
+const stampKeys = ({ schema }: Pick<ChangeWithState, 'schema'>): string[] =>
   Object.values(schema.archive?.stamp ?? {}).flatMap((stamp) => Object.keys(stamp));
 
 /** A document as proofs see it. */

@@ -89,8 +89,7 @@ export async function draftInit(
   await files.write(`${archiveFolder}/.gitkeep`, '');
   await draftExport(session, loaded);
   // The runner writes its report there, so no draft of that file brings the rule with it.
-  if (checks.some(({ report }) => report && isWithin(LOCAL_FOLDER, report)))
-    await files.write(`${LOCAL_FOLDER}/.gitignore`, '*\n');
+  if (checks.some(({ report }) => report && isWithin(LOCAL_FOLDER, report))) await files.ignoreLocalFolder();
   if (checks.length > 0) session.note([proposed(checks, file)]);
   return { created: true, dir };
 }

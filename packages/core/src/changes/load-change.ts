@@ -6,7 +6,7 @@ import { error } from '../base/report.ts';
 import { orRefuse, type Result, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { quoteAll } from '../base/text.ts';
-import { configOf, readConfig } from '../config/read-config.ts';
+import { configFile, configOf } from '../config/read-config.ts';
 import { parseMetadata } from '../config/rules/config-file.ts';
 import type { Metadata } from '../config/rules/config-shapes.ts';
 import type { FolderEntry } from '../ports/fs.ts';
@@ -99,7 +99,7 @@ export async function loadChange(session: Session, given: string, options: LoadO
 
 export async function defaultSchema(session: Session): Promise<LoadedSchema> {
   const { schema = DEFAULT_SCHEMA } = await configOf(session);
-  return loadSchema(session, schema, { file: (await readConfig(session)).file ?? undefined });
+  return loadSchema(session, schema, { file: await configFile(session) });
 }
 
 /** A state file that names a workflow outranks `.openspec.yaml`, which its own tool leaves at the default. */

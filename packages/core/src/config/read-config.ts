@@ -29,3 +29,7 @@ export async function configOf(session: Session): Promise<Config> {
   }
   return config;
 }
+
+/** For a diagnostic's place. Undefined where the project has no such file. */
+export const configFile = async (session: Session): Promise<string | undefined> =>
+  (await readConfig(session)).file ?? undefined;

@@ -6,7 +6,7 @@ import { basename, join } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
 import { quoteAll, someOf } from '../base/text.ts';
-import { readConfig } from '../config/read-config.ts';
+import { configFile } from '../config/read-config.ts';
 import { isReportName } from '../config/rules/reports.ts';
 import type { FileTree } from '../ports/git.ts';
 import type { Session } from '../store/session.ts';
@@ -54,7 +54,7 @@ export async function readReports(
   if (times.size === 0) {
     const fix = 'Have the command write JUnit XML there. To alter "checks" or "reports", ask the user.';
     const message = `The check "${check.name}" wrote no report at ${quoteAll(check.globs)}.`;
-    refuse(error('test-report-missing', message, { file: (await readConfig(session)).file ?? undefined, fix }));
+    refuse(error('test-report-missing', message, { file: await configFile(session), fix }));
   }
   if (paths.length === 0) {
     const fix = 'Have the command run the tests and write its report every time, with no cache.';

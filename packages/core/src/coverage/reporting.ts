@@ -4,9 +4,9 @@ import { error } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { configOf, readConfig } from '../config/read-config.ts';
+import { configFile, configOf } from '../config/read-config.ts';
 import { reportGlobs } from '../config/rules/reports.ts';
-import { checksOf } from '../proofs/checks.ts';
+import { checksToRun } from '../proofs/checks.ts';
 import type { Session } from '../store/session.ts';
 
 /** A check that has `reports`. */
@@ -20,14 +20,13 @@ export interface Reporting {
 export async function reportingChecks(session: Session, change?: ChangeWithState): Promise<Reporting[]> {
   const globs = reportGlobs(await configOf(session));
   if (globs.size === 0) return [];
-  const all = await checksOf(session, change);
-  const checks = Array.isArray(all) ? all : [];
+  const checks = await checksToRun(session, change);
   const names = checks.map(({ name }) => name);
   for (const name of globs.keys())
     if (!names.includes(name))
       refuse(
         error('checks-missing', `"reports" names "${name}", and there is no such check.`, {
-          file: (await readConfig(session)).file ?? undefined,
+          file: await configFile(session),
           fix: `Ask the user to mend config.yaml. ${suggest(name, names)}`,
         }),
       );

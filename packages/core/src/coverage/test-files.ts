@@ -33,14 +33,12 @@ export async function editedAmong(session: Session, change: ChangeWithState, pat
   const known = changed.ok ? new Set(changed.value) : undefined;
   if (known) return paths.filter((path) => known.has(path));
   const timeOf = async (path: string): Promise<number> => (await session.env.fs.stat(path))?.modified ?? Number.NaN;
-  const began = (await hasCommits(session)) ? Number.NaN : await timeOf(`${change.folder}/${METADATA_FILE}`);
+  // A checkout gives its files new times.
+  const began = (await headCommit(session)) ? Number.NaN : await timeOf(`${change.folder}/${METADATA_FILE}`);
   const edited: string[] = [];
   for (const path of paths) if ((await timeOf(path)) > began) edited.push(path);
   return edited;
 }
-
-/** A checkout gives its files new times. */
-const hasCommits = async (session: Session): Promise<boolean> => (await headCommit(session)) !== null;
 
 /** A formatter, other line ends and a blank line leave it alone. */
 const idOf = ({ env }: Session, text: string): string => env.sha256(text.replace(/\s+/g, '')).slice(0, 12);

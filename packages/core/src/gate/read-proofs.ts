@@ -11,7 +11,7 @@ import { recordOf } from '../changes/save-state.ts';
 import type { WorkMark } from '../changes/work/own-work.ts';
 import { approvalFacts } from '../proofs/approvals.ts';
 import { changedSince, pathNow, readDocuments } from '../proofs/binding.ts';
-import { checksOf } from '../proofs/checks.ts';
+import { checksToRun } from '../proofs/checks.ts';
 import { readQaLog } from '../qa/read-qa.ts';
 import { allLoopsOf } from '../review/loop-log.ts';
 import { guardsIn } from '../store/feature.ts';
@@ -115,8 +115,9 @@ async function newlyLapsed(
 
 /** The names of the checks that count for a change. */
 export async function checksDueFor(session: Session, { status, change }: Subject): Promise<string[]> {
-  const checks = status !== 'active' && change?.schema.archive?.checks === false ? [] : await checksOf(session, change);
-  return Array.isArray(checks) ? checks.map(({ name }) => name) : [];
+  const checks =
+    status !== 'active' && change?.schema.archive?.checks === false ? [] : await checksToRun(session, change);
+  return checks.map(({ name }) => name);
 }
 
 async function sourceProofs(session: Session, subject: Subject, change: Recorded): Promise<SourceProof[]> {

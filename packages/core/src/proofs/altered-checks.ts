@@ -13,7 +13,7 @@ import { requireSource } from '../changes/work/source.ts';
 import { treeAt } from '../changes/work/work-diff.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
-import { checksOf } from './checks.ts';
+import { checksToRun } from './checks.ts';
 import { droppedChecks } from './dropped-checks.ts';
 import { stampIgnored } from './ignored-files.ts';
 import { PACKAGE_SETTINGS, type Part, partsOf, scriptsIn, withHooks } from './rules/command-parts.ts';
@@ -42,11 +42,11 @@ const idOf = ({ file, script }: Part): string => JSON.stringify([file, script]);
 
 /** The parts of each check's command, and of the scripts that it calls in turn. */
 async function readParts(session: Session, change: ChangeWithState): Promise<Parts> {
-  const checks = await checksOf(session, change);
+  const checks = await checksToRun(session, change);
   const parts: Parts = new Map();
   const scriptsOf = (file: string): Promise<Map<string, string>> =>
     session.once(`scripts of ${file}`, async () => scriptsIn(await session.files.text(file)));
-  for (const { name, command } of Array.isArray(checks) ? checks : []) {
+  for (const { name, command } of checks) {
     const pending: (Part & { via?: string })[] = partsOf(command, '');
     const followed = new Set<string>();
     for (const { file, script, packages, via = '' } of pending) {

@@ -12,7 +12,7 @@ import { archivesOf, isAbandoned } from '../changes/stored/archives.ts';
 import { changeEvents } from '../changes/stored/logs.ts';
 import { workChangedSince } from '../changes/work/own-work.ts';
 import { suspectSpecs } from '../policy/stray-writes.ts';
-import { askGit, repository } from '../store/repository.ts';
+import { askGit, repositoryWithHead } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { skippedGates } from '../workflow/rules/skipped-gates.ts';
 import { alteredChecks } from './altered-checks.ts';
@@ -61,8 +61,7 @@ export async function unprovedSource(session: Session, change: ChangeWithState):
 
 /** Whether the user agreed to exceptions, and the file is still as the archive's commit has it. */
 async function wasAgreed(session: Session, { folder, record }: ChangeWithState, path: string): Promise<boolean> {
-  const repo = await repository(session);
-  const { git, head } = (repo.ok && repo.value) || {};
+  const { git, head } = (await repositoryWithHead(session)) ?? {};
   if (!git || !head || !record?.approvals[EXCEPTIONS]) return false;
   const marker = `${folder}/${METADATA_FILE}`;
   const isSame = await askGit(async () => {

@@ -24,6 +24,15 @@ export async function checksOf(
   return Array.from(commands, ([name, command]) => ({ name, command }));
 }
 
+/** The same, for a caller to whom it does not matter why there are none. */
+export async function checksToRun(
+  session: Session,
+  change?: ChangeWithState,
+): Promise<{ name: string; command: string }[]> {
+  const checks = await checksOf(session, change);
+  return Array.isArray(checks) ? checks : [];
+}
+
 export async function checkFacts(session: Session, change: ChangeWithState): Promise<GuardFacts['checks']> {
   const checks = await checksOf(session, change);
   if (!Array.isArray(checks)) return checks;

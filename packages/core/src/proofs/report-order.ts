@@ -9,7 +9,7 @@ import { requireSource } from '../changes/work/source.ts';
 import { trunkBase } from '../changes/work/trunk.ts';
 import { type Checkout, checkoutOf, diffOf, pathsFrom, treeAt } from '../changes/work/work-diff.ts';
 import type { FileVersion } from '../ports/git.ts';
-import { askGit } from '../store/repository.ts';
+import { askGit, reflogOf } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { keepsTimes, leftBefore } from './rules/file-times.ts';
 
@@ -58,7 +58,7 @@ export async function ownEditsSince(checkout: Checkout, commit: string): Promise
 async function hasTimes(checkout: Checkout, change: ChangeWithState, file: string, commit: string): Promise<boolean> {
   const { session, git, branch } = checkout;
   if ((boundBranch(change) ?? branch) !== branch) return false;
-  const reflog = await session.once('reflog', async () => (await git.reflog?.()) ?? []);
+  const reflog = await reflogOf(session, git);
   if (reflog.length === 0) return Boolean(await session.files.kind(localFolderOf(change.folder)));
   if (!keepsTimes(reflog, commit)) return false;
   // A squash is a commit like any other, but the branch that it came from had the report already.

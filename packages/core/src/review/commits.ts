@@ -12,6 +12,7 @@ import {
 import { error, warning } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
 import { differences, reportsOf } from '../changes/work/source.ts';
+import { treeAt } from '../changes/work/work-diff.ts';
 import type { FileTree, Git } from '../ports/git.ts';
 import { contributionsTo } from '../store/feature.ts';
 import { repository } from '../store/repository.ts';
@@ -83,7 +84,7 @@ export class Repository {
   }
 
   private tree(commit: string): Promise<FileTree> {
-    return this.session.once(`review tree ${commit}`, () => this.git.tree(commit));
+    return treeAt({ session: this.session, git: this.git }, commit);
   }
 
   isBookkeeping(path: string): boolean {

@@ -47,8 +47,11 @@ export class Draft extends Reader {
     if (text === (await super.text(path))) this.pending.delete(path);
     else this.pending.set(path, text);
     // The rule goes with the file, so that no caller can forget it.
-    if (text !== null && isWithin(LOCAL_FOLDER, path) && path !== LOCAL_IGNORE_FILE)
-      await this.write(LOCAL_IGNORE_FILE, '*\n');
+    if (text !== null && isWithin(LOCAL_FOLDER, path) && path !== LOCAL_IGNORE_FILE) await this.ignoreLocalFolder();
+  }
+
+  ignoreLocalFolder(): Promise<void> {
+    return this.write(LOCAL_IGNORE_FILE, '*\n');
   }
 
   /** The files straight inside a folder that have text pending. */

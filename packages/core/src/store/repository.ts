@@ -3,7 +3,7 @@
 import { messageOf } from '../base/error.ts';
 import { error } from '../base/report.ts';
 import { fail, type Result, result } from '../base/result.ts';
-import type { Git, GitState } from '../ports/git.ts';
+import type { Git, GitState, HeadMove } from '../ports/git.ts';
 import type { Session } from './session.ts';
 
 /** Turns a failure of git into a result, so that each caller can fall on its strict side. */
@@ -19,8 +19,10 @@ export async function askGit<T>(question: () => Promise<T>): Promise<Result<T>> 
   }
 }
 
+export type Repository = GitState & { git: Git };
+
 /** The repository, or null where there is none. */
-export function repository(session: Session): Promise<Result<(GitState & { git: Git }) | null>> {
+export function repository(session: Session): Promise<Result<Repository | null>> {
   const { git } = session.env;
   return session.once('repository', () =>
     askGit(async () => {
@@ -30,8 +32,16 @@ export function repository(session: Session): Promise<Result<(GitState & { git: 
   );
 }
 
-/** Null where there is no commit, or git cannot say. */
-export async function headCommit(session: Session): Promise<string | null> {
-  const repo = await repository(session);
-  return (repo.ok && repo.value?.head) || null;
+/** The same, but null also where there is no commit, or git cannot say. */
+export async function repositoryWithHead(session: Session): Promise<(Repository & { head: string }) | null> {
+  const found = await repository(session);
+  const repo = found.ok ? found.value : null;
+  return repo?.head ? { ...repo, head: repo.head } : null;
 }
+
+export const headCommit = async (session: Session): Promise<string | null> =>
+  (await repositoryWithHead(session))?.head ?? null;
+
+/** Empty where the git port has none. */
+export const reflogOf = (session: Session, git: Git): Promise<HeadMove[]> =>
+  session.once('reflog', async () => (await git.reflog?.()) ?? []);

@@ -8,6 +8,7 @@ import {
   isAbandoned,
   isError,
   orRefuse,
+  phaseOf,
   read,
   result,
   undated,
@@ -127,7 +128,7 @@ const sameCause = ({ unmet }: NextStep) =>
 
 /** A delta that cannot be merged is best mended before the user approves it. */
 async function brokenDeltas({ call, change, step, schema }: Position): Promise<Guide | undefined> {
-  const phase = schema.phases.find(({ id }) => id === step.phase);
+  const phase = phaseOf(schema, { phase: step.phase ?? null });
   const isPlanning = phase !== undefined && phase === schema.phases[0] && !allowsSource(phase);
   if (!isPlanning || (step.kind !== 'approval' && step.kind !== 'transition')) return undefined;
   const unmet = (await call.project.diff(change)).diagnostics.filter((one) => isError(one) && one.code !== 'no-deltas');

@@ -26,7 +26,7 @@ export const evidenceShape = z.object({
 });
 
 /** What a proof was given for. */
-export const bindingShape = z.object({
+const bindingShape = z.object({
   /** A hash of what each file says. */
   files: z.record(z.string(), z.string()),
   /** For a list of tasks, which may grow: a short hash of each of its sentences. */

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { basename } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import { orRefuse, refuse } from '../../base/result.ts';
-import { askGit, repository } from '../../store/repository.ts';
+import { askGit, repositoryWithHead } from '../../store/repository.ts';
 import { contentOf } from '../../store/rules/log-entries.ts';
 import type { Session } from '../../store/session.ts';
 import { appendToLog, readLog } from '../../store/shared-log.ts';
@@ -37,8 +37,7 @@ export async function archivesOf(session: Session, folder: string): Promise<z.in
 }
 
 async function isUncommitted(session: Session, path: string): Promise<boolean> {
-  const repo = await repository(session);
-  const { git, head } = (repo.ok && repo.value) || {};
+  const { git, head } = (await repositoryWithHead(session)) ?? {};
   const texts = git && head ? await askGit(() => git.readAt([{ commit: head, path }])) : undefined;
   return Boolean(texts?.ok && texts.value[0] === null);
 }

@@ -5,7 +5,7 @@ import { attempt, type Diagnostic, refuse } from '../../base/result.ts';
 import { toLf } from '../../base/text.ts';
 import type { Git } from '../../ports/git.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
-import { askGit, repository } from '../../store/repository.ts';
+import { askGit, repositoryWithHead } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import { logFiles, partOf, soundEntries } from '../../store/shared-log.ts';
 import { outOfStep } from '../rules/out-of-step.ts';
@@ -49,8 +49,7 @@ export async function stateAhead(
 ): Promise<{ state: State; filed: State }> {
   const { schema, path } = file;
   const yaml = parseStateFile((await session.files.text(path)) ?? '', path, schema);
-  const repo = await repository(session);
-  const git = repo.ok && repo.value?.head ? repo.value.git : null;
+  const git = (await repositoryWithHead(session))?.git;
   const logged = git && (await askGit(() => loggedWith(session, git, file)));
   if (!yaml.ok || !logged?.ok || !logged.value) return refuse(edited);
   const filed = readFields(yaml.value, schema, path, file.relative).state;

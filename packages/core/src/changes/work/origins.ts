@@ -1,7 +1,7 @@
 // Follows HEAD through the reflog, to tell the edits of this checkout from those that it pulled or merged.
 
-import type { FileTree, Git, GitState } from '../../ports/git.ts';
-import { askGit } from '../../store/repository.ts';
+import type { FileTree } from '../../ports/git.ts';
+import { askGit, type Repository, reflogOf } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import {
   directWay,
@@ -12,8 +12,6 @@ import {
   type Step,
   type Version,
 } from '../rules/git/origins.ts';
-
-export type Repository = GitState & { git: Git };
 
 /** Gives the version of each thing that is followed, by its key. */
 export type Versions = (key: string) => Version;
@@ -31,7 +29,7 @@ export async function movesSince(
 ): Promise<Move[]> {
   if (head === null || head === start) return [];
   const moves = await askGit(async () => {
-    const reflog = await session.once('reflog', async () => (await git.reflog?.()) ?? []);
+    const reflog = await reflogOf(session, git);
     if (reflog.at(-1)?.commit !== head) return undefined;
     const at = reflog.findIndex(({ commit }) => commit === start);
     if (at !== -1 || start === null) return reflog.slice(at + 1);

@@ -2,7 +2,7 @@
 
 import { byCodeUnit } from '../../base/paths.ts';
 import { configOf } from '../../config/read-config.ts';
-import { askGit, repository } from '../../store/repository.ts';
+import { askGit, repositoryWithHead } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import { logFiles } from '../../store/shared-log.ts';
 import type { ChangeWithState } from '../load-state.ts';
@@ -100,8 +100,7 @@ export async function lastLanding(session: Session, change: ChangeWithState): Pr
 
 /** Whether the checkout has left the change's branch for the trunk, and that has the change's record. */
 export async function isOnTrunk(session: Session, { folder }: ChangeWithState, own: string): Promise<boolean> {
-  const repo = await repository(session);
-  const { git, head, branch = null } = (repo.ok && repo.value) || {};
+  const { git, head, branch = null } = (await repositoryWithHead(session)) ?? {};
   if (!git || !head || branch === own) return false;
   const log = await logToRead(session, folder, 'state');
   const files = log ? await logFiles(session, log) : [];

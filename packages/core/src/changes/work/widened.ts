@@ -3,7 +3,7 @@
 import { basename, DATA_FOLDER, dirname, isWithin, WORK_FOLDER, withFolders } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import { refuse } from '../../base/result.ts';
-import { configOf, readConfig } from '../../config/read-config.ts';
+import { configFile, configOf } from '../../config/read-config.ts';
 import { DEFAULT_DIR } from '../../config/rules/layout.ts';
 import type { FileTree } from '../../ports/git.ts';
 import type { Neighbours } from '../../ports/neighbours.ts';
@@ -49,7 +49,7 @@ export function readWidened(session: Session): Promise<Widened | undefined> {
           ? (found.diagnostics[0]?.message ?? 'It holds no file that git sees.')
           : 'Only openProject can read it.';
         const place = {
-          file: (await readConfig(session)).file ?? undefined,
+          file: await configFile(session),
           fix: 'Check it out, or ask the user to correct "source".',
         };
         return refuse(

@@ -4,7 +4,7 @@ import { entryOf } from '../../base/memo.ts';
 import { attempt } from '../../base/result.ts';
 import { decode } from '../../base/text.ts';
 import type { FileTree, Git } from '../../ports/git.ts';
-import { repository } from '../../store/repository.ts';
+import { repositoryWithHead } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import { editOf, modeIn } from '../rules/git/edit-marks.ts';
 import { differences, type Source } from './source.ts';
@@ -18,9 +18,8 @@ export interface Checkout {
 }
 
 export async function checkoutOf(session: Session, source: Source): Promise<Checkout | null> {
-  const repo = await repository(session);
-  const { git, head, branch = null } = (repo.ok && repo.value) || {};
-  return git && head ? { session, source, git, head, branch } : null;
+  const repo = await repositoryWithHead(session);
+  return repo && { session, source, git: repo.git, head: repo.head, branch: repo.branch };
 }
 
 export const treeAt = ({ session, git }: Pick<Checkout, 'session' | 'git'>, commit: string): Promise<FileTree> =>

@@ -2,7 +2,7 @@
 
 import type { NewEntry } from '../../store/rules/log-entries.ts';
 import { entryFor, keysOf, namesUnder, type Values, valuesAt } from '../../store/rules/values.ts';
-import { type QaIssue, type QaRecord, qaIssueShape, qaRunShape } from './qa-record.ts';
+import { isSameReport, type QaIssue, type QaRecord, qaIssueShape, qaRunShape } from './qa-record.ts';
 
 /** A failure less what the service printed or sent, which can hold secrets. */
 const withoutOutput = (failure: string): string =>
@@ -30,13 +30,7 @@ function joined(versions: QaIssue[]): QaIssue {
   ) as [QaIssue, ...QaIssue[]];
   const accepted = others.find(({ status }) => status === 'accepted');
   if (!accepted || issue.status === 'accepted') return issue;
-  const isSame = versions.every(
-    ({ message, file, severity, note }) =>
-      message === accepted.message &&
-      file === accepted.file &&
-      severity === accepted.severity &&
-      !note?.startsWith('Handed back'),
-  );
+  const isSame = versions.every((one) => isSameReport(one, accepted) && !one.note?.startsWith('Handed back'));
   return isSame
     ? accepted
     : { ...issue, status: 'escalated', note: 'It was accepted on one branch, and not on another.' };

@@ -91,3 +91,7 @@ export const bySeverity = <T extends Finding>(issues: readonly T[]): T[] =>
 /** What to fix, in order. Suggestions are left alone. */
 export const fixQueue = (issues: readonly QaIssue[]): QaIssue[] =>
   bySeverity(issues.filter(({ status, severity }) => status === 'pending' && BLOCKING.includes(severity)));
+
+/** A person's acceptance holds while an issue is reported in the same way. */
+export const isSameReport = (a: QaIssue, b: QaIssue): boolean =>
+  a.message === b.message && a.file === b.file && a.severity === b.severity;

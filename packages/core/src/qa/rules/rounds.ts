@@ -5,7 +5,7 @@ import { type Diagnostic, defined, fail, type Result, result } from '../../base/
 import { suggest } from '../../base/suggest.ts';
 import type { Severity } from '../../review/rules/finding.ts';
 import { SEVERITIES } from '../../schema/rules/definition.ts';
-import { fixQueue, isOpen, type QaIssue, type QaRecord } from './qa-record.ts';
+import { fixQueue, isOpen, isSameReport, type QaIssue, type QaRecord } from './qa-record.ts';
 import type { Reply, Reported } from './reply.ts';
 
 export interface QaRun {
@@ -93,10 +93,8 @@ function reportedAgain(old: QaIssue, report: Reported, maxFixRounds: number): Qa
     note,
   });
   if (status === 'escalated') return issue;
-  if (status === 'accepted') {
-    const isSame = old.message === issue.message && old.file === issue.file && old.severity === severity;
-    return isSame ? issue : escalate(issue, 'It has changed since it was accepted.');
-  }
+  if (status === 'accepted')
+    return isSameReport(old, issue) ? issue : escalate(issue, 'It has changed since it was accepted.');
   if (regressionsInARow >= REGRESSIONS_TO_ESCALATE)
     return escalate(issue, `It came back ${regressionsInARow} times in a row.`);
   if (fixRound >= maxFixRounds) return escalate(issue, `It still fails after fix round ${fixRound}.`);

@@ -88,7 +88,7 @@ function stateAt(entries: readonly LogEntry[]): LoopState | null {
  * Two branches that each took a loop further cannot be mixed step by step. The one that got further goes on. What the
  * other alone found is deferred, and then a final review must still see it.
  */
-export function joinLoops(sides: readonly LoopState[]): LoopState {
+function joinLoops(sides: readonly LoopState[]): LoopState {
   const [lead, ...others] = sides.toSorted(
     (a, b) =>
       Number(Boolean(b.finished)) - Number(Boolean(a.finished)) || b.done.length - a.done.length || b.step - a.step,

@@ -22,7 +22,7 @@ export const settingsShape = z.object({
   context: maybe(text),
 });
 
-export const findingShape = z.object({
+const findingShape = z.object({
   id: text,
   task: text,
   severity: severityShape,

@@ -39,7 +39,7 @@ export interface TraceSummary {
 const TROUBLE = /fail|regression|escalated|blocked|unverified/i;
 
 /** The step that an event records: a transition goes by the name of its workflow event. */
-export const stepOf = ({ event, data }: TraceEvent): string =>
+const stepOf = ({ event, data }: TraceEvent): string =>
   event === 'transition' && typeof data?.event === 'string' ? data.event : event;
 
 function kindOf(entry: TraceEvent, stopEvents: readonly string[]): Anomaly['kind'] | undefined {

@@ -55,7 +55,7 @@ export interface Passing {
  * Every step forward judges the approvals that were given on the way. An agent's also stops at what a shell wrote,
  * which no hook can see. A step back is always open.
  */
-export function standingGuards(schema: Schema, state: State, event: WorkflowEvent, { by, given }: Passing): GuardUse[] {
+function standingGuards(schema: Schema, state: State, event: WorkflowEvent, { by, given }: Passing): GuardUse[] {
   if (schema.phases.length === 0 || !leadsOn(schema, state.phase, event)) return [];
   const approvals = approvalsBehind(schema, state).filter((id) => given.includes(id));
   return [

@@ -81,7 +81,7 @@ export function fire(situation: Situation, event: WorkflowEvent, firing: Firing)
   return result({ ...next, trace }, diagnostics);
 }
 
-export const hostOnly = ({ id }: WorkflowEvent): Diagnostic =>
+const hostOnly = ({ id }: WorkflowEvent): Diagnostic =>
   error('event-not-allowed', `Only the host may fire "${id}".`, { fix: 'Ask the user to fire it.' });
 
 /** Such an event is itself the decision, so the host that fires it has made it. That names nobody, though. */
