@@ -45,16 +45,16 @@ const stepOf = ({ event, data }: TraceEvent): string =>
 function kindOf(entry: TraceEvent, stopEvents: readonly string[]): Anomaly['kind'] | undefined {
   const { event, data } = entry;
   if (event === 'refusal' || event === 'waiver') return event;
-  if (stopEvents.includes(event)) return 'stop-loop';
+  if (event === 'stop-blocked' || stopEvents.includes(event)) return 'stop-loop';
   const hasFailed = data?.passed === false || (event === 'check' && data?.exitCode !== 0);
   return hasFailed || TROUBLE.test(stepOf(entry)) ? 'failure' : undefined;
 }
 
-/** Summarises events in one pass. `expected` is the workflow's phases in order. */
+/** Summarises events in one pass. `expected` is the workflow's phases in order. Another tool's `stopEvents` are an anomaly only when they repeat. */
 export function summarizeTrace(
   events: readonly TraceEvent[],
   expected: readonly string[] = [],
-  stopEvents: readonly string[] = ['stop-blocked'],
+  stopEvents: readonly string[] = [],
 ): TraceSummary {
   const path: string[] = [];
   const phases = new Map<string, Omit<PhaseSummary, 'events'> & { counts: Map<string, number> }>();
@@ -102,7 +102,7 @@ export function summarizeTrace(
     expected: [...expected],
     path,
     phases: Array.from(phases.values(), ({ counts, ...rest }) => ({ ...rest, events: Object.fromEntries(counts) })),
-    anomalies: [...anomalies.values()].filter(({ event, count }) => event !== 'ralph_loop' || count > 1),
+    anomalies: [...anomalies.values()].filter(({ event = '', count }) => count > 1 || !stopEvents.includes(event)),
   };
 }
 
