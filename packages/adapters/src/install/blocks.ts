@@ -3,7 +3,7 @@
 import { encode, lineEndAt, refuse, stripBom, withLineEnd } from '@specrail/core/internal';
 import type { RenderedBlock } from '../platforms/output.ts';
 import { error } from './codes.ts';
-import { fingerprint, standingOf } from './fingerprint.ts';
+import { fingerprint, ownershipOf } from './fingerprint.ts';
 import type { BlockRecord, Policy, Reconciled } from './records.ts';
 
 const LINE_END = '(?:\\r\\n|\\r(?!\\n)|\\n)';
@@ -71,7 +71,7 @@ export function reconcileBlock(
   const record = block
     ? { before: 0, after: 1, madeFile: false, ...written, hash: fingerprint(kind, block, hash) }
     : undefined;
-  const standing = standingOf(kind, found, block, written?.hash, hash);
+  const standing = ownershipOf(kind, found, block, written?.hash, hash);
   if (standing === 'current') return { text: file, record, kept: [] };
   if (standing === 'edited' && !overwrite) return { text: file, record: written, kept: ['The specrail block'] };
   if (block) return { text: bom + head + block + tail, record, kept: [] };

@@ -3,7 +3,7 @@
 import { dirname } from '@specrail/core/internal';
 import { BIN } from '../hooks/installed.ts';
 import type { RenderedFile } from '../platforms/output.ts';
-import { fingerprint, standingOf } from './fingerprint.ts';
+import { fingerprint, ownershipOf } from './fingerprint.ts';
 import type { Policy, Reconciled } from './records.ts';
 
 export const isProgram = (path: string): boolean => dirname(path) === BIN && /\.[cm]js$/.test(path);
@@ -21,7 +21,7 @@ export function reconcileFile(
   if (text === null) return replaced;
   // A program is minified, so what altered it was a formatter or a merge, and nobody's work is lost.
   if (isProgram(path)) return hash(text) === record ? { text, record, kept: [] } : replaced;
-  const standing = standingOf(path, text, wanted?.text, written, hash);
+  const standing = ownershipOf(path, text, wanted?.text, written, hash);
   if (standing === 'current') return { text, record, kept: [] };
   return standing === 'ours' || overwrite ? replaced : { text, record: written, kept: ['This file'] };
 }

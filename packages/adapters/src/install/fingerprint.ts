@@ -29,7 +29,7 @@ export const fingerprint = (path: string, text: string, hash: Hash): string =>
   `${hash(text)} ${gistHash(path, text, hash)}`;
 
 /** `current` text needs no write, and `ours` may be replaced or removed. */
-export function standingOf(
+export function ownershipOf(
   path: string,
   found: string,
   wanted: string | undefined,

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import type { FileVersion, HistoryOptions } from '@specrail/core';
 import { dirname, entryOf, isWithin, join } from '@specrail/core/internal';
 import { MODE } from '../git/objects.ts';
-import { type Checkout, cached, ENTRY_COST, LOG, readBlobs } from './git-objects.ts';
+import { cached, ENTRY_COST, LOG, readBlobs, type WorkingRoot } from './git-objects.ts';
 import { PLAINLY, runGit, tryGit, zeroFields } from './git-program.ts';
 
 /** `boundary` stands for the edge of a shallow clone, which moves when more is fetched. */
@@ -14,7 +14,7 @@ interface Tip {
 }
 
 export async function readHistory(
-  checkout: Checkout & { packFolder: string },
+  checkout: WorkingRoot & { packFolder: string },
   tip: Tip,
   paths: readonly string[],
   limit: number,
@@ -48,7 +48,11 @@ export async function readHistory(
 }
 
 /** The reflog changes while HEAD stays, so this is not cached. It is only extra evidence, so a damaged one gives none. */
-async function logRewritten({ top, prefix }: Checkout, head: string, paths: readonly string[]): Promise<Version[][]> {
+async function logRewritten(
+  { top, prefix }: WorkingRoot,
+  head: string,
+  paths: readonly string[],
+): Promise<Version[][]> {
   const inRepository = paths.map((path) => join(prefix, path));
   const logs = await logVersions(top, ['--reflog', `^${head}`], inRepository).catch(() => []);
   return logs.map((versions) => versions.map((version) => ({ ...version, isRewritten: true })));

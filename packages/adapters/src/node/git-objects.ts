@@ -7,7 +7,7 @@ import { isFullId } from '../git/repository.ts';
 import { gitAnswer, PLAINLY, runGit, zeroFields } from './git-program.ts';
 
 /** The root of a working tree on disk, and the project's folder in it. */
-export interface Checkout {
+export interface WorkingRoot {
   top: string;
   prefix: string;
 }
@@ -110,7 +110,7 @@ export async function readMergeBase(top: string, ids: [string, string], boundary
 }
 
 /** `commit` is a full id, here and below. */
-export async function readTree({ top, prefix }: Checkout, commit: string): Promise<FileTree> {
+export async function readTree({ top, prefix }: WorkingRoot, commit: string): Promise<FileTree> {
   const load = async (): Promise<FileTree[]> => {
     const start = prefix && `${prefix}/`;
     const output = await runGit(top, [...PLAINLY, 'ls-tree', '-r', '-z', commit, '--', ...(start ? [start] : [])]);
@@ -127,7 +127,7 @@ export async function readTree({ top, prefix }: Checkout, commit: string): Promi
 }
 
 export function readFiles(
-  checkout: Checkout,
+  checkout: WorkingRoot,
   files: readonly { commit: string; path: string }[],
 ): Promise<(string | null)[]> {
   const { top, prefix } = checkout;

@@ -5,7 +5,7 @@ import type { FileTree } from '@specrail/core';
 import { ignoreRuleFor, isExecutable, isWithin, join, withMode } from '@specrail/core/internal';
 import { MODE, projectIgnored, quoteBytes, treeId } from '../git/objects.ts';
 import { lstat } from './fs.ts';
-import type { Checkout } from './git-objects.ts';
+import type { WorkingRoot } from './git-objects.ts';
 import { gitAnswer, PLAINLY, runGit, zeroFields } from './git-program.ts';
 
 // A name here is a path from the top of the working tree with one character per byte, since it need not be UTF-8.
@@ -20,7 +20,7 @@ type Doubt = { tag: string; mode: string; id: string } | null;
 
 /** Takes ids from the index where git finds the file unchanged, and hashes the rest without storing them. */
 export async function readWorkingTree(
-  { top, prefix }: Checkout,
+  { top, prefix }: WorkingRoot,
   nestedId: (folder: string) => Promise<string>,
   unneeded: readonly string[] = [],
 ): Promise<FileTree> {

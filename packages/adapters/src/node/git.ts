@@ -19,7 +19,7 @@ import {
 import { STAT_WIDTH } from '../git/stat.ts';
 import { nodeFileSystem } from './fs.ts';
 import { readHistory } from './git-history.ts';
-import { type Checkout, LOG, readFiles, readMergeBase, readTree, resolveCommit } from './git-objects.ts';
+import { LOG, readFiles, readMergeBase, readTree, resolveCommit, type WorkingRoot } from './git-objects.ts';
 import { GitMissing, gitAnswer, runGit, zeroFields } from './git-program.ts';
 import { readWorkingTree } from './git-working-tree.ts';
 import { sha256 } from './hash.ts';
@@ -82,7 +82,7 @@ function onWholeDisk(folder: string): OnDisk {
   };
 }
 
-interface Place extends Checkout {
+interface Place extends WorkingRoot {
   disk: FileSystem;
   repository: Repository;
 }

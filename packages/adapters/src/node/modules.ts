@@ -7,9 +7,9 @@ import { isRecord, parseJson } from '@specrail/core/internal';
 import { upFrom } from '../projects/layout.ts';
 import { importModule } from './import-module.ts';
 
-type Manifest = Partial<Record<'dependencies' | 'devDependencies' | 'peerDependencies', object>>;
+type PackageManifest = Partial<Record<'dependencies' | 'devDependencies' | 'peerDependencies', object>>;
 
-function manifestIn(folder: string): Manifest | undefined {
+function manifestIn(folder: string): PackageManifest | undefined {
   const file = path.join(folder, 'package.json');
   const data = fs.existsSync(file) && parseJson(fs.readFileSync(file, 'utf8'));
   return isRecord(data) ? data : undefined;

@@ -4,8 +4,8 @@ import { SpecrailError } from '@specrail/core';
 import { defined, failureOf, quoteSome, refuse } from '@specrail/core/internal';
 import { error, info } from './codes.ts';
 import { generatedBetween, looseFilesIn } from './files.ts';
-import type { Settings } from './settings.ts';
-import type { Call } from './survey.ts';
+import type { WorkspaceSettings } from './settings.ts';
+import type { WorkspaceCall } from './survey.ts';
 
 const SHOWN_OUTPUT = 4000;
 
@@ -14,12 +14,16 @@ export interface Site {
   top: string;
   /** The project's folder there, from this project. */
   folder: string;
-  settings: Settings;
+  settings: WorkspaceSettings;
   signal?: AbortSignal;
 }
 
 /** Runs commands in turn. Tells how the first that fails ended, or gives null. */
-export async function firstFailure({ env }: Call, site: Site, commands: readonly string[]): Promise<string | null> {
+export async function firstFailure(
+  { env }: WorkspaceCall,
+  site: Site,
+  commands: readonly string[],
+): Promise<string | null> {
   const { folder: cwd, settings, signal } = site;
   for (const command of commands) {
     if (!env.run) throw new SpecrailError('misuse', `The project has no "run" port, so "${command}" cannot run.`);
@@ -37,7 +41,7 @@ export interface Verification {
 }
 
 /** Refuses unless every command passes. */
-export async function verify(call: Call, site: Site, subject: string): Promise<Verification> {
+export async function verify(call: WorkspaceCall, site: Site, subject: string): Promise<Verification> {
   const { verify: commands, file } = site.settings;
   if (commands === 'none') {
     call.notes.push(info('workspace-unverified', 'Nothing was verified, since the project has "checks: none".'));

@@ -10,7 +10,7 @@ import { firstFailure, type Site } from './commands.ts';
 import { planCreation, reach, theOneNamed } from './decide.ts';
 import { generatedBetween, looseFilesIn, setExcluded } from './files.ts';
 import { readSettings } from './settings.ts';
-import { type Call, SWITCH, step, surveyOf, writeRecord } from './survey.ts';
+import { changeWithGit, SWITCH, surveyOf, type WorkspaceCall, writeRecord } from './survey.ts';
 import { traced } from './trace.ts';
 import type { Workspace, WorkspaceRecord } from './workspace.ts';
 
@@ -58,7 +58,7 @@ export async function createWorkspace(
 }
 
 async function checkOut(
-  { survey, notes }: Call,
+  { survey, notes }: WorkspaceCall,
   branch: string,
   record: WorkspaceRecord,
   start: string,
@@ -66,10 +66,15 @@ async function checkOut(
   const { top, branch: current } = survey.here;
   const { worktree } = record;
   const fix = 'Clear what git objects to, and call again.';
-  if (worktree === null) await step(top, [...SWITCH, '--create', branch, start], `switch to "${branch}"`, fix);
+  if (worktree === null) await changeWithGit(top, [...SWITCH, '--create', branch, start], `switch to "${branch}"`, fix);
   else {
     const { uncommitted } = current === record.base ? await looseFilesIn(top) : { uncommitted: [] };
-    await step(top, ['worktree', 'add', '--quiet', '-b', branch, '--', `./${worktree}`, start], 'add a worktree', fix);
+    await changeWithGit(
+      top,
+      ['worktree', 'add', '--quiet', '-b', branch, '--', `./${worktree}`, start],
+      'add a worktree',
+      fix,
+    );
     await setExcluded(top, worktree, true);
     if (uncommitted.length > 0) {
       const advice = `If the work needs them, commit them and merge "${record.base}" in the workspace.`;
@@ -81,7 +86,7 @@ async function checkOut(
 }
 
 /** Gives the ignored files that the commands made. */
-async function setUp(call: Call, site: Site): Promise<Record<string, number>> {
+async function setUp(call: WorkspaceCall, site: Site): Promise<Record<string, number>> {
   const { root, env } = call;
   const { copy, postCreate, file } = site.settings;
   for (const source of copy) {

@@ -9,9 +9,9 @@ import { baseOf, checkCommitted, checkRemovable, reach, theOneNamed } from './de
 import { looseFilesIn } from './files.ts';
 import { checkGates } from './gates.ts';
 import { mergeVerified } from './merge.ts';
-import { remove, removeMerged } from './remove.ts';
+import { removeMerged, removeWorkspace } from './remove.ts';
 import { readSettings } from './settings.ts';
-import type { Call } from './survey.ts';
+import type { WorkspaceCall } from './survey.ts';
 import { traced } from './trace.ts';
 import type { Located, Workspace } from './workspace.ts';
 
@@ -95,11 +95,15 @@ export async function verifyWorkspace(
   });
 }
 
-async function siteOf({ env, notes }: Call, located: Located, signal?: AbortSignal): Promise<Site> {
+async function siteOf({ env, notes }: WorkspaceCall, located: Located, signal?: AbortSignal): Promise<Site> {
   return { ...orRefuse(reach(located)), settings: orRefuse(await readSettings(env), notes), signal };
 }
 
-async function discard({ survey }: Call, located: Located, { confirm, base }: FinishWorkspaceOptions): Promise<void> {
+async function discard(
+  { survey }: WorkspaceCall,
+  located: Located,
+  { confirm, base }: FinishWorkspaceOptions,
+): Promise<void> {
   const { workspace, own } = located;
   orRefuse(checkRemovable(survey, located));
   if (confirm !== 'discard') {
@@ -107,5 +111,5 @@ async function discard({ survey }: Call, located: Located, { confirm, base }: Fi
     const fix = 'Ask the user to type "discard", and pass the answer as "confirm".';
     refuse(error('workspace-unconfirmed', message, { fix }));
   }
-  await remove(survey, located, base ?? (workspace.base as string), true);
+  await removeWorkspace(survey, located, base ?? (workspace.base as string), true);
 }

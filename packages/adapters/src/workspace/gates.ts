@@ -25,7 +25,7 @@ import { nodeGit } from '../node/git.ts';
 import { error } from './codes.ts';
 import { deletedChanges } from './deleted-changes.ts';
 import { SETTINGS_FILES } from './settings.ts';
-import type { Call } from './survey.ts';
+import type { WorkspaceCall } from './survey.ts';
 import type { Workspace } from './workspace.ts';
 
 /** The files that the branch has added or edited since it left its base. */
@@ -96,7 +96,7 @@ async function checkArchived(session: Session, names: readonly string[], isAll: 
 }
 
 /** A merge is verified by the branch's own checks, so an edit of those counts under any schema. One yes to it is enough. */
-async function checkMeans(session: Session, names: readonly string[]): Promise<Diagnostic[]> {
+async function checkUnagreedEdits(session: Session, names: readonly string[]): Promise<Diagnostic[]> {
   const { unagreedEdits } = await archivedProofs();
   const each: Diagnostic[][] = [];
   for (const name of names) {
@@ -118,7 +118,7 @@ async function mustPass(session: Session, id: string, branch: string, isKnownHer
 
 /** `folder` is the project's in the workspace, and `base` the commit that it would be merged into. */
 export async function checkGates(
-  { env, root }: Call,
+  { env, root }: WorkspaceCall,
   { name, branch, head }: Workspace,
   folder: string,
   base: string,
@@ -154,7 +154,7 @@ export async function checkGates(
   found.push(orRefuse(await read(inWorkspace, (session) => checkArchived(session, archived, !hasActive))));
   const own = [...ids.filter((id) => id === name || edited.has(id)), ...archived];
   if (own.length > 0 && found.flat().length === 0) {
-    found.push(orRefuse(await read(inWorkspace, (session) => checkMeans(session, own))));
+    found.push(orRefuse(await read(inWorkspace, (session) => checkUnagreedEdits(session, own))));
     const late = archived.length > 0 ? (await projectIn(inWorkspace).validate()).diagnostics : [];
     found.push(late.filter(({ code, file }) => code === 'archive-edited' && files.includes(file ?? '')));
     // In a worktree, the commands that verify the merge are read from the main checkout.

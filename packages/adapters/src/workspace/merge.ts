@@ -5,7 +5,7 @@ import { gitAnswer, runGit, tryGit, zeroFields } from '../node/git-program.ts';
 import { error, warning } from './codes.ts';
 import { type Site, type Verification, verify } from './commands.ts';
 import { baseOf } from './decide.ts';
-import { type Call, isAncestor, SWITCH, step, surveyOf } from './survey.ts';
+import { changeWithGit, isAncestor, SWITCH, surveyOf, type WorkspaceCall } from './survey.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Undoes the settings that would make a merge stop short or move uncommitted work. */
@@ -16,7 +16,7 @@ const MERGE = ['merge', '--quiet', '--no-squash', '--no-autostash', '--no-overwr
  * and in one step, so neither a failure nor a kill leaves it unverified or half merged.
  */
 export async function mergeVerified(
-  call: Call,
+  call: WorkspaceCall,
   site: Site,
   { branch, head }: Workspace,
   { base, commit }: { base: string; commit: string },
@@ -27,7 +27,7 @@ export async function mergeVerified(
     await advance(call, base, branch, commit, head);
     return outcome;
   }
-  await step(top, [...SWITCH, '--detach', commit], 'try the merge', `Merge "${base}" into "${branch}".`);
+  await changeWithGit(top, [...SWITCH, '--detach', commit], 'try the merge', `Merge "${base}" into "${branch}".`);
   let merged = commit;
   let outcome: Verification;
   try {
@@ -43,7 +43,7 @@ export async function mergeVerified(
 const headOf = async (top: string): Promise<string> => (await runGit(top, ['rev-parse', 'HEAD'])).toString().trim();
 
 /** Stays put when someone has committed on the detached HEAD, since leaving would strand that commit. */
-async function returnTo({ notes }: Call, top: string, branch: string, expected: string): Promise<void> {
+async function returnTo({ notes }: WorkspaceCall, top: string, branch: string, expected: string): Promise<void> {
   if ((await headOf(top)) === expected && (await tryGit(top, [...SWITCH, branch])).status === 0) return;
   const message = 'The workspace was changed during the merge, and is left on a detached HEAD.';
   const fix = `Save what you need there, and run "git switch ${branch}".`;
@@ -64,7 +64,7 @@ async function mergeHere(top: string, branch: string, head: string, base: string
   );
 }
 
-async function advance({ root }: Call, base: string, branch: string, from: string, to: string): Promise<void> {
+async function advance({ root }: WorkspaceCall, base: string, branch: string, from: string, to: string): Promise<void> {
   // Verifying takes long enough for someone to commit or to switch branches.
   const survey = await surveyOf(root);
   if (orRefuse(baseOf(survey, base, branch)).commit !== from)
@@ -74,5 +74,5 @@ async function advance({ root }: Call, base: string, branch: string, from: strin
     ? [...MERGE, '--ff-only', to]
     : ['update-ref', '-m', `merge ${branch}`, `refs/heads/${base}`, to, from];
   const fix = `Commit or move the files in the way where "${base}" is checked out, and finish again.`;
-  await step(checkout?.top ?? root, args, `move "${base}" to the merge`, fix);
+  await changeWithGit(checkout?.top ?? root, args, `move "${base}" to the merge`, fix);
 }

@@ -20,23 +20,29 @@ import { error, warning } from './codes.ts';
 import { checkRemovable, theOneNamed } from './decide.ts';
 import { isCopyOf, looseFilesIn, setExcluded } from './files.ts';
 import { clonesOf, withOwnCommits } from './submodules.ts';
-import { type Call, isAncestor, SWITCH, step, surveyOf } from './survey.ts';
+import { changeWithGit, isAncestor, SWITCH, surveyOf, type WorkspaceCall } from './survey.ts';
 import type { Located, Survey } from './workspace.ts';
 
 /** Deletes the branch and the worktree that was made for it. Files in the project's own checkout stay. */
-export async function remove(survey: Survey, located: Located, base: string, force: boolean): Promise<void> {
+export async function removeWorkspace(survey: Survey, located: Located, base: string, force: boolean): Promise<void> {
   const { workspace, record, checkout, own } = located;
   const { top } = survey.here;
   const fix = 'Clear what git objects to, and finish again.';
-  if (own) await step(top, ['worktree', 'remove', ...(force ? ['--force'] : []), own.top], 'remove the worktree', fix);
-  if (checkout === survey.here) await step(top, [...SWITCH, '--', base], `switch to "${base}"`, fix);
-  await step(top, ['branch', '--quiet', '-D', '--', workspace.branch], 'delete the branch', fix);
+  if (own)
+    await changeWithGit(
+      top,
+      ['worktree', 'remove', ...(force ? ['--force'] : []), own.top],
+      'remove the worktree',
+      fix,
+    );
+  if (checkout === survey.here) await changeWithGit(top, [...SWITCH, '--', base], `switch to "${base}"`, fix);
+  await changeWithGit(top, ['branch', '--quiet', '-D', '--', workspace.branch], 'delete the branch', fix);
   if (own && record?.worktree) await setExcluded(top, record.worktree, false);
 }
 
 /** Removes a merged workspace if nothing would be lost, and otherwise notes why not. */
 export async function removeMerged(
-  { env, root, notes }: Call,
+  { env, root, notes }: WorkspaceCall,
   branch: string,
   base: string,
   generated: Record<string, number>,
@@ -67,7 +73,7 @@ export async function removeMerged(
       refuse(error('workspace-kept', message, { fix }));
     }
     // Git removes a worktree with submodules only by force, however clean it is.
-    await remove(survey, located, base, clones.size > 0);
+    await removeWorkspace(survey, located, base, clones.size > 0);
   });
   for (const { message, fix } of outcome.diagnostics)
     notes.push(warning('workspace-kept', `"${branch}" is merged, and its workspace stays. ${message}`, { fix }));

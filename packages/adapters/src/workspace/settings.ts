@@ -21,7 +21,7 @@ export const SETTINGS_FILES = ['.specrail/worktree.yaml', '.superharness/worktre
 const list = z.optional(z.union([z.array(filledText), filledText]));
 const shape = z.object({ worktree_dir: z.optional(filledText), copy: list, post_create: list, verify: list });
 
-export interface Settings {
+export interface WorkspaceSettings {
   file: string;
   /** Holds the worktrees. */
   folder: string;
@@ -31,7 +31,7 @@ export interface Settings {
   timeoutMs: number;
 }
 
-export const readSettings = (env: Environment): Promise<Result<Settings>> =>
+export const readSettings = (env: Environment): Promise<Result<WorkspaceSettings>> =>
   read(env, async (session) => {
     const { files } = session;
     const { file, given } = await readFile(session);

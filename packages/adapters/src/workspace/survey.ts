@@ -21,7 +21,7 @@ import { error } from './codes.ts';
 import { recordShape, type Survey, type WorkspaceRecord, type Worktree } from './workspace.ts';
 
 /** One call of a workspace function. */
-export interface Call {
+export interface WorkspaceCall {
   env: Environment;
   root: string;
   survey: Survey;
@@ -29,7 +29,7 @@ export interface Call {
   notes: Diagnostic[];
 }
 
-export async function inRepository<T>(project: Project, work: (call: Call) => Promise<T>): Promise<Result<T>> {
+export async function inRepository<T>(project: Project, work: (call: WorkspaceCall) => Promise<T>): Promise<Result<T>> {
   const env = environmentOf(project);
   const notes: Diagnostic[] = [];
   const outcome = await attempt(async () => {
@@ -94,7 +94,7 @@ export async function writeRecord(folder: string, branch: string, record: Worksp
 }
 
 /** Runs a command that changes the repository. Git's refusal becomes ours, with its reason. */
-export async function step(folder: string, args: string[], what: string, fix: string): Promise<void> {
+export async function changeWithGit(folder: string, args: string[], what: string, fix: string): Promise<void> {
   const { status, stderr } = await tryGit(folder, args);
   if (status !== 0) refuse(error('workspace-git-refused', `Git could not ${what}: ${clip(stderr, 2000)}`, { fix }));
 }

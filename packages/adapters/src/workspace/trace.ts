@@ -16,14 +16,14 @@ import {
   write,
 } from '@specrail/core/internal';
 import { named } from './decide.ts';
-import { type Call, inRepository } from './survey.ts';
+import { inRepository, type WorkspaceCall } from './survey.ts';
 
 /** Runs a call on one workspace, and traces how it ended, unless it was refused with no workspace there. */
 export const traced = <T>(
   project: Project,
   name: string,
   action: 'create' | 'verify' | 'merge' | 'pull-request' | 'keep' | 'discard',
-  work: (call: Call) => Promise<T>,
+  work: (call: WorkspaceCall) => Promise<T>,
 ): Promise<Result<T>> =>
   inRepository(project, async (call) => {
     const outcome = await attempt(() => work(call));

@@ -9,7 +9,7 @@ import { closest } from './suggest.ts';
 import { quoteAll } from './text.ts';
 import type { KeyPath } from './yaml.ts';
 
-export interface Origin {
+export interface DataSource {
   file?: string;
   lineOf?(path: KeyPath): number | undefined;
 }
@@ -29,7 +29,7 @@ export const pathText = (path: KeyPath): string =>
 export function checkShape<T>(
   shape: z.ZodMiniType<T>,
   data: unknown,
-  origin: Origin = {},
+  origin: DataSource = {},
   isVital?: (path: KeyPath) => boolean,
 ): Result<T> {
   const diagnostics: Diagnostic[] = [];

@@ -18,7 +18,7 @@ export interface Identity {
 const identified = (session: Session, uid: string): Identity => ({ uid, home: logFolder(session, homeName(uid)) });
 
 /** It never refuses, since the logs are what a broken file is repaired from. */
-async function claimsOf(session: Session, folder: string): Promise<{ uid?: string; created?: string }> {
+async function statedIn(session: Session, folder: string): Promise<{ uid?: string; created?: string }> {
   const claims = await attempt(async () => {
     const metadata = await readMetadata(session, folder);
     return metadata.ok ? metadata.value : scrapsOf((await session.files.text(`${folder}/${METADATA_FILE}`)) ?? '');
@@ -38,7 +38,7 @@ async function countEarlier(session: Session, folder: string, created: string | 
   let count = 0;
   for (const other of await archivedAs(session, undated(basename(folder)))) {
     if (isWithin(session.archiveFolder, folder) && other >= folder) break;
-    if ((await claimsOf(session, other)).created === created) count++;
+    if ((await statedIn(session, other)).created === created) count++;
   }
   return count;
 }
@@ -48,13 +48,13 @@ async function isCopy(session: Session, folder: string, uid: string): Promise<bo
   const id = firstIdOf(uid) ?? '';
   if (id === undated(basename(folder))) return false;
   for (const other of [`${session.changesFolder}/${id}`, ...(await archivedAs(session, id))]) {
-    if ((await claimsOf(session, other)).uid === uid) return true;
+    if ((await statedIn(session, other)).uid === uid) return true;
   }
   return false;
 }
 
 async function statedIdentity(session: Session, folder: string): Promise<Identity> {
-  const { uid, created } = await claimsOf(session, folder);
+  const { uid, created } = await statedIn(session, folder);
   if (uid !== undefined && !(await isCopy(session, folder, uid))) return identified(session, uid);
   const earlier = await countEarlier(session, folder, created);
   return identified(session, uidFrom(basename(folder), created, earlier, session.env.sha256));
@@ -80,14 +80,14 @@ async function orphanOf(session: Session, folder: string, { uid, home }: Identit
 /** Takes the folder of an active or an archived change. One from another tool is known by its id and `created`. */
 export async function identityOf(session: Session, folder: string): Promise<Identity> {
   const stated = await statedIdentity(session, folder);
-  const { uid, created } = await claimsOf(session, folder);
+  const { uid, created } = await statedIn(session, folder);
   return (uid === undefined && created === undefined && (await orphanOf(session, folder, stated))) || stated;
 }
 
 /** The folder of a change's logs, or null where it has none. For most such changes it does not list the archive. */
 export async function existingHome(session: Session, folder: string): Promise<string | null> {
   if (session.files.isEmpty && !(await session.files.kind(sharedFolder(session.env.dir)))) return null;
-  const { uid } = await claimsOf(session, folder);
+  const { uid } = await statedIn(session, folder);
   const { home } = identified(session, uidFrom(basename(folder), undefined, 0, session.env.sha256));
   // A listing does not show what this call has drafted.
   const mayExist = uid !== undefined || !session.files.isEmpty || (await session.files.kind(dirname(home)));

@@ -10,13 +10,13 @@ import { refuseSecondRoot } from '../config/second-root.ts';
 import { DEFAULT_SCHEMA, loadSchema } from '../schema/catalog.ts';
 import { draftExport } from '../schema/write-copy.ts';
 import type { Session } from '../store/session.ts';
-import { isTelling, type Proposal, proposeChecks } from './rules/check-commands.ts';
+import { bearsOnChecks, type Proposal, proposeChecks } from './rules/check-commands.ts';
 
 async function readProposals({ files, env }: Session): Promise<Proposal[]> {
   const names = (await files.list('')).map(({ name }) => name);
   const texts = new Map<string, string | null>();
   for (const name of names) {
-    const read = isTelling(name) ? await attempt(() => files.text(name)) : undefined;
+    const read = bearsOnChecks(name) ? await attempt(() => files.text(name)) : undefined;
     texts.set(name, read?.ok ? read.value : null);
   }
   return proposeChecks(texts, isWindowsRoot(env.fs.root));

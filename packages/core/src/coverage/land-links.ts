@@ -3,7 +3,7 @@
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
 import { guardedScenarios } from './read-coverage.ts';
-import type { Reporting } from './reporting.ts';
+import type { ReportingCheck } from './reporting.ts';
 import { editsOfArchive } from './rules/edits.ts';
 import { judgeScenario } from './rules/judge.ts';
 import { draftChangeTests, draftLanded } from './stored/logs.ts';
@@ -12,7 +12,7 @@ import { draftRun, readRun } from './stored/runs.ts';
 export async function landLinks(
   session: Session,
   change: ChangeWithState,
-  checks: readonly Reporting[],
+  checks: readonly ReportingCheck[],
 ): Promise<void> {
   const standing = await guardedScenarios(session, change);
   if (!standing) return;

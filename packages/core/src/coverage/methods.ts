@@ -7,7 +7,7 @@ import { type ChangeWithState, loadWithState } from '../changes/load-state.ts';
 import type { Environment } from '../store/environment.ts';
 import type { Contributions, FactReaders } from '../store/feature.ts';
 import { read, type Session } from '../store/session.ts';
-import { type Reporting, reportingChecks, requireReports } from './reporting.ts';
+import { type ReportingCheck, reportingChecks, requireReports } from './reporting.ts';
 import type { CoverageFacts } from './rules/guards.ts';
 import { noCoverage } from './rules/guards.ts';
 import type { Coverage, CoverageOptions, ExemptOptions, LinkOptions, ScenarioCoverage, ScenarioName } from './types.ts';
@@ -58,7 +58,7 @@ export const methods = (env: Environment): CoverageMethods => ({
 async function withReports<T>(
   session: Session,
   change: ChangeWithState,
-  work: (code: Awaited<ReturnType<typeof coverageCode>>, checks: Reporting[]) => T,
+  work: (code: Awaited<ReturnType<typeof coverageCode>>, checks: ReportingCheck[]) => T,
 ): Promise<Awaited<T> | undefined> {
   const checks = await reportingChecks(session, change);
   return checks.length > 0 ? await work(await coverageCode(), checks) : undefined;

@@ -10,7 +10,7 @@ import { configFile } from '../config/read-config.ts';
 import { isReportName } from '../config/rules/reports.ts';
 import type { FileTree } from '../ports/git.ts';
 import type { Session } from '../store/session.ts';
-import type { Reporting } from './reporting.ts';
+import type { ReportingCheck } from './reporting.ts';
 import { withPlainParameters } from './rules/test-names.ts';
 import type { TestResult } from './types.ts';
 
@@ -35,7 +35,7 @@ async function filesOf({ files }: Session, glob: string): Promise<string[]> {
 }
 
 /** By path, when each of a check's reports was last written. */
-export async function reportTimes(session: Session, { globs }: Reporting): Promise<Map<string, number>> {
+export async function reportTimes(session: Session, { globs }: ReportingCheck): Promise<Map<string, number>> {
   const times = new Map<string, number>();
   for (const glob of globs)
     for (const path of await filesOf(session, glob))
@@ -46,7 +46,7 @@ export async function reportTimes(session: Session, { globs }: Reporting): Promi
 /** Refuses where there is no new report, or one that is broken. `isNew` says which count, and `old` what the others are. */
 export async function readReports(
   session: Session,
-  check: Reporting,
+  check: ReportingCheck,
   { isNew, old, passed }: { isNew(path: string, time: number): boolean; old: string; passed: boolean },
 ): Promise<TestResult[]> {
   const times = await reportTimes(session, check);

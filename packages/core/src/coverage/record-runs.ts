@@ -19,20 +19,20 @@ import type { Environment } from '../store/environment.ts';
 import { read, type Session } from '../store/session.ts';
 import { bindForChange } from './read-coverage.ts';
 import { readReports, reportTimes, withProjectPaths } from './read-reports.ts';
-import type { Reporting } from './reporting.ts';
+import type { ReportingCheck } from './reporting.ts';
 import { addReds, type Edits, editsOfRun, goneAfter, lostLinks } from './rules/edits.ts';
 import { concernsChange } from './rules/judge.ts';
 import { lostNotes } from './rules/notes.ts';
 import { testId } from './rules/test-id.ts';
 import { mayHoldTests } from './rules/test-names.ts';
 import { draftChangeTests, type RecordedRun, readChangeTests } from './stored/logs.ts';
-import { draftReds, draftRun, type Run, readReds, readRun } from './stored/runs.ts';
+import { draftReds, draftRun, readReds, readRun, type TestRun } from './stored/runs.ts';
 import { editedAmong, findTestFiles, readTexts } from './test-files.ts';
 import type { TestResult } from './types.ts';
 
 type Ran = Map<string, { passed: boolean; reported: Result<TestResult[]> }>;
 
-export function watchReports(env: Environment, checks: readonly Reporting[]): CheckWatcher {
+export function watchReports(env: Environment, checks: readonly ReportingCheck[]): CheckWatcher {
   const ran: Ran = new Map();
   return {
     async around(name, run) {
@@ -56,15 +56,15 @@ export function watchReports(env: Environment, checks: readonly Reporting[]): Ch
 async function draftNewRun(
   session: Session,
   change: ChangeWithState,
-  { name, command }: Reporting,
+  { name, command }: ReportingCheck,
   { passed, reported, digest }: { passed: boolean; reported: Result<TestResult[]>; digest: string },
-): Promise<Run> {
+): Promise<TestRun> {
   const [last, { tree, isSource }] = [await readRun(session, name), await requireSource(session, change)];
   const tests = reported.ok ? withProjectPaths(reported.value, tree) : [];
   const paths = passed
     ? []
     : await editedAmong(session, change, [...tree.keys()].filter(mayHoldTests).filter(isSource));
-  const run: Run = defined({
+  const run: TestRun = defined({
     change: change.id,
     command,
     digest,
@@ -75,7 +75,7 @@ async function draftNewRun(
   });
   const stored = await attempt(() => draftRun(session, name, run));
   if (stored.ok) return run;
-  const tooLarge: Run = { change: change.id, command, digest, tests: [], gone: [], unread: stored.diagnostics };
+  const tooLarge: TestRun = { change: change.id, command, digest, tests: [], gone: [], unread: stored.diagnostics };
   await draftRun(session, name, tooLarge);
   return tooLarge;
 }
@@ -83,9 +83,9 @@ async function draftNewRun(
 async function recordTests(
   session: Session,
   change: ChangeWithState,
-  { checks, ran, digest }: { checks: readonly Reporting[]; ran: Ran; digest: string },
+  { checks, ran, digest }: { checks: readonly ReportingCheck[]; ran: Ran; digest: string },
 ): Promise<Diagnostic[]> {
-  const runs: { name: string; run?: Run; last?: Run; isNew: boolean }[] = [];
+  const runs: { name: string; run?: TestRun; last?: TestRun; isNew: boolean }[] = [];
   for (const check of checks) {
     const [last, outcome] = [await readRun(session, check.name), ran.get(check.name)];
     const run = outcome && (await draftNewRun(session, change, check, { ...outcome, digest }));

@@ -10,14 +10,14 @@ import { checksToRun } from '../proofs/checks.ts';
 import type { Session } from '../store/session.ts';
 
 /** A check that has `reports`. */
-export interface Reporting {
+export interface ReportingCheck {
   name: string;
   command: string;
   globs: readonly string[];
 }
 
 /** Refuses a report of no check, since a slip in its name would otherwise switch coverage off. */
-export async function reportingChecks(session: Session, change?: ChangeWithState): Promise<Reporting[]> {
+export async function reportingChecks(session: Session, change?: ChangeWithState): Promise<ReportingCheck[]> {
   const globs = reportGlobs(await configOf(session));
   if (globs.size === 0) return [];
   const checks = await checksToRun(session, change);
@@ -33,7 +33,7 @@ export async function reportingChecks(session: Session, change?: ChangeWithState
   return checks.flatMap((check) => (globs.has(check.name) ? { ...check, globs: globs.get(check.name) ?? [] } : []));
 }
 
-export function requireReports(checks: readonly Reporting[]): void {
+export function requireReports(checks: readonly ReportingCheck[]): void {
   if (checks.length > 0) return;
   const fix = 'Ask the user to add "reports" to config.yaml, such as "reports: { test: junit.xml }".';
   refuse(error('reports-missing', 'The project names no test reports, so no test is known.', { fix }));

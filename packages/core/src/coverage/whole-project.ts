@@ -7,7 +7,7 @@ import type { FileTree } from '../ports/git.ts';
 import type { Session } from '../store/session.ts';
 import { readReports, withProjectPaths } from './read-reports.ts';
 import { allScenarios } from './read-scenarios.ts';
-import { type Reporting, reportingChecks, requireReports } from './reporting.ts';
+import { type ReportingCheck, reportingChecks, requireReports } from './reporting.ts';
 import { bindTests } from './rules/bind.ts';
 import { dependsOnFile, judgeScenario } from './rules/judge.ts';
 import { readLanded } from './stored/logs.ts';
@@ -24,7 +24,7 @@ interface Found {
 
 const unread = (diagnostics: Diagnostic[]): Found => ({ tests: [], unknown: diagnostics[0]?.message, diagnostics });
 
-async function fromLastRun(session: Session, { name, command }: Reporting): Promise<Found> {
+async function fromLastRun(session: Session, { name, command }: ReportingCheck): Promise<Found> {
   const run = await readRun(session, name);
   if (run?.command !== command) return { tests: [], unknown: `The check "${name}" has not been run in this checkout.` };
   if (run.unread.length > 0) return unread(run.unread);
@@ -34,7 +34,7 @@ async function fromLastRun(session: Session, { name, command }: Reporting): Prom
   return { tests: run.tests, unknown: isFresh ? undefined : `The source changed after the check "${name}" ran.` };
 }
 
-async function fromFiles(session: Session, check: Reporting, tree: FileTree): Promise<Found> {
+async function fromFiles(session: Session, check: ReportingCheck, tree: FileTree): Promise<Found> {
   const edited = await session.once('last edit', async () => {
     let last = 0;
     for (const path of [...tree.keys()].filter(await sourceTest(session)))

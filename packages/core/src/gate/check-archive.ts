@@ -22,7 +22,7 @@ import { isMarkedArchived } from '../workflow/rules/skipped-gates.ts';
 import type { Comparison } from './comparison.ts';
 import type { Subject } from './read-changes.ts';
 import { checksDueFor } from './read-proofs.ts';
-import { lessWaived, waivedIn } from './rules/proofs.ts';
+import { waivedIn, withArchiveWaivers } from './rules/proofs.ts';
 
 /** The gate judges these for every archive, and by the change's own tip. */
 const JUDGED_APART = [
@@ -66,7 +66,7 @@ async function checkUnreadable({ session }: Comparison, { folder, faults, isOurs
   return [...(isOurs ? faults : asWarnings(faults)), ...(open.ok ? open.value : [])];
 }
 
-export async function checkArchive(comparison: Comparison, subject: Subject): Promise<Diagnostic[]> {
+export async function checkHowArchived(comparison: Comparison, subject: Subject): Promise<Diagnostic[]> {
   const { session } = comparison;
   const { id, folder, status, change, events, isOurs, isDropped } = subject;
   if (status !== 'archived' || isDropped) return [];
@@ -77,7 +77,7 @@ export async function checkArchive(comparison: Comparison, subject: Subject): Pr
     const waived = waivedIn(events);
     const fix = 'Check that the waivers were meant.';
     return [
-      ...lessWaived(subject, [...failed, ...open]),
+      ...withArchiveWaivers(subject, [...failed, ...open]),
       ...(waived.length > 0
         ? [warning('archive-waived', `"${id}" was archived with waivers: ${quoteAll(waived)}.`, { file: folder, fix })]
         : []),

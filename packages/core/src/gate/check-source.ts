@@ -23,8 +23,8 @@ import { type Comparison, fromGit } from './comparison.ts';
 import { laterWork } from './own-work.ts';
 import type { Subject } from './read-changes.ts';
 import { checksDueFor, type Proofs } from './read-proofs.ts';
-import { lessWaived, staleProof } from './rules/proofs.ts';
-import { type Claim, type Doubt, hasReachedWork, jointWork, judgeClaims, withoutChange } from './rules/source.ts';
+import { staleProof, withArchiveWaivers } from './rules/proofs.ts';
+import { type Doubt, hasReachedWork, jointWork, judgeClaims, type SourceClaim, withoutChange } from './rules/source.ts';
 
 const editedSource = async ({ session, paths }: Comparison, change?: ChangeWithState): Promise<string[]> =>
   paths.filter(await sourceTest(session, change));
@@ -92,7 +92,7 @@ async function readClaim(
   subject: Subject,
   proofs: Proofs,
   found: Diagnostic[],
-): Promise<Claim | undefined> {
+): Promise<SourceClaim | undefined> {
   const { session } = comparison;
   const { id, status, change, isOurs, isLogged } = subject;
   const isArchived = status !== 'active';
@@ -100,7 +100,7 @@ async function readClaim(
   const tasks = [...(await readTasks(session, change)).tasks, ...(await readPlanTasks(session, change))];
   const doubts: Doubt[] = [];
   const report = (diagnostic: Diagnostic, more?: Omit<Doubt, 'diagnostic'>): void => {
-    const [judged = diagnostic] = lessWaived(subject, [diagnostic]);
+    const [judged = diagnostic] = withArchiveWaivers(subject, [diagnostic]);
     // Only a change whose work is over can be followed by another's.
     if (judged.severity === 'error' && (isArchived || !isLogged)) doubts.push({ diagnostic, ...more });
     else found.push(judged);
@@ -148,7 +148,7 @@ export async function checkSource(
   const subjects = [...proofs.keys()];
   const live = subjects.filter(({ isDropped }) => !isDropped);
   const found: Diagnostic[] = [];
-  const claims: Claim[] = [];
+  const claims: SourceClaim[] = [];
   for (const subject of live) {
     const claim = await attempt(() => readClaim(comparison, live, subject, proofs.get(subject) as Proofs, found));
     if (claim.ok && claim.value) claims.push(claim.value);

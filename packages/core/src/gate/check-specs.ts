@@ -24,12 +24,12 @@ import {
   byName,
   deltaStep,
   explain,
+  type MergeStep,
   nameKey,
   type Past,
   recordedSteps,
   revertedDelta,
   revertedStep,
-  type Step,
 } from './rules/explain.ts';
 import { describeEdit, unexplained } from './rules/requirement-edits.ts';
 import type { Touched } from './rules/touched.ts';
@@ -98,9 +98,9 @@ async function readSteps(
   { capability }: SpecPair,
   unrecorded: readonly Unrecorded[],
   dialect: Dialect,
-): Promise<(past: Past) => Step[]> {
+): Promise<(past: Past) => MergeStep[]> {
   const [added, gone] = [records.added.get(capability.normalize()), records.gone.get(capability.normalize())];
-  const steps: Step[] = [];
+  const steps: MergeStep[] = [];
   const recorded = new Set<string>();
   const archiveOf = ({ archive }: MergeRecord): string => `${session.archiveFolder}/${archive}`;
   for (const record of gone ? (await recordsAmong(atFork(), capability, gone)).reverse() : []) {

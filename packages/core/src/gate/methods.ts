@@ -6,7 +6,7 @@ import { warning } from '../base/report.ts';
 import { attempt, type Diagnostic, distinct, errorsFirst, isError, pushAll, result } from '../base/result.ts';
 import type { Environment } from '../store/environment.ts';
 import { read, type Session } from '../store/session.ts';
-import { checkArchive } from './check-archive.ts';
+import { checkHowArchived } from './check-archive.ts';
 import { checkSource } from './check-source.ts';
 import { checkSpecs, proposedBy } from './check-specs.ts';
 import { checkValid } from './check-valid.ts';
@@ -17,7 +17,7 @@ import { readSubjects, type Subject } from './read-changes.ts';
 import { NO_PROOFS, type Proofs, readProofs } from './read-proofs.ts';
 import { checkDeletedTests, withTests } from './read-tests.ts';
 import { describeChange } from './rules/describe-change.ts';
-import { lessWaived, missingLogs, staleProof } from './rules/proofs.ts';
+import { missingLogs, staleProof, withArchiveWaivers } from './rules/proofs.ts';
 import { summaryOf } from './rules/summary.ts';
 import { touchedIn } from './rules/touched.ts';
 import type { GateOptions, GateReport, GateResult } from './types.ts';
@@ -59,10 +59,10 @@ async function judge(session: Session, options: GateOptions): Promise<{ report: 
     pushAll(found, missingLogs(subject));
     // One change that cannot be judged fails the gate, and hides no other.
     const judged = await attempt(async () => {
-      pushAll(found, await checkArchive(comparison, subject));
+      pushAll(found, await checkHowArchived(comparison, subject));
       const own = await readProofs(comparison, subject);
       const lapsed = own.documents.map((proof) => staleProof(proof, subject, proof.paths));
-      pushAll(found, lessWaived(subject, lapsed));
+      pushAll(found, withArchiveWaivers(subject, lapsed));
       proofs.set(subject, own);
     });
     pushAll(found, judged.diagnostics);

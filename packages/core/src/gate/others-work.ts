@@ -8,9 +8,9 @@ import { type Comparison, fromGit } from './comparison.ts';
 import { checkoutAtFork, tipOf } from './own-work.ts';
 import type { Subject } from './read-changes.ts';
 import type { Proofs } from './read-proofs.ts';
-import { apportion, type Seen } from './rules/apportion.ts';
+import { apportion, type SeenSource } from './rules/apportion.ts';
 
-async function seenAt(comparison: Comparison, change: ChangeWithState, mark: WorkMark): Promise<Seen> {
+async function seenAt(comparison: Comparison, change: ChangeWithState, mark: WorkMark): Promise<SeenSource> {
   const { asOneEdit: session, git } = comparison;
   const tip = await tipOf(comparison, change, mark);
   const tree: FileTree | undefined = tip ? await treeAt({ session, git }, tip) : undefined;
@@ -30,7 +30,7 @@ export async function withoutOthersWork(comparison: Comparison, all: Map<Subject
       if (proofs.source.length === 0) continue;
       const checkout = await checkoutAtFork(comparison, change);
       const parts = new Map(Array.from(await diffOf(checkout, fork), ([path, line]) => [path, partOf(checkout, line)]));
-      const others: (Seen & { id: string })[] = [];
+      const others: (SeenSource & { id: string })[] = [];
       for (const other of proved.filter((one) => one.subject !== subject))
         for (const mark of other.marks)
           others.push({ ...(await seenAt(comparison, other.change, mark)), id: other.subject.id });

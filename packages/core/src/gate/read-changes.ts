@@ -39,7 +39,7 @@ export interface Subject {
   /** Only a change with phases keeps a trace. */
   events: TraceEvent[];
   /** The text of the file that says why it was given up. */
-  farewell?: string;
+  abandonNote?: string;
 }
 
 /** An archived change as its guards saw it, under its own id. Another tool may have left paths to its old folder. */
@@ -66,7 +66,7 @@ async function readSubject(
   const { change, events = [] } = loaded.ok ? loaded.value : {};
   const isOurs = Boolean(change?.record) || (await session.files.kind(home)) !== null;
   const hadLogs = !isOurs && (await atFork().files.kind(home)) !== null;
-  const farewell =
+  const abandonNote =
     status === 'abandoned' ? await attempt(() => session.files.text(`${folder}/${ABANDONED_FILE}`)) : null;
   return {
     ...{ folder, status, events },
@@ -76,7 +76,7 @@ async function readSubject(
     isOurs,
     lostLogs: !isOurs && (hasUid || hadLogs) ? { home, hadLogs } : undefined,
     isArchivedByLibrary: isArchived && change !== undefined && (await isArchivedByLibrary(session, change)),
-    farewell: (farewell?.ok && farewell.value) || undefined,
+    abandonNote: (abandonNote?.ok && abandonNote.value) || undefined,
     isLogged: logged.includes(uid),
     isDropped: status === 'abandoned' || Boolean(change && phaseOf(change.schema, change.state)?.final),
   };

@@ -7,7 +7,7 @@ import { saveState } from '../changes/save-state.ts';
 import { scopeOf } from '../schema/rules/path-patterns.ts';
 import type { Session } from '../store/session.ts';
 import { asSeenByGuards, type FoundFacts, orUnknown } from '../workflow/rules/facts.ts';
-import { readCheckout } from './read-policy.ts';
+import { readBranch } from './read-policy.ts';
 import { readWorktree } from './read-worktree.ts';
 import { isolated, isolationDue } from './rules/isolation.ts';
 
@@ -17,7 +17,7 @@ export async function isIsolating(session: Session, change: ChangeWithState): Pr
   const args = isolationDue(schema, state);
   if (!args) return false;
   const unmet = await attempt(async () => {
-    const place = { branch: orUnknown(await readCheckout(session)), worktree: await readWorktree(session) };
+    const place = { branch: orUnknown(await readBranch(session)), worktree: await readWorktree(session) };
     return isolated.judge(asSeenByGuards({ ...scopeOf(change), schema, ...place } as FoundFacts), args as never);
   });
   return unmet.ok && unmet.value.some(({ need }) => need?.kind === 'workspace');
@@ -28,7 +28,7 @@ export async function noteIsolation(session: Session, change: ChangeWithState): 
   const { schema, state, record } = change;
   const field = record?.branch === null && !change.isForeign ? isolationDue(schema, state)?.field : undefined;
   if (field === undefined || (state[field] ?? null) === null || (await isIsolating(session, change))) return change;
-  const checkout = await readCheckout(session);
+  const checkout = await readBranch(session);
   const branch = (checkout.ok && checkout.value?.name) || null;
   return branch === null ? change : saveState(session, change, withBranchNoted(schema, state, branch), { branch });
 }

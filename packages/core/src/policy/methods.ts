@@ -14,7 +14,7 @@ import { read, type Session, write } from '../store/session.ts';
 import { orUnknown, Unknown } from '../workflow/rules/facts.ts';
 import { noteIsolation } from './isolating.ts';
 import { judgeByOwner } from './other-projects.ts';
-import { readCheckout, type WriteOptions } from './read-policy.ts';
+import { readBranch, type WriteOptions } from './read-policy.ts';
 import { readWorktree } from './read-worktree.ts';
 import { requireRole } from './roles.ts';
 import type { PolicyFacts } from './rules/guards.ts';
@@ -77,6 +77,6 @@ export const facts: FactReaders<PolicyFacts> = {
       ...(stray instanceof Unknown ? { strayChanges: stray, strayKey: stray, unknownOrigin: stray } : stray),
     };
   },
-  branch: async (session) => orUnknown(await readCheckout(session)),
+  branch: async (session) => orUnknown(await readBranch(session)),
   worktree: readWorktree,
 };

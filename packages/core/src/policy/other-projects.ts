@@ -49,7 +49,7 @@ export async function judgeByOwner(
 }
 
 /** The paths less those of a nested project that has a change under way, or had one while `changed` came about. */
-export async function lessNested(
+export async function withoutNested(
   { env }: Session,
   paths: string[],
   changed: readonly string[],

@@ -17,7 +17,7 @@ import type { Session } from '../store/session.ts';
 import { phaseOf } from '../workflow/rules/machine.ts';
 import { type Candidate, governing, isAnyBound, namedGovernor } from './rules/governing.ts';
 import { decidesAlone, isScratch, judgeWrite, mayBeStateFile, type PolicyView } from './rules/judge-writes.ts';
-import type { Checkout } from './rules/phase-writes.ts';
+import type { CheckedOutBranch } from './rules/phase-writes.ts';
 import { type Standing, standingOf } from './rules/standing.ts';
 import { writesTo } from './spellings.ts';
 
@@ -70,7 +70,7 @@ export async function readStanding(session: Session, paths: readonly string[], i
 export const allowGlobs = async (session: Session): Promise<readonly string[]> =>
   (await configOf(session)).write?.allow ?? [];
 
-export async function readCheckout(session: Session): Promise<Result<Checkout | null>> {
+export async function readBranch(session: Session): Promise<Result<CheckedOutBranch | null>> {
   const repo = await repository(session);
   return repo.ok ? result(repo.value && { name: repo.value.branch }) : repo;
 }
@@ -131,7 +131,7 @@ async function viewFor(session: Session, path: string, change: string | undefine
   let candidates = await readCandidates(session, named);
   if (!decidesAlone(candidates, path, settings))
     candidates = await readCandidates(session, new Set([...(await activeChangeIds(session)), ...named]));
-  return { ...settings, candidates, checkout: isAnyBound(candidates) ? await readCheckout(session) : result(null) };
+  return { ...settings, candidates, checkout: isAnyBound(candidates) ? await readBranch(session) : result(null) };
 }
 
 /** What the policy says of several paths, and the schemas of the changes that govern them. */

@@ -18,7 +18,7 @@ import { capabilitiesIn, SPEC_FILE } from '../store/file-search.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { Unknown } from '../workflow/rules/facts.ts';
-import { lessNested } from './other-projects.ts';
+import { withoutNested } from './other-projects.ts';
 import { allowGlobs } from './read-policy.ts';
 import { historyGone } from './rules/guards.ts';
 import { isRuledOut } from './rules/phase-writes.ts';
@@ -46,7 +46,7 @@ async function follow(
 }
 
 /** For work that has a branch of its own, a file that is as the trunk has it is the trunk's, whoever committed it. */
-async function lessTrunks(session: Session, change: ChangeWithState, source: Source, paths: string[]) {
+async function withoutTrunkFiles(session: Session, change: ChangeWithState, source: Source, paths: string[]) {
   const own = lastWork(change)?.branch;
   const checkout = own && paths.length > 0 && (await checkoutOf(session, source));
   if (!checkout || (await trunkNames(session)).includes(own)) return paths;
@@ -67,11 +67,11 @@ async function suspectSource(session: Session, change: ChangeWithState, source: 
   if (!changed) return null;
   if (!entered || changed.length === 0) return [];
   const governor = { ...scopeOf(change), schema: change.schema, allow: await allowGlobs(session) };
-  const paths = await lessTrunks(
+  const paths = await withoutTrunkFiles(
     session,
     change,
     source,
-    await lessNested(
+    await withoutNested(
       session,
       changed.filter((path) => isRuledOut(path, governor)),
       changed,

@@ -16,7 +16,13 @@ import type { Session } from '../store/session.ts';
 import { checksToRun } from './checks.ts';
 import { droppedChecks } from './dropped-checks.ts';
 import { stampIgnored } from './ignored-files.ts';
-import { PACKAGE_SETTINGS, type Part, partsOf, scriptsIn, withHooks } from './rules/command-parts.ts';
+import {
+  type CommandPart,
+  commandPartsOf,
+  PACKAGE_SETTINGS,
+  scriptsIn,
+  withPreAndPost,
+} from './rules/command-parts.ts';
 import { readLocalStart } from './stored/local-start.ts';
 import { workspacePackages } from './workspace-packages.ts';
 
@@ -36,9 +42,9 @@ export interface AlteredCheck {
  * By key, each part with the checks that use it and, for a script, its text now. `via` has the key of each script
  * of a workspace's package that leads to it, and '' where a check does so directly.
  */
-type Parts = Map<string, Part & { checks: Set<string>; text: Version; via: Set<string> }>;
+type Parts = Map<string, CommandPart & { checks: Set<string>; text: Version; via: Set<string> }>;
 
-const idOf = ({ file, script }: Part): string => JSON.stringify([file, script]);
+const idOf = ({ file, script }: CommandPart): string => JSON.stringify([file, script]);
 
 /** The parts of each check's command, and of the scripts that it calls in turn. */
 async function readParts(session: Session, change: ChangeWithState): Promise<Parts> {
@@ -47,7 +53,7 @@ async function readParts(session: Session, change: ChangeWithState): Promise<Par
   const scriptsOf = (file: string): Promise<Map<string, string>> =>
     session.once(`scripts of ${file}`, async () => scriptsIn(await session.files.text(file)));
   for (const { name, command } of checks) {
-    const pending: (Part & { via?: string })[] = partsOf(command, '');
+    const pending: (CommandPart & { via?: string })[] = commandPartsOf(command, '');
     const followed = new Set<string>();
     for (const { file, script, packages, via = '' } of pending) {
       const step = JSON.stringify([file, script, packages, via]);
@@ -56,7 +62,8 @@ async function readParts(session: Session, change: ChangeWithState): Promise<Par
       if (packages && script !== undefined) {
         const { tree } = await requireSource(session, change);
         for (const member of await workspacePackages(session, tree, dirname(file), packages))
-          for (const part of withHooks(member, script)) pending.push({ ...part, via: idOf({ file: member, script }) });
+          for (const part of withPreAndPost(member, script))
+            pending.push({ ...part, via: idOf({ file: member, script }) });
         continue;
       }
       const text = script === undefined ? null : ((await scriptsOf(file)).get(script) ?? null);
@@ -69,7 +76,7 @@ async function readParts(session: Session, change: ChangeWithState): Promise<Par
       }));
       part.checks.add(name);
       part.via.add(via);
-      for (const inner of text === null ? [] : partsOf(text, dirname(file))) pending.push({ ...inner, via });
+      for (const inner of text === null ? [] : commandPartsOf(text, dirname(file))) pending.push({ ...inner, via });
     }
   }
   return parts;
@@ -90,7 +97,7 @@ async function versionsOnDisk(session: Session, parts: Parts): Promise<Record<st
 export const checkVersions = async (session: Session, change: ChangeWithState): Promise<Record<string, string>> =>
   versionsOnDisk(session, await readParts(session, change));
 
-interface Comparison {
+interface PartVersions {
   altered: string[];
   first: Versions;
   now: Versions;
@@ -101,7 +108,7 @@ async function compareInGit(
   change: ChangeWithState,
   baseline: Baseline,
   parts: Parts,
-): Promise<Comparison> {
+): Promise<PartVersions> {
   const { git } = baseline;
   const { tree } = await requireSource(session, change);
   const packages = [...new Set([...parts.values()].flatMap(({ file, script }) => (script === undefined ? [] : file)))];
@@ -121,7 +128,7 @@ async function compareInGit(
     return versionsOf(files, new Map(edited.map((path, i) => [path, scriptsIn(texts[i])])));
   };
   const now = await versionsNow(session, change, parts);
-  const compare = async (): Promise<Comparison> => ({
+  const compare = async (): Promise<PartVersions> => ({
     altered: await alteredByChange(session, change, baseline, { keys: [...parts.keys()], now, at }),
     first: await at(baseline.commit),
     now,
@@ -129,7 +136,7 @@ async function compareInGit(
   return orRefuse(await askGit(compare));
 }
 
-async function compareWithNote(session: Session, change: ChangeWithState, parts: Parts): Promise<Comparison> {
+async function compareWithNote(session: Session, change: ChangeWithState, parts: Parts): Promise<PartVersions> {
   const [noted, found] = [(await readLocalStart(session, change.folder)).checks, await versionsOnDisk(session, parts)];
   const { tree } = await requireSource(session, change);
   const [first, now] = [noted, found].map(
@@ -141,7 +148,7 @@ async function compareWithNote(session: Session, change: ChangeWithState, parts:
   return { altered: [...parts.keys()].filter((key) => first(key) !== now(key) && !isIgnored(key)), first, now };
 }
 
-function whatOf({ file, script }: Part, before: Version, after: Version): string {
+function whatOf({ file, script }: CommandPart, before: Version, after: Version): string {
   if (script === undefined)
     return `The file ${file} was ${before === null ? 'created' : after === null ? 'deleted' : 'edited'}`;
   const shown = (text: Version): string => (text === null ? 'absent' : `\`${clip(text, 300)}\``);
@@ -211,7 +218,7 @@ async function editOfFile(session: Session, { git, commit }: Baseline, path: str
   return clip(shortDiff(toLf(before), toLf(after)).join('\n'), MOST_SHOWN);
 }
 
-async function compareWithNothing(session: Session, change: ChangeWithState, parts: Parts): Promise<Comparison> {
+async function compareWithNothing(session: Session, change: ChangeWithState, parts: Parts): Promise<PartVersions> {
   const now = await versionsNow(session, change, parts);
   return { altered: [...parts.keys()].filter((key) => now(key) !== null), first: () => null, now };
 }

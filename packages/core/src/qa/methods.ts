@@ -13,8 +13,8 @@ import { qaServiceNames, qaStatus, readQa } from './read-qa.ts';
 import type { QaFacts } from './rules/guards.ts';
 import type { QaRecord } from './rules/qa-record.ts';
 import type { QaStatus } from './rules/qa-status.ts';
-import { claimFixed, decide, type QaDecision } from './rules/rounds.ts';
-import { digestOf, runQa, saveQa } from './run-qa.ts';
+import { claimFixed, decideIssue, type QaDecision } from './rules/rounds.ts';
+import { runQa, saveQa, sourceDigest } from './run-qa.ts';
 
 /** QA by outside services, and the rounds of fixing that follow. */
 export interface QaMethods {
@@ -38,14 +38,14 @@ export const methods = (env: Environment): QaMethods => ({
   qaStatus: (id) => read(env, async (session) => qaStatus(session, await loadWithState(session, id))),
   markQaFixed: (id, issue) =>
     writeChange(env, { id }, async (session, change) => {
-      const record = orRefuse(claimFixed(await recorded(session, change), issue, await digestOf(session, change)));
+      const record = orRefuse(claimFixed(await recorded(session, change), issue, await sourceDigest(session, change)));
       await logAlways(session, change, { event: 'qa-fix', detail: `"${issue}" is marked as fixed.`, data: { issue } });
       return saveQa(session, change, record);
     }),
   decideQa: (id, issue, given) =>
     writeChange(env, { id }, async (session, change) => {
       const decision = orRefuse(checkShape(decisionShape, given));
-      const record = orRefuse(decide(await recorded(session, change), issue, decision));
+      const record = orRefuse(decideIssue(await recorded(session, change), issue, decision));
       const event = decision.decision === 'accept' ? 'waiver' : 'qa-retry';
       await logAlways(session, change, {
         event,

@@ -21,7 +21,7 @@ import type { QaRecord } from './rules/qa-record.ts';
 import type { QaStatus } from './rules/qa-status.ts';
 import { applyRun, type QaRun } from './rules/rounds.ts';
 
-export const digestOf = async (session: Session, change: ChangeWithState): Promise<string> =>
+export const sourceDigest = async (session: Session, change: ChangeWithState): Promise<string> =>
   (await requireSource(session, change)).digest;
 
 export async function saveQa(session: Session, change: ChangeWithState, record: QaRecord): Promise<QaStatus> {
@@ -38,7 +38,7 @@ async function prepare(session: Session, id: string) {
   const settings = await qaSettings(session, session.notes);
   if (settings.services.length === 0) refuse(unconfigured());
   const { round = 0, issues = [] } = (await readQa(session, change)) ?? {};
-  const source = await digestOf(session, change);
+  const source = await sourceDigest(session, change);
   const { [QA_REPORT_FILE]: _, ...documents } = await documentsIn(session, change.folder);
   const request = (service: string): string => {
     const own = issues
@@ -63,7 +63,7 @@ export async function runQa(env: Environment, id: string, signal?: AbortSignal):
   const saved = await writeChange(env, { id }, async (session, change) => {
     const at = env.clock.now().toISOString();
     const { record, diagnostics } = applyRun(await readQa(session, change), { at, source, maxFixRounds, replies });
-    if ((await digestOf(session, change)) !== source) {
+    if ((await sourceDigest(session, change)) !== source) {
       const fix =
         "Run QA again. If a service writes files on every run, put them in the change's folder or have git ignore them.";
       const failure = 'The source changed while QA ran.';

@@ -10,7 +10,7 @@ import { changedPaths } from '../changes/work/baseline.ts';
 import { workStart } from '../changes/work/own-work.ts';
 import { fenced } from '../markdown/prose.ts';
 import type { Session } from '../store/session.ts';
-import { Repository } from './commits.ts';
+import { ReviewRepository } from './commits.ts';
 
 /** A change's own edits of the source, as one text. */
 export interface ChangePackage {
@@ -22,7 +22,7 @@ export interface ChangePackage {
 }
 
 export async function changePackage(session: Session, change: ChangeWithState): Promise<ChangePackage> {
-  const repository = await Repository.open(session);
+  const repository = await ReviewRepository.open(session);
   const paths = await changedPaths(session, change);
   const own = new Set(paths);
   if (own.size === 0)

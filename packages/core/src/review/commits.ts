@@ -17,7 +17,7 @@ import type { FileTree, Git } from '../ports/git.ts';
 import { contributionsTo } from '../store/feature.ts';
 import { repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
-import type { Work } from './rules/loop-state.ts';
+import type { TaskInHand } from './rules/loop-state.ts';
 import { PACKAGE_CONTEXT, packageText, shortRange } from './rules/package.ts';
 import { submoduleWork } from './submodules.ts';
 
@@ -40,7 +40,7 @@ function isState(path: string, { changesFolder, env }: Session, otherTools: read
 }
 
 /** What the loop needs to know from git, for the length of one call. */
-export class Repository {
+export class ReviewRepository {
   private constructor(
     private readonly session: Session,
     private readonly git: Git,
@@ -50,12 +50,12 @@ export class Repository {
   ) {}
 
   /** Edits to `plan` do not count as work, since ticking a box is one. */
-  static async open(session: Session, plan?: string): Promise<Repository> {
+  static async open(session: Session, plan?: string): Promise<ReviewRepository> {
     const found = orRefuse(await repository(session));
     const otherTools = await contributionsTo(session.env, 'stateFolder');
     const isReport = await reportsOf(session);
     const isNoWork = (path: string): boolean => isState(path, session, otherTools) || isReport(path);
-    if (found?.head) return new Repository(session, found.git, found.head, isNoWork, plan);
+    if (found?.head) return new ReviewRepository(session, found.git, found.head, isNoWork, plan);
     const fix = 'Run "git init" if need be, and make a first commit.';
     return refuse(error('commit-required', 'Reviews read commits, and this project has none.', { fix }));
   }
@@ -113,7 +113,7 @@ export class Repository {
   }
 
   /** The files that differ from HEAD, less the documents and state of changes. A deleted one has the id ''. */
-  async uncommitted(): Promise<Work['dirty']> {
+  async uncommitted(): Promise<TaskInHand['dirty']> {
     const now = await this.git.workingTree([sharedFolder(this.session.env.dir)]);
     const paths = this.workBetween(await this.tree(this.head), now);
     return paths.flatMap((path) =>

@@ -5,7 +5,7 @@ import type { ChangeWithState } from '../changes/load-state.ts';
 import { markWork, workChangedSince } from '../changes/work/own-work.ts';
 import { readSource } from '../changes/work/source.ts';
 import type { Session } from '../store/session.ts';
-import type { Repository } from './commits.ts';
+import type { ReviewRepository } from './commits.ts';
 import type { Loop } from './loop-files.ts';
 import type { Pass } from './rules/loop-state.ts';
 
@@ -33,7 +33,7 @@ export async function coveredSource(
 }
 
 /** Whether the final review still covers the work. If it saw the files on disk too, they are marked for the guard. */
-export async function stillHolds(loop: Loop, repository: Repository, pass: Pass): Promise<boolean> {
+export async function stillHolds(loop: Loop, repository: ReviewRepository, pass: Pass): Promise<boolean> {
   const { session } = loop;
   const change = await loop.change();
   const source = change && (await readSource(session, change));
@@ -56,7 +56,7 @@ export interface FollowUp {
 /** Undefined when the later edits cannot be shown alone, and the whole branch from `start` is read again. */
 export async function followUp(
   loop: Loop,
-  repository: Repository,
+  repository: ReviewRepository,
   pass: Pass,
   start: string,
 ): Promise<FollowUp | undefined> {
@@ -69,7 +69,11 @@ export async function followUp(
 }
 
 /** Tests a file that differs from what passed. One that the change has touched, then or now, is its own. */
-async function broughtByTrunk(loop: Loop, repository: Repository, pass: Pass): Promise<(path: string) => boolean> {
+async function broughtByTrunk(
+  loop: Loop,
+  repository: ReviewRepository,
+  pass: Pass,
+): Promise<(path: string) => boolean> {
   const change = await loop.change();
   const source = change && (await readSource(loop.session, change));
   const edited = change && (await editedSince(loop.session, change, pass));

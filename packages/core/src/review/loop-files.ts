@@ -8,9 +8,9 @@ import { logToWrite, moveOldFiles } from '../changes/stored/logs.ts';
 import { addEvent } from '../store/event-log.ts';
 import type { Session } from '../store/session.ts';
 import type { NewEvent } from '../trace/rules/events.ts';
-import { draftState, findHome, type Home, readState } from './loop-log.ts';
+import { draftState, findHome, type LoopHome, readLoopState } from './loop-log.ts';
 import type { ReviewEvents } from './methods.ts';
-import { type LoopEvent, transition } from './rules/loop.ts';
+import { advanceLoop, type LoopEvent } from './rules/loop.ts';
 import type { LoopState } from './rules/loop-state.ts';
 import { asPlanned, type PlanOptions, readPlan, type TaskPlan } from './rules/task-plan.ts';
 
@@ -42,7 +42,7 @@ export async function loadPlan(session: Session, path: string, options?: PlanOpt
 export class Loop {
   constructor(
     readonly session: Session,
-    readonly home: Home,
+    readonly home: LoopHome,
     public state: LoopState,
     /** The ledger's lines that are not yet saved. */
     private readonly lines: string[] = [],
@@ -50,7 +50,7 @@ export class Loop {
 
   static async open(session: Session, planPath: string): Promise<Loop> {
     const home = await findHome(session, await planPathOf(session, planPath));
-    const state = await readState(session, home);
+    const state = await readLoopState(session, home);
     if (state) return new Loop(session, home, { ...state, plan: home.plan });
     const place = { file: home.plan, fix: 'Start the review of this plan first.' };
     return refuse(error('loop-unknown', 'No task loop has been started for this plan.', place));
@@ -61,7 +61,7 @@ export class Loop {
   }
 
   async apply(event: LoopEvent): Promise<undefined> {
-    const { state, lines } = orRefuse(transition(this.state, event), this.session.notes);
+    const { state, lines } = orRefuse(advanceLoop(this.state, event), this.session.notes);
     this.state = state;
     this.lines.push(...lines);
   }

@@ -28,7 +28,7 @@ import { ledgerHeader } from './rules/ledger.ts';
 import type { LoopState } from './rules/loop-state.ts';
 
 /** Where one plan's loop keeps its files. */
-export interface Home {
+export interface LoopHome {
   plan: string;
   key: string;
   /** The change's folder, or '' for a plan that belongs to none. */
@@ -53,7 +53,7 @@ function keyOf(plan: string): string {
   return `${name}-${sha256(plan.normalize('NFC')).slice(0, 10)}`;
 }
 
-async function homeIn(session: Session, owner: string, plan: string): Promise<Home> {
+async function homeIn(session: Session, owner: string, plan: string): Promise<LoopHome> {
   const key = keyOf(plan);
   const { isInside, log, trace, ...local } = loopPlaces(
     owner && (await ownLocalFolder(session, owner)),
@@ -69,7 +69,7 @@ async function homeIn(session: Session, owner: string, plan: string): Promise<Ho
   };
 }
 
-type Place = Pick<Home, 'owner' | 'key' | 'log'>;
+type Place = Pick<LoopHome, 'owner' | 'key' | 'log'>;
 
 const readFolded = async <T>(
   session: Session,
@@ -78,7 +78,7 @@ const readFolded = async <T>(
 ): Promise<T> => foldLog(await partsWith(session, log, await oldLoop(session, owner, key)), DAMAGED_FIX, fold);
 
 /** A plan inside a change belongs to it. Any other belongs to the change that holds its loop, if one does. */
-export async function findHome(session: Session, plan: string): Promise<Home> {
+export async function findHome(session: Session, plan: string): Promise<LoopHome> {
   const { changesFolder, archiveFolder, files } = session;
   const within = isWithin(archiveFolder, plan) ? archiveFolder : changesFolder;
   const [id, ...inside] = isWithin(within, plan) ? plan.slice(within.length + 1).split('/') : [];
@@ -92,7 +92,7 @@ export async function findHome(session: Session, plan: string): Promise<Home> {
 }
 
 /** Gives a plan that lies outside every change to this one. Its loop stays where it is. */
-export async function linkHome(session: Session, home: Home, owner: string): Promise<Home> {
+export async function linkHome(session: Session, home: LoopHome, owner: string): Promise<LoopHome> {
   await moveOldFiles(session, '');
   const link = linkEntry(home.key, (await identityOf(session, owner)).uid, basename(owner));
   await appendToLog(session, await logToWrite(session, owner, 'plans'), link);
@@ -100,7 +100,7 @@ export async function linkHome(session: Session, home: Home, owner: string): Pro
   return { ...home, owner };
 }
 
-export async function readState(session: Session, home: Home): Promise<LoopState | null> {
+export async function readLoopState(session: Session, home: LoopHome): Promise<LoopState | null> {
   const { state, isJoined } = await readFolded(session, home, foldLoop);
   if (!state) return null;
   if (isJoined) {
@@ -116,7 +116,7 @@ export async function readState(session: Session, home: Home): Promise<LoopState
 /** Drafts a state with the ledger's new lines, and writes the ledger out for people to read. */
 export async function draftState(
   session: Session,
-  home: Home,
+  home: LoopHome,
   state: LoopState,
   lines: readonly string[],
 ): Promise<void> {
@@ -128,11 +128,11 @@ export async function draftState(
   await session.files.write(home.ledgerFile, `${[ledgerHeader(home.plan), ...ledger, ...lines].join('\n')}\n`);
 }
 
-export async function ledgerOf({ files }: Session, { owner, key, ledgerFile }: Home): Promise<string> {
+export async function ledgerOf({ files }: Session, { owner, key, ledgerFile }: LoopHome): Promise<string> {
   return (await files.has(oldLedgerFile(owner, key))) ? oldLedgerFile(owner, key) : ledgerFile;
 }
 
-export const ownEvents = async (session: Session, { trace, owner, key }: Home): Promise<TraceEvent[]> =>
+export const ownEvents = async (session: Session, { trace, owner, key }: LoopHome): Promise<TraceEvent[]> =>
   orRefuse(eventsOf(await partsWith(session, trace, await oldTrace(session, owner, key))), session.notes);
 
 /** A change's loops, or with '' those of plans outside any change. */

@@ -7,7 +7,7 @@ import { loadWithState } from '../changes/load-state.ts';
 import type { Environment } from '../store/environment.ts';
 import { read, type Session, write } from '../store/session.ts';
 import { type ChangePackage, changePackage } from './change-package.ts';
-import { Repository, type ReviewPackage } from './commits.ts';
+import { type ReviewPackage, ReviewRepository } from './commits.ts';
 import { drive, type RunPlanOptions } from './drive.ts';
 import { Loop, loadPlan, planPathOf } from './loop-files.ts';
 import { ledgerOf } from './loop-log.ts';
@@ -106,7 +106,7 @@ export function methods(env: Environment): ReviewMethods {
     taskBrief: (planPath, taskId, options) =>
       read(env, async (session) => orRefuse(briefOf(await planAt(session, planPath, options), taskId), session.notes)),
     reviewPackage: (base, head) =>
-      read(env, async (session) => (await Repository.open(session)).package(base, head ?? 'HEAD')),
+      read(env, async (session) => (await ReviewRepository.open(session)).package(base, head ?? 'HEAD')),
     changePackage: (id) => read(env, async (session) => changePackage(session, await loadWithState(session, id))),
     startReview: (planPath, options) =>
       write(env, async (session) => nextStep(await startLoop(session, planPath, options))),

@@ -7,10 +7,10 @@ import { error } from '../base/report.ts';
 import { orRefuse, refuse } from '../base/result.ts';
 import { checkShape } from '../base/shape.ts';
 import { clip, quoteAll } from '../base/text.ts';
-import { Repository } from './commits.ts';
+import { ReviewRepository } from './commits.ts';
 import type { Loop } from './loop-files.ts';
 import type { LoopEvent } from './rules/loop.ts';
-import { FINAL, findingsOf, type Work } from './rules/loop-state.ts';
+import { FINAL, findingsOf, type TaskInHand } from './rules/loop-state.ts';
 import { reportFile } from './rules/materials.ts';
 import { looseEdits, noReply, shareable } from './rules/problems.ts';
 import { missingEvidence } from './rules/prose-reply.ts';
@@ -26,7 +26,7 @@ const agentShape = z.object({ agent: z.optional(z.string()) });
 const replyShape = z.union([z.extend(agentShape, { text: z.string() }), z.object({ failure: z.string() })]);
 const decisionShape = z.object({ choice: z.string(), reason: z.string(), model: z.optional(z.string()) });
 
-function workAt({ state }: Loop, step: number): Work {
+function workAt({ state }: Loop, step: number): TaskInHand {
   if (state.work && state.step === step) return state.work;
   const fix = 'Ask for the next step, and answer that one. Do not do the work again.';
   return refuse(error('step-stale', `Step ${JSON.stringify(step)} is not the one that the loop waits on.`, { fix }));
@@ -59,7 +59,7 @@ export async function recordReply(loop: Loop, step: number, given: AgentReply): 
   if (isRecord(given))
     expectOptions<AgentReply & object>(given, { text: 'any', data: 'any', agent: 'any', failure: 'any' });
   const reply = checkReply(given);
-  const repository = await Repository.open(loop.session, loop.home.plan);
+  const repository = await ReviewRepository.open(loop.session, loop.home.plan);
   const event =
     'failure' in reply
       ? unusable(noReply(reply.failure))
@@ -86,8 +86,8 @@ type ReplyEvent = LoopEvent & { type: 'implemented' | 'reviewed' | 'unusable' };
 /** A claim to be done counts only when the repository and the report bear it out. */
 async function checkWork(
   { session, home }: Loop,
-  repository: Repository,
-  work: Work,
+  repository: ReviewRepository,
+  work: TaskInHand,
   { said, agent }: Said,
 ): Promise<ReplyEvent> {
   const parsed = readWork(said);
@@ -114,8 +114,8 @@ async function checkWork(
 
 async function checkReview(
   { state }: Loop,
-  repository: Repository,
-  work: Work,
+  repository: ReviewRepository,
+  work: TaskInHand,
   said: Said['said'],
 ): Promise<ReplyEvent> {
   const kind: ReviewKind =
@@ -133,7 +133,7 @@ export async function recordDecision(loop: Loop, step: number, given: Decision):
   const { task, reviewed } = workAt(loop, step);
   const decision = orRefuse(checkShape(decisionShape, given), loop.session.notes) as Decision;
   const question = questionOf(loop.state);
-  const repository = await Repository.open(loop.session, loop.home.plan);
+  const repository = await ReviewRepository.open(loop.session, loop.home.plan);
   await loop.apply({ type: 'decided', decision, moved: await repository.movedSince(reviewed) });
   const data = { task, about: question?.about, finding: question?.finding?.id, choice: decision.choice };
   await loop.trace('review-decision', `Task ${task}, ${decision.choice}: ${clip(decision.reason, 300)}`, data);

@@ -12,14 +12,14 @@ import { workStart } from '../changes/work/own-work.ts';
 import { requireSource } from '../changes/work/source.ts';
 import { contributionsTo } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
-import { Repository } from './commits.ts';
+import { ReviewRepository } from './commits.ts';
 import { Loop, loadPlan, planPathOf } from './loop-files.ts';
-import { findHome, type Home, linkHome, readState } from './loop-log.ts';
+import { findHome, type LoopHome, linkHome, readLoopState } from './loop-log.ts';
 import { checkModel } from './rules/decide.ts';
 import { checkFreeText } from './rules/dispatch.ts';
 import { type LedgerEntry, readLedger } from './rules/ledger.ts';
 import { lintPlan } from './rules/lint.ts';
-import { FINAL, type LoopState, modelFor, type Settings, settingsShape } from './rules/loop-state.ts';
+import { FINAL, type LoopSettings, type LoopState, modelFor, settingsShape } from './rules/loop-state.ts';
 import { reportFile } from './rules/materials.ts';
 import { openTask, resumeFrom } from './rules/resume-from-ledger.ts';
 import type { PlanOptions, PlanTask, TaskPlan } from './rules/task-plan.ts';
@@ -56,11 +56,11 @@ export async function startLoop(session: Session, planPath: string, options: Rev
   ];
   orRefuse(result(null, problems), session.notes);
 
-  const repository = await Repository.open(session, plan.file);
+  const repository = await ReviewRepository.open(session, plan.file);
   const asked = parent === undefined ? undefined : await mergeBaseWith(repository, parent);
   const home = await settleHome(session, plan.file, change);
-  const stored = await readState(session, home);
-  const base = stored && !asked ? undefined : await widened(session, repository, home, asked);
+  const stored = await readLoopState(session, home);
+  const base = stored && !asked ? undefined : await baseOfWholeChange(session, repository, home, asked);
   const { state, lines } = stored
     ? { state: await retuned(repository, stored, settings, base), lines: [] }
     : await newState(session, repository, home, plan, settings, base);
@@ -70,7 +70,7 @@ export async function startLoop(session: Session, planPath: string, options: Rev
 }
 
 /** On the parent branch itself, the merge base is HEAD, and says nothing about where the work began. */
-async function mergeBaseWith(repository: Repository, parent: string): Promise<string | undefined> {
+async function mergeBaseWith(repository: ReviewRepository, parent: string): Promise<string | undefined> {
   const fix = 'Give the branch that this one started from.';
   const fork = await repository.forkPoint(await repository.resolve(parent));
   if (fork === repository.head) return undefined;
@@ -78,7 +78,7 @@ async function mergeBaseWith(repository: Repository, parent: string): Promise<st
 }
 
 /** A change's final review reads all of its source, also what was written before the loop began. */
-async function widened(session: Session, repository: Repository, { owner }: Home, base?: string) {
+async function baseOfWholeChange(session: Session, repository: ReviewRepository, { owner }: LoopHome, base?: string) {
   const loaded = owner ? await attempt(() => loadWithState(session, basename(owner))) : undefined;
   const start = loaded?.ok && (await workStart(session, loaded.value));
   const from = base ?? repository.head;
@@ -88,7 +88,7 @@ async function widened(session: Session, repository: Repository, { owner }: Home
 }
 
 /** A loop that began without a change joins the one that is named now. */
-async function settleHome(session: Session, plan: string, change: string | undefined): Promise<Home> {
+async function settleHome(session: Session, plan: string, change: string | undefined): Promise<LoopHome> {
   const found = await findHome(session, plan);
   if (change === undefined) return found;
   const owner = await changeFolder(session, change);
@@ -101,9 +101,9 @@ async function settleHome(session: Session, plan: string, change: string | undef
 }
 
 async function retuned(
-  repository: Repository,
+  repository: ReviewRepository,
   state: LoopState,
-  settings: Settings,
+  settings: LoopSettings,
   base?: string,
 ): Promise<LoopState> {
   const tuned = { ...state, settings, base: base ?? state.base };
@@ -126,10 +126,10 @@ interface Begun {
 
 async function newState(
   session: Session,
-  repository: Repository,
-  home: Home,
+  repository: ReviewRepository,
+  home: LoopHome,
   plan: TaskPlan,
-  settings: Settings,
+  settings: LoopSettings,
   base?: string,
 ): Promise<Begun> {
   const tasks = plan.tasks.filter(({ runs }) => runs);
@@ -151,7 +151,7 @@ async function newState(
   return { state, lines };
 }
 
-async function isInHistory(repository: Repository, ledger: readonly LedgerEntry[]): Promise<boolean> {
+async function isInHistory(repository: ReviewRepository, ledger: readonly LedgerEntry[]): Promise<boolean> {
   const last = await repository.find(ledger.findLast(({ head }) => head)?.head);
   return last !== null && (await repository.forkPoint(last)) === last;
 }
@@ -159,8 +159,8 @@ async function isInHistory(repository: Repository, ledger: readonly LedgerEntry[
 /** Takes progress from the loop's own ledger, or else from one that another tool keeps for the plan. */
 async function fromLedger(
   session: Session,
-  repository: Repository,
-  home: Home,
+  repository: ReviewRepository,
+  home: LoopHome,
   fresh: LoopState,
   tasks: PlanTask[],
 ): Promise<Begun> {

@@ -11,11 +11,11 @@ import { ownPaths } from '../changes/work/own-work.ts';
 import { fenced } from '../markdown/prose.ts';
 import { ignoreScratch } from '../store/scratch.ts';
 import type { Session } from '../store/session.ts';
-import { Repository } from './commits.ts';
+import { ReviewRepository } from './commits.ts';
 import { type FollowUp, followUp, stillHolds } from './final-pass.ts';
 import type { Loop } from './loop-files.ts';
 import { buildDispatch, type Dispatch } from './rules/dispatch.ts';
-import { FINAL, type LoopFinding, newWork, type Work } from './rules/loop-state.ts';
+import { FINAL, type LoopFinding, newWork, type TaskInHand } from './rules/loop-state.ts';
 import { isMaterialFile, materialsOf, promptFile } from './rules/materials.ts';
 import { type Question, questionOf } from './rules/questions.ts';
 import { briefOf, type TaskPlan, withTaskTicked, wordingOf } from './rules/task-plan.ts';
@@ -63,7 +63,7 @@ export type ReviewStep = DispatchStep | DecisionStep | DoneStep;
 
 /** Makes every move that needs no agent and no decision, and drafts the files for the step that does. */
 export async function nextStep(loop: Loop): Promise<ReviewStep> {
-  const repository = await Repository.open(loop.session, loop.home.plan);
+  const repository = await ReviewRepository.open(loop.session, loop.home.plan);
   let plan = await loop.plan();
   let left = orRefuse(tasksLeft(loop.state, plan));
   loop.state = { ...loop.state, done: withWordings(loop.state, plan) };
@@ -95,7 +95,7 @@ export async function nextStep(loop: Loop): Promise<ReviewStep> {
 }
 
 /** Whether a final review would have nothing to read: every task was given up, or the change has touched no source. */
-async function isNothingBuilt(loop: Loop, repository: Repository): Promise<boolean> {
+async function isNothingBuilt(loop: Loop, repository: ReviewRepository): Promise<boolean> {
   const { done, base } = loop.state;
   if (await repository.movedSince(base)) return false;
   if (done.every(({ outcome }) => outcome === 'skipped')) return true;
@@ -106,7 +106,7 @@ async function isNothingBuilt(loop: Loop, repository: Repository): Promise<boole
 }
 
 /** Takes up the first task that is left, or else the final review. This is where BASE is recorded. */
-async function begin(loop: Loop, repository: Repository, left: TaskLeft[]): Promise<void> {
+async function begin(loop: Loop, repository: ReviewRepository, left: TaskLeft[]): Promise<void> {
   const { state } = loop;
   const [next] = left;
   const task = next ?? { id: FINAL, title: 'The findings of the final review' };
@@ -127,9 +127,9 @@ async function begin(loop: Loop, repository: Repository, left: TaskLeft[]): Prom
 /** Gives the step for the task in hand, or makes one move towards it. */
 async function advance(
   loop: Loop,
-  repository: Repository,
+  repository: ReviewRepository,
   plan: TaskPlan,
-  work: Work,
+  work: TaskInHand,
   tasks: Position['tasks'],
 ): Promise<ReviewStep | undefined> {
   const { state } = loop;
@@ -170,13 +170,16 @@ async function advance(
   });
 }
 
-async function earlierAttempt(repository: Repository, work: Work): Promise<string | undefined> {
+async function earlierAttempt(repository: ReviewRepository, work: TaskInHand): Promise<string | undefined> {
   const start = work.reviewed ?? work.base;
   return (await repository.movedSince(start)) ? start : undefined;
 }
 
 /** Where a review's range starts. After an amend or a rebase it widens, so that nothing goes unseen. */
-async function rangeStart(repository: Repository, { task, stage, base, reviewed }: Work): Promise<string | undefined> {
+async function rangeStart(
+  repository: ReviewRepository,
+  { task, stage, base, reviewed }: TaskInHand,
+): Promise<string | undefined> {
   const fix = 'Start the review again with "base": the branch that the work will merge into.';
   if (stage === 're-review' && reviewed && (await repository.forkPoint(reviewed)) === reviewed) {
     if (await repository.movedSince(reviewed)) return reviewed;
@@ -191,8 +194,8 @@ async function rangeStart(repository: Repository, { task, stage, base, reviewed 
 
 async function prepare(
   loop: Loop,
-  repository: Repository,
-  work: Work,
+  repository: ReviewRepository,
+  work: TaskInHand,
   materials: { brief: string; constraints: string; since?: string },
   narrowed?: FollowUp,
 ): Promise<Dispatch & { promptFile: string }> {
@@ -223,13 +226,13 @@ async function prepare(
 }
 
 /** A review of one task comes before most tests are written, so only the final one gets their table. */
-async function backgroundOf(session: Session, change: ChangeWithState, { task, stage }: Work): Promise<string> {
+async function backgroundOf(session: Session, change: ChangeWithState, { task, stage }: TaskInHand): Promise<string> {
   const isFinalReview = task === FINAL && stage === 'review';
   const tests = await briefingFor(session, change, isFinalReview ? 'review' : 'work');
   return `${readingList(await readingFor(session, change))}\n${tests ? `\n## Tests\n\n${tests}\n` : ''}`;
 }
 
-async function close(loop: Loop, repository: Repository, plan: TaskPlan, work: Work): Promise<undefined> {
+async function close(loop: Loop, repository: ReviewRepository, plan: TaskPlan, work: TaskInHand): Promise<undefined> {
   const { session, home } = loop;
   await loop.apply({ type: 'closing', moved: await repository.movedSince(work.reviewed) });
   if (loop.state.work) return;

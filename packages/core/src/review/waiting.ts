@@ -2,12 +2,12 @@
 
 import type { Session } from '../store/session.ts';
 import { Loop, planPathOf } from './loop-files.ts';
-import { findHome, type Home } from './loop-log.ts';
+import { findHome, type LoopHome } from './loop-log.ts';
 import { nextStep, type ReviewStep } from './step.ts';
 
 export { loopsOf } from './loop-log.ts';
 
-export const homeOf = async (session: Session, plan: string): Promise<Home> =>
+export const homeOf = async (session: Session, plan: string): Promise<LoopHome> =>
   findHome(session, await planPathOf(session, plan));
 
 /** The step that a loop waits on. Undefined where the loop has to move, or write its files, first. */

@@ -26,7 +26,7 @@ export const newClaim = (fs: FileSystem, path: string): Claim => ({
 export async function takeClaim(store: Store, { path, text }: Claim): Promise<void> {
   const { fs, clock } = store;
   for (let waited = 0; waited <= Math.min(MOST_WAIT_MS, store.lockTimeoutMs); waited += PAUSE_MS) {
-    if (await isAbandoned(store, path)) await fs.remove(path);
+    if (await isHolderGone(store, path)) await fs.remove(path);
     if (!(await fs.stat(path))) {
       await fs.create(CLAIMING, new Uint8Array());
       const isTaken = await fs.create(path, encode(text));
@@ -45,7 +45,7 @@ async function textAt(fs: FileSystem, path: string): Promise<string | null> {
   return bytes && decode(bytes);
 }
 
-async function isAbandoned({ fs, clock }: Store, path: string): Promise<boolean> {
+async function isHolderGone({ fs, clock }: Store, path: string): Promise<boolean> {
   const file = await fs.stat(path);
   if (file?.kind !== 'file') return false;
   const text = await textAt(fs, path);

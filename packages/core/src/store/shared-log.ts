@@ -27,7 +27,7 @@ export const logFolder = ({ env }: Session, name: string): string => `${sharedFo
 const lastParts = new LastByPath<LogPart>();
 
 /** Calls share parts and entries, which is how a fold knows what it has seen. So treat them as read-only. */
-export function partOf(text: string, file: string): LogPart {
+export function logPartOf(text: string, file: string): LogPart {
   const last = lastParts.get(file);
   if (last?.text === text) return last;
   const part = parseLog(text, file, last);
@@ -58,7 +58,7 @@ const FILES_REREAD = 16;
 export async function readParts(session: Session, files: readonly string[]): Promise<LogPart[]> {
   if (files.length > FILES_REREAD) await session.files.recall(files.slice(0, -FILES_REREAD));
   const parts: LogPart[] = [];
-  for (const file of files) parts.push(partOf((await session.files.text(file)) ?? '', file));
+  for (const file of files) parts.push(logPartOf((await session.files.text(file)) ?? '', file));
   return parts;
 }
 
@@ -102,7 +102,7 @@ export async function appendToLog(
   const own = (mark ? all : files.draftedIn(folder)).findLast((file) => basename(file).includes(`-${mark ?? 'once'}-`));
   const before = own && (await files.text(own));
   const hasRoom = own && before && before.length < MOST_CHARACTERS;
-  const parents = parentsFor(parts, hasRoom ? partOf(before, own) : undefined);
+  const parents = parentsFor(parts, hasRoom ? logPartOf(before, own) : undefined);
   const { id, text } = entryLine({ at: env.clock.now().toISOString(), ...entry }, parents, env.sha256);
   if (hasRoom) await files.write(own, withLines(before, [text]));
   else await files.write(`${folder}/${fileName(fileNumber(all.at(-1) ?? '') + 1, mark ?? 'once', id)}`, `${text}\n`);

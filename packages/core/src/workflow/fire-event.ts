@@ -29,7 +29,7 @@ import {
   factsOfEvent,
   fire,
   recordAfter,
-  type Seen,
+  type SeenAtEvent,
   type Situation,
 } from './rules/transition.ts';
 
@@ -72,7 +72,7 @@ export async function draftAdvance(
   accept: readonly string[],
 ): Promise<void> {
   const loaded = await schemaForValues(session, change.loaded, change.loaded, next.state);
-  const seen: Seen = {
+  const seen: SeenAtEvent = {
     entered: await markSourceOnEntry(session, change, orRefuse(enteredPhase(loaded.schema, next.state))),
     reports: next.lapsed.reports
       ? Array.from((await reportDocuments(session, change)).values(), ({ hash }) => hash)

@@ -11,7 +11,7 @@ import { fieldPaths, fieldsOf, type State, withBranchNoted } from '../changes/ru
 import { recordOf, saveState } from '../changes/save-state.ts';
 import { relativePaths } from '../changes/stored/absolute-paths.ts';
 import { isIsolating } from '../policy/isolating.ts';
-import { readCheckout } from '../policy/read-policy.ts';
+import { readBranch } from '../policy/read-policy.ts';
 import { isProse, matchesAny, scopeOf } from '../schema/rules/path-patterns.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
@@ -25,7 +25,7 @@ export async function rebind(
   state: State,
 ): Promise<{ state: State; branch: string | null }> {
   const isMoving = await isIsolating(session, { ...change, state });
-  const branch = isMoving ? null : (orRefuse(await readCheckout(session))?.name ?? null);
+  const branch = isMoving ? null : (orRefuse(await readBranch(session))?.name ?? null);
   const from = (await recordOf(session, change)).branch;
   if (from !== branch)
     await logEvent(session, change, {
@@ -63,7 +63,7 @@ async function checkDocuments(session: Session, change: ChangeWithState, values:
 const FLAGS = ['skip_specs', 'retire_capabilities'];
 
 /** Sets the flags of the change's metadata as if they were fields, since an agent may not write that file. It gives the rest. */
-async function lessFlags(session: Session, change: ChangeWithState, given: Record<string, unknown>, by: Actor) {
+async function takeFlags(session: Session, change: ChangeWithState, given: Record<string, unknown>, by: Actor) {
   const isFlag = ([name]: [string, unknown]): boolean =>
     FLAGS.includes(name) && !Object.hasOwn(fieldsOf(change.schema), name);
   const flags = Object.entries(given)
@@ -89,7 +89,7 @@ export async function setFields(
   by: Actor,
 ): Promise<State> {
   const { schema } = change;
-  const fields = await lessFlags(session, change, given, by);
+  const fields = await takeFlags(session, change, given, by);
   const checked = orRefuse(
     checkAssignments(schema, { ...fields, ...(await relativePaths(session, schema, fields)) }, by),
   );

@@ -20,19 +20,29 @@ import { resolvePlatforms } from '../../platforms/platforms.ts';
 import { render } from '../../platforms/render.ts';
 import { info, warning } from '../codes.ts';
 import { isProgram } from '../files.ts';
-import { standingOf } from '../fingerprint.ts';
+import { ownershipOf } from '../fingerprint.ts';
 import { commentsIn } from '../json-editor.ts';
 import type { InstallRecord } from '../records.ts';
 import { loadEditor } from '../settings.ts';
-import { type Finding, filesWithSwitches, judgePlatform, type Parsed, type PlatformCheck, UPDATE } from './judge.ts';
+import {
+  filesWithSwitches,
+  type HookProblem,
+  judgePlatform,
+  type Parsed,
+  type PlatformCheck,
+  UPDATE,
+} from './judge.ts';
 
 const NO_CONTENT = { skills: [], commands: [], agents: [], rule: '', bootstrap: '' };
 
 /** Importing runs the user's code, so it is no part of a session, which may run twice. */
-export async function unloadable({ modules, fs }: Session['env'], { rules = [] }: InstallRecord): Promise<Finding[]> {
+export async function unloadable(
+  { modules, fs }: Session['env'],
+  { rules = [] }: InstallRecord,
+): Promise<HookProblem[]> {
   const wanted = rules.flatMap(({ module, export: name = 'default' }) => (module ? { module, name } : []));
   if (await fs.stat(GUARDS_FILE)) wanted.push({ module: `./${GUARDS_FILE}`, name: 'default' });
-  const findings: Finding[] = [];
+  const findings: HookProblem[] = [];
   for (const { module, name } of wanted) {
     if (!modules) {
       const message = `The project has no "modules" port, so it is not known whether "${module}" loads.`;
@@ -53,7 +63,7 @@ export async function unloadable({ modules, fs }: Session['env'], { rules = [] }
 }
 
 /** Judges each installed platform. Every problem is also among the session's diagnostics, once. */
-export async function inspect(session: Session, record: InstallRecord, given: Finding[]): Promise<PlatformCheck[]> {
+export async function inspect(session: Session, record: InstallRecord, given: HookProblem[]): Promise<PlatformCheck[]> {
   const { env, files } = session;
   const hash = (text: string): string => env.sha256(plainText(text));
   const realPath = async (path: string): Promise<string> => {
@@ -66,7 +76,7 @@ export async function inspect(session: Session, record: InstallRecord, given: Fi
     if (text.value === null) return 'missing';
     const written = record.files[await realPath(file)];
     if (isProgram(file)) return hash(text.value) === written ? 'ours' : 'edited';
-    return standingOf(file, text.value, undefined, written, hash) === 'edited' ? 'edited' : 'ours';
+    return ownershipOf(file, text.value, undefined, written, hash) === 'edited' ? 'edited' : 'ours';
   }
 
   const programs = Object.keys(record.files).filter((path) => isWithin(BIN, path) && !path.endsWith('.gitignore'));

@@ -31,7 +31,7 @@ export interface PlatformCheck {
 }
 
 /** A problem, and what it means for the hooks. */
-export interface Finding {
+export interface HookProblem {
   makes?: 'broken' | 'unknown';
   problem: Diagnostic;
 }
@@ -60,7 +60,7 @@ export interface PlatformFacts {
   plugins: { file: string; state: 'ours' | 'edited' | 'missing' }[];
   settings: ReadonlyMap<string, Parsed>;
   /** What is wrong with the programs and their rules, which all platforms share. */
-  shared: Finding[];
+  shared: HookProblem[];
   /** Of the files that register the hooks, and of those that they run. Null where git cannot say. */
   ignored: { own: string[]; shared: string[] } | null;
 }
@@ -105,8 +105,8 @@ export function judgePlatform(facts: PlatformFacts): PlatformCheck {
   };
 }
 
-function unreadable({ id, name, settings, registrations }: PlatformFacts): Finding[] {
-  return [...settings].flatMap(([file, { fault, hasComments }]): Finding[] => {
+function unreadable({ id, name, settings, registrations }: PlatformFacts): HookProblem[] {
+  return [...settings].flatMap(([file, { fault, hasComments }]): HookProblem[] => {
     const isStrict = !READS_COMMENTS.includes(id) && registrations.some((one) => one.file === file);
     if (!fault && !(hasComments && isStrict)) return [];
     const [why, fix] = fault
@@ -120,14 +120,14 @@ function unreadable({ id, name, settings, registrations }: PlatformFacts): Findi
   });
 }
 
-function notOurs(name: string, what: string, file: string, state: 'edited' | 'missing'): Finding {
+function notOurs(name: string, what: string, file: string, state: 'edited' | 'missing'): HookProblem {
   if (state === 'missing')
     return { makes: 'broken', problem: warning('hooks-off', `${name} lacks our ${what}.`, { file, fix: UPDATE }) };
   const message = `Our ${what} for ${name} was edited by hand, so it is not known whether it runs.`;
   return { makes: 'unknown', problem: info('hooks-unknown', message, { file, fix: OVERWRITE }) };
 }
 
-function unregistered({ file, wanted, written }: Registration, { name, settings }: PlatformFacts): Finding[] {
+function unregistered({ file, wanted, written }: Registration, { name, settings }: PlatformFacts): HookProblem[] {
   const { data, fault } = settings.get(file) ?? {};
   if (fault) return [];
   // The last two words of a command name the client and the event, in every release.
@@ -147,12 +147,12 @@ function unregistered({ file, wanted, written }: Registration, { name, settings 
   );
 }
 
-function switchedOff(one: Switch, { name, settings, registrations }: PlatformFacts): Finding[] {
+function switchedOff(one: Switch, { name, settings, registrations }: PlatformFacts): HookProblem[] {
   const keys = 'keys' in one ? one.keys : [];
   const file = one.files.find((path) => valueAt(settings.get(path)?.data, keys) !== undefined);
   if (file === undefined) return [];
   const value = valueAt(settings.get(file)?.data, keys);
-  const off = (cause: string, fix: string): Finding[] => {
+  const off = (cause: string, fix: string): HookProblem[] => {
     const message = `${name} does not run our hooks${one.only ? ` in ${one.only}` : ''}, since ${cause}.`;
     return [{ makes: 'broken', problem: warning('hooks-off', message, { file, fix }) }];
   };
@@ -177,7 +177,7 @@ function switchedOff(one: Switch, { name, settings, registrations }: PlatformFac
   }
 }
 
-function leftOutOfGit({ name, ignored }: PlatformFacts): Finding[] {
+function leftOutOfGit({ name, ignored }: PlatformFacts): HookProblem[] {
   const [file] = [...(ignored?.own ?? []), ...(ignored?.shared ?? [])];
   if (!ignored || file === undefined) return [];
   const { own, shared } = ignored;

@@ -29,7 +29,7 @@ const PYTHON_FILE = /^(?:pyproject\.toml|requirements.*\.txt|Pipfile|setup\.(?:p
 const GRADLE_FILE = /^(?:build|settings)\.gradle(?:\.kts)?$/;
 
 /** Whether a file's text bears on the proposal, and not only its name. */
-export const isTelling = (name: string): boolean =>
+export const bearsOnChecks = (name: string): boolean =>
   [/^(?:package\.json|pom\.xml)$/, VITE_CONFIG, PYTHON_FILE, GRADLE_FILE].some((pattern) => pattern.test(name));
 
 const textsOf = (root: Root, pattern: RegExp): (string | null)[] =>

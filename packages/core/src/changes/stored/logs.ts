@@ -5,7 +5,7 @@ import { orRefuse, refusalIn, refuse } from '../../base/result.ts';
 import { eventsIn } from '../../store/event-log.ts';
 import { LOG_FIX, type LogEntry, type LogPart, openingFiles } from '../../store/rules/log-entries.ts';
 import type { Session } from '../../store/session.ts';
-import { logFiles, partOf, readParts, soundEntries } from '../../store/shared-log.ts';
+import { logFiles, logPartOf, readParts, soundEntries } from '../../store/shared-log.ts';
 import type { TraceEvent } from '../../trace/rules/events.ts';
 import { eventsOf, interleaved } from '../../trace/rules/parse-trace.ts';
 import { existingHome, identityOf, ownLocalFolder } from '../identity.ts';
@@ -13,7 +13,7 @@ import { type Inherited, moveSelection, oldTrace } from './release-0-1/workflow.
 
 /** A log's files, after those that the old ones will become. `log` is null for one that is known not to exist. */
 export async function partsWith(session: Session, log: string | null, old: Inherited | null): Promise<LogPart[]> {
-  const opening = openingFiles(old?.entries ?? [], session.env.sha256).map(({ name, text }) => partOf(text, name));
+  const opening = openingFiles(old?.entries ?? [], session.env.sha256).map(({ name, text }) => logPartOf(text, name));
   return log === null ? opening : [...opening, ...(await readParts(session, await logFiles(session, log)))];
 }
 

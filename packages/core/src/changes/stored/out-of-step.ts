@@ -7,7 +7,7 @@ import type { Git } from '../../ports/git.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import { askGit, repositoryWithHead } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
-import { logFiles, partOf, soundEntries } from '../../store/shared-log.ts';
+import { logFiles, logPartOf, soundEntries } from '../../store/shared-log.ts';
 import { outOfStep } from '../rules/out-of-step.ts';
 import type { State } from '../rules/state.ts';
 import { parseStateFile, readFields } from '../rules/state-file.ts';
@@ -31,7 +31,7 @@ async function loggedWith(session: Session, git: Git, { folder, path }: StateFil
   const texts = await git.readAt(files.map((file) => ({ commit: last.commit, path: file })));
   const folded = await attempt(async () => {
     const opening = await partsWith(session, null, await oldRecord(session, folder));
-    const parts = [...opening, ...files.map((file, i) => partOf(texts[i] ?? '', file))];
+    const parts = [...opening, ...files.map((file, i) => logPartOf(texts[i] ?? '', file))];
     return recordIn(soundEntries(parts));
   });
   return (folded.ok && folded.value?.record.state) || {};

@@ -5,11 +5,11 @@ import { askGit, type Repository, reflogOf } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import {
   directWay,
+  type FileStep,
   type Move,
   movesFromArrival,
   type Origin,
   originOf,
-  type Step,
   type Version,
 } from '../rules/git/origins.ts';
 
@@ -58,7 +58,7 @@ export async function followTrail({
   at,
   isDoubtful,
 }: Trail): Promise<(key: string, now: Version, explained?: Parameters<typeof originOf>[3]) => Origin> {
-  const stages: (Pick<Step, 'origin' | 'isMerge'> & { before: Versions; after: Versions })[] = [];
+  const stages: (Pick<FileStep, 'origin' | 'isMerge'> & { before: Versions; after: Versions })[] = [];
   let from = start;
   for (const move of isAllOwn(moves) ? [] : moves) {
     const { commit, kind } = move;

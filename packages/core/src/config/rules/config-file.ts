@@ -5,7 +5,7 @@ import { isRecord } from '../../base/json.ts';
 import { entryOf } from '../../base/memo.ts';
 import { error, warning } from '../../base/report.ts';
 import { asWarnings, type Diagnostic, pushAll, type Result, refuse, result } from '../../base/result.ts';
-import { checkShape, type Origin, pathText } from '../../base/shape.ts';
+import { checkShape, type DataSource, pathText } from '../../base/shape.ts';
 import { closest } from '../../base/suggest.ts';
 import { encode } from '../../base/text.ts';
 import { type KeyPath, parseYaml, type YamlFile } from '../../base/yaml.ts';
@@ -31,7 +31,7 @@ const DISPENSABLE = [
 function checkEachKey<T extends object>(
   shape: z.ZodMiniType<T>,
   data: unknown,
-  origin: Origin,
+  origin: DataSource,
   { onUse = false } = {},
 ): Result<T> {
   const whole = checkShape(shape, data, origin);

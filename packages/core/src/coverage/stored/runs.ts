@@ -30,19 +30,19 @@ const runShape = z.object({
   written: z.optional(z.record(z.string(), z.string())),
 });
 
-export type Run = Omit<z.infer<typeof runShape>, 'version'>;
+export type TestRun = Omit<z.infer<typeof runShape>, 'version'>;
 
 const runFile = ({ env }: Session, check: string): string =>
   `${LOCAL_FOLDER}/tests/${env.sha256(check).slice(0, 12)}.json`;
 
 /** A damaged file is no run, and the next run replaces it. */
-export async function readRun(session: Session, check: string): Promise<Run | undefined> {
+export async function readRun(session: Session, check: string): Promise<TestRun | undefined> {
   const read = () => session.readStored(runShape, runFile(session, check), 'Run the checks again.');
   const run = await session.once(`run of ${check}`, () => attempt(read));
   return (run.ok && run.value) || undefined;
 }
 
-export const draftRun = (session: Session, check: string, run: Run): Promise<void> =>
+export const draftRun = (session: Session, check: string, run: TestRun): Promise<void> =>
   session.writeStored(runFile(session, check), { ...run, version: 1 });
 
 const redsShape = z.object({ version: z.literal(1), tests: z.array(z.tuple([z.string(), redShape])) });

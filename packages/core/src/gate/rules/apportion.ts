@@ -3,7 +3,7 @@
 import type { FileTree } from '../../ports/git.ts';
 
 /** The source that a proof saw: as a commit, where the clone has one, and as a hash of each file's edit. */
-export interface Seen {
+export interface SeenSource {
   tip?: string;
   tree?: FileTree;
   parts?: readonly string[];
@@ -19,10 +19,10 @@ export interface Apportioned {
 }
 
 interface Sources {
-  own: Seen;
-  others: readonly Seen[];
+  own: SeenSource;
+  others: readonly SeenSource[];
   /** Those of the others that are on a branch beside the proof's. */
-  beside: readonly Seen[];
+  beside: readonly SeenSource[];
   before: FileTree;
   now: FileTree;
   /** By path, the hash of each edit that the checkout has. */
@@ -34,9 +34,9 @@ export function apportion(
   given: readonly string[],
   { own, others, beside, before, now, parts }: Sources,
 ): Apportioned | undefined {
-  const hasSeen = ({ tree, parts: seen }: Seen, path: string): boolean =>
+  const hasSeen = ({ tree, parts: seen }: SeenSource, path: string): boolean =>
     tree ? tree.get(path) === now.get(path) : Boolean(seen?.includes(parts.get(path) ?? ''));
-  const hasEdited = ({ tree }: Seen, path: string): boolean =>
+  const hasEdited = ({ tree }: SeenSource, path: string): boolean =>
     tree !== undefined && tree.get(path) !== before.get(path);
   const present = new Set(parts.values());
   // With no commit, its own files are known only while all its edits stand.

@@ -10,7 +10,7 @@ import { type ProofName, waivedIn } from './proofs.ts';
 const shortPath = (path: string): string => /(?:^|\/)changes\/[^/]+\/(.+)/.exec(path)?.[1] ?? path;
 
 export function describeChange(
-  { id, folder, status, change, events, farewell }: Subject,
+  { id, folder, status, change, events, abandonNote }: Subject,
   lapsed: readonly ProofName[],
 ): GateChange {
   const approvals = Object.entries(change?.record?.approvals ?? {}).flatMap(([approval, given]) =>
@@ -30,6 +30,6 @@ export function describeChange(
     waivers: [
       ...new Set([...waivedIn(events), ...events.flatMap(({ event }) => (event === 'source-changed' ? event : []))]),
     ],
-    reason: farewell && (/^(`{3,})text\n(.*)\n\1$/ms.exec(farewell)?.[2] ?? farewell),
+    reason: abandonNote && (/^(`{3,})text\n(.*)\n\1$/ms.exec(abandonNote)?.[2] ?? abandonNote),
   });
 }

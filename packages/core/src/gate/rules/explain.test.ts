@@ -3,7 +3,7 @@ import { sha256 } from '../../base/text.ts';
 import type { MergeRecord } from '../../requirements/rules/bases/stored.ts';
 import type { DeltaFile } from '../../requirements/rules/grammar/delta.ts';
 import { dialectOf } from '../../requirements/rules/grammar/dialect.ts';
-import { deltaStep, explain, recordedSteps, revertedStep, type Step } from './explain.ts';
+import { deltaStep, explain, type MergeStep, recordedSteps, revertedStep } from './explain.ts';
 
 const dialect = dialectOf();
 
@@ -17,10 +17,10 @@ type Pair = [before: string | null, after: string | null];
 
 const recordOf = (pairs: Pair[]) =>
   ({ change: 'ours', requirements: pairs.map(([a, b]) => ({ before: block(a), after: block(b) })) }) as MergeRecord;
-const ours = (...pairs: Pair[]): Step[] => recordedSteps(recordOf(pairs), dialect, sha256);
-const reverted = (...pairs: Pair[]): Step[] => [revertedStep(recordOf(pairs), dialect)];
+const ours = (...pairs: Pair[]): MergeStep[] => recordedSteps(recordOf(pairs), dialect, sha256);
+const reverted = (...pairs: Pair[]): MergeStep[] => [revertedStep(recordOf(pairs), dialect)];
 
-function theirs(kind: 'archive' | 'loose', pairs: Pair[], past: string[] = []): Step[] {
+function theirs(kind: 'archive' | 'loose', pairs: Pair[], past: string[] = []): MergeStep[] {
   const operations = pairs.map(([from, to]) => ({
     from,
     to: block(to)?.name ?? null,
@@ -29,7 +29,7 @@ function theirs(kind: 'archive' | 'loose', pairs: Pair[], past: string[] = []): 
   return [deltaStep('theirs', { dialect, operations } as DeltaFile, kind, () => past.map(block))];
 }
 
-test.each<[string, string[], Step[], string[], string[]]>([
+test.each<[string, string[], MergeStep[], string[], string[]]>([
   ['nothing', ['A:a'], [], ['A:a'], []],
   ['an escape in a name', ['A_b_:a'], [], ['A_b\\_:a'], []],
   ['an edit by hand', ['A:a', 'B:a'], [], ['A:b', 'C:a'], ['A', 'B', 'C']],

@@ -23,7 +23,7 @@ interface Edit {
 }
 
 /** One archive or sync of one spec, or the revert of one. */
-export interface Step {
+export interface MergeStep {
   change: string;
   edits: Edit[];
   /**
@@ -59,7 +59,7 @@ const asWritten = ({ from, to, block }: Operation): Edit => ({
 });
 
 /** A delta that went into the spec word for word explains the whole text, whatever it replaced. */
-export function recordedSteps(record: MergeRecord, dialect: Dialect, sha256: Sha256, delta?: DeltaFile): Step[] {
+export function recordedSteps(record: MergeRecord, dialect: Dialect, sha256: Sha256, delta?: DeltaFile): MergeStep[] {
   const { change, requirements } = record;
   const made = new Map(requirements.flatMap((one) => namesIn(one).map((name) => [keyOf(name), one.after] as const)));
   const whole = (record.dropped ? [] : (delta?.operations ?? [])).filter(mergedBy(record, sha256)).filter((one) => {
@@ -72,7 +72,7 @@ export function recordedSteps(record: MergeRecord, dialect: Dialect, sha256: Sha
   ];
 }
 
-export const revertedStep = ({ change, requirements }: MergeRecord, dialect: Dialect): Step => ({
+export const revertedStep = ({ change, requirements }: MergeRecord, dialect: Dialect): MergeStep => ({
   change,
   kind: 'possible',
   edits: requirements.map(({ before, after }) => editOf(after, before, dialect)),
@@ -82,7 +82,7 @@ export const revertedStep = ({ change, requirements }: MergeRecord, dialect: Dia
 export type Past = (name: string) => Block[];
 
 /** For a merge with no record. An agent that merges by hand keeps what a block does not mention. */
-export function deltaStep(change: string, delta: DeltaFile, kind: 'archive' | 'loose', past: Past): Step {
+export function deltaStep(change: string, delta: DeltaFile, kind: 'archive' | 'loose', past: Past): MergeStep {
   const { dialect } = delta;
   const edits = delta.operations.map((operation): Edit => {
     const { from, to, block } = operation;
@@ -97,7 +97,7 @@ export function deltaStep(change: string, delta: DeltaFile, kind: 'archive' | 'l
 }
 
 /** For an archive with no record whose folder is gone. Only the history has the texts that it replaced. */
-export const revertedDelta = (change: string, { operations }: DeltaFile, past: Past): Step => ({
+export const revertedDelta = (change: string, { operations }: DeltaFile, past: Past): MergeStep => ({
   change,
   kind: 'loose',
   edits: operations.map(({ from, to, block }) => ({
@@ -137,11 +137,11 @@ const isAmong = (texts: readonly Text[], others: readonly Text[]): boolean =>
 const MOST_TEXTS = 64;
 
 /** By key, the texts that the steps can have left. `certain` gives the keys that a step cannot have left alone. */
-function replay(before: Spec, steps: readonly Step[], certain: (step: Step) => ReadonlySet<string>) {
+function replay(before: Spec, steps: readonly MergeStep[], certain: (step: MergeStep) => ReadonlySet<string>) {
   const possible = new Map<string, readonly Text[]>(before);
   const textsOf = (key = ''): readonly Text[] => possible.get(key) ?? [null];
-  const taken = new Set<Step>();
-  const take = (step: Step): void => {
+  const taken = new Set<MergeStep>();
+  const take = (step: MergeStep): void => {
     // All edits of a step read the texts from before it, since two requirements can swap their names.
     const next = new Map<string, Text[]>(step.edits.flatMap(keysOf).map((key) => [key, [null]]));
     for (const edit of step.edits)
@@ -154,7 +154,7 @@ function replay(before: Spec, steps: readonly Step[], certain: (step: Step) => R
     }
     taken.add(step);
   };
-  const isUnplaced = ({ kind }: Step): boolean => kind === 'archive' || kind === 'loose';
+  const isUnplaced = ({ kind }: MergeStep): boolean => kind === 'archive' || kind === 'loose';
   const unplaced = steps.filter(isUnplaced);
   // Twice, since the names of folders do not order the archives of one day.
   for (const step of [...unplaced, ...unplaced]) take(step);
@@ -166,12 +166,12 @@ function replay(before: Spec, steps: readonly Step[], certain: (step: Step) => R
 export function explain<T extends Block>(
   oldBlocks: readonly Block[],
   newBlocks: readonly T[],
-  steps: readonly Step[],
+  steps: readonly MergeStep[],
 ): { differences: Difference<T>[]; unmerged: string[] } {
   const [before, now] = [byName(oldBlocks), byName(newBlocks)];
   const isUnchanged = (key: string): boolean =>
     isAmong(textsIn(now, key), textsIn(before, key)) && isAmong(textsIn(before, key), textsIn(now, key));
-  const naming = new Map<string, Step[]>();
+  const naming = new Map<string, MergeStep[]>();
   for (const step of steps)
     for (const key of new Set(step.edits.flatMap(keysOf))) entryOf(naming, key, () => []).push(step);
   const idle = steps.filter(({ kind, edits }) => kind === 'archive' && edits.flatMap(keysOf).every(isUnchanged));
@@ -202,7 +202,7 @@ export function explain<T extends Block>(
   return { differences: [...differences.values()], unmerged };
 }
 
-function joinRenames<T extends Block>(differences: Map<string, Difference<T>>, steps: readonly Step[]): void {
+function joinRenames<T extends Block>(differences: Map<string, Difference<T>>, steps: readonly MergeStep[]): void {
   for (const [from, to] of steps.flatMap(({ edits }) => edits.map(keysOf))) {
     const [old, renamed] = [differences.get(from as string), to === undefined ? undefined : differences.get(to)];
     if (!old?.before || old.after || !old.isExplained || !renamed?.after || renamed.before) continue;

@@ -67,7 +67,10 @@ export const waivedIn = (events: readonly TraceEvent[]): string[] => [
 ];
 
 /** What was waived at its archive stays, as a warning. */
-export function lessWaived({ status, events }: Pick<Subject, 'status' | 'events'>, found: Diagnostic[]): Diagnostic[] {
+export function withArchiveWaivers(
+  { status, events }: Pick<Subject, 'status' | 'events'>,
+  found: Diagnostic[],
+): Diagnostic[] {
   const codes = status === 'active' ? [] : waivedIn(events.filter(({ data }) => data?.action === 'archive'));
   return waive(found, codes.includes('open-tasks') ? [...codes, 'archived-open-tasks'] : codes);
 }

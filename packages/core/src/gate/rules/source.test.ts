@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import type { Diagnostic } from '../../base/result.ts';
-import { type Claim, judgeClaims } from './source.ts';
+import { judgeClaims, type SourceClaim } from './source.ts';
 
 const barred = (isAhead: boolean, ...paths: string[]) => ({ barred: { paths, phase: 'p', isAhead } });
 const diagnostic: Diagnostic = { code: 'stale', severity: 'error', message: '' };
 
 const PLANNING = { isAtWork: false, ...barred(true, 'a') };
 const STALE = { doubts: [{ diagnostic }] };
-const REWORKED: Partial<Claim> = { doubts: [{ diagnostic, renewedBy: 'approval' }] };
+const REWORKED: Partial<SourceClaim> = { doubts: [{ diagnostic, renewedBy: 'approval' }] };
 
-test.each<[string, Partial<Claim>[], string[]]>([
+test.each<[string, Partial<SourceClaim>[], string[]]>([
   ['a plan with source', [PLANNING], ['error source-ahead']],
   ['two plans with source', [PLANNING, PLANNING], ['error source-ahead', 'error source-ahead']],
   ['a plan beside work', [PLANNING, {}], []],

@@ -40,7 +40,7 @@ export interface Doubt {
 }
 
 /** One change's part in the source of a checkout. */
-export interface Claim {
+export interface SourceClaim {
   id: string;
   /** It has come to its work, so edits of the source can be its own. */
   isAtWork: boolean;
@@ -52,7 +52,7 @@ export interface Claim {
   doubts: readonly Doubt[];
 }
 
-function barredWrites({ id, barred: { phase, isAhead } }: Claim, paths: readonly string[]): Diagnostic {
+function barredWrites({ id, barred: { phase, isAhead } }: SourceClaim, paths: readonly string[]): Diagnostic {
   const [file] = paths;
   if (!isAhead)
     return {
@@ -66,12 +66,12 @@ function barredWrites({ id, barred: { phase, isAhead } }: Claim, paths: readonly
 }
 
 /** Of several changes on one branch, the last has seen the work of all. One that is in doubt itself answers for none. */
-export function judgeClaims(claims: readonly Claim[]): Diagnostic[] {
+export function judgeClaims(claims: readonly SourceClaim[]): Diagnostic[] {
   return claims.flatMap((claim) => {
     const others = claims.filter((other) => other !== claim && other.isAtWork && other.doubts.length === 0);
     const barred = others.map((other) => new Set(other.barred.paths));
     const stray = claim.barred.paths.filter((path) => barred.every((paths) => paths.has(path)));
-    const after = ({ beside }: Doubt): Claim[] => others.filter(({ id }) => !beside?.includes(id));
+    const after = ({ beside }: Doubt): SourceClaim[] => others.filter(({ id }) => !beside?.includes(id));
     const isRenewed = (doubt: Doubt): boolean =>
       after(doubt).some(({ proved }) => (doubt.renewedBy ? proved.includes(doubt.renewedBy) : proved.length > 0));
     const doubts = claim.doubts.filter((doubt) => !isRenewed(doubt));

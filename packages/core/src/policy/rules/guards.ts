@@ -8,7 +8,7 @@ import { noArguments } from '../../schema/rules/guard-arguments.ts';
 import type { FactsWith } from '../../workflow/rules/facts.ts';
 import { builtInGuard } from '../../workflow/rules/guard.ts';
 import { isolated, type Worktree } from './isolation.ts';
-import type { Checkout } from './phase-writes.ts';
+import type { CheckedOutBranch } from './phase-writes.ts';
 
 /** The facts that the checkout gives to guards. */
 export interface PolicyFacts {
@@ -23,7 +23,7 @@ export interface PolicyFacts {
   /** `isOnTrunk` says whether the trunk is checked out. `linkedAt` is the path of a linked worktree, or null in the main one. The whole fact is null outside a repository. */
   worktree: Worktree | null;
   /** `name` is the branch that is checked out, or null on a detached HEAD. The whole fact is null outside a repository. */
-  branch: Checkout | null;
+  branch: CheckedOutBranch | null;
 }
 
 export const digestIn = ({ source }: FactsWith<'source'>): string => source.digest ?? refuse(sourceUnknown());

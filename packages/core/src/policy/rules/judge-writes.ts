@@ -18,7 +18,7 @@ import { type Candidate, type Choosing, governing, hasPhases, havingRulesFor } f
 import { lenientPath } from './path-spellings.ts';
 import {
   branchDrift,
-  type Checkout,
+  type CheckedOutBranch,
   denyWrite,
   type Governor,
   isAlwaysAllowed,
@@ -33,7 +33,7 @@ export interface PolicyView extends Choosing {
   allow: Result<readonly string[]>;
   /** The globs of the files that the host, its plugins and the install protect. */
   protect: readonly string[];
-  checkout: Result<Checkout | null>;
+  checkout: Result<CheckedOutBranch | null>;
 }
 
 export interface Write {

@@ -94,12 +94,12 @@ export function denyWrite(path: string, governor: Governor, roleId?: string): Di
 }
 
 /** The branch that is checked out. Null is a detached HEAD. */
-export interface Checkout {
+export interface CheckedOutBranch {
   name: string | null;
 }
 
 /** Outside a repository, where `checkout` is null, no branch can be wrong. */
-export function branchDrift(change: string, bound: string, checkout: Checkout | null): Diagnostic[] {
+export function branchDrift(change: string, bound: string, checkout: CheckedOutBranch | null): Diagnostic[] {
   if (!checkout || checkout.name === bound) return [];
   const branch = checkout.name;
   const message = `The change "${change}" is bound to the branch "${bound}", and the checkout is ${branch ? `on "${branch}"` : 'on no branch'}.`;

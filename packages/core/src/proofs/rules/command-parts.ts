@@ -5,7 +5,7 @@ import { join, normalizePath } from '../../base/paths.ts';
 import { stripBom } from '../../base/text.ts';
 
 /** A file, or one entry under `scripts` in that file. It need not exist. */
-export interface Part {
+export interface CommandPart {
   file: string;
   script?: string;
   /** The script runs in the packages of this file's workspace: in those that these name, or else in all. */
@@ -55,7 +55,7 @@ function inWorkspace(program: string, words: readonly string[]): { packages: str
   return { packages, rest: own.filter((word, i) => !rules.all.test(word) && !rules.one.test(word) && !isValue(i)) };
 }
 
-function partsInWorkspace([program = '', ...given]: readonly string[], outer: string): Part[] {
+function partsInWorkspace([program = '', ...given]: readonly string[], outer: string): CommandPart[] {
   const picked = inWorkspace(program, given);
   if (!picked) return [];
   const at = picked.rest.findIndex((word) => FOLDER_OPTION.test(word) && word !== '-w');
@@ -65,10 +65,10 @@ function partsInWorkspace([program = '', ...given]: readonly string[], outer: st
   return scripts.map((script) => ({ file: join(folder, 'package.json'), script, packages: picked.packages }));
 }
 
-export const withHooks = (file: string, script: string): Part[] =>
+export const withPreAndPost = (file: string, script: string): CommandPart[] =>
   ['pre', '', 'post'].map((hook) => ({ file, script: hook + script }));
 
-function partsOfProgram([program = '', ...given]: readonly string[], outer: string): Part[] {
+function partsOfProgram([program = '', ...given]: readonly string[], outer: string): CommandPart[] {
   // For pnpm, `-w` takes no value.
   const at = given.findIndex((word) => FOLDER_OPTION.test(word) && !(program === 'pnpm' && word === '-w'));
   const folder = at === -1 ? outer : from(outer, given[at + 1] ?? '');
@@ -79,7 +79,7 @@ function partsOfProgram([program = '', ...given]: readonly string[], outer: stri
   return [
     ...(PACKAGE_MANAGER.test(program) ? [{ file: join(folder, PACKAGE_SETTINGS) }] : []),
     ...recipes.map((name) => ({ file: join(folder, name) })),
-    ...scriptsCalled(program, rest).flatMap((name) => withHooks(file, name)),
+    ...scriptsCalled(program, rest).flatMap((name) => withPreAndPost(file, name)),
   ];
 }
 
@@ -87,8 +87,8 @@ const isProgram = (word: string): boolean =>
   PACKAGE_MANAGER.test(word) || SCRIPT_RUNNER.test(word) || /^(?:node|g?make|just)$/.test(word);
 
 /** It reads loosely, and inside quotes too. A word that names no file or script is for the caller to drop. */
-export function partsOf(command: string, start: string): Part[] {
-  const parts: Part[] = [];
+export function commandPartsOf(command: string, start: string): CommandPart[] {
+  const parts: CommandPart[] = [];
   let folder: string | null = start;
   // What a command writes is not what it runs.
   for (const step of command.replace(/>\s*[^\s;&|]+/g, ' ').split(/[;&|()\n]+/)) {

@@ -6,7 +6,7 @@ import { foldQa, qaEntry } from './fold-qa.ts';
 import { issuesText, reportText } from './outputs.ts';
 import { qaStatusOf } from './qa-status.ts';
 import { parseReply } from './reply.ts';
-import { applyRun, claimFixed, decide } from './rounds.ts';
+import { applyRun, claimFixed, decideIssue } from './rounds.ts';
 
 const issue = (id, severity = 'minor', message = `About ${id}`) => ({ id, severity, message });
 
@@ -37,7 +37,7 @@ function qa(maxFixRounds = 3) {
       return this.mark(id);
     },
     decide(id, decision) {
-      record = unwrap(decide(record, id, { decision, by: 'owner', reason: 'known' }));
+      record = unwrap(decideIssue(record, id, { decision, by: 'owner', reason: 'known' }));
     },
     record: () => record,
     status: () => qaStatusOf(record, { source: source(), services: [] }),

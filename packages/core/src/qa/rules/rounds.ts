@@ -138,7 +138,7 @@ export interface QaDecision {
   reason: string;
 }
 
-export const decide = (record: QaRecord, id: string, { decision, by, reason }: QaDecision): Result<QaRecord> =>
+export const decideIssue = (record: QaRecord, id: string, { decision, by, reason }: QaDecision): Result<QaRecord> =>
   changeIssue(record, id, (issue) => {
     if (issue.status === 'fixed')
       return error('qa-issue-state', `"${id}" is already fixed.`, { fix: 'Decide only about open issues.' });

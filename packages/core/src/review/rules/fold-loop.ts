@@ -8,7 +8,7 @@ import { orRefuse, pushAll, refuse } from '../../base/result.ts';
 import { count } from '../../base/shape.ts';
 import { contentOf, LOG_FIX, type LogEntry, type NewEntry } from '../../store/rules/log-entries.ts';
 import { entryFor, foldValues, keysOf, namesUnder, type Values } from '../../store/rules/values.ts';
-import { FINAL, type LoopState, stateShape, workShape } from './loop-state.ts';
+import { FINAL, type LoopState, stateShape, taskInHandShape } from './loop-state.ts';
 import { shareable } from './problems.ts';
 
 /**
@@ -35,7 +35,7 @@ export const linkEntry = (key: string, uid: string, change: string): NewEntry =>
 export const linksIn = (entries: readonly LogEntry[]): z.infer<typeof linkShape>[] =>
   entries.filter(({ kind }) => kind === 'link').map((entry) => orRefuse(contentOf(linkShape, entry)));
 
-export const personalShape = z.object({ version: z.literal(1), step: count, work: workShape });
+export const personalShape = z.object({ version: z.literal(1), step: count, work: taskInHandShape });
 
 type Personal = z.infer<typeof personalShape>;
 

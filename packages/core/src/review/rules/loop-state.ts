@@ -48,7 +48,7 @@ export type LoopFinding = ReviewFinding & {
 /** The commit that the final review passed, and the change's source and own diff when they were last seen to match. */
 const passShape = z.object({ head: text, digest: maybe(text), modes: maybe(z.boolean()), work: maybe(ownWorkShape) });
 
-export const workShape = z.object({
+export const taskInHandShape = z.object({
   task: text,
   title: text,
   stage: z.enum(['implement', 'review', 'fix', 're-review', 'settle']),
@@ -103,14 +103,14 @@ export const stateShape = z.object({
     }),
   ),
   findings: z.array(findingShape),
-  work: maybe(workShape),
+  work: maybe(taskInHandShape),
   finished: maybe(passShape),
 });
 
 export type LoopState = z.infer<typeof stateShape>;
-export type Work = z.infer<typeof workShape>;
+export type TaskInHand = z.infer<typeof taskInHandShape>;
 export type Pass = z.infer<typeof passShape>;
-export type Settings = z.infer<typeof settingsShape>;
+export type LoopSettings = z.infer<typeof settingsShape>;
 
 export const roundsFor = (task: string): number => (task === FINAL ? 1 : 5);
 
@@ -118,18 +118,18 @@ export const findingsOf = ({ findings, work }: LoopState, status: LoopFinding['s
   findings.filter((one) => one.task === work?.task && one.status === status);
 
 /** The middle tier, or the upper of two, unless the settings name one. */
-export const modelFor = (settings: Settings, job: 'implementerModel' | 'reviewerModel'): string =>
+export const modelFor = (settings: LoopSettings, job: 'implementerModel' | 'reviewerModel'): string =>
   settings[job] ?? (settings.models[Math.floor(settings.models.length / 2)] as string);
 
-export const reviewsFor = ({ reviewers }: Settings, task: string): Work['reviews'] =>
+export const reviewsFor = ({ reviewers }: LoopSettings, task: string): TaskInHand['reviews'] =>
   reviewers === 'two' && task !== FINAL ? ['spec', 'quality'] : ['both'];
 
 export function newWork(
   state: LoopState,
   task: { id: string; title: string },
   base: string,
-  dirty: Work['dirty'],
-): Work {
+  dirty: TaskInHand['dirty'],
+): TaskInHand {
   return {
     task: task.id,
     title: task.title,

@@ -5,7 +5,7 @@ import { type Diagnostic, defined, fail, type Result, result } from '../../base/
 import { decided } from './decide.ts';
 import type { ReviewFinding } from './finding.ts';
 import { entries } from './ledger.ts';
-import { FINAL, findingsOf, type LoopState, reviewsFor, roundsFor, type Work } from './loop-state.ts';
+import { FINAL, findingsOf, type LoopState, reviewsFor, roundsFor, type TaskInHand } from './loop-state.ts';
 import { type Decision, questionOf } from './questions.ts';
 import type { ImplementerReply, ReviewReply } from './replies.ts';
 import { Turn } from './turn.ts';
@@ -15,7 +15,7 @@ const FIRST_ESCALATED_ROUND = 4;
 
 /** What can happen to the task in hand. `moved` says that the source differs from what was last reviewed. */
 export type LoopEvent =
-  | { type: 'implemented'; reply: ImplementerReply; agent?: string; report?: Work['report'] }
+  | { type: 'implemented'; reply: ImplementerReply; agent?: string; report?: TaskInHand['report'] }
   | { type: 'reviewed'; reply: ReviewReply }
   | { type: 'unusable'; problem: string; findings?: ReviewFinding[] }
   | { type: 'decided'; decision: Decision; moved: boolean }
@@ -28,14 +28,14 @@ export type LoopEvent =
   /** Nothing is left to do but check that the review was of the current head. */
   | { type: 'closing'; moved: boolean };
 
-export interface Transition {
+export interface LoopAdvance {
   state: LoopState;
   /** For the ledger. */
   lines: string[];
 }
 
 /** The loop's one transition function. It is pure, and the only way in which a task ends. */
-export function transition(before: LoopState, event: LoopEvent): Result<Transition> {
+export function advanceLoop(before: LoopState, event: LoopEvent): Result<LoopAdvance> {
   if (!before.work || !expects(before, before.work, event)) {
     const fix = questionOf(before) ? 'Record a decision on its question.' : "Record the agent's reply to its dispatch.";
     return fail([error('step-stale', 'This step waits for another kind of answer.', { fix })]);
@@ -61,7 +61,7 @@ export function transition(before: LoopState, event: LoopEvent): Result<Transiti
   return result({ state: turn.state, lines: turn.lines }, turn.diagnostics);
 }
 
-function expects(state: LoopState, { stage, head }: Work, { type }: LoopEvent): boolean {
+function expects(state: LoopState, { stage, head }: TaskInHand, { type }: LoopEvent): boolean {
   if (type === 'removed') return true;
   if (questionOf(state)) return type === 'decided';
   if (stage === 'settle') return type === 'closing';
@@ -114,7 +114,7 @@ function route(turn: Turn): void {
 }
 
 /** Counts a fix round. From the fourth, each has a new implementer, one tier up while there is one. */
-export function openRound({ settings: { models } }: LoopState, work: Work): Diagnostic[] {
+export function openRound({ settings: { models } }: LoopState, work: TaskInHand): Diagnostic[] {
   if (++work.round < FIRST_ESCALATED_ROUND) return [];
   const stronger = models[models.indexOf(work.model) + 1];
   Object.assign(work, { agent: undefined, model: stronger ?? work.model });

@@ -3,7 +3,7 @@
 import { oneLine } from '../../base/text.ts';
 import { fenced } from '../../markdown/prose.ts';
 import type { DispatchInput } from './dispatch.ts';
-import { FINAL, findingsOf, type LoopFinding, type LoopState, modelFor, type Work } from './loop-state.ts';
+import { FINAL, findingsOf, type LoopFinding, type LoopState, modelFor, type TaskInHand } from './loop-state.ts';
 import { shortRange } from './package.ts';
 
 /** What a dispatch is made from, beside the state. */
@@ -51,7 +51,7 @@ const listed = (findings: LoopFinding[]): string[] =>
 /** The inputs of the dispatch that the state waits on, and the text of each file that they name. */
 export function materialsOf(
   state: LoopState,
-  work: Work,
+  work: TaskInHand,
   materials: Materials,
 ): { input: DispatchInput; files: Map<string, string> } {
   const { folder, documents, since } = materials;

@@ -3,7 +3,7 @@
 import { defined } from '../../base/result.ts';
 import { type Line, linesOf, saysNothing, type VerdictWords, verdictsIn } from '../../markdown/statements.ts';
 import { findingsIn } from './finding.ts';
-import type { ReplyData, Status, VerdictName } from './reply-data.ts';
+import type { ReplyData, ReplyStatus, VerdictName } from './reply-data.ts';
 
 /** Matches a line that opens with one of the labels, and gives what follows it. */
 function labelled(labels: string): (line?: Line) => string | undefined {
@@ -18,14 +18,14 @@ const STATUS = /^\P{L}{0,4}(done.with.concerns|needs.context|blocked|done)(?= ?(
 const ANY_STATUS = /\b(?:DONE WITH CONCERNS|NEEDS CONTEXT|BLOCKED|DONE)\b/g;
 
 /** Each status that the lines state. */
-export function statusesIn(lines: readonly Line[]): Status[] {
+export function statusesIn(lines: readonly Line[]): ReplyStatus[] {
   return lines.flatMap((line, index) => {
     const value = status(line);
     const said = value === '' ? (lines[index + 1]?.plain ?? '') : (value ?? line.plain);
     const word = line.kind === 'quote' ? undefined : STATUS.exec(said)?.[1];
     // Without its label, only the exact word counts: "Done." is small talk.
     if (!word || (value === undefined && word !== word.toUpperCase())) return [];
-    return [word, ...(said.match(ANY_STATUS) ?? [])].map((one) => one.toUpperCase().replace(/\W/g, '_') as Status);
+    return [word, ...(said.match(ANY_STATUS) ?? [])].map((one) => one.toUpperCase().replace(/\W/g, '_') as ReplyStatus);
   });
 }
 

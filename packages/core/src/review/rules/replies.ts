@@ -7,11 +7,18 @@ import { clip, quoteAll } from '../../base/text.ts';
 import { linesOf, plainOf, saysNothing } from '../../markdown/statements.ts';
 import { blocks, type ReviewFinding, ratingOf } from './finding.ts';
 import { concernsIn, reviewIn, statusesIn } from './prose-reply.ts';
-import { type ReplyData, type ReplyParts, STATUSES, type Status, splitReply, type VerdictName } from './reply-data.ts';
+import {
+  type ReplyData,
+  type ReplyParts,
+  type ReplyStatus,
+  STATUSES,
+  splitReply,
+  type VerdictName,
+} from './reply-data.ts';
 
 /** What an implementer or fixer said. */
 export interface ImplementerReply {
-  status: Status;
+  status: ReplyStatus;
   /** Its concerns, question or obstacle. Empty when it has none. */
   detail: string;
 }

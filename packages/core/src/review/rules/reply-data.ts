@@ -10,12 +10,12 @@ import { scan } from '../../markdown/scan.ts';
 
 export const STATUSES = ['DONE', 'DONE_WITH_CONCERNS', 'NEEDS_CONTEXT', 'BLOCKED'] as const;
 
-export type Status = (typeof STATUSES)[number];
+export type ReplyStatus = (typeof STATUSES)[number];
 export type VerdictName = 'spec' | 'quality' | 'overall';
 
 /** An agent's reply as data. An implementer gives the first two keys, and a reviewer the others. */
 export interface ReplyData {
-  status?: Status;
+  status?: ReplyStatus;
   /** An implementer's concerns, question or obstacle. */
   detail?: string;
   /** A task review gives `spec`, `quality` or both, as its scope says. Any other review gives `overall`. */

@@ -3,7 +3,7 @@
 import { defined } from '../../base/result.ts';
 import type { LedgerEntry } from './ledger.ts';
 import { openRound } from './loop.ts';
-import { FINAL, type LoopFinding, type LoopState, newWork, roundsFor, type Work } from './loop-state.ts';
+import { FINAL, type LoopFinding, type LoopState, newWork, roundsFor, type TaskInHand } from './loop-state.ts';
 import type { PlanTask } from './task-plan.ts';
 
 /** The commits that a ledger names, as full ids. Those that the repository lacks are absent. */
@@ -27,7 +27,7 @@ export function resumeFrom(
   ledger: LedgerEntry[],
   tasks: PlanTask[],
   commits: LedgerCommits,
-  dirty: Work['dirty'],
+  dirty: TaskInHand['dirty'],
 ): LoopState {
   const findings: LoopFinding[] = [];
   const keep = (task: string, message: string, status: LoopFinding['status'], ruling?: string): void => {

@@ -4,16 +4,16 @@ import { type Diagnostic, defined } from '../../base/result.ts';
 import { canonical, oneLine } from '../../base/text.ts';
 import { blocks, type ReviewFinding } from './finding.ts';
 import { entries, ledgerLine } from './ledger.ts';
-import { FINAL, type LoopFinding, type LoopState, type Work } from './loop-state.ts';
+import { FINAL, type LoopFinding, type LoopState, type TaskInHand } from './loop-state.ts';
 
 /** One transition in the making, on its own copy of the state. */
 export class Turn {
   readonly state: LoopState;
-  readonly work: Work;
+  readonly work: TaskInHand;
   readonly lines: string[] = [];
   readonly diagnostics: Diagnostic[] = [];
 
-  constructor(before: LoopState, work: Work) {
+  constructor(before: LoopState, work: TaskInHand) {
     this.work = { ...work };
     const findings = before.findings.map((one) => (one.task === work.task ? { ...one } : one));
     this.state = { ...before, step: before.step + 1, findings, work: this.work };
@@ -46,11 +46,11 @@ export class Turn {
     else this.log(entries.ruled(status === 'open' ? 'to fix' : status, finding, reason));
   }
 
-  enter(stage: Work['stage']): void {
+  enter(stage: TaskInHand['stage']): void {
     Object.assign(this.work, { stage, head: undefined, problems: [] });
   }
 
-  halt(about: NonNullable<Work['halt']>['about'], text: string): void {
+  halt(about: NonNullable<TaskInHand['halt']>['about'], text: string): void {
     Object.assign(this.work, { halt: { about, text }, problems: [] });
     if (about !== 'needs-context') this.log(entries.blocked(text));
   }

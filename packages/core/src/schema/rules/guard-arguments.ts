@@ -3,7 +3,7 @@
 import * as z from 'zod/mini';
 import { error } from '../../base/report.ts';
 import { asErrors, type Diagnostic } from '../../base/result.ts';
-import { checkShape, type Origin } from '../../base/shape.ts';
+import { checkShape, type DataSource } from '../../base/shape.ts';
 import type { KeyPath } from '../../base/yaml.ts';
 import { name, type Schema } from './definition.ts';
 import { type GuardCall, namedGuards } from './guard-uses.ts';
@@ -31,7 +31,7 @@ export function checkArguments(
   schema: Schema,
   call: GuardCall,
   path: KeyPath,
-  { file, lineOf }: Origin,
+  { file, lineOf }: DataSource,
   shapes: ArgumentShapes,
 ): Diagnostic[] {
   const { use = '' } = call;

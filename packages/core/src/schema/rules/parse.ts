@@ -7,7 +7,7 @@ import { entryOf } from '../../base/memo.ts';
 import { normalizePath } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, isError, orRefuse, type Result, result } from '../../base/result.ts';
-import { checkShape, type Origin } from '../../base/shape.ts';
+import { checkShape, type DataSource } from '../../base/shape.ts';
 import { suggest } from '../../base/suggest.ts';
 import { type KeyPath, parseYaml } from '../../base/yaml.ts';
 import { definitionShape, type Schema, type SchemaDefinition } from './definition.ts';
@@ -33,7 +33,7 @@ export type SchemaSource = SchemaFiles | SchemaDefinition;
 export interface ReadDefinition {
   definition: SchemaDefinition;
   /** Takes ids in place of list positions, since inheritance shifts those. */
-  origin: Origin;
+  origin: DataSource;
   /** The outcome for each parent that it has been laid over. */
   built: WeakMap<object, Result<Schema>>;
   /** The build has checked it, over the prepared schema that it extends. */
@@ -76,7 +76,7 @@ const RESTRICTING = `extends phases events approvals archive guards with hostOnl
 const isRestricting = (path: KeyPath): boolean =>
   RESTRICTING.includes(String(path.at(-1))) || (path.at(-2) === 'write' && path.at(-1) === 'requires');
 
-function checkDefinition(data: unknown, origin: Origin): Result<ReadDefinition> {
+function checkDefinition(data: unknown, origin: DataSource): Result<ReadDefinition> {
   const { file, lineOf } = origin;
   if (isRecord(data) && Array.isArray(data.artifacts) && data.artifacts.length > limits.artifacts) {
     return fail([pastLimit('artifacts', 'The number of artifacts', file, lineOf?.(['artifacts']))]);

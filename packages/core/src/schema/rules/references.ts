@@ -3,7 +3,7 @@
 import { checkGlob, isGlob } from '../../base/glob.ts';
 import { error, warning } from '../../base/report.ts';
 import { asList, type Diagnostic } from '../../base/result.ts';
-import type { Origin } from '../../base/shape.ts';
+import type { DataSource } from '../../base/shape.ts';
 import { fold, suggest } from '../../base/suggest.ts';
 import type { KeyPath } from '../../base/yaml.ts';
 import type { Condition, FieldValue, Schema } from './definition.ts';
@@ -13,7 +13,7 @@ import { type ArgumentShapes, checkArguments } from './guard-arguments.ts';
 import { callsInList, guardCalls } from './guard-uses.ts';
 
 /** Checks that all the names in a schema lead somewhere, and that none leads in a circle. */
-export function checkReferences(schema: Schema, origin: Origin, shapes: ArgumentShapes): Diagnostic[] {
+export function checkReferences(schema: Schema, origin: DataSource, shapes: ArgumentShapes): Diagnostic[] {
   const { file, lineOf } = origin;
   const found: Diagnostic[] = [];
   const fields = schema.state?.fields ?? {};

@@ -170,7 +170,7 @@ export function advance(
 }
 
 /** What was seen of a change as an event fired. */
-export interface Seen {
+export interface SeenAtEvent {
   /** The source, where the new phase restricts writes to it. */
   entered: SourceMark | undefined;
   /** The hashes of the reports, where they lapse. */
@@ -180,7 +180,7 @@ export interface Seen {
 }
 
 /** The change's record after an event. */
-export function recordAfter(record: WorkflowRecord, next: Omit<Advance, 'trace'>, seen: Seen): WorkflowRecord {
+export function recordAfter(record: WorkflowRecord, next: Omit<Advance, 'trace'>, seen: SeenAtEvent): WorkflowRecord {
   const { branch, reworks, lapsed } = next;
   // One that was given for the source lapses with the evidence, whatever the schema says of it by now.
   const standing = Object.entries(record.approvals).filter(

@@ -43,7 +43,7 @@ export function movesFromArrival(reflog: readonly HeadMove[], later: ReadonlySet
 export type Version = string | null;
 
 /** What one move did to one file. */
-export interface Step {
+export interface FileStep {
   origin: Origin;
   /** A merge keeps what the version before it held. */
   isMerge: boolean;
@@ -54,7 +54,7 @@ export interface Step {
 /** `explained` are edits that are nobody's stray work, such as the library's own merges. No other way to `now` means that it was written here. */
 export function originOf(
   first: Version,
-  steps: readonly Step[],
+  steps: readonly FileStep[],
   now: Version,
   explained: readonly { before: Version; after: Version }[] = [],
 ): Origin {

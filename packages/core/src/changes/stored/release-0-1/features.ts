@@ -12,7 +12,7 @@ import type { NewEntry } from '../../../store/rules/log-entries.ts';
 import type { Session } from '../../../store/session.ts';
 import { ownLocalFolder } from '../../identity.ts';
 import { localFolderOf } from '../../rules/uid.ts';
-import { dataIn, type Inherited, remove } from './workflow.ts';
+import { dataIn, type Inherited, removeFiles } from './workflow.ts';
 
 const qaRecordShape = z.extend(qaRunShape, { version: z.literal(1), issues: z.array(qaIssueShape) });
 
@@ -29,7 +29,7 @@ export async function oldQa(session: Session, folder: string): Promise<Inherited
     async clear() {
       await session.files.write(`${localFolderOf(folder)}/${QA_ISSUES_FILE}`, issuesText(record));
       await session.files.write(`${localFolderOf(folder)}/${QA_REPORT_FILE}`, reportText(record));
-      await remove(session, [file, `${folder}/${QA_ISSUES_FILE}`, `${folder}/${QA_REPORT_FILE}`]);
+      await removeFiles(session, [file, `${folder}/${QA_ISSUES_FILE}`, `${folder}/${QA_REPORT_FILE}`]);
     },
   };
 }
@@ -78,7 +78,7 @@ export async function oldLoop(
       );
       await session.files.write(ledgerFile, ledger);
       await session.writeStored(personalFile, personalPart(state));
-      await remove(session, [oldLoopFile(owner, key), oldLedgerFile(owner, key)]);
+      await removeFiles(session, [oldLoopFile(owner, key), oldLedgerFile(owner, key)]);
     },
   };
 }

@@ -45,7 +45,7 @@ const OLD_SELECTION_FILE = `${DATA_FOLDER}/selection.json`;
 /** `owner` is a change's folder, or '' for the project. */
 export const dataIn = (owner: string, name: string): string => join(owner, `${DATA_FOLDER}/${name}`);
 
-export async function remove({ files }: Session, paths: readonly string[]): Promise<void> {
+export async function removeFiles({ files }: Session, paths: readonly string[]): Promise<void> {
   for (const path of paths) await files.write(path, null);
 }
 
@@ -69,7 +69,7 @@ export async function oldRecord(session: Session, folder: string): Promise<Inher
   const events = await attempt(() => oldEvents(session, folder));
   return {
     entries: movedEntries(record, events.ok ? events.value : [], session.env.sha256),
-    clear: () => draftLists(session, folder, record).then(() => remove(session, [oldRecordFile(folder)])),
+    clear: () => draftLists(session, folder, record).then(() => removeFiles(session, [oldRecordFile(folder)])),
   };
 }
 
@@ -83,7 +83,7 @@ export async function oldTrace(session: Session, owner: string, key?: string): P
     isThere ||= text !== null;
     for (const event of orRefuse(parseTrace(text ?? '', path), session.notes)) entries.push(eventEntry(event));
   }
-  return isThere ? { entries, clear: () => remove(session, paths) } : null;
+  return isThere ? { entries, clear: () => removeFiles(session, paths) } : null;
 }
 
 /** The selection's file: the old one until a write has moved it. */

@@ -5,12 +5,12 @@ import type { TestResult } from '../../types.ts';
 import type { Case, Group, Run } from './cases.ts';
 import type { Runner } from './runner.ts';
 
-export interface Reading extends TestResult {
+export interface ReadCase extends TestResult {
   /** Readings of one test that share this are its attempts, if the runner tried it again. */
   series?: string;
 }
 
-type Dialect = (run: Run, source: { report: string; checkPassed: boolean }) => Reading[];
+type Dialect = (run: Run, source: { report: string; checkPassed: boolean }) => ReadCase[];
 
 const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 
@@ -27,7 +27,7 @@ const pathOf = (group: Group | undefined, nameOf: (name: string) => string): str
 const classOf = ({ name, classname }: Case): string | undefined =>
   classname.trim() === name.trim() || isAbsolute(classname) ? undefined : classname.trim() || undefined;
 
-const plain = (one: Case): Reading => ({
+const plain = (one: Case): ReadCase => ({
   name: one.name,
   suite: classOf(one),
   file: portable(one.file),
@@ -35,7 +35,7 @@ const plain = (one: Case): Reading => ({
   flaky: one.flaky,
 });
 
-const doubted = (reading: Reading, doubt: string | undefined): Reading => ({ ...reading, outcome: 'skipped', doubt });
+const doubted = (reading: ReadCase, doubt: string | undefined): ReadCase => ({ ...reading, outcome: 'skipped', doubt });
 
 const vitest: Dialect = ({ group, cases }, { checkPassed }) => {
   const file = portable(group.name);
@@ -118,8 +118,8 @@ const pytest: Dialect = ({ cases }) =>
     });
 
 /** Go passes a test whose subtests were all skipped. */
-function withoutHollowParents(readings: Reading[]): Reading[] {
-  const parentsOf = (tests: Reading[]): Set<string> => {
+function withoutHollowParents(readings: ReadCase[]): ReadCase[] {
+  const parentsOf = (tests: ReadCase[]): Set<string> => {
     const parents = new Set<string>();
     for (const { name } of tests)
       for (let up = dirname(name); up && !parents.has(up); up = dirname(up)) parents.add(up);

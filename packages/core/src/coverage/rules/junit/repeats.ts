@@ -2,9 +2,9 @@
 
 import { defined } from '../../../base/result.ts';
 import type { TestResult } from '../../types.ts';
-import type { Reading } from './dialects.ts';
+import type { ReadCase } from './dialects.ts';
 
-export interface Repeat extends Reading {
+export interface Repeat extends ReadCase {
   report: string;
 }
 
