@@ -37,7 +37,8 @@ beforeAll(async () => {
 let copies = 0;
 function clone(files = {}) {
   const root = join(scratch, `my clone ${copies++}`);
-  cpSync(original, root, { recursive: true });
+  // Skills and commands are three quarters of the files, and only the clients read them.
+  cpSync(original, root, { recursive: true, filter: (path) => !/[\\/](?:skills|commands|prompts)$/.test(path) });
   writeProject(root, files);
   return root;
 }

@@ -49,7 +49,7 @@ test.each(['en', 'zh'])('the form of a plan passes the lint in %s', async (langu
 });
 
 test.each(platforms.map(({ id }) => id))('on %s, the guides are installed, updated and removed', async (id) => {
-  const project = memoryProject({ 'openspec/config.yaml': 'schema: spec-driven\n' });
+  const project = memoryProject({ 'openspec/config.yaml': 'schema: spec-driven\n' }, { git: undefined });
   const { written } = unwrap(await install(project, { platforms: [id] }));
   const guides = written.filter((path) => path.includes('/references/'));
   const pointedTo = new Set();
