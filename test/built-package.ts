@@ -1,14 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, renameSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { lastingFolder } from './support.ts';
 
 /** Puts a build of today's source, with no declarations, at `dist`. A run builds it once, in its own temporary folder. */
 export function copyBuild(dist) {
   const shared = join(tmpdir(), 'dist');
   if (!existsSync(shared)) {
-    const own = lastingFolder();
+    const own = mkdtempSync(`${shared}-`);
     const build = ['node_modules/rolldown/bin/cli.mjs', '-c', '--environment', 'TYPES:no', '--dir', own];
     execFileSync(process.execPath, build, { cwd: join(import.meta.dirname, '..') });
     try {

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { afterAll } from 'vitest';
 import { writeProject } from '../bench/make-project.mjs';
 import { scratchFolder } from '../packages/adapters/src/git/scratch-repository.ts';
 
@@ -16,8 +17,12 @@ export function scratch(source = {}) {
   return folder;
 }
 
-/** A folder for what the tests of one file share. It goes when the run ends. */
-export const lastingFolder = () => mkdtempSync(join(tmpdir(), 'file-'));
+/** A folder for what the tests of one file share. Call it at the file's top level. */
+export function lastingFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'file-'));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
 
 export const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
