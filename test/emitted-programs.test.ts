@@ -360,7 +360,16 @@ describe('the server', () => {
   test('is stamped with the version, and names no path of the machine that built it', () => {
     const repository = join(import.meta.dirname, '..');
     const { version } = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'));
-    for (const name of ['hook.cjs', 'glob.cjs', 'policy.cjs', 'server.mjs', 'library.cjs', 'opencode.mjs', 'zh.cjs']) {
+    for (const name of [
+      'hook.cjs',
+      'glob.cjs',
+      'policy.cjs',
+      'server.cjs',
+      'server.mjs',
+      'library.cjs',
+      'opencode.mjs',
+      'zh.cjs',
+    ]) {
       const text = readFileSync(join(original, `.specrail/bin/${name}`), 'utf8');
       expect(text.slice(0, 40)).toContain(`// specrail ${version}.`);
       expect(text.includes(`${repository}/packages`)).toBe(false);

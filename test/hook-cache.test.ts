@@ -188,6 +188,23 @@ describe('the cache is passed over and written anew when it', () => {
   });
 });
 
+test('among many changes, an edit of any one counts, and so does one of the schema that several share', () => {
+  const root = warmed();
+  fs.rmSync(join(root, MINE), { recursive: true });
+  const metadata = (i) => `openspec/changes/other-${i}/.openspec.yaml`;
+  for (let i = 10; i < 35; i++) writeProject(root, { [metadata(i)]: 'schema: spec-driven\n' });
+  for (const i of [10, 22, 34]) {
+    expect([verdict(root), cachedVerdict(root)]).toEqual(['pass', 'pass']);
+    writeProject(root, { [metadata(i)]: 'schema: gated\n' });
+    expect([verdict(root), cachedVerdict(root)]).toEqual(['write-denied', 'write-denied']);
+    writeProject(root, { [metadata(i)]: 'schema: spec-driven\n' });
+  }
+  writeProject(root, { [metadata(10)]: 'schema: gated\n', [metadata(34)]: 'schema: gated\n' });
+  expect(verdict(root)).toBe('change-not-selected');
+  replace(root, SCHEMA_FILE, /phases:.*/s, '');
+  expect([verdict(root), cachedVerdict(root)]).toEqual(['pass', 'pass']);
+});
+
 describe("a program's bytecode", () => {
   const BYTECODE = '.specrail/bin/cache.policy.cjs.tool';
   const POLICY = '.specrail/bin/policy.cjs';
@@ -224,8 +241,17 @@ describe("a program's bytecode", () => {
 
   test('does not outlive an edit that leaves the length of the program as it was', () => {
     const root = warmed();
-    replace(root, POLICY, /write-denied/g, 'write-barred');
-    expect(runProgram(root)).toEqual(['write-barred', 'replaced']);
+    replace(root, POLICY, /schema\.yaml/g, 'schema.lost');
+    expect(runProgram(root)).toEqual(['state-unreadable', 'replaced']);
+  });
+
+  test('is saved again by a run that needs more of the program', () => {
+    const root = warmed();
+    writeProject(root, { [SCHEMA_FILE]: SCHEMA.replace('to: make', 'to: make, guards: [tasks-done]') });
+    expect([runProgram(root), runProgram(root)]).toEqual([
+      ['write-denied', 'replaced'],
+      ['write-denied', 'used'],
+    ]);
   });
 
   test("can still import the project's guards", () => {

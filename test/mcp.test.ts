@@ -20,7 +20,7 @@ const program = await bundle(join(import.meta.dirname, 'mcp-server.mjs'));
 async function installedIn(root) {
   const files = { ...(await loadBundles()), 'settings.json': '{ "version": 1, "dir": "openspec", "protect": [] }' };
   writeProject(join(root, '.specrail/bin'), files);
-  return join(root, '.specrail/bin/server.mjs');
+  return join(root, '.specrail/bin/server.cjs');
 }
 
 /** A server in a process of its own, on a project with one change. `answer` is what the person does. */

@@ -16,10 +16,12 @@ const source = (file: string): string => resolve(REPOSITORY, 'packages/adapters/
 
 /** Each program's file, with its source. Where one imports another's source, it loads that file. */
 const PROGRAMS = {
-  // As CommonJS, the hook does not wait for Node's loader of ES modules.
+  // As CommonJS, the hook and the server do not wait for Node's loader of ES modules.
   'hook.cjs': source('hook.ts'),
+  'server.cjs': source('server.ts'),
   'glob.cjs': source('glob.ts'),
   'policy.cjs': source('policy.ts'),
+  // The same, under the name by which agents and people call it.
   'server.mjs': source('server.ts'),
   'library.cjs': source('library.ts'),
   'opencode.mjs': source('opencode.ts'),
@@ -29,7 +31,7 @@ const PROGRAMS = {
 type Program = keyof typeof PROGRAMS;
 
 /** Node loads these. They run the others through `loadProgram`. */
-const STARTED: Program[] = ['hook.cjs', 'server.mjs', 'opencode.mjs'];
+const STARTED: Program[] = ['hook.cjs', 'server.cjs', 'server.mjs', 'opencode.mjs'];
 
 /** The library program holds all the code. In the others, these are the only imports that mean something else. */
 function standInFor(program: Program, imported: string, importer: string, isLazy: boolean): string | undefined {

@@ -40,7 +40,13 @@ export * from './markdown/tasks.ts';
 export { goneWithGates } from './policy/gone-change.ts';
 export { environmentAt } from './policy/other-projects.ts';
 export { denialsOfOwners } from './policy/owners.ts';
-export { judgeWrites, type PolicySnapshot, readStanding, snapshotPolicy } from './policy/read-policy.ts';
+export {
+  judgeWrites,
+  type PolicySnapshot,
+  readCandidates,
+  readStanding,
+  snapshotSettings,
+} from './policy/read-policy.ts';
 export { isAnyBound, ownerOf } from './policy/rules/governing.ts';
 export { hasGates } from './policy/rules/has-gates.ts';
 export { isolationDue } from './policy/rules/isolation.ts';

@@ -12,7 +12,7 @@ const SERVER_NAME = 'specrail';
 
 /** Outside a project the search for the server ends with no file, and Node would print only a stack trace. */
 const SAY_WHY =
-  "function(e){console.error(require('fs').existsSync(f)?'specrail: '+e:'specrail: no install at or above '+process.cwd()+'. Start the agent in the project, or call install there.');process.exit(2)}";
+  "console.error(require('fs').existsSync(f)?'specrail: '+e:'specrail: no install at or above '+process.cwd()+'. Start the agent in the project, or call install there.');process.exit(2)";
 
 /**
  * The start of a script for `node -e`, which sets `f` to the nearest such program above the working folder. The scripts
@@ -38,8 +38,8 @@ export function mcpSettings({
   hiddenBy = [],
 }: McpFormat): RenderedSettings[] {
   const args = root
-    ? [`${root}/${BIN}/server.mjs`]
-    : ['-e', `${find('server.mjs')}import(require('url').pathToFileURL(f)).catch(${SAY_WHY})`];
+    ? [`${root}/${BIN}/server.cjs`]
+    : ['-e', `${find('server.cjs')}try{require(f)}catch(e){${SAY_WHY}}`];
   const value = { ...fields, ...(layout === 'argv' ? { command: ['node', ...args] } : { command: 'node', args }) };
   const entry: Setting =
     layout === 'listed'

@@ -29,6 +29,8 @@ export async function hookFacts(root: string, request: ContextRequest, maxBytes:
 }
 
 export async function serve(root: string): Promise<void> {
+  // zod would write and compile a parser for each of the SDK's messages, which pays only after thousands of them.
+  z.config({ jitless: true });
   const { serveProject } = await import('../mcp/index.ts');
   serveProject(await open(root));
 }

@@ -12,7 +12,7 @@ const root = rootOf(process.cwd());
 const mode = process.argv[2];
 const print = (value: unknown): void => writeAll(1, `${JSON.stringify(value)}\n`);
 
-try {
+async function run(): Promise<void> {
   nameJob(mode === undefined ? 'serve' : mode === 'list' ? mode : 'call');
   const { callOnce, listTools, serve } = await import('./library.ts');
   if (mode === undefined) {
@@ -25,9 +25,11 @@ try {
     print(outcome);
     process.exit(outcome.ok ? 0 : 1);
   }
-} catch (thrown) {
+}
+
+run().catch((thrown) => {
   const hint =
     thrown instanceof SyntaxError ? ' Send one call as JSON on standard input: {"tool":"status","input":{}}' : '';
   writeAll(2, `specrail: ${messageOf(thrown)}.${hint}\n`);
   process.exit(2);
-}
+});

@@ -20,8 +20,9 @@ import { nodeFileSystem } from '../node/fs.ts';
 import { gitState } from '../node/git.ts';
 import { folderFrom, has, textAt } from '../projects/layout.ts';
 import { ownersOf } from '../projects/owners.ts';
-import { keep, type Read, recall, recording } from './cache.ts';
+import { type Cache, openCache } from './cache.ts';
 import { OWN_ROOT, readInstalled, rootOf } from './locate.ts';
+import type { Rules } from './policy.ts';
 
 /** The build sets it to a hash of the program that takes snapshots. */
 declare const POLICY_HASH: string;
@@ -29,13 +30,18 @@ declare const POLICY_HASH: string;
 /** Stands for a file that the client did not name, so that the write is judged as one to source. */
 const UNNAMED = '(a file that the client did not name)';
 
+/** A state change makes the hook read only this many changes again. Each group repeats the reads that all share. */
+const CHANGES_IN_PART = 10;
+
+const policy = () => import('./policy.ts');
+
 /** Why these paths may not be written. Each is judged by the project that owns it. */
 export async function refusalsOf(paths: string[], role: string | undefined, folder: string): Promise<Diagnostic[]> {
   const files = nodeFileSystem(OWN_ROOT);
   const own = { root: files.root as string, dir: readInstalled(OWN_ROOT).dir };
   const around = {
     ownersOf: (file: string) => ownersOf(own, files, file),
-    nestedIn: async (home: Home) => (await import('./policy.ts')).nestedIn(home),
+    nestedIn: async (home: Home) => (await policy()).nestedIn(home),
     folderOf: ({ root }: Home) => folderFrom(nodeFileSystem(rootOf(folder)).root as string, root),
   };
   // Not `resolve`, which would apply ".." before the links in front of it are followed.
@@ -67,15 +73,27 @@ async function sayOf(
   const key = [POLICY_HASH, process.version, day, dir, JSON.stringify(rules), textAt(rootOf(root), GUARDS_FILE)].join(
     ' ',
   );
-  const known = snapshots.get(root) ?? (await recall<PolicySnapshot>(fs, key));
-  snapshots.set(root, known);
+  if (!snapshots.has(root)) {
+    const cache = openCache(fs, key);
+    snapshots.set(root, await snapshotIn(cache, { dir, rules }));
+    cache.save();
+  }
+  const known = snapshots.get(root);
   const say = known && (await judgeBySnapshot(known, fs, file, role).catch(() => undefined));
-  if (say) return say;
-  const reads: Read[] = [];
-  const fresh = await (await import('./policy.ts')).judgeAfresh(recording(fs, reads), { dir, rules }, file, role);
-  snapshots.set(root, fresh.snapshot);
-  if (fresh.snapshot) keep(root, key, reads, fresh.snapshot);
-  return fresh;
+  return say ?? (await policy()).judgeAfresh(fs, { dir, rules }, file, role);
+}
+
+async function snapshotIn(cache: Cache, rules: Rules): Promise<PolicySnapshot | undefined> {
+  const settings = await cache.part('', async (fs) => (await policy()).settingsOf(fs, rules));
+  if (!settings) return undefined;
+  const snapshot: PolicySnapshot = { ...settings, candidates: [] };
+  for (let i = 0; i < settings.active.length; i += CHANGES_IN_PART) {
+    const ids = settings.active.slice(i, i + CHANGES_IN_PART);
+    const found = await cache.part(ids.join('/'), async (fs) => (await policy()).candidatesOf(fs, rules, ids));
+    if (!found) return undefined;
+    snapshot.candidates = [...snapshot.candidates, ...found];
+  }
+  return snapshot;
 }
 
 /** Git is asked anew each time. Undefined for a path in a change that the snapshot does not hold. */

@@ -18,23 +18,37 @@ export type InputSchema = {
 
 type Node = z.core.JSONSchema.JSONSchema;
 
-function portable({ type, description, enum: values, items, properties, required }: Node): Node {
-  return {
-    type,
-    ...(description && { description }),
-    ...(values && { enum: [...values] }),
-    ...(items && { items: portable(items as Node) }),
-    ...(properties && {
-      properties: Object.fromEntries(Object.entries(properties).map(([key, node]) => [key, portable(node as Node)])),
-    }),
-    ...(required && { required: [...required] }),
-  };
+/** zod's own converter gives keywords that some vendors refuse, and is slow in a server that has just started. */
+function portable(shape: z.core.$ZodType): Node {
+  const { def } = (shape as z.core.$ZodTypes)._zod;
+  const { description } = z.globalRegistry.get(shape) ?? {};
+  const about = description && { description };
+  switch (def.type) {
+    case 'optional':
+      return { ...portable(def.innerType), ...about };
+    case 'string':
+    case 'boolean':
+      return { type: def.type, ...about };
+    case 'number':
+      return { type: 'format' in def ? 'integer' : 'number', ...about };
+    case 'enum':
+      return { type: 'string', ...about, enum: Object.values(def.entries) };
+    case 'array':
+      return { type: 'array', ...about, items: portable(def.element) };
+    case 'object': {
+      const keys = Object.entries(def.shape);
+      const required = keys.flatMap(([key, inner]) => (inner._zod.optin ? [] : key));
+      const properties = Object.fromEntries(keys.map(([key, inner]) => [key, portable(inner)]));
+      return { type: 'object', ...about, properties, ...(required.length > 0 && { required }) };
+    }
+    default:
+      throw new Error(`Not every vendor accepts an input of the type "${def.type}".`);
+  }
 }
 
 export function inputSchemaOf(shape: z.ZodMiniObject): InputSchema {
-  const full = z.toJSONSchema(shape);
   // The AI SDK edits the schema that it is given, so each reader gets a copy.
-  const copy = (): Node => portable(full);
+  const copy = (): Node => portable(shape);
   const standard: InputSchema['~standard'] = {
     version: 1,
     vendor: 'specrail',

@@ -51,10 +51,11 @@ function readSettings(session: Session): Promise<Omit<PolicySnapshot, 'active' |
   });
 }
 
-export async function snapshotPolicy(session: Session): Promise<PolicySnapshot> {
-  const active = await activeChangeIds(session);
-  return { ...(await readSettings(session)), active, candidates: await readCandidates(session, active) };
-}
+/** A snapshot, less what `readCandidates` gives for its active changes. */
+export const snapshotSettings = async (session: Session): Promise<Omit<PolicySnapshot, 'candidates'>> => ({
+  ...(await readSettings(session)),
+  active: await activeChangeIds(session),
+});
 
 /** Only a project inside another needs its changes listed. */
 export async function readStanding(session: Session, paths: readonly string[], isInner = true): Promise<Standing> {
