@@ -126,3 +126,13 @@ test('output, installed packages and large folders spoil no pass', async () => {
   repo.put({ 'dist/all': 'by hand', 'dist/new': '', 'node_modules/a/index.js': 'x', '.venv/1': 'x' });
   expect(await repo.fact(statuses)).toEqual(['fresh', 'fresh']);
 });
+
+test.each(['', 'checks:\n  lint: exit 0\n'])(
+  'a check that config.yaml lacks is reported at that file: %j',
+  async (config) => {
+    const project = memoryProject({ 'openspec/config.yaml': config });
+    unwrap(await project.createChange('demo'));
+    const { diagnostics } = await project.runChecks('demo', { checks: ['test'] });
+    expect(diagnostics).toMatchObject([{ code: 'checks-missing', file: 'openspec/config.yaml' }]);
+  },
+);

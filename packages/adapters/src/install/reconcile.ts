@@ -10,7 +10,7 @@ import { dataFolders, gitBlocks, prettierBlock } from './ignore-blocks.ts';
 import type { InstallRecord, Reconciled } from './records.ts';
 import { loadEditor, reconcileSettings } from './settings.ts';
 
-export type Records = Pick<InstallRecord, 'files' | 'blocks' | 'settings'>;
+export type InstalledRecords = Pick<InstallRecord, 'files' | 'blocks' | 'settings'>;
 
 type Decide<Wanted, Record> = (
   text: string | null,
@@ -23,21 +23,21 @@ type Decide<Wanted, Record> = (
 export async function reconcile(
   session: Session,
   rendering: Rendering,
-  before: Records,
+  before: InstalledRecords,
   { overwrite, prettierIgnore = true }: { overwrite: boolean; prettierIgnore?: boolean },
-): Promise<Records> {
+): Promise<InstalledRecords> {
   const policy = { overwrite, hash: (text: string) => session.env.sha256(plainText(text)) };
-  const settings = await each(session, rendering.settings, before.settings, async (text, wanted, written) =>
+  const settings = await reconcileEach(session, rendering.settings, before.settings, async (text, wanted, written) =>
     reconcileSettings(text, wanted, written, policy, await loadEditor(wanted?.syntax ?? written?.syntax ?? 'json')),
   );
-  const reconcileFiles = (isInBin: boolean): Promise<Records['files']> =>
-    each(
+  const reconcileFiles = (isInBin: boolean): Promise<InstalledRecords['files']> =>
+    reconcileEach(
       session,
       rendering.files.filter(({ path }) => isWithin(BIN, path) === isInBin),
       filesIn(isInBin),
       (text, wanted, written, path) => reconcileFile(path, text, wanted, written, policy),
     );
-  const filesIn = (isInBin: boolean): Records['files'] =>
+  const filesIn = (isInBin: boolean): InstalledRecords['files'] =>
     Object.fromEntries(Object.entries(before.files).filter(([path]) => isWithin(BIN, path) === isInBin));
   const documents = await reconcileFiles(false);
   const registering = Object.keys(settings);
@@ -54,7 +54,7 @@ export async function reconcile(
   if (!isLeaving || registering.length > 0) wanted.push(...gitBlocks(await usersIgnoreRules(session), registering));
   if (!isLeaving && prettierIgnore)
     wanted.push(prettierBlock([...Object.keys(files), ...Object.keys(settings), ...dataFolders(session.env)]));
-  const blocks = await each(session, wanted, before.blocks, (text, block, written, path) =>
+  const blocks = await reconcileEach(session, wanted, before.blocks, (text, block, written, path) =>
     reconcileBlock(text, block, written, policy, block?.path ?? path),
   );
   return { files, blocks, settings };
@@ -68,7 +68,7 @@ async function usersIgnoreRules({ files }: Session): Promise<string> {
 }
 
 /** One file's trouble is a warning, and the others are still written. */
-async function each<Wanted extends { path: string }, Record>(
+async function reconcileEach<Wanted extends { path: string }, Record>(
   session: Session,
   outputs: Wanted[],
   before: { [path: string]: Record },

@@ -5,6 +5,7 @@ import {
   activeChangeIds,
   environmentAt,
   environmentOf,
+  firstFew,
   nameIn,
   normalizePath,
   projectIn,
@@ -40,8 +41,7 @@ export function nestedText(nested: readonly NestedProject[]): string {
     ...nested.flatMap(({ changes }) => changes),
     ...nested.flatMap(({ folder, changes }) => (changes.length > 0 ? [] : nameIn(folder, ''))),
   ];
-  const more = names.length > MOST_NAMED ? `, and ${names.length - MOST_NAMED} more` : '';
-  return `These folders have their own specs and changes, which the tools take as "<folder>:<name>": ${names.slice(0, MOST_NAMED).join(', ')}${more}`;
+  return `These folders have their own specs and changes, which the tools take as "<folder>:<name>": ${firstFew(names, MOST_NAMED).join(', ')}`;
 }
 
 /** Undefined where the folder is no project inside this one. Without `hasRules`, its install has plugins or guards that this one lacks. */

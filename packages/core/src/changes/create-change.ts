@@ -9,7 +9,7 @@ import { localDate } from '../ports/clock.ts';
 import { loadSchema, noteUnknownKeys, schemasFolder } from '../schema/catalog.ts';
 import { generatesSpecs } from '../schema/rules/graph.ts';
 import type { SchemaIds } from '../schema/rules/ids.ts';
-import { draftExport } from '../schema/write-copy.ts';
+import { draftSchemaCopy } from '../schema/write-copy.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { rulesLeftOut } from '../workflow/rules/check-machine.ts';
@@ -77,7 +77,7 @@ export async function createChange(
   );
   if (request?.trim()) await session.files.write(`${folder}/${REQUEST_FILE}`, `${request.trim()}\n`);
   const state = isStateful(schema) ? await startingState(session, schema, await headCommit(session)) : {};
-  if (await draftExport(session, loaded)) {
+  if (await draftSchemaCopy(session, loaded)) {
     const place = { file: `${schemasFolder(session)}/${name}`, fix: 'Commit it with the change. It needs no review.' };
     session.note([
       info('schema-copied', `A copy of "${name}" was written, so that the OpenSpec CLI can read the change.`, place),

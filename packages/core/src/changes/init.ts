@@ -8,7 +8,7 @@ import { yamlScalar } from '../base/yaml-edit.ts';
 import { readConfig } from '../config/read-config.ts';
 import { refuseSecondRoot } from '../config/second-root.ts';
 import { DEFAULT_SCHEMA, loadSchema } from '../schema/catalog.ts';
-import { draftExport } from '../schema/write-copy.ts';
+import { draftSchemaCopy } from '../schema/write-copy.ts';
 import type { Session } from '../store/session.ts';
 import { bearsOnChecks, type Proposal, proposeChecks } from './rules/check-commands.ts';
 
@@ -87,7 +87,7 @@ export async function draftInit(
   await files.write(file, lines.join('\n'));
   await files.write(`${specsFolder}/.gitkeep`, '');
   await files.write(`${archiveFolder}/.gitkeep`, '');
-  await draftExport(session, loaded);
+  await draftSchemaCopy(session, loaded);
   // The runner writes its report there, so no draft of that file brings the rule with it.
   if (checks.some(({ report }) => report && isWithin(LOCAL_FOLDER, report))) await files.ignoreLocalFolder();
   if (checks.length > 0) session.note([proposed(checks, file)]);

@@ -3,7 +3,7 @@
 import { refuse } from '../base/result.ts';
 import { setYamlKeys } from '../base/yaml-edit.ts';
 import type { Phase } from '../schema/rules/definition.ts';
-import { draftExport } from '../schema/write-copy.ts';
+import { draftSchemaCopy } from '../schema/write-copy.ts';
 import { headCommit } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { allowsSource, phaseOf } from '../workflow/rules/machine.ts';
@@ -67,7 +67,7 @@ export async function saveState(
   if (loaded.name !== change.loaded.name && change.metadata.schema === change.loaded.name) {
     const file = `${change.folder}/${METADATA_FILE}`;
     await session.files.write(file, setYamlKeys((await session.files.text(file)) ?? '', { schema: loaded.name }));
-    await draftExport(session, loaded);
+    await draftSchemaCopy(session, loaded);
   }
   record.schema = loaded.name;
   await draftStateFiles(session, change, state, record);

@@ -24,7 +24,7 @@ export interface AlteredGates {
   key: string;
 }
 
-interface Edit {
+interface SchemaEdit {
   before: Schema;
   altered: AlteredGates;
 }
@@ -37,7 +37,7 @@ async function notedSchema(session: Session, { folder, loaded }: ChangeWithState
 }
 
 /** Both versions are laid over the supplied schemas as they are now, so an upgrade or a refreshed copy alters nothing. */
-export async function schemaEdit(session: Session, change: ChangeWithState): Promise<Edit | undefined> {
+export async function schemaEdit(session: Session, change: ChangeWithState): Promise<SchemaEdit | undefined> {
   const { loaded, folder } = change;
   // Most changes run on a supplied schema, and must not cost a run of git.
   if (loaded.ownFiles.length === 0 && !(await readStart(session, folder))?.hasOwnSchema) return undefined;

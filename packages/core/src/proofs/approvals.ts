@@ -12,13 +12,13 @@ import { isSettled } from '../changes/rules/artifact-status.ts';
 import { type Approval, givings } from '../changes/rules/record.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
 import { recordOf } from '../changes/save-state.ts';
-import { expandPath, forbids, scopeOf, tidyGlob } from '../schema/rules/path-patterns.ts';
+import { expandPath, forbids, namesField, scopeOf, tidyGlob } from '../schema/rules/path-patterns.ts';
 import { filesMatching } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
 import { orUnknown, type Unknown } from '../workflow/rules/facts.ts';
 import { approvalsBehind } from '../workflow/rules/gate.ts';
 import { schemaEdit } from './altered-gates.ts';
-import { diffSince, draftCopy } from './approved-texts.ts';
+import { diffSince, draftApprovedTexts } from './approved-texts.ts';
 import { addedToLists, bind, changedSince, type Documents, readDocuments } from './binding.ts';
 import { exceptionsIn } from './exceptions.ts';
 import type { ApprovalFact } from './rules/approval-guards.ts';
@@ -27,7 +27,7 @@ import { EXCEPTIONS, isSamePerson, needsName, objectionTo, ruleOf } from './rule
 /** A pattern that names a folder covers all that is in it. */
 async function pathsUnder(session: Session, change: ChangeWithState, pattern: string): Promise<string[]> {
   const expanded = expandPath(tidyGlob(pattern), scopeOf(change)) ?? '';
-  if (/^\$\w+$/.test(pattern)) return [expanded];
+  if (namesField(pattern)) return [expanded];
   if (expanded && !isGlob(pattern) && (await session.files.kind(expanded)) === 'directory')
     return filesMatching(session, expanded, '**');
   const folder = pattern.startsWith('$change/') ? change.folder : expanded.slice(0, Math.max(0, expanded.indexOf('/')));
@@ -163,7 +163,7 @@ export async function withApproval(
     ...(agreed.length > 0 && { agreed }),
     ...(others.length > 0 && { parallel: others }),
   };
-  await draftCopy(session, change, id, documents);
+  await draftApprovedTexts(session, change, id, documents);
   await logEvent(session, change, {
     event: 'approval',
     detail: `${id} approved by ${by}`,

@@ -22,7 +22,12 @@ const copyOf = ({ folder }: ChangeWithState, approval: string): string =>
   `${localFolderOf(folder)}/approved-${sha256(approval).slice(0, 8)}.json`;
 
 /** What was approved may never be committed, so this checkout keeps a copy. */
-export async function draftCopy(session: Session, change: ChangeWithState, approval: string, documents: Documents) {
+export async function draftApprovedTexts(
+  session: Session,
+  change: ChangeWithState,
+  approval: string,
+  documents: Documents,
+) {
   const texts = [...documents].flatMap(([path, { text }]) => (text === null ? [] : [[path, text]]));
   const copy = JSON.stringify({ version: 1, texts: Object.fromEntries(texts) });
   if (texts.length > 0 && copy.length <= LONGEST_KEPT) await session.files.write(copyOf(change, approval), copy);

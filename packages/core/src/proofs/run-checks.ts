@@ -1,7 +1,7 @@
 // Runs the project's checks, and records each against the source.
 
 import { callPort, SpecrailError } from '../base/error.ts';
-import { error, info } from '../base/report.ts';
+import { error } from '../base/report.ts';
 import {
   asList,
   asWarnings,
@@ -31,7 +31,7 @@ import { alteredChecks } from './altered-checks.ts';
 import { checksOf } from './checks.ts';
 import { stampIgnored } from './ignored-files.ts';
 import { checkAltered } from './rules/approval-guards.ts';
-import { checksMissing } from './rules/guards.ts';
+import { checksMissing, checksNone, checkUnknown } from './rules/guards.ts';
 import type { Stamps } from './rules/watched-files.ts';
 import { draftWatched } from './stored/watched-files.ts';
 
@@ -56,12 +56,11 @@ export async function runChecks(
 ): Promise<Result<CheckRun[]>> {
   const start = await read(env, async (session) => {
     const change = await loadWithState(session, id);
-    const all = (await checksOf(session, change)) ?? refuse(checksMissing());
+    const all = (await checksOf(session, change)) ?? refuse(checksMissing(env.dir));
     if (all === 'none') return null;
     const names = all.map(({ name }) => name);
     for (const name of options.checks ?? []) {
-      if (!names.includes(name))
-        refuse(error('checks-missing', `There is no check "${name}".`, { fix: suggest(name, names) }));
+      if (!names.includes(name)) refuse(checkUnknown(name, env.dir, suggest(name, names)));
     }
     const checks = all.filter(({ name }) => options.checks?.includes(name) ?? true);
     const watchers: CheckWatcher[] = [];
@@ -77,8 +76,7 @@ export async function runChecks(
     };
   });
   if (!start.ok) return start;
-  if (!start.value)
-    return result([], [info('checks-none', 'No check was run, since the project has chosen "checks: none".')]);
+  if (!start.value) return result([], [checksNone()]);
   const { run } = env;
   if (!run) throw new SpecrailError('misuse', 'Running checks needs the "run" option.');
   const { checks, watchers, mark, ignored, widened, timeoutMs } = start.value;

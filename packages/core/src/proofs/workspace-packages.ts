@@ -3,13 +3,12 @@
 import { matchesGlob } from '../base/glob.ts';
 import { isRecord, parseJson } from '../base/json.ts';
 import { basename, dirname, join, normalizePath } from '../base/paths.ts';
-import { stripBom } from '../base/text.ts';
 import { parseYaml } from '../base/yaml.ts';
 import type { FileTree } from '../ports/git.ts';
 import type { Session } from '../store/session.ts';
 
 async function manifestOf(session: Session, file: string): Promise<Record<string, unknown>> {
-  const data = parseJson(stripBom((await session.files.text(file)) ?? ''));
+  const data = parseJson((await session.files.text(file)) ?? '');
   return isRecord(data) ? data : {};
 }
 

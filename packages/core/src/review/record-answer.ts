@@ -10,7 +10,7 @@ import { clip, quoteAll } from '../base/text.ts';
 import { ReviewRepository } from './commits.ts';
 import type { Loop } from './loop-files.ts';
 import type { LoopEvent } from './rules/loop.ts';
-import { FINAL, findingsOf, type TaskInHand } from './rules/loop-state.ts';
+import { FINAL, findingsOf, isBeingBuilt, type TaskInHand } from './rules/loop-state.ts';
 import { reportFile } from './rules/materials.ts';
 import { looseEdits, noReply, shareable } from './rules/problems.ts';
 import { missingEvidence } from './rules/prose-reply.ts';
@@ -63,7 +63,7 @@ export async function recordReply(loop: Loop, step: number, given: AgentReply): 
   const event =
     'failure' in reply
       ? unusable(noReply(reply.failure))
-      : work.stage === 'implement' || work.stage === 'fix'
+      : isBeingBuilt(work)
         ? await checkWork(loop, repository, work, reply)
         : await checkReview(loop, repository, work, reply.said);
   await loop.apply(event);

@@ -24,7 +24,7 @@ export async function exportedFiles(loaded: LoadedSchema): Promise<Record<string
 }
 
 /** Copies a supplied schema into the project, so that the OpenSpec CLI can read the changes that use it. True when the copy is new. */
-export async function draftExport(session: Session, loaded: LoadedSchema): Promise<boolean> {
+export async function draftSchemaCopy(session: Session, loaded: LoadedSchema): Promise<boolean> {
   if (loaded.file !== undefined || loaded.name === DEFAULT_SCHEMA) return false;
   const isNew = !(await session.files.has(`${schemasFolder(session)}/${loaded.name}/schema.yaml`));
   const copies: [string, string][] = [];
@@ -45,7 +45,7 @@ export async function draftExport(session: Session, loaded: LoadedSchema): Promi
 export async function refreshCopies(session: Session): Promise<void> {
   for (const name of await projectSchemaNames(session)) {
     const found = await findSchema(session, name);
-    if (found.ok) await draftExport(session, found.value);
+    if (found.ok) await draftSchemaCopy(session, found.value);
   }
 }
 

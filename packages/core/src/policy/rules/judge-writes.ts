@@ -13,7 +13,7 @@ import {
 import { error } from '../../base/report.ts';
 import { asList, type Diagnostic, pushAll, type Result } from '../../base/result.ts';
 import { METADATA_FILE, OLD_RECORD_FILE } from '../../changes/rules/change-files.ts';
-import { expandPath, forbids, type PathScope } from '../../schema/rules/path-patterns.ts';
+import { expandPath, forbids, namesField, type PathScope } from '../../schema/rules/path-patterns.ts';
 import { type Candidate, type Choosing, governing, hasPhases, havingRulesFor } from './governing.ts';
 import { lenientPath } from './path-spellings.ts';
 import {
@@ -183,7 +183,7 @@ function isProtected({ path, isNew }: Write, { dir }: PolicyView, { id, folder, 
   if (isWithin(changes, typed) && forgeable.some((name) => typed.endsWith(`/${lenientPath(name)}`))) return true;
   const scope = { change: id, folder, state: workflow.ok ? workflow.value.state : {} };
   return (write?.protect ?? []).some((pattern) =>
-    /^\$\w+$/.test(pattern)
+    namesField(pattern)
       ? typed === lenientPath(expandPath(pattern, scope) ?? '/')
       : forbids([pattern.toLowerCase()], typed, {
           change: id.toLowerCase(),

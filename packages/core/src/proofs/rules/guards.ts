@@ -44,11 +44,17 @@ export interface ProofFacts {
   liftedChoices: LiftedChoice[];
 }
 
-export const checksMissing = (dir?: string): Diagnostic =>
+export const checksMissing = (dir: string): Diagnostic =>
   error('checks-missing', 'The project names no check commands, so nothing can be verified.', {
-    file: dir && `${dir}/config.yaml`,
+    file: `${dir}/config.yaml`,
     fix: 'Ask the user to add "checks" to config.yaml, making that file if need be, such as "checks: { test: npm test }", or "checks: none".',
   });
+
+export const checksNone = (): Diagnostic =>
+  info('checks-none', 'No check was run, since the project has chosen "checks: none".');
+
+export const checkUnknown = (name: string, dir: string, fix: string): Diagnostic =>
+  error('checks-missing', `There is no check "${name}".`, { file: `${dir}/config.yaml`, fix });
 
 export function unproved({ name, command, status, changed }: CheckFact): Diagnostic {
   if (status === 'missing')
@@ -83,19 +89,14 @@ const evidence = builtInGuard({
   judge(facts, args) {
     const { checks } = facts;
     const dir = dirname(dirname(facts.folder));
-    if (checks === 'none')
-      return [info('checks-none', 'No check was run, since the project has chosen "checks: none".')];
+    if (checks === 'none') return [checksNone()];
     if (checks === null || checks.length === 0) refuse(checksMissing(dir));
     const wanted = asList(args.checks);
     const named = checks.filter(({ name }) => wanted.includes(name));
     const absent = args.orAll ? [] : wanted.filter((one) => !named.some(({ name }) => name === one));
     if (absent.length > 0) {
       const fix = `Ask the user to add it under "checks" in config.yaml, which has ${quoteAll(checks.map(({ name }) => name))}.`;
-      refuse(
-        absent.map((name) =>
-          error('checks-missing', `There is no check "${name}".`, { file: `${dir}/config.yaml`, fix }),
-        ),
-      );
+      refuse(absent.map((name) => checkUnknown(name, dir, fix)));
     }
     return unfresh(named.length > 0 ? named : checks);
   },

@@ -5,7 +5,7 @@ import type { Diagnostic } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
 import { oneLine, quoteAll } from '../../base/text.ts';
 import { checkFreeText } from './dispatch.ts';
-import { findingsOf, type LoopFinding } from './loop-state.ts';
+import { findingsOf, isBeingBuilt, type LoopFinding } from './loop-state.ts';
 import { type Decision, type Question, questionOf } from './questions.ts';
 import type { Turn } from './turn.ts';
 
@@ -59,7 +59,7 @@ function retry(turn: Turn, { about, text }: Question, { reason, model = turn.wor
     }
     work.notes = [...work.notes, text + answer];
   }
-  const hasFailed = about === 'stalled' && (work.stage === 'implement' || work.stage === 'fix');
+  const hasFailed = about === 'stalled' && isBeingBuilt(work);
   if (hasFailed || model !== work.model) work.agent = undefined;
   Object.assign(work, { model, halt: undefined });
   turn.log(`retry — ${oneLine(reason)}`);

@@ -106,7 +106,7 @@ export function checkFreeText(text: string, name: string): Diagnostic[] {
   });
 }
 
-function partsOf(input: DispatchInput): (keyof ReviewPrompts)[] {
+function promptNamesOf(input: DispatchInput): (keyof ReviewPrompts)[] {
   if (input.role === 'task-review') {
     const verdicts = {
       spec: ['spec-verdict'],
@@ -142,7 +142,7 @@ export function buildDispatch(input: DispatchInput, prompts: ReviewPrompts): Res
       quoted += `\n${name}:\n\n${fenced(String(value), 'text')}\n`;
     } else if (name !== 'role' && name !== 'model') listed += `- ${name}: ${JSON.stringify(value)}\n`;
   }
-  const instructions = partsOf(input).map((part) => prompts[part].trim());
+  const instructions = promptNamesOf(input).map((part) => prompts[part].trim());
   const prompt = `${instructions.join('\n\n')}\n\n## Inputs\n\n${listed}${quoted}`;
   const inputs = Object.fromEntries(given) as DispatchInput;
   return result({ role, model, readOnly: role !== 'implementer' && role !== 'fixer', prompt, inputs }, diagnostics);

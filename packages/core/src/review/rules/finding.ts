@@ -106,14 +106,14 @@ function raise(finding: Rating, words: readonly Rating['severity'][]): void {
 }
 
 /** The part of a text that a title opens. `list` is absent where it announces no findings. */
-interface Part {
+interface Section {
   title?: Line;
   list?: Rating;
   lines: Line[];
 }
 
-function partsOf(lines: readonly Line[], verdictLines: ReadonlySet<Line>): Part[] {
-  let part: Part = { lines: [] };
+function sectionsOf(lines: readonly Line[], verdictLines: ReadonlySet<Line>): Section[] {
+  let part: Section = { lines: [] };
   const parts = [part];
   for (const line of lines) {
     const named = listOf(line);
@@ -131,7 +131,7 @@ function partsOf(lines: readonly Line[], verdictLines: ReadonlySet<Line>): Part[
 }
 
 /** Models also give each finding a heading, at times of its severity's own level. */
-function titlesFinding({ title, list, lines: [first] }: Part, { depth, plain }: Line): boolean {
+function titlesFinding({ title, list, lines: [first] }: Section, { depth, plain }: Line): boolean {
   if (!list || title?.kind !== 'heading' || title.depth === 1 || NO_LIST.test(plain)) return false;
   return (
     depth > title.depth ||
@@ -140,7 +140,11 @@ function titlesFinding({ title, list, lines: [first] }: Part, { depth, plain }: 
 }
 
 /** Outside a list, a line needs a finding's form. Where a review praises, a place alone is not that form. */
-function isListed({ title, list, lines: [first] }: Part, { kind, text }: Line, form: RegExpExecArray | null): boolean {
+function isListed(
+  { title, list, lines: [first] }: Section,
+  { kind, text }: Line,
+  form: RegExpExecArray | null,
+): boolean {
   if (!list)
     return (
       form !== null &&
@@ -150,7 +154,7 @@ function isListed({ title, list, lines: [first] }: Part, { kind, text }: Line, f
   return kind === 'item' || kind === 'row' || !isRemark || PLACE.test(text);
 }
 
-function findingsOf(part: Part, verdictLines: ReadonlySet<Line>): ListedFinding[] {
+function findingsOf(part: Section, verdictLines: ReadonlySet<Line>): ListedFinding[] {
   const { list } = part;
   const found: ListedFinding[] = [];
   let open: ListedFinding | undefined;
@@ -186,7 +190,7 @@ function findingsOf(part: Part, verdictLines: ReadonlySet<Line>): ListedFinding[
 
 /** Each line that marks itself as a finding, and all that stands under a title which announces findings. */
 export const findingsIn = (lines: readonly Line[], verdictLines: ReadonlySet<Line>): ListedFinding[] =>
-  partsOf(lines, verdictLines)
+  sectionsOf(lines, verdictLines)
     .flatMap((part) => findingsOf(part, verdictLines))
     .map((finding) => {
       const [, file, line] = PLACE.exec(finding.message) ?? [];

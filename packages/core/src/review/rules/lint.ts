@@ -1,7 +1,7 @@
 // Checks that a plan can be run.
 
 import { error, warning } from '../../base/report.ts';
-import { type Diagnostic, pushAll } from '../../base/result.ts';
+import { type Diagnostic, isError, pushAll } from '../../base/result.ts';
 import { splitLines } from '../../base/text.ts';
 import { indexFrom, proseOf, spansWithin } from '../../markdown/prose.ts';
 import { FILES, STEP } from '../../markdown/task-headings.ts';
@@ -14,10 +14,7 @@ const VAGUE = /\b(?:(?:same as|similar to) task \d+|implement later|fill in (?:t
 
 /** The faults that make a plan unfit to run. */
 export function planErrors({ file, tasks, outline, doubts }: TaskPlan): Diagnostic[] {
-  const diagnostics = [
-    ...unclosedBlocks(outline, 'error', file),
-    ...doubts.filter(({ severity }) => severity === 'error'),
-  ];
+  const diagnostics = [...unclosedBlocks(outline, 'error', file), ...doubts.filter(isError)];
   if (tasks.length === 0) {
     const fix = 'Start each task with a heading such as "### Task 1: Name", or write it as "- [ ] 1.1 What to do".';
     diagnostics.push(error('plan-empty', 'This plan has no task.', { file, fix }));

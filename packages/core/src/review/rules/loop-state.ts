@@ -112,6 +112,9 @@ export type TaskInHand = z.infer<typeof taskInHandShape>;
 export type Pass = z.infer<typeof passShape>;
 export type LoopSettings = z.infer<typeof settingsShape>;
 
+/** Whether the task is with its implementer, and not with a reviewer. */
+export const isBeingBuilt = ({ stage }: Pick<TaskInHand, 'stage'>): boolean => stage === 'implement' || stage === 'fix';
+
 export const roundsFor = (task: string): number => (task === FINAL ? 1 : 5);
 
 export const findingsOf = ({ findings, work }: LoopState, status: LoopFinding['status']): LoopFinding[] =>

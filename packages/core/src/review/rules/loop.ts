@@ -5,7 +5,15 @@ import { type Diagnostic, defined, fail, type Result, result } from '../../base/
 import { decided } from './decide.ts';
 import type { ReviewFinding } from './finding.ts';
 import { entries } from './ledger.ts';
-import { FINAL, findingsOf, type LoopState, reviewsFor, roundsFor, type TaskInHand } from './loop-state.ts';
+import {
+  FINAL,
+  findingsOf,
+  isBeingBuilt,
+  type LoopState,
+  reviewsFor,
+  roundsFor,
+  type TaskInHand,
+} from './loop-state.ts';
 import { type Decision, questionOf } from './questions.ts';
 import type { ImplementerReply, ReviewReply } from './replies.ts';
 import { Turn } from './turn.ts';
@@ -65,7 +73,7 @@ function expects(state: LoopState, { stage, head }: TaskInHand, { type }: LoopEv
   if (type === 'removed') return true;
   if (questionOf(state)) return type === 'decided';
   if (stage === 'settle') return type === 'closing';
-  if (stage === 'implement' || stage === 'fix') return type === 'implemented' || type === 'unusable';
+  if (isBeingBuilt({ stage })) return type === 'implemented' || type === 'unusable';
   return type === 'pinned' || type === 'lost' || (head !== undefined && (type === 'reviewed' || type === 'unusable'));
 }
 

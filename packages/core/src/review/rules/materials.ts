@@ -3,7 +3,15 @@
 import { oneLine } from '../../base/text.ts';
 import { fenced } from '../../markdown/prose.ts';
 import type { DispatchInput } from './dispatch.ts';
-import { FINAL, findingsOf, type LoopFinding, type LoopState, modelFor, type TaskInHand } from './loop-state.ts';
+import {
+  FINAL,
+  findingsOf,
+  isBeingBuilt,
+  type LoopFinding,
+  type LoopState,
+  modelFor,
+  type TaskInHand,
+} from './loop-state.ts';
 import { shortRange } from './package.ts';
 
 /** What a dispatch is made from, beside the state. */
@@ -74,7 +82,7 @@ export function materialsOf(
 
   const background = { documents, reading: ifAny(`${folder}/reading.md`, [materials.reading ?? '']) };
 
-  if (stage === 'implement' || stage === 'fix') {
+  if (isBeingBuilt({ stage })) {
     const inputs = {
       model: work.model,
       task: oneLine(/[\w.]*\w/.exec(work.title)?.[0] === task ? work.title : `${task} ${work.title}`, 200),

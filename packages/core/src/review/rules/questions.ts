@@ -1,6 +1,6 @@
 // The questions that the task loop can ask, with their choices.
 
-import { FINAL, findingsOf, type LoopFinding, type LoopState, roundsFor } from './loop-state.ts';
+import { FINAL, findingsOf, isBeingBuilt, type LoopFinding, type LoopState, roundsFor } from './loop-state.ts';
 
 /** An answer to a question of the loop. */
 export type Choice = 'fix' | 'defer' | 'dismiss' | 'park' | 'escalate' | 'recheck' | 'retry' | 'skip';
@@ -52,7 +52,7 @@ export function questionOf(state: LoopState): Question | undefined {
   if (!work) return undefined;
   if (work.halt) {
     // Only work can be given up. A review cannot.
-    const maySkip = work.stage === 'implement' || work.stage === 'fix';
+    const maySkip = isBeingBuilt(work);
     const by = work.halt.about === 'needs-context' ? 'controller' : 'user';
     const others: Choice[] = work.stage === 'fix' ? ['dismiss', 'skip'] : ['skip'];
     return { ...work.halt, by, choices: ['retry', ...(maySkip && by === 'user' ? others : [])] };

@@ -3,7 +3,7 @@
 import * as z from 'zod/mini';
 import { isRecord, parseJson } from '../../base/json.ts';
 import { error } from '../../base/report.ts';
-import { fail, type Result } from '../../base/result.ts';
+import { asErrors, fail, type Result } from '../../base/result.ts';
 import { checkShape, count, filledText } from '../../base/shape.ts';
 import { plainText } from '../../base/text.ts';
 import { scan } from '../../markdown/scan.ts';
@@ -52,9 +52,7 @@ const dataShape = z.object({
 /** An unknown key is an error, since a misspelt `findings` would otherwise pass for none. */
 export function checkReplyData(given: unknown): Result<ReplyData> {
   const checked = checkShape<ReplyData>(dataShape, given);
-  return checked.diagnostics.length > 0
-    ? fail(checked.diagnostics.map((one) => ({ ...one, severity: 'error' })))
-    : checked;
+  return checked.diagnostics.length > 0 ? fail(asErrors(checked.diagnostics)) : checked;
 }
 
 /** The findings that can be saved from data which is not in form. */

@@ -19,9 +19,12 @@ export const scopeOf = ({ id, folder, state }: { id: string; folder: string; sta
 
 const IN_CHANGE = '$change/';
 
+/** Whether a pattern is `$name` alone, and so stands for the path in that state field. */
+export const namesField = (pattern: string): boolean => /^\$\w+$/.test(pattern);
+
 /** `$change/` is the change's folder, `$id` its id, and `$name` alone the path in a state field. */
 export function expandPath(path: string, { change, folder, state }: PathScope): string | undefined {
-  if (/^\$\w+$/.test(path)) {
+  if (namesField(path)) {
     const value = state[path.slice(1)];
     return typeof value === 'string' ? value : undefined;
   }
@@ -42,7 +45,7 @@ function testOf(typed: string, scope: PathScope): (path: string) => boolean {
     return (path) => isWithin(scope.folder, path) && inChange(path.slice(scope.folder.length + 1));
   }
   const expanded = expandPath(pattern, scope);
-  return expanded === undefined || /^\$\w+$/.test(pattern) ? (path) => path === expanded : globTest(expanded);
+  return expanded === undefined || namesField(pattern) ? (path) => path === expanded : globTest(expanded);
 }
 
 /** Only such a file stops counting as source when a path field names it. */
