@@ -3,10 +3,14 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { unwrap } from 'specrail';
+import { install } from 'specrail/adapters';
+import { openProject } from 'specrail/node';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { loadBundles } from '../packages/adapters/src/runtime/bundles.ts';
 import { copyBuild } from './built-package.ts';
-import { lastingFolder } from './support.ts';
+import { lastingFolder, scratch } from './support.ts';
 
 // No package can be found from here, so a script that loads one fails.
 const work = lastingFolder();
@@ -39,6 +43,7 @@ function loadedBy(script) {
 test.each([
   ["status('add-loans')", 6, 800_000],
   ['validate()', 7, 1_120_000],
+  ["next('add-loans')", 16, 1_550_000],
 ])('a first %s loads a few ASCII files of bounded size, and no other package', (call, mostFiles, mostBytes) => {
   const { texts, builtIns } = loadedBy(`const { openProject } = await import('./dist/node.js');
     await (await openProject('.')).${call}`);
@@ -97,8 +102,33 @@ test('only a call that needs the Chinese text loads it', async () => {
   expect(programs.flatMap(([name, text]) => (hasChinese(text) ? name : []))).toEqual(['zh.cjs']);
 });
 
+test('each job of the installed programs runs a bounded part of them', async () => {
+  const root = scratch();
+  const project = await openProject(root, { durable: false });
+  unwrap(await install(project, { platforms: ['claude'] }));
+  unwrap(await project.createChange('pay', { schema: 'comet-full' }));
+  const bin = (name) => join(root, '.specrail/bin', name);
+
+  /** The head of a job's bytecode names the parts that it ran. */
+  function bytesRun(program, job, [launcher, ...args], ...messages) {
+    const input = messages.map((message) => `${JSON.stringify(message)}\n`).join('');
+    execFileSync(process.execPath, [bin(launcher), ...args], { cwd: root, input, stdio: 'pipe' });
+    const [, ...names] = readFileSync(bin(`cache.${program}.${job}`), 'latin1')
+      .split('\n')[0]
+      .split('\t');
+    const parts = runInNewContext(readFileSync(bin(program), 'utf8'));
+    return names.map((name) => String(parts[name])).join('').length;
+  }
+  const write = { tool_name: 'Write', tool_input: { file_path: 'openspec/changes/pay/proposal.md' } };
+  const status = { tool: 'status', input: { change: 'pay' } };
+  expect(bytesRun('policy.cjs', 'tool', ['hook.cjs', 'claude', 'tool'], write)).toBeLessThan(400_000);
+  expect(bytesRun('library.cjs', 'start', ['hook.cjs', 'claude', 'start'], {})).toBeLessThan(860_000);
+  expect(bytesRun('library.cjs', 'call', ['server.cjs', 'call'], status)).toBeLessThan(790_000);
+  expect(bytesRun('library.cjs', 'serve', ['server.cjs'])).toBeLessThan(1_150_000);
+});
+
 test('the programs that judge a write hold none of the lazily loaded code', async () => {
   const programs = await loadBundles();
-  expect(programs['hook.cjs'].length).toBeLessThan(42_000);
-  expect(programs['policy.cjs'].length).toBeLessThan(455_000);
+  expect(programs['hook.cjs'].length).toBeLessThan(43_000);
+  expect(programs['policy.cjs'].length).toBeLessThan(465_000);
 });

@@ -27,9 +27,8 @@ export const entryFacades: Plugin = {
 /** These run statements as they load, so a consumer's bundler can drop them only as whole files. */
 const APART = ['yaml', 'minimatch'];
 
-/** The code that a first `status` and a first `validate` load on top of `specrail/node`. */
-const STATUS = resolve('packages/core/src/changes/status/methods.ts');
-const VALIDATE = resolve('packages/core/src/validation/methods.ts');
+/** The code that a feature loads on first use, on top of `specrail/node`. */
+const methodsOf = (feature: string): string => resolve(`packages/core/src/${feature}/methods.ts`);
 
 /**
  * Left alone, a bundler makes a file for each set of features that share code, and a first `status` loads dozens.
@@ -61,9 +60,11 @@ export async function chunkGroups(options: InputOptions): Promise<CodeSplittingG
   // A module goes to the first group that takes it.
   return [
     ...APART.map((name) => ({ name, test: new RegExp(`node_modules[\\\\/]${name}[\\\\/]`) })),
-    { name: 'core', test: loadedWith(`${FACADE}node`, STATUS) },
-    { name: 'specs', test: loadedWith(VALIDATE) },
+    { name: 'core', test: loadedWith(`${FACADE}node`, methodsOf('changes/status')) },
+    { name: 'specs', test: loadedWith(methodsOf('validation')) },
     { name: 'rules', test: loadedWith(`${FACADE}index`) },
+    { name: 'changes', test: loadedWith(methodsOf('changes')) },
+    { name: 'workflow', test: loadedWith(...['workflow', 'policy', 'proofs'].map(methodsOf)) },
   ];
 }
 
