@@ -59,7 +59,8 @@ export async function abandon(
   return { change: id, path, specs };
 }
 
-async function checkLeftovers(session: Session, folder: string, merge: PlannedMerge): Promise<Diagnostic[]> {
+/** What the spec keeps of changes that were given up, now that this one no longer stands either. */
+export async function checkLeftovers(session: Session, folder: string, merge: PlannedMerge): Promise<Diagnostic[]> {
   const { capability, outcomes, spec } = merge;
   if (outcomes.length === 0) return [];
   const files = (await listRecords(session, capability)).slice(0, limits.historyVersions);

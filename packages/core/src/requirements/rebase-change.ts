@@ -26,7 +26,7 @@ export interface Resolution {
   requirement: string;
   /** Needed only when two capabilities have a requirement of this name. */
   capability?: string;
-  /** The side that wins each conflict. Text that only one side changed is kept either way. */
+  /** The side that wins each conflict. Edits outside the conflicts are kept either way. */
   take?: Side;
   /** The number of a choice that `base-unclear` or `stale-text` showed. */
   base?: number;

@@ -9,7 +9,7 @@ import { clip } from '../base/text.ts';
 import { undated } from '../changes/rules/uid.ts';
 import { leniently, type Session } from '../store/session.ts';
 import { movedFrom } from './bases/moved-capability.ts';
-import { archiveRecord, listRecords, readRecords, recordedCapabilities } from './bases/records.ts';
+import { listRecords, readRecords, recordedCapabilities, recordToTakeBack } from './bases/records.ts';
 import { requireSpec, specPath } from './read-specs.ts';
 import { type ArchivedMerge, eventsOf, type RequirementEvent } from './rules/bases/archived-events.ts';
 import { readDelta } from './rules/grammar/delta.ts';
@@ -26,7 +26,7 @@ async function mergesOf(session: Session, capability: string): Promise<ArchivedM
   const merges: (ArchivedMerge & { day: string; number: number })[] = [];
   for (const archive of await files.foldersWith(archiveFolder, tail)) {
     const path = `${archiveFolder}/${archive}`;
-    const record = await archiveRecord(session, archive, capability);
+    const record = await recordToTakeBack(session, archive, capability);
     // Another tool's archive left no record, so its delta has to speak for it.
     const text = await leniently(session, () => files.text(`${path}/${tail}`));
     const operations = readDelta(text ?? '', dialectOf()).operations;

@@ -14,6 +14,7 @@ import { archivesOf } from '../changes/stored/archives.ts';
 import type { Session } from '../store/session.ts';
 import { endingFrom } from '../workflow/rules/machine.ts';
 import { overtakenNote } from '../workflow/rules/repair.ts';
+import { checkLeftovers } from './abandon.ts';
 import { movedTo } from './bases/moved-capability.ts';
 import { draftEntryNotes, emptyTarget, type NotedChange, readNotedChange } from './bases/notes.ts';
 import { readEvidence } from './bases/read-evidence.ts';
@@ -96,6 +97,7 @@ export async function unarchive(
   );
   session.note(found.map((one) => (one.code === 'conflict' ? { ...one, fix } : one)));
   session.note(await checkSpecFiles(session, merges, merges));
+  for (const merge of merges) session.note(await checkLeftovers(session, change.folder, merge));
 
   const id = taken[0]?.record.change ?? undated(name);
   const path = await expectFree(session, id);

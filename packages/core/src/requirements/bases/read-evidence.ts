@@ -155,9 +155,9 @@ async function addRecords(
   ];
   const newer = files.filter(({ number }) => seen !== undefined && number > seen);
   const records = await readRecords(session, newer.slice(0, limits.historyVersions));
-  // Who else holds an edit that this change found made can be older than the change.
-  const isShared = records.some(
-    ({ uid, requirements }) => uid === change.metadata.uid && requirements.some(({ asked }) => asked),
+  // Who else holds an edit that this change found made can be older than the change, and so can a sync that was given up.
+  const isShared = records.some(({ uid, dropped, requirements }) =>
+    uid === change.metadata.uid ? requirements.some(({ asked }) => asked) : dropped && syncedIn(entries).length > 0,
   );
   if (seen === undefined || isShared) {
     const names = named.flatMap(({ from, to }) => [from ?? [], to ?? []].flat());

@@ -21,6 +21,7 @@ const tasks = [{ id: '1', text: '1 Do it', done: false, file: 'tasks.md', line: 
 function verdict({ action = 'archive', merge = [], isEmpty = false, others = [], accept = [], phase = 'ship', facts }) {
   const known = {
     change: 'c',
+    folder: 'openspec/changes/c',
     schema,
     state: { phase },
     tasks: [],

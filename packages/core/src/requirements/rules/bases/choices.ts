@@ -7,7 +7,7 @@ import { clip, quoteAll } from '../../../base/text.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameName } from '../grammar/parts.ts';
 import type { OperationContext } from '../merge/apply-operation.ts';
-import type { Conflict } from '../merge/sides.ts';
+import { type Conflict, SIDES } from '../merge/sides.ts';
 import { blockText } from '../merge/splice.ts';
 import type { Basis } from './inquiry.ts';
 import type { Option } from './settle-base.ts';
@@ -38,7 +38,7 @@ function diffTo({ delta, current }: OperationContext, after: Block | null): stri
 }
 
 const showSides = (context: OperationContext, option: Option, label: string): string[] =>
-  (['current', 'incoming'] as const).map((take) => `${label}take "${take}":\n${diffTo(context, option(take).after)}`);
+  SIDES.map((take) => `${label}take "${take}":\n${diffTo(context, option(take).after)}`);
 
 /** Each choice by its number, with its diff against the spec. */
 export function showChoices(context: OperationContext, options: readonly Option[]): string {

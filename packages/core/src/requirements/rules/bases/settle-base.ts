@@ -1,10 +1,12 @@
 // Merges an entry on each of its possible bases, and goes on only where they agree or someone has chosen.
 
+import { diffLines } from '../../../base/diff.ts';
 import { error, info, warning } from '../../../base/report.ts';
 import { type Diagnostic, isError } from '../../../base/result.ts';
 import { clip } from '../../../base/text.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock, sameText } from '../grammar/parts.ts';
+import { unitsOf } from '../grammar/units.ts';
 import { type Applied, applyOn, type OperationContext, writtenBody } from '../merge/apply-operation.ts';
 import { dropsFor } from '../merge/loss-report.ts';
 import type { Side } from '../merge/sides.ts';
@@ -154,7 +156,14 @@ export function settleBase(context: Settling): Applied | undefined {
       : [];
   const open = choice?.base === undefined ? doubts : [];
   found.push(...open);
-  if (choice && !open.some(isError)) noteUndone(context, applied, staleness, isUnproved && !isSafeChoice);
+  if (choice && !open.some(isError))
+    noteUndone(
+      context,
+      applied,
+      staleness,
+      isUnproved && !isSafeChoice,
+      choice.take === 'incoming' ? option('current') : applied,
+    );
   if (lostSync && choice) noteGivenUp(context, applied, (options[0] as Option)('incoming'));
   if (isUnproved && isSafeChoice) found.push(hiddenPast(context, false));
   if (!choice?.take && !(mayHaveMoved && isChosen)) noteMerged(context, applied);
@@ -206,12 +215,13 @@ function hiddenPast(context: Settling, mayUndo: boolean): Diagnostic {
   );
 }
 
-/** A choice is allowed to undo what others did, but not in silence. */
+/** A choice is allowed to undo what others did, but not in silence. `kept` is the merge in which the spec wins each conflict. */
 function noteUndone(
   context: Settling,
   { after }: Applied,
   staleness: Staleness | undefined,
   isUnproved: boolean,
+  kept: Applied,
 ): void {
   const { basis, current, delta, found } = context;
   if (!basis || sameBlock(after, current)) return;
@@ -230,6 +240,10 @@ function noteUndone(
   const known = [...own, ...(older ?? [])];
   const lines = undoneSince([...known, ...unknown]);
   if (!current && after && !sync) lines.push(`+ Requirement: ${after.name}`);
+  // What was moved or added twice can be overruled with all its words still there.
+  if (lines.length === 0 && !sync)
+    for (const { removed, added } of diffLines(unitsOf(kept.after?.body ?? ''), unitsOf(after?.body ?? '')))
+      lines.push(...removed.map((unit) => `- ${unit}`), ...added.map((unit) => `+ ${unit}`));
   if (lines.length === 0) return;
   const deed =
     isUnproved && undoneSince(known).length === 0

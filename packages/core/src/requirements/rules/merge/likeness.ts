@@ -12,6 +12,10 @@ export class Bag {
     return this.counts.get(item) ?? 0;
   }
 
+  items(): string[] {
+    return [...this.counts.keys()];
+  }
+
   /** How many of the items it holds, counting repeats. */
   overlap(items: readonly string[]): number {
     let held = 0;

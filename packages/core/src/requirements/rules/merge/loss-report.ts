@@ -29,12 +29,20 @@ export function declaresLine(drops: Drop[], line: string): boolean {
   );
 }
 
+const declaresText = (drops: Drop[], { text, within }: Losses['lines'][number]): boolean =>
+  drops.some((drop) => drop.text.includes('*')) || [text, ...within].some((line) => declaresLine(drops, line));
+
+/** The entries that `## DROPPED` lacks for these losses. */
+export const undeclared = (drops: Drop[], { scenarios, lines }: Losses): string[] => [
+  ...scenarios.flatMap((name) => (declaresScenario(drops, name) ? [] : `Scenario: ${name}`)),
+  ...lines.flatMap((line) => (declaresText(drops, line) ? [] : `Text: ${line.text.trim()}`)),
+];
+
 /** Refuses each loss that the delta does not declare. */
 export function reportLosses(delta: DeltaFile, operation: Operation, losses: Losses, found: Diagnostic[]): void {
   if (losses.scenarios.length + losses.lines.length + losses.renamed.length === 0) return;
   const name = operation.to ?? '';
   const drops = dropsFor(delta, operation);
-  const dropsAny = drops.some(({ text }) => text.includes('*'));
   const place = { file: delta.file, line: operation.line };
   const declaring = (entry: string): string =>
     `Copy it into the block. If it goes on purpose, list it in this delta under "## DROPPED" as "- Requirement: ${name}" with "- ${entry}" below.`;
@@ -49,11 +57,11 @@ export function reportLosses(delta: DeltaFile, operation: Operation, losses: Los
     if (declaresScenario(drops, scenario)) found.push(info('dropped-on-purpose', message, place));
     else found.push(error('scenario-dropped', message, { ...place, fix: declaring(`Scenario: ${scenario}`) }));
   }
-  for (const { scenario, text, isItem, within } of losses.lines) {
+  for (const line of losses.lines) {
+    const { scenario, text, isItem, within } = line;
     if (replaced.has(scenario)) continue;
     const message = `${scenario ? `The scenario "${scenario}"` : 'The statement'} of "${clip(name)}" loses a ${within.length > 0 ? 'line' : 'sentence'}: ${isItem ? '- ' : ''}${clip(text, 300)}`;
-    if (dropsAny || [text, ...within].some((line) => declaresLine(drops, line)))
-      found.push(info('dropped-on-purpose', message, place));
+    if (declaresText(drops, line)) found.push(info('dropped-on-purpose', message, place));
     else found.push(error('text-dropped', message, { ...place, fix: declaring(`Text: ${text.slice(0, 60)}`) }));
   }
 }

@@ -55,6 +55,8 @@ export function findLosses(before: string, after: string, dialect: Dialect): Los
 
 type Lost = Omit<Losses['lines'][number], 'scenario'>;
 
+const MOST_INSERTED = 50;
+
 function lostText(before: string, after: string, isGone: (unit: Unit) => boolean, dialect: Dialect): Lost[] {
   const units = locateUnits(before).filter(({ key }) => saysSomething(key));
   const old = units.map(({ key }) => key);
@@ -63,15 +65,26 @@ function lostText(before: string, after: string, isGone: (unit: Unit) => boolean
   const isWrapped = ({ start, end }: Unit): boolean => before.slice(start, end).includes('\n');
   const isStepGone = ({ key }: Unit): boolean =>
     steps.size > 0 && stepOf(key, dialect) !== '' && !steps.has(stepOf(key, dialect));
+  const hunks = diffLines(old, kept);
+  const inserted = hunks
+    .flatMap(({ removed, added }) => (removed.length === 0 ? added : []))
+    .slice(0, MOST_INSERTED)
+    .filter((key) => !old.includes(key))
+    .map((key) => wordsOf(key).join(' '));
+  // A unit that moved and grew still has all its words in a row.
+  const hasGrown = ({ key }: Unit): boolean => {
+    const words = wordsOf(key).join(' ');
+    return wordsOf(key).length >= 3 && inserted.some((unit) => ` ${unit} `.includes(` ${words} `));
+  };
   const found: Lost[] = [];
-  for (const { at, removed, added } of diffLines(old, kept)) {
+  for (const { at, removed, added } of hunks) {
     const changed = units.slice(at, at + removed.length);
     // Most hunks only edit, and need no look at the rest of the block.
     const isPlainEdit = removed.length <= added.length && !changed.some((unit) => isStepGone(unit) || isWrapped(unit));
     if (isPlainEdit) continue;
     const gone = changed.filter(isGone);
     const unmatched = new Set(unreplaced(gone, added));
-    const lost = gone.filter((unit) => unmatched.has(unit) || isStepGone(unit));
+    const lost = gone.filter((unit) => (unmatched.has(unit) && !hasGrown(unit)) || isStepGone(unit));
     pushAll(found, withLines(before, lost));
     if (lost.length === 0) pushAll(found, linesCutOut(before, gone, added));
   }

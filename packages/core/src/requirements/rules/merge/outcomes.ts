@@ -17,7 +17,7 @@ import type { SpecFile } from '../grammar/spec.ts';
 import { unitsOf } from '../grammar/units.ts';
 import { Locator } from './locate.ts';
 import { findLosses, type Losses } from './loss.ts';
-import { reportLosses } from './loss-report.ts';
+import { dropsFor, reportLosses, undeclared } from './loss-report.ts';
 import { checkNames, checkTargets } from './names.ts';
 
 /** Gives what was chosen for the requirement that goes by one of these names. */
@@ -47,6 +47,8 @@ export interface Outcome {
   /** The text before any sync of this change, and what the delta makes of it. */
   unsynced: Block | null;
   wanted: Block | null;
+  /** The entries for `## DROPPED` that say what a choice of the incoming side has overruled. */
+  overruled?: string[];
 }
 
 /** Every name by which an author may know the requirement. */
@@ -124,22 +126,20 @@ function decide(decider: Decider, operation: Operation | undefined, basis: Basis
   }
   const keepUnmentioned = Boolean(decider.keepUnmentioned || sync?.partial);
   const choice = decider.resolve?.(namesOf(outcome));
-  const applied = settleBase({
-    delta,
-    operation,
-    basis,
-    current: before,
-    keepUnmentioned,
-    choice,
-    writes,
-    isAbandon,
-    found,
-  });
+  const settling = { delta, operation, basis, current: before, keepUnmentioned, choice, writes, isAbandon, found };
+  const applied = settleBase(settling);
   if (!applied) return outcome;
   if (operation?.to === null && !before && !sync) found.push(alreadyRemoved(delta, operation));
   outcome.base = applied.base;
   outcome.wanted = applied.wanted;
   outcome.after = applied.after;
+  if (choice?.take === 'incoming' && operation?.block && before && applied.after) {
+    const kept = settleBase({ ...settling, choice: { ...choice, take: 'current' }, found: [] })?.after ?? before;
+    const undeclaredIn = ({ body }: Block): string[] =>
+      undeclared(dropsFor(delta, operation), findLosses(before.body, body, spec.dialect));
+    const anyway = new Set(undeclaredIn(kept));
+    outcome.overruled = undeclaredIn(applied.after).filter((entry) => !anyway.has(entry));
+  }
   checkUnambiguous(decider, outcome);
   checkLosses(decider, outcome);
   return outcome;

@@ -46,14 +46,16 @@ export function rebasedText(delta: DeltaFile, outcomes: readonly Outcome[]): str
       });
     }
   }
-  if (readded) {
-    const end = contentEnd(text, text.length);
-    edits.push({
-      start: end,
-      end,
-      text: withLineEnd(`\n\n## ${delta.dialect.titles.added}${readded}`, lineEndAt(text)),
-    });
-  }
+  // The choice was made with these losses in view, so the archive need not ask about them again.
+  const dropped = outcomes.flatMap(({ after, overruled = [] }) =>
+    after && overruled.length > 0 ? [`- Requirement: ${after.name}`, ...overruled.map((entry) => `  - ${entry}`)] : [],
+  );
+  const tail = [
+    readded && `\n\n## ${delta.dialect.titles.added}${readded}`,
+    dropped.length > 0 ? `\n\n## DROPPED\n${dropped.join('\n')}` : '',
+  ].join('');
+  const end = contentEnd(text, text.length);
+  if (tail) edits.push({ start: end, end, text: withLineEnd(tail, lineEndAt(text)) });
   return applyEdits(
     text,
     edits.sort((a, b) => a.start - b.start || a.end - b.end),

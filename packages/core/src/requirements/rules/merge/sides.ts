@@ -5,6 +5,8 @@ import type { Dialect } from '../grammar/dialect.ts';
 /** Which text wins where both sides changed the same sentence, step or row. */
 export type Side = 'current' | 'incoming';
 
+export const SIDES: readonly Side[] = ['current', 'incoming'];
+
 /** Text that both sides changed. Null stands for text that is absent. */
 export interface Conflict {
   where: string;

@@ -17,6 +17,7 @@ const STORM = scenario('Storm', 'snow closes roads', 'nothing falls due');
 const HEAD = '|k|v|\n|-|-|\n';
 const fence = (language, ...lines) => [`\`\`\`${language}`, ...lines, '```'].join('\n');
 const json = (...lines) => fence('json', '{', ...lines.map((line) => `  ${line}`), '}');
+const yaml = (...lines) => fence('yaml', ...lines);
 const [A, B, C] = ['"a": 1,', '"b": 2,', '"c": 3'];
 const FLOOD = scenario('Flood', 'water gets in', 'staff leave');
 
@@ -50,7 +51,27 @@ describe('both edits land', () => {
       '|a|b|\n|-|-|\n|c|1|\n|d|3|',
       '| a | b |\n| - | - |\n| c | 2 |\n|d|3|',
     ],
-    ['code', '```\na:\nb. C\n```', '```\nz:\nb. C\n```', '```\na:\n  b. C\n```', '```\nz:\n  b. C\n```'],
+    [
+      'code',
+      fence('', 'a', 'm', 'b. C'),
+      fence('', 'z', 'm', 'b. C'),
+      fence('', 'a', 'm', '  b. C'),
+      fence('', 'z', 'm', '  b. C'),
+    ],
+    [
+      'a renamed key and a new one under it',
+      yaml('a:', '  b: 1'),
+      yaml('z:', '  b: 1'),
+      yaml('a:', '  b: 1', '  c: 2'),
+      yaml('z:', '  b: 1', '  c: 2'),
+    ],
+    [
+      'a retitled column and a new row',
+      `${HEAD}|a|1|`,
+      '|k|w|\n|-|-|\n|a|1|',
+      `${HEAD}|a|1|\n|b|2|`,
+      '|k|w|\n|-|-|\n|a|1|\n|b|2|',
+    ],
     ['a rewrap and an edit', 'A b c. D e.', 'A b\nc. D e.', 'A b c. D f.', 'A b\nc. D f.'],
     ['an edit and a rewrap', 'A b c. D e.', 'A x c. D e.', 'A b\nc. D\ne.', 'A x c. D e.'],
     ['other bullet marks', '* a\n* b_c', '- a\n- b\\_c', '* a\n* b_c\n* d', '- a\n- b\\_c\n- d'],
@@ -206,6 +227,46 @@ describe('a conflict, and what each side makes of it', () => {
     expect(merge(base, current, incoming, 'current')).toBe(ours);
     expect(merge(base, current, incoming, 'incoming')).toBe(theirs);
     expect(merge(base, incoming, current, 'incoming')).toBe(ours);
+  });
+});
+
+describe('a conflict of structure is settled whole, and other edits land', () => {
+  const YAML = ['retry:', '  max: 3', 'auth:', '  kind: hmac'];
+  const WITH_SECRET = yaml(...YAML, '  secret: env');
+  const TABLE = `${HEAD}|a|1|\n|b|2|`;
+  const STEPS = '1. Check it\n2. Hold the stock\n3. Charge it';
+  const SWAPPED = '1. Check it\n2. Charge it\n3. Hold the stock';
+  test.each([
+    ['a new key whose parent went', yaml(...YAML), yaml('retry:', '  max: 3'), WITH_SECRET],
+    ['a new key whose parent moved', yaml(...YAML), yaml(...YAML.slice(2), ...YAML.slice(0, 2)), WITH_SECRET],
+    ['a new key whose parent was nested', yaml(...YAML), yaml('all:', ...YAML.map((line) => `  ${line}`)), WITH_SECRET],
+    ['a new key and a new parent', yaml(...YAML), yaml(...YAML, 'limits:', '  rate: 5'), WITH_SECRET],
+    ['a key that was wrapped', json(A, C), json('"x": {', '  "a": 1', '},', C), json(A, B, C)],
+    ['a comma', json(A, B, C), json(A, '"b": 2'), json(A, B, '"m": 5,', C)],
+    ['swapped columns and a new row', TABLE, '|v|k|\n|-|-|\n|1|a|\n|2|b|', `${HEAD}|a|1|\n|m|5|\n|b|2|`],
+    ['a new column and an edited row', TABLE, '|k|v|w|\n|-|-|-|\n|a|1|x|\n|b|2|y|', `${HEAD}|a|1|\n|b|3|`],
+    ['a moved row and an edit of it', TABLE, `${HEAD}|b|2|\n|a|1|`, `${HEAD}|a|5|\n|b|2|`],
+    ['a moved step and a longer one', STEPS, SWAPPED, STEPS.replace('stock', 'stock. Wait.')],
+    ['a moved step and one under it', STEPS, SWAPPED, STEPS.replace('stock', 'stock\n   - Wait')],
+  ])('%s', (_, base, one, other) => {
+    const around = (first, text, last) => `${first} here.\n\n${text}\n\n${last} there.`;
+    const [ours, theirs] = [around('New', one, 'Old'), around('Old', other, 'New')];
+    for (const [sides, texts] of [
+      [
+        [ours, theirs],
+        [one, other],
+      ],
+      [
+        [theirs, ours],
+        [other, one],
+      ],
+    ]) {
+      const versions = [around('Old', base, 'Old'), ...sides];
+      expect(merge(...versions)).toHaveLength(1);
+      expect(['current', 'incoming'].map((take) => merge(...versions, take))).toEqual(
+        texts.map((text) => around('New', text, 'New')),
+      );
+    }
   });
 });
 

@@ -6,7 +6,7 @@ import { namesIn, type Sync } from '../bases/stored.ts';
 import type { Dialect } from '../grammar/dialect.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';
-import { asksFor, isAbout, sharesName, stepsIn } from './leftovers.ts';
+import { asksFor, givenUpIn, isAbout, sharesName, stepsIn } from './leftovers.ts';
 import { afterOthers, type BlockEdit, takenBack } from './shared-edits.ts';
 
 /** The number of the record by which a step's change gave it up, withdrew it or was unarchived. */
@@ -42,6 +42,25 @@ function withoutShared(text: Block | null, one: BlockEdit, other: BlockEdit, dia
   const withoutOne = takenBack(text, one, dialect);
   const onlyOthers = { before: withoutOne, after: takenBack(withoutOne, other, dialect) };
   return takenBack(takenBack(text, other, dialect), onlyOthers, dialect);
+}
+
+/**
+ * What to go back to when an edit is taken back. Where it reworded a sync whose change has since been given up, that
+ * is the text from before that sync. What it left alone was settled by the abandon.
+ */
+export function beforeGivenUp(inquiry: Inquiry, name: string, { before, after }: Sync, number: number): Block | null {
+  const { dialect } = inquiry.delta;
+  const givenUp = givenUpIn(inquiry.past.records);
+  let text = before;
+  for (const step of stepsIn(inquiry.past.records)) {
+    const { uid, action, number: made } = step.record;
+    const isBuiltOn = action === 'sync' && made < number && (endOf(step, inquiry) ?? -1) > number;
+    if (!isBuiltOn || uid === inquiry.uid || !givenUp.has(uid) || !isAbout(step, [name])) continue;
+    if (!text || !after || !step.before || !step.after) continue;
+    const leftAlone = { before: after, after: takenBack(after, step, dialect) };
+    text = takenBack(takenBack(text, step, dialect), leftAlone, dialect);
+  }
+  return text;
 }
 
 /**

@@ -19,7 +19,7 @@ import { sameBlock, sameName } from '../grammar/parts.ts';
 import { forkAround } from './forks.ts';
 import { heirOf } from './moved-entries.ts';
 import { editsOfAddition, withParallelSyncs } from './own-text.ts';
-import { sharedSync } from './shared-syncs.ts';
+import { beforeGivenUp, sharedSync } from './shared-syncs.ts';
 import { fateOf } from './sync-fate.ts';
 
 /** Undefined once the spec has been put back, as by git: there is then nothing to take back. */
@@ -43,6 +43,7 @@ export function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Ope
     : fateOf(own, { newer, theirs, number, fork, unrecorded, uid: inquiry.uid }, dialect);
   if (fate === 'undone') return undefined;
   const { sync, since: inheritedAt } = sharedSync(inquiry, name, own, number);
+  if (!operation) sync.before = beforeGivenUp(inquiry, name, sync, number);
   // An archive whose block is the synced text asked for nothing but this edit.
   if (unrecorded && sameBlock(unrecorded.block, after)) sync.before = after;
   const builtOn = operation || sync.before ? [] : editsOfAddition(inquiry, lineage, synced);

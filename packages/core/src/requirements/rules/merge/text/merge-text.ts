@@ -1,18 +1,42 @@
 // The three-way merge of a statement, or of a scenario's steps: by passage, and within one by sentence.
 
 import { pushAll } from '../../../../base/result.ts';
-import { cellsOf, unitsOf } from '../../grammar/units.ts';
+import { unitsOf } from '../../grammar/units.ts';
 import { Bag, saysSomething } from '../likeness.ts';
-import { changedSide, eachOf, type Merging, type Side, settle, type Versions } from '../sides.ts';
-import { type Change, changesOf } from './changes.ts';
+import { type Conflict, changedSide, eachOf, type Merging, type Side, settle, type Versions } from '../sides.ts';
+import { type Cluster, clustersOf } from './clusters.ts';
+import { keepsCompany } from './company.ts';
 import { renumbered } from './numbering.ts';
 import { asOne, joinPieces, linesOf, marksOf, type Piece, piecesOf, sentencesOf, withoutUnits } from './pieces.ts';
+import { asWholes, keepsStructures } from './structures.ts';
 import { twinsIn } from './twins.ts';
 
 type Region = Versions<Piece[]>;
 
-/** Keeps the current text's bytes wherever the incoming text says nothing new. */
+type Merger = (texts: Versions<string>, where: string, merging: Merging) => string;
+
+const mergeCoarsely: Merger = (texts, where, merging) => mergeUnits(texts, where, merging, true);
+
+/**
+ * Keeps the current text's bytes wherever the incoming text says nothing new. It merges as finely as it can without
+ * putting text where neither side had it: by unit, or with tables and fences whole, or else not at all.
+ */
 export function mergeText(texts: Versions<string>, where: string, merging: Merging): string {
+  for (const merge of [mergeWithoutTwins, mergeCoarsely]) {
+    const conflicts: Conflict[] = [];
+    const plain = merge(texts, where, { ...merging, conflicts, take: undefined });
+    const taking = (take: Side): string => (conflicts.length > 0 ? merge(texts, where, { ...merging, take }) : plain);
+    // Both results must be sound, so that a conflict covers the same text whichever side is then taken.
+    const results = { current: taking('current'), incoming: taking('incoming') };
+    if (![...new Set(Object.values(results))].every((one) => keepsStructures(one, texts) && keepsCompany(one, texts)))
+      continue;
+    if (!merging.take) pushAll(merging.conflicts, conflicts);
+    return merging.take ? results[merging.take] : plain;
+  }
+  return settle(merging, where, texts, (text) => text.trim() || null);
+}
+
+function mergeWithoutTwins(texts: Versions<string>, where: string, merging: Merging): string {
   const known = merging.conflicts.length;
   const merged = mergeUnits(texts, where, merging);
   const twins = merging.conflicts.length > known ? [] : twinsIn(merged, texts);
@@ -30,16 +54,16 @@ export function mergeText(texts: Versions<string>, where: string, merging: Mergi
   return mergeUnits({ ...texts, [loser]: rest }, where, { ...merging, take: merging.take ?? 'current' });
 }
 
-function mergeUnits(texts: Versions<string>, where: string, merging: Merging): string {
+function mergeUnits(texts: Versions<string>, where: string, merging: Merging, isCoarse = false): string {
   const known = merging.conflicts.length;
   const read = eachOf(texts, piecesOf);
-  const region = eachOf(read, ({ pieces }) => pieces);
+  const region = eachOf(read, ({ pieces }) => (isCoarse ? asWholes(pieces) : pieces));
   const conflict = (sides: Region): Piece[] => settle(merging, where, sides, (run) => joinPieces(run).trim() || null);
   const bySentence = (sides: Region): Piece[] => plainChoice(sides) ?? byLine(sides) ?? conflict(sides);
   const byPassage = (sides: Region): Piece[] => {
     const { base, current, incoming } = sides;
     const isProse = [base, current, incoming].every(
-      (run) => run.length > 0 && run.every(({ kind }) => kind === 'prose'),
+      (run) => (isCoarse ? run.length === 1 : run.length > 0) && run.every(({ kind }) => kind === 'prose'),
     );
     const isOneUnit = [base, current, incoming].every((run) => run.length === 1 && run[0]?.units.length === 1);
     if (!isProse || isOneUnit || joinPieces(base) === joinPieces(current)) return bySentence(sides);
@@ -49,52 +73,6 @@ function mergeUnits(texts: Versions<string>, where: string, merging: Merging): s
   const merged = joinPieces(pieces) + read.current.tail;
   if (merging.conflicts.length > known) return merged;
   return renumbered(withoutRevived(merged, region, where, merging), [region.current, region.incoming]);
-}
-
-/** Changes that cannot be applied on their own, with the span of the base that they cover. */
-interface Cluster {
-  from: number;
-  to: number;
-  changes: (Change & { side: Side })[];
-}
-
-function clustersOf({ base, current, incoming }: Region): Cluster[] {
-  const changes = [
-    ...changesOf(base, current).map((change) => ({ ...change, side: 'current' as const })),
-    ...changesOf(base, incoming).map((change) => ({ ...change, side: 'incoming' as const })),
-  ].sort((a, b) => a.from - b.from || a.to - b.to);
-  const clusters: Cluster[] = [];
-  const latest: Partial<Record<Side, Change>> = {};
-  for (const change of changes) {
-    const last = clusters.at(-1);
-    const other = latest[change.side === 'current' ? 'incoming' : 'current'];
-    if (last && (change.from < last.to || (other?.to === change.from && areTied(base, other, change)))) {
-      last.to = Math.max(last.to, change.to);
-      last.changes.push(change);
-    } else clusters.push({ from: change.from, to: change.to, changes: [change] });
-    latest[change.side] = change;
-  }
-  return clusters;
-}
-
-/** Whether one change adds a row beside rows whose columns the other has added to, cut or swapped. */
-function addsRowTo(base: readonly Piece[], addition: Change, edit: Change): boolean {
-  const [old, now] = [base[edit.from], edit.added[0]];
-  if (addition.from !== addition.to || edit.from === edit.to) return false;
-  if (![old, now, addition.added[0]].every((piece) => piece?.kind === 'row')) return false;
-  const [before, after] = [old, now].map((row) => cellsOf((row as Piece).key)) as [string[], string[]];
-  return before.length !== after.length || before.toSorted().join('|') === after.toSorted().join('|');
-}
-
-/** Whether neighbouring changes add in one place, add the same text, disagree on a table's columns, or hang text under what the first deletes. */
-function areTied(base: readonly Piece[], first: Change, second: Change): boolean {
-  const isAddition = second.from === second.to;
-  if (isAddition && first.from === first.to) return true;
-  if (addsRowTo(base, first, second) || addsRowTo(base, second, first)) return true;
-  if (first.added.length === 0)
-    return isAddition && base.slice(first.from, first.to).some(({ depth }) => depth < (second.added[0]?.depth ?? 0));
-  const added = new Set(first.added.map(({ key }) => key));
-  return second.added.some(({ key }) => added.has(key));
 }
 
 /** `resolve` gives the pieces for each region that the incoming side changed. */
@@ -164,7 +142,7 @@ function plainChoice(sides: Region): Piece[] | undefined {
 
 /** Lines with no full stop between them are one unit. Edits to different ones both land, as they do in git. */
 function byLine(sides: Region): Piece[] | undefined {
-  if (Object.values(sides).some((run) => run.length !== 1)) return undefined;
+  if (Object.values(sides).some((run) => run.length !== 1 || run[0]?.units.length !== 1)) return undefined;
   const lines = eachOf(sides, ([piece]) => linesOf(piece as Piece));
   if (clustersOf(lines).some(({ changes }) => changes.length > 1)) return undefined;
   return asOne(

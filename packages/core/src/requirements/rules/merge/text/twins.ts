@@ -2,10 +2,11 @@
 
 import { diffLines } from '../../../../base/diff.ts';
 import { entryOf } from '../../../../base/memo.ts';
-import { passagesOf } from '../../grammar/passages.ts';
+import { type Passage, passagesOf } from '../../grammar/passages.ts';
 import { cellsOf, type Unit, unitsIn } from '../../grammar/units.ts';
 import { Bag, saysSomething } from '../likeness.ts';
-import { eachOf, type Versions } from '../sides.ts';
+import { eachOf, SIDES, type Versions } from '../sides.ts';
+import { fencesIn } from './code-lines.ts';
 
 interface Scoped {
   unit: Unit;
@@ -17,33 +18,13 @@ interface Scoped {
   value?: Unit[];
 }
 
-const FIELD = /^\s*(?:"([^"]+)"\s*:|([\w-]+):(?:\s|$))/;
-const MOST_NESTED = 20;
-const DATA_FENCE = /^```(?:json\w*|ya?ml)?$/i;
-
 /** The keys in fenced data. Other lines of code often repeat with good reason. */
-function fieldsIn(lines: readonly Unit[]): Scoped[] {
-  const fields: Scoped[] = [];
-  const open: { indent: number; scope: string; value: Unit[] }[] = [];
-  let [fences, isData] = [0, false];
-  for (const unit of lines) {
-    if (unit.key.startsWith('```')) {
-      [fences, isData, open.length] = [fences + 1, DATA_FENCE.test(unit.key), 0];
-      continue;
-    }
-    const indent = unit.key.search(/\S/);
-    const closes = /^\s*[}\]]/.test(unit.key);
-    while ((open.at(-1)?.indent ?? -1) >= indent + Number(closes)) open.pop();
-    for (const { value } of open) value.push(unit);
-    const [, quoted, key = quoted] = FIELD.exec(unit.key) ?? [];
-    const [scope, value] = [open.at(-1)?.scope ?? String(fences), [] as Unit[]];
-    if (isData && key) fields.push({ unit, scope, key, value });
-    if (closes) open.pop();
-    if (open.length < MOST_NESTED && !/^\s*[}\]]+,?$/.test(unit.key))
-      open.push({ indent, scope: `${scope}\n${key ?? unit.key}`, value });
-  }
-  return fields;
-}
+const fieldsIn = (passages: readonly Passage[]): Scoped[] =>
+  fencesIn(passages).flatMap(({ language, lines }, fence) =>
+    /^(?:json\w*|ya?ml)?$/.test(language)
+      ? lines.flatMap(({ parents, ...line }) => (line.key ? { ...line, scope: [fence, ...parents].join('\n') } : []))
+      : [],
+  );
 
 function scopedUnits(text: string): Scoped[] {
   const heads: string[] = [];
@@ -60,7 +41,7 @@ function scopedUnits(text: string): Scoped[] {
       saysSomething(unit.key) ? { unit, key, scope: i > 0 && depth > 0 ? head : scope } : [],
     );
   });
-  return [...written, ...fieldsIn(passages.filter(({ kind }) => kind === 'code').flatMap(unitsIn))];
+  return [...written, ...fieldsIn(passages)];
 }
 
 /** Names a unit by its key where no version has one key twice in that scope, and otherwise by its text. */
@@ -91,7 +72,7 @@ export function twinsIn(merged: string, texts: Versions<string>): Record<'curren
     name !== '' && now.count(name) > Math.max(1, counts.current.count(name), counts.incoming.count(name));
   if (!all.some(isTwice)) return [];
   const twins = new Map<string, Record<'current' | 'incoming', Unit[]>>();
-  for (const side of ['current', 'incoming'] as const) {
+  for (const side of SIDES) {
     let growth = 0;
     for (const { at, removed, added } of diffLines(names.base, names[side])) {
       for (const [i, name] of added.entries()) {
