@@ -88,15 +88,15 @@ const evidence = builtInGuard({
   reads: ['checks'],
   judge(facts, args) {
     const { checks } = facts;
-    const dir = dirname(dirname(facts.folder));
+    const dir = (): string => dirname(dirname(facts.folder));
     if (checks === 'none') return [checksNone()];
-    if (checks === null || checks.length === 0) refuse(checksMissing(dir));
+    if (checks === null || checks.length === 0) refuse(checksMissing(dir()));
     const wanted = asList(args.checks);
     const named = checks.filter(({ name }) => wanted.includes(name));
     const absent = args.orAll ? [] : wanted.filter((one) => !named.some(({ name }) => name === one));
     if (absent.length > 0) {
       const fix = `Ask the user to add it under "checks" in config.yaml, which has ${quoteAll(checks.map(({ name }) => name))}.`;
-      refuse(absent.map((name) => checkUnknown(name, dir, fix)));
+      refuse(absent.map((name) => checkUnknown(name, dir(), fix)));
     }
     return unfresh(named.length > 0 ? named : checks);
   },
