@@ -17,7 +17,10 @@ export const declarations: Plugin = {
       input: entries,
       onwarn: (warning, warn) => void (isHarmless(warning) || warn(warning)),
       external: isExternal,
-      plugins: [dts({ respectExternal: true, tsconfig: 'tsconfig.json' })],
+      // A union's order would otherwise follow the order in which files happen to load, and two builds would differ.
+      plugins: [
+        dts({ respectExternal: true, tsconfig: 'tsconfig.json', compilerOptions: { stableTypeOrdering: true } }),
+      ],
     });
     await types.write({ dir, entryFileNames: '[name].d.ts', chunkFileNames: '[name]-[hash].d.ts' });
     await types.close();
