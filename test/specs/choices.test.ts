@@ -1,6 +1,6 @@
 import { unwrap } from 'specrail';
 import { expect, test } from 'vitest';
-import { BORROW, edit, land, SPEC, specWith, start, world } from './world.ts';
+import { BORROW, edit, land, SPEC, specWith, start, TEN, world } from './world.ts';
 
 const says = (statement) => ({ statement: `A member SHALL borrow so:\n\n${statement}` });
 const rows = (...lines) => says(['| Zone | Fee |', '| --- | --- |', ...lines].join('\n'));
@@ -56,5 +56,14 @@ test('a sync that was given up does not come back with the text that was built o
   await land(project, 'y', edit(limit('twelve')));
   unwrap(await project.abandon('x', { reason: 'Not wanted.', ...taking('current') }));
   unwrap(await project.unarchive('y'));
+  expect(project.text()).toBe(specWith());
+});
+
+test('an edit that two changes synced goes when both are given up', async () => {
+  const project = world();
+  await start(project, 'x', edit(TEN));
+  await start(project, 'y', edit({ ...TEN, Taken: 'a place in the queue is offered' }));
+  for (const id of ['x', 'y']) unwrap(await project.sync(id));
+  for (const id of ['x', 'y']) unwrap(await project.abandon(id, { reason: 'Not wanted.' }));
   expect(project.text()).toBe(specWith());
 });

@@ -7,7 +7,7 @@ import type { Dialect } from '../grammar/dialect.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';
 import { asksFor, givenUpIn, isAbout, sharesName, stepsIn } from './leftovers.ts';
-import { afterOthers, type BlockEdit, takenBack } from './shared-edits.ts';
+import { afterOthers, type BlockEdit, hasPartOf, takenBack } from './shared-edits.ts';
 
 /** The number of the record by which a step's change gave it up, withdrew it or was unarchived. */
 function endOf(step: Step, { past }: Inquiry): number | undefined {
@@ -56,7 +56,7 @@ export function beforeGivenUp(inquiry: Inquiry, name: string, { before, after }:
     const { uid, action, number: made } = step.record;
     const isBuiltOn = action === 'sync' && made < number && (endOf(step, inquiry) ?? -1) > number;
     if (!isBuiltOn || uid === inquiry.uid || !givenUp.has(uid) || !isAbout(step, [name])) continue;
-    if (!text || !after || !step.before || !step.after) continue;
+    if (!after || !step.before || !step.after || !text || !hasPartOf(text, step, dialect)) continue;
     const leftAlone = { before: after, after: takenBack(after, step, dialect) };
     text = takenBack(takenBack(text, step, dialect), leftAlone, dialect);
   }

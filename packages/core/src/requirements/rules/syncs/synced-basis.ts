@@ -42,8 +42,8 @@ export function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Ope
     ? 'stands'
     : fateOf(own, { newer, theirs, number, fork, unrecorded, uid: inquiry.uid }, dialect);
   if (fate === 'undone') return undefined;
-  const { sync, since: inheritedAt } = sharedSync(inquiry, name, own, number);
-  if (!operation) sync.before = beforeGivenUp(inquiry, name, sync, number);
+  const undone = operation ? own : { ...own, before: beforeGivenUp(inquiry, name, own, number) };
+  const { sync, since: inheritedAt } = sharedSync(inquiry, name, undone, number);
   // An archive whose block is the synced text asked for nothing but this edit.
   if (unrecorded && sameBlock(unrecorded.block, after)) sync.before = after;
   const builtOn = operation || sync.before ? [] : editsOfAddition(inquiry, lineage, synced);
