@@ -37,8 +37,7 @@ export async function readReverted(
   const reverted = new Map<string, BlockEdit[]>();
   for (const { from, to } of delta.operations) {
     const name = from ?? (to as string);
-    // Nearly every new name is new, and that needs no parsing to see.
-    if (from === null && !past.versions.some(({ text }) => text.includes(name))) continue;
+    if (from === null && !lineages.mayHaveHad(name)) continue;
     const forms = (): string[] =>
       [delta, ...drafts.map((draft) => readDelta(draft.delta, dialect))].flatMap(({ operations }) =>
         operations.flatMap(({ block }) => (block && sameName(block.name, to) ? block.body : [])),

@@ -10,7 +10,7 @@ import type { Unrecorded } from '../syncs/sync-fate.ts';
 import type { Lineages, SpecPast, Version } from './lineage.ts';
 import type { NotedEntry, Sighting } from './notes.ts';
 import type { LastEdits } from './restored.ts';
-import { type Moment, type Sync, specHash } from './stored.ts';
+import type { Moment, Sync } from './stored.ts';
 
 /** A committed version of the delta, with the spec as that commit had it. */
 export interface Draft {
@@ -135,12 +135,14 @@ function originalOf({ drafts = [], rewritten = [], drafted }: Inquiry, hash: str
 
 /** The commit that gave the entry its present form. A rebase may have moved it, so it only rules out later bases. */
 export function draftSighting(inquiry: Inquiry, name: string, hash: string): Sighting | undefined {
-  const { drafts = [], lineages, sha256 } = inquiry;
+  const { drafts = [], lineages } = inquiry;
   const other = drafts.findIndex((draft) => !inquiry.drafted(draft).has(hash));
   const kept = drafts[(other === -1 ? drafts.length : other) - 1];
   const first = kept && (originalOf(inquiry, hash, kept) ?? kept);
   const base = first?.spec ? lineages.blockIn(first.spec, name) : null;
-  return first && base ? { hash, base, moment: { spec: specHash(first.spec, sha256), head: first.commit } } : undefined;
+  return first && base
+    ? { hash, base, moment: { spec: lineages.hashOf(first.spec ?? ''), head: first.commit } }
+    : undefined;
 }
 
 /** Each time that a note, a record or a commit saw a form of the entry, with the version that stood then. */

@@ -52,6 +52,9 @@ export const seenUpTo = (numbers: readonly number[], { records = 0 }: Moment): n
 const dayOf = ({ time }: FileVersion): string | undefined =>
   time === undefined ? undefined : localDate({ now: () => new Date(time * 1000) });
 
+/** Nearly every new name is new. For this many, searching the versions' texts is cheaper than parsing them. */
+const MOST_SEARCHES = 20;
+
 // Git gives the same versions until the next commit.
 const readVersion = memoByDialect(readSpec);
 const hashes = new WeakMap<SpecFile, string | null>();
@@ -61,6 +64,10 @@ export class Lineages {
   private readonly lineages = new Map<string, Lineage>();
   private readonly parsed = new Map<string, SpecFile>();
   private readonly steps = new Map<string, Step[]>();
+  /** With its place among all steps. */
+  private readonly naming = new Map<string, [number, Step][]>();
+  private readonly onlyIn = new Map<SpecFile, Map<SpecFile, Block[]>>();
+  private searches = 0;
   private readonly standing = new Map<string, Step[]>();
 
   constructor(
@@ -70,12 +77,15 @@ export class Lineages {
   ) {
     this.parsed.set(spec.text, spec);
     const takenBack = new Set<string>();
+    let place = 0;
     for (const record of past.records) {
       if (record.action === 'unarchive') takenBack.add(record.uid);
       for (const alteration of record.requirements) {
         const step = { ...alteration, record };
         const isEdit = !sameBlock(step.before, step.after);
+        place++;
         for (const key of new Set(namesIn(step).map(keyOf))) {
+          entryOf(this.naming, key, () => []).push([place, step]);
           if (isEdit) entryOf(this.steps, key, () => []).push(step);
           if (!takenBack.has(record.uid)) entryOf(this.standing, key, () => []).push(step);
         }
@@ -87,7 +97,7 @@ export class Lineages {
     return entryOf(this.parsed, text, () => readVersion(text, this.spec.dialect));
   }
 
-  private hashOf(text: string): string | null {
+  hashOf(text: string): string | null {
     return entryOf(hashes, this.read(text), () => specHash(text || null, this.sha256));
   }
 
@@ -102,6 +112,18 @@ export class Lineages {
     return this.steps.get(keyOf(name)) ?? [];
   }
 
+  /** All that have one of the names, newest first, also those that altered nothing. */
+  stepsAbout(names: readonly string[]): Step[] {
+    const found = new Map(names.flatMap((name) => this.naming.get(keyOf(name)) ?? []));
+    return [...found].sort(([a], [b]) => a - b).map(([, step]) => step);
+  }
+
+  /** Whether a committed version may have had the name. */
+  mayHaveHad(name: string): boolean {
+    const isFew = ++this.searches <= MOST_SEARCHES;
+    return this.past.versions.some(({ text }) => (isFew || this.blockIn(text, name) !== null) && text.includes(name));
+  }
+
   /** Those that no unarchive has taken back, with the ones that found their edit made. */
   standingStepsOf(name: string): Step[] {
     return this.standing.get(keyOf(name)) ?? [];
@@ -109,8 +131,12 @@ export class Lineages {
 
   /** The one requirement of `text` that has this body, under a name that `other` lacks. */
   private twinOf({ body }: Block, text: string, other: string): Block | undefined {
-    const [spec, { byKey }] = [this.read(text), this.read(other)];
-    const own = [...spec.byKey].flatMap(([key, entry]) => (byKey.has(key) ? [] : blockOf(spec, entry)));
+    const [spec, lacking] = [this.read(text), this.read(other)];
+    const own = entryOf(
+      entryOf(this.onlyIn, spec, () => new Map<SpecFile, Block[]>()),
+      lacking,
+      () => [...spec.byKey].flatMap(([key, entry]) => (lacking.byKey.has(key) ? [] : blockOf(spec, entry))),
+    );
     const twins = own.filter((block) => sameText(block.body, body));
     return twins.length === 1 ? twins[0] : undefined;
   }

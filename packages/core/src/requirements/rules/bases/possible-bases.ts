@@ -154,10 +154,9 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
 
 /** An addition has no base, but it may have been copied into the spec by hand, and then removed or renamed. */
 function additionBasis(inquiry: Inquiry, { to, block }: Operation): Basis | undefined {
-  const { lineages, locator, start, drafts = [], past } = inquiry;
+  const { lineages, locator, start, drafts = [] } = inquiry;
   if (to === null || !block || locator.get(to)) return undefined;
-  // Nearly every new name is new, and that needs no parsing to see.
-  if (!past.versions.some(({ text }) => text.includes(to)) && lineages.stepsOf(to).length === 0) return undefined;
+  if (!lineages.mayHaveHad(to) && lineages.stepsOf(to).length === 0) return undefined;
   const lineage = lineages.of(to);
   const oldest = (start && lineages.indexAt(lineage, start)) ?? lineage.length;
   const at = lineage.findIndex((version) => version.block && sameText(version.block.body, block.body));

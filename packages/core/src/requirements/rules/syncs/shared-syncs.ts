@@ -69,7 +69,7 @@ export function beforeGivenUp(inquiry: Inquiry, name: string, { before, after }:
  */
 export function sharedSync(inquiry: Inquiry, name: string, own: Sync, number: number): { sync: Sync; since: number } {
   const { dialect } = inquiry.delta;
-  const steps = stepsIn(inquiry.past.records).filter((step) => isAbout(step, [...namesIn(own), name]));
+  const steps = inquiry.lineages.stepsAbout([...namesIn(own), name]);
   const isOwn = ({ record }: Step): boolean => record.uid === inquiry.uid;
   const ends = new Map(steps.flatMap((step) => claimsOf(step, steps, inquiry)));
   const all = [...ends.keys()];
