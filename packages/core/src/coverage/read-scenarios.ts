@@ -2,7 +2,7 @@
 
 import { attempt, pushAll, refuse } from '../base/result.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
-import { planChangeMerge } from '../requirements/plan-merge.ts';
+import { mergeOfCall } from '../requirements/plan-merge.ts';
 import { readDeltas } from '../requirements/read-deltas.ts';
 import { requireSpec } from '../requirements/read-specs.ts';
 import type { SpecFile } from '../requirements/rules/grammar/spec.ts';
@@ -24,7 +24,7 @@ async function specScenarios(session: Session, capability: string): Promise<Spec
 /** By capability, those of the specs that a change has deltas for. The ones that its entries hold come first. */
 export function changeScenarios(session: Session, change: ChangeWithState): Promise<Map<string, SpecScenario[]>> {
   return session.once(`scenarios of ${change.folder}`, async () => {
-    const { merges } = await planChangeMerge(session, change);
+    const { merges } = await mergeOfCall(session, change);
     const found = new Map<string, SpecScenario[]>();
     const { sha256 } = session.env;
     const removed = merges.flatMap(({ capability, spec, outcomes }) =>

@@ -44,6 +44,10 @@ export interface ChangeMergeOptions {
   isAbandon?: boolean;
 }
 
+/** The merge that this call works with: the one that it has `planned`, where it gives that first, or else the usual one. */
+export const mergeOfCall = (session: Session, change: ChangeWithState, planned?: ChangeMerge): Promise<ChangeMerge> =>
+  session.once(`merge of ${change.folder}`, async () => planned ?? planChangeMerge(session, change));
+
 /** Plans the merge of every delta of a change. Validating the change's content is exactly this. */
 export async function planChangeMerge(
   session: Session,

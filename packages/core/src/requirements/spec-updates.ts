@@ -8,7 +8,7 @@ import type { Session } from '../store/session.ts';
 import { branchToBeOn, passingOf, situationOf } from '../workflow/fire-event.ts';
 import type { Actor } from '../workflow/rules/assignments.ts';
 import type { Situation } from '../workflow/rules/transition.ts';
-import { type ChangeMerge, planChangeMerge } from './plan-merge.ts';
+import { type ChangeMerge, mergeOfCall, planChangeMerge } from './plan-merge.ts';
 import { specPath } from './read-specs.ts';
 import { type ArchiveCase, archiveGate, archiveVerdict } from './rules/archive-verdict.ts';
 import { countsOf, type MergeCounts, render } from './rules/merge/merge.ts';
@@ -41,6 +41,8 @@ export async function judgedMerge(
   others?: Diagnostic[],
 ): Promise<ChangeMerge & { situation?: Situation }> {
   const planned = await planChangeMerge(session, change, { keepUnmentioned, writes: action !== 'diff' });
+  // The guards on scenarios then judge this very merge.
+  await mergeOfCall(session, change, planned);
   // With phases, the specs are what the guards protect, so a sync must not be a way round them.
   const isGuarded = action === 'archive' || (action === 'sync' && change.schema.phases.length > 0);
   const situation = isGuarded ? await archiveSituation(session, change, by) : undefined;
