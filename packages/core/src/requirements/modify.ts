@@ -9,7 +9,7 @@ import type { ChangeWithState } from '../changes/load-state.ts';
 import { METADATA_FILE } from '../changes/rules/change-files.ts';
 import type { Session } from '../store/session.ts';
 import { draftEntryNotes, emptyTarget, readNotedChange } from './bases/notes.ts';
-import { readEvidence } from './bases/read-evidence.ts';
+import { readProvenance } from './bases/read-provenance.ts';
 import { readPrior } from './bases/read-restored.ts';
 import { loadSpec, requireSpec } from './read-specs.ts';
 import { chosenNote, type NewNote, withFormer, withShared } from './rules/bases/new-notes.ts';
@@ -59,9 +59,9 @@ export async function modify(session: Session, change: ChangeWithState, given: R
       error('requirement-missing', `The spec has no requirement "${clip(given.requirement)}".`, { file: path, fix }),
     );
   }
-  const evidence = (await readEvidence(session, [{ ...noted, targets: [target], withdrawn: [] }])).of(target);
+  const provenance = (await readProvenance(session, [{ ...noted, targets: [target], withdrawn: [] }])).of(target);
   const copied = orRefuse(
-    copyInto(target.delta, spec, entry, evidence && knownBases(spec, target.delta, evidence)),
+    copyInto(target.delta, spec, entry, provenance && knownBases(spec, target.delta, provenance)),
     session.notes,
   );
   const file = target.delta.file as string;

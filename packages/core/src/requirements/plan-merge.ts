@@ -5,12 +5,12 @@ import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Session } from '../store/session.ts';
 import { phaseOf } from '../workflow/rules/machine.ts';
 import { type NotedChange, readNotedChange, withoutDeltas } from './bases/notes.ts';
-import { type Findings, readEvidence } from './bases/read-evidence.ts';
+import { type Findings, readProvenance } from './bases/read-provenance.ts';
 import { readRestored } from './bases/read-restored.ts';
 import { capabilityGone, capabilityMissing, capabilityMoved, holderOf, type Target } from './read-deltas.ts';
 import { loadSpec } from './read-specs.ts';
 import { withRelocations } from './relocated.ts';
-import type { Evidence } from './rules/bases/inquiry.ts';
+import type { Provenance } from './rules/bases/inquiry.ts';
 import { startOf, syncedIn } from './rules/bases/notes.ts';
 import { knownBases } from './rules/bases/possible-bases.ts';
 import { type Restored, restoredNote } from './rules/bases/restored.ts';
@@ -23,7 +23,7 @@ import { checkSpecFiles } from './spec-files.ts';
 export interface PlannedMerge extends Target, Merge {
   /** The merge removes the last requirement, and the spec goes with it. */
   retires: boolean;
-  evidence?: Evidence;
+  provenance?: Provenance;
   /** The entries that undo edits from before the change began. */
   restored?: Map<Outcome, Restored>;
 }
@@ -57,18 +57,18 @@ export async function planChangeMerge(
   const own = options.read?.noted ?? (await readNotedChange(session, change, options.keepUnmentioned));
   const noted = options.isAbandon || phaseOf(change.schema, change.state)?.final ? withoutDeltas(own) : own;
   const writes = options.writes || Boolean(options.resolve);
-  const findings = (noted === own && options.read?.findings) || (await readEvidence(session, [noted], writes));
+  const findings = (noted === own && options.read?.findings) || (await readProvenance(session, [noted], writes));
   const planned: ChangeMerge = { merges: [], diagnostics: [...noted.diagnostics] };
   const found = planned.diagnostics;
   const mergeOne = async (target: Target): Promise<void> => {
     const { capability, delta } = target;
     const gathered = findings.of(target);
-    const evidence = gathered && noted !== own ? { ...gathered, isDropped: true } : gathered;
+    const provenance = gathered && noted !== own ? { ...gathered, isDropped: true } : gathered;
     const file = await loadSpec(session, capability, delta.dialect);
     const spec = file?.text.trim() ? file : null;
-    const known = evidence && knownBases(spec ?? readSpec('', delta.dialect), delta, evidence);
+    const known = provenance && knownBases(spec ?? readSpec('', delta.dialect), delta, provenance);
     // A spec that is gone with no record of that may have been moved, and a conflict would offer to make it anew.
-    const isRetired = evidence?.past.records[0]?.spec.after === null;
+    const isRetired = provenance?.past.records[0]?.spec.after === null;
     const needsSpec = delta.operations.find(
       (operation) =>
         operation.from !== null &&
@@ -79,7 +79,9 @@ export async function planChangeMerge(
     if (!spec && needsSpec) {
       return pushAll(found, [...delta.diagnostics, await capabilityMissing(session, target, needsSpec.line)]);
     }
-    const synced = (spec ? [] : syncedIn(evidence?.entries)).flatMap((entry) => entry.synced?.sync?.after?.name ?? []);
+    const synced = (spec ? [] : syncedIn(provenance?.entries)).flatMap(
+      (entry) => entry.synced?.sync?.after?.name ?? [],
+    );
     const holder = !isRetired && synced.length > 0 && (await holderOf(session, synced, delta.dialect));
     if (holder) return void found.push(capabilityMoved(target, holder));
     const context = {
@@ -93,14 +95,14 @@ export async function planChangeMerge(
     const { added, removed } = countsOf(merge);
     const retires = removed > 0 && merge.spec.requirements.length + added === removed;
     pushAll(found, await withRelocations(session, merge, noted.targets));
-    const restored = await readRestored(session, noted.notes, merge, evidence, writes);
+    const restored = await readRestored(session, noted.notes, merge, provenance, writes);
     for (const [outcome, undone] of restored) found.push(restoredNote(delta, outcome, undone));
     if (!spec && added > 0 && !known?.frame && startOf(noted.notes, capability)?.spec)
       found.push(capabilityGone(target));
     // Git's failure matters only where it could have shown an older base.
     if (merge.outcomes.some(({ basis }) => basis?.doubt?.hidden === 'failed')) pushAll(found, findings.failures);
     if (retires && !merge.diagnostics.some(isError)) pushAll(found, checkRetirement(change.metadata, target, merge));
-    planned.merges.push({ ...merge, retires, evidence, restored });
+    planned.merges.push({ ...merge, retires, provenance, restored });
   };
   const targets = [...noted.targets, ...noted.withdrawn];
   for (const target of targets) pushAll(found, (await attempt(() => mergeOne(target))).diagnostics);

@@ -129,20 +129,20 @@ export async function draftRebased(
 async function declareCurrent(
   session: Session,
   { folder }: ChangeWithState,
-  { capability, evidence, ...merge }: PlannedMerge,
+  { capability, provenance, ...merge }: PlannedMerge,
   delta: DeltaFile,
   { resolve, undoes }: Pick<Declaring, 'resolve' | 'undoes'>,
 ): Promise<string[]> {
   const spec = merge.isNew ? readSpec('', delta.dialect) : merge.spec;
   // A choice replaces an entry's bases, so only its sync and its additions are asked about.
   const asked =
-    syncedIn(evidence?.entries).length > 0 ? delta.operations : delta.operations.filter(({ from }) => from === null);
-  const known = evidence && knownBases(spec, { ...delta, operations: asked }, evidence);
+    syncedIn(provenance?.entries).length > 0 ? delta.operations : delta.operations.filter(({ from }) => from === null);
+  const known = provenance && knownBases(spec, { ...delta, operations: asked }, provenance);
   const { outcomes } = merge;
   const notes = chosenNotes(
     spec,
     delta,
-    { known, entries: evidence?.entries, resolve, outcomes, undoes },
+    { known, entries: provenance?.entries, resolve, outcomes, undoes },
     session.env.sha256,
   );
   await draftEntryNotes(session, folder, capability, notes);

@@ -8,7 +8,7 @@ import { loadSpec } from './read-specs.ts';
 import type { Block } from './rules/grammar/document.ts';
 import type { Merge } from './rules/merge/merge.ts';
 import type { Outcome } from './rules/merge/outcomes.ts';
-import { blocksIn, counterpartOf, type Home, withHome } from './rules/merge/relocation.ts';
+import { blocksIn, counterpartOf, type Destination, withDestination } from './rules/merge/relocation.ts';
 
 /** A merge's diagnostics, with each such conflict naming the other capability. `targets` are all of its change's. */
 export async function withRelocations(
@@ -24,11 +24,11 @@ export async function withRelocations(
     const spec = await attempt(() => loadSpec(session, capability, delta.dialect));
     return spec.ok && spec.value ? blocksIn(spec.value) : [];
   };
-  const homeOf = async ({ operation, before, base }: Outcome): Promise<Home | undefined> => {
+  const homeOf = async ({ operation, before, base }: Outcome): Promise<Destination | undefined> => {
     const isMover = operation?.to === null;
     if (!base || (before && !isMover)) return undefined;
     const all = isMover ? targets.map((one) => one.capability) : await capabilitiesIn(session, session.specsFolder);
-    const homes: Home[] = [];
+    const homes: Destination[] = [];
     for (const capability of all.filter((one) => one !== own)) {
       const block = counterpartOf(base, await blocksOf(capability, isMover));
       if (block) homes.push({ capability, name: block.name });
@@ -40,7 +40,7 @@ export async function withRelocations(
     const outcome =
       one.code === 'conflict' && outcomes.find(({ operation }) => operation && operation.line === one.line);
     const home = outcome && (await homeOf(outcome));
-    found.push(outcome && home ? withHome(one, outcome, home) : one);
+    found.push(outcome && home ? withDestination(one, outcome, home) : one);
   }
   return found;
 }

@@ -3,7 +3,7 @@
 import { error } from '../base/report.ts';
 import { attempt, type Diagnostic } from '../base/result.ts';
 import { SPEC_FILE } from '../store/file-search.ts';
-import { askGit, repository } from '../store/repository.ts';
+import { askGit, repositoryWithHead } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import type { Target } from './read-deltas.ts';
 import { specPath } from './read-specs.ts';
@@ -48,9 +48,9 @@ async function hiddenSpecs(session: Session, absent: readonly string[]): Promise
     ((await fs.stat('.git'))?.kind === 'directory' && !(await fs.stat('.git/info/sparse-checkout')))
   )
     return [];
-  const repo = await repository(session);
-  const { git, head } = (repo.ok && repo.value) || {};
-  if (!git || !head) return [];
+  const repo = await repositoryWithHead(session);
+  if (!repo) return [];
+  const { git, head } = repo;
   const committed = await askGit(() => git.readAt(absent.map((path) => ({ commit: head, path }))));
   if (committed.ok && committed.value.every((text) => text === null)) return [];
   const tree = await session.once('tree with hidden files', () => askGit(() => git.workingTree()));

@@ -21,7 +21,7 @@ export async function sync(
     const purpose = one.isNew ? purposeOf(one.spec) : one.ownPurpose;
     const ofSpec = { partial: options.keepUnmentioned, frame: frameOf(one), purpose };
     const notes = syncedNotes(one.outcomes, session.env.sha256, ofSpec);
-    await draftEntryNotes(session, change.folder, one.capability, replacing(one.evidence?.entries, notes));
+    await draftEntryNotes(session, change.folder, one.capability, replacing(one.provenance?.entries, notes));
   }
   await logEvent(session, change, { event: 'sync', detail: specs.map(({ capability }) => capability).join(', ') });
   return { specs };

@@ -17,7 +17,7 @@ import { overtakenNote } from '../workflow/rules/repair.ts';
 import { checkLeftovers } from './abandon.ts';
 import { movedTo } from './bases/moved-capability.ts';
 import { draftEntryNotes, emptyTarget, type NotedChange, readNotedChange } from './bases/notes.ts';
-import { readEvidence } from './bases/read-evidence.ts';
+import { readProvenance } from './bases/read-provenance.ts';
 import { draftRecords, listRecords, readRecords, recordsOf, recordToTakeBack } from './bases/records.ts';
 import { type PlannedMerge, planChangeMerge } from './plan-merge.ts';
 import type { Target } from './read-deltas.ts';
@@ -162,7 +162,9 @@ async function takeBack(
   const target = { ...emptyTarget(noted.change, capability), former };
   const { delta } = target;
   const notes = foldNotes(undefined, asSynced(capability, record));
-  const evidence = (await readEvidence(session, [{ ...noted, notes, targets: [target], withdrawn: [] }])).of(target);
+  const provenance = (await readProvenance(session, [{ ...noted, notes, targets: [target], withdrawn: [] }])).of(
+    target,
+  );
   const spec = await loadSpec(session, capability, delta.dialect);
   if (!spec && (await readRecords(session, (await listRecords(session, capability)).slice(0, 1)))[0]?.spec.after) {
     const fix = 'If it was moved, move it back for this call. If it was deleted, restore it from git.';
@@ -170,7 +172,7 @@ async function takeBack(
       error('capability-missing', `The spec "${capability}" is gone, so nothing can be taken back from it.`, { fix }),
     );
   }
-  const known = evidence && knownBases(spec ?? readSpec('', delta.dialect), delta, evidence);
+  const known = provenance && knownBases(spec ?? readSpec('', delta.dialect), delta, provenance);
   const merge = planMerge(spec, delta, { capability, change: record.change }, { known, resolve });
   // A spec that the change made goes with it, unless someone has written in it since.
   const isOwn = merge.outcomes.filter(({ entry, after }) => entry && !after).length === spec?.requirements.length;

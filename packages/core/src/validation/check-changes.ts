@@ -6,7 +6,7 @@ import { type ChangeWithState, checkFieldSchemas, loadWithState } from '../chang
 import { readStatus, readTasks } from '../changes/read-status.ts';
 import { checkRenamed, idsLeftBehind } from '../changes/renamed.ts';
 import { type NotedChange, readNotedChange } from '../requirements/bases/notes.ts';
-import { readEvidence } from '../requirements/bases/read-evidence.ts';
+import { readProvenance } from '../requirements/bases/read-provenance.ts';
 import { planChangeMerge } from '../requirements/plan-merge.ts';
 import { forgetSpec, requireSpec } from '../requirements/read-specs.ts';
 import { findOverlaps, type Sibling, siblingsOf } from '../requirements/siblings.ts';
@@ -48,7 +48,7 @@ export async function checkChanges(
       if (!isWhole) pushAll(all, await siblingsOf(session, change.id, capability, delta.dialect));
     }
   });
-  const findings = await readEvidence(session, loaded);
+  const findings = await readProvenance(session, loaded);
   const lastUser = new Map(all.map(({ capability, change }) => [capability, change]));
   const checked = new Map<string, Diagnostic[]>();
   await checkEach(found, loaded, async (noted) => {

@@ -8,7 +8,7 @@ import { homesLeftBehind } from '../../changes/renamed.ts';
 import type { Session } from '../../store/session.ts';
 import type { Target } from '../read-deltas.ts';
 import { loadSpec } from '../read-specs.ts';
-import type { Evidence } from '../rules/bases/inquiry.ts';
+import type { Provenance } from '../rules/bases/inquiry.ts';
 import { operationKey } from '../rules/bases/notes.ts';
 import { undoneBy } from '../rules/bases/restored.ts';
 import { type EntryNote, entryHash } from '../rules/bases/stored.ts';
@@ -36,8 +36,8 @@ export async function readBorrowing(
   session: Session,
   change: Change,
   { capability, delta }: Target,
-  { earlier, entries, sha256, writes }: Evidence & { writes?: boolean },
-): Promise<Pick<Evidence, 'elsewhere'> & { isBorrowed?: boolean }> {
+  { earlier, entries, sha256, writes }: Provenance & { writes?: boolean },
+): Promise<Pick<Provenance, 'elsewhere'> & { isBorrowed?: boolean }> {
   const unnoted = delta.operations.filter(
     (operation) => operation.from !== null && operation.block && !entries?.get(operationKey(operation))?.forms.size,
   );

@@ -17,7 +17,7 @@ import { knownBases } from '../rules/bases/possible-bases.ts';
 import { type Moment, type StartNote, UNREADABLE_SPEC } from '../rules/bases/stored.ts';
 import { BLOCKING } from '../rules/merge/merge.ts';
 import { draftEntryNotes, notesFolder, readNotedChange, specState } from './notes.ts';
-import { readEvidence } from './read-evidence.ts';
+import { readProvenance } from './read-provenance.ts';
 
 export const noteChange: Contributions['noteChange'] = async (session, change, when) => {
   if (when !== 'refused') await (when === 'created' ? noteStart(session, change) : noteEntries(session, change));
@@ -48,14 +48,14 @@ export async function noteEntries(session: Session, change: ChangeWithState): Pr
   const targets = noted.targets.filter(({ capability, delta }) =>
     delta.operations.some((operation) => isUnnoted(operation, noted.notes.entries.get(capability), sha256)),
   );
-  const findings = await readEvidence(session, [{ ...noted, targets, withdrawn: [] }], true);
+  const findings = await readProvenance(session, [{ ...noted, targets, withdrawn: [] }], true);
   for (const target of targets) {
     const { capability, delta } = target;
     const spec = await loadSpec(session, capability, delta.dialect);
     // In the middle of a git merge, say, the text is nobody's base.
     if (!spec || spec.diagnostics.some(({ code }) => BLOCKING.includes(code))) continue;
-    const evidence = findings.of(target) ?? { past: NO_PAST, sha256 };
-    const notes = seenNotes(spec, delta, knownBases(spec, delta, evidence), evidence.entries, sha256);
+    const provenance = findings.of(target) ?? { past: NO_PAST, sha256 };
+    const notes = seenNotes(spec, delta, knownBases(spec, delta, provenance), provenance.entries, sha256);
     await draftEntryNotes(session, change.folder, capability, notes);
   }
 }

@@ -6,7 +6,7 @@ import { askGit, repository } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import type { Target } from '../read-deltas.ts';
 import { specPath } from '../read-specs.ts';
-import type { Evidence } from '../rules/bases/inquiry.ts';
+import type { Provenance } from '../rules/bases/inquiry.ts';
 import { Lineages, NO_PAST, type Step } from '../rules/bases/lineage.ts';
 import { beganAsCopy, type Notes, operationKey, startOf } from '../rules/bases/notes.ts';
 import {
@@ -35,13 +35,13 @@ export async function readRestored(
   session: Session,
   notes: Notes,
   { capability, delta, spec, outcomes }: Target & Merge,
-  evidence: Evidence | undefined,
+  provenance: Provenance | undefined,
   writes: boolean,
 ): Promise<Map<Outcome, Restored>> {
   const restored = new Map<Outcome, Restored>();
-  const start = evidence ? evidence.start : startOf(notes, capability);
+  const start = provenance ? provenance.start : startOf(notes, capability);
   if (!start?.spec) return restored;
-  const { earlier = new Map<string, Step>(), past = NO_PAST } = evidence ?? {};
+  const { earlier = new Map<string, Step>(), past = NO_PAST } = provenance ?? {};
   let needsGit = false;
   const suspects = outcomes.flatMap((outcome) => {
     const { operation, before, after, base } = outcome;

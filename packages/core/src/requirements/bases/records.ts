@@ -172,7 +172,7 @@ export function recordsOf(
 ): Records {
   const records: [string, Records[string]][] = [];
   for (const merge of merges) {
-    const requirements = alterationsOf(merge, what.action, merge.evidence?.entries);
+    const requirements = alterationsOf(merge, what.action, merge.provenance?.entries);
     // An archive that found all applied is recorded too, as there is then nothing to take back.
     if (requirements.length === 0 && what.action === 'sync') continue;
     const frame = frameOf(merge);

@@ -8,7 +8,7 @@ import type { Git } from '../../ports/git.ts';
 import type { Session } from '../../store/session.ts';
 import type { Target } from '../read-deltas.ts';
 import { loadSpec } from '../read-specs.ts';
-import type { Evidence } from '../rules/bases/inquiry.ts';
+import type { Provenance } from '../rules/bases/inquiry.ts';
 import { Lineages, type Version } from '../rules/bases/lineage.ts';
 import { mayBeReverted } from '../rules/bases/own-edits.ts';
 import { readDelta } from '../rules/grammar/delta.ts';
@@ -23,8 +23,8 @@ export async function readReverted(
   git: Git,
   change: Change,
   { capability, delta }: Target,
-  { past, drafts = [], start, sha256 }: Evidence,
-): Promise<Evidence['reverted']> {
+  { past, drafts = [], start, sha256 }: Provenance,
+): Promise<Provenance['reverted']> {
   const { dialect } = delta;
   const spec = (await loadSpec(session, capability, dialect).catch(() => null)) ?? readSpec('', dialect);
   const began = drafts.at(-1)?.time ?? Number.POSITIVE_INFINITY;

@@ -13,7 +13,7 @@ import type { LastEdits } from './restored.ts';
 import type { Moment, Sync } from './stored.ts';
 
 /** A committed version of the delta, with the spec as that commit had it. */
-export interface Draft {
+export interface DeltaVersion {
   commit: string;
   delta: string;
   spec: string | null;
@@ -21,7 +21,7 @@ export interface Draft {
 }
 
 /** All that can show where a delta's entries came from. */
-export interface Evidence {
+export interface Provenance {
   uid?: string;
   /** The day on which the change says that it was created. It can only cause a refusal. */
   created?: string;
@@ -29,9 +29,9 @@ export interface Evidence {
   entries?: Map<string, NotedEntry>;
   past: SpecPast;
   /** Newest first. */
-  drafts?: readonly Draft[];
+  drafts?: readonly DeltaVersion[];
   /** Those of commits that a rebase has replaced, as far as this clone's reflog has them. */
-  rewritten?: readonly Draft[];
+  rewritten?: readonly DeltaVersion[];
   /** For each requirement, its last recorded edit before the change was created. */
   earlier?: LastEdits;
   /** By requirement, the bases that other changes have noted. Given only for entries that have no note. */
@@ -81,7 +81,7 @@ export interface Basis {
     recent: number;
     /** How many are not known to be older than the change. */
     sameDay?: number;
-    hidden?: Evidence['hidden'] | 'untracked' | 'elsewhere';
+    hidden?: Provenance['hidden'] | 'untracked' | 'elsewhere';
     unrecorded?: string;
   };
   /** For an addition: the spec had this very text, and has since lost it. */
@@ -92,12 +92,12 @@ export const distinctBlocks = (blocks: readonly (Block | null)[]): Block[] =>
   blocks.filter((block, i): block is Block => !!block && blocks.findIndex((one) => sameBlock(one, block)) === i);
 
 /** What the questions about one delta share. */
-export interface Inquiry extends Evidence {
+export interface Inquiry extends Provenance {
   delta: DeltaFile;
   lineages: Lineages;
   locator: Locator;
   /** The hashes of each draft's entries. */
-  drafted(draft: Draft): Set<string>;
+  drafted(draft: DeltaVersion): Set<string>;
 }
 
 export function lineageOf({ lineages }: Inquiry, { name, now, forms, sightings, synced }: NotedEntry, usual?: string) {
@@ -123,8 +123,12 @@ export function placeOf({ lineages }: Inquiry, lineage: Version[], { base, momen
  * The commit that first had a form, before a rebase replaced it. There is none for a form that was left and then
  * written again, as for an undo. A copy that was made later, as on an older branch, shows nothing.
  */
-function originalOf({ drafts = [], rewritten = [], drafted }: Inquiry, hash: string, first: Draft): Draft | undefined {
-  const has = (draft: Draft): boolean => drafted(draft).has(hash);
+function originalOf(
+  { drafts = [], rewritten = [], drafted }: Inquiry,
+  hash: string,
+  first: DeltaVersion,
+): DeltaVersion | undefined {
+  const has = (draft: DeltaVersion): boolean => drafted(draft).has(hash);
   if (rewritten.length === 0 || drafts.slice(drafts.indexOf(first) + 1).some(has)) return undefined;
   const earliest = rewritten
     .filter(has)

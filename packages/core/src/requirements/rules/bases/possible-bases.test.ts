@@ -100,7 +100,7 @@ test.each([
   ['a later copy on an older branch', rebased([draft(99, 3)], draft(99, 1, 4)), [1, 3]],
   ['a form that was written again', rebased([draft(99, 3), draft(98, 3), draft(99, 3)], draft(99, 1)), [1, 3]],
   ["the change's own sync", { records: [{ ...merge(1, 2), uid: 'own' }, merge(2, 3)], start: at(1) }, [1, 3]],
-])('%s', (_, { git = [], records = [], notes = [], pins = [], ...evidence }, bases, doubted) => {
+])('%s', (_, { git = [], records = [], notes = [], pins = [], ...provenance }, bases, doubted) => {
   const past = {
     ...NO_PAST,
     versions: git.map((days, i) => ({ commit: `c${i}`, text: spec(days) })).reverse(),
@@ -110,7 +110,7 @@ test.each([
   };
   const entries = foldNotes(undefined, notes).entries.get('');
   const [basis] = knownBases(readSpec(spec(3), dialectOf()), delta, {
-    ...evidence,
+    ...provenance,
     uid: 'own',
     entries,
     past,

@@ -11,12 +11,12 @@ import { basesBeforeChoice, basesBeforeStart } from './earlier-bases.ts';
 import {
   type Basis,
   between,
-  type Draft,
+  type DeltaVersion,
   distinctBlocks,
   draftSighting,
-  type Evidence,
   type Inquiry,
   lineageOf,
+  type Provenance,
   placeOf,
   sightingsOf,
   since,
@@ -36,13 +36,13 @@ export interface KnownBases {
   purpose?: string;
 }
 
-export function knownBases(spec: SpecFile, delta: DeltaFile, evidence: Evidence): KnownBases {
-  const { entries, sha256 } = evidence;
-  const hashes = new Map<Draft, Set<string>>();
+export function knownBases(spec: SpecFile, delta: DeltaFile, provenance: Provenance): KnownBases {
+  const { entries, sha256 } = provenance;
+  const hashes = new Map<DeltaVersion, Set<string>>();
   const inquiry: Inquiry = {
-    ...evidence,
+    ...provenance,
     delta,
-    lineages: new Lineages(spec, evidence.past, sha256),
+    lineages: new Lineages(spec, provenance.past, sha256),
     locator: new Locator(spec, delta.operations),
     drafted(draft) {
       if (!hashes.has(draft))
@@ -64,7 +64,7 @@ export function knownBases(spec: SpecFile, delta: DeltaFile, evidence: Evidence)
     if (basis) of.set(operation, basis);
   }
   const syncs = syncedIn(entries).flatMap(({ synced }) => synced?.sync ?? []);
-  const retired = evidence.start?.spec && !purposeOf(delta) ? evidence.past.records[0]?.frame : undefined;
+  const retired = provenance.start?.spec && !purposeOf(delta) ? provenance.past.records[0]?.frame : undefined;
   return {
     of,
     withdrawn: [...free].flatMap((entry) => (entry.synced && syncedBasis(inquiry, entry)) || []),

@@ -9,7 +9,7 @@ import type { SpecFile } from '../grammar/spec.ts';
 import type { Outcome } from './outcomes.ts';
 
 /** Where a requirement now is, or is to go. */
-export interface Home {
+export interface Destination {
   capability: string;
   name: string;
 }
@@ -21,7 +21,11 @@ export const counterpartOf = (old: Block, blocks: readonly Block[]): Block | und
 export const blocksIn = (spec: SpecFile): Block[] => spec.requirements.map((entry) => blockOf(spec, entry));
 
 /** Either side alone would lose the edit, or leave the requirement in two specs. */
-export function withHome(conflict: Diagnostic, { operation }: Outcome, { capability, name }: Home): Diagnostic {
+export function withDestination(
+  conflict: Diagnostic,
+  { operation }: Outcome,
+  { capability, name }: Destination,
+): Diagnostic {
   const requirement = operation?.from ?? '';
   const alias = keyOf(name) === keyOf(requirement) ? '' : `, as "${clip(name)}"`;
   const [where, fix] =

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { rounds } from '../../../../../../test/rounds.ts';
 import { dialectOf } from '../grammar/dialect.ts';
 import { mergeBlocks } from './three-way.ts';
 
@@ -38,7 +39,7 @@ test.each(Object.keys(FORMS))('in %s, nothing lands under another item, stands t
   };
   const partsIn = ({ body }) => body.match(/[a-z]{5}(?: does |-)\w+/g) ?? [];
   let clean = 0;
-  for (let trial = 0; trial < 400 * Number(process.env.ROUNDS ?? 1); trial++) {
+  for (let trial = 0; trial < rounds(400); trial++) {
     const items = NAMES.slice(0, 4).map((name) => ({
       name,
       parts: ['one', 'two'].slice(0, 1 + below(2)),

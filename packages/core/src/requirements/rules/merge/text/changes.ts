@@ -6,7 +6,7 @@ import { alikePairs } from '../likeness.ts';
 import type { Piece } from './pieces.ts';
 
 /** The base's pieces from `from` up to `to`, and what stands in their place. */
-export interface Change {
+export interface Replacement {
   from: number;
   to: number;
   added: Piece[];
@@ -17,8 +17,8 @@ const EDITED_SHARE = 0.5;
 
 const keysOf = (pieces: readonly Piece[]): string[] => pieces.map(({ key }) => key);
 
-export function changesOf(base: readonly Piece[], side: readonly Piece[]): Change[] {
-  const runs: Change[] = [];
+export function changesOf(base: readonly Piece[], side: readonly Piece[]): Replacement[] {
+  const runs: Replacement[] = [];
   let growth = 0;
   for (const { at, removed, added } of diffLines(keysOf(base), keysOf(side))) {
     const pieces = side.slice(at + growth, at + growth + added.length);
@@ -32,7 +32,7 @@ export function changesOf(base: readonly Piece[], side: readonly Piece[]): Chang
 }
 
 /** A diff joins the edits of neighbours, but a WHEN and its THEN are edited on their own. */
-function stepsOf(base: readonly Piece[], run: Change): Change[] {
+function stepsOf(base: readonly Piece[], run: Replacement): Replacement[] {
   const { from, to, added } = run;
   const removed = base.slice(from, to);
   if (removed.length === 0 || added.length === 0 || removed.length + added.length === 2) return [run];
@@ -41,8 +41,8 @@ function stepsOf(base: readonly Piece[], run: Change): Change[] {
     if (pairs.every((other) => (other.from - pair.from) * (other.to - pair.to) > 0)) pairs.push(pair);
   pairs.sort((a, b) => a.from - b.from).push({ from: removed.length, to: added.length });
 
-  const steps: Change[] = [];
-  const oneToOne = (at: number, pieces: Piece[]): Change[] =>
+  const steps: Replacement[] = [];
+  const oneToOne = (at: number, pieces: Piece[]): Replacement[] =>
     pieces.map((piece, i) => ({ from: from + at + i, to: from + at + i + 1, added: [piece] }));
   let [old, now] = [0, 0];
   for (const pair of pairs) {
@@ -56,8 +56,8 @@ function stepsOf(base: readonly Piece[], run: Change): Change[] {
 }
 
 /** Whether a sentence went from one passage to another, as when a paragraph is split. */
-function isRegrouped(base: readonly Piece[], steps: readonly Change[]): boolean {
-  const origins = new Map<string, Change>();
+function isRegrouped(base: readonly Piece[], steps: readonly Replacement[]): boolean {
+  const origins = new Map<string, Replacement>();
   for (const step of steps)
     for (const { units } of base.slice(step.from, step.to)) for (const { key } of units) origins.set(key, step);
   return steps.some((step) =>

@@ -3,14 +3,14 @@
 import { pushAll } from '../../../../base/result.ts';
 import { saysSomething } from '../likeness.ts';
 import { SIDES, type Side, type Versions } from '../sides.ts';
-import { type Change, changesOf } from './changes.ts';
+import { changesOf, type Replacement } from './changes.ts';
 import type { Piece } from './pieces.ts';
 
 /** Changes that cannot be applied on their own, with the span of the base that they cover. */
 export interface Cluster {
   from: number;
   to: number;
-  changes: (Change & { side: Side })[];
+  changes: (Replacement & { side: Side })[];
 }
 
 export function clustersOf({ base, current, incoming }: Versions<Piece[]>): Cluster[] {
@@ -19,7 +19,7 @@ export function clustersOf({ base, current, incoming }: Versions<Piece[]>): Clus
     ...changesOf(base, incoming).map((change) => ({ ...change, side: 'incoming' as const })),
   ].sort((a, b) => a.from - b.from || a.to - b.to);
   const clusters: Cluster[] = [];
-  const latest: Partial<Record<Side, Change>> = {};
+  const latest: Partial<Record<Side, Replacement>> = {};
   for (const change of changes) {
     const last = clusters.at(-1);
     const other = latest[change.side === 'current' ? 'incoming' : 'current'];
@@ -33,7 +33,7 @@ export function clustersOf({ base, current, incoming }: Versions<Piece[]>): Clus
 }
 
 /** Whether neighbouring changes add in one place, add the same text, or hang text under what the first deletes. */
-function areTied(base: readonly Piece[], first: Change, second: Change): boolean {
+function areTied(base: readonly Piece[], first: Replacement, second: Replacement): boolean {
   const isAddition = second.from === second.to;
   if (isAddition && first.from === first.to) return true;
   if (first.added.length === 0)

@@ -6,49 +6,50 @@ import { eachOf, type Versions } from '../sides.ts';
 import { piecesOf } from './pieces.ts';
 
 /** The units of one passage, and the passage that it hangs under. */
-interface Home {
+interface Group {
   keys: Set<string>;
   depth: number;
-  parent?: Home;
+  parent?: Group;
 }
 
-interface Homes {
+interface Groups {
   /** Undefined for a unit that stands twice, which says nothing of where it belongs. */
-  of: Map<string, Home | undefined>;
-  all: Home[];
+  of: Map<string, Group | undefined>;
+  all: Group[];
   counts: Bag;
 }
 
-function homesIn(text: string): Homes {
-  const of: Homes['of'] = new Map();
-  const [homes, open]: [Home[], Home[]] = [[], []];
+function groupsIn(text: string): Groups {
+  const of: Groups['of'] = new Map();
+  const [groups, open]: [Group[], Group[]] = [[], []];
   const said = piecesOf(text).pieces.flatMap(({ units, depth, kind }) => {
     const keys = units.map(({ key }) => key).filter(saysSomething);
     open.length = Math.min(open.length, depth);
-    const home = { keys: new Set(keys), depth, parent: open[depth - 1] };
+    const group = { keys: new Set(keys), depth, parent: open[depth - 1] };
     if (kind !== 'prose') return keys;
-    homes.push(home);
-    open[depth] = home;
-    for (const key of keys) of.set(key, of.has(key) ? undefined : home);
+    groups.push(group);
+    open[depth] = group;
+    for (const key of keys) of.set(key, of.has(key) ? undefined : group);
     return keys;
   });
-  for (const home of homes) for (const key of home.keys) if (!of.get(key)) home.keys.delete(key);
-  return { of, all: homes, counts: new Bag(said) };
+  for (const group of groups) for (const key of group.keys) if (!of.get(key)) group.keys.delete(key);
+  return { of, all: groups, counts: new Bag(said) };
 }
 
-const placesOf = (keys: Iterable<string>, homes: Homes): Set<Home> =>
-  new Set([...keys].flatMap((key) => homes.of.get(key) ?? []));
+const placesOf = (keys: Iterable<string>, groups: Groups): Set<Group> =>
+  new Set([...keys].flatMap((key) => groups.of.get(key) ?? []));
 
 /** Whether a side has split, joined or nested anew any passage of the base. */
-function regroups(side: Homes, base: Homes): boolean {
-  const isSpread = (homes: Homes, over: Homes): boolean => homes.all.some(({ keys }) => placesOf(keys, over).size > 1);
-  const isNested = [...base.of].some(([key, home]) => home && (side.of.get(key) ?? home).depth !== home.depth);
+function regroups(side: Groups, base: Groups): boolean {
+  const isSpread = (groups: Groups, over: Groups): boolean =>
+    groups.all.some(({ keys }) => placesOf(keys, over).size > 1);
+  const isNested = [...base.of].some(([key, group]) => group && (side.of.get(key) ?? group).depth !== group.depth);
   return isNested || isSpread(base, side) || isSpread(side, base);
 }
 
 /** Whether each passage of a side is still one, apart from its others, as deep and under the same item. */
-function staysTogether(side: Homes, base: Homes, merged: Homes): boolean {
-  const isSame = (own: Home, now: Home): boolean =>
+function staysTogether(side: Groups, base: Groups, merged: Groups): boolean {
+  const isSame = (own: Group, now: Group): boolean =>
     [...placesOf(own.keys, merged)].every((one) => one === now) &&
     [...placesOf(now.keys, side)].every((one) => one === own);
   return side.all.every((own) => {
@@ -62,7 +63,7 @@ function staysTogether(side: Homes, base: Homes, merged: Homes): boolean {
 
 /** Whether no unit of the base has doubled, and each is where its author put it, unless the other side meant to regroup. */
 export function keepsCompany(merged: string, texts: Versions<string>): boolean {
-  const [{ base, current, incoming }, result] = [eachOf(texts, homesIn), homesIn(merged)];
+  const [{ base, current, incoming }, result] = [eachOf(texts, groupsIn), groupsIn(merged)];
   const isDoubled = (key: string): boolean => {
     const [before, ...sides] = [base, current, incoming].map(({ counts }) => counts.count(key)) as [number, number];
     return before > 0 && Math.max(...sides) <= before && result.counts.count(key) > before;

@@ -8,11 +8,11 @@ import { identityOf } from '../../changes/identity.ts';
 import type { Change } from '../../changes/load-change.ts';
 import { firstIdOf, idInUid } from '../../changes/rules/uid.ts';
 import type { FileVersion, Git, GitState } from '../../ports/git.ts';
-import { askGit, repository } from '../../store/repository.ts';
+import { askGit, reflogOf, repository } from '../../store/repository.ts';
 import type { Session } from '../../store/session.ts';
 import type { Target } from '../read-deltas.ts';
 import { loadSpec, specPath } from '../read-specs.ts';
-import type { Draft, Evidence } from '../rules/bases/inquiry.ts';
+import type { DeltaVersion, Provenance } from '../rules/bases/inquiry.ts';
 import { NO_PAST, seenUpTo } from '../rules/bases/lineage.ts';
 import { operationKey, startOf, syncedIn } from '../rules/bases/notes.ts';
 import { lastEditsIn, repeats } from '../rules/bases/restored.ts';
@@ -27,25 +27,25 @@ import { readReverted } from './reverted.ts';
 
 export interface Findings {
   /** Undefined where the only possible base is the current text. It refuses where a record is damaged. */
-  of(target: Target): Evidence | undefined;
+  of(target: Target): Provenance | undefined;
   /** Why git could not answer. */
   failures: Diagnostic[];
 }
 
-/** One delta while its evidence is gathered. */
+/** One delta while its provenance is gathered. */
 interface Case {
   change: Change;
   target: Target;
   former?: string;
   path: string;
-  evidence: Evidence;
+  provenance: Provenance;
   /** For each entry that git may know more about: when it was last noted. */
   open: (Moment | undefined)[];
   /** The spec may have had other texts since the change began, and git has none of them. */
   isUntracked?: boolean;
 }
 
-export async function readEvidence(
+export async function readProvenance(
   session: Session,
   changes: readonly NotedChange[],
   writes?: boolean,
@@ -55,7 +55,7 @@ export async function readEvidence(
   for (const noted of changes)
     for (const target of [...noted.targets, ...noted.withdrawn]) {
       const one = caseOf(session, noted, target);
-      const isBare = !hasRecords && !one.evidence.entries;
+      const isBare = !hasRecords && !one.provenance.entries;
       cases.set(target, isBare ? result(one) : await attempt(() => withStoredData(session, noted, one, writes)));
     }
   const open = [...cases.values()].flatMap((one) => (one.ok && one.value.open.length > 0 ? one.value : []));
@@ -65,11 +65,11 @@ export async function readEvidence(
     failures,
     of(target) {
       const found = cases.get(target) as Result<Case>;
-      const { evidence } = found.ok ? found.value : refuse(found.diagnostics);
-      const { entries, past, rewritten, hidden, unrecorded, earlier, elsewhere } = evidence;
+      const { provenance } = found.ok ? found.value : refuse(found.diagnostics);
+      const { entries, past, rewritten, hidden, unrecorded, earlier, elsewhere } = provenance;
       const hasPast =
-        past.versions.length + past.records.length + (rewritten?.length ?? 0) > 0 || evidence.startText !== undefined;
-      return entries || hidden || unrecorded || earlier || elsewhere || hasPast ? evidence : undefined;
+        past.versions.length + past.records.length + (rewritten?.length ?? 0) > 0 || provenance.startText !== undefined;
+      return entries || hidden || unrecorded || earlier || elsewhere || hasPast ? provenance : undefined;
     },
   };
 }
@@ -77,14 +77,14 @@ export async function readEvidence(
 function caseOf(session: Session, { change, notes }: NotedChange, target: Target): Case {
   const { capability, delta } = target;
   const [start, entries] = [startOf(notes, capability), notes.entries.get(capability)];
-  const evidence = { created: change.metadata.created, start, entries, past: NO_PAST, sha256: session.env.sha256 };
+  const provenance = { created: change.metadata.created, start, entries, past: NO_PAST, sha256: session.env.sha256 };
   return {
     change,
     target,
     former: target.former,
     path: specPath(session, capability),
     open: delta.operations.map(() => start),
-    evidence,
+    provenance,
   };
 }
 
@@ -92,38 +92,38 @@ function caseOf(session: Session, { change, notes }: NotedChange, target: Target
 async function addEarlier(
   session: Session,
   { change }: NotedChange,
-  { target, former, evidence }: Case,
+  { target, former, provenance }: Case,
   writes?: boolean,
 ) {
   const files = await listRecords(session, former ?? target.capability);
-  const older = files.filter(({ number }) => number <= (evidence.start?.records ?? 0));
+  const older = files.filter(({ number }) => number <= (provenance.start?.records ?? 0));
   const modified = target.delta.operations.flatMap(({ from, block }) => (from !== null && block ? from : []));
   const last = await readRecords(session, newestOf(session, older, modified));
   // An entry that only repeated the spec is recorded too, and the last edit lies behind it.
   const isRepeated = modified.some((name) => last.some((record) => repeats(record, name)));
   const all = isRepeated ? await readRecordsOf(session, older, modified) : last;
-  if (all.length > 0) evidence.earlier = lastEditsIn(all);
-  const { isBorrowed, elsewhere } = await readBorrowing(session, change, target, { ...evidence, writes });
-  evidence.elsewhere = elsewhere;
+  if (all.length > 0) provenance.earlier = lastEditsIn(all);
+  const { isBorrowed, elsewhere } = await readBorrowing(session, change, target, { ...provenance, writes });
+  provenance.elsewhere = elsewhere;
   // Such a delta is as one with no notes.
-  if (isBorrowed) evidence.start = evidence.earlier = undefined;
+  if (isBorrowed) provenance.start = provenance.earlier = undefined;
 }
 
 async function withStoredData(session: Session, noted: NotedChange, one: Case, writes?: boolean): Promise<Case> {
   const { capability, delta } = one.target;
-  const { evidence } = one;
+  const { provenance } = one;
   // A sync's note counts the records of the folder that it was made in.
   if (
-    evidence.start?.spec === null &&
+    provenance.start?.spec === null &&
     delta.operations.some(({ from }) => from) &&
-    !syncedIn(evidence.entries).length
+    !syncedIn(provenance.entries).length
   ) {
     const former = await movedFrom(session, capability, delta.dialect);
     const start = former ? startOf(noted.notes, former) : undefined;
-    if (start?.spec) [one.former, evidence.start] = [former, start];
+    if (start?.spec) [one.former, provenance.start] = [former, start];
   }
-  if (evidence.start) await addEarlier(session, noted, one, writes);
-  const { start, entries, sha256 } = evidence;
+  if (provenance.start) await addEarlier(session, noted, one, writes);
+  const { start, entries, sha256 } = provenance;
   const names = entries && (await loadSpec(session, capability, delta.dialect))?.byKey;
   one.open = delta.operations.flatMap((operation) => {
     const forms = entries?.get(operationKey(operation))?.forms;
@@ -140,10 +140,10 @@ async function withStoredData(session: Session, noted: NotedChange, one: Case, w
 async function addRecords(
   session: Session,
   { change }: NotedChange,
-  { target, former, evidence }: Case,
+  { target, former, provenance }: Case,
 ): Promise<void> {
   const { capability, delta } = target;
-  const { start, entries } = evidence;
+  const { start, entries } = provenance;
   const files = await listRecordsAcross(session, capability, former);
   if (files.length === 0) return;
   const numbers = files.map(({ number }) => number);
@@ -164,14 +164,17 @@ async function addRecords(
     pushAll(records, await readRecordsOf(session, files.slice(newer.length), names));
   }
   if (records.length === 0) return;
-  evidence.past = { ...NO_PAST, numbers, records };
+  provenance.past = { ...NO_PAST, numbers, records };
   // Finding the uid of another tool's change lists the archive.
   const mentions = ({ uid }: { uid: string }): boolean => firstIdOf(uid) === idInUid(change.id);
   const isMentioned = records.some(
     (record) => mentions(record) || record.requirements.some(({ waiting }) => waiting?.some(mentions)),
   );
   if (change.metadata.uid === undefined && !isMentioned) return;
-  evidence.uid = await session.once(`uid ${change.folder}`, async () => (await identityOf(session, change.folder)).uid);
+  provenance.uid = await session.once(
+    `uid ${change.folder}`,
+    async () => (await identityOf(session, change.folder)).uid,
+  );
 }
 
 /**
@@ -182,7 +185,7 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
   const found = await repository(session);
   const repo = found.ok ? found.value : null;
   const texts = new Map<Case, string>();
-  for (const one of repo?.head ? all : all.filter(({ evidence }) => evidence.start)) {
+  for (const one of repo?.head ? all : all.filter(({ provenance }) => provenance.start)) {
     const text = (await session.files.textAsIs(one.path).catch(() => null)) ?? '';
     const hasText = (then?: Moment): boolean => !!then && then.spec === specHash(text || null, session.env.sha256);
     if (!one.open.every((then) => then?.head === (repo?.head ?? undefined) && hasText(then))) texts.set(one, text);
@@ -192,7 +195,7 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
   const asked = await askGit(async () => {
     if (!repo?.head || cases.length === 0) return;
     const { git } = repo;
-    const recorded = cases.filter(({ evidence }) => !evidence.start && evidence.past.records.length > 0);
+    const recorded = cases.filter(({ provenance }) => !provenance.start && provenance.past.records.length > 0);
     const paths = [...new Set(cases.map(({ path }) => path)), ...recorded.map(deltaOf)];
     const specs = await git.history(paths, limits.historyVersions, {
       at: repo,
@@ -203,26 +206,27 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
     const altered = [...texts].flatMap(([one, text]) =>
       specs.get(one.path)?.some((version) => version.text !== text && toLf(version.text) !== toLf(text)) ? one : [],
     );
-    for (const { evidence, path } of altered) evidence.past = { ...evidence.past, versions: specs.get(path) ?? [] };
+    for (const { provenance, path } of altered)
+      provenance.past = { ...provenance.past, versions: specs.get(path) ?? [] };
     // A rebase can have taken away the only other text that the spec had.
     const drafted = new Set(altered);
     for (const one of cases) {
-      const { evidence } = one;
-      const began = evidence.start?.head;
+      const { provenance } = one;
+      const began = provenance.start?.head;
       if (!began || began === repo.head) continue;
       if (repo.shallow)
-        evidence.isStartHidden = !(await git.resolve(began)) || (await git.mergeBase(began, repo.head)) === null;
+        provenance.isStartHidden = !(await git.resolve(began)) || (await git.mergeBase(began, repo.head)) === null;
       if (!drafted.has(one) && (await wasRewritten(session, git, began))) drafted.add(one);
     }
     if (drafted.size > 0) await addDrafts(repo, [...drafted], specs);
     for (const one of altered) {
       await addPins(git, repo.head, one);
-      one.evidence.reverted = await readReverted(session, git, one.change, one.target, one.evidence);
+      one.provenance.reverted = await readReverted(session, git, one.change, one.target, one.provenance);
     }
     for (const [one, text] of texts) await addStartText(session, repo, one, text, specs.get(one.path) ?? []);
   });
   const hidden = !found.ok || !asked.ok ? 'failed' : repo?.shallow ? 'shallow' : undefined;
-  for (const { evidence } of hidden ? (found.ok ? cases : all) : []) evidence.hidden = hidden;
+  for (const { provenance } of hidden ? (found.ok ? cases : all) : []) provenance.hidden = hidden;
   return [...found.diagnostics, ...asked.diagnostics];
 }
 
@@ -230,11 +234,11 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
 async function addStartText(
   session: Session,
   { git, head, shallow }: GitState & { git: Git },
-  { evidence, open, path, target, former }: Case,
+  { provenance, open, path, target, former }: Case,
   present: string,
   versions: readonly FileVersion[],
 ): Promise<void> {
-  const { start, past, sha256 } = evidence;
+  const { start, past, sha256 } = provenance;
   if (!start?.spec || !start.head || !head || shallow || !open.includes(start)) return;
   if (versions.length === 0 || versions.length >= limits.historyVersions || start.spec === UNREADABLE_SPEC) return;
   const isStart = (text?: string | null): boolean => specHash(text || null, sha256) === start.spec;
@@ -243,39 +247,39 @@ async function addStartText(
   const began = await git.resolve(start.head);
   const [text] = began ? await git.readAt([{ commit: began, path }]) : [];
   const hasRecords = (await listRecords(session, former ?? target.capability)).length >= (start.records ?? 0);
-  if (isStart(text)) evidence.startText = text;
+  if (isStart(text)) provenance.startText = text;
   // Otherwise it began on an edit by hand that was not yet committed.
-  else if (!began || !hasRecords || (await git.mergeBase(began, head)) !== began) evidence.startText = null;
+  else if (!began || !hasRecords || (await git.mergeBase(began, head)) !== began) provenance.startText = null;
 }
 
 /** Whether this clone has rebased or merged since it stood at a commit. */
 async function wasRewritten(session: Session, git: Git, since: string): Promise<boolean> {
-  const moves = await session.once('reflog', async () => (await git.reflog?.()) ?? []);
+  const moves = await reflogOf(session, git);
   const at = moves.findIndex(({ commit }) => commit === since);
   return at !== -1 && moves.slice(at + 1).some(({ kind }) => kind === 'merge');
 }
 
-const mayHaveUnrecorded = ({ evidence, isUntracked }: Case): boolean =>
-  evidence.hidden === 'shallow' ||
+const mayHaveUnrecorded = ({ provenance, isUntracked }: Case): boolean =>
+  provenance.hidden === 'shallow' ||
   Boolean(isUntracked) ||
-  (!!evidence.entries && syncedIn(evidence.entries).length > 0);
+  (!!provenance.entries && syncedIn(provenance.entries).length > 0);
 
 /** Another tool's archive shows which requirements it edited. That matters where git hides the past, and after a sync. */
-async function addUnrecorded(session: Session, { target, evidence }: Case): Promise<void> {
+async function addUnrecorded(session: Session, { target, provenance }: Case): Promise<void> {
   const { files, archiveFolder } = session;
-  const isShallow = evidence.hidden === 'shallow';
+  const isShallow = provenance.hidden === 'shallow';
   // A branch can be begun on a stale checkout, but files that git ignores have no branches.
   const since = isShallow
     ? ''
-    : (evidence.created ?? evidence.past.records.findLast(({ uid }) => uid === evidence.uid)?.day ?? '');
+    : (provenance.created ?? provenance.past.records.findLast(({ uid }) => uid === provenance.uid)?.day ?? '');
   for (const name of (await files.folders(archiveFolder)).filter((one) => one >= since))
     await attempt(async () => {
       const text = await files.textAsIs(`${archiveFolder}/${name}/specs/${target.capability}/spec.md`);
       if (text === null || (await archiveRecord(session, name, target.capability))) return;
       for (const { from, to, block = null } of readDelta(text, target.delta.dialect).operations) {
         if (to !== null && !block) continue;
-        evidence.unrecorded ??= new Map();
-        evidence.unrecorded.set(keyOf(to ?? from ?? ''), { archive: name, block, isAddition: from === null });
+        provenance.unrecorded ??= new Map();
+        provenance.unrecorded.set(keyOf(to ?? from ?? ''), { archive: name, block, isAddition: from === null });
       }
     });
 }
@@ -284,15 +288,15 @@ const deltaOf = ({ target }: Case): string => target.delta.file as string;
 
 async function addDrafts(repo: GitState & { git: Git }, cases: Case[], known: Map<string, FileVersion[]>) {
   const { git } = repo;
-  const options = { at: repo, withRewritten: cases.some(({ evidence }) => evidence.start), withTimes: true };
+  const options = { at: repo, withRewritten: cases.some(({ provenance }) => provenance.start), withTimes: true };
   const unknown = cases.map(deltaOf).filter((file) => !known.has(file));
   const history = unknown.length > 0 ? await git.history(unknown, limits.historyVersions, options) : known;
   const wanted = cases.flatMap((one) => {
     const versions = history.get(deltaOf(one)) ?? known.get(deltaOf(one)) ?? [];
-    const draftOf = ({ commit, text, time }: FileVersion): Draft => ({ commit, delta: text, spec: null, time });
+    const draftOf = ({ commit, text, time }: FileVersion): DeltaVersion => ({ commit, delta: text, spec: null, time });
     const drafts = versions.filter(({ isRewritten }) => !isRewritten).map(draftOf);
-    const rewritten = versions.filter(({ isRewritten }) => isRewritten && one.evidence.start).map(draftOf);
-    Object.assign(one.evidence, { drafts, rewritten });
+    const rewritten = versions.filter(({ isRewritten }) => isRewritten && one.provenance.start).map(draftOf);
+    Object.assign(one.provenance, { drafts, rewritten });
     return [...drafts, ...rewritten].map((draft) => ({ draft, commit: draft.commit, path: one.path }));
   });
   if (wanted.length === 0) return;
@@ -301,8 +305,8 @@ async function addDrafts(repo: GitState & { git: Git }, cases: Case[], known: Ma
 }
 
 /** After a revert, a spec's hash fits two times. Only ancestry says which of them a commit had. */
-async function addPins(git: Git, head: string, { evidence, open }: Case): Promise<void> {
-  const { past, drafts = [], rewritten = [], sha256 } = evidence;
+async function addPins(git: Git, head: string, { provenance, open }: Case): Promise<void> {
+  const { past, drafts = [], rewritten = [], sha256 } = provenance;
   if (new Set(past.versions.map(({ text }) => text)).size === past.versions.length) return;
   const hashes = past.versions.map(({ text }) => specHash(text, sha256));
   const moments = [
@@ -318,5 +322,5 @@ async function addPins(git: Git, head: string, { evidence, open }: Case): Promis
     const had = later.ok && fitting.find((version) => !later.value.some(({ id }) => id === version.commit));
     if (had) pins.set(commit, had.commit);
   }
-  evidence.past = { ...past, pins };
+  provenance.past = { ...past, pins };
 }
