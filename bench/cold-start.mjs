@@ -35,14 +35,17 @@ checks:
 write:
   allow: ['docs/**/*.{md,png}']
 `,
+  // It is written out in full, since OpenSpec must read it too.
   'openspec/schemas/team/schema.yaml': `name: team
-extends: spec-driven
+version: 1
 artifacts:
-  - id: risks
-    generates: risks.md
-    instruction: List what could go wrong.
-    requires: [proposal]
+  - { id: proposal, generates: proposal.md, description: Why, template: blank.md }
+  - { id: risks, generates: risks.md, description: What could go wrong, template: blank.md, requires: [proposal] }
+  - { id: specs, generates: 'specs/**/*.md', description: What changes, template: blank.md, requires: [proposal] }
+  - { id: tasks, generates: tasks.md, description: The steps, template: blank.md, requires: [specs] }
+apply: { requires: [tasks], tracks: tasks.md }
 `,
+  'openspec/schemas/team/templates/blank.md': '## Summary\n',
 };
 
 /** A project's folder, and a change in it. One in use has settings, a schema, changes that the library made, and commits. */
@@ -53,7 +56,7 @@ async function projectOf(name, seed) {
   const root = inRepository(onDisk({ ...files, ...IN_USE }));
   const project = await openProject(root, { durable: false });
   for (let i = 0; i < 10; i++) {
-    unwrap(await project.createChange(`made-${i}`, { schema: ['team', 'spec-driven', 'research-first'][i % 3] }));
+    unwrap(await project.createChange(`made-${i}`, { schema: ['team', 'spec-driven', 'agent-openspec'][i % 3] }));
     const own = Object.entries(files).filter(([path]) => path.includes(`/change-${i}/`) && path.endsWith('.md'));
     writeProject(root, Object.fromEntries(own.map(([path, text]) => [path.replace('/change-', '/made-'), text])));
     unwrap(await project.tick(`made-${i}`, '1.1', { done: false }));
