@@ -30,6 +30,7 @@ export { CORE_CODES, type CodeIn } from './codes.ts';
 export { configOf, readConfig } from './config/read-config.ts';
 export * from './config/rules/layout.ts';
 export type { ResumeLine } from './context/rules/resume-text.ts';
+export { unfinishedSummary } from './context/unfinished.ts';
 export { coverageCode } from './coverage/feature.ts';
 export { reportingChecks } from './coverage/reporting.ts';
 export { FEATURES } from './features.ts';

@@ -1,7 +1,7 @@
 // Asks the project what it has to say to a session or a subagent.
 
 import type { Project, Result } from '@specrail/core';
-import { encode, formatDiagnostics } from '@specrail/core/internal';
+import { encode, environmentOf, formatDiagnostics, read, unfinishedSummary } from '@specrail/core/internal';
 import { cutTo, type HookFacts, joinParts } from './decide.ts';
 import type { HookRequest } from './payload.ts';
 
@@ -23,8 +23,9 @@ export async function gather(
   maxBytes: number,
 ): Promise<HookFacts> {
   if (request.kind === 'start') {
+    const summary = await read(environmentOf(project), async (session) => ({ text: await unfinishedSummary(session) }));
     // However many changes are open, the summary leaves room for the rest.
-    const lead = joinParts([cutTo(textOf(await project.resume()), maxBytes / 2), bootstrap]);
+    const lead = joinParts([cutTo(textOf(summary), maxBytes / 2), bootstrap]);
     const room = maxBytes - encode(`${lead}\n\n`).length;
     return { context: [lead, room > 0 ? textOf(await project.conventions({ maxBytes: room })) : ''] };
   }

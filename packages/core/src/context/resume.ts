@@ -4,18 +4,15 @@ import { pushAll } from '../base/result.ts';
 import { loadWithState } from '../changes/load-state.ts';
 import { readPlanTasks, readStatus } from '../changes/read-status.ts';
 import { readingFor } from '../changes/reading.ts';
-import type { Status } from '../changes/rules/artifact-status.ts';
-import { overview } from '../changes/status/overview.ts';
-import { allWorkspaces } from '../changes/stored/workspace-note.ts';
 import { progressOf } from '../markdown/tasks.ts';
 import { contributionsTo } from '../store/feature.ts';
-import { repository } from '../store/repository.ts';
 import { leniently, type Session } from '../store/session.ts';
 import { eventsOfChange, findRun } from '../trace/read-run.ts';
 import type { TraceEvent } from '../trace/rules/events.ts';
 import { nextStepOf } from '../workflow/next.ts';
 import type { NextStep } from '../workflow/rules/next-step.ts';
-import { type ResumeLine, resumeText, type UnfinishedItem, unfinishedText } from './rules/resume-text.ts';
+import { type ResumeLine, resumeText } from './rules/resume-text.ts';
+import { unfinished } from './unfinished.ts';
 
 /** What an agent needs to pick work up again. */
 export interface Resume {
@@ -64,38 +61,4 @@ export async function resume(session: Session, id?: string): Promise<Resume> {
     pushAll(lines, await linesOf(session, change));
   const events = await leniently(session, () => eventsOfChange(session, id));
   return { text: resumeText(`Change ${change.id}`, [...lines, ...lastEvents(events)]), ids: [change.id], next };
-}
-
-async function unfinished(session: Session): Promise<Resume> {
-  const { changes, unreadable, selected, parked } = await overview(session);
-  // A long list is cut, so the changes that can refuse a write come first.
-  const rank = ({ id, phase }: Status): number => (id === selected ? 0 : phase && !parked.includes(id) ? 1 : 2);
-  const workspaces = await allWorkspaces(session);
-  // What this checkout has of a change that has moved is an old copy.
-  const elsewhere = (id: string): string[] | undefined => {
-    const folder = workspaces.get(id)?.folder;
-    return folder ? [`in the worktree ${folder}; resume with its id says where it stands`] : undefined;
-  };
-  const items: UnfinishedItem[] = [
-    ...changes
-      .toSorted((a, b) => rank(a) - rank(b))
-      .map(({ id, phase, ready, planned, tasks }) => ({
-        id,
-        about: elsewhere(id) ?? [
-          id === selected && 'selected',
-          parked.includes(id) && 'parked',
-          phase && `phase ${phase}`,
-          !planned && `to write: ${ready.join(' and ')}`,
-          `${tasks.done} of ${tasks.total} tasks done`,
-        ],
-      })),
-    ...unreadable.map((id) => ({ id, about: ['cannot be read; its status says why'] })),
-  ];
-  for (const [id, { branch, folder }] of workspaces) {
-    const repo = folder || items.some((item) => item.id === id) ? undefined : await repository(session);
-    if (repo?.ok && repo.value?.branch === branch)
-      items.push({ id, about: [`has ended, and its branch ${branch} is not finished`] });
-  }
-  for (const itemsOf of await contributionsTo(session.env, 'unfinished')) pushAll(items, await itemsOf(session));
-  return { text: unfinishedText(items), ids: items.map(({ id }) => id) };
 }

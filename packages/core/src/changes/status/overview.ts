@@ -20,14 +20,15 @@ export interface Overview<Ids extends SchemaIds = SchemaIds> {
   parked: string[];
 }
 
-export async function overview(session: Session): Promise<Overview> {
+/** With `only`, it is of those changes. */
+export async function overview(session: Session, only?: readonly string[]): Promise<Overview> {
   const ids = await activeChangeIds(session);
   if (ids.length === 0) await configOf(session);
   await noteSecondRoot(session);
   const changes: Status[] = [];
   const unreadable: string[] = [];
   const problems: Diagnostic[] = [];
-  for (const id of ids) {
+  for (const id of only ?? ids) {
     const status = await attempt(async () => readStatus(session, await loadWithState(session, id)));
     if (status.ok) changes.push(status.value);
     else unreadable.push(id);

@@ -14,7 +14,7 @@ export interface UnfinishedItem {
   about: (string | false | undefined)[];
 }
 
-const MOST_LISTED = 20;
+export const MOST_LISTED = 20;
 
 /** Empty when nothing is unfinished. */
 export function unfinishedText(items: readonly UnfinishedItem[]): string {
