@@ -56,7 +56,7 @@ async function projectOf(name, seed) {
   const root = inRepository(onDisk({ ...files, ...IN_USE }));
   const project = await openProject(root, { durable: false });
   for (let i = 0; i < 10; i++) {
-    unwrap(await project.createChange(`made-${i}`, { schema: ['team', 'spec-driven', 'agent-openspec'][i % 3] }));
+    unwrap(await project.createChange(`made-${i}`, { schema: i % 2 ? 'spec-driven' : 'team' }));
     const own = Object.entries(files).filter(([path]) => path.includes(`/change-${i}/`) && path.endsWith('.md'));
     writeProject(root, Object.fromEntries(own.map(([path, text]) => [path.replace('/change-', '/made-'), text])));
     unwrap(await project.tick(`made-${i}`, '1.1', { done: false }));
