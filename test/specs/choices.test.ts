@@ -67,3 +67,36 @@ test('an edit that two changes synced goes when both are given up', async () => 
   for (const id of ['x', 'y']) unwrap(await project.abandon(id, { reason: 'Not wanted.' }));
   expect(project.text()).toBe(specWith());
 });
+
+test('the spec keeps a step that the delta drops, where its side is taken', async () => {
+  const [base, theirs] = [says('1. Scan.\n2. Print.'), says('1. Scan.\n2. Print.\n   - In red.')];
+  const project = world({}, { [SPEC]: specWith(base) });
+  await start(project, 'y', { ...edit(says('1. Scan.')), dropped: { Borrow: { text: ['Print.'] } } });
+  unwrap(await project.tick('y', '1.1'));
+  await land(project, 'x', edit(theirs));
+  unwrap(await project.rebase('y', taking('current')));
+  await project.archiveAll('y');
+  expect(project.text()).toBe(specWith(theirs));
+});
+
+test('a block that was edited after its sync, and committed, needs no choice after a pull', async () => {
+  const [project, mine] = [world(), { Taken: 'a place in the queue is offered' }];
+  await start(project, 'x', edit(TEN));
+  unwrap(await project.sync('x'));
+  project.git.commit();
+  project.rewrite('x', edit({ ...TEN, ...mine }));
+  project.git.commit();
+  project.fs.put({ [SPEC]: specWith({ ...TEN, Free: 'a receipt prints' }) });
+  project.git.commit();
+  await project.archiveAll('x');
+  expect(project.text()).toBe(specWith({ ...TEN, ...mine, Free: 'a receipt prints' }));
+});
+
+test('a rename by another change does not stand in the way of an abandon', async () => {
+  const project = world();
+  await start(project, 'x', edit(TEN));
+  unwrap(await project.sync('x'));
+  await land(project, 'y', { renamed: { Borrow: 'Lend' } });
+  unwrap(await project.abandon('x', { reason: 'Not wanted.' }));
+  expect(project.text()).toBe(specWith({ name: 'Lend' }));
+});

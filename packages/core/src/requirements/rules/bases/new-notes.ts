@@ -221,7 +221,7 @@ export function alterationsOf(
     const name = operation?.from ?? operation?.to ?? undefined;
     const entry =
       !before && !after ? (name ?? basis?.name) : isArchive && name !== (before ?? after)?.name ? name : undefined;
-    const copied = beganAsCopy(noted) || undefined;
+    const copied = beganAsCopy(noted) || (operation && !operation.block) || undefined;
     return defined({ before, after, entry, asked, written, base: older, whole, withdrawn, copied });
   });
 }

@@ -109,7 +109,7 @@ const alterationShape = z.object({
   whole: z.optional(stepShape),
   /** It takes back a sync whose entry has left the delta. */
   withdrawn: flag,
-  /** `modify` began the entry, so it was not taken from one of those that are `waiting`. */
+  /** `modify` began the entry, or it has no block, so it was not taken from one of those that are `waiting`. */
   copied: flag,
   /** The words that earlier edits took out of the requirement. */
   former: z.optional(z.string()),

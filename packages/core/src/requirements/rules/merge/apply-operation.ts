@@ -84,7 +84,7 @@ function edited(
 
 /**
  * A merge keeps the scenarios and lines that the base lacks, but one that the author names as dropped goes.
- * A scenario of `contested` is still there only because a conflict was settled for the spec, so it stays.
+ * Text of `contested` is still there only because a conflict was settled for the spec, so it stays.
  */
 function withoutDeclaredDrops(
   delta: DeltaFile,
@@ -101,7 +101,7 @@ function withoutDeclaredDrops(
   const kept = partsOf(merged.body, dialect).filter(
     ({ key, name }) => written.has(key) || !declaresScenario(drops, name),
   );
-  const writtenUnits = new Set(unitsOf(operation.block?.body ?? ''));
+  const writtenUnits = new Set([operation.block?.body ?? '', contested].flatMap(unitsOf));
   const goes = (unit: string): boolean => !writtenUnits.has(unit) && declaresLine(drops, unit);
   const trimmed = kept.map((part) => ({ ...part, body: withoutUnits(part.body, goes) }));
   return { ...merged, body: joinParts(trimmed) };

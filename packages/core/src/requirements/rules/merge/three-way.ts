@@ -13,7 +13,8 @@ import {
   sameText,
   sameTitle,
 } from '../grammar/parts.ts';
-import { changedSide, eachOf, type Merging, settle, type Versions } from './sides.ts';
+import { keepsMoves } from './order.ts';
+import { changedSide, eachOf, type Merging, SIDES, type Side, settle, type Versions } from './sides.ts';
 import { inferRenames, linkReplacements, type Successor } from './successors.ts';
 import { withEscapes } from './text/escapes.ts';
 import { mergeText } from './text/merge-text.ts';
@@ -58,7 +59,8 @@ function mergeBodies(bodies: Versions<string>, merging: Merging): string {
   );
   const byKey = (parts: Part[]): Map<string, Part> => new Map(parts.map((part) => [part.key, part]));
   const [inBase, inCurrent, inIncoming] = [byKey(base), byKey(current), byKey(incoming)] as const;
-  const merged = orderOf([...inBase.keys()], [...inCurrent.keys()], [...inIncoming.keys()]).flatMap(
+  const orders = eachOf({ base, current, incoming }, (parts) => parts.map(({ key }) => key));
+  const merged = mergeOrders(orders, merging).flatMap(
     (key) =>
       mergePart({ base: inBase.get(key), current: inCurrent.get(key), incoming: inIncoming.get(key) }, merging) ?? [],
   );
@@ -96,24 +98,35 @@ function mergePart(versions: Versions<Successor | undefined>, merging: Merging):
   return { ...current, name, heading, body: oneSided(bodies) ?? mergeText(bodies, where, merging) };
 }
 
-/** The order of the side that moved things, with the other side's new keys after their predecessors. */
-function orderOf(base: string[], current: string[], incoming: string[]): string[] {
-  const position = new Map(base.map((key, i) => [key, i]));
-  const positions = incoming.flatMap((key) => position.get(key) ?? []);
-  const isReordered = positions.some((at, i) => at < (positions[i - 1] ?? 0));
-  const [leading, other] = isReordered ? [incoming, current] : [current, incoming];
+/** Where both sides moved scenarios, and neither's order has all the moves, a side has to be taken. */
+function mergeOrders(orders: Versions<string[]>, merging: Merging): string[] {
+  const kept = SIDES.map((side) => orderLedBy(side, orders)).find((order) => keepsMoves(order, orders));
+  if (kept) return kept;
+  const titles = (keys: string[]): string =>
+    keys
+      .filter(Boolean)
+      .map((key) => key.replace(/^\d+:/, ''))
+      .join('\n');
+  settle(merging, 'the order of the scenarios', orders, titles);
+  return orderLedBy(merging.take ?? 'current', orders);
+}
+
+/** One side's order, with the other side's new keys after their predecessors. */
+function orderLedBy(side: Side, { base, current, incoming }: Versions<string[]>): string[] {
+  const isOld = new Set(base);
+  const [leading, other] = side === 'incoming' ? [incoming, current] : [current, incoming];
   const isPlaced = new Set(leading);
   const followers = new Map<string, string[]>();
   let anchor = '';
   for (const key of other) {
     if (!isPlaced.has(key)) entryOf(followers, anchor, () => []).push(key);
-    else if (position.has(key)) anchor = key;
+    else if (isOld.has(key)) anchor = key;
   }
   // What the spec gained earlier comes first, so new scenarios stand in archive order.
   const order: string[] = [];
   let waiting: string[] = [];
   for (const key of leading) {
-    if (position.has(key)) {
+    if (isOld.has(key)) {
       pushAll(order, waiting);
       waiting = followers.get(key) ?? [];
     }

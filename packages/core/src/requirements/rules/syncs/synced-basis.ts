@@ -5,6 +5,7 @@ import {
   type Basis,
   between,
   distinctBlocks,
+  draftSighting,
   type Inquiry,
   lineageOf,
   placeOf,
@@ -51,7 +52,10 @@ export function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Ope
 
   const hash = operation && entryHash(operation, inquiry.sha256);
   const known = hash === undefined ? synced : forms.get(hash);
-  const bounds = sightingsOf(inquiry, lineage).flatMap((one) => (one.hash === hash && one.at <= at ? one.at : []));
+  const drafted = hash && !known ? draftSighting(inquiry, after?.name ?? name, hash) : undefined;
+  const bounds = sightingsOf(inquiry, lineage, undefined, drafted).flatMap((one) =>
+    one.hash === hash && one.at <= at ? one.at : [],
+  );
   const later = distinctBlocks(between(lineage, at, Math.max(0, ...bounds))).filter((one) => !sameBlock(one, after));
   const { now, by } = since(inquiry, lineage, at, entry);
   // What another change has added under a name that this one removed is not this one's to take back.

@@ -2,7 +2,7 @@
 
 import { diffLines } from '../../../../base/diff.ts';
 import { pushAll } from '../../../../base/result.ts';
-import { alikePairs } from '../likeness.ts';
+import { alikePairs, Bag, wordsOf } from '../likeness.ts';
 import type { Piece } from './pieces.ts';
 
 /** The base's pieces from `from` up to `to`, and what stands in their place. */
@@ -52,7 +52,7 @@ function stepsOf(base: readonly Piece[], run: Replacement): Replacement[] {
     pushAll(steps, oneToOne(pair.from, added.slice(pair.to, pair.to + 1)));
     [old, now] = [pair.from + 1, pair.to + 1];
   }
-  return isRegrouped(base, steps) ? [run] : steps;
+  return isRegrouped(base, steps) || isSplitOrJoined(base, steps) ? [run] : steps;
 }
 
 /** Whether a sentence went from one passage to another, as when a paragraph is split. */
@@ -63,4 +63,21 @@ function isRegrouped(base: readonly Piece[], steps: readonly Replacement[]): boo
   return steps.some((step) =>
     step.added.some(({ units }) => units.some(({ key }) => (origins.get(key) ?? step) !== step)),
   );
+}
+
+/** Whether most words of a piece that was added or removed come from its edited neighbour, or have gone into it. */
+function isSplitOrJoined(base: readonly Piece[], steps: readonly Replacement[]): boolean {
+  const wordsIn = (pieces: readonly Piece[]): string[] => keysOf(pieces).flatMap(wordsOf);
+  const real = steps
+    .map(({ from, to, added }) => ({ old: wordsIn(base.slice(from, to)), now: wordsIn(added) }))
+    .filter(({ old, now }) => old.length + now.length > 0);
+  return real.some((step, at) => {
+    if (step.old.length > 0 && step.now.length > 0) return false;
+    const [own, other] = step.now.length > 0 ? (['now', 'old'] as const) : (['old', 'now'] as const);
+    return [real[at - 1], real[at + 1]].some((edit) => {
+      const passed = new Bag(edit?.[other] ?? []);
+      passed.take(edit?.[own] ?? []);
+      return passed.overlap(step[own]) >= Math.max(3, step[own].length / 2);
+    });
+  });
 }

@@ -3,6 +3,7 @@
 import { pushAll } from '../../../../base/result.ts';
 import { unitsOf } from '../../grammar/units.ts';
 import { Bag, saysSomething } from '../likeness.ts';
+import { keepsAntecedents, keepsMoves } from '../order.ts';
 import { type Conflict, changedSide, eachOf, type Merging, type Side, settle, type Versions } from '../sides.ts';
 import { type Cluster, clustersOf } from './clusters.ts';
 import { keepsCompany } from './company.ts';
@@ -30,10 +31,16 @@ export function mergeText(texts: Versions<string>, where: string, merging: Mergi
     const results = { current: taking('current'), incoming: taking('incoming') };
     if (![...new Set(Object.values(results))].every((one) => keepsStructures(one, texts) && keepsCompany(one, texts)))
       continue;
+    if (conflicts.length === 0 && !keepsOrder(plain, texts)) continue;
     if (!merging.take) pushAll(merging.conflicts, conflicts);
     return merging.take ? results[merging.take] : plain;
   }
   return settle(merging, where, texts, (text) => text.trim() || null);
+}
+
+function keepsOrder(merged: string, texts: Versions<string>): boolean {
+  const [units, versions] = [unitsOf(merged), eachOf(texts, unitsOf)];
+  return keepsMoves(units, versions) && keepsAntecedents(units, versions);
 }
 
 function mergeWithoutTwins(texts: Versions<string>, where: string, merging: Merging): string {
