@@ -55,7 +55,7 @@ const environmentOf = (work) => ({
 
 function printedBy(block, folder, work) {
   const [command, ...args] = block.run
-    ? ['sh', '-ec', block.code.replace(/^npm install specrail\b/m, () => 'npm install "$SPECRAIL_PACKAGE"')]
+    ? ['sh', '-ec', block.code.replace(/(?<=npm install (?:-D )?)specrail\b/, () => '"$SPECRAIL_PACKAGE"')]
     : [process.execPath, '--input-type=module', '-e', toJavaScript(block.code)];
   const options = { cwd: folder, env: environmentOf(work), encoding: 'utf8', timeout: 100_000 };
   const { status, stdout, stderr, error } = spawnSync(command, args, options);
