@@ -15,7 +15,7 @@
 // Every other page starts in the committed project `SAMPLE`. To play one page: npx vitest run test/docs -t gate.md
 
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { checkSchema } from 'specrail';
 import { builtInSchemas } from 'specrail/schemas';
 import { buildDelta, buildSpec, memoryProject, runAgent } from 'specrail/testing';
@@ -135,7 +135,10 @@ test('the schemas in the docs load with no warning, and can be finished', async 
   }
 });
 
-test('every link between pages leads somewhere, and the README lists every page', () => {
+test('every link leads to something that the package ships, and the README lists every page', () => {
+  // npm packs the first three whatever `files` says.
+  const shipped = ['README.md', 'LICENSE', 'package.json', ...JSON.parse(read('package.json')).files];
+  const isShipped = (path) => existsSync(path) && shipped.includes(relative(ROOT, path).split(sep)[0]);
   const anchorsOf = (path) =>
     [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
       title
@@ -150,7 +153,7 @@ test('every link between pages leads somewhere, and the README lists every page'
         .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g),
     ].flatMap(([link, target, anchor]) => {
       const path = target ? join(ROOT, dirname(page), target) : join(ROOT, page);
-      return existsSync(path) && (!anchor || anchorsOf(path).includes(anchor)) ? [] : `${page}: ${link}`;
+      return isShipped(path) && (!anchor || anchorsOf(path).includes(anchor)) ? [] : `${page}: ${link}`;
     }),
   );
   expect(broken).toEqual([]);
