@@ -57,7 +57,7 @@ export { writesTo } from './policy/spellings.ts';
 export { LONGEST_TIMER_MS } from './ports/clock.ts';
 export { contentId, isExecutable, withMode } from './ports/git.ts';
 export type { Home, Neighbours } from './ports/neighbours.ts';
-export { COMMAND_TIMEOUT_MS, failureOf } from './ports/runner.ts';
+export { COMMAND_TIMEOUT_MS, failureOf, shownOutput } from './ports/runner.ts';
 export { projectIn, projectMaker } from './project.ts';
 export { documentsToApprove } from './proofs/approvals.ts';
 export { checksOf } from './proofs/checks.ts';

@@ -6,6 +6,7 @@ import {
   catchRefusal,
   checkShape,
   defined,
+  distinct,
   draftInit,
   environmentOf,
   expectOptions,
@@ -14,6 +15,7 @@ import {
   type OptionKinds,
   orRefuse,
   read,
+  readConfig,
   refreshCopies,
   refuse,
   result,
@@ -143,9 +145,9 @@ export async function checkInstall(project: Project): Outcome<InstallCheck> {
     notes.push(warning('install-outdated', message, { file, fix: 'Call update, and commit what it writes.' }));
   }
   const checks = found.value.map((one) =>
-    one.hooks === 'none' ? one : { ...one, problems: [...one.problems, ...notes] },
+    one.hooks === 'none' ? one : { ...one, problems: distinct([...one.problems, ...notes]) },
   );
-  return result({ platforms: checks, outdated }, [...found.diagnostics, ...notes]);
+  return result({ platforms: checks, outdated }, distinct([...found.diagnostics, ...notes]));
 }
 
 async function inspected(project: Project): Outcome<PlatformCheck[]> {
@@ -284,6 +286,8 @@ async function draftChoices(
   const targets = orRefuse(resolvePlatforms(choices.platforms), session.notes);
   let rendering: Rendering = { files: [], blocks: [], settings: [], todo: [] };
   if (targets.length > 0) {
+    // What is written depends on the config, so a guess at it would replace good files.
+    orRefuse((await readConfig(session)).parsed);
     // The skills are long and come in two languages, and a host that only serves tools needs none of them.
     const { contentFor, languageTodo } = await import('./content.ts');
     const content = await contentFor(session, choices, setUp?.schema);

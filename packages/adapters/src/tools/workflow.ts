@@ -1,7 +1,15 @@
 // The tools that check, approve, move, archive and repair a change.
 
 import type { ArchiveOptions } from '@specrail/core';
-import { asWarnings, defined, dueChecks, environmentOf, loadWithState, read } from '@specrail/core/internal';
+import {
+  asWarnings,
+  defined,
+  dueChecks,
+  environmentOf,
+  loadWithState,
+  read,
+  shownOutput,
+} from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { notYours } from './binding.ts';
 import { allowUndoing, recordApproval } from './consent.ts';
@@ -32,7 +40,7 @@ export const checks = define({
         name,
         command,
         exitCode,
-        output: output.slice(-500),
+        output: shownOutput({ output }, 500),
       })),
     })),
 });

@@ -1,7 +1,7 @@
 // Runs a workspace's set-up and verification commands.
 
 import { SpecrailError } from '@specrail/core';
-import { defined, failureOf, quoteSome, refuse } from '@specrail/core/internal';
+import { defined, failureOf, quoteSome, refuse, shownOutput } from '@specrail/core/internal';
 import { error, info } from './codes.ts';
 import { generatedBetween, looseFilesIn } from './files.ts';
 import type { WorkspaceSettings } from './settings.ts';
@@ -29,7 +29,7 @@ export async function firstFailure(
     if (!env.run) throw new SpecrailError('misuse', `The project has no "run" port, so "${command}" cannot run.`);
     const outcome = await env.run(command, defined({ cwd, timeoutMs: settings.timeoutMs, signal }));
     const failure = failureOf(outcome);
-    if (failure) return `"${command}" ${failure}.\n${outcome.output.slice(-SHOWN_OUTPUT)}`.trimEnd();
+    if (failure) return `"${command}" ${failure}.\n${shownOutput(outcome, SHOWN_OUTPUT)}`.trimEnd();
   }
   return null;
 }

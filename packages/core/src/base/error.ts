@@ -27,9 +27,14 @@ export class SpecrailError extends Error {
 
 export const messageOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
 
+/** A promise in place of a value is nearly always a forgotten `await`. */
+export const wrongValue = (wanted: string, given: unknown): SpecrailError =>
+  new SpecrailError('misuse', given instanceof Promise ? `${wanted} This is a promise, so await it first.` : wanted);
+
 /** The value of a result. Throws a `SpecrailError` that lists the diagnostics when it failed. */
 export function unwrap<T>(outcome: Result<T>): T {
-  if (outcome.ok) return outcome.value;
+  if (outcome?.ok) return outcome.value;
+  if (!Array.isArray(outcome?.diagnostics)) throw wrongValue('unwrap takes the result of a call.', outcome);
   throw new SpecrailError('refused', formatDiagnostics(outcome.diagnostics), { diagnostics: outcome.diagnostics });
 }
 

@@ -53,3 +53,7 @@ export function checkGlob(pattern: string, file?: string, line?: number): Diagno
     ? [pastLimit('globWildcards', `The number of wildcards in one segment of "${clip(pattern)}"`, file, line)]
     : [];
 }
+
+/** A pattern once for each choice in its braces. One past the limits has none. */
+export const alternativesOf = (pattern: string): string[] =>
+  checkGlob(pattern).length > 0 ? [] : pattern.includes('{') ? braceExpand(pattern) : [pattern];

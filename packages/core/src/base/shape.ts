@@ -50,14 +50,31 @@ export function checkShape<T>(
       const name = issue.path.length > 0 ? `"${pathText(issue.path)}"` : 'The content';
       const wanted = expectation(issue);
       const message = issue.input === undefined ? `${name} is missing.` : `${name} must be ${wanted}.`;
+      const keys = issue.code === 'invalid_type' ? keysAt(shape, issue.path) : [];
+      const listed = keys.length > 0 ? ` Its keys are ${quoteAll(keys)}.` : '';
+      const isMissing = issue.input === undefined && typeof issue.path.at(-1) === 'string';
+      const todo = isMissing ? `Add the key "${String(issue.path.at(-1))}", with ${wanted}.` : `Write ${wanted} there.`;
       return error('field-invalid', message, {
         file: origin.file,
         line: origin.lineOf?.(issue.path),
-        fix: `Write ${wanted} there.`,
+        fix: todo + listed,
       });
     }),
   );
   return fail(diagnostics);
+}
+
+/** The keys of the mapping that belongs at a path. Empty where something else does. */
+export function keysAt(shape: z.core.$ZodType | undefined, path: KeyPath): string[] {
+  if (!shape) return [];
+  const { def } = (shape as z.core.$ZodTypes)._zod;
+  const [step, ...rest] = path;
+  if ('innerType' in def) return keysAt(def.innerType, path);
+  if (def.type === 'pipe') return keysAt(def.in, path);
+  if (step === undefined) return def.type === 'object' ? Object.keys(def.shape) : [];
+  if (def.type === 'object') return keysAt(def.shape[String(step)], rest);
+  if (def.type === 'array') return keysAt(def.element, rest);
+  return def.type === 'record' ? keysAt(def.valueType, rest) : [];
 }
 
 const KINDS: Record<string, string> = {

@@ -1,5 +1,6 @@
 // Sets up a repository that has no specs yet.
 
+import { type IgnoreFiles, isLeftOut, withIgnoreFile } from '../base/ignore.ts';
 import { isWindowsRoot, isWithin, LOCAL_FOLDER } from '../base/paths.ts';
 import { info } from '../base/report.ts';
 import { attempt, type Diagnostic } from '../base/result.ts';
@@ -39,9 +40,9 @@ function reportLines(checks: readonly Proposal[]): string[] {
   ];
 }
 
-function proposed(checks: readonly Proposal[], file: string): Diagnostic {
+function proposed(checks: readonly Proposal[], file: string, rules: IgnoreFiles): Diagnostic {
   const reports = checks.flatMap(({ report }) => report ?? []);
-  const exposed = reports.filter((report) => !isWithin(LOCAL_FOLDER, report));
+  const exposed = reports.filter((report) => !isWithin(LOCAL_FOLDER, report) && !isLeftOut(rules, report, false));
   const message = [
     `The checks ${quoteAll(checks.map(({ command }) => command))} were proposed.`,
     reports.length > 0 && 'So were their "reports", by which each new or altered scenario needs a passing test.',
@@ -90,6 +91,8 @@ export async function draftInit(
   await draftSchemaCopy(session, loaded);
   // The runner writes its report there, so no draft of that file brings the rule with it.
   if (checks.some(({ report }) => report && isWithin(LOCAL_FOLDER, report))) await files.ignoreLocalFolder();
-  if (checks.length > 0) session.note([proposed(checks, file)]);
+  const ignoring = await attempt(() => files.text('.gitignore'));
+  const rules = withIgnoreFile([], '', ignoring.ok ? ignoring.value : null);
+  if (checks.length > 0) session.note([proposed(checks, file, rules)]);
   return { created: true, dir };
 }

@@ -60,7 +60,11 @@ export async function changeFolder(session: Session, id: string, orArchived = fa
     (name) => name === id || name.replace(DATE_PREFIX, '') === id,
   );
   if (archived && orArchived) return `${session.archiveFolder}/${archived}`;
-  const fix = archived ? `It is archived as "${archived}".` : suggest(id, active);
+  const { dir } = session.env;
+  const otherwise = (await session.files.kind(dir))
+    ? suggest(id, active)
+    : `There is no folder "${dir}". Open the project root, or call init.`;
+  const fix = archived ? `It is archived as "${archived}".` : otherwise;
   return refuse(error('change-unknown', `There is no active change "${id}".`, { file: session.changesFolder, fix }));
 }
 

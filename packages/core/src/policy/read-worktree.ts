@@ -13,7 +13,9 @@ export async function readWorktree(session: Session): Promise<MaybeUnknown<Workt
   if (!repo) return null;
   const { git, branch } = repo;
   const info = orRefuse(await askGit(async () => git.worktree?.()));
-  const trunks = (await trunkNames(session)).map((name) => (name === 'origin/HEAD' ? info?.defaultBranch : name));
+  // A clone of someone's checkout takes the branch that they were on for the default one.
+  const usual = info?.defaultBranch?.startsWith('specrail/') ? undefined : info?.defaultBranch;
+  const trunks = (await trunkNames(session)).map((name) => (name === 'origin/HEAD' ? usual : name));
   const fix = 'Give the git port a "worktree" method, or work on a branch and name that.';
   const unknown = new Unknown([error('not-isolated', 'The git port cannot say which worktree this is.', { fix })]);
   return {

@@ -29,3 +29,11 @@ export function failureOf({ exitCode, timedOut }: CommandOutcome): string | unde
   if (exitCode === null) return 'was stopped, or could not start';
   return exitCode === 0 ? undefined : `exited with ${exitCode}`;
 }
+
+// The forms of ECMA-48: a control sequence, a control string such as a link or a title, and any other escape.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes.
+const ESCAPES = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]?/g;
+
+/** The end of a command's output for a reader, without the colours and cursor moves that were meant for a terminal. */
+export const shownOutput = ({ output }: Pick<CommandOutcome, 'output'>, length: number): string =>
+  output.replace(ESCAPES, '').slice(-length);

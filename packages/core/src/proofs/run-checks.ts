@@ -23,7 +23,7 @@ import { markWork, type WorkMark } from '../changes/work/own-work.ts';
 import { readSource } from '../changes/work/source.ts';
 import { readWidened, type Widened, widenedSince } from '../changes/work/widened.ts';
 import { configOf } from '../config/read-config.ts';
-import { COMMAND_TIMEOUT_MS, type CommandOutcome, failureOf } from '../ports/runner.ts';
+import { COMMAND_TIMEOUT_MS, type CommandOutcome, failureOf, shownOutput } from '../ports/runner.ts';
 import type { Environment } from '../store/environment.ts';
 import { contributionsTo } from '../store/feature.ts';
 import { read, type Session } from '../store/session.ts';
@@ -138,7 +138,7 @@ async function recordRuns(
   });
   const found: Diagnostic[] = [];
   for (const run of runs) {
-    const { name, command, exitCode, output } = run;
+    const { name, command, exitCode } = run;
     const ending = failureOf(run) ?? 'passed';
     await logEvent(session, change, {
       event: 'check',
@@ -147,7 +147,7 @@ async function recordRuns(
     });
     if (exitCode !== 0)
       found.push(
-        error('evidence-failed', `The check "${name}" (${command}) ${ending}.\n${output.slice(-4000)}`.trim(), {
+        error('evidence-failed', `The check "${name}" (${command}) ${ending}.\n${shownOutput(run, 4000)}`.trim(), {
           fix: 'Mend the cause, and run the checks again.',
         }),
       );

@@ -4,7 +4,7 @@ import { projectPath } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { catchRefusal, fail, type Result, refuse } from '../base/result.ts';
 import { decode } from '../base/text.ts';
-import { COMMAND_TIMEOUT_MS } from '../ports/runner.ts';
+import { COMMAND_TIMEOUT_MS, shownOutput } from '../ports/runner.ts';
 import type { Environment } from '../store/environment.ts';
 import { Reader } from '../store/reader.ts';
 import { MOST_REPLY_BYTES, type QaService } from './rules/qa-settings.ts';
@@ -61,7 +61,7 @@ async function callAutonomous(
   const before = await writtenAt();
   const options = { timeoutMs: service.timeout_ms ?? COMMAND_TIMEOUT_MS, signal };
   const outcome = await (run ?? lacksPort(service, 'run'))(filled(service.command), options);
-  const tail = outcome.output.slice(-2000);
+  const tail = shownOutput(outcome, 2000);
   if (outcome.timedOut) timedOut(service);
   if (outcome.exitCode === null) failed(service, `its command was stopped.\n${tail}`);
   const text = (await writtenAt()) === before ? null : await new Reader(fs).text(file);

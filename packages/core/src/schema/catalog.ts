@@ -103,7 +103,7 @@ async function unknown(
   const names = await schemaNames(session);
   const fix =
     names.length > 0
-      ? suggest(name, names)
+      ? `${suggest(name, names)} A schema of your own must be the file ${schemasFolder(session)}/${name.replace(/\.ya?ml$/, '')}/schema.yaml.`
       : 'Give createProject "schemas", such as specrail/schemas\' builtInSchemas.';
   const place = { file, line: line ?? (await lineIn(session, file, ['schema'])), fix };
   return fail([error('schema-unknown', `There is no schema "${name}".`, place)]);

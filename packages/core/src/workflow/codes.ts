@@ -17,6 +17,7 @@ export const workflowCodes = {
   'scale-exceeded': 'The change is larger than a guard allows.',
   'phase-unreachable': 'No sequence of events reaches a phase.',
   'phase-dead-end': 'No sequence of events leads from a phase to the archive.',
+  'no-way-back': 'A phase forbids the writes that would mend the work, and no event sends the work back from it.',
   'guard-avoidable': 'A path to the archive avoids the given guard.',
   'no-phases': 'The call needs a change whose schema has phases.',
   'listener-refused': 'A `before` listener stopped the call.',

@@ -1,9 +1,11 @@
 // Reads what decides whether the installed hooks would fire.
 
 import {
+  asWarnings,
   attempt,
   dirname,
   INSTALLED_FILE,
+  isError,
   isWithin,
   laterWins,
   messageOf,
@@ -11,6 +13,7 @@ import {
   orRefuse,
   plainText,
   quoteAll,
+  readConfig,
   type Session,
 } from '@specrail/core/internal';
 import { BIN, GUARDS_FILE, type Installed } from '../../hooks/installed.ts';
@@ -83,6 +86,9 @@ export async function inspect(session: Session, record: InstallRecord, given: Ho
   const states = await Promise.all(programs.map(stateOf));
   const [missing, edited] = ['missing', 'edited'].map((state) => programs.filter((_, i) => states[i] === state));
   const shared = [...given];
+  // The hooks cannot judge a write without this key.
+  const policy = await attempt(async () => orRefuse((await readConfig(session)).parsed).write);
+  for (const problem of asWarnings(policy.diagnostics.filter(isError))) shared.push({ makes: 'broken', problem });
   if (missing?.length) {
     const message = `The hooks lack ${quoteAll(missing)}, and may block every write.`;
     shared.push({ makes: 'broken', problem: warning('hooks-off', message, { file: missing[0], fix: UPDATE }) });

@@ -92,6 +92,8 @@ async function guideTo(at: Position): Promise<Guide> {
     case 'workspace': {
       if (!workspacePorts.has(call.project)) return { kind, summary, call: advance };
       const { isolation } = step;
+      const taken = await wayToOwnBranch(at, step);
+      if (taken) return { kind, summary: taken, call: advance };
       const told = {
         branch: 'Make the branch.',
         worktree:
@@ -107,10 +109,28 @@ async function guideTo(at: Position): Promise<Guide> {
     case 'archive':
       return { kind, summary, call: { tool: 'archive', input: { change } } };
     case 'fix':
+      if (step.unmet[0]?.code === 'no-way-back') return { kind, summary };
       return { kind, summary, unmet: sameCause(step).slice(1), call: advance };
     default:
       return { kind, summary, call: advance };
   }
+}
+
+/** Where the change's branch is there already, as in a clone, a call to make it would be refused. */
+async function wayToOwnBranch(
+  { call: { project }, change }: Position,
+  { field, isolation }: NextStep & { kind: 'workspace' },
+): Promise<string | undefined> {
+  const branch = `specrail/${change}`;
+  const { git } = environmentOf(project);
+  if (!(await git?.resolve(branch))) return undefined;
+  const found = await (await workspacePorts.get(project)?.())?.findWorkspace(project, change);
+  // To create a worktree again repeats a set-up that failed.
+  if (found?.ok && found.value?.kind === 'worktree' && found.value.folder !== null) return undefined;
+  const exists = `The branch "${branch}" exists.`;
+  if (isolation !== 'worktree') return `${exists} Run "git switch ${branch}", and go on there.`;
+  const leave = (await git?.state())?.branch === branch ? 'switch this checkout to another branch, ' : '';
+  return `${exists} To work on it here, ask the user whether "${field}" should be "branch". Otherwise ${leave}run "git worktree add ../${change} ${branch}", and go on in that folder.`;
 }
 
 /** A fix speaks to anyone, and some files are only the user's to edit. */

@@ -128,7 +128,7 @@ function judged(lines: readonly Line[], { verdict, blockingFindings = [] }: Verd
   const isUnclear = failing && failing.passes !== false;
   if (failing) {
     const fix = isUnclear
-      ? `Only a clear ${quoteAll(verdict.pass)} passes. Have its author write the verdict plainly.`
+      ? `Only a clear ${quoteAll(verdict.pass)} passes. ${WRITE_PLAINLY}`
       : 'Mend what it names, then have it judged again. Every failing verdict counts, so leave out those of earlier runs.';
     objections.unshift(objection(`The verdict is "${clip(failing.said)}".`, failing.lines[0], fix));
   }
@@ -144,3 +144,9 @@ export function faultsFound(text: string, checks: VerdictChecks, file: string): 
   const { objections, isUnclear } = judged(linesOf(text), checks, file);
   return objections.slice(isUnclear ? 1 : 0);
 }
+
+const WRITE_PLAINLY = 'Have its author write the verdict plainly.';
+
+/** Whether a problem of a document is a fault of the work that it judges. */
+export const faultsWork = ({ code, fix = '' }: Diagnostic): boolean =>
+  code === 'artifact-blocks' && !fix.endsWith(WRITE_PLAINLY);

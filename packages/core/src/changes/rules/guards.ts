@@ -7,8 +7,10 @@ import { object } from '../../base/shape.ts';
 import type { Task } from '../../markdown/tasks.ts';
 import { oneOrMore } from '../../schema/rules/definition.ts';
 import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
+import { isPastWork } from '../../workflow/rules/machine.ts';
 import { type ArtifactStatus, isSettled } from './artifact-status.ts';
-import { fileGuard, fileRewritten, fileStale, fileTasksDone } from './file-guards.ts';
+import { faultsWork } from './content-checks.ts';
+import { fileGuard, fileRewritten, fileStale, filesGuardedBy, fileTasksDone } from './file-guards.ts';
 import type { SeenTask } from './record.ts';
 import { tasksDone, tasksExist } from './tasks/task-guards.ts';
 
@@ -56,7 +58,14 @@ const artifactsDone = builtInGuard({
         const need: Need = { kind: 'artifact', artifact: id };
         // One that follows the work speaks of the work as it was before it was sent back.
         const isStale = after && artifact.status === 'done' && files.every((file) => facts.spentFiles.includes(file));
-        if (isStale) return [...faults, needing(need, fileStale(files[0]))];
+        // A report that `report-fresh` watches has its findings led to the mender by that.
+        const isOutOfReach =
+          after &&
+          isPastWork(facts.schema, facts.state.phase) &&
+          !filesGuardedBy('report-fresh', facts).includes(generates);
+        if (isStale) return [...(isOutOfReach ? [] : faults), needing(need, fileStale(files[0]))];
+        if (isOutOfReach && faults.some(faultsWork))
+          return faults.map((fault) => needing(faultsWork(fault) ? { kind: 'mend', report: fault.file } : need, fault));
         if (isSettled(artifact) && artifact.status !== 'ready') return faults;
         if (faults.length > 0 || isSettled(artifact)) return faults.map((fault) => needing(need, fault));
         const fix = missing.includes('apply')

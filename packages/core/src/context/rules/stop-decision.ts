@@ -1,7 +1,7 @@
 // Decides whether a checking agent may stop.
 
 import { fenced } from '../../markdown/prose.ts';
-import { type CommandOutcome, failureOf } from '../../ports/runner.ts';
+import { type CommandOutcome, failureOf, shownOutput } from '../../ports/runner.ts';
 
 /** Whether an agent may stop. `unverified` lets it stop, and is not a pass. */
 export interface StopDecision {
@@ -66,7 +66,7 @@ function faultOf({ checks, markers, output = '' }: StopFacts): string | undefine
   if (checks !== 'none' && checks.length > 0) {
     const failed = checks.find(failureOf);
     if (!failed) return undefined;
-    return `A check ${failureOf(failed)}. Fix the cause before you stop.\n${fenced(`$ ${failed.command}\n${failed.output.slice(-OUTPUT_TAIL)}`)}`;
+    return `A check ${failureOf(failed)}. Fix the cause before you stop.\n${fenced(`$ ${failed.command}\n${shownOutput(failed, OUTPUT_TAIL)}`)}`;
   }
   const said = output.normalize('NFC').replaceAll('\\_', '_');
   const missing = markers.filter((marker) => !hasMarker(said, marker));

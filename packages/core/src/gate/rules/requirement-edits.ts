@@ -53,6 +53,6 @@ export function unexplained(difference: Difference<Block & { line: number }>, fi
   const message = `"${clip(name)}" was ${actionOf(difference)}, and no archive or sync explains it.`;
   return error('spec-unexplained', message, {
     ...place,
-    fix: 'Take the edit back, put it in the delta of a change, and archive or sync that.',
+    fix: 'If an archive or sync made this edit, commit its new files too, which "git commit -a" leaves out. Otherwise take the edit back, put it in the delta of a change, and archive or sync that.',
   });
 }

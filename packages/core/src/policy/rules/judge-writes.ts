@@ -151,7 +151,9 @@ function movedAway(id: string, folder: string, file: string): Diagnostic[] {
 
 function unreadable(id: string, file: string, cause: Diagnostic | undefined): Diagnostic {
   const fix = `${cause?.fix ?? ''} For unrelated work, park "${id}".`.trim();
-  return error('state-unreadable', `The state of the change "${id}" cannot be read: ${cause?.message}`, { file, fix });
+  const place = cause?.file ? `In ${cause.file}${cause.line ? `:${cause.line}` : ''}: ` : '';
+  const message = `The rules or the state of the change "${id}" cannot be read. ${place}${cause?.message}`;
+  return error('state-unreadable', message, { file, fix });
 }
 
 function notSelected(file: string, governors: readonly Candidate[]): Diagnostic {

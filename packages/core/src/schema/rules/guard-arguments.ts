@@ -3,7 +3,7 @@
 import * as z from 'zod/mini';
 import { error } from '../../base/report.ts';
 import { asErrors, type Diagnostic } from '../../base/result.ts';
-import { checkShape, type DataSource } from '../../base/shape.ts';
+import { checkShape, type DataSource, keysAt } from '../../base/shape.ts';
 import type { KeyPath } from '../../base/yaml.ts';
 import { name, type Schema } from './definition.ts';
 import { type GuardCall, namedGuards } from './guard-uses.ts';
@@ -25,6 +25,12 @@ export const namesOneFile = z.refine<{ field?: string; path?: string }>(
   ({ field, path }) => (field === undefined) !== (path === undefined),
   { message: 'a mapping with either "field" or "path"' },
 );
+
+/** The arguments that a guard cannot do without, or else its first. */
+function exampleOf(shape: z.ZodMiniType): string {
+  const required = shape.safeParse({}).error?.issues.flatMap(({ path }) => path.slice(0, 1).map(String)) ?? [];
+  return (required.length > 0 ? required : keysAt(shape, []).slice(0, 1)).map((key) => `${key}: <${key}>`).join(', ');
+}
 
 /** A misspelt or empty argument would leave a guard that cannot fail, so here both are errors. */
 export function checkArguments(
@@ -49,6 +55,7 @@ export function checkArguments(
   });
   return [...asErrors(diagnostics), ...empty].map((fault) => ({
     ...fault,
+    ...(!call.with && { fix: `Write the guard as { use: ${use}, with: { ${exampleOf(shape)} } }.` }),
     message: `In "with" of the guard "${use}": ${fault.message}`,
   }));
 }

@@ -11,6 +11,7 @@ import { coerce, expected, VARIABLES } from './field.ts';
 import { findCycle, leavesSchema } from './graph.ts';
 import { type ArgumentShapes, checkArguments } from './guard-arguments.ts';
 import { callsInList, guardCalls } from './guard-uses.ts';
+import { lacksChangeFolder, misspeltDocument } from './misspelt-documents.ts';
 
 /** Checks that all the names in a schema lead somewhere, and that none leads in a circle. */
 export function checkReferences(schema: Schema, origin: DataSource, shapes: ArgumentShapes): Diagnostic[] {
@@ -76,10 +77,26 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
     for (const pattern of patterns)
       for (const fault of checkGlob(pattern ?? '', file)) found.push({ ...fault, line: lineOf?.(path) });
   };
+  /** A rule on a misspelt document would hold for no file, and nobody would notice. */
+  const needSpelling = (pattern: string, path: KeyPath, implied = ''): void => {
+    const meant = misspeltDocument(schema, implied + pattern)?.slice(implied.length);
+    if (meant === undefined) return;
+    const fix = `Did you mean "${meant}"? If it is another document, add an optional artifact that generates it.`;
+    found.push(error('schema-reference', `No artifact generates "${pattern}".`, { file, line: lineOf?.(path), fix }));
+  };
+  /** For the keys that mostly name the change's documents. A project may well have a folder `specs` of its own. */
+  const needChangeFolder = (patterns: string[], ...path: KeyPath): void => {
+    for (const pattern of patterns.filter((one) => lacksChangeFolder(schema, one, path[0] === 'approvals'))) {
+      const fix = `Did you mean "$change/${pattern}"? For the project's own, write "./${pattern}".`;
+      const message = `"${pattern}" is a path from the project root, so it names no document of the change.`;
+      found.push(error('schema-reference', message, { file, line: lineOf?.(path), fix }));
+    }
+  };
   /** For paths from the project root, in which a misspelt `$` word would match nothing. */
   const needPaths = (patterns: string[], ...path: KeyPath): void => {
     needGlobs(patterns, ...path);
     for (const pattern of patterns) {
+      needSpelling(pattern, path);
       const [, word, slash] = /^\$(\w+)(\/|$)/.exec(pattern) ?? [];
       if (word === undefined) continue;
       if (!slash) need('field', word, ...path);
@@ -127,6 +144,7 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
   for (const phase of schema.phases) {
     need('field', phase.write?.requires, 'phases', phase.id, 'write', 'requires');
     needPaths([phase.write?.allow ?? [], phase.write?.deny ?? []].flat(), 'phases', phase.id, 'write');
+    needChangeFolder(phase.write?.deny ?? [], 'phases', phase.id, 'write', 'deny');
     for (const [i, advice] of (phase.advice ?? []).entries()) {
       needConditions(advice, 'phases', phase.id, 'advice', i);
     }
@@ -141,7 +159,10 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
     need('phase', rule.phase, 'detect', rule.id, 'phase');
     needConditions(rule, 'detect', rule.id);
   }
-  for (const { id, reads = [], writes = [] } of schema.roles) needPaths([...reads, ...writes], 'roles', id);
+  for (const { id, reads = [], writes = [] } of schema.roles) {
+    needPaths([...reads, ...writes], 'roles', id);
+    needChangeFolder([...reads, ...writes], 'roles', id);
+  }
   for (const [call, path] of guardCalls(schema)) {
     needConditions(call, ...path);
     needTouched(call.ifTouches, ...path, 'ifTouches');
@@ -152,7 +173,10 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
     if (call.use === 'field')
       for (const value of asList(is)) needValue(String(field), value as FieldValue, [...path, 'with', 'is']);
     if (call.use === 'touches') needTouched(call.with?.paths, ...path, 'with', 'paths');
-    if (typeof named === 'string') needPaths([named], ...path, 'with', 'path');
+    if (typeof named === 'string') {
+      needPaths([named], ...path, 'with', 'path');
+      needChangeFolder([named], ...path, 'with', 'path');
+    }
     // These argument names mean the same for every guard, a caller's own included.
     for (const [key, kind] of [
       ['field', 'field'],
@@ -178,7 +202,8 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
   );
   for (const [id, { covers = [], notBy, people, count = 1 }] of Object.entries(schema.approvals ?? {})) {
     need('approval', notBy, 'approvals', id, 'notBy');
-    needPaths(covers, 'approvals', id);
+    needPaths(covers, 'approvals', id, 'covers');
+    needChangeFolder(covers, 'approvals', id, 'covers');
     if (people && new Set(people.map(fold)).size < count) {
       const place = { file, line: lineOf?.(['approvals', id, 'count']), fix: 'Name more people, or lower the count.' };
       found.push(error('schema-reference', `"${id}" needs ${count} people, and names fewer.`, place));
@@ -195,6 +220,8 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
   }
   for (const key of ['modeField', 'pathField', 'hashField'] as const) need('field', handoff?.[key], 'handoff', key);
   needGlobs(handoff?.sources ?? [], 'handoff', 'sources');
+  for (const source of handoff?.sources ?? []) needSpelling(source, ['handoff', 'sources'], '$change/');
+  needChangeFolder(write?.protect ?? [], 'write', 'protect');
   needPaths([write?.allow ?? [], write?.protect ?? [], write?.documents ?? []].flat(), 'write');
 
   needNoCycle(

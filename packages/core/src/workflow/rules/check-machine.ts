@@ -6,11 +6,11 @@ import { closest } from '../../base/suggest.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { GuardUse, Schema, WorkflowEvent } from '../../schema/rules/definition.ts';
 import { leavesSchema } from '../../schema/rules/graph.ts';
-import { asCall, guardCalls, namedGuards } from '../../schema/rules/guard-uses.ts';
+import { asCall, callsInList, guardCalls, namedGuards } from '../../schema/rules/guard-uses.ts';
 import type { ParseSchemaOptions } from '../../schema/rules/parse.ts';
 import { guardNames, unknownGuard } from './evaluate.ts';
 import type { Guard, GuardTable } from './guard.ts';
-import { archiveEvent, walk, workflowOf } from './machine.ts';
+import { allowsSource, archiveEvent, eventsFrom, isPastWork, walk, workflowOf } from './machine.ts';
 
 /** Options of `checkSchema`. */
 export interface CheckSchemaOptions extends ParseSchemaOptions {
@@ -62,18 +62,51 @@ export function checkMachine(schema: Schema, file?: string): Diagnostic[] {
   ]);
   for (const phase of finishing)
     for (const { from, to } of schema.events) if (to === phase) for (const earlier of from) finishing.add(earlier);
-  return schema.phases.flatMap(({ id }) => {
+  const ids = schema.phases.map(({ id }) => id);
+  const onward = (id: string): string[] => [...walk(schema, id, () => true).keys()];
+  // The phases before it are stuck only because it is. Of a circle, the last is named.
+  const isEnd = (id: string): boolean =>
+    onward(id).every((other) => ids.indexOf(other) <= ids.indexOf(id) && onward(other).includes(id));
+  const faults = ids.flatMap((id) => {
     if (!reached.has(id))
       return error('phase-unreachable', `No event leads to the phase "${id}".`, {
         file,
         fix: `Add an event with "to: ${id}", or remove the phase.`,
       });
-    return finishing.has(id)
+    return finishing.has(id) || !isEnd(id)
       ? []
       : error('phase-dead-end', `No event leads from the phase "${id}" to the archive.`, {
           file,
-          fix: `Add an event with "from: ${id}". The archive's phase is ${quoteAll(archiveEvent(schema).from)}, unless "archive.from" names another.`,
+          fix: `Add an event with "from: ${id}" that leads towards the archive. The archive's phase is ${quoteAll(archiveEvent(schema).from)}, unless "archive.from" names another.`,
         });
+  });
+  return faults.length > 0 ? faults : withoutWayBack(schema, file);
+}
+
+/** The phases in which a review can fail the work, and from which it can never be mended. */
+function withoutWayBack(schema: Schema, file?: string): Diagnostic[] {
+  const reviews = schema.artifacts.filter(
+    ({ after, checks }) => after && (checks?.verdict || checks?.blockingFindings),
+  );
+  const names = (uses: readonly GuardUse[] | undefined, review: string): boolean =>
+    [...callsInList(uses, [])].some(
+      ([call]) => asList(call.with?.artifacts).includes(review) || names(namedGuards(schema, call), review),
+    );
+  const isWorkPhase = (id: string): boolean => allowsSource(schema.phases.find((phase) => phase.id === id));
+  return reviews.flatMap(({ id: review }) => {
+    // The archive judges each review that no earlier gate has.
+    const gates = schema.events.filter(({ guards }) => names(guards, review));
+    return (gates.length > 0 ? gates : [archiveEvent(schema)])
+      .flatMap(({ from }) => from)
+      .filter(
+        (id) => isPastWork(schema, id) && !eventsFrom(schema, id).some(({ rework, to }) => rework || isWorkPhase(to)),
+      )
+      .map((id) => {
+        const message = `If "${review}" fails the work, it cannot be mended: the phase "${id}" allows no source writes, and no event leads back.`;
+        const work = schema.phases.findLast((phase) => !phase.final && allowsSource(phase))?.id;
+        const fix = `Add an event such as { id: rework, from: ${id}, to: ${work}, rework: true }.`;
+        return warning('no-way-back', message, { file, fix });
+      });
   });
 }
 

@@ -97,7 +97,7 @@ export const guardNames = ({ guards: named = {} }: Schema, table: GuardTable): s
 export const unknownGuard = (name: string, known: string[], file?: string): Diagnostic =>
   error('guard-unknown', `There is no guard "${name}".`, {
     file,
-    fix: `${suggest(name, known)} Pass your own in the "guards" option, or in a plugin.`,
+    fix: `${suggest(name, known)} A guard from a plugin needs that plugin in the "plugins" option of openProject, and one of your own goes in its "guards" option.`,
   });
 
 const asUnknown = (why: readonly Diagnostic[]): Unmet[] =>
@@ -108,7 +108,7 @@ export function runGuard(name: string, guard: () => GuardAnswer): Unmet[] {
   const unjudged = (cause: string): Unmet[] =>
     asUnknown([error('guard-failed', `A guard could not be judged: "${name}": ${cause}.`, { fix: 'Mend the guard.' })]);
   const failed = error('guard-failed', `The guard "${name}" did not pass.`, {
-    fix: `Meet the guard "${name}", then try again.`,
+    fix: `See what "${name}" asks for, in the schema or in the guard's code. If that is unclear, ask the user.`,
   });
   try {
     const answer = guard();

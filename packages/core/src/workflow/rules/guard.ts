@@ -98,7 +98,8 @@ export const asDiagnostics = (unmet: readonly Unmet[]): Diagnostic[] =>
 export function readAnswer(answer: unknown, refusal: Diagnostic, otherwise: () => Unmet[]): Unmet[] {
   const read = (part: unknown): Unmet[] => readAnswer(part, refusal, otherwise);
   if (typeof answer === 'boolean') return answer ? [] : [refusal];
-  if (typeof answer === 'string') return [{ ...refusal, message: answer || refusal.message }];
+  // A reason says what to do better than the advice for a bare no.
+  if (typeof answer === 'string') return [answer ? defined({ ...refusal, message: answer, fix: undefined }) : refusal];
   if (Array.isArray(answer)) return answer.flatMap(read);
   if (!isRecord(answer)) return otherwise();
   if (typeof answer.ok === 'boolean') {

@@ -15,6 +15,12 @@ export const phaseOf = ({ phases }: Schema, state: State): Phase | undefined =>
 /** A phase that says nothing about writes restricts none. */
 export const allowsSource = (phase: Phase | undefined): boolean => !phase?.write || phase.write.source === true;
 
+/** Whether a phase allows no source, and comes after one that does. */
+export function isPastWork({ phases }: Schema, phase: unknown): boolean {
+  const index = phases.findIndex(({ id }) => id === phase);
+  return !allowsSource(phases[index]) && phases.slice(0, index).some(allowsSource);
+}
+
 /** `verifyLines` only warns. */
 export const gatesArchive = ({ after, checks = {} }: Artifact): boolean =>
   after !== undefined || Object.keys(checks).some((check) => check !== 'verifyLines');

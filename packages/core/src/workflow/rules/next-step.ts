@@ -9,7 +9,7 @@ import { firstNeed, inWorkingOrder } from './first-need.ts';
 import type { Passing } from './gate.ts';
 import { asDiagnostics, type Need, type Unmet } from './guard.ts';
 import { eventsFrom, phaseOf } from './machine.ts';
-import { wayBack, withWayBack, writesSource } from './way-back.ts';
+import { noWayBack, wayBack, withWayBack, writesSource } from './way-back.ts';
 import { chosenWay, waysForward } from './ways-forward.ts';
 
 type Action<Ids extends SchemaIds = SchemaIds> =
@@ -70,6 +70,8 @@ export function decideNext(judge: Judge, passing?: Passing): NextStep {
   const { event, unmet = [] } = judged.find((way) => way.unmet.length === 0) ?? chosenWay(judged, judge) ?? {};
   const back = unmet[0] && wayBack(unmet[0], judge.facts);
   if (!back && writesSource(unmet[0]?.need)) unmet.unshift(...lacking(guardsOfWriting(schema, state)));
+  const stuck = unmet[0] && noWayBack(unmet[0], judge.facts);
+  if (stuck) unmet[0] = stuck;
   const [first] = unmet;
   const elsewhere = judged.flatMap((way) => (way.event === event ? [] : way.unmet));
   const isArchive = event !== undefined && !events.some(({ id }) => id === event.id);
@@ -78,7 +80,7 @@ export function decideNext(judge: Judge, passing?: Passing): NextStep {
       ? stepBack(back, first, passing ? lacking(back.guards) : [])
       : stepFor(first && firstNeed(schema, unmet, elsewhere), event, isArchive);
   const owner = ownerOf(schema, step);
-  const advice = adviceFor(judge);
+  const advice = stuck ? { say: 'Only the user can open a way on.', ask: true, skill: undefined } : adviceFor(judge);
   const alternatives = events.filter(({ id }) => id !== event?.id && id !== back?.id).map(({ id }) => id);
   const autoField = schema.state?.autoField;
   return defined({
