@@ -12,7 +12,7 @@ const oneStep = (build, guards = []) => ({
 
 describe('runAgent', () => {
   test('is stopped by the write policy, as a real agent is', async () => {
-    const project = memoryProject({}, { schemas: [oneStep({ write: {} })] });
+    const project = memoryProject({}, { schemas: [oneStep({ write: { allow: ['docs/**'] } })] });
     expect(await runAgent(project, 'demo', { schema: 'own' })).toBeRefused('write-denied');
     expect(project.fs.snapshot()).not.toHaveProperty(['src/demo.txt']);
   });

@@ -53,7 +53,10 @@ function sarif(diagnostics: readonly Diagnostic[], folder: string): string {
 /** Writes diagnostics as text, as GitHub annotations or as SARIF. The text has a line for each diagnostic, and one more for its fix: `file:line: severity code: message`. */
 export function formatDiagnostics(diagnostics: readonly Diagnostic[], options?: FormatOptions): string {
   if (!Array.isArray(diagnostics) || !diagnostics.every((one) => typeof one?.message === 'string'))
-    throw wrongValue('formatDiagnostics takes a list of diagnostics, such as (await call).diagnostics.', diagnostics);
+    throw wrongValue(
+      'formatDiagnostics takes a list of diagnostics, such as the "diagnostics" of a result.',
+      diagnostics,
+    );
   // As a callback of `map`, it is given an index.
   if (options === undefined || typeof options === 'number') return asText(diagnostics);
   expectOptions(options, { format: ['text', 'github', 'sarif'], folder: 'text' });
