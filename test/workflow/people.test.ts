@@ -39,7 +39,7 @@ test.each(['src/auth/**', 'src/auth', './src/auth/'])(
 
 test('an approval of a folder covers what is in it, and warns of a path that holds nothing', async () => {
   const delta = `${FOLDER}/notes/a.md`;
-  const project = await begun(schemaWith({ covers: ['$change/notes', 'proposal.md'] }), { [delta]: 'One.\n' });
+  const project = await begun(schemaWith({ covers: ['$change/notes', 'NOTES.md'] }), { [delta]: 'One.\n' });
   expect(codesOf(await project.approve('demo', 'ok'), 'warning')).toEqual(['approval-empty']);
   project.fs.put({ [delta]: 'Two.\n' });
   expect(await project.transition('demo', 'start')).toBeRefused('approval-stale');
