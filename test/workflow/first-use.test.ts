@@ -72,6 +72,14 @@ test.each([
   expect(JSON.stringify(step)).not.toContain('Mend ');
 });
 
+test('so does one that a file guard reads', async () => {
+  const project = projectWith(`${PHASES}  - { id: built, from: build, to: review, guards: [tasks-done] }
+archive: { guards: [{ use: file, with: { path: $change/qa.md, verdict: { pass: [OK], fail: [REJECTED] } } }] }`);
+  unwrap(await runAgent(project, 'demo', { schema, until: 'review' }));
+  project.fs.put({ 'openspec/changes/demo/qa.md': 'Verdict: REJECTED\n' });
+  expect(unwrap(await project.next('demo')).unmet[0]?.code).toBe('no-way-back');
+});
+
 test('a rejection leads back where it can, and then to a new review', async () => {
   const back = '  - { id: back, from: review, to: build, rework: true }';
   expect([await faultsOf(REVIEWED), await faultsOf(REVIEWED + back)]).toMatchObject([

@@ -1,6 +1,7 @@
 // Puts the step back before a fix that the present phase does not allow.
 
 import { error } from '../../base/report.ts';
+import { faultsWork } from '../../changes/rules/content-checks.ts';
 import type { WorkflowEvent } from '../../schema/rules/definition.ts';
 import { forbids } from '../../schema/rules/path-patterns.ts';
 import type { GivenFacts } from './facts.ts';
@@ -40,7 +41,9 @@ export function noWayBack(unmet: Unmet, facts: GivenFacts): Unmet | undefined {
   // A last review writes nothing, and a phase's own globs may be there for its tasks and tests.
   const isWork =
     need?.kind === 'mend' || (writesSource(need) && need?.kind !== 'review' && !phase.write?.allow?.length);
-  if (!isDenied && !(isWork && isPastWork(schema, phase.id))) return undefined;
+  const isRejected =
+    need?.kind !== 'artifact' && faultsWork(unmet) && !eventsFrom(schema, phase.id).some(({ rework }) => rework);
+  if (!isDenied && !((isWork || isRejected) && isPastWork(schema, phase.id))) return undefined;
   const chosen = eventsFrom(schema, phase.id).find(
     ({ rework, to }) => rework || (!isDenied && allowsSource(phaseOf(schema, { phase: to }))),
   );
