@@ -10,11 +10,11 @@ import { commit, inRepository, onDisk, race } from './measure.mjs';
 const SPECS = 50;
 let made = 0;
 
-/** A finished change that rewords one requirement. One from another tool has no notes. */
-async function propose(root, { isForeign = false } = {}) {
+/** A finished change that rewords one requirement. One from another tool has no notes. No archive has edited an untouched spec. */
+async function propose(root, { isForeign = false, isUntouched = false } = {}) {
   const project = await openProject(root, { durable: false });
   const id = `edit-${++made}`;
-  const capability = `area-${made % SPECS}`;
+  const capability = `area-${(made % SPECS) + (isUntouched ? SPECS : 0)}`;
   const spec = readFileSync(join(root, `openspec/specs/${capability}/spec.md`), 'utf8');
   const blocks = spec.split(/^(?=### Requirement)/m).slice(1);
   const block = blocks[Math.floor(made / SPECS) % blocks.length].replace('SHALL', `SHALL (${made})`);
@@ -28,7 +28,7 @@ async function propose(root, { isForeign = false } = {}) {
 }
 
 async function projectAfter(archives, seed) {
-  const root = inRepository(onDisk(makeProject({ specs: SPECS, requirements: 10, changes: 0, edits: 0 }, seed)));
+  const root = inRepository(onDisk(makeProject({ specs: 2 * SPECS, requirements: 10, changes: 0, edits: 0 }, seed)));
   const project = await openProject(root, { durable: false });
   for (let i = 1; i <= archives; i++) {
     unwrap(await project.archive(await propose(root)));
@@ -40,9 +40,11 @@ async function projectAfter(archives, seed) {
 /** Gives each call's name, and its time with no archived change and with 1,000. */
 export async function* withArchives(seed) {
   const roots = { before: await projectAfter(0, seed), after: await projectAfter(1000, seed) };
-  for (const isForeign of [false, true]) {
+  for (const kind of [true, false].flatMap((isUntouched) =>
+    [false, true].map((isForeign) => ({ isForeign, isUntouched })),
+  )) {
     const ids = {};
-    for (const [name, root] of Object.entries(roots)) ids[name] = await propose(root, { isForeign });
+    for (const [name, root] of Object.entries(roots)) ids[name] = await propose(root, kind);
     const calls = {
       status: (project, id) => project.status(id),
       validate: (project, change) => project.validate({ change }),
@@ -50,10 +52,13 @@ export async function* withArchives(seed) {
     };
     for (const [label, call] of Object.entries(calls)) {
       const run = (root) => async (id) => unwrap(await call(await openProject(root), id));
-      const before = (name) => (label === 'archive' ? propose(roots[name], { isForeign }) : ids[name]);
+      const before = (name) => (label === 'archive' ? propose(roots[name], kind) : ids[name]);
       const options = { before, seconds: 4, most: label === 'archive' ? 21 : 600 };
       const times = await race({ before: run(roots.before), after: run(roots.after) }, options);
-      yield [`${label}${isForeign ? " of another tool's change" : ''}`, times];
+      yield [
+        `${label}${kind.isForeign ? " of another tool's change" : ''}, 0 to 1,000 archives, ${kind.isUntouched ? 'none' : '20'} of its own spec`,
+        times,
+      ];
     }
   }
 }

@@ -117,8 +117,7 @@ async function* rows(seed, wanted) {
     yield growthRow('a whole runPlan, 100 to 1,000 tasks, once', await timeOfPlan(100), await timeOfPlan(1000));
   }
   if (wanted('scaling archived'))
-    for await (const [call, { before, after }] of withArchives(seed))
-      yield growthRow(`${call}, 0 to 1,000 archived changes`, before, after, 1.2);
+    for await (const [call, { before, after }] of withArchives(seed)) yield growthRow(call, before, after, 1.2);
   if (wanted('scaling digest')) {
     const source = Object.fromEntries(
       times(5000, (i) => [`src/area-${i % 100}/file-${i}.js`, `export const value = ${i + seed};\n`.repeat(40)]),
