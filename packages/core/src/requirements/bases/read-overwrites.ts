@@ -72,7 +72,7 @@ async function contestedIn(
 ): Promise<Paste[][]> {
   const files = await listRecords(session, capability);
   if (archives.length === 1 && files.length === 0 && !archives.some(asksGit)) return [];
-  const byName = new Map<string, Paste[]>();
+  const byName = new Map<string, { archive: string; read(): Promise<Paste> }[]>();
   for (const archive of archives) {
     const folder = `${session.archiveFolder}/${archive}`;
     if ((await archiveRecord(session, archive, capability)) || (await isAbandoned(session, folder))) continue;
@@ -81,10 +81,13 @@ async function contestedIn(
     for (const operation of delta.operations) {
       const { from, block } = operation;
       if (from === null || !block) continue;
-      const metadata = await readMetadata(session, folder);
-      const [hash, drops] = [entryHash(operation, session.env.sha256), dropsFor(delta, operation)];
-      const paste = { archive, file, block, hash, drops, created: metadata.ok ? metadata.value.created : undefined };
-      entryOf(byName, keyOf(block.name), () => []).push(paste);
+      // Few requirements are contested, so the rest of a paste is read only for those.
+      const read = async (): Promise<Paste> => {
+        const metadata = await readMetadata(session, folder);
+        const [hash, drops] = [entryHash(operation, session.env.sha256), dropsFor(delta, operation)];
+        return { archive, file, block, hash, drops, created: metadata.ok ? metadata.value.created : undefined };
+      };
+      entryOf(byName, keyOf(block.name), () => []).push({ archive, read });
     }
   }
   const groups: Paste[][] = [];
@@ -94,7 +97,7 @@ async function contestedIn(
       pastes.some(({ archive }) => asksGit(archive)) ||
       (await readRecordsOf(session, files, [name])).length > 0
     )
-      groups.push(pastes);
+      groups.push(await Promise.all(pastes.map(({ read }) => read())));
   return groups;
 }
 
