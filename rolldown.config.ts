@@ -4,6 +4,7 @@ import { defineConfig, type InputOptions, type RolldownOptions } from 'rolldown'
 import { asciiPatterns } from './scripts/build/ascii.ts';
 import { assetText, preparedSchemas } from './scripts/build/assets.ts';
 import { chunkGroups, entryFacades } from './scripts/build/chunks.ts';
+import { compact } from './scripts/build/compact.ts';
 import { declarations } from './scripts/build/declarations.ts';
 import { embeddedPrograms } from './scripts/build/embedded-programs.ts';
 import { RAW_MINIMATCH } from './scripts/build/licences.ts';
@@ -28,16 +29,22 @@ const loaders = [entryFacades, quickBuiltIns, assetText, preparedSchemas, embedd
 export default defineConfig(
   async (): Promise<RolldownOptions> => ({
     ...input,
-    plugins: [loaders, asciiPatterns, pureDeclarations, leanMaps, notices, process.env.TYPES !== 'no' && declarations],
+    plugins: [
+      loaders,
+      asciiPatterns,
+      compact,
+      pureDeclarations,
+      leanMaps,
+      notices,
+      process.env.TYPES !== 'no' && declarations,
+    ],
     output: {
       dir: 'dist',
       cleanDir: true,
       codeSplitting: { groups: await chunkGroups({ ...input, plugins: loaders }) },
       sourcemap: true,
-      // V8 reads ASCII source faster.
-      charset: 'ascii',
-      // Minifying saves 3% of a cold start, but Node prints the whole line of an uncaught error, and traces lose their names.
-      minify: 'dce-only',
+      // `compact` does it earlier, since minifying would undo the marks of `pureDeclarations`.
+      minify: false,
       comments: { legal: false, jsdoc: false, annotation: true },
     },
   }),

@@ -5,6 +5,7 @@ import { builtInContent, builtInSchemas } from 'specrail/schemas';
 import { buildDelta, buildSpec, fakeClock, memoryProject, runAgent } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { MORE_FEATURES } from '../packages/adapters/src/project.ts';
+import { sha256 } from '../packages/core/src/base/hash.ts';
 import { FEATURES } from '../packages/core/src/features.ts';
 import { BUILT_IN_GUARDS } from '../packages/core/src/guards.ts';
 import { projectMaker } from '../packages/core/src/project.ts';
@@ -53,7 +54,7 @@ test('a feature joins with its methods, guards, facts and resume lines, and load
     contributions: ['resumeLines'],
   };
   const schemas = [{ name: 'outdoor', extends: 'spec-driven', archive: { guards: ['dry'] } }, ...builtInSchemas];
-  const project = projectMaker([feature])({ fs: memoryFileSystem(), clock: fakeClock(), schemas });
+  const project = projectMaker([feature])({ fs: memoryFileSystem(), clock: fakeClock(), schemas, sha256 });
   unwrap(await project.createChange('a', { schema: 'outdoor' }));
   unwrap(await project.validate({ schema: 'outdoor' }));
   expect(loads).toBe(0);

@@ -30,20 +30,24 @@ function loadedBy(script) {
     session.connect();
     session.on('Debugger.scriptParsed', ({ params }) => urls.push(params.url));
     session.post('Debugger.enable');
+    const asked = [];
+    const { getBuiltinModule } = process;
+    process.getBuiltinModule = (id) => asked.push(id) && getBuiltinModule(id);
     ${script};
-    console.log(JSON.stringify(urls.filter((url) => url.includes('/dist/') && url.startsWith('file:'))));`;
-  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', watched], { cwd: work });
-  const texts = JSON.parse(printed).map((url) => readFileSync(new URL(url), 'utf8'));
-  const builtIns = texts.flatMap((text) =>
-    [...text.matchAll(/^(?:import .* from "|\/\/.*built-in:)(node:\w+)/gm)].map(([, id]) => id),
+    console.log(JSON.stringify([asked, urls.filter((url) => url.includes('/dist/') && url.startsWith('file:'))]));`;
+  const [asked, urls] = JSON.parse(
+    execFileSync(process.execPath, ['--input-type=module', '-e', watched], { cwd: work }),
   );
+  const texts = urls.map((url) => readFileSync(new URL(url), 'utf8'));
+  const imported = texts.flatMap((text) => [...text.matchAll(/^import.*"(node:\w+)";$/gm)].map(([, id]) => id));
+  const builtIns = [...asked, ...imported];
   return { texts, builtIns: [...new Set(builtIns)].sort() };
 }
 
 test.each([
-  ["status('add-loans')", 6, 800_000],
-  ['validate()', 7, 1_120_000],
-  ["next('add-loans')", 16, 1_550_000],
+  ["status('add-loans')", 5, 410_000],
+  ['validate()', 9, 650_000],
+  ["next('add-loans')", 20, 1_000_000],
 ])('a first %s loads a few ASCII files of bounded size, and no other package', (call, mostFiles, mostBytes) => {
   const { texts, builtIns } = loadedBy(`const { openProject } = await import('./dist/node.js');
     await (await openProject('.')).${call}`);

@@ -1,4 +1,4 @@
-// Escapes the characters that the `charset` option leaves as they are: those in patterns and in `String.raw`.
+// Escapes the characters that a minifier can leave as they are: those in patterns and in `String.raw`.
 // One such character makes Node decode a whole file slowly, into a string of twice the size.
 
 import { type Plugin, RolldownMagicString } from 'rolldown';

@@ -27,8 +27,24 @@ export const entryFacades: Plugin = {
 /** These run statements as they load, so a consumer's bundler can drop them only as whole files. */
 const APART = ['yaml', 'minimatch'];
 
+const inCore = (module: string): string => resolve(`packages/core/src/${module}.ts`);
+
 /** The code that a feature loads on first use, on top of `specrail/node`. */
-const methodsOf = (feature: string): string => resolve(`packages/core/src/${feature}/methods.ts`);
+const methodsOf = (feature: string): string => inCore(`${feature}/methods`);
+
+/** The commonest paths, by the modules that they start at. A module goes with the first path that loads it. */
+const PATHS = {
+  core: [`${FACADE}node`, methodsOf('changes/status')],
+  hash: [inCore('base/hash')],
+  specs: [methodsOf('validation')],
+  git: [resolve('packages/adapters/src/node/git-on-disk.ts')],
+  'own-schemas': [inCore('schema/rules/parse')],
+  'content-checks': [inCore('changes/rules/content-checks'), inCore('changes/rules/tasks/plan-tasks')],
+  'schema-checks': [inCore('validation/check-schema')],
+  rules: [`${FACADE}index`],
+  changes: [methodsOf('changes'), inCore('store/write/writing')],
+  workflow: ['workflow', 'policy', 'proofs'].map(methodsOf),
+};
 
 /**
  * Left alone, a bundler makes a file for each set of features that share code, and a first `status` loads dozens.
@@ -50,21 +66,19 @@ export async function chunkGroups(options: InputOptions): Promise<CodeSplittingG
   const isPortable = (chunk: OutputChunk): boolean =>
     !closureOf(chunk).some(({ moduleIds }) => moduleIds.some(isBuiltIn));
 
-  /** The modules that load with these, less those that need Node, since every entry shares the gathered files. */
-  function loadedWith(...ids: string[]): (id: string) => boolean {
-    const portable = ids.flatMap((id) => closureOf(chunkOf(chunks, id))).filter(isPortable);
-    const modules = new Set(portable.flatMap(({ moduleIds }) => moduleIds));
-    return (id) => modules.has(id) && !id.startsWith(FACADE);
+  /** The modules that load with these. Those that need Node are kept apart, since every entry shares the others. */
+  function gathered([name, ids]: [string, string[]]): CodeSplittingGroup[] {
+    const loaded = ids.flatMap((id) => closureOf(chunkOf(chunks, id))).filter(({ isEntry }) => !isEntry);
+    return [true, false].map((portable) => {
+      const own = loaded.filter((chunk) => isPortable(chunk) === portable);
+      const modules = new Set(own.flatMap(({ moduleIds }) => moduleIds));
+      return { name: portable ? name : `${name}-node`, test: (id) => modules.has(id) };
+    });
   }
 
-  // A module goes to the first group that takes it.
   return [
     ...APART.map((name) => ({ name, test: new RegExp(`node_modules[\\\\/]${name}[\\\\/]`) })),
-    { name: 'core', test: loadedWith(`${FACADE}node`, methodsOf('changes/status')) },
-    { name: 'specs', test: loadedWith(methodsOf('validation')) },
-    { name: 'rules', test: loadedWith(`${FACADE}index`) },
-    { name: 'changes', test: loadedWith(methodsOf('changes')) },
-    { name: 'workflow', test: loadedWith(...['workflow', 'policy', 'proofs'].map(methodsOf)) },
+    ...Object.entries(PATHS).flatMap(gathered),
   ];
 }
 

@@ -38,9 +38,10 @@ function standInFor(program: Program, imported: string, importer: string, isLazy
   if (program === 'library.cjs') return undefined;
   if (imported === source('../git/isomorphic.ts')) return PROGRAMS['library.cjs'];
   if (imported === 'minimatch' && program === 'hook.cjs') return source('stand-ins/minimatch.ts');
-  // Old files are moved only by a write, and these programs make none.
+  // These programs make no write, and old files are moved only by one.
+  const isWriting = ['writing.ts', 'move.ts'].includes(basename(imported));
   const isFeatureCode = basename(importer) === 'feature.ts' && basename(imported) !== 'guards.ts';
-  if (isLazy && (isFeatureCode || basename(imported) === 'move.ts')) return source('stand-ins/feature-code.ts');
+  if (isLazy && (isFeatureCode || isWriting)) return source('stand-ins/feature-code.ts');
   return undefined;
 }
 

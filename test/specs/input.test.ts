@@ -2,7 +2,7 @@ import { limits, mergeSpec, parseSchema, parseSpec, unwrap } from 'specrail';
 import { buildDelta, buildSpec } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { setYamlKeys } from '../../packages/core/src/base/yaml-edit.ts';
+import { setYamlKeys } from '../../packages/core/src/base/yaml/edit.ts';
 import { deltaPath, edit, SPEC, specWith, world } from './world.ts';
 
 const TASKS = 'openspec/changes/a/tasks.md';

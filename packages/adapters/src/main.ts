@@ -2,6 +2,7 @@
 
 export * from '@specrail/core';
 export type { DiagnosticCode } from './codes.ts';
+export { createProject } from './create-project.ts';
 export type { SuperharnessTask } from './peers/superharness-task.ts';
-export { createProject, type IdsOf, type Project } from './project.ts';
+export type { IdsOf, Project } from './project.ts';
 export { type AnySchema, defineSchema, type IdOf } from './typed-schemas.ts';

@@ -1,6 +1,6 @@
-// Makes a project of core's features and those that live here.
+// The project of core's features and those that live here.
 
-import type { Project as CoreProject, ProjectOptions, SchemaIds } from '@specrail/core';
+import type { Project as CoreProject, SchemaIds } from '@specrail/core';
 import {
   type AsIds,
   type At,
@@ -23,7 +23,7 @@ const subagents = {
 
 export const MORE_FEATURES: readonly Feature[] = [superharnessFeature, superpowersFeature, subagents];
 
-const makeProject = projectMaker(MORE_FEATURES);
+export const makeProject = projectMaker(MORE_FEATURES);
 
 type StandingRole = Items<At<(typeof FEATURES)[number] | typeof subagents, 'roles'>>;
 
@@ -42,7 +42,3 @@ export type IdsOf<S> = [S] extends [infer Same] ? ProjectIds<Same> : never;
  * `Project<'comet-full' | typeof schema>`, it takes and gives only their ids.
  */
 export interface Project<S extends AnySchema = AnySchema> extends CoreProject<IdsOf<S>>, SuperharnessMethods {}
-
-/** Makes a project on the given ports. `openProject` and `memoryProject` supply them for you. */
-export const createProject = <S extends AnySchema = AnySchema>(options: ProjectOptions): Project<S> =>
-  makeProject(options) as unknown as Project<S>;

@@ -1,9 +1,9 @@
 // The public names of core.
 
 export { SpecrailError, unwrap } from './base/error.ts';
+export type { Sha256 } from './base/hash.ts';
 export { limits } from './base/limits.ts';
 export type { Diagnostic, Result } from './base/result.ts';
-export type { Sha256 } from './base/text.ts';
 export type { NewChange } from './changes/create-change.ts';
 export type { ArtifactStatus, Status } from './changes/rules/artifact-status.ts';
 export type {
@@ -106,7 +106,6 @@ export type { PlanOptions, TaskBrief } from './review/rules/task-plan.ts';
 export type { ReviewOptions } from './review/start.ts';
 export type { DecisionStep, DispatchStep, DoneStep, ReviewStep } from './review/step.ts';
 export type { SchemaSummary } from './schema/methods.ts';
-export { type DefinedSchema, defineSchema, type TypedDefinition } from './schema/rules/define.ts';
 export type {
   Artifact,
   FieldValue,
@@ -119,8 +118,10 @@ export type {
 } from './schema/rules/definition.ts';
 export { exportSchema } from './schema/rules/export.ts';
 export type { SchemaIds, TypedSchema } from './schema/rules/ids.ts';
-export type { ParseSchemaOptions, SchemaFiles, SchemaSource } from './schema/rules/parse.ts';
+export type { ParseSchemaOptions } from './schema/rules/parse.ts';
+export type { SchemaFiles, SchemaSource } from './schema/rules/source.ts';
 export type { Translation } from './schema/rules/translation.ts';
+export { type DefinedSchema, defineSchema, type TypedDefinition } from './schema/rules/typed/define.ts';
 export {
   checkSchema,
   parseSchema,

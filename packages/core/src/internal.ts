@@ -1,10 +1,11 @@
 // What the other workspaces share with core. It is not published.
 
 export * from './base/arguments.ts';
-export * from './base/check-yaml.ts';
 export * from './base/diff.ts';
 export * from './base/error.ts';
 export * from './base/glob.ts';
+export * from './base/glob-forms.ts';
+export * from './base/hash.ts';
 export * from './base/ignore.ts';
 export * from './base/json.ts';
 export type { At, Items, NonLiteral } from './base/literal.ts';
@@ -14,7 +15,8 @@ export * from './base/result.ts';
 export * from './base/shape.ts';
 export * from './base/suggest.ts';
 export * from './base/text.ts';
-export * from './base/yaml.ts';
+export * from './base/yaml/check.ts';
+export * from './base/yaml/parse.ts';
 export { draftInit } from './changes/init.ts';
 export { schemaInLanguage } from './changes/language.ts';
 export { activeChangeIds, defaultSchema } from './changes/load-change.ts';
@@ -70,12 +72,12 @@ export { qaShape } from './qa/rules/qa-settings.ts';
 export { taskLoops } from './review/feature.ts';
 export { severityOf } from './review/rules/finding.ts';
 export { DEFAULT_SCHEMA, findSchema, loadSchema, schemaNames } from './schema/catalog.ts';
-export type { DefineSchema } from './schema/rules/define.ts';
 export { trackedTasks } from './schema/rules/graph.ts';
 export { guardCalls } from './schema/rules/guard-uses.ts';
 export type { AsIds, FieldValues, IdKind, IdsIn, Seen } from './schema/rules/ids.ts';
 export { withPrepared } from './schema/rules/prepared.ts';
 export { forLanguage, translate } from './schema/rules/translation.ts';
+export type { DefineSchema } from './schema/rules/typed/define.ts';
 export { refreshCopies, shadowing } from './schema/write-copy.ts';
 export { createEnvironment, type Environment, environmentOf, PROJECT_OPTIONS } from './store/environment.ts';
 export { addEvent, eventsIn, traceOfPart } from './store/event-log.ts';

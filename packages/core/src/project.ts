@@ -2,7 +2,7 @@
 
 import { expectArguments } from './base/arguments.ts';
 import { FEATURES, type Project } from './features.ts';
-import { createEnvironment, ENVIRONMENT, type Environment, type ProjectOptions } from './store/environment.ts';
+import { createEnvironment, ENVIRONMENT, type Environment, type EnvironmentOptions } from './store/environment.ts';
 import { builtInGuardNames, type Feature, loadFeature } from './store/feature.ts';
 
 type Method = (...given: unknown[]) => Promise<unknown>;
@@ -29,7 +29,7 @@ function binderOf(features: readonly Feature[]): (env: Environment) => Project {
 }
 
 /** Gives the function that makes projects of core's features and `more`. A host may open one for every call. */
-export function projectMaker(more: readonly Feature[] = []): (options: ProjectOptions) => Project {
+export function projectMaker(more: readonly Feature[] = []): (options: EnvironmentOptions) => Project {
   const features: readonly Feature[] = [...FEATURES, ...more];
   const guardNames = builtInGuardNames(features);
   const bind = binderOf(features);

@@ -3,11 +3,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type ProjectOptions, type SchemaFiles, SpecrailError } from '@specrail/core';
-import { environmentOf, expectArguments, messageOf, PROJECT_OPTIONS } from '@specrail/core/internal';
+import { environmentOf, expectArguments, messageOf, onDemand, PROJECT_OPTIONS } from '@specrail/core/internal';
 import { withBuiltIns } from '../built-ins.ts';
-import { createProject, type Project } from '../project.ts';
+import { makeProject, type Project } from '../project.ts';
 import { dirOf, isSetUp, projectDirOf, upFrom } from '../projects/layout.ts';
-import { neighboursOf } from '../projects/neighbours.ts';
 import type { AnySchema } from '../typed-schemas.ts';
 import { workspacePorts } from '../workspace/port.ts';
 import { systemClock } from './clock.ts';
@@ -26,6 +25,8 @@ export interface OpenOptions extends Partial<ProjectOptions>, NodeFileSystemOpti
   /** When true, the nearest project at or above the given folder is opened, if there is one. */
   findRoot?: boolean;
 }
+
+const neighbours = onDemand(() => import('../projects/neighbours.ts'));
 
 const OPEN_OPTIONS = { ...PROJECT_OPTIONS, schemaPaths: 'texts', findRoot: 'flag', durable: 'flag' } as const;
 
@@ -49,12 +50,12 @@ export async function openProject<S extends AnySchema = AnySchema>(
       http: nodeHttp(),
       modules: nodeModules(root),
       clock: systemClock,
-      sha256,
     };
-    const project = createProject<S>(withBuiltIns(Object.assign(ports, given, { schemas, dir })));
+    const all = Object.assign(ports, given, { schemas, dir, sha256: given.sha256 ?? sha256 });
+    const project = makeProject(withBuiltIns(all)) as unknown as Project<S>;
     if (given.fs) return project;
     workspacePorts.set(project as Project, () => import('../workspace/on-disk.ts'));
-    environmentOf(project).neighbours = async (env) => neighboursOf(env);
+    environmentOf(project).neighbours = async (env) => (await neighbours()).neighboursOf(env);
     return project;
   } catch (thrown) {
     if (SpecrailError.isInstance(thrown)) throw thrown;

@@ -17,7 +17,7 @@ import {
 } from '@specrail/core/internal';
 import { GUARDS_FILE } from '../hooks/installed.ts';
 import { nodeFileSystem } from '../node/fs.ts';
-import { gitState } from '../node/git.ts';
+import { gitState } from '../node/git-on-disk.ts';
 import { folderFrom, has, textAt } from '../projects/layout.ts';
 import { ownersOf } from '../projects/owners.ts';
 import { type Cache, openCache } from './cache.ts';

@@ -17,7 +17,8 @@ import {
   sha256,
 } from '@specrail/core/internal';
 import { withBuiltIns } from '../built-ins.ts';
-import { createProject, type Project } from '../project.ts';
+import { createProject } from '../create-project.ts';
+import type { Project } from '../project.ts';
 import type { AnySchema } from '../typed-schemas.ts';
 import { type FakeClock, fakeClock } from './fake-clock.ts';
 import { type FakeGit, fakeGit } from './fake-git.ts';

@@ -1,14 +1,11 @@
 // Matches paths against globs, within limits.
 
 import { braceExpand, Minimatch } from 'minimatch';
+import { isGlob, plainGlobTest } from './glob-forms.ts';
 import { limits, pastLimit } from './limits.ts';
 import { memoByText } from './memo.ts';
-import { normalizePath } from './paths.ts';
 import { type Diagnostic, refuse } from './result.ts';
 import { clip } from './text.ts';
-
-export const isGlob = (pattern: string): boolean =>
-  /[*?[]|[+@!]\(/.test(pattern) || (pattern.includes('{') && /,|\.\./.test(pattern));
 
 /** A pattern past the limits is refused here too, since one from `config.yaml` has met no other check. */
 const compiled = memoByText((pattern) => {
@@ -19,21 +16,8 @@ const compiled = memoByText((pattern) => {
 
 /** A test of paths. Wildcards match dot files too; a caller that skips those leaves them out of the paths. */
 export const globTest = memoByText((pattern): ((path: string) => boolean) => {
-  const glob = pattern.normalize('NFC');
-  if (!isGlob(glob)) return (path) => path.normalize('NFC') === glob;
-  // A plain first folder or extension rules most paths out, and a fresh process compiles patterns slowly.
-  const [folder = ''] = (!glob.includes('..') && /^\.?\w[\w.-]*(?=\/)/.exec(glob)) || [];
-  const [extension = ''] = /\.\w+$/.exec(glob) ?? [];
-  // For the commonest forms, that is the whole answer on a path in normal form.
-  const isPlainMatch = (path: string): boolean =>
-    path.endsWith(extension) &&
-    (folder === ''
-      ? extension !== '' && glob === `*${extension}` && !path.includes('/')
-      : (glob === `${folder}/**` || glob === `${folder}/**/*${extension}`) && path.startsWith(`${folder}/`));
-  return (path) =>
-    path.startsWith(folder) &&
-    path.includes(extension) &&
-    ((isPlainMatch(path) && normalizePath(path) === path) || compiled(pattern).match(path.normalize('NFC')));
+  const plain = plainGlobTest(pattern);
+  return (path) => plain(path) ?? compiled(pattern).match(path.normalize('NFC'));
 });
 
 export const matchesGlob = (pattern: string, path: string): boolean => globTest(pattern)(path);

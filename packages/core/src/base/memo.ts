@@ -75,3 +75,15 @@ export function entryOf<K, V>(
   }
   return value;
 }
+
+/**
+ * Gives a module that few calls need, and loads it for the first of them. Node takes longer to find a module that it
+ * has already loaded than most calls take to run.
+ */
+export function onDemand<T>(load: () => Promise<T>): () => Promise<T> {
+  let loading: Promise<T> | undefined;
+  return () => {
+    loading ??= load();
+    return loading;
+  };
+}

@@ -7,7 +7,7 @@ import { error, warning } from './report.ts';
 import { type Diagnostic, fail, pushAll, type Result, result } from './result.ts';
 import { closest } from './suggest.ts';
 import { quoteAll } from './text.ts';
-import type { KeyPath } from './yaml.ts';
+import type { KeyPath } from './yaml/parse.ts';
 
 export interface DataSource {
   file?: string;

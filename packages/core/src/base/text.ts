@@ -1,8 +1,5 @@
 // Encodings, line ends, edits, and lists for messages.
 
-import { sha256 as digest } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
-
 const encoder = new TextEncoder();
 // The byte-order mark stays in the text, so that writing the text back keeps it.
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
@@ -17,11 +14,6 @@ export function decode(bytes: Uint8Array): string | null {
     return null;
   }
 }
-
-/** SHA-256 as lower-case hex. Text is hashed as UTF-8. */
-export type Sha256 = (content: string | Uint8Array) => string;
-
-export const sha256: Sha256 = (content) => bytesToHex(digest(typeof content === 'string' ? encode(content) : content));
 
 export const stripBom = (text: string): string => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
 

@@ -3,7 +3,7 @@
 import { error, info, warning } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
 import { isSlug } from '../base/text.ts';
-import { yamlScalar } from '../base/yaml-edit.ts';
+import { yamlScalar } from '../base/yaml/edit.ts';
 import { configOf } from '../config/read-config.ts';
 import { localDate } from '../ports/clock.ts';
 import { loadSchema, noteUnknownKeys, schemasFolder } from '../schema/catalog.ts';

@@ -11,7 +11,7 @@ import { filesMatching } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
 import { OTHER_KEYS, type OtherKeys, orUnknown, Unknown } from '../workflow/rules/facts.ts';
 import type { ChangeWithState } from './load-state.ts';
-import { fileOf } from './rules/file-guards.ts';
+import { fileOf } from './rules/guarded-paths.ts';
 import { fieldPaths } from './rules/state.ts';
 
 /** The keys that an archive writes into documents. */

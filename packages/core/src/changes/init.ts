@@ -5,7 +5,7 @@ import { isWindowsRoot, isWithin, LOCAL_FOLDER } from '../base/paths.ts';
 import { info } from '../base/report.ts';
 import { attempt, type Diagnostic } from '../base/result.ts';
 import { quoteAll } from '../base/text.ts';
-import { yamlScalar } from '../base/yaml-edit.ts';
+import { yamlScalar } from '../base/yaml/edit.ts';
 import { readConfig } from '../config/read-config.ts';
 import { refuseSecondRoot } from '../config/second-root.ts';
 import { DEFAULT_SCHEMA, loadSchema } from '../schema/catalog.ts';

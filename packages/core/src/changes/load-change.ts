@@ -13,7 +13,7 @@ import type { FolderEntry } from '../ports/fs.ts';
 import { DEFAULT_SCHEMA, type LoadedSchema, loadSchema, schemasKeeping } from '../schema/catalog.ts';
 import type { Schema } from '../schema/rules/definition.ts';
 import { workflowFields } from '../schema/rules/graph.ts';
-import { isHollow } from '../store/move.ts';
+import { isHollow } from '../store/folder-contents.ts';
 import type { Session } from '../store/session.ts';
 import { workflowOf } from '../workflow/rules/machine.ts';
 import { DATE_PREFIX, METADATA_FILE } from './rules/change-files.ts';

@@ -1,6 +1,7 @@
 // Reads a change's tasks and artifacts.
 
-import { isGlob } from '../base/glob.ts';
+import { isGlob } from '../base/glob-forms.ts';
+import { onDemand } from '../base/memo.ts';
 import { projectPath } from '../base/paths.ts';
 import { warning } from '../base/report.ts';
 import { attempt, type Diagnostic, orRefuse, pushAll, result } from '../base/result.ts';
@@ -22,10 +23,12 @@ import type { Change } from './load-change.ts';
 import type { ChangeWithState } from './load-state.ts';
 import { artifactStatuses, isSettled, type Output, type Status } from './rules/artifact-status.ts';
 import { isDeltaPath } from './rules/change-files.ts';
-import { checkContent } from './rules/content-checks.ts';
-import { filesGuardedBy } from './rules/file-guards.ts';
+import { filesGuardedBy } from './rules/guarded-paths.ts';
 import { isStateful } from './rules/state.ts';
-import { type ListedTask, listName, planTasks } from './rules/tasks/plan-tasks.ts';
+import type { ListedTask } from './rules/tasks/plan-tasks.ts';
+
+const plans = onDemand(() => import('./rules/tasks/plan-tasks.ts'));
+const contentChecks = onDemand(() => import('./rules/content-checks.ts'));
 
 function readTaskFiles(
   session: Session,
@@ -58,7 +61,9 @@ export async function readPlanTasks(session: Session, change: ChangeWithState): 
   for (const path of schema.phases.length > 0 || schema.archive?.guards ? filesUnder(change, 'file-tasks-done') : []) {
     if ((await readTaskFiles(session, change)).some((own) => own.path === path)) continue;
     const text = await attempt(() => session.files.text(projectPath(path)));
-    if (text.ok && text.value) pushAll(tasks, planTasks({ path, text: text.value }, listName(change, path)));
+    if (!text.ok || !text.value) continue;
+    const { listName, planTasks } = await plans();
+    pushAll(tasks, planTasks({ path, text: text.value }, listName(change, path)));
   }
   return tasks;
 }
@@ -123,7 +128,7 @@ async function readOutput(session: Session, change: Change, artifact: Artifact, 
       continue;
     isFilled = true;
     if (!checks) break;
-    pushAll(problems, checkContent(checks, file, text ?? '', checkJson));
+    pushAll(problems, (await contentChecks()).checkContent(checks, file, text ?? '', checkJson));
   }
   for (const { file, line, verify, id, indent } of checks?.verifyLines && isFilled ? tasks : []) {
     if (verify.length > 0 || indent > 0 || !files.includes(file)) continue;

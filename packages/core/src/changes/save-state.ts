@@ -1,7 +1,7 @@
 // Drafts a change's state together with its record.
 
 import { refuse } from '../base/result.ts';
-import { setYamlKeys } from '../base/yaml-edit.ts';
+import { setYamlKeys } from '../base/yaml/edit.ts';
 import type { Phase } from '../schema/rules/definition.ts';
 import { draftSchemaCopy } from '../schema/write-copy.ts';
 import { headCommit } from '../store/repository.ts';

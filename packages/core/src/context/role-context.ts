@@ -1,7 +1,7 @@
 // Reads a role's manifest, and the files that it names.
 
 import { expectString } from '../base/error.ts';
-import { isGlob } from '../base/glob.ts';
+import { isGlob } from '../base/glob-forms.ts';
 import { basename, join, projectPath } from '../base/paths.ts';
 import { error, warning } from '../base/report.ts';
 import { asWarnings, refuse } from '../base/result.ts';

@@ -1,6 +1,7 @@
 // Finds a check's report files, and reads those that are new.
 
-import { globTest, isGlob } from '../base/glob.ts';
+import { globTest } from '../base/glob.ts';
+import { isGlob } from '../base/glob-forms.ts';
 import { entryOf } from '../base/memo.ts';
 import { basename, join } from '../base/paths.ts';
 import { error } from '../base/report.ts';

@@ -3,8 +3,8 @@
 import { isRecord } from '../base/json.ts';
 import { type Result, result } from '../base/result.ts';
 import { lineEndAt, stripBom, withLineEnd } from '../base/text.ts';
-import { parseYaml } from '../base/yaml.ts';
-import { setYamlKeys } from '../base/yaml-edit.ts';
+import { setYamlKeys } from '../base/yaml/edit.ts';
+import { parseYaml } from '../base/yaml/parse.ts';
 import { frontMatterOf } from './prose.ts';
 
 /** A document's front matter as data. Empty when it has none. */

@@ -1,6 +1,6 @@
 // How a project on disk sees the projects and folders around it. `openProject` supplies it.
 
-import type { SchemaSource } from '../schema/rules/parse.ts';
+import type { SchemaSource } from '../schema/rules/source.ts';
 import type { FileSystem } from './fs.ts';
 import type { Git } from './git.ts';
 

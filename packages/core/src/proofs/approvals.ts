@@ -1,6 +1,6 @@
 // Records approvals, and finds what has changed since each.
 
-import { isGlob } from '../base/glob.ts';
+import { isGlob } from '../base/glob-forms.ts';
 import { error } from '../base/report.ts';
 import { asWarnings, attempt, pushAll, refuse } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
@@ -12,7 +12,8 @@ import { isSettled } from '../changes/rules/artifact-status.ts';
 import { type Approval, givings } from '../changes/rules/record.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
 import { recordOf } from '../changes/save-state.ts';
-import { expandPath, forbids, namesField, scopeOf, tidyGlob } from '../schema/rules/path-patterns.ts';
+import { expandPath, namesField, scopeOf } from '../schema/rules/path-patterns.ts';
+import { forbids, tidyGlob } from '../schema/rules/path-tests.ts';
 import { filesMatching } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
 import { orUnknown, type Unknown } from '../workflow/rules/facts.ts';

@@ -2,9 +2,10 @@
 
 import * as z from 'zod/mini';
 import { shortDiff } from '../base/diff.ts';
+import { sha256 } from '../base/hash.ts';
 import { parseJson } from '../base/json.ts';
 import { attempt } from '../base/result.ts';
-import { clip, sha256 } from '../base/text.ts';
+import { clip } from '../base/text.ts';
 import { documentOf } from '../changes/guarded-files.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import type { Binding } from '../changes/rules/record.ts';

@@ -3,7 +3,7 @@
 import { isRecord } from '../base/json.ts';
 import { orRefuse } from '../base/result.ts';
 import { clip } from '../base/text.ts';
-import { parseYaml } from '../base/yaml.ts';
+import { parseYaml } from '../base/yaml/parse.ts';
 import type { ChangeWithState } from '../changes/load-state.ts';
 import { alteredByChange, readBaseline, readStart } from '../changes/work/baseline.ts';
 import { configOf } from '../config/read-config.ts';

@@ -3,7 +3,7 @@
 import { matchesGlob } from '../base/glob.ts';
 import { isRecord, parseJson } from '../base/json.ts';
 import { basename, dirname, join, normalizePath } from '../base/paths.ts';
-import { parseYaml } from '../base/yaml.ts';
+import { parseYaml } from '../base/yaml/parse.ts';
 import type { FileTree } from '../ports/git.ts';
 import type { Session } from '../store/session.ts';
 

@@ -1,9 +1,9 @@
 // Finds a task loop's log, reads it, and appends to it.
 
+import { sha256 } from '../base/hash.ts';
 import { basename, isWithin, SCRATCH_FOLDER } from '../base/paths.ts';
 import { warning } from '../base/report.ts';
 import { attempt, orRefuse } from '../base/result.ts';
-import { sha256 } from '../base/text.ts';
 import { folderWithUid, identityOf, ownLocalFolder } from '../changes/identity.ts';
 import { foldLog, logToRead, logToWrite, moveOldFiles, partsWith } from '../changes/stored/logs.ts';
 import { oldHolder, oldLedgerFile, oldLoop, oldLoopFile, oldLoopKeys } from '../changes/stored/release-0-1/features.ts';

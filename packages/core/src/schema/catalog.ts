@@ -1,6 +1,7 @@
 // Finds schemas by name, in the project and among those supplied.
 
 import { expectString } from '../base/error.ts';
+import { onDemand } from '../base/memo.ts';
 import { error } from '../base/report.ts';
 import {
   asList,
@@ -15,20 +16,13 @@ import {
 } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { stripBom } from '../base/text.ts';
-import { type KeyPath, parseYaml } from '../base/yaml.ts';
+import { type KeyPath, parseYaml } from '../base/yaml/parse.ts';
 import { guardsFor } from '../store/feature.ts';
 import type { Session } from '../store/session.ts';
+import { buildSchema, isProven } from './rules/build.ts';
 import { isCopy } from './rules/copy-mark.ts';
 import type { Artifact, Schema, SchemaDefinition } from './rules/definition.ts';
-import {
-  buildSchema,
-  checkBuilt,
-  extendsCycle,
-  inSchema,
-  isProven,
-  readDefinition,
-  type SchemaSource,
-} from './rules/parse.ts';
+import { extendsCycle, inSchema, type ReadDefinition, readPrepared, type SchemaSource } from './rules/source.ts';
 import { forLanguage, type Layer, type Translation } from './rules/translation.ts';
 
 /** The one schema that the OpenSpec CLI ships, and the default of the folder format. */
@@ -137,6 +131,15 @@ async function sourcesOf(
   return isOwn ? [{ source: { name, yaml }, file }, ...supplied] : supplied;
 }
 
+/** The built-in schemas need none of this, since the build has read and checked them. */
+const parsing = onDemand(() => import('./rules/parse.ts'));
+
+const definitionIn = async (source: SchemaSource, file: string | undefined): Promise<Result<ReadDefinition>> =>
+  readPrepared(source, file) ?? (await parsing()).readDefinition(source, file);
+
+const checked = async ({ env }: Session, schema: Schema, read: ReadDefinition): Promise<Result<Schema>> =>
+  isProven(schema) ? result(schema) : (await parsing()).checkBuilt(schema, read, await guardsFor(env, schema));
+
 /** `hidden` is how many schemas of this name to pass over, since a schema may extend the one that it hides. */
 function resolve(
   session: Session,
@@ -150,7 +153,7 @@ function resolve(
     if (!sources[hidden]) return null;
     const { source, file } = sources[hidden];
     const notes: Diagnostic[] = [];
-    const read = orRefuse(inSchema(name, readDefinition(source, file)), notes);
+    const read = orRefuse(inSchema(name, await definitionIn(source, file)), notes);
     const lineOf = (path: KeyPath): number | undefined => read.origin.lineOf?.(path);
     const parentName = read.definition.extends;
     let parent: LoadedSchema | undefined;
@@ -163,8 +166,7 @@ function resolve(
       );
     }
     const whole = buildSchema(read, parent?.schema);
-    const shapes = whole.ok && !isProven(whole.value) ? await guardsFor(session.env, whole.value) : {};
-    const built = inSchema(name, whole.ok ? checkBuilt(whole.value, read, shapes) : whole);
+    const built = inSchema(name, whole.ok ? await checked(session, whole.value, read) : whole);
     if (!built.ok) refuse([...notes, ...built.diagnostics]);
     const template = async (path: string, language?: string): Promise<string | null> => {
       const own = hidden > 0 ? null : await ownFile(session, name, `templates/${path}`, file !== undefined);
@@ -178,7 +180,7 @@ function resolve(
     };
     const layers = async (language: string): Promise<Layer[]> => {
       const yaml = (await translationOf(source, language))?.yaml;
-      const translated = yaml ? orRefuse(inSchema(name, readDefinition(yaml))).definition : undefined;
+      const translated = yaml ? orRefuse(inSchema(name, (await parsing()).readDefinition(yaml))).definition : undefined;
       return [{ own: read.definition, translated }, ...((await parent?.layers(language)) ?? [])];
     };
     const ownFiles = [...asList(file), ...(parent?.ownFiles ?? [])];

@@ -1,9 +1,10 @@
 // Collects a call's writes into a plan.
 
+import type { Sha256 } from '../base/hash.ts';
 import { limits, pastLimit } from '../base/limits.ts';
 import { dirname, isWithin, LOCAL_FOLDER } from '../base/paths.ts';
 import { defined, pushAll, refuse } from '../base/result.ts';
-import { encode, type Sha256 } from '../base/text.ts';
+import { encode } from '../base/text.ts';
 import { markersInMarkdown } from '../markdown/markers.ts';
 import type { Plan, PlanStep } from './plan.ts';
 import { Reader } from './reader.ts';

@@ -2,8 +2,8 @@
 
 import { expectOptions, type OptionKinds } from '../base/arguments.ts';
 import { SpecrailError } from '../base/error.ts';
+import type { Sha256 } from '../base/hash.ts';
 import { normalizePath } from '../base/paths.ts';
-import { type Sha256, sha256 } from '../base/text.ts';
 import { DEFAULT_DIR } from '../config/rules/layout.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { FileSystem } from '../ports/fs.ts';
@@ -73,8 +73,11 @@ export interface Environment
   neighbours?(env: Environment): Promise<Neighbours>;
 }
 
+/** The portable SHA-256 is left to the caller to fill in, so that a host with its own does not load it. */
+export type EnvironmentOptions = ProjectOptions & { sha256: Sha256 };
+
 export function createEnvironment(
-  options: ProjectOptions,
+  options: EnvironmentOptions,
   features: readonly Feature[],
   guardNames: readonly string[] = builtInGuardNames(features),
 ): Environment {
@@ -101,7 +104,7 @@ export function createEnvironment(
     plugins,
     own,
     lockTimeoutMs: options.lockTimeoutMs ?? 30_000,
-    sha256: options.sha256 ?? sha256,
+    sha256: options.sha256,
   });
 }
 

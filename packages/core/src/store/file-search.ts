@@ -1,9 +1,12 @@
 // Finds files below a folder by their kind or by a glob.
 
-import { isGlob, matchesGlob } from '../base/glob.ts';
+import { isGlob, plainGlobTest } from '../base/glob-forms.ts';
+import { onDemand } from '../base/memo.ts';
 import { isWithin, join } from '../base/paths.ts';
 import { attempt } from '../base/result.ts';
 import type { Session } from './session.ts';
+
+const globs = onDemand(() => import('../base/glob.ts'));
 
 /** The Markdown files below a folder, relative to it. */
 export const markdownIn = async (session: Session, folder: string): Promise<string[]> =>
@@ -32,8 +35,8 @@ export async function filesMatching(session: Session, folder: string, pattern: s
   const search = async (inner: string, matches: string[]): Promise<void> => {
     for (const name of await files.files(join(start, inner))) {
       const path = join(inner, name);
-      if (matchesGlob(pattern, fixed + path) && (await files.kind(`${start}/${path}`)) === 'file')
-        matches.push(`${start}/${path}`);
+      const isMatch = plainGlobTest(pattern)(fixed + path) ?? (await globs()).matchesGlob(pattern, fixed + path);
+      if (isMatch && (await files.kind(`${start}/${path}`)) === 'file') matches.push(`${start}/${path}`);
       else if (files.isLink(`${start}/${path}`)) linked.push(path);
     }
   };

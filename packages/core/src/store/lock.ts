@@ -1,9 +1,9 @@
 // The lock that lets one process write at a time.
 
+import type { Sha256 } from '../base/hash.ts';
 import { WORK_FOLDER } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { refuse } from '../base/result.ts';
-import type { Sha256 } from '../base/text.ts';
 import type { Clock } from '../ports/clock.ts';
 import type { FileSystem } from '../ports/fs.ts';
 

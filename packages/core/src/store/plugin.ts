@@ -6,8 +6,8 @@ import { isRecord } from '../base/json.ts';
 import { normalizePath } from '../base/paths.ts';
 import { asList, pushAll } from '../base/result.ts';
 import type { ContextProvider } from '../context/rules/handoff-pack.ts';
-import type { SuppliedGuards } from '../schema/rules/define-guards.ts';
-import type { SchemaSource } from '../schema/rules/parse.ts';
+import type { SchemaSource } from '../schema/rules/source.ts';
+import type { SuppliedGuards } from '../schema/rules/typed/define-guards.ts';
 import type { ProjectEvent } from '../trace/rules/events.ts';
 import type { Guard } from '../workflow/rules/guard.ts';
 

@@ -19,11 +19,10 @@ import {
 } from '../base/result.ts';
 import { parseStored, storedText } from '../base/shape.ts';
 import type { ProjectEvent } from '../trace/rules/events.ts';
-import { applyPlan } from './apply.ts';
 import { Draft } from './draft.ts';
 import type { Environment } from './environment.ts';
 import type { Plan } from './plan.ts';
-import { consistently, exclusively, waitForFileClock } from './transaction.ts';
+import { consistently, exclusively, writing } from './transaction.ts';
 
 /** One call's view of the project. Nothing in it outlives the call, so nothing in it can go stale. */
 export class Session {
@@ -112,7 +111,8 @@ export async function write<T>(
         session = new Session(env, []);
         await traceRefusal?.(session, settled.diagnostics.filter(isError));
       }
-      if (!session.files.isEmpty) await commit(env, session.files.toPlan(env.sha256, { stepsOnly: true }));
+      if (!session.files.isEmpty)
+        await (await writing()).commit(env, session.files.toPlan(env.sha256, { stepsOnly: true }));
       events = session.events;
       return settled;
     }),
@@ -135,16 +135,6 @@ export async function tell<Event extends { event: string }>(
     }
   }
   return failures;
-}
-
-/** Applies a plan. The caller holds the lock. */
-async function commit(env: Environment, plan: Plan): Promise<void> {
-  try {
-    await applyPlan(env, plan);
-  } finally {
-    // Also after a failure, since a reader may have seen the steps that were then undone.
-    if (plan.steps.length > 1) await waitForFileClock(env).catch(() => undefined);
-  }
 }
 
 /** For context that is worth giving in part: a refusal inside `work` becomes warnings, and the answer undefined. */

@@ -1,5 +1,6 @@
 // The method that validates a project, or one part of it.
 
+import { onDemand } from '../base/memo.ts';
 import { isWithin } from '../base/paths.ts';
 import { asList, type Diagnostic, distinct, pushAll, type Result } from '../base/result.ts';
 import { activeChangeIds } from '../changes/load-change.ts';
@@ -9,7 +10,9 @@ import { capabilitiesIn } from '../store/file-search.ts';
 import { read, type Session } from '../store/session.ts';
 import { checkArchive, checkRecentArchives } from './check-archive.ts';
 import { checkChanges, checkEach, checkSpec } from './check-changes.ts';
-import { checkConfig, checkSchemaFiles } from './check-settings.ts';
+import { checkConfig } from './check-config.ts';
+
+const schemaChecks = onDemand(() => import('./check-schema.ts'));
 
 /** What to validate. With no target, the whole project. */
 export interface ValidateOptions {
@@ -77,7 +80,9 @@ async function validate(
       }
     : { changes: asList(change), specs: asList(spec), schemas: asList(schema) };
   if (isWhole) await checkEach(found, [session], () => checkConfig(session, found));
-  await checkEach(found, validation.schemas, (name) => checkSchemaFiles(session, found, name));
+  await checkEach(found, validation.schemas, async (name) =>
+    (await schemaChecks()).checkSchemaFiles(session, found, name),
+  );
   const checked =
     validation.changes.length > 0 ? await checkChanges(session, found, validation.changes, isWhole) : undefined;
   for (const id of validation.specs) pushAll(found, checked?.get(id) ?? (await checkSpec(session, id)));

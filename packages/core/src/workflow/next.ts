@@ -1,6 +1,6 @@
 // Finds the one next step of a change.
 
-import { isGlob } from '../base/glob.ts';
+import { isGlob } from '../base/glob-forms.ts';
 import { error } from '../base/report.ts';
 import { defined } from '../base/result.ts';
 import { schemaInLanguage } from '../changes/language.ts';

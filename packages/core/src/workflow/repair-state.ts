@@ -3,7 +3,7 @@
 import { basename, isWithin } from '../base/paths.ts';
 import { warning } from '../base/report.ts';
 import { attempt, orRefuse, refuse } from '../base/result.ts';
-import { setYamlKeys } from '../base/yaml-edit.ts';
+import { setYamlKeys } from '../base/yaml/edit.ts';
 import { logEvent } from '../changes/change-log.ts';
 import { identityOf } from '../changes/identity.ts';
 import { type Change, changeFolder, defaultSchema, loadChange, readMetadata } from '../changes/load-change.ts';

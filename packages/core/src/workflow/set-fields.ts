@@ -3,7 +3,7 @@
 import { isWithin } from '../base/paths.ts';
 import { error } from '../base/report.ts';
 import { type Diagnostic, orRefuse, refuse } from '../base/result.ts';
-import { setYamlKeys, yamlScalar } from '../base/yaml-edit.ts';
+import { setYamlKeys, yamlScalar } from '../base/yaml/edit.ts';
 import { draftNotes, logEvent } from '../changes/change-log.ts';
 import { type ChangeWithState, checkFieldSchemas } from '../changes/load-state.ts';
 import { METADATA_FILE } from '../changes/rules/change-files.ts';
@@ -12,7 +12,8 @@ import { recordOf, saveState } from '../changes/save-state.ts';
 import { relativePaths } from '../changes/stored/absolute-paths.ts';
 import { isIsolating } from '../policy/isolating.ts';
 import { readBranch } from '../policy/read-policy.ts';
-import { isProse, matchesAny, scopeOf } from '../schema/rules/path-patterns.ts';
+import { isProse, scopeOf } from '../schema/rules/path-patterns.ts';
+import { matchesAny } from '../schema/rules/path-tests.ts';
 import { askGit, repository } from '../store/repository.ts';
 import type { Session } from '../store/session.ts';
 import { type Actor, checkAssignments, withSelectorsInStep } from './rules/assignments.ts';

@@ -5,7 +5,7 @@ import { error } from '../../base/report.ts';
 import { type Diagnostic, pushAll } from '../../base/result.ts';
 import { fold } from '../../base/suggest.ts';
 import { clip, oneLine, quoteAll, stripBom } from '../../base/text.ts';
-import { parseYaml } from '../../base/yaml.ts';
+import { parseYaml } from '../../base/yaml/parse.ts';
 import { readFrontMatter } from '../../markdown/front-matter.ts';
 import { scan } from '../../markdown/scan.ts';
 import { type Line, linesOf, saysNothing, verdictsIn } from '../../markdown/statements.ts';

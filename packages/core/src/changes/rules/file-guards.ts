@@ -1,7 +1,7 @@
 // The guards on one file.
 
 import * as z from 'zod/mini';
-import { isWithin, normalizePath } from '../../base/paths.ts';
+import { isWithin } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { object } from '../../base/shape.ts';
@@ -9,32 +9,16 @@ import { frontMatterText } from '../../markdown/front-matter.ts';
 import { parseTasks, publicTask } from '../../markdown/tasks.ts';
 import { isUnwritten } from '../../markdown/template.ts';
 import { withUnreadBoxes } from '../../markdown/unread-boxes.ts';
-import { type Schema, severityShape, value, verdictShape } from '../../schema/rules/definition.ts';
+import { severityShape, value, verdictShape } from '../../schema/rules/definition.ts';
 import { fileArguments, namesOneFile } from '../../schema/rules/guard-arguments.ts';
-import { guardCalls } from '../../schema/rules/guard-uses.ts';
-import { expandPath, isProse, type PathScope } from '../../schema/rules/path-patterns.ts';
+import { isProse } from '../../schema/rules/path-patterns.ts';
 import type { FactsWith, GivenFacts } from '../../workflow/rules/facts.ts';
 import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts';
 import { checkContent } from './content-checks.ts';
+import { fileOf } from './guarded-paths.ts';
 import { fieldPaths } from './state.ts';
 import { listName, planTasks } from './tasks/plan-tasks.ts';
 import { openTasks } from './tasks/task-guards.ts';
-
-/** The file that a guard is about: the one that `field` names, or `path`. */
-export function fileOf(
-  { state, folder, change }: PathScope,
-  args: { field?: string; path?: string },
-): string | undefined {
-  const path = expandPath(args.field === undefined ? (args.path ?? '') : `$${args.field}`, { folder, change, state });
-  return path && (normalizePath(path) ?? path);
-}
-
-/** The files that a guard is asked about anywhere in the schema. */
-export const filesGuardedBy = (guard: string, scope: PathScope & { schema: Schema }): string[] => [
-  ...new Set(
-    guardCalls(scope.schema).flatMap(([call]) => (call.use === guard && fileOf(scope, call.with ?? {})) || []),
-  ),
-];
 
 /** Source, an artifact, another field's file, or one of the change's hidden files. */
 const isBorrowed = (

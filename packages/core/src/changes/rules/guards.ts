@@ -10,7 +10,8 @@ import { builtInGuard, type Need, needing } from '../../workflow/rules/guard.ts'
 import { isPastWork } from '../../workflow/rules/machine.ts';
 import { type ArtifactStatus, isSettled } from './artifact-status.ts';
 import { faultsWork } from './content-checks.ts';
-import { fileGuard, fileRewritten, fileStale, filesGuardedBy, fileTasksDone } from './file-guards.ts';
+import { fileGuard, fileRewritten, fileStale, fileTasksDone } from './file-guards.ts';
+import { filesGuardedBy } from './guarded-paths.ts';
 import type { SeenTask } from './record.ts';
 import { tasksDone, tasksExist } from './tasks/task-guards.ts';
 

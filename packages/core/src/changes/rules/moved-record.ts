@@ -1,7 +1,7 @@
 // Puts the records that clones moved from release 0.1 in the order of the history that they share.
 
+import type { Sha256 } from '../../base/hash.ts';
 import { isRecord } from '../../base/json.ts';
-import type { Sha256 } from '../../base/text.ts';
 import { inOrder, type LogEntry, type NewEntry } from '../../store/rules/log-entries.ts';
 import type { TraceEvent } from '../../trace/rules/events.ts';
 import { PHASE, recordEntry } from './fold-record.ts';

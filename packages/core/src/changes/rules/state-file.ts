@@ -4,7 +4,7 @@ import { isRecord } from '../../base/json.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { escapeRegExp } from '../../base/text.ts';
-import { parseYaml, type YamlFile } from '../../base/yaml.ts';
+import { parseYaml, type YamlFile } from '../../base/yaml/parse.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
 import { coerce, expected } from '../../schema/rules/field.ts';
 import type { WorkflowRecord } from './record.ts';

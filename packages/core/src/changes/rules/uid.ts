@@ -1,7 +1,8 @@
 // Makes the name under which a change's shared logs are kept.
 
+import type { Sha256 } from '../../base/hash.ts';
 import { basename, LOCAL_FOLDER } from '../../base/paths.ts';
-import { isSlug, type Sha256 } from '../../base/text.ts';
+import { isSlug } from '../../base/text.ts';
 import { DATE_PREFIX } from './change-files.ts';
 
 /** `<id>-<hash>`, and then `.2`, `.3` and so on for later changes with the same id and day. */

@@ -8,7 +8,7 @@ import { asWarnings, type Diagnostic, pushAll, type Result, refuse, result } fro
 import { checkShape, type DataSource, pathText } from '../../base/shape.ts';
 import { closest } from '../../base/suggest.ts';
 import { encode } from '../../base/text.ts';
-import { type KeyPath, parseYaml, type YamlFile } from '../../base/yaml.ts';
+import { type KeyPath, parseYaml, type YamlFile } from '../../base/yaml/parse.ts';
 import { type Config, configShape, type Metadata, metadataShape } from './config-shapes.ts';
 
 /** A faulty value here is left out. Every other key decides something, so no default may stand in for it. */

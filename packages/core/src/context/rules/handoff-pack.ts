@@ -1,6 +1,7 @@
 // Lays out a handoff pack and its manifest.
 
-import { oneLine, plainText, type Sha256 } from '../../base/text.ts';
+import type { Sha256 } from '../../base/hash.ts';
+import { oneLine, plainText } from '../../base/text.ts';
 import { fenced } from '../../markdown/prose.ts';
 import type { Task } from '../../markdown/tasks.ts';
 import type { Schema } from '../../schema/rules/definition.ts';

@@ -1,7 +1,7 @@
 // Lists the scenarios of the specs, as they are or as a change would leave them.
 
+import type { Sha256 } from '../../base/hash.ts';
 import { entryOf } from '../../base/memo.ts';
-import type { Sha256 } from '../../base/text.ts';
 import type { DeltaFile } from '../../requirements/rules/grammar/delta.ts';
 import {
   type Block,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sha256 } from '../../base/text.ts';
+import { sha256 } from '../../base/hash.ts';
 import type { MergeRecord } from '../../requirements/rules/bases/stored.ts';
 import type { DeltaFile } from '../../requirements/rules/grammar/delta.ts';
 import { dialectOf } from '../../requirements/rules/grammar/dialect.ts';

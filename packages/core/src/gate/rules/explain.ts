@@ -1,7 +1,7 @@
 // Works out which texts a spec's requirements can have after some merges, and so which edits nothing explains.
 
+import type { Sha256 } from '../../base/hash.ts';
 import { entryOf } from '../../base/memo.ts';
-import type { Sha256 } from '../../base/text.ts';
 import { mergedBy } from '../../requirements/rules/bases/archived-delta.ts';
 import { type MergeRecord, namesIn } from '../../requirements/rules/bases/stored.ts';
 import type { DeltaFile, Operation } from '../../requirements/rules/grammar/delta.ts';

@@ -5,7 +5,7 @@ import type { Result } from '../../base/result.ts';
 import type { State } from '../../changes/rules/state.ts';
 import type { Selection } from '../../changes/selection.ts';
 import type { Schema } from '../../schema/rules/definition.ts';
-import { matchesAny } from '../../schema/rules/path-patterns.ts';
+import { matchesAny } from '../../schema/rules/path-tests.ts';
 import { holdsVerdict } from './phase-writes.ts';
 
 /** A change that can have a say in writes: one with phases or roles, or one whose state cannot be read. */

@@ -13,7 +13,8 @@ import {
 import { error } from '../../base/report.ts';
 import { asList, type Diagnostic, pushAll, type Result } from '../../base/result.ts';
 import { METADATA_FILE, OLD_RECORD_FILE } from '../../changes/rules/change-files.ts';
-import { expandPath, forbids, namesField, type PathScope } from '../../schema/rules/path-patterns.ts';
+import { expandPath, namesField, type PathScope } from '../../schema/rules/path-patterns.ts';
+import { forbids } from '../../schema/rules/path-tests.ts';
 import { type Candidate, type Choosing, governing, hasPhases, havingRulesFor } from './governing.ts';
 import { lenientPath } from './path-spellings.ts';
 import {

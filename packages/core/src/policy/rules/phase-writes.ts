@@ -5,7 +5,8 @@ import { error } from '../../base/report.ts';
 import type { Diagnostic } from '../../base/result.ts';
 import { quoteAll } from '../../base/text.ts';
 import type { Artifact, Schema } from '../../schema/rules/definition.ts';
-import { forbids, isProse, matchesAny, type PathScope } from '../../schema/rules/path-patterns.ts';
+import { isProse, type PathScope } from '../../schema/rules/path-patterns.ts';
+import { forbids, matchesAny } from '../../schema/rules/path-tests.ts';
 import { allowsSource, eventsFrom, phaseOf } from '../../workflow/rules/machine.ts';
 import { lenientPath } from './path-spellings.ts';
 

@@ -1,11 +1,12 @@
 // Parses a QA service's reply.
 
 import * as z from 'zod/mini';
+import { sha256 } from '../../base/hash.ts';
 import { isRecord, parseJson } from '../../base/json.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, defined, fail, isError, type Result, result } from '../../base/result.ts';
 import { checkShape, count, filledText } from '../../base/shape.ts';
-import { clip, sha256 } from '../../base/text.ts';
+import { clip } from '../../base/text.ts';
 import { type Finding, type Severity, severityOf } from '../../review/rules/finding.ts';
 
 /** A finding as a QA service reported it. */

@@ -1,11 +1,11 @@
 // Reads and writes the records of merges. Each is a file that never changes, in a folder for its capability.
 
+import type { Sha256 } from '../../base/hash.ts';
 import { limits } from '../../base/limits.ts';
 import { entryOf } from '../../base/memo.ts';
 import { byCodeUnit, dirname, sharedFolder } from '../../base/paths.ts';
 import { attempt, defined } from '../../base/result.ts';
 import { storedText } from '../../base/shape.ts';
-import type { Sha256 } from '../../base/text.ts';
 import { identityOf } from '../../changes/identity.ts';
 import type { Change } from '../../changes/load-change.ts';
 import { undated } from '../../changes/rules/uid.ts';

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { error, warning } from '../../base/report.ts';
 import { object } from '../../base/shape.ts';
 import { someOf } from '../../base/text.ts';
-import { fileOf, filesGuardedBy } from '../../changes/rules/file-guards.ts';
+import { fileOf, filesGuardedBy } from '../../changes/rules/guarded-paths.ts';
 import { digestIn } from '../../policy/rules/guards.ts';
 import { trackedTasks } from '../../schema/rules/graph.ts';
 import { fileArguments } from '../../schema/rules/guard-arguments.ts';

@@ -1,10 +1,11 @@
 // Reads a plan's tasks, and cuts out each one's brief.
 
+import { sha256 } from '../../base/hash.ts';
 import { entryOf, memoByText } from '../../base/memo.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { suggest } from '../../base/suggest.ts';
-import { applyEdits, sha256, toLf } from '../../base/text.ts';
+import { applyEdits, toLf } from '../../base/text.ts';
 import { indexFrom, withoutComments } from '../../markdown/prose.ts';
 import { type Outline, scan } from '../../markdown/scan.ts';
 import { readHeadings } from '../../markdown/task-headings.ts';

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { error } from '../../base/report.ts';
 import { asErrors, type Diagnostic } from '../../base/result.ts';
 import { checkShape, type DataSource, keysAt } from '../../base/shape.ts';
-import type { KeyPath } from '../../base/yaml.ts';
+import type { KeyPath } from '../../base/yaml/parse.ts';
 import { name, type Schema } from './definition.ts';
 import { type GuardCall, namedGuards } from './guard-uses.ts';
 

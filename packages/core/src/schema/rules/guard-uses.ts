@@ -1,7 +1,7 @@
 // Walks the guards that a schema writes.
 
 import { entryOf } from '../../base/memo.ts';
-import type { KeyPath } from '../../base/yaml.ts';
+import type { KeyPath } from '../../base/yaml/parse.ts';
 import type { GuardUse, Schema } from './definition.ts';
 
 export type GuardCall = Exclude<GuardUse, string>;

@@ -1,6 +1,7 @@
 // Finds paths in a schema that were meant to name one of the change's documents, and do not.
 
-import { alternativesOf, isGlob, matchesGlob } from '../../base/glob.ts';
+import { alternativesOf, matchesGlob } from '../../base/glob.ts';
+import { isGlob } from '../../base/glob-forms.ts';
 import { basename, withFolders } from '../../base/paths.ts';
 import { fold, typoBudget, withinEdits } from '../../base/suggest.ts';
 import type { Schema } from './definition.ts';

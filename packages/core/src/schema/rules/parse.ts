@@ -4,67 +4,36 @@ import { expectString } from '../../base/error.ts';
 import { isRecord } from '../../base/json.ts';
 import { limits, pastLimit } from '../../base/limits.ts';
 import { entryOf } from '../../base/memo.ts';
-import { normalizePath } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
-import { type Diagnostic, fail, isError, orRefuse, type Result, result } from '../../base/result.ts';
+import { fail, type Result, result } from '../../base/result.ts';
 import { checkShape, type DataSource } from '../../base/shape.ts';
 import { suggest } from '../../base/suggest.ts';
-import { type KeyPath, parseYaml } from '../../base/yaml.ts';
-import { definitionShape, type Schema, type SchemaDefinition } from './definition.ts';
-import { extend, omittable } from './extend.ts';
+import { type KeyPath, parseYaml } from '../../base/yaml/parse.ts';
+import { buildSchema, isProven } from './build.ts';
+import { definitionShape, type Schema } from './definition.ts';
 import type { ArgumentShapes } from './guard-arguments.ts';
-import { type Prepared, preparedOf } from './prepared.ts';
 import { checkReferences } from './references.ts';
-import type { Translation } from './translation.ts';
-
-/** A `schema.yaml` that is parsed only when a change uses it, with the files of its `templates/` folder. */
-export interface SchemaFiles {
-  name: string;
-  yaml: string;
-  templates?: Record<string, string>;
-  /** By language tag, such as `zh`. Each is called only when the schema's words are wanted in its language. */
-  translations?: Record<string, () => Promise<Translation>>;
-}
-
-/** A schema in any form that the library accepts. */
-export type SchemaSource = SchemaFiles | SchemaDefinition;
-
-/** A definition whose shape is sound, before `extends` is resolved and its names are checked. */
-export interface ReadDefinition {
-  definition: SchemaDefinition;
-  /** Takes ids in place of list positions, since inheritance shifts those. */
-  origin: DataSource;
-  /** The outcome for each parent that it has been laid over. */
-  built: WeakMap<object, Result<Schema>>;
-  /** The build has checked it, over the prepared schema that it extends. */
-  isPrepared?: true;
-}
-
-const readCache = new WeakMap<object, Map<string | undefined, Result<ReadDefinition>>>();
-
-const readOnce = (key: object, file: string | undefined, read: () => Result<ReadDefinition>): Result<ReadDefinition> =>
-  entryOf(
-    entryOf(readCache, key, () => new Map()),
-    file,
-    read,
-  );
+import {
+  definitionAt,
+  extendsCycle,
+  inSchema,
+  LISTS_WITH_IDS,
+  type ReadDefinition,
+  readOnce,
+  readPrepared,
+  type SchemaSource,
+} from './source.ts';
 
 export function readDefinition(source: string | SchemaSource, file?: string): Result<ReadDefinition> {
   const yaml = typeof source === 'string' ? source : 'yaml' in source ? source.yaml : undefined;
   if (yaml === undefined) return checkDefinition(source, { file });
-  const prepared = typeof source === 'string' ? undefined : preparedOf(source);
-  if (prepared) return readOnce(prepared, file, () => readPrepared(prepared, file));
+  const prepared = typeof source === 'string' ? undefined : readPrepared(source, file);
+  if (prepared) return prepared;
   const parsed = parseYaml(yaml, file);
   if (!parsed.ok) return parsed;
   const { data, lineOf } = parsed.value;
   // Equal texts share one parse, so they share the check too.
   return readOnce(parsed.value, file, () => checkDefinition(data, { file, lineOf }));
-}
-
-/** The YAML is parsed only if a diagnostic needs a line of it. */
-function readPrepared({ yaml, json }: Prepared, file: string | undefined): Result<ReadDefinition> {
-  const lineOf = (path: KeyPath): number | undefined => orRefuse(readDefinition(yaml, file)).origin.lineOf?.(path);
-  return result({ definition: JSON.parse(json), origin: { file, lineOf }, built: new WeakMap(), isPrepared: true });
 }
 
 /** Without one of these keys a schema allows more, so it must not load with one misspelt. */
@@ -85,96 +54,22 @@ function checkDefinition(data: unknown, origin: DataSource): Result<ReadDefiniti
   if (!checked.ok) return checked;
   const definition = checked.value;
   const diagnostics = [...checked.diagnostics];
-  const positions = new Map<string, number>();
-  for (const kind of ['artifacts', 'phases', 'events', 'roles', 'detect'] as const) {
+  const seen = new Set<string>();
+  for (const kind of LISTS_WITH_IDS) {
     for (const [i, { id }] of (definition[kind] ?? []).entries()) {
-      const place = positions.has(`${kind}.${id}`) && { file, line: lineOf?.([kind, i]), fix: 'Give each its own id.' };
+      const place = seen.has(`${kind}.${id}`) && { file, line: lineOf?.([kind, i]), fix: 'Give each its own id.' };
       if (place) diagnostics.push(error('schema-duplicate', `"${id}" stands twice in ${kind}.`, place));
-      positions.set(`${kind}.${id}`, i);
+      seen.add(`${kind}.${id}`);
     }
   }
-  const byId = ([kind = '', id = '', ...rest]: KeyPath): number | undefined =>
-    lineOf?.([kind, positions.get(`${String(kind)}.${String(id)}`) ?? id, ...rest]);
-  return result({ definition, origin: { file, lineOf: byId }, built: new WeakMap() }, diagnostics);
+  return result(definitionAt(definition, origin), diagnostics);
 }
 
 const checks = new WeakMap<Schema, Result<Schema>>();
 
-/** The schemas that are made of prepared definitions alone, and so are just as the build checked them. */
-const proven = new WeakSet<Schema>();
-
-export const isProven = (schema: Schema): boolean => proven.has(schema);
-
 /** Checks the names in a built schema, and what it gives to its guards. */
 export const checkBuilt = (schema: Schema, { origin }: ReadDefinition, shapes: ArgumentShapes): Result<Schema> =>
   entryOf(checks, schema, () => result(schema, isProven(schema) ? [] : checkReferences(schema, origin, shapes)));
-
-/** Resolves a definition against its parent, and fills in the defaults. `checkBuilt` is the next step. */
-export function buildSchema(read: ReadDefinition, parent: Schema | undefined): Result<Schema> {
-  return entryOf(read.built, parent ?? read, () => {
-    const { file, lineOf } = read.origin;
-    const diagnostics: Diagnostic[] = [];
-    const { omit = [], ...own } = read.definition;
-    const inherited = parent ? omittable(parent) : [];
-    for (const id of omit.filter((entry) => !inherited.includes(entry))) {
-      diagnostics.push(
-        error('schema-reference', `There is no inherited "${id}" to omit.`, {
-          file,
-          line: lineOf?.(['omit']),
-          fix: suggest(id, inherited),
-        }),
-      );
-    }
-    const merged = parent ? extend(parent, read.definition) : own;
-    const required = <T>(value: T | undefined, fix: string, ...path: string[]): T => {
-      if (value === undefined)
-        diagnostics.push(
-          error('field-invalid', `"${path.join('.')}" is missing.`, { file, line: lineOf?.(path), fix }),
-        );
-      return value as T;
-    };
-    const { artifacts = [], events = [], apply } = merged;
-    required(artifacts[0], 'List at least one artifact, with an "id" and what it "generates".', 'artifacts');
-    const schema: Schema = {
-      ...merged,
-      version: merged.version ?? 1,
-      artifacts: artifacts.map((artifact) => ({
-        ...artifact,
-        generates: tidyPath(
-          required(artifact.generates, 'Name the file, such as "notes.md".', 'artifacts', artifact.id, 'generates') ??
-            '',
-        ),
-        ...(artifact.template && { template: tidyPath(artifact.template) }),
-        description: artifact.description ?? '',
-        requires: [...new Set(artifact.requires)],
-      })),
-      ...(apply?.tracks && { apply: { ...apply, tracks: tidyPath(apply.tracks) } }),
-      phases: merged.phases ?? [],
-      events: events.map((event) => ({
-        ...event,
-        from: [required(event.from, 'Name the phase that it leaves.', 'events', event.id, 'from')].flat(),
-        to: required(event.to, 'Name the phase that it enters.', 'events', event.id, 'to'),
-      })),
-      roles: merged.roles ?? [],
-    };
-    if (diagnostics.some(isError)) return fail(diagnostics);
-    const whole = frozen(schema);
-    if (read.isPrepared && (!parent || proven.has(parent))) proven.add(whole);
-    return result(whole);
-  });
-}
-
-const tidyPath = (path: string): string => normalizePath(path) ?? path;
-
-/** Schemas are shared between calls and projects, so a caller must not be able to change one. */
-function frozen<T>(value: T): T {
-  const copy = structuredClone(value);
-  const freeze = (part: unknown): void => {
-    if (typeof part === 'object' && part !== null) Object.values(Object.freeze(part)).forEach(freeze);
-  };
-  freeze(copy);
-  return copy;
-}
 
 /** Options of `parseSchema`. */
 export interface ParseSchemaOptions {
@@ -182,18 +77,6 @@ export interface ParseSchemaOptions {
   file?: string;
   /** The schemas that `extends` may name, such as `builtInSchemas`. */
   schemas?: readonly SchemaSource[];
-}
-
-export function extendsCycle(chain: readonly string[], { origin }: ReadDefinition): Diagnostic {
-  const place = { file: origin.file, line: origin.lineOf?.(['extends']), fix: 'Remove one "extends".' };
-  return error('schema-cycle', `Schemas extend each other: ${chain.join(' → ')}.`, place);
-}
-
-/** Names the schema in each diagnostic that has no file to tell it by. */
-export function inSchema<T>(name: string, outcome: Result<T>): Result<T> {
-  const named = (found: Diagnostic): Diagnostic =>
-    found.file ? found : { ...found, message: `In the schema "${name}": ${found.message}` };
-  return { ...outcome, diagnostics: outcome.diagnostics.map(named) };
 }
 
 /** Reads a schema outside any project, with the schemas that it extends. */

@@ -1,6 +1,6 @@
 // Lets a schema's files carry the outcome of reading them, which a fresh process is slow to work out.
 
-import type { SchemaFiles, SchemaSource } from './parse.ts';
+import type { SchemaFiles, SchemaSource } from './source.ts';
 
 const PREPARED = Symbol('prepared');
 

@@ -1,11 +1,12 @@
 // Checks that every name in a schema leads somewhere.
 
-import { checkGlob, isGlob } from '../../base/glob.ts';
+import { checkGlob } from '../../base/glob.ts';
+import { isGlob } from '../../base/glob-forms.ts';
 import { error, warning } from '../../base/report.ts';
 import { asList, type Diagnostic } from '../../base/result.ts';
 import type { DataSource } from '../../base/shape.ts';
 import { fold, suggest } from '../../base/suggest.ts';
-import type { KeyPath } from '../../base/yaml.ts';
+import type { KeyPath } from '../../base/yaml/parse.ts';
 import type { Condition, FieldValue, Schema } from './definition.ts';
 import { coerce, expected, VARIABLES } from './field.ts';
 import { findCycle, leavesSchema } from './graph.ts';

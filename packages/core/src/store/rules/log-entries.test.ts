@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sha256 } from '../../base/text.ts';
+import { sha256 } from '../../base/hash.ts';
 import { entryLine, headsOf, historyOf, inOrder, parseLog } from './log-entries.ts';
 import { foldValues } from './values.ts';
 

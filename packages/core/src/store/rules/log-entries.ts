@@ -2,13 +2,14 @@
 
 import type * as z from 'zod/mini';
 import { conflictMarkers } from '../../base/conflict-markers.ts';
+import type { Sha256 } from '../../base/hash.ts';
 import { isRecord, jsonLines } from '../../base/json.ts';
 import { entryOf, memoByPrefix } from '../../base/memo.ts';
 import { basename } from '../../base/paths.ts';
 import { error } from '../../base/report.ts';
 import { type Diagnostic, fail, type Result, result } from '../../base/result.ts';
 import { pathText } from '../../base/shape.ts';
-import { type Sha256, splitLines } from '../../base/text.ts';
+import { splitLines } from '../../base/text.ts';
 
 const VERSION = 1;
 

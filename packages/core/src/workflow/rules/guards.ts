@@ -8,7 +8,7 @@ import { quoteAll } from '../../base/text.ts';
 import { fieldsOf } from '../../changes/rules/state.ts';
 import { name, oneOrMore, value } from '../../schema/rules/definition.ts';
 import { expected } from '../../schema/rules/field.ts';
-import { forbids } from '../../schema/rules/path-patterns.ts';
+import { forbids } from '../../schema/rules/path-tests.ts';
 import { builtInGuard, needing } from './guard.ts';
 import { COUNTS, type ScaleCounts, scoreScale, uncounted } from './score-scale.ts';
 

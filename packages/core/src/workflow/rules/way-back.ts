@@ -3,7 +3,7 @@
 import { error } from '../../base/report.ts';
 import { faultsWork } from '../../changes/rules/content-checks.ts';
 import type { WorkflowEvent } from '../../schema/rules/definition.ts';
-import { forbids } from '../../schema/rules/path-patterns.ts';
+import { forbids } from '../../schema/rules/path-tests.ts';
 import type { GivenFacts } from './facts.ts';
 import type { Need, Unmet } from './guard.ts';
 import { allowsSource, eventsFrom, isPastWork, phaseOf } from './machine.ts';

@@ -1,8 +1,9 @@
 // The guards on a change's tasks.
 
+import { sha256 } from '../../../base/hash.ts';
 import { error } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
-import { clip, sha256, someOf } from '../../../base/text.ts';
+import { clip, someOf } from '../../../base/text.ts';
 import { isCounted, isDue, type Task } from '../../../markdown/tasks.ts';
 import { unlessAgreed } from '../../../proofs/rules/agreed.ts';
 import { EXCEPTIONS } from '../../../proofs/rules/people.ts';

@@ -1,8 +1,9 @@
 // Compares a delta in the archive with what its record says was merged.
 
+import type { Sha256 } from '../../../base/hash.ts';
 import { error } from '../../../base/report.ts';
 import type { Diagnostic } from '../../../base/result.ts';
-import { clip, type Sha256 } from '../../../base/text.ts';
+import { clip } from '../../../base/text.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import { type Block, blockOf, keyOf } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';

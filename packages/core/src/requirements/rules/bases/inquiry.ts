@@ -1,6 +1,6 @@
 // What is known of a delta's past, and the questions that place a text or a sighting in it.
 
-import type { Sha256 } from '../../../base/text.ts';
+import type { Sha256 } from '../../../base/hash.ts';
 import type { DeltaFile } from '../grammar/delta.ts';
 import type { Block } from '../grammar/document.ts';
 import { sameBlock } from '../grammar/parts.ts';

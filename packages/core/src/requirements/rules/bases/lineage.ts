@@ -1,7 +1,7 @@
 // Puts the versions of a requirement in order, from git and from the records of merges.
 
+import type { Sha256 } from '../../../base/hash.ts';
 import { entryOf } from '../../../base/memo.ts';
-import type { Sha256 } from '../../../base/text.ts';
 import { localDate } from '../../../ports/clock.ts';
 import type { FileVersion } from '../../../ports/git.ts';
 import { memoByDialect } from '../grammar/dialect.ts';

@@ -1,7 +1,7 @@
 // Makes the notes and the record that a write, a sync, a choice of base or an archive leaves.
 
+import type { Sha256 } from '../../../base/hash.ts';
 import { defined } from '../../../base/result.ts';
-import type { Sha256 } from '../../../base/text.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import type { Dialect } from '../grammar/dialect.ts';
 import { blockOf, type Entry } from '../grammar/document.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sha256 } from '../../../base/text.ts';
+import { sha256 } from '../../../base/hash.ts';
 import { readDelta } from '../grammar/delta.ts';
 import { dialectOf } from '../grammar/dialect.ts';
 import { readSpec } from '../grammar/spec.ts';

@@ -1,7 +1,8 @@
 // Reads the `bases.json` of release 0.1.0 as notes.
 
 import * as z from 'zod/mini';
-import { canonical, type Sha256 } from '../../../base/text.ts';
+import type { Sha256 } from '../../../base/hash.ts';
+import { canonical } from '../../../base/text.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { keyOf } from '../grammar/document.ts';
 import type { ReadNote } from './notes.ts';

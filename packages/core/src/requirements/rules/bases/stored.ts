@@ -1,8 +1,9 @@
 // The stored formats of a change's notes and of a merge's record, and the hashes in them.
 
 import * as z from 'zod/mini';
+import type { Sha256 } from '../../../base/hash.ts';
 import { normalizePath } from '../../../base/paths.ts';
-import { plainText, type Sha256 } from '../../../base/text.ts';
+import { plainText } from '../../../base/text.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { keyOf } from '../grammar/document.ts';
 import { unitsOf } from '../grammar/units.ts';

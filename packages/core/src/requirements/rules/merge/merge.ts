@@ -2,9 +2,10 @@
 
 import { expectOptions } from '../../../base/arguments.ts';
 import { expectString } from '../../../base/error.ts';
+import { sha256 } from '../../../base/hash.ts';
 import { error, info } from '../../../base/report.ts';
 import { asWarnings, type Diagnostic, isError, pushAll, type Result, result, waive } from '../../../base/result.ts';
-import { applyEdits, type Edit, sha256 } from '../../../base/text.ts';
+import { applyEdits, type Edit } from '../../../base/text.ts';
 import { NO_PAST } from '../bases/lineage.ts';
 import { foldNotes } from '../bases/notes.ts';
 import { type KnownBases, knownBases } from '../bases/possible-bases.ts';

@@ -1,6 +1,6 @@
 // Turns an archive's record into the notes that take its merge back, and those that the change then goes on with.
 
-import type { Sha256 } from '../../../base/text.ts';
+import type { Sha256 } from '../../../base/hash.ts';
 import { mergedBy } from '../bases/archived-delta.ts';
 import type { NumberedRecord } from '../bases/lineage.ts';
 import type { NewNote } from '../bases/new-notes.ts';

@@ -1,24 +1,11 @@
 // Moves a folder: in one step, or file by file where the system will not rename it.
 
-import { isInGitFolder, join, normalizePath } from '../base/paths.ts';
-import { error } from '../base/report.ts';
-import { refuse } from '../base/result.ts';
-import { type FileSystem, isPinned } from '../ports/fs.ts';
+import { isInGitFolder, join, normalizePath } from '../../base/paths.ts';
+import { error } from '../../base/report.ts';
+import { refuse } from '../../base/result.ts';
+import { type FileSystem, isPinned } from '../../ports/fs.ts';
+import { contentsOf, isHollow } from '../folder-contents.ts';
 import { type Journal, type Move, rewriteJournal } from './journal.ts';
-
-/** All below a folder, relative to it. `folders` starts with the folder itself, and has parents first. */
-async function contentsOf(fs: FileSystem, folder: string): Promise<{ files: string[]; folders: string[] }> {
-  const files: string[] = [];
-  const folders = [''];
-  for (const inner of folders)
-    for (const { name, kind } of (await fs.list(join(folder, inner))) ?? [])
-      (kind === 'directory' ? folders : files).push(join(inner, name));
-  return { files, folders };
-}
-
-/** Whether a folder holds nothing but folders, as one does that a program held on to while its files were moved. */
-export const isHollow = async (fs: FileSystem, path: string): Promise<boolean> =>
-  (await fs.stat(path))?.kind === 'directory' && (await contentsOf(fs, path)).files.length === 0;
 
 /** Makes one of the journal's moves. Where it goes file by file, `journal` is altered to say so. */
 export async function moveFolder(fs: FileSystem, journal: Journal, move: Move): Promise<void> {

@@ -1,8 +1,8 @@
 // The type that a definition must fit: the shape of schema.yaml, with its own ids wherever it refers to one.
 
-import type { At, DeepReadonly, IfLiteral, Items, KeysOf, NonLiteral, Spelt } from '../../base/literal.ts';
+import type { At, DeepReadonly, IfLiteral, Items, KeysOf, NonLiteral, Spelt } from '../../../base/literal.ts';
+import type { IdKind, SchemaIds, StateValue } from '../ids.ts';
 import type { BuiltInGuards, GuardArguments, GuardName } from './define-guards.ts';
-import type { IdKind, SchemaIds, StateValue } from './ids.ts';
 
 type Conditions = { when: 'condition'; unless: 'condition' };
 

@@ -1,10 +1,10 @@
 // The names and arguments of guards, as types that follow from the guards themselves.
 
 import type * as z from 'zod/mini';
-import type { At, DeepWritable, Items, KeysOf, Literal, NearTo, Spelt } from '../../base/literal.ts';
-import type { BUILT_IN_GUARDS } from '../../guards.ts';
-import type { Guard } from '../../workflow/rules/guard.ts';
-import type { SchemaIds, Seen } from './ids.ts';
+import type { At, DeepWritable, Items, KeysOf, Literal, NearTo, Spelt } from '../../../base/literal.ts';
+import type { BUILT_IN_GUARDS } from '../../../guards.ts';
+import type { Guard } from '../../../workflow/rules/guard.ts';
+import type { SchemaIds, Seen } from '../ids.ts';
 
 type Table = typeof BUILT_IN_GUARDS;
 

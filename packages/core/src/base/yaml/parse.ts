@@ -12,12 +12,12 @@ import {
   parseDocument,
   type YAMLMap,
 } from 'yaml';
-import { conflictMarkers } from './conflict-markers.ts';
-import { limits, pastLimit } from './limits.ts';
-import { entryOf, memoByText } from './memo.ts';
-import { error } from './report.ts';
-import { type Diagnostic, fail, type Result, result } from './result.ts';
-import { plainText } from './text.ts';
+import { conflictMarkers } from '../conflict-markers.ts';
+import { limits, pastLimit } from '../limits.ts';
+import { entryOf, memoByText } from '../memo.ts';
+import { error } from '../report.ts';
+import { type Diagnostic, fail, type Result, result } from '../result.ts';
+import { plainText } from '../text.ts';
 
 export type KeyPath = readonly PropertyKey[];
 

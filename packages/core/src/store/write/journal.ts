@@ -1,16 +1,16 @@
 // The journal from which an interrupted write is finished or undone.
 
 import * as z from 'zod/mini';
-import { SpecrailError } from '../base/error.ts';
-import { basename, dirname, isInGitFolder, isWithin, join, projectPath, WORK_FOLDER } from '../base/paths.ts';
-import { error, info, warning } from '../base/report.ts';
-import { type Diagnostic, orRefuse, pushAll, refuse } from '../base/result.ts';
-import { parseStored } from '../base/shape.ts';
-import { decode, encode } from '../base/text.ts';
-import { type FileSystem, isPinned } from '../ports/fs.ts';
-import { releaseClaim } from './claim.ts';
-import { isTicket, newNonce, type Store } from './lock.ts';
-import { Reader } from './reader.ts';
+import { SpecrailError } from '../../base/error.ts';
+import { basename, dirname, isInGitFolder, isWithin, join, projectPath, WORK_FOLDER } from '../../base/paths.ts';
+import { error, info, warning } from '../../base/report.ts';
+import { type Diagnostic, orRefuse, pushAll, refuse } from '../../base/result.ts';
+import { parseStored } from '../../base/shape.ts';
+import { decode, encode } from '../../base/text.ts';
+import { type FileSystem, isPinned } from '../../ports/fs.ts';
+import { releaseClaim } from '../claim.ts';
+import { isTicket, newNonce, type Store } from '../lock.ts';
+import { Reader } from '../reader.ts';
 
 export const JOURNAL = `${WORK_FOLDER}/journal.json`;
 

@@ -1,14 +1,15 @@
 // The one applier: it writes a plan wholly or not at all.
 
-import { dirname, projectPath, WORK_FOLDER } from '../base/paths.ts';
-import { error } from '../base/report.ts';
-import { type Diagnostic, defined, refuse } from '../base/result.ts';
-import { newClaim, takeClaim } from './claim.ts';
+import { dirname, projectPath, WORK_FOLDER } from '../../base/paths.ts';
+import { error } from '../../base/report.ts';
+import { type Diagnostic, defined, refuse } from '../../base/result.ts';
+import { newClaim, takeClaim } from '../claim.ts';
+import { isHollow } from '../folder-contents.ts';
+import type { Store } from '../lock.ts';
+import type { Plan } from '../plan.ts';
+import { Reader } from '../reader.ts';
 import { close, JOURNAL, type Journal, pruneFolders, stage, touchedFolders, undo, writablePath } from './journal.ts';
-import type { Store } from './lock.ts';
-import { isHollow, moveFolder } from './move.ts';
-import type { Plan } from './plan.ts';
-import { Reader } from './reader.ts';
+import { moveFolder } from './move.ts';
 
 const stale = (file: string): Diagnostic =>
   error('plan-stale', 'This has changed since the plan was made.', { file, fix: 'Make the plan again.' });

@@ -1,11 +1,11 @@
 // Types a schema that is written in TypeScript.
 
-import { isRecord } from '../../base/json.ts';
-import type { At, DeepReadonly, IfLiteral } from '../../base/literal.ts';
+import { isRecord } from '../../../base/json.ts';
+import type { At, DeepReadonly, IfLiteral } from '../../../base/literal.ts';
+import type { SchemaDefinition } from '../definition.ts';
+import type { DefinitionIds, ParentIds, SchemaIds } from '../ids.ts';
 import type { OwnGuards } from './define-guards.ts';
 import type { Keys, References } from './define-references.ts';
-import type { SchemaDefinition } from './definition.ts';
-import type { DefinitionIds, ParentIds, SchemaIds } from './ids.ts';
 
 /** A definition with the ids of its artifacts, phases and events. */
 export type DefinedSchema<A extends string, P extends string, E extends string> = SchemaDefinition & {

@@ -1,8 +1,8 @@
 // Sets keys of a YAML file in place.
 
 import { isMap, isNode, isScalar, isSeq, parseDocument, stringify } from 'yaml';
-import { memoByText } from './memo.ts';
-import { applyEdits, type Edit, lineEndAt, plainText, withLineEnd } from './text.ts';
+import { memoByText } from '../memo.ts';
+import { applyEdits, type Edit, lineEndAt, plainText, withLineEnd } from '../text.ts';
 
 const printed = memoByText((text) => stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd());
 

@@ -1,18 +1,13 @@
-// Validates config.yaml and the project's schemas.
+// Validates config.yaml.
 
 import { error, warning } from '../base/report.ts';
-import { type Diagnostic, defined, pushAll } from '../base/result.ts';
+import { type Diagnostic, pushAll } from '../base/result.ts';
 import { suggest } from '../base/suggest.ts';
 import { defaultSchema } from '../changes/load-change.ts';
 import { readConfig } from '../config/read-config.ts';
 import { requireSound } from '../config/rules/config-file.ts';
-import { findSchema, lineIn, schemaNames, templateOf } from '../schema/catalog.ts';
-import { guardCalls } from '../schema/rules/guard-uses.ts';
-import { shadowing } from '../schema/write-copy.ts';
-import { guardsFor } from '../store/feature.ts';
+import { findSchema, lineIn, schemaNames } from '../schema/catalog.ts';
 import type { Session } from '../store/session.ts';
-import { checkMachine, rulesLeftOut } from '../workflow/rules/check-machine.ts';
-import { guardNames, unknownGuard } from '../workflow/rules/evaluate.ts';
 
 export async function checkConfig(session: Session, found: Diagnostic[]): Promise<void> {
   const { file, parsed } = await readConfig(session);
@@ -38,23 +33,4 @@ export async function checkConfig(session: Session, found: Diagnostic[]): Promis
       warning('rule-unknown-artifact', `No schema has an artifact "${id}", so its rules are never used.`, place),
     ]);
   }
-}
-
-export async function checkSchemaFiles(session: Session, found: Diagnostic[], name: string): Promise<void> {
-  const loaded = await findSchema(session, name);
-  pushAll(found, loaded.diagnostics);
-  if (!loaded.ok) return;
-  const { schema, file, lineOf } = loaded.value;
-  for (const artifact of schema.artifacts) pushAll(found, (await templateOf(loaded.value, artifact)).diagnostics);
-  pushAll(
-    found,
-    checkMachine(schema, file).map((fault) => defined({ line: lineOf(['phases']), ...fault })),
-  );
-  pushAll(found, rulesLeftOut(schema, session.env.guards, file));
-  const inPlugins = session.env.plugins.flatMap(({ schemas = [] }) => schemas.map((source) => source.name));
-  if (inPlugins.includes(name)) pushAll(found, await shadowing(session, name));
-  const guards = guardNames(schema, await guardsFor(session.env, schema));
-  for (const [{ use }, path] of guardCalls(schema))
-    if (use !== undefined && !guards.includes(use))
-      pushAll(found, [defined({ ...unknownGuard(use, guards, file), line: lineOf(path) })]);
 }
