@@ -100,3 +100,51 @@ test('a rename by another change does not stand in the way of an abandon', async
   unwrap(await project.abandon('x', { reason: 'Not wanted.' }));
   expect(project.text()).toBe(specWith({ name: 'Lend' }));
 });
+
+/** `y` and `x` are written in parallel, and `x` is archived. */
+async function parallel(base, theirs, ours) {
+  const project = world({}, { [SPEC]: specWith(base) });
+  await start(project, 'y', ours);
+  unwrap(await project.tick('y', '1.1'));
+  await land(project, 'x', theirs);
+  return project;
+}
+
+const dropping = (parts, ...text) => ({ ...edit(parts), dropped: { Borrow: { text } } });
+
+test.each([
+  ['current', 'A child MUST bring a card.'],
+  ['incoming', ''],
+])('a sentence that one drops and the other rewords is as the %s side has it', async (take, left) => {
+  const [base, theirs] = ['a parent', 'a card'].map((what) => says(`Be kind. A child MUST bring ${what}.`));
+  const project = await parallel(base, edit(theirs), dropping(says('Be kind.'), 'A child MUST bring'));
+  expect(await project.archive('y')).toBeRefused('conflict');
+  unwrap(await project.rebase('y', taking(take)));
+  await project.archiveAll('y');
+  expect(project.text()).toBe(specWith(says(`Be kind. ${left}`.trim())));
+});
+
+test("a teammate's new sentence stays, though it begins as a dropped one did", async () => {
+  const [old, added] = ['A child MUST bring a parent.', 'A child MUST wear shoes.'];
+  const theirs = edit(says(`${added} Be kind. ${old}`));
+  const project = await parallel(says(`Be kind. ${old}`), theirs, dropping(says('Be kind.'), 'A child MUST'));
+  await project.archiveAll('y');
+  expect(project.text()).toBe(specWith(says(`${added} Be kind.`)));
+});
+
+test('modify gives up only the text in conflict', async () => {
+  const mine = { statement: 'A member SHALL borrow up to six books.', Lost: 'a fee is due' };
+  const project = await parallel({}, edit(TEN), edit(mine));
+  const { diagnostics } = await project.modify('y', BORROW);
+  expect(diagnostics).toMatchObject([{ code: 'block-replaced', message: expect.stringContaining('six books') }]);
+  await project.archiveAll('y');
+  expect(project.text()).toBe(specWith({ ...mine, ...TEN }));
+});
+
+test('taking a side does not pass for settling two additions of one name', async () => {
+  const adding = (then) => ({ added: [{ name: 'Renew', scenarios: { Free: then } }] });
+  const project = await parallel({}, adding('a week is added'), adding('a day is added'));
+  expect(await project.rebase('y')).toBeOk();
+  const resolve = [{ requirement: 'Renew', take: 'incoming' }];
+  expect(await project.rebase('y', { resolve })).toBeRefused('requirement-exists');
+});

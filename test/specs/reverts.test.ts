@@ -129,12 +129,9 @@ describe('a change that is picked onto a branch which lacks an edit', () => {
     return one;
   }
 
-  test('is asked about, and choice 1 leaves that edit behind', async () => {
+  test('leaves that edit behind, where the clone has the first commit', async () => {
     const one = await picked(edit(TEN));
-    expect(await one.project.archive('mine')).toBeRefused('base-unclear');
     unwrap(await one.project.tick('mine', '1.1'));
-    expect(await one.project.archive('mine')).toBeRefused('base-unclear');
-    unwrap(await choose(one.project, 'mine', 1));
     unwrap(await one.project.archive('mine'));
     expect(specOf(one)).toBe(specWith(MINE));
   });

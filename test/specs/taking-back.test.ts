@@ -5,7 +5,7 @@ import { buildDelta, buildSpec } from 'specrail/testing';
 import { describe, expect, test } from 'vitest';
 import { scratchRepository } from '../../packages/adapters/src/git/scratch-repository.ts';
 import { bringIn, cloneOf, member } from '../stored/team.ts';
-import { borrow, change, deltaPath, edit, filesWith, SPEC, specPath, specWith, world } from './world.ts';
+import { borrow, change, deltaPath, edit, filesWith, land, SPEC, specPath, specWith, start, world } from './world.ts';
 
 const SIX = 'A member SHALL borrow up to six books.';
 const FINES = specPath('fines');
@@ -125,4 +125,49 @@ test('a spec that was retired while a change added to it comes back with its Pur
   project.fs.put({ 'openspec/changes/a/.openspec.yaml': 'retire_capabilities: true\n' });
   await project.archiveAll('a', 'b');
   expect(project.text()).toBe(buildSpec(['Renew']));
+});
+
+describe('an edit that later changes replaced and made again', () => {
+  const limit = (count, more) => edit({ statement: `A member SHALL borrow up to ${count} books.`, ...more });
+  async function after(...counts) {
+    const project = world();
+    for (const [i, count] of ['six', ...counts].entries()) await land(project, 'abc'[i], limit(count, { A: 'a' }));
+    return project;
+  }
+
+  test('is taken back only by a choice', async () => {
+    const project = await after('nine', 'six');
+    expect(await project.unarchive('a')).toBeRefused('conflict');
+    unwrap(await project.unarchive('a', { resolve: [{ requirement: 'Borrow', take: 'current' }] }));
+    expect(project.text()).toBe(specWith({ statement: SIX }));
+  });
+
+  test('stays where they undid it first', async () => {
+    const project = await after('five', 'six');
+    unwrap(await project.unarchive('a'));
+    expect(project.text()).toBe(specWith({ statement: SIX }));
+  });
+
+  test('goes where one change only tried another text for a while', async () => {
+    const project = await after();
+    await start(project, 'b', limit('nine', { A: 'a' }));
+    unwrap(await project.sync('b'));
+    project.rewrite('b', limit('six', { A: 'a', Free: 'b' }));
+    await project.archiveAll('b');
+    unwrap(await project.unarchive('a'));
+    expect(project.text()).toBe(specWith({ Free: 'b' }));
+  });
+});
+
+test("a synced addition that gets a new title keeps another change's edit", async () => {
+  const renew = (name, then = 'a week is added') => ({ name, statement: 'It SHALL renew.', scenarios: { Free: then } });
+  const project = world();
+  await start(project, 'a', { added: [renew('Renew')] });
+  unwrap(await project.sync('a'));
+  await land(project, 'b', { modified: [renew('Renew', 'a month is added')] });
+  project.rewrite('a', { added: [renew('Extend')] });
+  for (const call of ['sync', 'sync', 'archive']) {
+    unwrap(await project[call]('a'));
+    expect(project.text()).toBe(buildSpec([borrow(), 'Return', renew('Extend', 'a month is added')]));
+  }
 });

@@ -46,7 +46,8 @@ export const requirementsCodes = {
   'text-replaced':
     'A block that `modify` copied now looks like an older version of the requirement. That may be meant, so it is only a warning.',
   'merge-doubled': 'Two branches each archived one scenario title, table row or step, and the git merge kept both.',
-  'block-replaced': '`modify` put a fresh copy in place of a block whose edits it could not carry over.',
+  'block-replaced':
+    '`modify` could not carry over all the edits of a block, and put the text of the spec in their place.',
   'repair-unclear': 'A damaged spec can be read in two ways, so `repair` leaves it alone.',
   'spec-unknown': 'No spec has this id.',
   'no-deltas': 'A change has no deltas and does not set `skip_specs`.',

@@ -87,7 +87,17 @@ export async function rebase(
 ): Promise<{ rewritten: string[] }> {
   const resolve = resolverOf(resolutions);
   const { merges, diagnostics } = await planChangeMerge(session, change, { resolve, keepUnmentioned });
-  const found = diagnostics.flatMap((one) => (STOPS_REBASE.includes(one.code) ? one : asWarnings([one])));
+  // No side settles a name that is taken, so a call that chose one must not seem to have worked.
+  const isChosenInVain = ({ code, file, line }: Diagnostic): boolean =>
+    code === 'requirement-exists' &&
+    merges.some(
+      ({ capability, delta, outcomes }) =>
+        delta.file === file &&
+        outcomes.some((one) => one.operation?.line === line && resolve(capability)(namesOf(one)).take),
+    );
+  const found = diagnostics.flatMap((one) =>
+    STOPS_REBASE.includes(one.code) || isChosenInVain(one) ? one : asWarnings([one]),
+  );
   session.note([...found, ...unknownResolutions(merges, resolutions)]);
   return { rewritten: await draftRebased(session, change, merges, resolve) };
 }

@@ -208,7 +208,7 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
     );
     for (const { provenance, path } of altered)
       provenance.past = { ...provenance.past, versions: specs.get(path) ?? [] };
-    // A rebase can have taken away the only other text that the spec had.
+    // A rebase or a cherry-pick can have taken away the only other text that the spec had.
     const drafted = new Set(altered);
     for (const one of cases) {
       const { provenance } = one;
@@ -252,11 +252,11 @@ async function addStartText(
   else if (!began || !hasRecords || (await git.mergeBase(began, head)) !== began) provenance.startText = null;
 }
 
-/** Whether this clone has rebased or merged since it stood at a commit. */
+/** Whether this clone has done more than commit since it stood at a commit, as it must to rebase or to cherry-pick. */
 async function wasRewritten(session: Session, git: Git, since: string): Promise<boolean> {
   const moves = await reflogOf(session, git);
   const at = moves.findIndex(({ commit }) => commit === since);
-  return at !== -1 && moves.slice(at + 1).some(({ kind }) => kind === 'merge');
+  return moves.slice(at + 1).some(({ kind }) => kind !== 'commit');
 }
 
 const mayHaveUnrecorded = ({ provenance, isUntracked }: Case): boolean =>

@@ -42,10 +42,13 @@ const showSides = (context: OperationContext, option: Option, label: string): st
 
 /** Each choice by its number, with its diff against the spec. */
 export function showChoices(context: OperationContext, options: readonly Option[]): string {
+  const diffs: string[] = [];
   const shown = options.flatMap((option, i) => {
     const { after, conflicts } = option();
     if (conflicts.length > 0) return showSides(context, option, `Choice ${i + 1} conflicts. With `);
-    return `Choice ${i + 1}:\n${diffTo(context, after)}`;
+    diffs[i] = diffTo(context, after);
+    const first = diffs[i].length < MOST_CHARACTERS ? diffs.indexOf(diffs[i]) : i;
+    return first < i ? `Choice ${i + 1} is the same as choice ${first + 1}.` : `Choice ${i + 1}:\n${diffs[i]}`;
   });
   return shown.join('\n');
 }

@@ -58,7 +58,7 @@ export function knownBases(spec: SpecFile, delta: DeltaFile, provenance: Provena
     // An author may go on under the name that a rename or a sync has given.
     const isRenamed = (entry: NotedEntry): boolean =>
       sameName(lineageOf(inquiry, entry)[0]?.block?.name ?? '', operation.from);
-    const entry = noted.get(operation) ?? [...free].find(isRenamed);
+    const entry = noted.get(operation) ?? [...free].find(isRenamed) ?? retitledFrom(operation, free, delta);
     if (entry) free.delete(entry);
     const basis = basisOf(inquiry, operation, entry);
     if (basis) of.set(operation, basis);
@@ -71,6 +71,20 @@ export function knownBases(spec: SpecFile, delta: DeltaFile, provenance: Provena
     frame: syncs.find(({ frame }) => frame)?.frame ?? retired,
     purpose: syncs.find(({ purpose }) => purpose)?.purpose,
   };
+}
+
+/** The synced addition that this one continues: it has that title by a later sync, or is the only one with that text. */
+function retitledFrom({ from, to, block }: Operation, free: Set<NotedEntry>, delta: DeltaFile): NotedEntry | undefined {
+  if (from !== null || !block) return undefined;
+  const additions = [...free].filter(({ added, synced }) => added && synced?.sync?.after);
+  const textOf = ({ synced }: NotedEntry): Block => synced?.sync?.after as Block;
+  const titled = additions.find((entry) => sameName(textOf(entry).name, to));
+  const twins = titled ? [titled] : additions.filter((entry) => sameText(textOf(entry).body, block.body));
+  const hasRival = (): boolean =>
+    delta.operations.some(
+      (one) => one.from === null && one.block && one.block !== block && sameText(one.block.body, block.body),
+    );
+  return twins.length === 1 && (titled || !hasRival()) ? twins[0] : undefined;
 }
 
 function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Basis | undefined {

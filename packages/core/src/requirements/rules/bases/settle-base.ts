@@ -10,7 +10,7 @@ import { unitsOf } from '../grammar/units.ts';
 import { type Applied, applyOn, type OperationContext, writtenBody } from '../merge/apply-operation.ts';
 import { dropsFor } from '../merge/loss-report.ts';
 import type { Side } from '../merge/sides.ts';
-import { staleCitations } from '../merge/text/numbering.ts';
+import { staleCitations } from '../merge/text/citations.ts';
 import { takenBack } from '../syncs/shared-edits.ts';
 import { byWhom, conflictErrors, nameOf, placeOf, settlingCall, showChoices, unclearError } from './choices.ts';
 import { findStaleness, findUndone, type Staleness } from './stale.ts';

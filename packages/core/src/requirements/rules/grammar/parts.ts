@@ -69,10 +69,12 @@ function plainlyDiffer(a: string, b: string): boolean {
   return false;
 }
 
-/** Nesting a step under another is an edit, though it alters no unit. */
+/** Nesting, numbering or quoting a step is an edit, though it alters no unit. */
 const contentOf = memoByText((text) =>
   locateUnits(text)
-    .map(({ key, start, passage }) => (start === passage.start ? `\n${passage.depth} ${key}` : ` ${key}`))
+    .map(({ key, start, passage }) =>
+      start === passage.start ? `\n${passage.depth}${passage.marks ?? ''} ${key}` : ` ${key}`,
+    )
     .join(''),
 );
 

@@ -10,6 +10,8 @@ export interface Passage {
   end: number;
   /** How deep it hangs under earlier passages: 1 for an outermost list item, and for a row under a table's head. */
   depth: number;
+  /** Its quote marks, and then `-` for a bullet or `1` for a number. No formatter alters these. */
+  marks?: string;
   /** As long as the source. The quote marks of its later lines are spaces. Code has its indent within the fence. */
   text: string;
 }
@@ -78,7 +80,9 @@ export function passagesOf(text: string): Passage[] {
     if (isItem) items.push(column);
     const from = isItem ? opening.length : margin.length;
     const depth = items.length + Number(isRow && open?.kind === 'row');
-    const passage: Passage = { kind, start: lineStart + from, end, depth, text: line.slice(from) };
+    const marks =
+      (margin.includes('>') ? margin.replace(/\s/g, '') : '') + (isItem ? (mark.length > 1 ? '1' : '-') : '');
+    const passage: Passage = { kind, start: lineStart + from, end, depth, marks, text: line.slice(from) };
     passages.push(passage);
     open = kind === 'prose' || kind === 'row' ? passage : undefined;
     fenceIndent = from;

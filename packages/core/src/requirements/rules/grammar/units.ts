@@ -29,10 +29,21 @@ const ESCAPES = [
 const LAYOUT = new RegExp(`(${CODE_SPAN.source}|\\\\\\\\)|${ESCAPES.join('|')}|(?<=${WIDE}) | (?=${WIDE})`, 'g');
 const EMPHASIS = new RegExp(`${CODE_SPAN.source}|(?<!\\w)(?<marks>__?)(?<inner>[^_\`]{1,500})\\k<marks>(?!\\w)`, 'g');
 
+const SPACING = new RegExp(`${CODE_SPAN.source}|\\s{2,}|[^\\S ]`, 'g');
+
+/** In a code span only a line break is layout. */
+const spaced = (text: string): string =>
+  text.includes('`')
+    ? text
+        .trim()
+        .normalize()
+        .replace(SPACING, (found, ticks?: string) => (ticks ? found.replace(/\s*\n\s*/g, ' ') : ' '))
+    : canonical(text);
+
 /** Running text without its wrapping and a formatter's escapes, and with one spelling of emphasis. */
 export function plainForm(text: string): string {
-  if (!/[^ -[\]^`-~]/.test(text)) return canonical(text);
-  const plain = canonical(text.replaceAll('\\\n', '\n')).replace(LAYOUT, '$1');
+  if (!/[^ -[\]^`-~]/.test(text)) return spaced(text);
+  const plain = spaced(text.replaceAll('\\\n', '\n')).replace(LAYOUT, '$1');
   if (!plain.includes('_')) return plain;
   return plain.replace(EMPHASIS, (found, _, marks?: string, inner?: string) =>
     marks ? `${marks}${inner}${marks}`.replaceAll('_', '*') : found,

@@ -78,31 +78,29 @@ function edited(
   }
   const isDropped = (title: string): boolean => declaresScenario(dropsFor(context.delta, operation), title);
   const merged = mergeBlocks({ base, current, incoming }, { ...merging, isDropped });
-  const contested = merging.take === 'current' ? base.body : '';
-  return block ? withoutDeclaredDrops(context.delta, operation, merged, contested) : merged;
+  return block && merged ? withoutDeclaredDrops(context.delta, operation, merged, base) : merged;
 }
 
 /**
  * A merge keeps the scenarios and lines that the base lacks, but one that the author names as dropped goes.
- * Text of `contested` is still there only because a conflict was settled for the spec, so it stays.
+ * A name that fits text of the base means that text, which the merge has settled, and no later text that begins alike.
  */
-function withoutDeclaredDrops(
-  delta: DeltaFile,
-  operation: Operation,
-  merged: Block | null,
-  contested: string,
-): Block | null {
+function withoutDeclaredDrops(delta: DeltaFile, operation: Operation, merged: Block, base: Block): Block {
   const { dialect } = delta;
   const drops = dropsFor(delta, operation);
-  if (!merged || drops.length === 0) return merged;
-  const written = new Set(
-    [operation.block?.body ?? '', contested].flatMap((body) => partsOf(body, dialect)).map(({ key }) => key),
-  );
+  if (drops.length === 0) return merged;
+  const body = operation.block?.body ?? '';
+  const known = new Set([body, base.body].flatMap((text) => partsOf(text, dialect)).map(({ key }) => key));
   const kept = partsOf(merged.body, dialect).filter(
-    ({ key, name }) => written.has(key) || !declaresScenario(drops, name),
+    ({ key, name }) => known.has(key) || !declaresScenario(drops, name),
   );
-  const writtenUnits = new Set([operation.block?.body ?? '', contested].flatMap(unitsOf));
-  const goes = (unit: string): boolean => !writtenUnits.has(unit) && declaresLine(drops, unit);
+  const written = new Set(unitsOf(body));
+  const leftOut = unitsOf(base.body).filter((unit) => !written.has(unit));
+  const open = drops.map((drop) => ({
+    ...drop,
+    text: drop.text.filter((start) => !leftOut.some((unit) => declaresLine([{ ...drop, text: [start] }], unit))),
+  }));
+  const goes = (unit: string): boolean => !written.has(unit) && declaresLine(open, unit);
   const trimmed = kept.map((part) => ({ ...part, body: withoutUnits(part.body, goes) }));
   return { ...merged, body: joinParts(trimmed) };
 }

@@ -9,8 +9,8 @@ import { type DeltaFile, type Operation, readDelta } from '../grammar/delta.ts';
 import { type Block, blockOf, type Entry } from '../grammar/document.ts';
 import { sameName, sameText } from '../grammar/parts.ts';
 import type { SpecFile } from '../grammar/spec.ts';
-import { planMerge, UNREADABLE } from './merge.ts';
-import type { Outcome } from './outcomes.ts';
+import { type Merge, planMerge, UNREADABLE } from './merge.ts';
+import type { MergeContext, Outcome } from './outcomes.ts';
 import { rebasedText, withModified, withoutEmptySections } from './rebase.ts';
 import { blockText, removalEdit } from './splice.ts';
 
@@ -24,7 +24,9 @@ export function copyInto(
   entry: Entry,
   known: KnownBases | undefined,
 ): Result<{ text: string; basis?: Basis; operation?: Operation; outcome?: Outcome }> {
-  const { outcomes, diagnostics } = planMerge(spec, delta, { capability: '', change: '' }, { known, writes: true });
+  const merging = (more?: MergeContext): Merge =>
+    planMerge(spec, delta, { capability: '', change: '' }, { known, writes: true, ...more });
+  const { outcomes, diagnostics } = merging();
   const unreadable = diagnostics.filter((found) => isError(found) && UNREADABLE.includes(found.code));
   if (unreadable.length > 0) return fail(unreadable);
   const current = blockOf(spec, entry);
@@ -51,20 +53,31 @@ export function copyInto(
     const fix = 'Delete that entry first.';
     return fail([error('delta-duplicate', `The delta removes "${clip(entry.name)}".`, { ...place, fix })]);
   }
-  const isUnsettled = diagnostics.some(({ code, line }) => line === operation.line && UNSETTLED.includes(code));
+  const doubtIn = (found: Diagnostic[]): string | undefined =>
+    found.find(({ code, line }) => line === operation.line && UNSETTLED.includes(code))?.code;
+  const doubt = doubtIn(diagnostics);
+  const isUnsettled = doubt !== undefined;
+  // In a conflict the base is known, so only the text in conflict has to give way.
+  const yielded = doubt === 'conflict' ? merging({ resolve: () => ({ take: 'current' }) }) : undefined;
+  const rest =
+    yielded && !doubtIn(yielded.diagnostics) ? yielded.outcomes.find((one) => one.entry === entry) : undefined;
   const name = operation.places.length > 1 ? operation.to : current.name;
-  const after = { name, body: (isUnsettled ? current : (outcome.after ?? current)).body };
+  const after = { name, body: ((isUnsettled ? rest : outcome)?.after ?? current).body };
   const text = rebasedText(delta, [{ ...outcome, after }]);
   if (!operation.block) return result({ text: withModified(readDelta(text, delta.dialect), after), basis, operation });
   return result(
     { text, basis, operation, outcome: isUnsettled ? undefined : outcome },
-    isUnsettled ? [replacedNote(delta, operation.block, operation.line)] : [],
+    isUnsettled ? [replacedNote(delta, operation.block, operation.line, Boolean(rest))] : [],
   );
 }
 
-const replacedNote = (delta: DeltaFile, block: Block, line: number): Diagnostic =>
-  warning('block-replaced', `A fresh copy replaced this block:\n${blockText(delta, block)}`, {
-    file: delta.file,
-    line,
-    fix: "Make this change's own edits again.",
-  });
+function replacedNote(delta: DeltaFile, block: Block, line: number, isPartly = false): Diagnostic {
+  const [deed, edits] = isPartly
+    ? [
+        "The spec's text replaced what was in conflict with it, and the other edits are kept. The block was",
+        'that were in conflict again, if the user wants them',
+      ]
+    : ['A fresh copy replaced this block', 'of this change again'];
+  const place = { file: delta.file, line, fix: `Make the edits ${edits}.` };
+  return warning('block-replaced', `${deed}:\n${blockText(delta, block)}`, place);
+}

@@ -21,7 +21,7 @@ export interface Losses {
 
 type Counted = Record<'whole' | 'said', Bag>;
 
-const withoutStepWord = (key: string): string => key.replace(/^\*\*\p{Lu}+\*\*:? /u, '');
+const withoutStepWord = (key: string): string => key.replace(/^\*\*\p{Lu}+\*\*[:：]? ?/u, '');
 
 export function findLosses(before: string, after: string, dialect: Dialect): Losses {
   const losses: Losses = { scenarios: [], lines: [], renamed: [] };

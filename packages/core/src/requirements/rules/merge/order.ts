@@ -29,7 +29,7 @@ export function keepsMoves(merged: readonly string[], versions: Versions<readonl
 }
 
 const REFERS_BACK =
-  /^(?:\*\*\w+\*\*:? )?(?:(?:it|its|they|their|that|this|these|those|such|otherwise)\b|[它该此其这]|否则|そ[のれ]|こ[のれ])/i;
+  /^(?:\*\*[^*]{1,12}\*\*[:：]? ?)?(?:(?:it|its|they|their|that|this|these|those|such|otherwise)\b|[它该此其这]|否则|そ[のれ]|こ[のれ])/i;
 
 /** Whether each new unit that begins with a word such as "it" still follows what it followed, or a rewording of that. */
 export function keepsAntecedents(merged: readonly string[], versions: Versions<readonly string[]>): boolean {

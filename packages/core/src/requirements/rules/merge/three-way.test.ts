@@ -162,6 +162,9 @@ test.each([
     '1. a\n   1. h\n   2. i\n   3. j\n2. b',
   ],
   ['an escape beside an edit', 'Is *a*. B one.', 'Is \\*a\\*. B one.', 'Is *a*. B two.', 'Is \\*a\\*. B two.'],
+  ['spaces in code', 'Is `a  b`. B one.', 'Is `a b`. B one.', 'Is `a  b`. B two.', 'Is `a b`. B two.'],
+  ['numbers for bullets', '- a\n- b\n\nB one.', '1. a\n2. b\n\nB one.', '- a\n- b\n\nB two.', '1. a\n2. b\n\nB two.'],
+  ['a quote', 'A.\n\nB.\n\nC one.', 'A.\n\n> B.\n\nC one.', 'A.\n\nB.\n\nC two.', 'A.\n\n> B.\n\nC two.'],
   ['an escape that goes', 'Is \\[a]. B one.', 'Is [a]. B one.', 'Is \\[a]. B two.', 'Is [a]. B two.'],
   ['an escape in an edited sentence', 'It is a* now.', 'It is a\\* now.', 'It was a* then.', 'It was a\\* then.'],
   ['an escape and new code', 'It is a* now.', 'It is a\\* now.', 'It is `a*` now.', 'It is `a*` now.'],
@@ -315,6 +318,23 @@ describe('a conflict of structure is settled whole, and other edits land', () =>
       );
     }
   });
+});
+
+test.each([
+  ['numbers for bullets, and a new bullet', '- a\n- b', '1. a\n2. b', '- a\n- b\n- c'],
+  ['one number, written by hand', '1、甲。\n2、乙。', '1、丙。\n2、甲。\n3、乙。', '1、甲。\n2、乙。\n3、丁。'],
+  ['one number in brackets', '(1) A. (2) B.', '(1) C. (2) A. (3) B.', '(1) A. (2) B. (3) D.'],
+  ['one Chinese number', '一、甲。\n二、乙。', '一、丙。\n二、甲。\n三、乙。', '一、甲。\n二、乙。\n三、丁。'],
+  ['a sentence about one that went', '甲。乙。丙。', '甲。丙。', '甲。乙。它保留五年。丙。'],
+  ['a step about one that went', '- 甲\n- 乙\n- 丙', '- 甲\n- 丙', '- 甲\n- 乙\n- **AND** 它保留五年\n- 丙'],
+])('%s is a conflict', (_, base, one, other) => {
+  for (const sides of [
+    [one, other],
+    [other, one],
+  ]) {
+    expect(merge(base, ...sides)).toEqual([expect.objectContaining({ where: 'the statement' })]);
+    expect(['current', 'incoming'].map((take) => merge(base, ...sides, take))).toEqual(sides);
+  }
 });
 
 test('a scenario that is declared as dropped is not inferred to be renamed', () => {

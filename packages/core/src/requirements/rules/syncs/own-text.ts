@@ -2,10 +2,11 @@
 
 import type { Inquiry } from '../bases/inquiry.ts';
 import type { Step, Version } from '../bases/lineage.ts';
+import { textsIn } from '../bases/stale.ts';
 import type { EntryNote, Sync } from '../bases/stored.ts';
 import type { Block } from '../grammar/document.ts';
 import { mergeBlocks } from '../merge/three-way.ts';
-import { hasPartOf, lacksPartOf } from './shared-edits.ts';
+import { type BlockEdit, hasPartOf, lacksPartOf, takenBack } from './shared-edits.ts';
 
 /**
  * Other changes' edits of a requirement since it was added, oldest first. A rebase copies them into the entry that
@@ -21,6 +22,31 @@ export function editsOfAddition({ lineages, uid }: Inquiry, lineage: readonly Ve
     .filter((step) => step.before && lineages.standingStepsOf(step.before.name).includes(step))
     .filter(({ record }) => record.uid !== uid && record.number > settled)
     .reverse();
+}
+
+/**
+ * What is still a sync's own, where a later change made its edit again after another had replaced it. The text that
+ * this change replaced stands in its place, so that taking the sync back does not overrule that change unasked.
+ */
+export function beforeRemade({ lineages, uid, delta }: Inquiry, { before, after }: Sync, number: number): Block | null {
+  if (!before || !after) return after;
+  const net = new Map<string, BlockEdit>();
+  for (const step of lineages.standingStepsOf(after.name))
+    if (step.record.uid !== uid && step.record.number > number)
+      net.set(step.record.uid, { before: step.before, after: (net.get(step.record.uid) ?? step).after });
+  if (net.size < 2) return after;
+  const stepsOf = (edit: BlockEdit): string[] => {
+    const [old, now] = [edit.before, edit.after].map((block) => textsIn([block?.body ?? ''], delta.dialect)) as [
+      Set<string>,
+      Set<string>,
+    ];
+    return [...old, ...now].flatMap((text) => (old.has(text) === now.has(text) ? [] : `${now.has(text)} ${text}`));
+  };
+  const own = new Set(stepsOf({ before, after }));
+  const remade = [...net.values()].find(
+    (edit) => edit.before && edit.after && stepsOf(edit).some((one) => own.has(one)),
+  );
+  return remade ? takenBack(after, remade, delta.dialect) : after;
 }
 
 /** A sync with what its change synced on another branch. Only one branch's note counts, and the spec has both edits. */

@@ -16,10 +16,10 @@ import type { NotedEntry } from '../bases/notes.ts';
 import { entryHash } from '../bases/stored.ts';
 import type { Operation } from '../grammar/delta.ts';
 import { keyOf } from '../grammar/document.ts';
-import { sameBlock, sameName } from '../grammar/parts.ts';
+import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import { forkAround } from './forks.ts';
 import { heirOf } from './moved-entries.ts';
-import { editsOfAddition, withParallelSyncs } from './own-text.ts';
+import { beforeRemade, editsOfAddition, withParallelSyncs } from './own-text.ts';
 import { beforeGivenUp, sharedSync } from './shared-syncs.ts';
 import { fateOf } from './sync-fate.ts';
 
@@ -49,6 +49,7 @@ export function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Ope
   if (unrecorded && sameBlock(unrecorded.block, after)) sync.before = after;
   const builtOn = operation || sync.before ? [] : editsOfAddition(inquiry, lineage, synced);
   if (builtOn[0]) sync.after = builtOn[0].before;
+  else if (!operation && synced.how === 'synced') sync.after = beforeRemade(inquiry, sync, number);
 
   const hash = operation && entryHash(operation, inquiry.sha256);
   const known = hash === undefined ? synced : forms.get(hash);
@@ -56,7 +57,10 @@ export function syncedBasis(inquiry: Inquiry, entry: NotedEntry, operation?: Ope
   const bounds = sightingsOf(inquiry, lineage, undefined, drafted).flatMap((one) =>
     one.hash === hash && one.at <= at ? one.at : [],
   );
-  const later = distinctBlocks(between(lineage, at, Math.max(0, ...bounds))).filter((one) => !sameBlock(one, after));
+  // A block that has only a new title was not copied afresh.
+  const isAsSynced = operation?.block && after && sameText(operation.block.body, after.body);
+  const newest = isAsSynced ? at + 1 : Math.max(0, ...bounds);
+  const later = distinctBlocks(between(lineage, at, newest)).filter((one) => !sameBlock(one, after));
   const { now, by } = since(inquiry, lineage, at, entry);
   // What another change has added under a name that this one removed is not this one's to take back.
   const isReused = !after && (by.length > 0 || found !== undefined) && !sameBlock(present, before);

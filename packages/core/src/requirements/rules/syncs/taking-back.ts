@@ -33,10 +33,13 @@ export function archivedBases(
   const isMerged = mergedBy(record, sha256);
   return operations.flatMap((operation): NewNote | [] => {
     const base = bases.find(({ name }) => sameName(name, operation.from));
-    // An entry that was edited since may have been copied afresh, so it counts as an edit of the archived one.
-    const own = entryHash(operation, sha256);
-    const isAsSynced = record.dropped && entries?.get(operationKey(operation))?.synced?.hash === own;
-    const hash = isMerged(operation) || isAsSynced ? own : '';
-    return base ? { name: base.name, hash, bases: [base], how: 'chosen' } : [];
+    if (!base) return [];
+    const hash = entryHash(operation, sha256);
+    const entry = entries?.get(operationKey(operation));
+    const note = { name: base.name, hash, bases: [base], how: 'chosen' as const };
+    if (isMerged(operation) || (record.dropped && entry?.synced?.hash === hash)) return note;
+    // It was edited since, as on another branch. With no note of that, it may have been copied afresh.
+    const form = entry?.forms.get(hash);
+    return form?.bases.length && !form.later ? { ...note, bases: form.bases } : { ...note, hash: '' };
   });
 }

@@ -7,7 +7,7 @@ import { keepsAntecedents, keepsMoves } from '../order.ts';
 import { type Conflict, changedSide, eachOf, type Merging, type Side, settle, type Versions } from '../sides.ts';
 import { type Cluster, clustersOf } from './clusters.ts';
 import { keepsCompany } from './company.ts';
-import { renumbered } from './numbering.ts';
+import { keepsLists, renumbered } from './numbering.ts';
 import { asOne, joinPieces, linesOf, marksOf, type Piece, piecesOf, sentencesOf, withoutUnits } from './pieces.ts';
 import { asWholes, keepsStructures } from './structures.ts';
 import { twinsIn } from './twins.ts';
@@ -29,14 +29,16 @@ export function mergeText(texts: Versions<string>, where: string, merging: Mergi
     const taking = (take: Side): string => (conflicts.length > 0 ? merge(texts, where, { ...merging, take }) : plain);
     // Both results must be sound, so that a conflict covers the same text whichever side is then taken.
     const results = { current: taking('current'), incoming: taking('incoming') };
-    if (![...new Set(Object.values(results))].every((one) => keepsStructures(one, texts) && keepsCompany(one, texts)))
-      continue;
+    if (![...new Set(Object.values(results))].every((one) => isSound(one, texts))) continue;
     if (conflicts.length === 0 && !keepsOrder(plain, texts)) continue;
     if (!merging.take) pushAll(merging.conflicts, conflicts);
     return merging.take ? results[merging.take] : plain;
   }
   return settle(merging, where, texts, (text) => text.trim() || null);
 }
+
+const isSound = (merged: string, texts: Versions<string>): boolean =>
+  keepsStructures(merged, texts) && keepsCompany(merged, texts) && keepsLists(merged, texts);
 
 function keepsOrder(merged: string, texts: Versions<string>): boolean {
   const [units, versions] = [unitsOf(merged), eachOf(texts, unitsOf)];

@@ -1,8 +1,10 @@
-// Numbers a list anew where the two sides' items, put together, no longer count up, and finds the text that cites them.
+// Numbers a list anew where the two sides' items, put together, no longer count up.
 
-import { applyEdits, type Edit, toLf } from '../../../../base/text.ts';
+import { applyEdits, type Edit } from '../../../../base/text.ts';
+import { passagesOf } from '../../grammar/passages.ts';
 import type { Versions } from '../sides.ts';
 import { type Piece, piecesOf } from './pieces.ts';
+import { writtenLists } from './written-numbers.ts';
 
 /** `text` is the item's number, as it is written. */
 interface Item extends Edit {
@@ -11,7 +13,7 @@ interface Item extends Edit {
 
 const NUMBER = /(\d+)[.)][ \t]+$/;
 
-function listsIn(pieces: readonly Piece[]): Item[][] {
+export function listsIn(pieces: readonly Piece[]): Item[][] {
   const lists: Item[][] = [];
   const open: (Item[] | undefined)[] = [];
   for (const { key, lead, start, depth } of pieces) {
@@ -57,36 +59,28 @@ export function renumbered(merged: string, sides: readonly (readonly Piece[])[])
   );
 }
 
-const CITATION =
-  /(?:\b(?:step|item|paso)s?|步骤|ステップ|手順)\s*#?(\d+)(?:\s*(?:-|–|to|and|or)\s*(\d+))?|第\s*(\d+)\s*[步项]/gi;
-
-/** The sentences and steps that one side wrote and that cite an item by a number which the other side has shifted. */
-export function staleCitations(merged: string, texts: Versions<string>): string[] {
-  if (merged.search(CITATION) === -1) return [];
-  const read = (text: string): { units: Set<string>; lists: Item[][] } => {
-    const { pieces } = piecesOf(toLf(text));
-    return { units: new Set(pieces.flatMap(({ units }) => units.map(({ key }) => key))), lists: listsIn(pieces) };
-  };
-  const [base, current, incoming, result] = [read(texts.base), read(texts.current), read(texts.incoming), read(merged)];
-  const places = new Map(result.lists.flatMap((list) => list.map(({ key }, at) => [key, { list, at }] as const)));
-  const hasMoved = (list: readonly Item[], number: number): boolean => {
-    const at = number - Number(list[0]?.text);
-    if (!list[at]) return false;
-    const now = places.get(list[at].key);
-    // The other side has reworded the item or removed it, and the length of its list tells which.
-    if (!now) return list.map(({ key }) => places.get(key)).find(Boolean)?.list.length !== list.length;
-    return now.at !== at && now.list[at]?.key !== list[at].key;
-  };
-  return [current, incoming].flatMap((side) => {
-    const other = side === current ? incoming : current;
-    return [...side.units].filter(
-      (unit) =>
-        result.units.has(unit) &&
-        !base.units.has(unit) &&
-        !other.units.has(unit) &&
-        [...unit.matchAll(CITATION)]
-          .flatMap(([, ...numbers]) => numbers.filter(Boolean))
-          .some((number) => side.lists.some((list) => hasMoved(list, Number(number)))),
-    );
+/** How often a list changes between bullets and numbers, or skips or repeats a number that is written by hand. */
+function breaksIn(text: string): number {
+  const open: (string | undefined)[] = [];
+  const changes = passagesOf(text).filter(({ depth, marks = '' }) => {
+    const before = open[depth];
+    open.length = depth + 1;
+    if (!/[-1]$/.test(marks)) return false;
+    open[depth] = marks;
+    return before !== undefined && before !== marks;
   });
+  const skips = writtenLists(text).flatMap((list) =>
+    list.filter(({ number }, i) => number !== (list[i - 1]?.number ?? number - 1) + 1),
+  );
+  return changes.length + skips.length;
+}
+
+/** A number that is written by hand is part of its sentence, so a diff can take one item for an edit of another. */
+export function keepsLists(merged: string, { current, incoming }: Versions<string>): boolean {
+  const breaks = breaksIn(merged);
+  if (breaks > 0 && breaks > Math.max(breaksIn(current), breaksIn(incoming))) return false;
+  const itemsIn = (text: string): Set<string> =>
+    new Set(writtenLists(text).flatMap((list) => list.map(({ key }) => key)));
+  const [theirs, kept] = [itemsIn(incoming), itemsIn(merged)];
+  return [...itemsIn(current)].every((key) => !theirs.has(key) || kept.has(key));
 }
