@@ -7,6 +7,7 @@ import { chunkGroups, entryFacades } from './scripts/build/chunks.ts';
 import { compact } from './scripts/build/compact.ts';
 import { declarations } from './scripts/build/declarations.ts';
 import { embeddedPrograms } from './scripts/build/embedded-programs.ts';
+import { lazyShapes } from './scripts/build/lazy-shapes.ts';
 import { RAW_MINIMATCH } from './scripts/build/licences.ts';
 import { isExternal } from './scripts/build/manifest.ts';
 import { notices } from './scripts/build/notices.ts';
@@ -24,7 +25,7 @@ const input: InputOptions = {
   checks: { bundlerTimings: false },
 };
 
-const loaders = [entryFacades, quickBuiltIns, assetText, preparedSchemas, embeddedPrograms];
+const loaders = [entryFacades, quickBuiltIns, assetText, preparedSchemas, embeddedPrograms, lazyShapes];
 
 export default defineConfig(
   async (): Promise<RolldownOptions> => ({

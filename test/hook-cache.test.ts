@@ -267,6 +267,7 @@ test('a cache that cannot be written changes no answer, and leaves no file behin
   writeProject(root, { [`${CACHE}/in-the-way`]: '' });
   expect([verdict(root), verdict(root, `${MINE}/proposal.md`)]).toEqual(['write-denied', 'pass']);
   expect(fs.readdirSync(join(root, '.specrail/bin')).filter((name) => name.startsWith('cache'))).toEqual([
+    'cache.answer.cjs.tool',
     'cache.json',
     'cache.policy.cjs.tool',
   ]);

@@ -133,6 +133,7 @@ test('each job of the installed programs runs a bounded part of them', async () 
 
 test('the programs that judge a write hold none of the lazily loaded code', async () => {
   const programs = await loadBundles();
-  expect(programs['hook.cjs'].length).toBeLessThan(43_000);
+  expect(programs['hook.cjs'].length).toBeLessThan(2500);
+  expect(programs['answer.cjs'].length).toBeLessThan(43_000);
   expect(programs['policy.cjs'].length).toBeLessThan(465_000);
 });

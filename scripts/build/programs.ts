@@ -19,6 +19,7 @@ const PROGRAMS = {
   // As CommonJS, the hook and the server do not wait for Node's loader of ES modules.
   'hook.cjs': source('hook.ts'),
   'server.cjs': source('server.ts'),
+  'answer.cjs': source('answer.ts'),
   'glob.cjs': source('glob.ts'),
   'policy.cjs': source('policy.ts'),
   // The same, under the name by which agents and people call it.
@@ -37,7 +38,7 @@ const STARTED: Program[] = ['hook.cjs', 'server.cjs', 'server.mjs', 'opencode.mj
 function standInFor(program: Program, imported: string, importer: string, isLazy: boolean): string | undefined {
   if (program === 'library.cjs') return undefined;
   if (imported === source('../git/isomorphic.ts')) return PROGRAMS['library.cjs'];
-  if (imported === 'minimatch' && program === 'hook.cjs') return source('stand-ins/minimatch.ts');
+  if (imported === 'minimatch' && program === 'answer.cjs') return source('stand-ins/minimatch.ts');
   // These programs make no write, and old files are moved only by one.
   const isWriting = ['writing.ts', 'move.ts'].includes(basename(imported));
   const isFeatureCode = basename(importer) === 'feature.ts' && basename(imported) !== 'guards.ts';
@@ -50,7 +51,7 @@ export async function buildPrograms(): Promise<Record<Program, string>> {
   const policy = bundle('policy.cjs');
   const textOf = async (program: Program): Promise<string> => {
     if (program === 'policy.cjs') return policy;
-    if (program !== 'hook.cjs') return bundle(program);
+    if (program !== 'answer.cjs') return bundle(program);
     return bundle(program, { POLICY_HASH: JSON.stringify(hash('sha256', await policy)) });
   };
   const names = Object.keys(PROGRAMS) as Program[];

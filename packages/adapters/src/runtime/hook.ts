@@ -1,63 +1,12 @@
-// The installed hook program.
-// A client runs this before every write, so it holds the write decision alone and loads other programs for the rest.
+// The installed program that a client starts for a hook. Node compiles it anew each time, so it only loads the next.
 
-import path from 'node:path';
-import { isRecord, messageOf } from '@specrail/core/internal';
-import { type Codec, type CodecId, codecs, contextBytes, encodeAnswer } from '../hooks/codecs.ts';
+import type { CodecId } from '../hooks/codecs.ts';
 import { hookArguments } from '../hooks/command-line.ts';
-import { decide, decideOnFailure, type HookAnswer, type HookFacts, readOnly } from '../hooks/decide.ts';
-import { folderOf, type HookEvent, type HookRequest, readRequest } from '../hooks/payload.ts';
-import { nativePath } from '../node/native-path.ts';
-import { nameJob } from './load-program.ts';
-import { readInstalled, rootOf } from './locate.ts';
-import { readJson, writeAll } from './stdio.ts';
-import { refusalsOf } from './writes.ts';
-
-async function factsFor(codec: Codec, request: HookRequest, folder: string, maxBytes: number): Promise<HookFacts> {
-  if (request.kind === 'none') return {};
-  if (request.kind === 'write' && request.role && codec.ignoresLimits) {
-    if (readInstalled(rootOf(folder)).readers.includes(request.role)) return { refusals: [readOnly(request.role)] };
-  }
-  if (request.kind === 'write') return { refusals: await refusalsOf(request.paths, request.role, folder) };
-  return (await import('./library.ts')).hookFacts(rootOf(folder), request, maxBytes);
-}
-
-async function run(codec: Codec, event: HookEvent): Promise<never> {
-  nameJob(event);
-  // Should the user's guards file wait for ever, Node would otherwise end as though the write had passed.
-  const stuck = new Promise<never>((_, reject) =>
-    process.once('beforeExit', () => reject(new Error('it waits for something that never ends'))),
-  );
-  let answer: HookAnswer;
-  let sent: Record<string, unknown> | undefined;
-  let mayWrite = event === 'tool';
-  try {
-    const payload = await readJson();
-    if (!isRecord(payload)) throw new Error('the payload is not a JSON object');
-    sent = payload;
-    const request = readRequest(event, payload, client);
-    mayWrite = request.kind === 'write';
-    // A subagent's prompt is not cut as context is.
-    const maxBytes = request.kind === 'delegate' && request.input ? 64 * 1024 : contextBytes(codec);
-    const folder = path.resolve(nativePath(folderOf(payload) ?? '.'));
-    answer = decide(request, await Promise.race([factsFor(codec, request, folder, maxBytes), stuck]), maxBytes);
-  } catch (thrown) {
-    answer = decideOnFailure(event, mayWrite, messageOf(thrown));
-  }
-  const { stdout, stderr, exitCode } = encodeAnswer(codec, event, answer, sent);
-  writeAll(1, stdout);
-  writeAll(2, stderr);
-  // The user's guards file may have left a timer running.
-  process.exit(exitCode);
-}
+import type { HookEvent } from '../hooks/payload.ts';
+import { loadProgram, nameJob } from './load-program.ts';
 
 const [client, event] = hookArguments(process.argv) as [CodecId, HookEvent];
-const codec = Object.hasOwn(codecs, client) ? codecs[client] : undefined;
-if (codec?.events[event]) void run(codec, event);
-else {
-  writeAll(
-    2,
-    `Usage: hook.cjs <client> <${Object.keys((codec ?? codecs.claude).events).join('|')}>, with the payload on standard input.\n`,
-  );
-  process.exit(2);
-}
+// The name goes into that of a file, and has not been checked yet.
+nameJob(/^[a-z-]+$/.test(event) ? event : '');
+// A program that does not load must throw at once, so that the registered command can refuse the write.
+void (loadProgram('answer.cjs') as typeof import('./answer.ts')).answerHook(client, event);
