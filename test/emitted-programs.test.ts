@@ -163,8 +163,12 @@ describe('the write guard', () => {
     },
   );
 
-  test.each(['gemini', 'github-copilot', 'devin-desktop'])('denies on %s when its own program is damaged', (client) => {
-    const damaged = clone({ '.specrail/bin/hook.cjs': '<<<<<<< HEAD\n' });
+  test.each([
+    ['gemini', 'hook.cjs'],
+    ['github-copilot', 'answer.cjs'],
+    ['devin-desktop', 'hook.cjs'],
+  ])('denies on %s when %s is damaged', (client, program) => {
+    const damaged = clone({ [`.specrail/bin/${program}`]: '<<<<<<< HEAD\n' });
     expect(runHook(damaged, client, 'tool', writing(PROPOSAL))).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('hook.cjs SyntaxError'),

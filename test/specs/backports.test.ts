@@ -75,3 +75,36 @@ test.each(['merge', 'rebase'])(
     expect(text()).toBe(specWith({ ...TEN, ...MINE }));
   },
 );
+
+describe('a change that began on main', () => {
+  async function begun(onMain, name = 'Borrow') {
+    const repo = await checkout();
+    repo.git('branch', 'release');
+    await repo.land('ten', TEN);
+    repo.put(onMain);
+    repo.commit();
+    unwrap(await repo.project.createChange('mine'));
+    unwrap(await repo.project.modify('mine', { ...BORROW, requirement: name }));
+    repo.put(change('mine', edit({ ...TEN, ...MINE, name })));
+    repo.commit();
+    repo.git('switch', '--quiet', 'release');
+    return repo;
+  }
+
+  test.each([true, false])('is asked about where only its folder was copied (committed: %s)', async (commits) => {
+    const { project, git, commit, text } = await begun({});
+    git('checkout', 'main', '--', 'openspec/changes/mine');
+    if (commits) commit();
+    expect(await project.archive('mine')).toBeRefused('base-unclear');
+    unwrap(await choose(project, 'mine', 1));
+    unwrap(await project.archive('mine'));
+    expect(text()).toBe(specWith(MINE));
+  });
+
+  test('is asked about where its block goes back to the name that the release has', async () => {
+    const { project, git, put } = await begun({ [SPEC]: specWith({ ...TEN, name: 'Lend' }) }, 'Lend');
+    git('cherry-pick', 'main');
+    put(change('mine', edit({ ...TEN, ...MINE })));
+    expect(await project.archive('mine')).toBeRefused('base-unclear');
+  });
+});

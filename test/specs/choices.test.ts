@@ -148,3 +148,12 @@ test('taking a side does not pass for settling two additions of one name', async
   const resolve = [{ requirement: 'Renew', take: 'incoming' }];
   expect(await project.rebase('y', { resolve })).toBeRefused('requirement-exists');
 });
+
+test('the spec keeps a new wrapping of text that the block leaves alone', async () => {
+  const [project, wrapped] = [world(), { statement: 'A member SHALL borrow\nup to five books.' }];
+  await start(project, 'y', edit({ Lost: 'a fee is due' }));
+  unwrap(await project.tick('y', '1.1'));
+  project.fs.put({ [SPEC]: specWith(wrapped) });
+  await project.archiveAll('y');
+  expect(project.text()).toBe(specWith({ ...wrapped, Lost: 'a fee is due' }));
+});

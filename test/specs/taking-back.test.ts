@@ -159,15 +159,35 @@ describe('an edit that later changes replaced and made again', () => {
   });
 });
 
-test("a synced addition that gets a new title keeps another change's edit", async () => {
-  const renew = (name, then = 'a week is added') => ({ name, statement: 'It SHALL renew.', scenarios: { Free: then } });
+test.each(['sync', 'rebase'])(
+  "a synced addition that gets a new title keeps another change's edit, after a %s",
+  async (first) => {
+    const renew = (name, then = 'a week is added') => ({
+      name,
+      statement: 'It SHALL renew.',
+      scenarios: { Free: then },
+    });
+    const project = world();
+    await start(project, 'a', { added: [renew('Renew')] });
+    unwrap(await project.sync('a'));
+    await land(project, 'b', { modified: [renew('Renew', 'a month is added')] });
+    project.rewrite('a', { added: [renew('Extend')] });
+    unwrap(await project[first]('a'));
+    for (const call of ['sync', 'archive']) {
+      unwrap(await project[call]('a'));
+      expect(project.text()).toBe(buildSpec([borrow(), 'Return', renew('Extend', 'a month is added')]));
+    }
+  },
+);
+
+test('a synced edit of an addition is given up with no question, once that addition is archived', async () => {
+  const renew = (then) => ({ name: 'Renew', scenarios: { Free: then } });
   const project = world();
-  await start(project, 'a', { added: [renew('Renew')] });
+  await start(project, 'a', { added: [renew('a week is added')] });
   unwrap(await project.sync('a'));
-  await land(project, 'b', { modified: [renew('Renew', 'a month is added')] });
-  project.rewrite('a', { added: [renew('Extend')] });
-  for (const call of ['sync', 'sync', 'archive']) {
-    unwrap(await project[call]('a'));
-    expect(project.text()).toBe(buildSpec([borrow(), 'Return', renew('Extend', 'a month is added')]));
-  }
+  await start(project, 'b', { modified: [renew('a month is added')] });
+  unwrap(await project.sync('b'));
+  await project.archiveAll('a');
+  unwrap(await project.abandon('b', { reason: 'Too long' }));
+  expect(project.text()).toBe(buildSpec([borrow(), 'Return', renew('a week is added')]));
 });

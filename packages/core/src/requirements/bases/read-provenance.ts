@@ -195,7 +195,7 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
   const asked = await askGit(async () => {
     if (!repo?.head || cases.length === 0) return;
     const { git } = repo;
-    const recorded = cases.filter(({ provenance }) => !provenance.start && provenance.past.records.length > 0);
+    const recorded = cases.filter((one) => !isOurs(one) && one.provenance.past.records.length > 0);
     const paths = [...new Set(cases.map(({ path }) => path)), ...recorded.map(deltaOf)];
     const specs = await git.history(paths, limits.historyVersions, {
       at: repo,
@@ -213,6 +213,8 @@ async function addHistory(session: Session, all: Case[]): Promise<Diagnostic[]> 
     for (const one of cases) {
       const { provenance } = one;
       const began = provenance.start?.head;
+      // Its notes may have stayed on the branch that its folder was copied from.
+      if (!provenance.start && isOurs(one)) drafted.add(one);
       if (!began || began === repo.head) continue;
       if (repo.shallow)
         provenance.isStartHidden = !(await git.resolve(began)) || (await git.mergeBase(began, repo.head)) === null;
@@ -284,18 +286,20 @@ async function addUnrecorded(session: Session, { target, provenance }: Case): Pr
     });
 }
 
+const isOurs = ({ change, provenance }: Case): boolean => Boolean(provenance.start ?? change.metadata.uid);
+
 const deltaOf = ({ target }: Case): string => target.delta.file as string;
 
 async function addDrafts(repo: GitState & { git: Git }, cases: Case[], known: Map<string, FileVersion[]>) {
   const { git } = repo;
-  const options = { at: repo, withRewritten: cases.some(({ provenance }) => provenance.start), withTimes: true };
+  const options = { at: repo, withRewritten: cases.some(isOurs), withTimes: true };
   const unknown = cases.map(deltaOf).filter((file) => !known.has(file));
   const history = unknown.length > 0 ? await git.history(unknown, limits.historyVersions, options) : known;
   const wanted = cases.flatMap((one) => {
     const versions = history.get(deltaOf(one)) ?? known.get(deltaOf(one)) ?? [];
     const draftOf = ({ commit, text, time }: FileVersion): DeltaVersion => ({ commit, delta: text, spec: null, time });
     const drafts = versions.filter(({ isRewritten }) => !isRewritten).map(draftOf);
-    const rewritten = versions.filter(({ isRewritten }) => isRewritten && one.provenance.start).map(draftOf);
+    const rewritten = versions.filter(({ isRewritten }) => isRewritten && isOurs(one)).map(draftOf);
     Object.assign(one.provenance, { drafts, rewritten });
     return [...drafts, ...rewritten].map((draft) => ({ draft, commit: draft.commit, path: one.path }));
   });

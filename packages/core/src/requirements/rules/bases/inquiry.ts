@@ -119,6 +119,17 @@ export function placeOf({ lineages }: Inquiry, lineage: Version[], { base, momen
   return fitting.find((at) => at >= then) ?? fitting.at(-1) ?? lineage.push({ block: base, marks: new Set() }) - 1;
 }
 
+const earliestOf = (drafts: DeltaVersion[]): DeltaVersion | undefined =>
+  drafts.sort((a, b) => (b.time ?? 0) - (a.time ?? 0)).at(-1);
+
+/** For a form that only other branches have committed, as after a copy of its file: the text that it had there. */
+export function firstCommittedOn(inquiry: Inquiry, name: string, hash: string): Block | null {
+  const { drafts = [], rewritten = [], drafted, lineages, start } = inquiry;
+  const has = (draft: DeltaVersion): boolean => drafted(draft).has(hash);
+  const first = start && drafts.some(has) ? undefined : earliestOf([...drafts, ...rewritten].filter(has));
+  return first?.spec && rewritten.includes(first) ? lineages.blockIn(first.spec, name) : null;
+}
+
 /**
  * The commit that first had a form, before a rebase replaced it. There is none for a form that was left and then
  * written again, as for an undo. A copy that was made later, as on an older branch, shows nothing.
@@ -130,10 +141,7 @@ function originalOf(
 ): DeltaVersion | undefined {
   const has = (draft: DeltaVersion): boolean => drafted(draft).has(hash);
   if (rewritten.length === 0 || drafts.slice(drafts.indexOf(first) + 1).some(has)) return undefined;
-  const earliest = rewritten
-    .filter(has)
-    .sort((a, b) => (b.time ?? 0) - (a.time ?? 0))
-    .at(-1);
+  const earliest = earliestOf(rewritten.filter(has));
   return earliest?.time !== undefined && earliest.time <= (first.time ?? 0) ? earliest : undefined;
 }
 
@@ -142,7 +150,7 @@ export function draftSighting(inquiry: Inquiry, name: string, hash: string): Sig
   const { drafts = [], lineages } = inquiry;
   const other = drafts.findIndex((draft) => !inquiry.drafted(draft).has(hash));
   const kept = drafts[(other === -1 ? drafts.length : other) - 1];
-  const first = kept && (originalOf(inquiry, hash, kept) ?? kept);
+  const first = kept && ((inquiry.start && originalOf(inquiry, hash, kept)) ?? kept);
   const base = first?.spec ? lineages.blockIn(first.spec, name) : null;
   return first && base
     ? { hash, base, moment: { spec: lineages.hashOf(first.spec ?? ''), head: first.commit } }

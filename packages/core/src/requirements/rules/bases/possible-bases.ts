@@ -6,6 +6,7 @@ import { sameBlock, sameName, sameText } from '../grammar/parts.ts';
 import { purposeOf, type SpecFile } from '../grammar/spec.ts';
 import { Locator } from '../merge/locate.ts';
 import { baseIfMoved } from '../syncs/moved-entries.ts';
+import { retitledFrom } from '../syncs/retitled.ts';
 import { syncedBasis } from '../syncs/synced-basis.ts';
 import { basesBeforeChoice, basesBeforeStart } from './earlier-bases.ts';
 import {
@@ -14,6 +15,7 @@ import {
   type DeltaVersion,
   distinctBlocks,
   draftSighting,
+  firstCommittedOn,
   type Inquiry,
   lineageOf,
   type Provenance,
@@ -58,7 +60,7 @@ export function knownBases(spec: SpecFile, delta: DeltaFile, provenance: Provena
     // An author may go on under the name that a rename or a sync has given.
     const isRenamed = (entry: NotedEntry): boolean =>
       sameName(lineageOf(inquiry, entry)[0]?.block?.name ?? '', operation.from);
-    const entry = noted.get(operation) ?? [...free].find(isRenamed) ?? retitledFrom(operation, free, delta);
+    const entry = noted.get(operation) ?? [...free].find(isRenamed) ?? retitledFrom(inquiry, operation, free);
     if (entry) free.delete(entry);
     const basis = basisOf(inquiry, operation, entry);
     if (basis) of.set(operation, basis);
@@ -71,20 +73,6 @@ export function knownBases(spec: SpecFile, delta: DeltaFile, provenance: Provena
     frame: syncs.find(({ frame }) => frame)?.frame ?? retired,
     purpose: syncs.find(({ purpose }) => purpose)?.purpose,
   };
-}
-
-/** The synced addition that this one continues: it has that title by a later sync, or is the only one with that text. */
-function retitledFrom({ from, to, block }: Operation, free: Set<NotedEntry>, delta: DeltaFile): NotedEntry | undefined {
-  if (from !== null || !block) return undefined;
-  const additions = [...free].filter(({ added, synced }) => added && synced?.sync?.after);
-  const textOf = ({ synced }: NotedEntry): Block => synced?.sync?.after as Block;
-  const titled = additions.find((entry) => sameName(textOf(entry).name, to));
-  const twins = titled ? [titled] : additions.filter((entry) => sameText(textOf(entry).body, block.body));
-  const hasRival = (): boolean =>
-    delta.operations.some(
-      (one) => one.from === null && one.block && one.block !== block && sameText(one.block.body, block.body),
-    );
-  return twins.length === 1 && (titled || !hasRival()) ? twins[0] : undefined;
 }
 
 function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Basis | undefined {
@@ -125,8 +113,10 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
     ? basesBeforeChoice(inquiry, operation, entry, lineage, drafted)
     : basesBeforeStart(inquiry, operation, lineage, oldest ?? 0);
   // The block was committed on a text that history no longer has, as on a branch that was given up.
-  if (start && drafted && !lineage.some((version) => sameBlock(version.block, drafted.base)))
-    earlier.push(drafted.base);
+  const strays = [start && drafted?.base, firstCommittedOn(inquiry, from, hash)].flatMap((base) =>
+    base && !lineage.some((version) => sameBlock(version.block, base)) ? base : [],
+  );
+  earlier.push(...strays);
   const seen = sightingsOf(inquiry, lineage, entry, drafted).filter(({ at }) => at <= (oldest ?? at));
   const bound = Math.max(0, ...seen.flatMap((one) => (one.hash === hash ? one.at : [])));
   // A block cannot have been copied from a version that has another name.
@@ -154,8 +144,8 @@ function basisOf(inquiry: Inquiry, operation: Operation, entry?: NotedEntry): Ba
   const edit = isUnshown ? inquiry.unrecorded?.get(keyOf(usual)) : undefined;
   const unrecorded = edit?.block && !edit.isAddition ? edit.archive : undefined;
   // A block that was written on another branch's text would bring that branch's edits along.
-  const elsewhere = startText === null ? 'elsewhere' : undefined;
-  return conclude(distinctBlocks([startBlock, ...between(others, first, newest)]), first, {
+  const elsewhere = startText !== undefined && !startBlock ? 'elsewhere' : undefined;
+  return conclude(distinctBlocks([startBlock, ...strays, ...between(others, first, newest)]), first, {
     versions: versions.map((version) => version.block as Block),
     recent:
       versions.findLastIndex(({ madeBy, day }) => (madeBy?.record.day ?? day ?? '') > (inquiry.created ?? '~')) + 1,

@@ -203,7 +203,10 @@ function hiddenPast(context: Settling, mayUndo: boolean): Diagnostic {
     ? "bring that spec's edits along"
     : `undo ${unrecorded ? `the edit of "${unrecorded}"` : "another change's edit"}`;
   const message = `${cause}, and nothing shows which text "${clip(nameOf(context))}" was written against.`;
-  const fix = `${isShallow ? 'Run "git fetch --unshallow". Or call' : 'Call'} modify and make the edit again.`;
+  const fetching = isShallow
+    ? 'Run "git fetch --unshallow".'
+    : 'Fetch the branch that it began on, if this clone lacks it.';
+  const fix = `${isShallow || isElsewhere ? `${fetching} Or call` : 'Call'} modify and make the edit again.`;
   // A shallow clone is mostly CI's, which only validates.
   if (isShallow && !(mayUndo && (context.writes || context.choice)))
     return warning('history-shallow', message, placeOf(context, fix));

@@ -3,11 +3,10 @@
 import type { Basis } from '../bases/inquiry.ts';
 import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import type { Block } from '../grammar/document.ts';
-import { joinParts, partsOf, sameBlock, sameName, withUnmentioned } from '../grammar/parts.ts';
+import { joinParts, partsOf, sameName, withUnmentioned } from '../grammar/parts.ts';
 import { unitsOf } from '../grammar/units.ts';
 import { declaresLine, declaresScenario, dropsFor } from './loss-report.ts';
 import type { Conflict, Merging, Side } from './sides.ts';
-import { withEscapes } from './text/escapes.ts';
 import { withoutUnits } from './text/pieces.ts';
 import { mergeBlocks } from './three-way.ts';
 
@@ -72,10 +71,7 @@ function edited(
   // An edit alone leaves the name to the spec, unless it uses the name that this change's own sync gave.
   const isEditAlone = places.length === 1 && (!context.basis?.sync || sameName(from, base.name));
   const incoming = { name: isEditAlone ? base.name : to, body: writtenBody(context, base) };
-  if (block && current && (base === current || sameBlock(base, current))) {
-    const { body } = incoming;
-    return { ...incoming, body: withEscapes(body, { base: base.body, current: current.body, incoming: body }) };
-  }
+  if (block && current && base.body === current.body && sameName(base.name, current.name)) return incoming;
   const isDropped = (title: string): boolean => declaresScenario(dropsFor(context.delta, operation), title);
   const merged = mergeBlocks({ base, current, incoming }, { ...merging, isDropped });
   return block && merged ? withoutDeclaredDrops(context.delta, operation, merged, base) : merged;

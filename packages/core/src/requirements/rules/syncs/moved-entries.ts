@@ -59,7 +59,7 @@ export function heirOf({ delta, uid, past, isDropped }: Inquiry, sync: Sync, ste
     !step.withdrawn &&
     !givenUp.has(step.record.uid) &&
     (isRepeat(step) || (isDropped && !step.copied) || (hasLeft && !step.waiting?.some((one) => one.uid === uid))) &&
-    [step.before, step.after, step.written ?? (step.asked ?? step).after].every((text) =>
+    [step.before, step.after, step.written ?? (step.asked ?? step.whole ?? step).after].every((text) =>
       hasPartOf(text, sync, delta.dialect),
     );
   return steps.find((step) => step.record.action !== 'unarchive' && isHeir(step))?.record.change;
