@@ -37,7 +37,8 @@ export function gitOnDisk(absolute: string): Required<Git> {
       const { isomorphicGit } = await import('../git/isomorphic.ts');
       const { disk, inside } = onWholeDisk(absolute);
       const readLink = async (link: string): Promise<string> => fs.readlinkSync(path.join(disk.root as string, link));
-      fallback = isomorphicGit(disk, { folder: inside, readLink });
+      // In the hook, the library program stands in for that module, and gives a promise.
+      fallback = await isomorphicGit(disk, { folder: inside, readLink });
       return call(ask);
     }
   }

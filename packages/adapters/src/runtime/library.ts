@@ -1,8 +1,9 @@
 // The installed program that holds the whole library, for the server and the context hooks.
 
-import type { Project, Result } from '@specrail/core';
+import type { FileSystem, Git, Project, Result } from '@specrail/core';
 import { asErrors, checkShape, fail, nameIn } from '@specrail/core/internal';
 import * as z from 'zod/mini';
+import type { IsomorphicGitOptions } from '../git/isomorphic.ts';
 import { type HookFacts, joinParts } from '../hooks/decide.ts';
 import { type ContextRequest, gather } from '../hooks/gather.ts';
 import { nestedProjects, nestedText, projectAtWork } from '../projects/nested-work.ts';
@@ -10,8 +11,9 @@ import { isAnsweredByTwin } from './claims.ts';
 import { readInstalled } from './locate.ts';
 import { openInstalled } from './open-installed.ts';
 
-// The hook falls back on this where there is no git program.
-export { isomorphicGit } from '../git/isomorphic.ts';
+/** The hook falls back on this where there is no git program. */
+export const isomorphicGit = async (...given: [FileSystem, IsomorphicGitOptions]): Promise<Git> =>
+  (await import('../git/isomorphic.ts')).isomorphicGit(...given);
 
 const tools = () => import('../tools/tools.ts');
 const open = async (root: string): Promise<Project> => (await openInstalled(root)).project;

@@ -1,33 +1,12 @@
 // The tool that starts, edits and ends a change.
 
-import type { NewChange, Result } from '@specrail/core';
-import {
-  asWarnings,
-  checksMissing,
-  checksOf,
-  defined,
-  environmentOf,
-  guardCalls,
-  loadWithState,
-  orRefuse,
-  read,
-} from '@specrail/core/internal';
+import type { Result } from '@specrail/core';
+import { defined, orRefuse } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { MOST_CHARACTERS } from './answer-size.ts';
+import { consent } from './asking/load.ts';
 import { allowWriting } from './binding.ts';
-import { allowEnding, allowSchema, allowUndoing } from './consent.ts';
-import { type Call, define, described, maybeText, need, resolutions, text, trimmed } from './definition.ts';
-
-/** The user can name the checks while the plan is written, and need not be stopped for them once the code is. */
-async function withChecksNamed({ project }: Call, created: Result<NewChange>): Promise<Result<NewChange>> {
-  if (!created.ok) return created;
-  const isLacking = await read(environmentOf(project), async (session) => {
-    const made = await loadWithState(session, created.value.id);
-    return guardCalls(made.schema).some(([{ use }]) => use === 'evidence') && (await checksOf(session, made)) === null;
-  });
-  const lack = isLacking.ok && isLacking.value ? asWarnings([checksMissing(environmentOf(project).dir)]) : [];
-  return { ...created, diagnostics: [...created.diagnostics, ...lack] };
-}
+import { define, described, maybeText, need, resolutions, text, trimmed } from './definition.ts';
 
 export const change = define({
   description:
@@ -53,12 +32,14 @@ export const change = define({
     const { project } = call;
     const { change: id, schema, request, task, role, resolve } = input;
     const allowChoices = async (preview: () => Promise<Result<unknown>>): Promise<void> => {
-      if (resolve?.length) await allowUndoing(call, id, input, preview);
+      if (resolve?.length) await (await consent()).allowUndoing(call, id, input, preview);
     };
     switch (input.action) {
-      case 'create':
-        if (schema) await allowSchema(call, id, schema);
+      case 'create': {
+        if (schema) await (await consent()).allowSchema(call, id, schema);
+        const { withChecksNamed } = await import('./asking/checks-named.ts');
         return withChecksNamed(call, await project.createChange(id, defined({ schema: schema || undefined, request })));
+      }
       case 'select':
         return project.select(id);
       case 'park':
@@ -89,7 +70,7 @@ export const change = define({
         );
       case 'abandon': {
         const reason = need(input, 'reason');
-        await allowEnding(
+        await (await consent()).allowEnding(
           call,
           id,
           'abandon',
@@ -103,7 +84,7 @@ export const change = define({
         }));
       }
       case 'unarchive':
-        await allowEnding(
+        await (await consent()).allowEnding(
           call,
           id,
           'unarchive',

@@ -3,7 +3,7 @@
 import type { Result, ScenarioCoverage } from '@specrail/core';
 import { coverageCode, defined, environmentOf, loadWithState, orRefuse, read } from '@specrail/core/internal';
 import * as z from 'zod/mini';
-import { allowExemption } from './consent.ts';
+import { consent } from './asking/load.ts';
 import { asFile, type Call, define, need, trimmed } from './definition.ts';
 
 const MOST_INLINE = 6000;
@@ -52,7 +52,7 @@ export const coverage = define({
         ),
       );
     const why = need(input, 'reason');
-    const by = await allowExemption(call, id, find, why);
+    const by = await (await consent()).allowExemption(call, id, find, why);
     return statusOf(project.exemptScenario(id, { ...target, reason: why, by }));
   },
 });

@@ -14,9 +14,9 @@ import {
 } from '@specrail/core/internal';
 import { reviewPrompts } from '@specrail/schemas';
 import * as z from 'zod/mini';
+import { consent } from './asking/load.ts';
 import { notYours } from './binding.ts';
 import { error } from './codes.ts';
-import { confirm } from './consent.ts';
 import { asFile, type Call, define, described, maybeList, maybeText, need, trimmed } from './definition.ts';
 import { ANY_MODEL, stepGuide } from './guide/loop.ts';
 
@@ -129,7 +129,7 @@ export const review = define({
         const step = orRefuse(await project.nextReviewStep(plan));
         if (step.kind === 'decision' && step.id === id && step.by === 'user') {
           const question = `Task ${step.task}: ${step.text}\nIs your decision "${decision.choice}"? ${decision.reason}`;
-          await confirm(call, 'review', question);
+          await (await consent()).confirm(call, 'review', question);
         }
         return told(call, project.recordDecision(plan, id, decision), plan, change);
       }

@@ -11,8 +11,8 @@ import {
   shownOutput,
 } from '@specrail/core/internal';
 import * as z from 'zod/mini';
+import { consent } from './asking/load.ts';
 import { notYours } from './binding.ts';
-import { allowUndoing, recordApproval } from './consent.ts';
 import {
   always,
   asFile,
@@ -49,7 +49,8 @@ export const approve = define({
   description: "Records the user's approval. Call it only after their clear yes to the question that next gave.",
   input: { change: changeId(), approval: z.string() },
   writes: always,
-  run: ({ change: id, approval }, call) => trimmed(recordApproval(call, id, approval), () => ({ approved: approval })),
+  run: async ({ change: id, approval }, call) =>
+    trimmed((await consent()).recordApproval(call, id, approval), () => ({ approved: approval })),
 });
 
 export const transition = define({
@@ -134,7 +135,7 @@ export const repair = define({
       action === 'rebase'
         ? project.rebase(id, { resolve, keepUnmentioned, preview })
         : project.recordBase(id, { preview });
-    await allowUndoing(call, id, input, () => settle(true));
+    await (await consent()).allowUndoing(call, id, input, () => settle(true));
     return settle(false);
   },
 });

@@ -17,9 +17,9 @@ import {
 } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { type WorkspacePort, workspacePorts } from '../workspace/port.ts';
+import { consent } from './asking/load.ts';
 import { inCheckoutOf } from './binding.ts';
 import { error } from './codes.ts';
-import { confirm } from './consent.ts';
 import { type Call, changeId, define, described, maybeText } from './definition.ts';
 
 async function create(call: Call, port: WorkspacePort, id: string, wanted?: 'branch' | 'worktree') {
@@ -71,9 +71,15 @@ export const workspace = define({
     if (action === 'create') return create(call, port, change, kind);
     // The user is not asked for a merge that the gates would refuse.
     if (action === 'merge' && call.approve) orRefuse(await port.checkMergeable(call.project, change));
-    if (action === 'merge') await confirm(call, 'workspace', `Should the workspace of "${change}" be merged?`, change);
+    if (action === 'merge')
+      await (await consent()).confirm(call, 'workspace', `Should the workspace of "${change}" be merged?`, change);
     if (action === 'discard')
-      await confirm(call, 'workspace', `Should the workspace of "${change}" be deleted, with all its work?`, change);
+      await (await consent()).confirm(
+        call,
+        'workspace',
+        `Should the workspace of "${change}" be deleted, with all its work?`,
+        change,
+      );
     const word = call.approve ? 'discard' : typed;
     const finished = await port.finishWorkspace(
       call.project,

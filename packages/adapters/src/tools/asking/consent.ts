@@ -17,8 +17,8 @@ import {
   ruleOf,
   schemaInLanguage,
 } from '@specrail/core/internal';
-import { error } from './codes.ts';
-import { type ApprovalRequest, type Call, need } from './definition.ts';
+import { error } from '../codes.ts';
+import { type ApprovalRequest, type Call, need } from '../definition.ts';
 
 function request(call: Call, asked: Omit<ApprovalRequest, 'digest'>, covered?: unknown): ApprovalRequest {
   return { ...asked, digest: environmentOf(call.project).sha256(JSON.stringify([asked, covered])) };
