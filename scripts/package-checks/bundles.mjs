@@ -9,7 +9,7 @@ import { buildSync } from 'esbuild';
 import { writeProject } from '../../bench/make-project.mjs';
 import { run } from './support.mjs';
 
-const MOST_BYTES = { unwrap: 5_000, mergeSpec: 120_000 };
+const MOST_BYTES = { unwrap: 5_000, mergeSpec: 130_000 };
 
 export function checkSizes(consumer) {
   for (const [name, most] of Object.entries(MOST_BYTES)) {

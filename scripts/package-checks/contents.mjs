@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import { manifest } from './support.mjs';
 
-const MOST_MAP_BYTES = 4_600_000;
+const MOST_MAP_BYTES = 3_500_000;
 
 const distOf = (consumer) => join(consumer, 'node_modules/specrail/dist');
 export const builtFiles = (consumer) => readdirSync(distOf(consumer)).sort();
