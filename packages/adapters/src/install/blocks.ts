@@ -4,7 +4,7 @@ import { encode, lineEndAt, refuse, stripBom, withLineEnd } from '@specrail/core
 import type { RenderedBlock } from '../platforms/output.ts';
 import { error } from './codes.ts';
 import { fingerprint, ownershipOf } from './fingerprint.ts';
-import type { BlockRecord, Policy, Reconciled } from './records.ts';
+import type { BlockRecord, Reconciled, ReconcileOptions } from './records.ts';
 
 const LINE_END = '(?:\\r\\n|\\r(?!\\n)|\\n)';
 
@@ -44,11 +44,11 @@ export function withoutBlock(rules: string): string {
 
 /** Decides on the marked block of a Markdown file or an ignore file. Every byte outside it stays. */
 export function reconcileBlock(
+  path: string,
   file: string | null,
   wanted: RenderedBlock | undefined,
   written: BlockRecord | undefined,
-  { hash, overwrite }: Policy,
-  path = 'AGENTS.md',
+  { hash, overwrite }: ReconcileOptions,
 ): Reconciled<BlockRecord> {
   const [markers, kind] = isIgnoreFile(path) ? [IN_IGNORE_FILE, path] : [IN_MARKDOWN, 'block.md'];
   const text = stripBom(file ?? '');
@@ -60,6 +60,7 @@ export function reconcileBlock(
   const span = findBlock(text, markers);
   if (!span) {
     if (!block) return { text: file, kept: [] };
+    // The block goes last, unless the client would stop reading before its end. 8 bytes are for the line ends.
     const isOnTop = text !== '' && encode(text + block).length + 8 > (wanted.readsBytes ?? Infinity);
     const before = text === '' || isOnTop ? 0 : /[\r\n]$/.test(text) ? 1 : 2;
     const after = isOnTop ? 2 : 1;
@@ -71,9 +72,9 @@ export function reconcileBlock(
   const record = block
     ? { before: 0, after: 1, madeFile: false, ...written, hash: fingerprint(kind, block, hash) }
     : undefined;
-  const standing = ownershipOf(kind, found, block, written?.hash, hash);
-  if (standing === 'current') return { text: file, record, kept: [] };
-  if (standing === 'edited' && !overwrite) return { text: file, record: written, kept: ['The specrail block'] };
+  const ownership = ownershipOf(kind, found, block, written?.hash, hash);
+  if (ownership === 'current') return { text: file, record, kept: [] };
+  if (ownership === 'edited' && !overwrite) return { text: file, record: written, kept: ['The specrail block'] };
   if (block) return { text: bom + head + block + tail, record, kept: [] };
   const below = tail.replace(new RegExp(`^${LINE_END}{0,${written?.after ?? 1}}`), '');
   // Text that has since been added below still needs the line above it to end.

@@ -1,10 +1,10 @@
 // What an editor of settings files can do, whatever their syntax.
 
-import { isRecord, refuse } from '@specrail/core/internal';
+import { byCodeUnit, isRecord, refuse } from '@specrail/core/internal';
 import { error } from './codes.ts';
 
 export type Keys = readonly (string | number)[];
-export type Container = Record<string | number, unknown>;
+type Container = Record<string | number, unknown>;
 
 /** Edits the text of a settings file. `remove` undoes `add` byte for byte, once the padding is put back. */
 export interface Editor {
@@ -43,7 +43,7 @@ export function withValue(data: unknown, keys: Keys, value: unknown): unknown {
 export function sortedJson(data: unknown): string {
   const sorted = (_: string, value: unknown): unknown => {
     if (typeof value === 'bigint') return `${value}n`;
-    return isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([x], [y]) => (x < y ? -1 : 1))) : value;
+    return isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([x], [y]) => byCodeUnit(x, y))) : value;
   };
   return JSON.stringify(data, sorted);
 }

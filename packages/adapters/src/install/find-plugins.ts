@@ -6,7 +6,7 @@ import { type CarriedRules, GUARDS_FILE } from '../hooks/installed.ts';
 import { loadAdvice } from '../hooks/load-advice.ts';
 import { error } from './codes.ts';
 
-export interface PluginSource {
+interface PluginSource {
   module: string;
   export: string;
 }
@@ -65,7 +65,7 @@ async function findPlugins(
   earlier: readonly string[],
 ): Promise<Map<Plugin, PluginSource>> {
   const found = new Map<Plugin, PluginSource>();
-  /** Says why the module has none. */
+  /** Adds the module's plugins to `found`. If it has none, gives the reason. */
   async function lookIn(module: string): Promise<string | undefined> {
     if (!modules) return 'the project has no "modules" port';
     const exported = await modules.load(module).catch((thrown) => `it does not load: ${messageOf(thrown)}`);

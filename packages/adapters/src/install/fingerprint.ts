@@ -1,9 +1,15 @@
 // Tells our own text, also after a formatter, from text that someone edited.
 
-import { meaningOf, parseJson, plainText } from '@specrail/core/internal';
+import { type Environment, meaningOf, parseJson, plainText } from '@specrail/core/internal';
 import { sortedJson } from './editor.ts';
 
-type Hash = (text: string) => string;
+export type Hash = (text: string) => string;
+
+/** A checkout that changes the line ends leaves this hash as it was. */
+export const textHash =
+  (env: Environment): Hash =>
+  (text) =>
+    env.sha256(plainText(text));
 
 /** Prettier also formats fenced Markdown, and puts brackets round a returned value that it wraps. */
 const unwrapped = (text: string): string =>
@@ -14,7 +20,7 @@ const unwrapped = (text: string): string =>
 /** What a file says, apart from what a formatter chooses. In a language that is not known here, all of it counts. */
 function gistOf(path: string, given: string): string {
   const text = plainText(given);
-  // A comment is nothing to a spec, but an agent reads it.
+  // `meaningOf` drops comments, but an agent reads them, so they count here.
   if (/\.mdc?$/.test(path))
     return JSON.stringify([meaningOf('a.md', unwrapped(text), []), text.match(/<!--[\s\S]*?-->/g)]);
   if (/\.[cm]?js$/.test(path)) return gistOf('a.md', `\`\`\`js\n${text}\n\`\`\`\n`);
@@ -24,7 +30,7 @@ function gistOf(path: string, given: string): string {
 
 const gistHash = (path: string, text: string, hash: Hash): string => hash(gistOf(path, text)).slice(0, 16);
 
-/** The hash of the text, and after a space that of its gist. Release 0.1 stored only the first. */
+/** The hash of the text, and after a space that of its gist. A record from release 0.1 has only the first. */
 export const fingerprint = (path: string, text: string, hash: Hash): string =>
   `${hash(text)} ${gistHash(path, text, hash)}`;
 

@@ -23,8 +23,7 @@ import {
   shadowing,
   write,
 } from '@specrail/core/internal';
-import type { Content, ContentOptions } from '@specrail/schemas';
-import { reviewPrompts } from '@specrail/schemas';
+import { type Content, type ContentOptions, reviewPrompts } from '@specrail/schemas';
 import { BIN } from '../hooks/installed.ts';
 import type { Rendering } from '../platforms/output.ts';
 import { type PlatformChoice, platforms, resolvePlatforms } from '../platforms/platforms.ts';
@@ -99,7 +98,7 @@ export async function install<Name extends string>(
   project: Project,
   options: InstallOptions<Name> = {},
 ): Outcome<Installation> {
-  return checked(project, await write(environmentOf(project), await installing(project, options)));
+  return withHookProblems(project, await write(environmentOf(project), await prepareInstall(project, options)));
 }
 
 /** What `install` would do, with nothing written. With no platforms, it previews `update`. */
@@ -107,18 +106,18 @@ export async function planInstall<Name extends string>(
   project: Project,
   options: InstallOptions<Name> = {},
 ): Outcome<InstallationPlan> {
-  return preview(project, await installing(project, options));
+  return preview(project, await prepareInstall(project, options));
 }
 
 /** Brings the installed files up to this version of the library, and to the project's current schemas and plugins. */
 export async function update(project: Project, options: UpdateOptions = {}): Outcome<Installation> {
   expectOptions(options, UPDATE_OPTIONS);
-  const draft = await installing(project, options);
+  const draft = await prepareInstall(project, options);
   const outcome = await write(environmentOf(project), async (session) => {
     await readInstalled(session);
     return draft(session);
   });
-  return checked(project, outcome);
+  return withHookProblems(project, outcome);
 }
 
 /** What `checkInstall` found. */
@@ -133,7 +132,7 @@ export interface InstallCheck {
  * cannot show. It writes nothing. Each problem is also a diagnostic, and none fails the call.
  */
 export async function checkInstall(project: Project): Outcome<InstallCheck> {
-  const found = await inspected(project);
+  const found = await checkPlatforms(project);
   if (!found.ok) return found;
   const planned = await planInstall(project);
   const touched = planned.ok ? [...planned.value.written, ...planned.value.removed] : null;
@@ -150,7 +149,7 @@ export async function checkInstall(project: Project): Outcome<InstallCheck> {
   return result({ platforms: checks, outdated }, distinct([...found.diagnostics, ...notes]));
 }
 
-async function inspected(project: Project): Outcome<PlatformCheck[]> {
+async function checkPlatforms(project: Project): Outcome<PlatformCheck[]> {
   const env = environmentOf(project);
   const record = await read(env, readInstalled);
   if (!record.ok) return record;
@@ -160,9 +159,9 @@ async function inspected(project: Project): Outcome<PlatformCheck[]> {
 }
 
 /** The files are written by now, so nothing that the check finds can fail the call. */
-async function checked(project: Project, outcome: Result<Installation>): Outcome<Installation> {
+async function withHookProblems(project: Project, outcome: Result<Installation>): Outcome<Installation> {
   if (!outcome.ok) return outcome;
-  const { diagnostics } = await inspected(project);
+  const { diagnostics } = await checkPlatforms(project);
   return result(outcome.value, [
     ...outcome.diagnostics,
     ...asWarnings(diagnostics.filter(isError)),
@@ -183,7 +182,7 @@ const UPDATE_OPTIONS: OptionKinds<UpdateOptions> = {
 };
 
 /** Importing a module runs the user's code, so that is done before the lock is taken. */
-async function installing(
+async function prepareInstall(
   project: Project,
   options: InstallOptions,
 ): Promise<(session: Session) => Promise<Installation>> {

@@ -6,11 +6,11 @@ import { describe, expect, test } from 'vitest';
 import { reconcileBlock } from './blocks.ts';
 import { loadEditor, reconcileSettings } from './settings.ts';
 
-const policy = { overwrite: false, hash: (text) => sha256(toLf(text)) };
+const options = { overwrite: false, hash: (text) => sha256(toLf(text)) };
 const hook = { keys: ['hooks', 'Pre'], value: { command: 'ours', timeout: 1 }, marker: 'ours' };
 const server = { keys: ['servers', 'specrail'], value: { args: ['a"b'] } };
 const wanted = (syntax = 'jsonc', rest = {}) => ({ path: 'f', syntax, entries: [hook, server], ...rest });
-const merge = async (text, goal, written, given = policy) =>
+const merge = async (text, goal, written, given = options) =>
   reconcileSettings(text, goal, written, given, await loadEditor(goal?.syntax ?? written.syntax));
 
 async function roundTrip(text, goal) {
@@ -130,7 +130,7 @@ describe('settings', () => {
     const outcome = await merge(edited, newer, added.record);
     expect(JSON.parse(outcome.text).hooks.Pre).toEqual([{ command: 'ours', timeout: 99 }]);
     expect(outcome.kept).toEqual(['The setting "hooks.Pre[0]"']);
-    expect(JSON.parse((await merge(edited, newer, added.record, { ...policy, overwrite: true })).text)).toEqual(
+    expect(JSON.parse((await merge(edited, newer, added.record, { ...options, overwrite: true })).text)).toEqual(
       expected,
     );
   });
@@ -142,28 +142,30 @@ describe('marked blocks', () => {
   test.each([null, '', 'Mine', 'Mine\n', 'Mine\n\n\n', '\ufeffA\r\nB\r\n', 'A\rB\r', `\ufeff${'long\n'.repeat(50)}`])(
     '%j comes back byte for byte',
     (text) => {
-      const added = reconcileBlock(text, rule, undefined, policy);
+      const added = reconcileBlock('AGENTS.md', text, rule, undefined, options);
       expect(added.text.indexOf('Rule $&')).toBeGreaterThan(0);
       expect(added.text.lastIndexOf('specrail:end')).toBeLessThan(200);
-      expect(reconcileBlock(added.text, rule, added.record, policy)).toEqual(added);
-      expect(reconcileBlock(added.text, undefined, added.record, policy)).toEqual({ text, kept: [] });
+      expect(reconcileBlock('AGENTS.md', added.text, rule, added.record, options)).toEqual(added);
+      expect(reconcileBlock('AGENTS.md', added.text, undefined, added.record, options)).toEqual({ text, kept: [] });
     },
   );
 
   test('text added below it stays on a line of its own', () => {
-    const added = reconcileBlock('Mine', rule, undefined, policy);
-    expect(reconcileBlock(`${added.text}Later\n`, undefined, added.record, policy).text).toBe('Mine\nLater\n');
+    const added = reconcileBlock('AGENTS.md', 'Mine', rule, undefined, options);
+    expect(reconcileBlock('AGENTS.md', `${added.text}Later\n`, undefined, added.record, options).text).toBe(
+      'Mine\nLater\n',
+    );
   });
 
   test('an edited block is kept, and a lone marker is refused', async () => {
-    const added = reconcileBlock(null, rule, undefined, policy);
+    const added = reconcileBlock('AGENTS.md', null, rule, undefined, options);
     const edited = added.text.replace('Rule', 'My rule');
-    expect(reconcileBlock(edited, rule, added.record, policy)).toMatchObject({
+    expect(reconcileBlock('AGENTS.md', edited, rule, added.record, options)).toMatchObject({
       text: edited,
       kept: ['The specrail block'],
     });
     const broken = await attempt(async () =>
-      reconcileBlock('a\n<!-- specrail:start -->\nMine\n', rule, added.record, policy),
+      reconcileBlock('AGENTS.md', 'a\n<!-- specrail:start -->\nMine\n', rule, added.record, options),
     );
     expect(broken.diagnostics).toMatchObject([{ code: 'file-skipped', line: 2 }]);
   });

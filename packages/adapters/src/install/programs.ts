@@ -14,6 +14,7 @@ import { BIN, CACHE_PREFIX, type Installed, PLUGIN } from '../hooks/installed.ts
 import { NEUTRAL, spell } from '../platforms/documents.ts';
 import type { RenderedFile, Rendering } from '../platforms/output.ts';
 import type { Platform } from '../platforms/platform.ts';
+import { loadsPlugin } from '../platforms/registration.ts';
 import { error } from './codes.ts';
 import { sortedJson } from './editor.ts';
 
@@ -26,7 +27,7 @@ export async function programFiles(
   { rules = [], prompts }: Pick<Installed, 'rules' | 'prompts'>,
 ): Promise<RenderedFile[]> {
   const bundles = await (await import('../runtime/bundles.ts')).loadBundles();
-  const plugins = files.filter(({ text }) => text.includes(`${BIN}/${PLUGIN}`));
+  const plugins = files.filter(({ text }) => loadsPlugin(text));
   const protect = new Set([...settings, ...plugins].map(({ path }) => path));
   for (const path of targets.flatMap(({ overrides = [] }) => overrides)) protect.add(path);
   // A settings file that is a link can also be written under its target's name.
@@ -72,7 +73,7 @@ async function filesOf({ files }: Session, module: string): Promise<string[]> {
   return real.ok && !real.value.startsWith('node_modules/') ? [path, real.value] : [path];
 }
 
-/** Settings that were edited by hand are kept, and must not keep the programs on other rules than the project's. */
+/** The programs' settings file is kept when it was edited by hand. This refuses if it then has other rules than the project. */
 export async function requireRulesWritten({ files }: Session, wanted: readonly RenderedFile[]): Promise<void> {
   const rulesIn = (text: string | null | undefined): string => {
     const { rules, prompts } = (parseJson(text ?? '') ?? {}) as Partial<Installed>;

@@ -1,23 +1,25 @@
 // Brings the files on disk to what was rendered, and keeps what the user edited.
 
-import { attempt, byCodeUnit, dirname, isWithin, plainText, refuse, type Session } from '@specrail/core/internal';
-import { BIN, PLUGIN } from '../hooks/installed.ts';
+import { attempt, byCodeUnit, dirname, isWithin, refuse, type Session } from '@specrail/core/internal';
+import { BIN } from '../hooks/installed.ts';
 import type { RenderedBlock, Rendering } from '../platforms/output.ts';
+import { loadsPlugin } from '../platforms/registration.ts';
 import { reconcileBlock, withoutBlock } from './blocks.ts';
 import { error, warning } from './codes.ts';
 import { reconcileFile } from './files.ts';
+import { textHash } from './fingerprint.ts';
 import { dataFolders, gitBlocks, prettierBlock } from './ignore-blocks.ts';
 import type { InstallRecord, Reconciled } from './records.ts';
 import { loadEditor, reconcileSettings } from './settings.ts';
 
-export type InstalledRecords = Pick<InstallRecord, 'files' | 'blocks' | 'settings'>;
+type InstalledRecords = Pick<InstallRecord, 'files' | 'blocks' | 'settings'>;
 
-type Decide<Wanted, Record> = (
+type Decide<Wanted, Written> = (
   text: string | null,
   wanted: Wanted | undefined,
-  written: Record | undefined,
+  written: Written | undefined,
   path: string,
-) => Reconciled<Record> | Promise<Reconciled<Record>>;
+) => Reconciled<Written> | Promise<Reconciled<Written>>;
 
 /** Drafts the step from what was written before to the rendering, and gives the new records. */
 export async function reconcile(
@@ -26,24 +28,25 @@ export async function reconcile(
   before: InstalledRecords,
   { overwrite, prettierIgnore = true }: { overwrite: boolean; prettierIgnore?: boolean },
 ): Promise<InstalledRecords> {
-  const policy = { overwrite, hash: (text: string) => session.env.sha256(plainText(text)) };
+  const options = { overwrite, hash: textHash(session.env) };
   const settings = await reconcileEach(session, rendering.settings, before.settings, async (text, wanted, written) =>
-    reconcileSettings(text, wanted, written, policy, await loadEditor(wanted?.syntax ?? written?.syntax ?? 'json')),
+    reconcileSettings(text, wanted, written, options, await loadEditor(wanted?.syntax ?? written?.syntax ?? 'json')),
   );
+  const filesIn = (isInBin: boolean): InstalledRecords['files'] =>
+    Object.fromEntries(Object.entries(before.files).filter(([path]) => isWithin(BIN, path) === isInBin));
   const reconcileFiles = (isInBin: boolean): Promise<InstalledRecords['files']> =>
     reconcileEach(
       session,
       rendering.files.filter(({ path }) => isWithin(BIN, path) === isInBin),
       filesIn(isInBin),
-      (text, wanted, written, path) => reconcileFile(path, text, wanted, written, policy),
+      (text, wanted, written, path) => reconcileFile(path, text, wanted, written, options),
     );
-  const filesIn = (isInBin: boolean): InstalledRecords['files'] =>
-    Object.fromEntries(Object.entries(before.files).filter(([path]) => isWithin(BIN, path) === isInBin));
   const documents = await reconcileFiles(false);
+  // The files that still register a hook or the server.
   const registering = Object.keys(settings);
   for (const path of Object.keys(documents)) {
     const text = await attempt(() => session.files.textAsIs(path));
-    if (text.ok && text.value?.includes(`${BIN}/${PLUGIN}`)) registering.push(path);
+    if (text.ok && loadsPlugin(text.value ?? '')) registering.push(path);
   }
   const isLeaving = rendering.files.length === 0;
   // A hook that is still registered would block every write once its program had gone.
@@ -55,7 +58,7 @@ export async function reconcile(
   if (!isLeaving && prettierIgnore)
     wanted.push(prettierBlock([...Object.keys(files), ...Object.keys(settings), ...dataFolders(session.env)]));
   const blocks = await reconcileEach(session, wanted, before.blocks, (text, block, written, path) =>
-    reconcileBlock(text, block, written, policy, block?.path ?? path),
+    reconcileBlock(block?.path ?? path, text, block, written, options),
   );
   return { files, blocks, settings };
 }
@@ -68,12 +71,12 @@ async function usersIgnoreRules({ files }: Session): Promise<string> {
 }
 
 /** One file's trouble is a warning, and the others are still written. */
-async function reconcileEach<Wanted extends { path: string }, Record>(
+async function reconcileEach<Wanted extends { path: string }, Written>(
   session: Session,
   outputs: Wanted[],
-  before: { [path: string]: Record },
-  decide: Decide<Wanted, Record>,
-): Promise<{ [path: string]: Record }> {
+  before: { [path: string]: Written },
+  decide: Decide<Wanted, Written>,
+): Promise<{ [path: string]: Written }> {
   const skipping = async (file: string, work: () => Promise<unknown>): Promise<void> => {
     const { diagnostics } = await attempt(work);
     session.note(

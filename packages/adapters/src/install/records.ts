@@ -5,6 +5,7 @@ import { DATA_FOLDER, isRecord } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { contentShape } from '../platforms/content.ts';
 import { pathShape, platformShape, syntaxShape } from '../platforms/platform.ts';
+import type { Hash } from './fingerprint.ts';
 
 export const INSTALL_RECORD = `${DATA_FOLDER}/install.json`;
 
@@ -65,14 +66,14 @@ export type BlockRecord = z.infer<typeof block>;
 export type SettingsRecord = z.infer<typeof settings>;
 
 /** The outcome for one file. No record means that nothing in it is ours. */
-export interface Reconciled<Record> {
+export interface Reconciled<Written> {
   text: string | null;
-  record?: Record;
+  record?: Written;
   /** What was left as the user had it, each as the subject of a sentence. */
   kept: string[];
 }
 
-export interface Policy {
+export interface ReconcileOptions {
   overwrite: boolean;
-  hash(text: string): string;
+  hash: Hash;
 }

@@ -4,7 +4,7 @@ import { defined, isRecord, pathText } from '@specrail/core/internal';
 import type { RenderedSettings, Setting } from '../platforms/output.ts';
 import type { Syntax } from '../platforms/platform.ts';
 import { type Editor, isSame, type Keys, refuseSettings, valueAt, withValue } from './editor.ts';
-import type { Policy, Reconciled, SettingsRecord } from './records.ts';
+import type { Reconciled, ReconcileOptions, SettingsRecord } from './records.ts';
 
 export async function loadEditor(syntax: Syntax): Promise<Editor> {
   if (syntax === 'toml') return (await import('./toml-editor.ts')).tomlEditor;
@@ -18,7 +18,10 @@ export const holds = (value: unknown, marker: string): boolean =>
   value === marker ||
   (typeof value === 'object' && value !== null && Object.values(value).some((inner) => holds(inner, marker)));
 
-/** A client's own editor adds the user's handlers to the group that has their matcher, which may be ours. */
+/**
+ * A group of hooks with only our handler in it. A client's own editor adds the user's handlers to the group that has
+ * their matcher, which may be ours. `sharedAt` then says where in the group our handler is.
+ */
 export function ownPart(item: unknown, marker: string | undefined): { value: unknown; sharedAt?: Keys } {
   if (marker === undefined || !isRecord(item)) return { value: item };
   for (const [key, list] of Object.entries(item)) {
@@ -109,7 +112,7 @@ export function reconcileSettings(
   text: string | null,
   wanted: RenderedSettings | undefined,
   written: SettingsRecord | undefined,
-  { overwrite }: Policy,
+  { overwrite }: ReconcileOptions,
   editor: Editor,
 ): Reconciled<SettingsRecord> {
   const previous = text === null ? undefined : written;
@@ -134,8 +137,9 @@ export function reconcileSettings(
       if (ours) entries.push(ours);
     } else {
       file.remove(place);
-      if (goal) file.add(goal);
-      if (goal) entries.push(goal);
+      if (!goal) continue;
+      file.add(goal);
+      entries.push(goal);
     }
   }
   file.restore(1);

@@ -3,16 +3,20 @@
 import type { AgentFormat, CommandFormat, HookFormat, Platform } from './platform.ts';
 
 export const SHARED_SKILLS = '.agents/skills';
+export const AGENTS_MD: NonNullable<Platform['rule']> = { path: 'AGENTS.md', block: true };
+
+// Parts of a command format: the placeholder for its arguments, and its front matter.
 export const ARGUMENTS = { arguments: '$ARGUMENTS' };
 export const BRACED = { arguments: '{{args}}' };
 const DESCRIBED = { description: '{description}' };
 export const HINTED = { frontMatter: { ...DESCRIBED, 'argument-hint': '{hint}' } };
 export const NAMED = { frontMatter: { name: 'specrail-{id}', ...DESCRIBED } };
 export const SLASH_NAMED = { frontMatter: { name: '/specrail-{id}', id: 'specrail-{id}', ...DESCRIBED } };
+/** CodeBuddy and WorkBuddy. */
 export const BUDDY = { frontMatter: { ...NAMED.frontMatter, ...HINTED.frontMatter }, ...ARGUMENTS };
+
 export const SECONDS: HookFormat['timeout'] = { key: 'timeout', perSecond: 1 };
 export const MILLISECONDS: HookFormat['timeout'] = { key: 'timeout', perSecond: 1000 };
-export const AGENTS_MD = { path: 'AGENTS.md', block: true };
 
 /** A call of `checks` lasts as long as the project's tests, and a client's own limit can be one minute. */
 export const TOOL_SECONDS = 3600;
@@ -41,6 +45,7 @@ export const at = <Id extends string, Alias extends string = never>(
   ...rest,
 });
 
+/** Commands that lie among the user's own, each with a prefix. */
 export const flat = (folder: string, rest: Partial<CommandFormat> = {}, extension = 'md'): CommandFormat => ({
   path: `${folder}/specrail-{id}.${extension}`,
   invoke: '/specrail-{id}',
@@ -48,6 +53,7 @@ export const flat = (folder: string, rest: Partial<CommandFormat> = {}, extensio
   ...rest,
 });
 
+/** Commands in a sub-folder, which the client takes for their namespace. */
 export const nested = (folder: string, rest: Partial<CommandFormat> = {}, extension = 'md'): CommandFormat => ({
   path: `${folder}/specrail/{id}.${extension}`,
   invoke: '/specrail:{id}',

@@ -64,7 +64,7 @@ const BRACE_EXPANSIONS = /[!@](?=\{)/g;
 // Qwen Code does not start a subagent whose body names a variable that it lacks.
 const VARIABLES = /\$(?=\{[a-z_]\w*\})/gi;
 
-function inert(body: string, marks: RegExp, file: string, notes: Diagnostic[]): string {
+function spaceOut(body: string, marks: RegExp, file: string, notes: Diagnostic[]): string {
   const spaced = body.replace(marks, '$& ');
   if (spaced !== body) {
     const message = 'A space was put into text that the client would otherwise run as a command or expand.';
@@ -80,7 +80,7 @@ export function skillFiles(
   notes: Diagnostic[],
 ): RenderedFile[] {
   const path = `${folder}/${skill.name}/SKILL.md`;
-  const body = inert(spell(skill.body, { invoke: NEUTRAL, note }), MARKDOWN_EXPANSIONS, path, notes);
+  const body = spaceOut(spell(skill.body, { invoke: NEUTRAL, note }), MARKDOWN_EXPANSIONS, path, notes);
   return [
     { path, text: markdown({ name: skill.name, description: canonical(skill.description) }, body) },
     ...Object.entries(skill.files ?? {}).map(([name, text]) => ({
@@ -101,11 +101,11 @@ export function commandFile(
   const fields = fillFields(format.frontMatter ?? {}, { id, description, hint });
   const spelled = spell(command.body, { ...format, note });
   if (format.format === 'toml')
-    return { path, text: toml(fields, 'prompt', inert(spelled, BRACE_EXPANSIONS, path, notes)) };
+    return { path, text: toml(fields, 'prompt', spaceOut(spelled, BRACE_EXPANSIONS, path, notes)) };
   const heading = format.format === 'heading' ? `# specrail-${id}\n\n${canonical(description)}\n\n` : '';
   // Gemini's forks keep its placeholder and its marks in Markdown.
   const marks = format.arguments === BRACED.arguments ? BRACE_EXPANSIONS : MARKDOWN_EXPANSIONS;
-  return { path, text: markdown(fields, inert(heading + spelled, marks, path, notes)) };
+  return { path, text: markdown(fields, spaceOut(heading + spelled, marks, path, notes)) };
 }
 
 const CAPABILITIES: readonly Capability[] = ['read', 'write', 'shell', 'web'];
@@ -137,7 +137,7 @@ export function agentFile(agent: Agent, format: AgentFormat, spelling: Spelling,
     else fields[key] = isRecord(known) && isRecord(value) ? { ...known, ...value } : value;
   }
   const spelled = spell(agent.body, spelling);
-  const body = format.context ? `${inert(spelled, VARIABLES, path, notes)}\n${format.context}\n` : spelled;
+  const body = format.context ? `${spaceOut(spelled, VARIABLES, path, notes)}\n${format.context}\n` : spelled;
   const text = format.format === 'toml' ? toml(fields, 'developer_instructions', body) : markdown(fields, body);
   return { path, text };
 }

@@ -19,7 +19,7 @@ const SAY_WHY =
  * have no character that sh, cmd or PowerShell treats specially inside double quotes. Codex withdraws its approval
  * of a hook when its script changes.
  */
-const find = (program: string, variable?: string): string =>
+const findScript = (program: string, variable?: string): string =>
   `for(var p=require('path'),d=${variable ? `process.env.${variable}||` : ''}process.cwd(),f;require('fs').existsSync(f=p.join(d,'${BIN}/${program}'))===false&&d>(d=p.dirname(d)););`;
 
 /** A program that is missing or damaged would exit with 1, and most clients then let the write through. */
@@ -39,7 +39,7 @@ export function mcpSettings({
 }: McpFormat): RenderedSettings[] {
   const args = root
     ? [`${root}/${BIN}/server.cjs`]
-    : ['-e', `${find('server.cjs')}try{require(f)}catch(e){${SAY_WHY}}`];
+    : ['-e', `${findScript('server.cjs')}try{require(f)}catch(e){${SAY_WHY}}`];
   const value = { ...fields, ...(layout === 'argv' ? { command: ['node', ...args] } : { command: 'node', args }) };
   const entry: Setting =
     layout === 'listed'
@@ -51,7 +51,7 @@ export function mcpSettings({
 /** `command` is for any shell. The guard's must end with 2 whenever it fails, also when its program is missing. */
 function commandsOf({ codec, startsInRoot, rootVariable, powershell }: HookFormat, event: HookEvent) {
   const direct = `node ${BIN}/hook.cjs ${codec} ${event}`;
-  const found = (run: string): string => `node -e "${find('hook.cjs', rootVariable)}${run}" ${codec} ${event}`;
+  const found = (run: string): string => `node -e "${findScript('hook.cjs', rootVariable)}${run}" ${codec} ${event}`;
   if (event !== 'tool') return { command: startsInRoot ? direct : found('require(f)') };
   if (powershell) return { command: found(RUN_OR_DENY), [powershell]: `${direct}; if (-not $?) { exit 2 }` };
   return { command: found(RUN_OR_DENY) + (deniesByExitCode(codecs[codec]) ? KEEP_EXIT_CODE : '') };
@@ -90,6 +90,9 @@ function hookEntries(format: HookFormat): Setting[] {
     return { keys: [...wrapper, name], value: defined(value), marker: command };
   });
 }
+
+/** Whether a file's text is that of a `pluginFile`. */
+export const loadsPlugin = (text: string): boolean => text.includes(`${BIN}/${PLUGIN}`);
 
 export function pluginFile({ file }: HookFormat): RenderedFile {
   const toRoot = dirname(file).replace(/[^/]+/g, '..') || '.';

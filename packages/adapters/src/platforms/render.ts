@@ -62,7 +62,7 @@ export function render<Name extends string>(
     ...skills(targets, content, notes),
     ...targets.flatMap((platform) => ownFiles(platform, content, notes)),
   ];
-  const blocks = targets.flatMap(({ rule = AGENTS_MD as NonNullable<Platform['rule']> }) => {
+  const blocks = targets.flatMap(({ rule = AGENTS_MD }) => {
     if (!rule.block || !content.rule.trim()) return [];
     const text = spell(content.rule, { invoke: NEUTRAL, note: noteFor(targets) });
     return defined({ path: rule.path, text, firstOf: rule.firstOf, readsBytes: rule.readsBytes });
@@ -122,14 +122,14 @@ function settings(targets: Platform[]): RenderedSettings[] {
       ...hooks.filter(({ layout }) => layout !== 'plugin').flatMap(hookSettings),
     ]) {
       const known = byPath.get(one.path);
-      byPath.set(one.path, known ? shared(known, one) : one);
+      byPath.set(one.path, known ? mergeSettings(known, one) : one);
     }
   }
   return [...byPath.values()];
 }
 
 /** An entry that two platforms read has the fields of both, such as the time limit that one of them needs. */
-function shared(first: RenderedSettings, second: RenderedSettings): RenderedSettings {
+function mergeSettings(first: RenderedSettings, second: RenderedSettings): RenderedSettings {
   const byPlace = new Map<string, Setting>();
   for (const entry of [...first.entries, ...second.entries]) {
     const place = JSON.stringify([entry.keys, entry.marker]);

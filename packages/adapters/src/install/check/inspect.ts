@@ -11,7 +11,6 @@ import {
   messageOf,
   normalizePath,
   orRefuse,
-  plainText,
   quoteAll,
   readConfig,
   type Session,
@@ -23,7 +22,7 @@ import { resolvePlatforms } from '../../platforms/platforms.ts';
 import { render } from '../../platforms/render.ts';
 import { info, warning } from '../codes.ts';
 import { isProgram } from '../files.ts';
-import { ownershipOf } from '../fingerprint.ts';
+import { ownershipOf, textHash } from '../fingerprint.ts';
 import { commentsIn } from '../json-editor.ts';
 import type { InstallRecord } from '../records.ts';
 import { loadEditor } from '../settings.ts';
@@ -31,44 +30,51 @@ import {
   filesWithSwitches,
   type HookProblem,
   judgePlatform,
-  type Parsed,
+  type ParsedSettings,
   type PlatformCheck,
   UPDATE,
 } from './judge.ts';
 
 const NO_CONTENT = { skills: [], commands: [], agents: [], rule: '', bootstrap: '' };
 
-/** Importing runs the user's code, so it is no part of a session, which may run twice. */
+/**
+ * A problem for each module that the programs need and cannot import. Importing runs the user's code, so it is no part
+ * of a session, which may run twice.
+ */
 export async function unloadable(
   { modules, fs }: Session['env'],
   { rules = [] }: InstallRecord,
 ): Promise<HookProblem[]> {
   const wanted = rules.flatMap(({ module, export: name = 'default' }) => (module ? { module, name } : []));
   if (await fs.stat(GUARDS_FILE)) wanted.push({ module: `./${GUARDS_FILE}`, name: 'default' });
-  const findings: HookProblem[] = [];
+  const problems: HookProblem[] = [];
   for (const { module, name } of wanted) {
     if (!modules) {
       const message = `The project has no "modules" port, so it is not known whether "${module}" loads.`;
-      findings.push({ makes: 'unknown', problem: info('hooks-unknown', message) });
+      problems.push({ makes: 'unknown', problem: info('hooks-unknown', message) });
       continue;
     }
     try {
       if (!(await modules.load(module))[name]) throw new Error(`It exports nothing as "${name}".`);
     } catch (thrown) {
       const message = `The hooks and the server need "${module}", which does not load: ${messageOf(thrown)}`;
-      findings.push({
+      problems.push({
         makes: 'broken',
         problem: warning('plugin-missing', message, { fix: `${loadAdvice(thrown)}.` }),
       });
     }
   }
-  return findings;
+  return problems;
 }
 
 /** Judges each installed platform. Every problem is also among the session's diagnostics, once. */
-export async function inspect(session: Session, record: InstallRecord, given: HookProblem[]): Promise<PlatformCheck[]> {
+export async function inspect(
+  session: Session,
+  record: InstallRecord,
+  unloaded: HookProblem[],
+): Promise<PlatformCheck[]> {
   const { env, files } = session;
-  const hash = (text: string): string => env.sha256(plainText(text));
+  const hash = textHash(env);
   const realPath = async (path: string): Promise<string> => {
     const real = await attempt(() => files.realPath(path));
     return real.ok ? real.value : path;
@@ -85,8 +91,8 @@ export async function inspect(session: Session, record: InstallRecord, given: Ho
   const programs = Object.keys(record.files).filter((path) => isWithin(BIN, path) && !path.endsWith('.gitignore'));
   const states = await Promise.all(programs.map(stateOf));
   const [missing, edited] = ['missing', 'edited'].map((state) => programs.filter((_, i) => states[i] === state));
-  const shared = [...given];
-  // The hooks cannot judge a write without this key.
+  const shared = [...unloaded];
+  // The hooks cannot judge a write without the config's `write` key.
   const policy = await attempt(async () => orRefuse((await readConfig(session)).parsed).write);
   for (const problem of asWarnings(policy.diagnostics.filter(isError))) shared.push({ makes: 'broken', problem });
   if (missing?.length) {
@@ -97,7 +103,7 @@ export async function inspect(session: Session, record: InstallRecord, given: Ho
     const message = `${quoteAll(edited)} changed after the install, so it is not known whether the hooks work.`;
     shared.push({ makes: 'unknown', problem: info('hooks-unknown', message, { file: edited[0], fix: UPDATE }) });
   }
-  const { dir = env.dir } = ((await parsed(session, INSTALLED_FILE)).data ?? {}) as Partial<Installed>;
+  const { dir = env.dir } = ((await readSettings(session, INSTALLED_FILE)).data ?? {}) as Partial<Installed>;
   if (dir !== env.dir) {
     const message = `The hooks look for changes in "${dir}", and the project keeps them in "${env.dir}".`;
     shared.push({ makes: 'broken', problem: warning('hooks-off', message, { file: INSTALLED_FILE, fix: UPDATE }) });
@@ -118,9 +124,9 @@ export async function inspect(session: Session, record: InstallRecord, given: Ho
     }
     const plugins = [];
     for (const { path: file } of rendering.files) plugins.push({ file, state: await stateOf(file) });
-    const settings = new Map<string, Parsed>();
+    const settings = new Map<string, ParsedSettings>();
     for (const file of [...registrations.map((one) => one.file), ...filesWithSwitches(id)])
-      settings.set(file, await parsed(session, file));
+      settings.set(file, await readSettings(session, file));
     const own = await ignoredOf?.(await Promise.all([...registrations, ...plugins].map(({ file }) => realPath(file))));
     const ignored = own && ignoredPrograms ? { own, shared: ignoredPrograms } : null;
     return judgePlatform({ id, name, todo, registrations, plugins, settings, shared, ignored });
@@ -138,7 +144,7 @@ export async function inspect(session: Session, record: InstallRecord, given: Ho
   return checks;
 }
 
-async function parsed({ files }: Session, file: string): Promise<Parsed> {
+async function readSettings({ files }: Session, file: string): Promise<ParsedSettings> {
   const isToml = file.endsWith('.toml');
   const outcome = await attempt(async () => {
     const text = (await files.textAsIs(file)) ?? '';

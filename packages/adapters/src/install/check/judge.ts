@@ -36,8 +36,7 @@ export interface HookProblem {
   problem: Diagnostic;
 }
 
-/** A settings file. */
-export interface Parsed {
+export interface ParsedSettings {
   isThere: boolean;
   data?: unknown;
   fault?: string;
@@ -45,7 +44,7 @@ export interface Parsed {
 }
 
 /** Our hooks in one settings file: as this version writes them, and as they were last written. */
-export interface Registration {
+interface Registration {
   file: string;
   wanted: Setting[];
   written: Setting[];
@@ -58,7 +57,7 @@ export interface PlatformFacts {
   registrations: Registration[];
   /** The files that are hooks as a whole. */
   plugins: { file: string; state: 'ours' | 'edited' | 'missing' }[];
-  settings: ReadonlyMap<string, Parsed>;
+  settings: ReadonlyMap<string, ParsedSettings>;
   /** What is wrong with the programs and their rules, which all platforms share. */
   shared: HookProblem[];
   /** Of the files that register the hooks, and of those that they run. Null where git cannot say. */
@@ -75,7 +74,7 @@ export function judgePlatform(facts: PlatformFacts): PlatformCheck {
   const { id, name, registrations, plugins, ignored } = facts;
   if (registrations.length + plugins.length === 0)
     return { id, name, hooks: 'none', reachesClones: null, problems: [], unknown: [] };
-  const findings = [
+  const found = [
     ...facts.shared,
     ...unreadable(facts),
     ...registrations.flatMap((one) => unregistered(one, facts)),
@@ -83,7 +82,7 @@ export function judgePlatform(facts: PlatformFacts): PlatformCheck {
     ...switchesOf(id).flatMap((one) => switchedOff(one, facts)),
     ...leftOutOfGit(facts),
   ];
-  const hooks = (['broken', 'unknown'] as const).find((status) => findings.some(({ makes }) => makes === status));
+  const hooks = (['broken', 'unknown'] as const).find((status) => found.some(({ makes }) => makes === status));
   const unknown = [
     'Whether Node is on the PATH that the client has.',
     `Whether settings outside the project, the user's or an administrator's, switch hooks off.`,
@@ -100,7 +99,7 @@ export function judgePlatform(facts: PlatformFacts): PlatformCheck {
     name,
     hooks: hooks ?? 'ready',
     reachesClones,
-    problems: findings.map(({ problem }) => problem),
+    problems: found.map(({ problem }) => problem),
     unknown,
   };
 }
