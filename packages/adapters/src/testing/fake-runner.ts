@@ -1,7 +1,6 @@
 // A command runner that gives scripted outcomes.
 
-import type { CommandOptions, CommandOutcome, CommandRunner } from '@specrail/core';
-import { SpecrailError } from '@specrail/core';
+import { type CommandOptions, type CommandOutcome, type CommandRunner, SpecrailError } from '@specrail/core';
 import { buildReport, type FakeTests, testsIn } from './fake-report.ts';
 
 /**

@@ -17,14 +17,14 @@ function verdict(outcome: Result<unknown>, wanted: string, holds: () => boolean,
     throw new SpecrailError('misuse', `This matcher needs a Result. ${fix}`);
   }
   const { ok, diagnostics } = outcome;
-  for (const code of codes) if (!diagnostics.some((found) => found.code === code)) expectNoSlip(code);
+  for (const code of codes) if (!diagnostics.some((found) => found.code === code)) expectNoTypo(code);
   const pass = holds();
   const got = `${ok ? 'a success' : 'a refusal'}${diagnostics.length > 0 ? `:\n${formatDiagnostics(diagnostics)}` : ' with no diagnostics.'}`;
   return { pass, message: () => `Expected the result ${pass ? 'not ' : ''}to ${wanted}. It is ${got}` };
 }
 
 /** A misspelt code is never reported, so under `not` the test could not fail. */
-function expectNoSlip(code: string): void {
+function expectNoTypo(code: string): void {
   expectString(code, 'A code');
   const builtIn = Object.values(CODES).flatMap(Object.keys);
   const likely = closest(code, builtIn);

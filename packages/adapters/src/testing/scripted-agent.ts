@@ -1,12 +1,13 @@
 // An agent that follows `next` to the archive, for testing a workflow.
 
-import type { Diagnostic, Schema } from '@specrail/core';
 import {
   type Archived,
   type Artifact,
+  type Diagnostic,
   type FieldValue,
   type NextStep,
   type Result,
+  type Schema,
   SpecrailError,
   unwrap,
 } from '@specrail/core';
@@ -165,7 +166,7 @@ async function put({ project, id }: Run, files: Record<string, string>, role?: s
   project.fs.put(files);
 }
 
-/** It differs from that of any earlier step, of an earlier run too, so that a text is never one that was written before. */
+/** A number that no earlier step or run has had, so that each text that is written is new. */
 const turnOf = async ({ project, id, steps }: Run): Promise<number> =>
   steps.length + 1000 * orRefuse(await project.trace(id)).length;
 
@@ -178,7 +179,7 @@ function approverFor({ schema, steps }: Run, approval: string): string {
 }
 
 /** The first value that calls for neither a task loop nor a branch. */
-function leastOf(schema: Schema, { field, values = [] }: { field: string; values?: FieldValue[] }) {
+function simplestValue(schema: Schema, { field, values = [] }: { field: string; values?: FieldValue[] }) {
   const isWork = (value: FieldValue): boolean =>
     guardCalls(schema).some(([{ use, when, with: args }]) =>
       use === 'isolated'
@@ -220,22 +221,47 @@ async function runChecks({ project, id }: Run, checks?: string[]): Promise<unkno
   return orRefuse(await project.runChecks(id, { checks }).finally(() => Object.assign(project.run, { outcomes })));
 }
 
-async function take(run: Run, step: NextStep): Promise<unknown> {
+type StepOf<Kind extends NextStep['kind']> = Extract<NextStep, { kind: Kind }>;
+
+async function writeArtifact(run: Run, step: StepOf<'artifact'>): Promise<void> {
+  const { id, folder, script, schema } = run;
+  const artifact = schema.artifacts.find((candidate) => candidate.id === step.artifact) as Artifact;
+  const given =
+    script.artifacts?.[artifact.id] ??
+    sampleText(id, artifact, artifact.generates === trackedTasks(schema), await turnOf(run));
+  const named = step.unmet[0]?.code === 'delta-missing' ? step.unmet[0].file?.slice(folder.length + 1) : undefined;
+  const files = typeof given === 'string' ? { [named ?? samplePath(id, artifact)]: given } : given;
+  return put(
+    run,
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text])),
+    step.role,
+  );
+}
+
+/** Writes a file that a guard asks for, such as a plan or a report, and sets the field that names it. */
+async function writeDocument(run: Run, step: StepOf<'write'>): Promise<unknown> {
   const { project, id, folder, script, schema } = run;
+  const isUsable = step.path !== undefined && (!step.field || (await project.canWrite(step.path)).ok);
+  const path = (isUsable && step.path) || String(script.fields?.[step.field ?? ''] ?? `${folder}/${step.field}.md`);
+  const isPlan = guardCalls(schema).some(
+    ([{ use, with: args }]) =>
+      /^(?:file-tasks-done|review-complete)$/.test(use ?? '') && step.field && args?.field === step.field,
+  );
+  const old = (await textAt(project, path)) || (isPlan ? '# Plan\n\n- [ ] 1. Follow the plan\n' : '# Notes\n');
+  const [word] = guardCalls(schema).flatMap(([{ with: args }]) =>
+    (step.field ? args?.field === step.field : args?.path) ? ((args?.verdict as { pass: string[] })?.pass ?? []) : [],
+  );
+  const verdict = word && !/verdict/i.test(old) ? `\nVerdict: ${word}\n` : '';
+  const text = `${old}\nWritten at step ${await turnOf(run)}.\n${verdict}`;
+  await put(run, { [path]: step.frontMatter ? setFrontMatter(text, step.frontMatter) : text });
+  return !isUsable && step.field && orRefuse(await project.set(id, { [step.field]: path }));
+}
+
+async function take(run: Run, step: NextStep): Promise<unknown> {
+  const { project, id, script, schema } = run;
   switch (step.kind) {
-    case 'artifact': {
-      const artifact = schema.artifacts.find((candidate) => candidate.id === step.artifact) as Artifact;
-      const given =
-        script.artifacts?.[artifact.id] ??
-        sampleText(id, artifact, artifact.generates === trackedTasks(schema), await turnOf(run));
-      const named = step.unmet[0]?.code === 'delta-missing' ? step.unmet[0].file?.slice(folder.length + 1) : undefined;
-      const files = typeof given === 'string' ? { [named ?? samplePath(id, artifact)]: given } : given;
-      return put(
-        run,
-        Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text])),
-        step.role,
-      );
-    }
+    case 'artifact':
+      return writeArtifact(run, step);
     case 'task': {
       if (step.plan) return runLoop(run, step.plan);
       await put(run, { [script.taskFile ?? `src/${id}.txt`]: `Work for ${step.task.text}\n` }, step.role);
@@ -250,26 +276,10 @@ async function take(run: Run, step: NextStep): Promise<unknown> {
     case 'set':
       // "1" fits a text, a whole number and a path alike.
       return orRefuse(
-        await project.set(id, { [step.field]: script.fields?.[step.field] ?? leastOf(schema, step) ?? '1' }),
+        await project.set(id, { [step.field]: script.fields?.[step.field] ?? simplestValue(schema, step) ?? '1' }),
       );
-    case 'write': {
-      const isUsable = step.path !== undefined && (!step.field || (await project.canWrite(step.path)).ok);
-      const path = (isUsable && step.path) || String(script.fields?.[step.field ?? ''] ?? `${folder}/${step.field}.md`);
-      const isPlan = guardCalls(schema).some(
-        ([{ use, with: args }]) =>
-          /^(?:file-tasks-done|review-complete)$/.test(use ?? '') && step.field && args?.field === step.field,
-      );
-      const old = (await textAt(project, path)) || (isPlan ? '# Plan\n\n- [ ] 1. Follow the plan\n' : '# Notes\n');
-      const [word] = guardCalls(schema).flatMap(([{ with: args }]) =>
-        (step.field ? args?.field === step.field : args?.path)
-          ? ((args?.verdict as { pass: string[] })?.pass ?? [])
-          : [],
-      );
-      const verdict = word && !/verdict/i.test(old) ? `\nVerdict: ${word}\n` : '';
-      const text = `${old}\nWritten at step ${await turnOf(run)}.\n${verdict}`;
-      await put(run, { [path]: step.frontMatter ? setFrontMatter(text, step.frontMatter) : text });
-      return !isUsable && step.field && orRefuse(await project.set(id, { [step.field]: path }));
-    }
+    case 'write':
+      return writeDocument(run, step);
     case 'check':
       return runChecks(run, step.checks);
     case 'test': {
@@ -292,8 +302,8 @@ async function take(run: Run, step: NextStep): Promise<unknown> {
   }
 }
 
-async function mend(run: Run, unmet: Diagnostic[]): Promise<unknown> {
-  const { project, schema } = run;
+/** Names check commands where the project has none. Anything else that is unmet ends the run. */
+async function mend({ project, schema }: Run, unmet: Diagnostic[]): Promise<unknown> {
   const config = `${environmentOf(project).dir}/config.yaml`;
   const settings = await textAt(project, config);
   if (unmet[0]?.code === 'checks-missing' && !/^checks:/m.test(settings)) {
