@@ -9,7 +9,7 @@ import type { Schema } from './definition.ts';
 import { extend, omittable } from './extend.ts';
 import type { ReadDefinition } from './source.ts';
 
-/** The schemas that are made of prepared definitions alone, and so are just as the build checked them. */
+/** The schemas that are made of prepared definitions alone, and so are just as the package's build checked them. */
 const proven = new WeakSet<Schema>();
 
 export const isProven = (schema: Schema): boolean => proven.has(schema);

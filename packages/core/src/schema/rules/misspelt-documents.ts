@@ -5,8 +5,7 @@ import { isGlob } from '../../base/glob-forms.ts';
 import { basename, withFolders } from '../../base/paths.ts';
 import { fold, typoBudget, withinEdits } from '../../base/suggest.ts';
 import type { Schema } from './definition.ts';
-
-const IN_CHANGE = '$change/';
+import { IN_CHANGE } from './path-patterns.ts';
 
 /** The segments before the first wildcard. */
 function fixedPart(pattern: string): string {

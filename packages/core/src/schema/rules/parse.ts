@@ -57,8 +57,10 @@ function checkDefinition(data: unknown, origin: DataSource): Result<ReadDefiniti
   const seen = new Set<string>();
   for (const kind of LISTS_WITH_IDS) {
     for (const [i, { id }] of (definition[kind] ?? []).entries()) {
-      const place = seen.has(`${kind}.${id}`) && { file, line: lineOf?.([kind, i]), fix: 'Give each its own id.' };
-      if (place) diagnostics.push(error('schema-duplicate', `"${id}" stands twice in ${kind}.`, place));
+      if (seen.has(`${kind}.${id}`)) {
+        const place = { file, line: lineOf?.([kind, i]), fix: 'Give each its own id.' };
+        diagnostics.push(error('schema-duplicate', `"${id}" stands twice in ${kind}.`, place));
+      }
       seen.add(`${kind}.${id}`);
     }
   }

@@ -6,7 +6,7 @@ const PREPARED = Symbol('prepared');
 
 export interface Prepared {
   yaml: string;
-  /** The definition that `yaml` gives. No check found anything to say of it, over the prepared schema that it extends. */
+  /** The definition that `yaml` gives. Laid over the prepared schema that it extends, it has no diagnostics. */
   json: string;
 }
 

@@ -13,6 +13,7 @@ import { findCycle, leavesSchema } from './graph.ts';
 import { type ArgumentShapes, checkArguments } from './guard-arguments.ts';
 import { callsInList, guardCalls } from './guard-uses.ts';
 import { lacksChangeFolder, misspeltDocument } from './misspelt-documents.ts';
+import { IN_CHANGE } from './path-patterns.ts';
 
 /** Checks that all the names in a schema lead somewhere, and that none leads in a circle. */
 export function checkReferences(schema: Schema, origin: DataSource, shapes: ArgumentShapes): Diagnostic[] {
@@ -27,15 +28,11 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
     role: new Set(schema.roles.map(({ id }) => id)),
     field: new Set(['phase', ...Object.keys(fields)]),
   };
-  const unknown = (what: string, id: string, choices: Iterable<string>, path: KeyPath): void => {
-    found.push(
-      error('schema-reference', `There is no ${what} "${id}".`, {
-        file,
-        line: lineOf?.(path),
-        fix: suggest(id, choices),
-      }),
-    );
+  const report = (path: KeyPath, message: string, fix: string): void => {
+    found.push(error('schema-reference', message, { file, line: lineOf?.(path), fix }));
   };
+  const unknown = (what: string, id: string, choices: Iterable<string>, path: KeyPath): void =>
+    report(path, `There is no ${what} "${id}".`, suggest(id, choices));
   const need = (kind: keyof typeof known, ids: string | readonly string[] | undefined, ...path: KeyPath): void => {
     for (const [i, id] of asList(ids).entries()) if (!known[kind].has(id)) unknown(kind, id, known[kind], [...path, i]);
   };
@@ -46,9 +43,8 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
     if (stored === value) return;
     const choices = field.values?.map(String);
     const fix = `Write ${stored === undefined ? expected(field) : JSON.stringify(stored)}.`;
-    const place = { file, line: lineOf?.(path), fix };
     if (choices && !choices.includes(String(value))) unknown(`${name} value`, String(value), choices, path);
-    else found.push(error('schema-reference', `"${name}" never holds ${JSON.stringify(value)}.`, place));
+    else report(path, `"${name}" never holds ${JSON.stringify(value)}.`, fix);
   };
   const needValues = (values: Condition | undefined, ...path: KeyPath): void => {
     for (const [name, given] of Object.entries(values ?? {})) {
@@ -64,10 +60,8 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
       const field = fields[name] ?? {};
       if (!Object.hasOwn(VARIABLES, value)) unknown(`${name} value`, value, Object.keys(VARIABLES), [...path, name]);
       else if (VARIABLES[value]?.some((sample) => coerce(field, sample) === undefined)) {
-        const place = { file, line: lineOf?.([...path, name]), fix: 'Write a value, or change what the field holds.' };
-        found.push(
-          error('schema-reference', `"${name}" holds ${expected(field)}, and ${value} may not be that.`, place),
-        );
+        const fix = 'Write a value, or change what the field holds.';
+        report([...path, name], `"${name}" holds ${expected(field)}, and ${value} may not be that.`, fix);
       }
     }
   };
@@ -83,14 +77,13 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
     const meant = misspeltDocument(schema, implied + pattern)?.slice(implied.length);
     if (meant === undefined) return;
     const fix = `Did you mean "${meant}"? If it is another document, add an optional artifact that generates it.`;
-    found.push(error('schema-reference', `No artifact generates "${pattern}".`, { file, line: lineOf?.(path), fix }));
+    report(path, `No artifact generates "${pattern}".`, fix);
   };
   /** For the keys that mostly name the change's documents. A project may well have a folder `specs` of its own. */
   const needChangeFolder = (patterns: string[], ...path: KeyPath): void => {
     for (const pattern of patterns.filter((one) => lacksChangeFolder(schema, one, path[0] === 'approvals'))) {
       const fix = `Did you mean "$change/${pattern}"? For the project's own, write "./${pattern}".`;
-      const message = `"${pattern}" is a path from the project root, so it names no document of the change.`;
-      found.push(error('schema-reference', message, { file, line: lineOf?.(path), fix }));
+      report(path, `"${pattern}" is a path from the project root, so it names no document of the change.`, fix);
     }
   };
   /** For paths from the project root, in which a misspelt `$` word would match nothing. */
@@ -108,14 +101,14 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
   const needTouched = (given: unknown, ...path: KeyPath): void => {
     const patterns = asList(given).map(String);
     needPaths(patterns, ...path);
-    const place = { file, line: lineOf?.(path), fix: 'Write it from the project root, with forward slashes.' };
     for (const pattern of patterns.filter((one) => /^\/|\\[\w*]/.test(one)))
-      found.push(error('schema-reference', `"${pattern}" matches no path.`, place));
+      report(path, `"${pattern}" matches no path.`, 'Write it from the project root, with forward slashes.');
   };
   const needNoCycle = (what: string, edges: [string, string[]][], pathOf: (id: string) => KeyPath): void => {
     const cycle = findCycle(new Map(edges));
-    const place = cycle && { file, line: lineOf?.(pathOf(cycle[0] as string)), fix: 'Remove one of these links.' };
-    if (cycle) found.push(error('schema-cycle', `${what} depend on each other: ${cycle.join(' → ')}.`, place));
+    if (!cycle) return;
+    const place = { file, line: lineOf?.(pathOf(cycle[0] as string)), fix: 'Remove one of these links.' };
+    found.push(error('schema-cycle', `${what} depend on each other: ${cycle.join(' → ')}.`, place));
   };
 
   for (const artifact of schema.artifacts) {
@@ -129,18 +122,10 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
   need('artifact', apply?.requires, 'apply', 'requires');
   need('role', apply?.role, 'apply', 'role');
   needGlobs([apply?.tracks], 'apply', 'tracks');
-  if (apply?.tracks && !schema.artifacts.some(({ generates }) => generates === apply.tracks)) {
-    const fix = suggest(
-      apply.tracks,
-      schema.artifacts.map(({ generates }) => generates),
-    );
-    found.push(
-      warning('schema-tracks', `No artifact generates "${apply.tracks}".`, {
-        file,
-        line: lineOf?.(['apply', 'tracks']),
-        fix,
-      }),
-    );
+  const generated = schema.artifacts.map(({ generates }) => generates);
+  if (apply?.tracks && !generated.includes(apply.tracks)) {
+    const place = { file, line: lineOf?.(['apply', 'tracks']), fix: suggest(apply.tracks, generated) };
+    found.push(warning('schema-tracks', `No artifact generates "${apply.tracks}".`, place));
   }
   for (const phase of schema.phases) {
     need('field', phase.write?.requires, 'phases', phase.id, 'write', 'requires');
@@ -206,22 +191,18 @@ export function checkReferences(schema: Schema, origin: DataSource, shapes: Argu
     needPaths(covers, 'approvals', id, 'covers');
     needChangeFolder(covers, 'approvals', id, 'covers');
     if (people && new Set(people.map(fold)).size < count) {
-      const place = { file, line: lineOf?.(['approvals', id, 'count']), fix: 'Name more people, or lower the count.' };
-      found.push(error('schema-reference', `"${id}" needs ${count} people, and names fewer.`, place));
+      const fix = 'Name more people, or lower the count.';
+      report(['approvals', id, 'count'], `"${id}" needs ${count} people, and names fewer.`, fix);
     }
     // Covered files are searched from the first folder. Without one, the approval would cover nothing and never lapse.
     for (const pattern of covers.filter((given) => isGlob(given.split('/')[0] ?? ''))) {
-      const place = {
-        file,
-        line: lineOf?.(['approvals', id, 'covers']),
-        fix: 'Start it with a folder, such as "$change/", or name each file.',
-      };
-      found.push(error('schema-reference', `"${pattern}" has a wildcard in its first segment.`, place));
+      const fix = 'Start it with a folder, such as "$change/", or name each file.';
+      report(['approvals', id, 'covers'], `"${pattern}" has a wildcard in its first segment.`, fix);
     }
   }
   for (const key of ['modeField', 'pathField', 'hashField'] as const) need('field', handoff?.[key], 'handoff', key);
   needGlobs(handoff?.sources ?? [], 'handoff', 'sources');
-  for (const source of handoff?.sources ?? []) needSpelling(source, ['handoff', 'sources'], '$change/');
+  for (const source of handoff?.sources ?? []) needSpelling(source, ['handoff', 'sources'], IN_CHANGE);
   needChangeFolder(write?.protect ?? [], 'write', 'protect');
   needPaths([write?.allow ?? [], write?.protect ?? [], write?.documents ?? []].flat(), 'write');
 

@@ -28,7 +28,7 @@ export interface ReadDefinition {
   origin: DataSource;
   /** The outcome for each parent that it has been laid over. */
   built: WeakMap<object, Result<Schema>>;
-  /** The build has checked it, over the prepared schema that it extends. */
+  /** The package's build has checked it, over the prepared schema that it extends. */
   isPrepared?: true;
 }
 
@@ -56,7 +56,7 @@ export function definitionAt(definition: SchemaDefinition, { file, lineOf }: Dat
   return { definition, origin: { file, lineOf: byId }, built: new WeakMap() };
 }
 
-/** Undefined for a source that the build has not read. The YAML is parsed only if a diagnostic needs a line of it. */
+/** Undefined for a source that the package's build has not prepared. The YAML is parsed only if a diagnostic needs a line of it. */
 export function readPrepared(source: SchemaSource, file: string | undefined): Result<ReadDefinition> | undefined {
   const prepared = preparedOf(source);
   if (!prepared) return undefined;
