@@ -1,4 +1,4 @@
-// Picks parts out of Markdown text: its prose without code and comments, and its front matter.
+// Picks parts out of Markdown text, such as its prose and its front matter, and wraps text in a fence.
 
 import { toLf } from '../base/text.ts';
 import { type Outline, type Span, scan } from './scan.ts';

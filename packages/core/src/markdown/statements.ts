@@ -80,6 +80,7 @@ export interface Statement {
   lines: [Line, ...Line[]];
 }
 
+/** Labels that always introduce a verdict. The `LOOSE` ones can also introduce something else. */
 const SURE = 'verdict|结论|spec compliance|task quality|ready (?:to|for) merge';
 const LOOSE =
   'spec|quality|status|result|assessment|review|fix round|规[格范]符合[性度]|(?:任务|代码)质量|可以合并|评估';
@@ -108,10 +109,8 @@ function verdictReader({ pass: given, fail = [] }: VerdictWords) {
       .sort((a, b) => b.length - a.length)
       .join('|') || '(?!)';
   const opening = (words: string): RegExp => new RegExp(String.raw`^[^\p{L}\d❌]{0,6}(?:${words})`, 'iu');
-  const [passing, ownFailing] = [
-    opening(`(?:${anyOf(pass)})${ENDS}|(?<=✅)${pass.includes('✅') ? '' : '(?!)'}`),
-    opening(`(?:${anyOf(fail)})(?![a-z])`),
-  ];
+  const passing = opening(`(?:${anyOf(pass)})${ENDS}|(?<=✅)${pass.includes('✅') ? '' : '(?!)'}`);
+  const ownFailing = opening(`(?:${anyOf(fail)})(?![a-z])`);
   const failing = opening(`(?:${FAILS})${ENDS}|[❌✗✘]`);
   const shouted = new RegExp(`(?<![A-Z])(?:FAIL|${anyOf(fail.map((word) => word.toUpperCase()))})(?![A-Z])`);
   const alone = new RegExp(
@@ -133,11 +132,8 @@ function verdictReader({ pass: given, fail = [] }: VerdictWords) {
     )
       return undefined;
     const [rest = ''] = said.slice(opener.length).split(/\. (?!but|however)|。/i, 1);
-    return CONDITION.test(rest)
-      ? false
-      : MORE.test(rest.replace(passing, '').replace(ALL_CLEAR, ''))
-        ? undefined
-        : true;
+    if (CONDITION.test(rest)) return false;
+    return MORE.test(rest.replace(passing, '').replace(ALL_CLEAR, '')) ? undefined : true;
   }
   return {
     read,

@@ -111,10 +111,8 @@ function* malformed({ file, text, outline }: Source, isLost: (line: string) => b
 function* withoutIds(reading: Reading, words: string): Iterable<Diagnostic> {
   const { file, outline, tasks, ends } = reading;
   const opening = String.raw`^[^\p{L}]{0,12}(?:\p{L}{1,12}[ -]|\p{sc=Han}{1,4})?(?:${words})(?![a-z])`;
-  const [mentions, labels] = [
-    new RegExp(opening, 'iu'),
-    new RegExp(String.raw`${opening} ?\S{0,20}?(?: ?[:–—]| -) ?\S`, 'iu'),
-  ];
+  const mentions = new RegExp(opening, 'iu');
+  const labels = new RegExp(String.raw`${opening} ?\S{0,20}?(?: ?[:–—]| -) ?\S`, 'iu');
   const levels = new Set(tasks.map(({ start }) => outline.headings[indexFrom(outline.headings, start)]?.level));
   const boxes = reading.boxes.map(({ id, box, line }) => ({ id, line, ...box }));
   for (const [index, { title, level, start, line, form }] of outline.headings.entries()) {

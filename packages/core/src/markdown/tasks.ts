@@ -127,22 +127,17 @@ export function parseTasks(
   return list;
 }
 
-export function unclosedBlocks({ unclosed }: Outline, severity: 'error' | 'warning', file?: string): Diagnostic[] {
-  const report = { error, warning }[severity];
-  return unclosed.map(({ kind, line }) =>
-    kind === 'fence'
-      ? report('unclosed-block', 'This code fence is never closed.', {
-          file,
-          line,
-          fix: 'Add the closing fence where the code ends.',
-        })
-      : report('unclosed-block', 'This HTML comment is never closed.', {
-          file,
-          line,
-          fix: 'Add "-->" where the comment ends.',
-        }),
-  );
-}
+const UNCLOSED_FENCE = {
+  message: 'This code fence is never closed.',
+  fix: 'Add the closing fence where the code ends.',
+};
+const UNCLOSED_COMMENT = { message: 'This HTML comment is never closed.', fix: 'Add "-->" where the comment ends.' };
+
+export const unclosedBlocks = ({ unclosed }: Outline, severity: 'error' | 'warning', file?: string): Diagnostic[] =>
+  unclosed.map(({ kind, line }) => {
+    const { message, fix } = kind === 'fence' ? UNCLOSED_FENCE : UNCLOSED_COMMENT;
+    return { error, warning }[severity]('unclosed-block', message, { file, line, fix });
+  });
 
 export const ambiguousFence = (
   { line }: Nest,

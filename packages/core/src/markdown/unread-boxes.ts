@@ -1,6 +1,6 @@
 // Finds the open boxes of a task file that are not written as tasks, so that no gate overlooks them.
 
-import { applyEdits, canonical, splitLines } from '../base/text.ts';
+import { applyEdits, canonical, type Edit, splitLines } from '../base/text.ts';
 import { scan } from './scan.ts';
 import { type LocatedTask, publicTask, type Task } from './tasks.ts';
 
@@ -12,7 +12,7 @@ const ENTITIES: [RegExp, string][] = [
   [/&(?:nbsp|#160|#32);/gi, ' '],
 ];
 const ANYWHERE = /(?<![a-z\d\]])\[\s+\](?!\()|[☐⬜🔲]|<input(?![^<>]{0,200}\bchecked)[^<>]{0,200}checkbox/iu;
-// Elsewhere in a line, these are an empty list, a footnote or a range.
+// These count only at the start of a line. Elsewhere they are an empty list, a footnote or a range.
 const AT_START = /^(?:[\s>#*_•·–—+-]|\d{1,9}[.)]){0,40}(?:\[[^\p{L}\d\]✓✔✅√]?\]|[□◻])\s*[\p{L}\d*]/u;
 const SUSPECT = /[[［【〔〖&☐⬜🔲□◻<]/u;
 
@@ -66,7 +66,7 @@ export function withUnreadBoxes(
   files: readonly { path: string; text: string }[],
   tasks: readonly LocatedTask[],
 ): Task[] {
-  const edits = new Map(files.map(({ path }) => [path, [] as { start: number; end: number; text: string }[]]));
+  const edits = new Map(files.map(({ path }) => [path, [] as Edit[]]));
   for (const { file, box } of tasks) edits.get(file)?.push({ start: box.start - 1, end: box.end + 1, text: 'task' });
   const unread = files.flatMap(({ path: file, text }) => {
     const rest = applyEdits(text, edits.get(file) ?? []);
