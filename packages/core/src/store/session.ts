@@ -26,6 +26,7 @@ import { consistently, exclusively, writing } from './transaction.ts';
 
 /** One call's view of the project. Nothing in it outlives the call, so nothing in it can go stale. */
 export class Session {
+  /** A refusal for each file that `readStored` found to be a newer release's. */
   private readonly newer: Diagnostic[] = [];
   readonly files: Draft;
   readonly specsFolder: string;

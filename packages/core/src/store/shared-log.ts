@@ -52,7 +52,7 @@ export async function logFiles(session: Session, folder: string): Promise<string
   return drafted.length > 0 ? byNumber([...listed, ...drafted]) : [...listed];
 }
 
-/** The newest files are likely to have changed, and for a few a look at the stamp saves nothing. */
+/** This many of a log's newest files are always read: they are likely to have changed, and to check so few saves nothing. */
 const FILES_REREAD = 16;
 
 export async function readParts(session: Session, files: readonly string[]): Promise<LogPart[]> {
@@ -99,6 +99,7 @@ export async function appendToLog(
   const all = await logFiles(session, folder);
   const parts = await readParts(session, all.slice(-lastFiles));
   const mark = await checkoutMark(session);
+  // With no mark, git may have any file on disk, so only one that this call has drafted may grow.
   const own = (mark ? all : files.draftedIn(folder)).findLast((file) => basename(file).includes(`-${mark ?? 'once'}-`));
   const before = own && (await files.text(own));
   const hasRoom = own && before && before.length < MOST_CHARACTERS;

@@ -48,6 +48,10 @@ const damaged = (what: string, file: string, line: number): Diagnostic =>
 const isTextList = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'string');
 
+/** For an entry whose content does not fit its shape at the key `where`. */
+export const damagedAt = (where: string, { file, line }: LogEntry): Diagnostic =>
+  damaged(`This line is damaged at "${where}".`, file, line);
+
 /** One file of a log: the entries that can be read, and an error for each other line. */
 export interface LogPart {
   text: string;
@@ -111,10 +115,10 @@ export const fileName = (number: number, mark: string, id: string): string =>
 export const fileNumber = (path: string): number => Number(/^\d{1,9}(?=-)/.exec(basename(path))?.[0] ?? 0);
 
 /** An entry's content, checked against the shape of its kind. */
-export function contentOf<T>(shape: z.ZodMiniType<T>, { data, file, line }: LogEntry): Result<T> {
-  const parsed = shape.safeParse(data);
+export function contentOf<T>(shape: z.ZodMiniType<T>, entry: LogEntry): Result<T> {
+  const parsed = shape.safeParse(entry.data);
   if (parsed.success) return result(parsed.data);
-  return fail([damaged(`This line is damaged at "${pathText(parsed.error.issues[0]?.path ?? [])}".`, file, line)]);
+  return fail([damagedAt(pathText(parsed.error.issues[0]?.path ?? []), entry)]);
 }
 
 /** Only an edit by hand can make a cycle, whose entries have no place in the order. */

@@ -3,9 +3,8 @@
 import * as z from 'zod/mini';
 import { isSameJson } from '../../base/json.ts';
 import { entryOf, memoByPrefix } from '../../base/memo.ts';
-import { error } from '../../base/report.ts';
 import { orRefuse, refuse } from '../../base/result.ts';
-import { contentOf, LOG_FIX, type LogEntry, type NewEntry } from './log-entries.ts';
+import { contentOf, damagedAt, type LogEntry, type NewEntry } from './log-entries.ts';
 
 const KIND = 'values';
 
@@ -151,9 +150,7 @@ export function entryFor(
 export const heldAt = <T>({ byKey }: Values, key: string, shape: z.ZodMiniType<T>): { value: T; entry: LogEntry }[] =>
   (byKey.get(key) ?? []).map(({ value, entry }) => {
     const parsed = shape.safeParse(value);
-    if (parsed.success) return { value: parsed.data, entry };
-    const { file, line } = entry;
-    return refuse(error('data-unreadable', `This line is damaged at "${key}".`, { file, line, fix: LOG_FIX }));
+    return parsed.success ? { value: parsed.data, entry } : refuse(damagedAt(key, entry));
   });
 
 export const valuesAt = <T>(values: Values, key: string, shape: z.ZodMiniType<T>): T[] =>

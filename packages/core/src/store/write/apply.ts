@@ -8,7 +8,17 @@ import { isHollow } from '../folder-contents.ts';
 import type { Store } from '../lock.ts';
 import type { Plan } from '../plan.ts';
 import { Reader } from '../reader.ts';
-import { close, JOURNAL, type Journal, pruneFolders, stage, touchedFolders, undo, writablePath } from './journal.ts';
+import {
+  closeJournal,
+  JOURNAL,
+  type Journal,
+  journalText,
+  pruneFolders,
+  stage,
+  touchedFolders,
+  undo,
+  writablePath,
+} from './journal.ts';
 import { moveFolder } from './move.ts';
 
 const stale = (file: string): Diagnostic =>
@@ -37,7 +47,7 @@ export async function applyPlan(store: Store, plan: Plan): Promise<void> {
   const { journal, texts } = await prepare(store, plan);
   let hasBegun = false;
   try {
-    await stage(fs, `${JSON.stringify(journal)}\n`, undefined, JOURNAL);
+    await stage(fs, journalText(journal), undefined, JOURNAL);
     const staged = new Map<string, string>();
     for (const { path, mode } of journal.files) {
       const text = texts.get(path);
@@ -57,11 +67,13 @@ export async function applyPlan(store: Store, plan: Plan): Promise<void> {
     await fs.flush(touchedFolders(journal));
   } catch (failure) {
     // If undoing fails too, the journal stays and the next call tries again.
-    await (hasBegun ? undo(store, journal) : Promise.resolve()).then(() => close(fs, journal)).catch(() => undefined);
+    await (hasBegun ? undo(store, journal) : Promise.resolve())
+      .then(() => closeJournal(fs, journal))
+      .catch(() => undefined);
     throw failure;
   }
   // The plan has applied. What a failure here leaves behind, the next call clears.
-  const tidy = (): Promise<void> => pruneFolders(fs, journal).then(() => close(fs, journal));
+  const tidy = (): Promise<void> => pruneFolders(fs, journal).then(() => closeJournal(fs, journal));
   await tidy()
     .catch(tidy)
     .catch(() => undefined);

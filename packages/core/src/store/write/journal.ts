@@ -14,6 +14,8 @@ import { Reader } from '../reader.ts';
 
 export const JOURNAL = `${WORK_FOLDER}/journal.json`;
 
+const DISCARD_FIX = `Check the project with git, then delete ${WORK_FOLDER}.`;
+
 const journalShape = z.object({
   version: z.literal(1),
   /** `before` is the old text and `after` the SHA-256 of the new; null stands for no file. */
@@ -38,6 +40,9 @@ export type Journal = z.infer<typeof journalShape>;
 
 export type Move = Journal['moves'][number];
 
+/** The closing line break shows that the journal is whole. */
+export const journalText = (journal: Journal): string => `${JSON.stringify(journal)}\n`;
+
 /** Writes a file into the work folder, from where one rename puts it in place. */
 export async function stage(
   fs: FileSystem,
@@ -51,7 +56,7 @@ export async function stage(
 
 /** Replaces the journal in one step, so that a kill leaves the old one or the new. */
 export async function rewriteJournal(fs: FileSystem, journal: Journal): Promise<void> {
-  const staged = await stage(fs, `${JSON.stringify(journal)}\n`);
+  const staged = await stage(fs, journalText(journal));
   await fs.flush([staged]);
   await fs.rename(staged, JOURNAL);
   await fs.flush([WORK_FOLDER]);
@@ -69,7 +74,7 @@ export async function recover(store: Store): Promise<Diagnostic[]> {
     else pushAll(notes, await undo(store, journal));
     notes.push(info('recovered', `An interrupted write was ${finished ? 'finished' : 'undone'}.`));
   }
-  await close(store.fs, journal);
+  await closeJournal(store.fs, journal);
   return notes;
 }
 
@@ -81,18 +86,16 @@ async function readJournal(fs: FileSystem): Promise<Journal | null> {
   const journal = orRefuse(parseStored(journalShape, text, JOURNAL, DISCARD_FIX));
   const { files, moves, folders, emptied = [], claim } = journal;
   const paths = [...files, ...(claim ? [claim] : [])].map(({ path }) => path);
-  for (const path of [...paths, ...folders, ...emptied]) await checked(fs, path);
+  for (const path of [...paths, ...folders, ...emptied]) await checkedPath(fs, path);
   for (const path of moves.flatMap((move) => [move.path, move.to])) await checkedEnd(fs, path);
   return journal;
 }
-
-const DISCARD_FIX = `Check the project with git, then delete ${WORK_FOLDER}.`;
 
 /**
  * A journal can arrive with a clone, so it is trusted only with what the applier writes: paths with no link
  * in them, outside git's own folder. A move can bring a link into a path, so each use checks again.
  */
-async function checked(fs: FileSystem, path: string): Promise<string> {
+async function checkedPath(fs: FileSystem, path: string): Promise<string> {
   if (path === (await writablePath(new Reader(fs), path, JOURNAL))) return path;
   return refuse(error('path-outside', `"${path}" now leads elsewhere.`, { file: JOURNAL, fix: DISCARD_FIX }));
 }
@@ -100,7 +103,7 @@ async function checked(fs: FileSystem, path: string): Promise<string> {
 /** One end of a move. It may be a link itself, since a rename follows none in the last segment. */
 async function checkedEnd(fs: FileSystem, path: string): Promise<string> {
   const isPlain = path === projectPath(path, JOURNAL) && !isInGitFolder(path);
-  return isPlain ? join(await checked(fs, dirname(path)), basename(path)) : checked(fs, path);
+  return isPlain ? join(await checkedPath(fs, dirname(path)), basename(path)) : checkedPath(fs, path);
 }
 
 /** Where a write to a path lands. Writing to a link's target keeps the link. */
@@ -112,7 +115,7 @@ export async function writablePath(reader: Reader, given: string, file?: string)
 }
 
 async function hashAt({ fs, sha256 }: Store, path: string): Promise<string | null> {
-  const bytes = (await fs.stat(await checked(fs, path)))?.kind === 'file' ? await fs.read(path) : null;
+  const bytes = (await fs.stat(await checkedPath(fs, path)))?.kind === 'file' ? await fs.read(path) : null;
   return bytes && sha256(bytes);
 }
 
@@ -183,13 +186,13 @@ export async function pruneFolders(fs: FileSystem, { files, emptied = [] }: Jour
 
 /** One that a program holds stays. It is empty, and must not keep the journal open for as long as that lasts. */
 async function removeIfEmpty(fs: FileSystem, folder: string): Promise<void> {
-  if ((await fs.stat(await checked(fs, folder)))?.kind !== 'directory') return;
+  if ((await fs.stat(await checkedPath(fs, folder)))?.kind !== 'directory') return;
   await fs.remove(folder).catch((thrown) => (isPinned(thrown) ? undefined : Promise.reject(thrown)));
 }
 
 /** Gives up the claim, drops new folders that stayed empty, and clears the work folder, the journal last. */
-export async function close(fs: FileSystem, journal: Journal | null): Promise<void> {
-  if (journal?.claim) await releaseClaim(fs, { ...journal.claim, path: await checked(fs, journal.claim.path) });
+export async function closeJournal(fs: FileSystem, journal: Journal | null): Promise<void> {
+  if (journal?.claim) await releaseClaim(fs, { ...journal.claim, path: await checkedPath(fs, journal.claim.path) });
   for (const folder of journal?.folders.toReversed() ?? []) await removeIfEmpty(fs, folder);
   for (const { name } of (await fs.list(WORK_FOLDER)) ?? []) {
     const path = `${WORK_FOLDER}/${name}`;
