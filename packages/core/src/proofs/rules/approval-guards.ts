@@ -35,7 +35,7 @@ const holdersOf = (fact?: ApprovalFact): Giver[] => fact?.holders ?? (fact?.chan
 
 const MOST_ADDED = 20;
 
-/** The last word on the work also shows what no approval has covered. */
+/** The question of an approval that covers the source also lists what no other approval has covered. */
 function questionOf(facts: FactsWith<'approvals' | 'liftedChoices' | 'testNotes'>, id: string): string {
   const { question = id, source } = ruleOf(facts.schema, id) ?? {};
   if (!source) return question;
@@ -77,7 +77,7 @@ export const approved = builtInGuard({
     const fix = `Ask the user: ${asked} Then record the approval "${id}".`;
     if (given && holders.length === 0) {
       const message = `Since "${id}" was approved, these changed: ${someOf(given.changed)}.`;
-      // What cannot be named stands in brackets.
+      // An entry in brackets is a remark, not a path.
       const file = given.changed.find((path) => !path.startsWith('('));
       const question = [`${asked.trim()} ${message}`, given.diff].filter(Boolean).join('\n');
       return [needing({ kind: 'approval', approval: id, question }, error('approval-stale', message, { file, fix }))];

@@ -55,14 +55,24 @@ function inWorkspace(program: string, words: readonly string[]): { packages: str
   return { packages, rest: own.filter((word, i) => !rules.all.test(word) && !rules.one.test(word) && !isValue(i)) };
 }
 
+/** The folder that a command runs in, and its words without the option that names it. Null outside the project. */
+function inFolder(
+  words: readonly string[],
+  outer: string,
+  wNamesFolder: boolean,
+): { folder: string; rest: readonly string[] } | null {
+  const at = words.findIndex((word) => FOLDER_OPTION.test(word) && (wNamesFolder || word !== '-w'));
+  if (at === -1) return { folder: outer, rest: words };
+  const folder = from(outer, words[at + 1] ?? '');
+  return folder === null ? null : { folder, rest: words.toSpliced(at, 2) };
+}
+
 function partsInWorkspace([program = '', ...given]: readonly string[], outer: string): CommandPart[] {
   const picked = inWorkspace(program, given);
-  if (!picked) return [];
-  const at = picked.rest.findIndex((word) => FOLDER_OPTION.test(word) && word !== '-w');
-  const folder = at === -1 ? outer : from(outer, picked.rest[at + 1] ?? '');
-  if (folder === null) return [];
-  const scripts = scriptsCalled(program, at === -1 ? picked.rest : picked.rest.toSpliced(at, 2));
-  return scripts.map((script) => ({ file: join(folder, 'package.json'), script, packages: picked.packages }));
+  const call = picked && inFolder(picked.rest, outer, false);
+  if (!call) return [];
+  const file = join(call.folder, 'package.json');
+  return scriptsCalled(program, call.rest).map((script) => ({ file, script, packages: picked.packages }));
 }
 
 export const withPreAndPost = (file: string, script: string): CommandPart[] =>
@@ -70,10 +80,9 @@ export const withPreAndPost = (file: string, script: string): CommandPart[] =>
 
 function partsOfProgram([program = '', ...given]: readonly string[], outer: string): CommandPart[] {
   // For pnpm, `-w` takes no value.
-  const at = given.findIndex((word) => FOLDER_OPTION.test(word) && !(program === 'pnpm' && word === '-w'));
-  const folder = at === -1 ? outer : from(outer, given[at + 1] ?? '');
-  if (folder === null) return [];
-  const rest = at === -1 ? given : given.toSpliced(at, 2);
+  const call = inFolder(given, outer, program !== 'pnpm');
+  if (!call) return [];
+  const { folder, rest } = call;
   const recipes = /^g?make$/.test(program) ? MAKEFILES : program === 'just' ? JUSTFILES : [];
   const file = join(folder, 'package.json');
   return [

@@ -6,6 +6,7 @@ import { applies, fieldsOf, type State } from '../../changes/rules/state.ts';
 import type { GuardUse, Schema } from '../../schema/rules/definition.ts';
 import { trackedTasks } from '../../schema/rules/graph.ts';
 import { asCall, guardCalls } from '../../schema/rules/guard-uses.ts';
+import { EXCEPTIONS } from './people.ts';
 
 /** By a key that says what it is, each rule of a schema. A new one that `mayOpen` can be a way round the others. */
 export type Gates = Map<string, { label: string; text: string; mayOpen: boolean }>;
@@ -31,10 +32,8 @@ export function gatesOf(schema: Schema, builtIn: readonly string[]): Gates {
   };
   const addGuards = (owner: string, uses: readonly GuardUse[] = []): void => {
     for (const call of uses.map(asCall)) {
-      const [label, text] = [
-        `${call.use ? `the guard "${call.use}"` : 'a guard'} of ${owner}`,
-        JSON.stringify(essence(call)),
-      ];
+      const label = `${call.use ? `the guard "${call.use}"` : 'a guard'} of ${owner}`;
+      const text = JSON.stringify(essence(call));
       gates.set(`${label} ${text}`, { label, text, mayOpen: false });
     }
   };
@@ -53,7 +52,7 @@ export function gatesOf(schema: Schema, builtIn: readonly string[]): Gates {
   for (const artifact of schema.artifacts) add(`the artifact "${artifact.id}"`, artifact);
   for (const { reads: _, ...role } of schema.roles) add(`the role "${role.id}"`, role);
   for (const [id, approval] of Object.entries(schema.approvals ?? {}))
-    add(`the approval "${id}"`, approval, id === 'exceptions');
+    add(`the approval "${id}"`, approval, id === EXCEPTIONS);
   for (const [name, field] of Object.entries(fieldsOf(schema)))
     add(`the field "${name}"`, field, field.command !== undefined || field.type === 'path');
   add(
@@ -67,7 +66,7 @@ export function gatesOf(schema: Schema, builtIn: readonly string[]): Gates {
   return gates;
 }
 
-/** The keys of the rules that are gone or differ, and of new ways. A schema that only gains a guard has none. */
+/** The keys of the rules that are gone or differ, and of the new ones that `mayOpen`. A schema that only gains a guard has none. */
 export const loosened = (before: Gates, now: Gates): string[] => [
   ...[...before].flatMap(([key, { text }]) => (now.get(key)?.text === text ? [] : key)),
   ...[...now].flatMap(([key, { mayOpen }]) => (mayOpen && !before.has(key) ? key : [])),
