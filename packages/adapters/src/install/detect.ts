@@ -2,7 +2,7 @@
 
 import type { Project, Result } from '@specrail/core';
 import { environmentOf, read, type Session } from '@specrail/core/internal';
-import { SHARED_SKILLS } from '../platforms/conventions.ts';
+import { SHARED_SKILLS } from '../platforms/formats.ts';
 import { platforms } from '../platforms/platforms.ts';
 
 export async function detect({ env }: Session): Promise<string[]> {

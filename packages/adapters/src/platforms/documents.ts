@@ -4,7 +4,7 @@ import { canonical, type Diagnostic, isRecord, plainText } from '@specrail/core/
 import type { Agent, Capability, Command, Skill } from '@specrail/schemas';
 import { stringify } from 'yaml';
 import { warning } from './codes.ts';
-import { BRACED } from './conventions.ts';
+import { BRACED } from './formats.ts';
 import type { RenderedFile } from './output.ts';
 import type { AgentFormat, CommandFormat, Platform } from './platform.ts';
 

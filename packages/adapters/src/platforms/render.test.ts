@@ -164,7 +164,7 @@ describe('subagents', () => {
       developer_instructions: 'Check.\n',
     });
     expect(render(['codex'], content).diagnostics.map(({ message }) => message)).toContain(
-      'Codex CLI cannot keep a subagent from "web".',
+      'Codex CLI cannot take "web" away from a subagent, so those subagents can use more than they need.',
     );
   });
 });

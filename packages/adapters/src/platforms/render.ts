@@ -16,8 +16,8 @@ import type { Content, Skill } from '@specrail/schemas';
 import { BIN } from '../hooks/installed.ts';
 import { info, warning } from './codes.ts';
 import { contentShape } from './content.ts';
-import { AGENTS_MD } from './conventions.ts';
 import { agentFile, commandFile, invocation, markdown, NEUTRAL, skillFiles, spell, unenforced } from './documents.ts';
+import { AGENTS_MD } from './formats.ts';
 import type { RenderedFile, RenderedSettings, Rendering, Setting } from './output.ts';
 import type { Platform } from './platform.ts';
 import { type PlatformChoice, resolvePlatforms } from './platforms.ts';
@@ -150,7 +150,8 @@ function gaps({ name, hooks, mcp, commands, agents, rule }: Platform, content: C
     !mcp?.length && 'has no known project file for MCP servers, so agents call the tools through their shell',
     !commands && content.commands.length > 0 && 'has no command files, so it gets the commands as skills',
     !agents && content.agents.length > 0 && 'gets no subagents',
-    loose.size > 0 && `cannot keep a subagent from ${quoteAll(loose)}`,
+    loose.size > 0 &&
+      `cannot take ${quoteAll(loose)} away from a subagent, so those subagents can use more than they need`,
     !rule && content.rule.trim() && 'has no known rule file, so the rule is in AGENTS.md, which it may not read',
   ];
   return found.flatMap((gap) => (gap ? info('platform-unsupported', `${name} ${gap}.`) : []));

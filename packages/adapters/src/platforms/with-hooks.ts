@@ -22,7 +22,7 @@ import {
   SLASH_NAMED,
   TOOL_SECONDS,
   tomlCommandsIn,
-} from './conventions.ts';
+} from './formats.ts';
 import type { AgentFormat, HookFormat } from './platform.ts';
 
 // biome-ignore lint/suspicious/noTemplateCurlyInString: The editor expands it.

@@ -21,7 +21,7 @@ import {
   TOOL_SECONDS,
   tomlCommandsIn,
   triggeredRuleIn,
-} from './conventions.ts';
+} from './formats.ts';
 
 const BARE = { frontMatter: {} };
 const HEADED = { ...BARE, format: 'heading' } as const;

@@ -77,7 +77,13 @@ async function unagreed(
   const needsChecks = status !== 'active' && change.schema.archive?.checks !== false;
   const found = (await unagreedEdits(asOneEdit, change)).filter(({ code }) => needsChecks || code !== 'check-altered');
   const fix = 'Take that back, or call unarchive and have the user agree to it.';
-  return status === 'active' ? found : found.map((one) => ({ ...one, fix }));
+  return found.map((one) => {
+    const own = status === 'active' ? one.fix : fix;
+    // Without its plugin, a schema's copy has nothing to be compared with.
+    const first =
+      one.code === 'gates-altered' ? 'If the schema is from a plugin, open the project with that plugin. ' : '';
+    return own ? { ...one, fix: first + own } : one;
+  });
 }
 
 async function movedOnSince(comparison: Comparison, subjects: readonly Subject[], tip: string): Promise<string[]> {

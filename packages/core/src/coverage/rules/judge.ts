@@ -97,7 +97,10 @@ function verdictOf(
   if (pairs.some((pair) => pair.result?.outcome === 'passed' && !outdatedMeaning(pair, files))) return ['passed'];
   if (exemption) return ['exempt'];
   if (having('passed'))
-    return ['suspect', `Its text has changed, and the file of the test ${quoted(having('passed'))} has not.`];
+    return [
+      'suspect',
+      `Its steps or its requirement's statement changed, and the file of the test ${quoted(having('passed'))} did not.`,
+    ];
   const skipped = having('skipped');
   if (skipped) return ['skipped', `The test ${quoted(skipped)} was skipped. ${skipped.result?.doubt ?? ''}`.trim()];
   if (pairs[0]) return ['untested', `The last run lacks the test ${quoted(pairs[0])}.`];
