@@ -104,8 +104,8 @@ function withRole(agent: Agent, roles: readonly Agent[]): Agent {
 }
 
 function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
-  const keys = items.map(keyOf);
-  return items.filter((item, i) => keys.indexOf(keyOf(item)) === i);
+  const seen = new Set<string>();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
 }
 
 /** A schema's name that no skill could have is cut to what fits, with a hash to tell it from others. */

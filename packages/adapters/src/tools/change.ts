@@ -4,7 +4,7 @@ import type { Result } from '@specrail/core';
 import { defined, orRefuse } from '@specrail/core/internal';
 import * as z from 'zod/mini';
 import { MOST_CHARACTERS } from './answer-size.ts';
-import { consent } from './asking/load.ts';
+import { checksNamed, consent } from './asking/load.ts';
 import { allowWriting } from './binding.ts';
 import { define, described, maybeText, need, resolutions, text, trimmed } from './definition.ts';
 
@@ -37,7 +37,7 @@ export const change = define({
     switch (input.action) {
       case 'create': {
         if (schema) await (await consent()).allowSchema(call, id, schema);
-        const { withChecksNamed } = await import('./asking/checks-named.ts');
+        const { withChecksNamed } = await checksNamed();
         return withChecksNamed(call, await project.createChange(id, defined({ schema: schema || undefined, request })));
       }
       case 'select':

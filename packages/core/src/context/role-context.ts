@@ -20,7 +20,7 @@ import { readCandidates } from '../policy/read-policy.ts';
 import { isRoleName, requireRole, rolesOtherThan, unknownRole } from '../policy/roles.ts';
 import { havingRulesFor } from '../policy/rules/governing.ts';
 import { checksOf } from '../proofs/checks.ts';
-import { expandPath, scopeOf } from '../schema/rules/path-patterns.ts';
+import { expandPath, IN_CHANGE, scopeOf } from '../schema/rules/path-patterns.ts';
 import { filesMatching } from '../store/file-search.ts';
 import { leniently, type Session } from '../store/session.ts';
 import { type Manifest, type ManifestEntry, manifestLines, parseManifest } from './rules/manifest.ts';
@@ -118,7 +118,7 @@ export async function roleContext(
   for (const pattern of declared?.reads ?? []) {
     const path = expandPath(pattern, scopeOf(change)) ?? '';
     // A glob outside the change says what the role may read, and is too wide to hand over.
-    const found = pattern.startsWith('$change/')
+    const found = pattern.startsWith(IN_CHANGE)
       ? await filesMatching(session, change.folder, path.slice(change.folder.length + 1))
       : [path].filter((one) => basename(one) && !isGlob(one));
     for (const one of found) if (!reasons.has(one)) reasons.set(one, undefined);

@@ -12,7 +12,7 @@ import { isSettled } from '../changes/rules/artifact-status.ts';
 import { type Approval, givings } from '../changes/rules/record.ts';
 import { fieldsOf } from '../changes/rules/state.ts';
 import { recordOf } from '../changes/save-state.ts';
-import { expandPath, namesField, scopeOf } from '../schema/rules/path-patterns.ts';
+import { expandPath, IN_CHANGE, namesField, scopeOf } from '../schema/rules/path-patterns.ts';
 import { forbids, tidyGlob } from '../schema/rules/path-tests.ts';
 import { filesMatching } from '../store/file-search.ts';
 import type { Session } from '../store/session.ts';
@@ -31,7 +31,7 @@ async function pathsUnder(session: Session, change: ChangeWithState, pattern: st
   if (namesField(pattern)) return [expanded];
   if (expanded && !isGlob(pattern) && (await session.files.kind(expanded)) === 'directory')
     return filesMatching(session, expanded, '**');
-  const folder = pattern.startsWith('$change/') ? change.folder : expanded.slice(0, Math.max(0, expanded.indexOf('/')));
+  const folder = pattern.startsWith(IN_CHANGE) ? change.folder : expanded.slice(0, Math.max(0, expanded.indexOf('/')));
   return folder ? filesMatching(session, folder, expanded.slice(folder.length + 1)) : [expanded];
 }
 

@@ -3,3 +3,5 @@
 import { onDemand } from '@specrail/core/internal';
 
 export const consent = onDemand(() => import('./consent.ts'));
+
+export const checksNamed = onDemand(() => import('./checks-named.ts'));

@@ -8,7 +8,7 @@ import { type Dialect, memoByDialect } from '../grammar/dialect.ts';
 import { partsOf } from '../grammar/parts.ts';
 import { locateUnits, unitsOf } from '../grammar/units.ts';
 import { wordsOf } from '../merge/likeness.ts';
-import { declaresLine, declaresScenario } from '../merge/loss-report.ts';
+import { declaresLine, declaresScenario, withoutThoseNaming } from '../merge/loss-report.ts';
 import { rearranged } from './arrangement.ts';
 
 /** A sentence, step, row or title. `part` is its scenario. */
@@ -110,9 +110,7 @@ function showsEdit(block: Pieces, drops: Drop[], before: Pieces, after: Pieces):
   const parts = new Set(block.map(({ part }) => part));
   const own = block.filter(({ text }) => !oldTexts.has(text));
   const removed = without(before, after);
-  const namesOld = (drop: Drop): boolean => before.some(({ text }) => declaresLine([drop], text));
-  const starts = drops.flatMap((drop) => drop.text.map((start) => ({ ...drop, text: [start] })));
-  const newStarts = starts.filter((drop) => !namesOld(drop));
+  const newStarts = withoutThoseNaming(drops, [...oldTexts]);
   const added = after.filter(({ text }) => !oldTexts.has(text));
   const isTitleHeld = (piece: Piece, other: Piece): boolean => {
     const [title, theirs] = [titleOf(after, piece), titleOf(block, other)];

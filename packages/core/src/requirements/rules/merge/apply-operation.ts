@@ -5,7 +5,7 @@ import type { DeltaFile, Operation } from '../grammar/delta.ts';
 import type { Block } from '../grammar/document.ts';
 import { joinParts, partsOf, sameName, withUnmentioned } from '../grammar/parts.ts';
 import { unitsOf } from '../grammar/units.ts';
-import { declaresLine, declaresScenario, dropsFor } from './loss-report.ts';
+import { declaresLine, declaresScenario, dropsFor, withoutThoseNaming } from './loss-report.ts';
 import type { Conflict, Merging, Side } from './sides.ts';
 import { withoutUnits } from './text/pieces.ts';
 import { mergeBlocks } from './three-way.ts';
@@ -92,10 +92,7 @@ function withoutDeclaredDrops(delta: DeltaFile, operation: Operation, merged: Bl
   );
   const written = new Set(unitsOf(body));
   const leftOut = unitsOf(base.body).filter((unit) => !written.has(unit));
-  const open = drops.map((drop) => ({
-    ...drop,
-    text: drop.text.filter((start) => !leftOut.some((unit) => declaresLine([{ ...drop, text: [start] }], unit))),
-  }));
+  const open = withoutThoseNaming(drops, leftOut);
   const goes = (unit: string): boolean => !written.has(unit) && declaresLine(open, unit);
   const trimmed = kept.map((part) => ({ ...part, body: withoutUnits(part.body, goes) }));
   return { ...merged, body: joinParts(trimmed) };

@@ -67,17 +67,17 @@ export function copyInto(
   if (!operation.block) return result({ text: withModified(readDelta(text, delta.dialect), after), basis, operation });
   return result(
     { text, basis, operation, outcome: isUnsettled ? undefined : outcome },
-    isUnsettled ? [replacedNote(delta, operation.block, operation.line, Boolean(rest))] : [],
+    isUnsettled ? [replacedNote(delta, operation.block, operation.line, rest && REPLACED.inConflict)] : [],
   );
 }
 
-function replacedNote(delta: DeltaFile, block: Block, line: number, isPartly = false): Diagnostic {
-  const [deed, edits] = isPartly
-    ? [
-        "The spec's text replaced what was in conflict with it, and the other edits are kept. The block was",
-        'that were in conflict again, if the user wants them',
-      ]
-    : ['A fresh copy replaced this block', 'of this change again'];
-  const place = { file: delta.file, line, fix: `Make the edits ${edits}.` };
-  return warning('block-replaced', `${deed}:\n${blockText(delta, block)}`, place);
-}
+const REPLACED = {
+  whole: { deed: 'A fresh copy replaced this block', fix: 'Make the edits of this change again.' },
+  inConflict: {
+    deed: "The spec's text replaced what was in conflict with it, and the other edits are kept. The block was",
+    fix: 'Make the edits that were in conflict again, if the user wants them.',
+  },
+};
+
+const replacedNote = (delta: DeltaFile, block: Block, line: number, { deed, fix } = REPLACED.whole): Diagnostic =>
+  warning('block-replaced', `${deed}:\n${blockText(delta, block)}`, { file: delta.file, line, fix });

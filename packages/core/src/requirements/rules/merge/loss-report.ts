@@ -17,16 +17,26 @@ export const declaresScenario = (drops: Drop[], name: string): boolean =>
 
 const LONGEST_QUOTE = 4000;
 
-/** Whether a `Text:` gives the start of this unit or line, or quotes it whole among other sentences. */
-export function declaresLine(drops: Drop[], line: string): boolean {
-  if (drops.length === 0) return false;
+/** Tests whether a `Text:` gives the start of this unit or line, or quotes it whole among other sentences. */
+function declaredBy(line: string): (start: string) => boolean {
   const content = dropKey(line.slice(0, LONGEST_QUOTE));
   const isSentence = /[.!?。！？]$/.test(content);
   const isQuoted = (start: string): boolean =>
     isSentence && [...'.!?。！？'].some((stop) => `.${start}`.includes(stop + content));
-  return drops.some(({ text }) =>
-    text.some((start) => start !== '*' && (content.startsWith(start) || isQuoted(start))),
-  );
+  return (start) => start !== '*' && (content.startsWith(start) || isQuoted(start));
+}
+
+export function declaresLine(drops: Drop[], line: string): boolean {
+  if (drops.length === 0) return false;
+  const fits = declaredBy(line);
+  return drops.some(({ text }) => text.some(fits));
+}
+
+/** The drops, less each `Text:` that names one of these lines. */
+export function withoutThoseNaming(drops: Drop[], lines: readonly string[]): Drop[] {
+  if (drops.length === 0) return drops;
+  const tests = lines.map(declaredBy);
+  return drops.map((drop) => ({ ...drop, text: drop.text.filter((start) => !tests.some((fits) => fits(start))) }));
 }
 
 const declaresText = (drops: Drop[], { text, within }: Losses['lines'][number]): boolean =>
